@@ -1,0 +1,23 @@
+/**
+ * Scans agent skills and renders the catalogue that goes into a prompt.
+ * Everything here is synchronous, prints nothing and never exits.
+ *
+ * ```ts
+ * import { render, scan } from "skillcat";
+ *
+ * const catalogue = scan(".agents/skills");
+ * console.log(render(catalogue));
+ * ```
+ *
+ * @module
+ */
+export { readSkill, type SkillContents } from "./src/catalogue/contents.ts";
+export { type CreateOptions, createSkill } from "./src/catalogue/create.ts";
+export type { Diagnostic, Severity } from "./src/catalogue/diagnostic.ts";
+export { render, type RenderOptions } from "./src/catalogue/render.ts";
+export {
+  type Catalogue,
+  scan,
+  type ScanOptions,
+} from "./src/catalogue/scan.ts";
+export type { Skill } from "./src/catalogue/skill.ts";

@@ -1,0 +1,134 @@
+// Reads a skill whole: its body and the files beside it.
+import { child, dirname } from "../host/paths.ts";
+import {
+  type Kind,
+  listFolder,
+  readBytes,
+  realPath,
+  stat,
+} from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+import {
+  diagnose,
+  type Diagnostic,
+  NOT_UTF8,
+  unreadable,
+} from "./diagnostic.ts";
+import { LINE_END, parseFrontMatter } from "./front_matter.ts";
+import type { Skill } from "./skill.ts";
+import { compare } from "./text.ts";
+import { IGNORED, MAX_DEPTH } from "./walk.ts";
+
+const FILE_LIMIT = 5 * 1024 * 1024;
+
+const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export type Whole =
+  | { bytes: Uint8Array; text: string; problem?: undefined }
+  | { bytes?: undefined; text?: undefined; problem: Diagnostic };
+
+/** Reads a UTF-8 file of at most 5 MiB. The text keeps its BOM and line ends. */
+export function readWhole(path: string): Whole {
+  let bytes: Uint8Array;
+  try {
+    const info = stat(path);
+    if (info?.kind !== "file") {
+      return { problem: unreadable(path, "it is not a regular file") };
+    }
+    if (info.size > FILE_LIMIT) return { problem: tooLarge(path) };
+    bytes = readBytes(path);
+  } catch (error) {
+    return { problem: unreadable(path, reasonOf(error)) };
+  }
+  try {
+    return { bytes, text: strict.decode(bytes) };
+  } catch {
+    return { problem: diagnose(path, NOT_UTF8) };
+  }
+}
+
+/** Like {@linkcode readWhole}, for a caller that cannot go on without the text. */
+export function readText(path: string): string {
+  const { text, problem } = readWhole(path);
+  if (problem) throw new Error(`${path}: ${problem.message}`);
+  return text;
+}
+
+function tooLarge(path: string): Diagnostic {
+  return diagnose(path, {
+    rule: "file-too-large",
+    message: "The file is over the limit of 5 MiB and was not read whole",
+    hint: "Split it into smaller files under references/.",
+  });
+}
+
+/** What follows the front matter, with LF line ends. */
+export function bodyOf(text: string): string {
+  const head = new TextEncoder().encode(text.slice(0, 32 * 1024));
+  return text.replace(/^\ufeff/, "").split(LINE_END)
+    .slice(parseFrontMatter(head).closes).join("\n");
+}
+
+/** Something that lies in a skill's folder, at any depth. */
+export interface Content {
+  /** From the skill's folder, with `/`. */
+  name: string;
+  path: string;
+  /** Of the target, for a link; undefined when that leads nowhere. */
+  kind?: Kind;
+  isLink: boolean;
+}
+
+/** Everything below a folder, sorted by name. Follows links, each once. */
+export function listContents(root: string): Content[] {
+  const contents: Content[] = [];
+  const entered = new Set<string>();
+  function enter(folder: string, prefix: string, depth: number): void {
+    const entries = listFolder(folder).sort((a, b) => compare(a.name, b.name));
+    for (const entry of entries) {
+      if (IGNORED.includes(entry.name)) continue;
+      const path = child(folder, entry.name);
+      const isLink = entry.kind === "link";
+      const kind = isLink ? stat(path)?.kind : entry.kind;
+      contents.push({ name: prefix + entry.name, path, kind, isLink });
+      if (kind !== "folder" || depth === MAX_DEPTH) continue;
+      if (isLink) {
+        const real = realPath(path);
+        const isAbove = realPath(folder).startsWith(child(real, "")) ||
+          realPath(folder) === real;
+        if (isAbove || entered.has(real)) continue;
+        entered.add(real);
+      }
+      enter(path, `${prefix}${entry.name}/`, depth + 1);
+    }
+  }
+  enter(root, "", 1);
+  return contents;
+}
+
+/** A skill's body, and the absolute paths of the files that come with it. */
+export interface SkillContents {
+  body: string;
+  references: string[];
+  scripts: string[];
+}
+
+/**
+ * Reads what `skillcat show` prints. Throws when `SKILL.md` cannot be read.
+ *
+ * ```ts
+ * import { readSkill, scan } from "skillcat";
+ * console.log(readSkill(scan(".agents/skills").skills[0]).body);
+ * ```
+ */
+export function readSkill(skill: Pick<Skill, "path">): SkillContents {
+  const files = listContents(dirname(skill.path))
+    .filter(({ kind }) => kind === "file");
+  const under = (prefix: string) =>
+    files.filter(({ name }) => name.startsWith(prefix)).map(({ path }) => path);
+  return {
+    body: bodyOf(readText(skill.path)).replace(/^\n+/, "").trimEnd(),
+    references: under("references/"),
+    scripts: under("scripts/"),
+  };
+}

@@ -1,0 +1,67 @@
+/** An error means that a skill will not load or will not work. */
+export type Severity = "error" | "warning" | "info";
+
+/** Something wrong with a skill, a directory or a ticket. */
+export interface Diagnostic {
+  /** A stable, readable id, such as `duplicate-name`. */
+  rule: string;
+  severity: Severity;
+  /** Absolute path of the file or folder. */
+  path: string;
+  /** Counted from 1; 1 when the finding is about the whole file. */
+  line: number;
+  /** What is wrong. */
+  message: string;
+  /** What to do about it. */
+  hint: string;
+  /** The other path involved, such as the skill that shadows this one. */
+  related?: string;
+}
+
+/** The faults that reading skills can meet. Lint has the same ids. */
+export const SEVERITIES = {
+  "directory-missing": "error",
+  "directory-is-skill": "warning",
+  "unreadable": "error",
+  "dangling-link": "error",
+  "duplicate-name": "error",
+  "folder-limit": "error",
+  "depth-limit": "info",
+  "file-too-large": "warning",
+  "not-utf8": "error",
+  "front-matter-missing": "error",
+  "front-matter-unclosed": "error",
+  "front-matter-too-large": "error",
+  "front-matter-invalid": "error",
+  "wrong-type": "error",
+  "text-cut-by-comment": "warning",
+  "description-missing": "error",
+} as const;
+
+/** A diagnostic that has yet to be given its path. */
+export interface Fault {
+  rule: keyof typeof SEVERITIES;
+  line?: number;
+  message: string;
+  hint: string;
+  related?: string;
+}
+
+export function diagnose(path: string, fault: Fault): Diagnostic {
+  const { rule, line = 1, ...words } = fault;
+  return { rule, severity: SEVERITIES[rule], path, line, ...words };
+}
+
+export function unreadable(path: string, reason: string): Diagnostic {
+  return diagnose(path, {
+    rule: "unreadable",
+    message: `Cannot be read: ${reason}`,
+    hint: "Make it a plain file or folder that you may read.",
+  });
+}
+
+export const NOT_UTF8: Fault = {
+  rule: "not-utf8",
+  message: "The file is not UTF-8 text; save it as UTF-8",
+  hint: "It may be UTF-16 or a code page such as Windows-1251.",
+};

@@ -1,0 +1,72 @@
+// How a catalogue is spelled, in each format and language.
+import { child, relative, SEPARATOR } from "../host/paths.ts";
+import type { Skill } from "./skill.ts";
+import { inert } from "./text.ts";
+import { SKILL_FILE } from "./walk.ts";
+
+export interface Layout {
+  /** What goes above the first skill of a directory. */
+  header(dir: string, isFirst: boolean): string;
+  /** A skill's entry, with all, some or none of its description. */
+  entry(skill: Skill, description: string): string;
+  /** What goes below the last skill. */
+  end: string;
+}
+
+const WORDS = {
+  en: {
+    title: "Skills",
+    instruction:
+      "before acting, read the fitting skill's NAME/SKILL.md; references/ and scripts/ may lie beside it",
+  },
+  ru: {
+    title: "Скиллы",
+    instruction:
+      "прежде чем действовать, прочитай NAME/SKILL.md подходящего скилла; рядом могут лежать references/ и scripts/",
+  },
+};
+
+export type Language = keyof typeof WORDS;
+
+export function textLayout(lang: Language, header?: string): Layout {
+  const { title, instruction } = WORDS[lang];
+  return {
+    header(dir, isFirst) {
+      const text = header?.replaceAll("{dir}", () => inert(dir)) ??
+        `${title} (${inert(dir)})${isFirst ? ` — ${instruction}` : ""}`;
+      return text && `${text}\n`;
+    },
+    entry: textEntry,
+    end: "",
+  };
+}
+
+export function textEntry(skill: Skill, description: string): string {
+  const { name, path, dir } = skill;
+  const isUsual = path === child(dir, name + SEPARATOR + SKILL_FILE) &&
+    inert(name) === name;
+  const place = isUsual ? "" : ` (${relative(dir, path)})`;
+  return `${inert(`- ${name}${description && `: ${description}`}${place}`)}\n`;
+}
+
+export const XML_LAYOUT: Layout = {
+  header: (_dir, isFirst) => isFirst ? "<available_skills>\n" : "",
+  entry: ({ name, path }, description) =>
+    `<skill>\n${element("name", name)}${element("description", description)}${
+      element("location", path)
+    }</skill>\n`,
+  end: "</available_skills>\n",
+};
+
+const ENTITIES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&apos;",
+};
+
+function element(tag: string, text: string): string {
+  const escaped = inert(text.replace(/[&<>"']/g, (sign) => ENTITIES[sign]));
+  return `<${tag}>${escaped}</${tag}>\n`;
+}

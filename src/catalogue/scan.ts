@@ -1,0 +1,94 @@
+import { child } from "../host/paths.ts";
+import { realPath } from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
+import { directories, type Directory } from "./directories.ts";
+import { describe, readFrontMatter, type Skill } from "./skill.ts";
+import { compare, oneLine, quote } from "./text.ts";
+import { SKILL_FILE, walk } from "./walk.ts";
+
+/** The skills that were found, and what went wrong on the way. */
+export interface Catalogue {
+  /** By directory in order of precedence, then by name in code point order. */
+  skills: Skill[];
+  diagnostics: Diagnostic[];
+}
+
+/** Where to look for skills. */
+export interface ScanOptions {
+  /** Also look deeper than the folders directly under each directory. */
+  recursive?: boolean;
+  /** Where relative and default directories start. Default: the process's. */
+  cwd?: string;
+}
+
+/**
+ * Reads the front matter of every skill in `dirs`, or else in `SKILLS_DIR`,
+ * or else in the default directories. A bad skill is a diagnostic, never an
+ * exception.
+ *
+ * ```ts
+ * import { scan } from "skillcat";
+ * for (const skill of scan(".agents/skills").skills) console.log(skill.name);
+ * ```
+ */
+export function scan(
+  dirs?: string | string[],
+  options: ScanOptions = {},
+): Catalogue {
+  const found = survey(directories(dirs, options.cwd), options.recursive);
+  return { skills: found.skills, diagnostics: found.diagnostics };
+}
+
+export interface Survey extends Catalogue {
+  /** The skills that lost their name to an earlier one. */
+  shadowed: Skill[];
+}
+
+export function survey(dirs: Directory[], recursive?: boolean): Survey {
+  const { skills: folders, diagnostics } = walk(dirs, recursive);
+  const holders = new Map<string, Skill>();
+  const shadowed: Skill[] = [];
+  const files = new Set<string>();
+  const isNewFile = (path: string) =>
+    files.size < files.add(realPath(path)).size;
+
+  for (const { path: folder, name: folderName, dir } of folders) {
+    const path = child(folder, SKILL_FILE);
+    try {
+      const read = describe(readFrontMatter(path));
+      const name = read.name || oneLine(folderName) || quote(folderName);
+      const winner = holders.get(name);
+      // A file that is reached twice either repeats its name or has none, so
+      // only then is its real path worth a system call.
+      if (winner) isNewFile(winner.path);
+      if ((winner || !read.name) && !isNewFile(path)) continue;
+      const { description, hidden, pinned } = read;
+      const skill = { name, description, path, dir, hidden, pinned };
+      for (const fault of read.faults) diagnostics.push(diagnose(path, fault));
+      if (winner) {
+        shadowed.push(skill);
+        diagnostics.push(duplicate(skill, winner));
+      } else holders.set(name, skill);
+    } catch (error) {
+      diagnostics.push(unreadable(path, reasonOf(error)));
+    }
+  }
+
+  const order = dirs.map(({ path }) => path);
+  const skills = [...holders.values()].sort((a, b) =>
+    a.dir === b.dir
+      ? compare(a.name, b.name)
+      : order.indexOf(a.dir) - order.indexOf(b.dir)
+  );
+  return { skills, shadowed, diagnostics };
+}
+
+export function duplicate(loser: Skill, winner: Skill): Diagnostic {
+  return diagnose(loser.path, {
+    rule: "duplicate-name",
+    message: `${quote(loser.name)} is shadowed by ${winner.path}`,
+    hint: "Rename one of the two skills, or remove one.",
+    related: winner.path,
+  });
+}

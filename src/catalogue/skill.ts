@@ -1,0 +1,106 @@
+import { readHead } from "../host/read.ts";
+import type { Fault } from "./diagnostic.ts";
+import { type Field, invalid, parseWhole, readField } from "./fields.ts";
+import {
+  FRONT_MATTER_LIMIT,
+  type FrontMatter,
+  parseFrontMatter,
+} from "./front_matter.ts";
+import { isMapping } from "./yaml.ts";
+
+/** A folder with a `SKILL.md`, as its front matter describes it. */
+export interface Skill {
+  /** From the front matter, or else the folder's name. One line. */
+  name: string;
+  /** One line; empty when the skill has none. */
+  description: string;
+  /** Absolute path of `SKILL.md`. */
+  path: string;
+  /** Absolute path of the skills directory in which it was found. */
+  dir: string;
+  /** `disable-model-invocation: true`: listed and linted, but not rendered. */
+  hidden: boolean;
+  /** `pinned: true` under `metadata`: the last to be cut by a budget. */
+  pinned: boolean;
+}
+
+/** What the front matter says of a skill. `name` is empty when it gives none. */
+export interface Description
+  extends Pick<Skill, "name" | "description" | "hidden" | "pinned"> {
+  faults: Fault[];
+}
+
+const shortHead = new Uint8Array(1024);
+const longHead = new Uint8Array(2 * FRONT_MATTER_LIMIT);
+
+/** Reads a file's front matter, and little else of it. */
+export function readFrontMatter(path: string): FrontMatter {
+  const head = readHead(path, shortHead);
+  return parseFrontMatter(head, head.length < shortHead.length) ??
+    parseFrontMatter(readHead(path, longHead));
+}
+
+export function describe(front: FrontMatter): Description {
+  const name = readField(front, "name");
+  const description = readField(front, "description");
+  const metadata = front.block.includes("pinned")
+    ? readField(front, "metadata")?.value
+    : undefined;
+  const shape = front.fault ?? shapeFault(front);
+  const faults = shape ? [shape] : [
+    name?.fault ?? typeFault("name", name),
+    description?.fault ?? typeFault("description", description) ??
+      absence(front, description),
+  ].filter((fault) => fault !== undefined);
+  return {
+    name: name && !isCollection(name.value) ? name.text : "",
+    description: description?.text ?? "",
+    hidden: isTrue(readField(front, "disable-model-invocation")?.value),
+    pinned: isMapping(metadata) && isTrue(metadata.pinned),
+    faults,
+  };
+}
+
+function isTrue(value: unknown): boolean {
+  return value === true || (typeof value === "string" && /^true$/i.test(value));
+}
+
+function isCollection(value: unknown): boolean {
+  return Array.isArray(value) || isMapping(value);
+}
+
+function shapeFault(front: FrontMatter): Fault | undefined {
+  if (front.entries.length > 0 || front.strays.length === 0) return undefined;
+  const { value, error } = parseWhole(front);
+  const [line] = front.strays;
+  if (error !== undefined) return invalid(line, "The front matter", error);
+  if (isMapping(value)) return undefined;
+  const shape = Array.isArray(value) ? "a list" : "plain text";
+  return {
+    rule: "wrong-type",
+    line,
+    message: `The front matter is ${shape}, not key: value lines`,
+    hint: "Start each line with its key, as in name: deploy.",
+  };
+}
+
+function typeFault(key: string, field?: Field): Fault | undefined {
+  if (!field || !isCollection(field.value)) return undefined;
+  const shape = Array.isArray(field.value) ? "a list" : "a mapping";
+  return {
+    rule: "wrong-type",
+    line: field.line,
+    message: `"${key}" is ${shape}, not text`,
+    hint: "Write it as one piece of text, in double quotes.",
+  };
+}
+
+function absence(front: FrontMatter, field?: Field): Fault | undefined {
+  return field?.text ? undefined : {
+    rule: "description-missing",
+    line: field?.line ?? front.opens,
+    message:
+      "The skill has no description, so its line tells the agent nothing",
+    hint: "Add description: with what the skill does and when to use it.",
+  };
+}

@@ -1,0 +1,64 @@
+// deno-lint-ignore-file no-control-regex
+
+/** Folds every run of white space and control characters into one space. */
+export function oneLine(text: string): string {
+  return text.replace(
+    /[\s\0-\x1f\x7f-\x9f]{2,}|[^\S ]|[\0-\x1f\x7f-\x9f]/g,
+    " ",
+  )
+    .trim();
+}
+
+const UNPRINTABLE =
+  /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]/g;
+
+/** Makes text safe inside a prompt: one line that closes no wrapper tag. */
+export function inert(text: string): string {
+  return text.replace(UNPRINTABLE, " ").replace(/[\t\n]/g, " ")
+    .replace(/<(?= *\/)/g, "&lt;").toWellFormed();
+}
+
+/** Spells out, as `\u001b`, what would steer a terminal. Keeps lines and tabs. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, escapeUnit);
+}
+
+/** The JSON and YAML escape for one UTF-16 unit. */
+export function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** A value in double quotes, valid as JSON and as YAML, on one line. */
+export function quote(text: string): string {
+  return printable(JSON.stringify(text));
+}
+
+/** Indented JSON that is safe to print. */
+export function toJson(value: unknown): string {
+  return `${printable(JSON.stringify(value, null, 2))}\n`;
+}
+
+const encoder = new TextEncoder();
+
+/** Size in UTF-8. */
+export function byteLength(text: string): number {
+  return /[^\0-\x7f]/.test(text) ? encoder.encode(text).length : text.length;
+}
+
+/** A rough token count, at the usual four bytes each. */
+export function estimateTokens(bytes: number): number {
+  return Math.ceil(bytes / 4);
+}
+
+/** Orders by code point, which `<` does not do above U+D7FF. */
+export function compare(a: string, b: string): number {
+  if (!/[\ud800-\uffff]/.test(a)) return a < b ? -1 : a > b ? 1 : 0;
+  let index = 0;
+  while (index < a.length && a[index] === b[index]) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+/** `1 skill`, `2 skills`. */
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,60 @@
+// The platform-neutral modules of @std/path look at `process`, which is slow
+// on Deno (see runtime.ts), so the platform is chosen here.
+import { basename as posixBasename } from "@std/path/posix/basename";
+import { dirname as posixDirname } from "@std/path/posix/dirname";
+import { relative as posixRelative } from "@std/path/posix/relative";
+import { resolve as posixResolve } from "@std/path/posix/resolve";
+import { basename as windowsBasename } from "@std/path/windows/basename";
+import { dirname as windowsDirname } from "@std/path/windows/dirname";
+import { relative as windowsRelative } from "@std/path/windows/relative";
+import { resolve as windowsResolve } from "@std/path/windows/resolve";
+import { cwd, home } from "./process.ts";
+import { isWindows } from "./runtime.ts";
+
+export const SEPARATOR: string = isWindows ? "\\" : "/";
+
+/** What separates the entries of `PATH`. */
+export const DELIMITER: string = isWindows ? ";" : ":";
+
+export const basename: (path: string) => string = isWindows
+  ? windowsBasename
+  : posixBasename;
+
+export const dirname: (path: string) => string = isWindows
+  ? windowsDirname
+  : posixDirname;
+
+/** Follows `paths` from the absolute path `from`. */
+export const resolve: (from: string, ...paths: string[]) => string = isWindows
+  ? windowsResolve
+  : posixResolve;
+
+/** The way from one absolute path to another, with `/` on every platform. */
+export function relative(from: string, to: string): string {
+  return isWindows
+    ? windowsRelative(from, to).replaceAll("\\", "/")
+    : posixRelative(from, to);
+}
+
+/** The path of a folder's entry. Cheaper than `resolve`. */
+export function child(folder: string, name: string): string {
+  return folder.endsWith(SEPARATOR) ? folder + name : folder + SEPARATOR + name;
+}
+
+/** Makes a path absolute as a user means it, a leading `~` included. */
+export function absolute(path: string, from?: string): string {
+  if (/^~(?:[/\\]|$)/.test(path)) return resolve(home(), `.${path.slice(1)}`);
+  if (!isWindows && path.startsWith("/")) return resolve(path);
+  return resolve(from === undefined ? cwd() : absolute(from), path);
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(child(folder, ""));
+}
+
+/** A path for people: relative when it is below the working directory. */
+export function shortPath(path: string): string {
+  const here = cwd();
+  return isInside(path, here) ? relative(here, path) || "." : path;
+}

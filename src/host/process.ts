@@ -1,0 +1,62 @@
+import { codeOf, deno, fs, isWindows } from "./runtime.ts";
+
+export function args(): string[] {
+  return deno ? deno.args : globalThis.process.argv.slice(2);
+}
+
+export function cwd(): string {
+  return deno ? deno.cwd() : globalThis.process.cwd();
+}
+
+/** An environment variable. An empty one counts as unset. */
+export function env(name: string): string | undefined {
+  return (deno ? deno.env.get(name) : globalThis.process.env[name]) ||
+    undefined;
+}
+
+/** The variable that names the home directory. */
+export const HOME: string = isWindows ? "USERPROFILE" : "HOME";
+
+export function home(): string {
+  const path = env(HOME);
+  if (path) return path;
+  throw new Error(`Cannot find the home directory: ${HOME} is not set`);
+}
+
+export function exit(code: number): never {
+  return deno ? deno.exit(code) : globalThis.process.exit(code);
+}
+
+/** Blocks the thread. */
+export function sleep(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+/** Writes all of `text`, or stops quietly when the reader has gone. */
+export function write(stream: "stdout" | "stderr", text: string): void {
+  let rest = new TextEncoder().encode(text);
+  while (rest.length > 0) {
+    try {
+      const written = deno
+        ? deno[stream].writeSync(rest)
+        : fs.writeSync(stream === "stdout" ? 1 : 2, rest);
+      rest = rest.subarray(written);
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") return;
+      if (codeOf(error) !== "EAGAIN") throw error;
+      sleep(1);
+    }
+  }
+}
+
+/** The terminal behind a stream, or undefined for a file or a pipe. */
+export function terminal(
+  stream: "stdout" | "stderr",
+): { columns: number; colour: boolean } | undefined {
+  if (!(deno ? deno[stream].isTerminal() : globalThis.process[stream].isTTY)) {
+    return undefined;
+  }
+  const { columns } = deno ? deno.consoleSize() : globalThis.process[stream];
+  const colour = !(deno ? deno.noColor : env("NO_COLOR"));
+  return { columns: columns || 80, colour };
+}

@@ -1,0 +1,91 @@
+import { codeOf, deno, fs } from "./runtime.ts";
+
+export type Kind = "file" | "folder" | "link" | "other";
+
+export interface Entry {
+  name: string;
+  kind: Kind;
+}
+
+export interface Stat {
+  kind: Kind;
+  size: number;
+  /** Permission bits. */
+  mode: number;
+  /** Milliseconds since the epoch. */
+  modified: number;
+  owner: [uid: number, gid: number];
+}
+
+function kind(file: boolean, folder: boolean, link: boolean): Kind {
+  return file ? "file" : folder ? "folder" : link ? "link" : "other";
+}
+
+/** A folder's entries, in no set order. Links are not followed. */
+export function listFolder(path: string): Entry[] {
+  return deno
+    ? Array.from(deno.readDirSync(path), (entry) => ({
+      name: entry.name,
+      kind: kind(entry.isFile, entry.isDirectory, entry.isSymlink),
+    }))
+    : fs.readdirSync(path, { withFileTypes: true }).map((entry) => ({
+      name: entry.name,
+      kind: kind(entry.isFile(), entry.isDirectory(), entry.isSymbolicLink()),
+    }));
+}
+
+const LEADS_NOWHERE = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
+
+/** What a path leads to, through links; undefined when it leads nowhere. */
+export function stat(path: string): Stat | undefined {
+  try {
+    const info = deno ? deno.statSync(path) : fs.statSync(path);
+    return {
+      kind: "isSymlink" in info
+        ? kind(info.isFile, info.isDirectory, false)
+        : kind(info.isFile(), info.isDirectory(), false),
+      size: info.size,
+      mode: (info.mode ?? 0o666) & 0o7777,
+      modified: info.mtime?.getTime() ?? 0,
+      owner: [info.uid ?? 0, info.gid ?? 0],
+    };
+  } catch (error) {
+    if (LEADS_NOWHERE.includes(codeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+export function realPath(path: string): string {
+  return deno ? deno.realPathSync(path) : fs.realpathSync.native(path);
+}
+
+/** A link's target as written; undefined when the path is not a link. */
+export function linkTarget(path: string): string | undefined {
+  try {
+    return deno ? deno.readLinkSync(path) : fs.readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Fills `buffer` from the start of a regular file; returns the part filled. */
+export function readHead(path: string, buffer: Uint8Array): Uint8Array {
+  if (deno) {
+    const file = deno.openSync(path);
+    try {
+      return buffer.subarray(0, file.readSync(buffer) ?? 0);
+    } finally {
+      file.close();
+    }
+  }
+  const file = fs.openSync(path, "r");
+  try {
+    return buffer.subarray(0, fs.readSync(file, buffer, 0, buffer.length, 0));
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+export function readBytes(path: string): Uint8Array {
+  return deno ? deno.readFileSync(path) : fs.readFileSync(path);
+}

@@ -1,0 +1,25 @@
+/** The `Deno` namespace, or undefined on Bun and Node. */
+export const deno: typeof Deno | undefined = globalThis.Deno;
+
+/**
+ * `node:fs`, for use only where {@linkcode deno} is undefined. On Deno, the
+ * first touch of `process` or of a `node:` module doubles the start-up time.
+ */
+export const fs: typeof import("node:fs") = deno
+  ? undefined!
+  : globalThis.process.getBuiltinModule("node:fs");
+
+export const isWindows: boolean = deno
+  ? deno.build.os === "windows"
+  : globalThis.process.platform === "win32";
+
+/** The POSIX name of a failed call's cause, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as { code?: string } | undefined)?.code;
+}
+
+/** The cause of a failure, in words. */
+export function reasonOf(error: unknown): string {
+  if (codeOf(error) === "EACCES") return "permission denied";
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,39 @@
+// The npm build of the standard library has no types. These are the functions
+// that skillcat uses.
+
+declare module "@std/front-matter/yaml" {
+  export function extract(text: string): { attrs: unknown; body: string };
+}
+
+declare module "@std/cli/parse-args" {
+  export function parseArgs(args: string[], options: {
+    boolean: string[];
+    string: string[];
+    collect: string[];
+    unknown: (arg: string, key?: string) => boolean;
+  }): { _: string[] } & Record<string, string | string[] | boolean | undefined>;
+}
+
+declare module "@std/text/levenshtein-distance" {
+  export function levenshteinDistance(a: string, b: string): number;
+}
+
+declare module "@std/path/posix/glob-to-regexp" {
+  export function globToRegExp(glob: string): RegExp;
+}
+
+declare module "@std/path/*/basename" {
+  export function basename(path: string): string;
+}
+
+declare module "@std/path/*/dirname" {
+  export function dirname(path: string): string;
+}
+
+declare module "@std/path/*/relative" {
+  export function relative(from: string, to: string): string;
+}
+
+declare module "@std/path/*/resolve" {
+  export function resolve(...paths: string[]): string;
+}

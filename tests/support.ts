@@ -1,0 +1,148 @@
+// Real files and real processes, on whichever runtime runs the tests.
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url)).slice(0, -1);
+export const IS_DENO = "Deno" in globalThis;
+
+/** Options for fast-check: the same cases on every run. */
+export const SEEDED = { seed: 20261225, numRuns: 200 };
+
+const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillcat-")));
+process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder with the given files. `{ link }` makes a symbolic link. */
+export function tree(files = {}) {
+  const root = fs.mkdtempSync(join(scratch, "t"));
+  put(root, files);
+  return root;
+}
+
+export function put(root, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(root, name);
+    fs.mkdirSync(name.endsWith("/") ? path : dirname(path), {
+      recursive: true,
+    });
+    if (content.link && typeof content === "object") {
+      fs.symlinkSync(content.link, path);
+    } else if (!name.endsWith("/")) fs.writeFileSync(path, content);
+  }
+}
+
+export const read = (...path) => fs.readFileSync(join(...path), "utf8");
+
+/** Every file below a folder, by relative path. */
+export function snapshot(root) {
+  return Object.fromEntries(
+    fs.readdirSync(root, { recursive: true }).sort()
+      .filter((name) => fs.statSync(join(root, name)).isFile())
+      .map((name) => [name, read(root, name)]),
+  );
+}
+
+export const BODY = "# Steps\n\nBODY-TEXT that must stay out of prompts.\n";
+
+export function skill(name, description, more = "", body = BODY) {
+  return `---\nname: ${name}\ndescription: ${description}\n${more}---\n${body}`;
+}
+
+/** A skills directory, from names and descriptions. */
+export function skillsDir(descriptions, prefix = "") {
+  return tree(Object.fromEntries(
+    Object.entries(descriptions).map((
+      [name, text],
+    ) => [`${prefix}${name}/SKILL.md`, skill(name, text)]),
+  ));
+}
+
+// Deno's node:child_process adds -A to any command that names Deno's own path.
+const RUNTIME = join(scratch, IS_DENO ? "deno" : "bun");
+fs.symlinkSync(process.execPath, RUNTIME);
+
+const denoDir = IS_DENO &&
+  JSON.parse(
+    spawnSync(process.execPath, ["info", "--json"], { encoding: "utf8" })
+      .stdout,
+  ).denoDir;
+
+/** The command line and the environment that run one of our scripts. */
+export function invocation(script, args, options = {}) {
+  const { allow = ["-A"], env, cwd = tree(), wrap = [] } = options;
+  const runtime = IS_DENO ? ["run", "--quiet", ...allow] : [];
+  const variables = Object.entries({
+    PATH: process.env.PATH,
+    HOME: tree(),
+    BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0",
+    ...denoDir && { DENO_DIR: denoDir },
+    ...env,
+  }).map(([name, value]) => `${name}=${value}`);
+  const path = script.startsWith("/") ? script : join(ROOT, script);
+  const line = [...wrap, RUNTIME, ...runtime, path, ...args];
+  return ["env", ["-i", ...variables, ...line], { cwd }];
+}
+
+export function run(script, args, options = {}) {
+  const [program, rest, settings] = invocation(script, args, options);
+  const { status, stdout, stderr } = spawnSync(program, rest, {
+    ...settings,
+    input: options.input ?? "",
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  return { code: status, stdout, stderr };
+}
+
+/** Like `run`, but leaves the process and its stdin to the caller. */
+export function start(script, args, options = {}) {
+  const child = spawn(...invocation(script, args, options));
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => output[name] += text);
+  }
+  child.stdin.on("error", () => {});
+  const done = new Promise((resolve) =>
+    child.on("close", (code) => resolve({ code, ...output }))
+  );
+  return { child, done };
+}
+
+export const cli = (args, options) => run("cli.ts", args, options);
+
+/** Runs any program that must succeed, and returns its stdout. */
+export function exec(program, args, options = {}) {
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    ...options,
+  });
+  assert.equal(status, 0, `${program} ${args.join(" ")}\n${stdout}${stderr}`);
+  return stdout;
+}
+
+/** Options for `run` under which file modes bind root too. */
+export const UNPRIVILEGED = process.getuid() === 0
+  ? { wrap: ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] }
+  : {};
+
+export const shellWord = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Runs the command line on a pseudo-terminal and returns what it shows. */
+export function onTerminal(args, columns, options) {
+  const [program, rest, settings] = invocation("cli.ts", args, options);
+  const line = `stty cols ${columns} rows 40; ${
+    [program, ...rest].map(shellWord).join(" ")
+  }`;
+  const script = process.platform === "darwin"
+    ? ["-q", "/dev/null", "sh", "-c", line]
+    : ["-qc", line, "/dev/null"];
+  return exec("script", script, settings).replaceAll("\r\n", "\n");
+}
+
+export const rules = ({ diagnostics }) => diagnostics.map(({ rule }) => rule);
+export const names = ({ skills }) => skills.map(({ name }) => name);
