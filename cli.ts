@@ -1,0 +1,9 @@
+/**
+ * The `skillcat` command. Run it with `--help` for the list of commands.
+ *
+ * @module
+ */
+import { main } from "./src/commands/main.ts";
+import { args, exit } from "./src/host/process.ts";
+
+exit(await main(args()));

@@ -1,0 +1,82 @@
+import { directories } from "../catalogue/directories.ts";
+import { textEntry } from "../catalogue/layout.ts";
+import { render } from "../catalogue/render.ts";
+import { type Survey, survey } from "../catalogue/scan.ts";
+import type { Skill } from "../catalogue/skill.ts";
+import {
+  byteLength,
+  estimateTokens,
+  plural,
+  toJson,
+} from "../catalogue/text.ts";
+import { SCAN_FLAGS } from "../flags.ts";
+import { dirname, shortPath } from "../host/paths.ts";
+import { write } from "../host/process.ts";
+import { command } from "./command.ts";
+import { note, noteDiagnostics, print } from "./output.ts";
+import { printTable, type Row } from "./table.ts";
+
+export default command({
+  operands: "[DIR…]",
+  summary: "Show each skill, its source and its cost per turn",
+  example: "list --recursive .",
+  flags: {
+    ...SCAN_FLAGS,
+    format: { value: ["text", "json"], help: "Default: text" },
+  },
+  run(operands, { recursive, format }) {
+    const dirs = directories(operands);
+    const found = survey(dirs, recursive);
+    const { skills, diagnostics } = found;
+    if (format === "json") write("stdout", toJson({ skills, diagnostics }));
+    else if (skills.length > 0) printSkills(found);
+    const code = noteDiagnostics(diagnostics, dirs);
+    if (skills.length === 0 && code === 0) {
+      note("No skills found. Looked for NAME/SKILL.md in:");
+      for (const { path } of dirs) note(`  ${path}`);
+      note(
+        'Start one with "skillcat new NAME", or look deeper with --recursive.',
+      );
+    }
+    return code;
+  },
+});
+
+function printSkills(found: Survey): void {
+  const { skills, shadowed } = found;
+  printTable([
+    { title: "NAME" },
+    { title: "BYTES", kind: "number" },
+    { title: "~TOKENS", kind: "number" },
+    { title: "SOURCE", kind: "path" },
+    { title: "DESCRIPTION" },
+  ], [
+    ...skills.map((skill) => row(skill, skill.hidden ? "hidden" : undefined)),
+    ...shadowed.map((skill) => row(skill, "shadowed")),
+  ]);
+
+  const hidden = skills.filter((skill) => skill.hidden).length;
+  const bytes = byteLength(render(found));
+  const counts = [
+    plural(skills.length - hidden, "skill"),
+    hidden && `${hidden} hidden`,
+    shadowed.length && `${shadowed.length} shadowed`,
+  ].filter(Boolean);
+  print(`\nTotal: ${counts.join(", ")}`, "bold");
+  print(`Per turn: ${bytes} bytes, about ${estimateTokens(bytes)} tokens`);
+}
+
+function row(skill: Skill, status?: "hidden" | "shadowed"): Row {
+  const bytes = byteLength(textEntry(skill, skill.description));
+  return {
+    cells: [
+      skill.name,
+      status ? "-" : String(bytes),
+      status ? "-" : String(estimateTokens(bytes)),
+      shortPath(dirname(dirname(skill.path))),
+      (status ? `(${status}) ` : "") +
+      (skill.description || "(no description)"),
+    ],
+    style: status && "dim",
+  };
+}

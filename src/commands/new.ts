@@ -1,0 +1,21 @@
+import { createSkill } from "../catalogue/create.ts";
+import { command } from "./command.ts";
+import { note, print } from "./output.ts";
+
+export default command({
+  operands: "NAME [DIR]",
+  summary: "Start a skill",
+  example: 'new deploy --description "How to ship a build, and roll it back"',
+  flags: {
+    description: { value: "TEXT", help: "What it does and when to use it" },
+  },
+  run([name, dir], { description }) {
+    print(createSkill(name, { dir, description }));
+    if (description === undefined) {
+      note(
+        "Rewrite its description: an agent picks skills by that line alone.",
+      );
+    }
+    return 0;
+  },
+});

@@ -1,0 +1,19 @@
+import { directories } from "../catalogue/directories.ts";
+import { render } from "../catalogue/render.ts";
+import { scan } from "../catalogue/scan.ts";
+import { RENDER_FLAGS } from "../flags.ts";
+import { write } from "../host/process.ts";
+import { command } from "./command.ts";
+import { noteDiagnostics } from "./output.ts";
+
+export default command({
+  operands: "[DIR…]",
+  summary: "Print the catalogue, as an agent gets it",
+  example: "render .agents/skills --exclude 'draft-*'",
+  flags: RENDER_FLAGS,
+  run(dirs, values) {
+    const catalogue = scan(dirs, values);
+    write("stdout", render(catalogue, values));
+    return noteDiagnostics(catalogue.diagnostics, directories(dirs));
+  },
+});

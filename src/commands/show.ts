@@ -1,0 +1,33 @@
+import { readSkill } from "../catalogue/contents.ts";
+import { scan } from "../catalogue/scan.ts";
+import { quote } from "../catalogue/text.ts";
+import { didYouMean, SCAN_FLAGS } from "../flags.ts";
+import { basename, dirname } from "../host/paths.ts";
+import { command } from "./command.ts";
+import { noteDiagnostics, print } from "./output.ts";
+
+export default command({
+  operands: "NAME [DIR…]",
+  summary: "Print a skill's body and the paths of its files",
+  example: "show writing-skills",
+  flags: SCAN_FLAGS,
+  run([name, ...dirs], values) {
+    const { skills, diagnostics } = scan(dirs, values);
+    const skill = skills.find((skill) => skill.name === name) ??
+      skills.find(({ path }) => basename(dirname(path)) === name);
+    if (!skill) {
+      noteDiagnostics(diagnostics, []);
+      const names = skills.map((skill) => skill.name);
+      throw new Error(
+        `No skill is named ${quote(name)}${didYouMean(name, names)}`,
+      );
+    }
+    noteDiagnostics(diagnostics.filter(({ path }) => path === skill.path), []);
+    const { body, references, scripts } = readSkill(skill);
+    print(`${body}\n`);
+    print(`Skill: ${skill.path}`, "dim");
+    for (const path of references) print(`Reference: ${path}`, "dim");
+    for (const path of scripts) print(`Script: ${path}`, "dim");
+    return 0;
+  },
+});

@@ -1,0 +1,2 @@
+/** The same as in deno.json and package.json. */
+export const VERSION = "0.1.0";
