@@ -1,0 +1,3 @@
+import { benchWorstFiles } from "./worst_files.ts";
+
+benchWorstFiles();

@@ -1,0 +1,73 @@
+// Installs the package as users do, outside the checkout. It covers all three
+// runtimes, so it is run once.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { render, scan } from "../../mod.ts";
+import { exec, ROOT, skillsDir, tree } from "../support.ts";
+
+const dir = skillsDir({ deploy: "How to ship", отчёт: "Как собрать отчёт" });
+const expected = render(scan(dir));
+
+/** A git repository of the working tree, so that unsaved changes count. */
+function repository() {
+  const cwd = tree();
+  const files = exec("git", ["ls-files", "-zco", "--exclude-standard"], {
+    cwd: ROOT,
+  });
+  for (const file of files.split("\0").filter(Boolean)) {
+    if (fs.existsSync(`${ROOT}/${file}`)) {
+      fs.cpSync(`${ROOT}/${file}`, `${cwd}/${file}`);
+    }
+  }
+  const git = "git -c user.name=test -c user.email=test@example.com";
+  exec("sh", ["-c", `git init -q && git add -A && ${git} commit -qm x`], {
+    cwd,
+  });
+  return cwd;
+}
+
+const SCRIPT = `import { render, scan } from "skillcat";
+console.log(render(scan(${JSON.stringify(dir)})));`;
+
+const TYPED = `import { render, scan, type Skill } from "skillcat";
+export const skills: Skill[] = scan().skills;
+// @ts-expect-error: a catalogue is text.
+export const wrong: number = render(scan());`;
+
+function check(specifier) {
+  const cwd = tree({
+    "package.json": '{"type":"module"}',
+    "use.js": SCRIPT,
+    "typed.ts": TYPED,
+  });
+  const here = (program, ...args) => exec(program, args, { cwd });
+  here("npm", "install", specifier);
+  const dist = "node_modules/skillcat/dist";
+  assert.equal(here("node_modules/.bin/skillcat", "render", dir), expected);
+  for (const runtime of [["deno", "run", "-A"], ["bun"], ["node"]]) {
+    assert.equal(here(...runtime, `${dist}/cli.js`, "render", dir), expected);
+    assert.equal(
+      here(...runtime, `${dist}/hooks/pre-prompt.js`, dir),
+      expected,
+    );
+    assert.equal(here(...runtime, "use.js"), `${expected}\n`);
+  }
+  here("deno", "check", "typed.ts");
+  const tsc = `${ROOT}/node_modules/typescript/bin/tsc`;
+  here("node", tsc, "--noEmit", "--strict", "--module", "nodenext", "typed.ts");
+}
+
+test("a tarball gives the command and the typed library on each runtime", () => {
+  const cwd = repository();
+  const tarball = exec("npm", ["pack", "--silent"], { cwd }).trim().split("\n");
+  check(`${cwd}/${tarball.at(-1)}`);
+});
+
+test("a git URL gives the command and the typed library on each runtime", () => {
+  check(`git+file://${repository()}`);
+});
+
+test("the package can be published to JSR", () => {
+  exec("deno", ["publish", "--dry-run"], { cwd: repository() });
+});
