@@ -20,4 +20,9 @@ export {
   scan,
   type ScanOptions,
 } from "./src/catalogue/scan.ts";
+export {
+  search,
+  type SearchOptions,
+  type SearchResults,
+} from "./src/catalogue/search.ts";
 export type { Skill } from "./src/catalogue/skill.ts";

@@ -15,9 +15,14 @@ export interface Flag {
 
 export type Flags = Record<string, Flag>;
 
-/** Each flag's value, typed by its definition. */
+type CamelCase<Name> = Name extends `${infer A}-${infer B}`
+  ? `${A}${Capitalize<B>}`
+  : Name;
+
+/** Each flag's value, typed by its definition: `--dry-run` is `dryRun`. */
 export type Values<F extends Flags> = {
-  -readonly [K in keyof F]?: F[K] extends { repeat: true } ? string[]
+  -readonly [K in keyof F as CamelCase<K>]?: F[K] extends { repeat: true }
+    ? string[]
     : F[K] extends { value: readonly (infer Choice)[] } ? Choice
     : F[K] extends { value: "N" | "BYTES" } ? number
     : F[K] extends { value: string } ? string
@@ -42,7 +47,12 @@ export function parseFlags<F extends Flags>(
     },
   });
   const values = names.filter((name) => parsed[name] !== undefined)
-    .map((name) => [name, checked(name, flags[name], parsed[name])]);
+    .map((
+      name,
+    ) => [
+      name.replace(/-(.)/, (_, letter) => letter.toUpperCase()),
+      checked(name, flags[name], parsed[name]),
+    ]);
   return { values: Object.fromEntries(values), operands: parsed._ };
 }
 
@@ -106,4 +116,10 @@ export const RENDER_FLAGS = {
   lang: { value: ["en", "ru"], help: "The language of the header" },
   header: { value: "TEXT", help: "Replace the header; {dir} is the path" },
   exclude: { value: "GLOB", repeat: true, help: "Leave out these names" },
+  budget: { value: "BYTES", help: "Cut the catalogue to this size" },
+  prompt: { value: "TEXT", help: "When cutting, keep the skills that fit it" },
+  "find-with": {
+    value: "COMMAND",
+    help: "When cutting, offer this command instead of grep",
+  },
 } as const;

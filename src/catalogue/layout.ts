@@ -9,8 +9,8 @@ export interface Layout {
   header(dir: string, isFirst: boolean): string;
   /** A skill's entry, with all, some or none of its description. */
   entry(skill: Skill, description: string): string;
-  /** What goes below the last skill. */
-  end: string;
+  /** What goes below the last skill, with a note on what was cut. */
+  end(note?: string): string;
 }
 
 const WORDS = {
@@ -37,7 +37,7 @@ export function textLayout(lang: Language, header?: string): Layout {
       return text && `${text}\n`;
     },
     entry: textEntry,
-    end: "",
+    end: (note) => note ? `${inert(note)}\n` : "",
   };
 }
 
@@ -55,7 +55,7 @@ export const XML_LAYOUT: Layout = {
     `<skill>\n${element("name", name)}${element("description", description)}${
       element("location", path)
     }</skill>\n`,
-  end: "</available_skills>\n",
+  end: (note) => `${note ? element("note", note) : ""}</available_skills>\n`,
 };
 
 const ENTITIES: Record<string, string> = {

@@ -1,8 +1,10 @@
 import { globToRegExp } from "@std/path/posix/glob-to-regexp";
-import { textLayout, XML_LAYOUT } from "./layout.ts";
+import { plan } from "./budget.ts";
+import { countCuts, findCommand, lastLine } from "./last_line.ts";
+import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
 import type { Catalogue } from "./scan.ts";
 import type { Skill } from "./skill.ts";
-import { compare, toJson } from "./text.ts";
+import { byteLength, compare, toJson } from "./text.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {
@@ -14,11 +16,18 @@ export interface RenderOptions {
   header?: string;
   /** Globs for the names of skills to leave out. */
   exclude?: string[];
+  /** The most UTF-8 bytes that the whole text may have. Default: no limit. */
+  budget?: number;
+  /** Over budget, the skills that fit this text best keep the most. */
+  prompt?: string;
+  /** Offered in the last line in place of grep, such as `skillcat search`. */
+  findWith?: string;
 }
 
 /**
  * Writes the text that goes into a prompt. Pure: the same skills give the same
- * bytes. Text and XML are `""` when there is nothing to list.
+ * bytes. Text and XML are `""` when there is nothing to list. Throws a
+ * `RangeError` when the budget cannot hold even the header and the last line.
  *
  * ```ts
  * import { render, scan } from "skillcat";
@@ -29,21 +38,57 @@ export function render(
   catalogue: Catalogue,
   options: RenderOptions = {},
 ): string {
-  const { format = "text", lang = "en" } = options;
+  const { format = "text", lang = "en", budget = Infinity } = options;
   const skills = visible(catalogue.skills, options.exclude);
   if (format === "json") {
-    return toJson({ skills, diagnostics: catalogue.diagnostics });
+    const json = toJson({ skills, diagnostics: catalogue.diagnostics });
+    if (byteLength(json) <= budget) return json;
+    throw tooSmall(budget, "JSON is never cut, and", byteLength(json));
   }
   if (skills.length === 0) return "";
   const layout = format === "xml"
     ? XML_LAYOUT
     : textLayout(lang, options.header);
-  return skills.map((skill, index) =>
-    (skill.dir === skills[index - 1]?.dir
-      ? ""
-      : layout.header(skill.dir, index === 0)) +
-    layout.entry(skill, skill.description)
-  ).join("") + layout.end;
+
+  let whole = "";
+  for (const piece of pieces(skills, layout, (skill) => skill.description)) {
+    // No text has more UTF-16 units than UTF-8 bytes.
+    if ((whole += piece).length > budget) break;
+  }
+  whole += layout.end();
+  if (byteLength(whole) <= budget) return whole;
+
+  const command = findCommand(skills, options.findWith);
+  const all = skills.length;
+  const end = byteLength(layout.end(lastLine([all, all, all], command, lang)));
+  const header = layout.header(skills[0].dir, true);
+  if (byteLength(header) + end > budget) {
+    const what = "the header with the last line";
+    throw tooSmall(budget, what, byteLength(header) + end);
+  }
+  const kept = plan(skills, budget - end, layout, options.prompt);
+  const shown = skills.filter((skill) => kept.has(skill));
+  return ([...pieces(shown, layout, (s) => kept.get(s)!)].join("") || header) +
+    layout.end(lastLine(countCuts(skills, kept), command, lang));
+}
+
+function* pieces(
+  skills: Skill[],
+  layout: Layout,
+  describe: (skill: Skill) => string,
+): Generator<string> {
+  let dir;
+  for (const skill of skills) {
+    if (skill.dir !== dir) yield layout.header(skill.dir, dir === undefined);
+    dir = skill.dir;
+    yield layout.entry(skill, describe(skill));
+  }
+}
+
+function tooSmall(budget: number, what: string, bytes: number): RangeError {
+  return new RangeError(
+    `The budget of ${budget} bytes is too small: ${what} needs ${bytes}`,
+  );
 }
 
 /** The skills that an agent is told about, in the catalogue's order. */

@@ -32,3 +32,7 @@ export function checkOperands({ operands }: Command, given: string[]): void {
     );
   }
 }
+
+export const TEXT_OR_JSON = {
+  format: { value: ["text", "json"], help: "Default: text" },
+} as const;

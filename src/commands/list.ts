@@ -12,7 +12,7 @@ import {
 import { SCAN_FLAGS } from "../flags.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { command } from "./command.ts";
+import { command, TEXT_OR_JSON } from "./command.ts";
 import { note, noteDiagnostics, print } from "./output.ts";
 import { printTable, type Row } from "./table.ts";
 
@@ -20,10 +20,7 @@ export default command({
   operands: "[DIR…]",
   summary: "Show each skill, its source and its cost per turn",
   example: "list --recursive .",
-  flags: {
-    ...SCAN_FLAGS,
-    format: { value: ["text", "json"], help: "Default: text" },
-  },
+  flags: { ...SCAN_FLAGS, ...TEXT_OR_JSON },
   run(operands, { recursive, format }) {
     const dirs = directories(operands);
     const found = survey(dirs, recursive);

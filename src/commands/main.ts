@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   "render": () => import("./render.ts"),
   "list": () => import("./list.ts"),
   "show": () => import("./show.ts"),
+  "search": () => import("./search.ts"),
   "new": () => import("./new.ts"),
 };
 

@@ -1,0 +1,79 @@
+// BM25 with no index. The texts are never split into words: only the query's
+// terms are looked for, which is what keeps a hook fast.
+import type { Skill } from "./skill.ts";
+import { fold, isLetter, type Term, termsOf } from "./words.ts";
+
+/** How soon repeats of a term stop adding to a score. */
+const K1 = 2;
+/** How much a long text is held against its matches. */
+const B = 0.75;
+/** A word of the name counts as this many in the description. */
+const NAME_WEIGHT = 2;
+
+export interface Match {
+  skill: Skill;
+  score: number;
+}
+
+/** The skills that match a query at all, best first. Ties keep their order. */
+export function rank(
+  skills: Skill[],
+  query: string,
+  bodies?: string[],
+): Match[] {
+  const terms = termsOf(query);
+  if (terms.length === 0) return [];
+  const scores = new Float64Array(skills.length);
+  const heads = skills.map(({ name, description }) =>
+    `${name} `.repeat(NAME_WEIGHT) + description
+  );
+  addScores(scores, heads, terms);
+  if (bodies) addScores(scores, bodies, terms);
+  // Engines may differ in the last bit of a logarithm; the order must not.
+  return skills
+    .map((skill, at) => ({ skill, score: Math.round(scores[at] * 1e6) / 1e6 }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
+}
+
+function addScores(scores: Float64Array, texts: string[], terms: Term[]): void {
+  const folded = texts.map(fold);
+  const all = folded.join("\n");
+  let end = 0;
+  const ends = folded.map(({ length }) => end += length + 1);
+  const average = end / texts.length;
+  for (const term of terms) {
+    const counts = occurrences(term, all, ends);
+    const rarity = Math.log(
+      1 + (texts.length - counts.size + 0.5) / (counts.size + 0.5),
+    );
+    counts.forEach((count, at) => {
+      const length = 1 - B + B * folded[at].length / average;
+      scores[at] += term.weight * rarity * count / (count + K1 * length);
+    });
+  }
+}
+
+/** How often a term occurs in each of the texts that make up `all`. */
+function occurrences(
+  { text, tail, isUnspaced }: Term,
+  all: string,
+  ends: number[],
+): Map<number, number> {
+  const counts = new Map<number, number>();
+  let owner = 0;
+  for (let at = all.indexOf(text); at >= 0; at = all.indexOf(text, at + 1)) {
+    if (!isUnspaced && isLetter(all.charCodeAt(at - 1))) continue;
+    if (tail < Infinity && runsOn(all, at + text.length, tail)) continue;
+    while (ends[owner] <= at) owner++;
+    counts.set(owner, (counts.get(owner) ?? 0) + 1);
+  }
+  return counts;
+}
+
+function runsOn(text: string, from: number, tail: number): boolean {
+  for (let at = from; at <= from + tail; at++) {
+    if (!isLetter(text.charCodeAt(at))) return false;
+  }
+  return true;
+}

@@ -1,0 +1,116 @@
+// Turns text in any language into words, and a query into terms to look for.
+// Ranges stand in for \p{L}, whose tables take a hook a millisecond to build.
+
+const SPACED = "0-9a-z\\xdf-\\u0dff\\u10a0-\\u177f\\u1d00-\\u1fff";
+/** Thai, Lao, Tibetan, Burmese, Khmer, kana and Han. */
+const UNSPACED = "\\u0e00-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff";
+
+const WORD = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
+const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
+
+/** Whether a UTF-16 unit of folded text is in `SPACED`. */
+export function isLetter(unit: number): boolean {
+  return unit < 0xdf
+    ? (unit >= 0x61 && unit <= 0x7a) || (unit >= 0x30 && unit <= 0x39)
+    : unit <= 0xdff || (unit >= 0x10a0 && unit <= 0x177f) ||
+      (unit >= 0x1d00 && unit <= 0x1fff);
+}
+
+/** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
+export function fold(text: string): string {
+  return /[^\0-\x7f]/.test(text)
+    ? text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "")
+    : text.toLowerCase();
+}
+
+/** The words of folded text. Unspaced scripts give each character and pair. */
+export function wordsOf(folded: string): string[] {
+  const words = [];
+  for (const run of folded.match(WORD) ?? []) {
+    if (!IS_UNSPACED.test(run)) words.push(run);
+    else {
+      for (let at = 0; at < run.length; at++) {
+        words.push(run[at]);
+        if (at + 1 < run.length) words.push(run.slice(at, at + 2));
+      }
+    }
+  }
+  return words;
+}
+
+/** Returns a test of whether a prompt spells out a name, whole. */
+export function namesIn(prompt: string): (name: string) => boolean {
+  const text = fold(prompt);
+  const compounds = new Set(text.match(COMPOUND));
+  let words: Set<string> | undefined;
+  return (name) => {
+    const folded = fold(name);
+    if (folded.match(COMPOUND)?.[0] === folded) return compounds.has(folded);
+    const known = words ??= new Set(wordsOf(text));
+    return wordsOf(folded).every((word) => known.has(word)) &&
+      text.includes(folded);
+  };
+}
+
+/** Something to look for at the start of a word. */
+export interface Term {
+  text: string;
+  /** How many more letters that word may have. */
+  tail: number;
+  /** In an unspaced script, where a match may start anywhere. */
+  isUnspaced: boolean;
+  weight: number;
+}
+
+/** Past this many distinct words, a query counts by its start and its end. */
+const MAX_WORDS = 256;
+
+export function termsOf(query: string): Term[] {
+  const all = wordsOf(fold(query));
+  const words = new Set<string>();
+  for (let at = 0; at < all.length && words.size < MAX_WORDS; at++) {
+    words.add(all[at]).add(all[all.length - 1 - at]);
+  }
+  const terms = new Map<string, Term>();
+  for (const term of [...words].flatMap(termsOfWord)) {
+    const key = `${term.text} ${term.tail}`;
+    if (term.weight > (terms.get(key)?.weight ?? 0)) terms.set(key, term);
+  }
+  return [...terms.values()];
+}
+
+/**
+ * Inflection changes the end of a word, so a word is looked for by its start:
+ * once loosely and once closely. A full match weighs 2, less for the shortest
+ * words, which mean little.
+ */
+function termsOfWord(word: string): Term[] {
+  const term = (text: string, tail: number, weight = 1, isUnspaced = false) => (
+    { text, tail, weight, isUnspaced }
+  );
+  if (IS_UNSPACED.test(word)) {
+    return [term(word, Infinity, word.length > 1 ? 1 : 0.3, true)];
+  }
+  if (word.length < 3) return [term(word, 0, word.length / 2)];
+  const stem = word.slice(0, 3) + word.slice(3).replace(ENDING, "");
+  if (stem.length === 3) return [term(stem, 2, 2)];
+  return [
+    term(stem.slice(0, 4), Infinity),
+    term(stem.slice(0, 6), stem.length < 6 ? 3 : Infinity),
+    ...loanwords(stem).map((text) => term(text, Infinity, 2)),
+  ];
+}
+
+const ENDING = /[aeiouyаеиоуыэюяь]{0,3}s?$/;
+
+const CYRILLIC = "абвгдезиклмнопрстуфхцэ";
+const LATIN = "abvgdeziklmnoprstufhce";
+
+/** How a Cyrillic word starts in Latin letters: `диаграмма` finds `diagram`. */
+function loanwords(stem: string): string[] {
+  const start = stem.slice(0, 5);
+  const latin = [...start].map((letter) => LATIN[CYRILLIC.indexOf(letter)])
+    .join("");
+  return latin.length < start.length ? [] : [latin, latin.replaceAll("k", "c")];
+}
