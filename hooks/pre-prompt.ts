@@ -1,5 +1,4 @@
 // Prints the catalogue as plain text, for any harness that can run a command.
-import { prePrompt } from "../src/harness/pre_prompt.ts";
-import { args } from "../src/host/process.ts";
+import { runHook } from "../src/harness/hook.ts";
 
-prePrompt(args());
+await runHook("pre-prompt");

@@ -50,10 +50,25 @@ export function parseFlags<F extends Flags>(
     .map((
       name,
     ) => [
-      name.replace(/-(.)/, (_, letter) => letter.toUpperCase()),
+      camelCase(name),
       checked(name, flags[name], parsed[name]),
     ]);
   return { values: Object.fromEntries(values), operands: parsed._ };
+}
+
+function camelCase(name: string): string {
+  return name.replace(/-(.)/, (_, letter) => letter.toUpperCase());
+}
+
+/** The arguments that give `flags` these values again. */
+export function toArgs(
+  values: Record<string, unknown>,
+  flags: Flags,
+): string[] {
+  return Object.keys(flags).flatMap((name) =>
+    [values[camelCase(name)] ?? []].flat().filter((value) => value !== false)
+      .map((value) => value === true ? `--${name}` : `--${name}=${value}`)
+  );
 }
 
 /** Writes `--flag value` as `--flag=value`, so that it may start with a dash. */

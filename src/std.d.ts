@@ -37,3 +37,11 @@ declare module "@std/path/*/relative" {
 declare module "@std/path/*/resolve" {
   export function resolve(...paths: string[]): string;
 }
+
+declare module "@std/path/*/from-file-url" {
+  export function fromFileUrl(url: URL): string;
+}
+
+declare module "@std/yaml/parse" {
+  export function parse(text: string): unknown;
+}

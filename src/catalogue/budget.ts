@@ -12,7 +12,7 @@ export type Plan = Map<Skill, string>;
 /** This many of the best matches for a prompt stay whole. */
 const BEST = 3;
 /** The characters that the other matches keep. */
-const MATCH_LENGTH = 80;
+export const MATCH_LENGTH = 80;
 /** Shorter than this, a description says no more than the name. */
 const MIN_LENGTH = 40;
 

@@ -24,6 +24,8 @@ export const SEVERITIES = {
   "directory-is-skill": "warning",
   "unreadable": "error",
   "dangling-link": "error",
+  "wrong-file-name": "error",
+  "too-deep": "error",
   "duplicate-name": "error",
   "folder-limit": "error",
   "depth-limit": "info",

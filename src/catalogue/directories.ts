@@ -52,6 +52,11 @@ export function projectFolders(cwd: string): string[] {
   }
 }
 
+/** The git root, or the working directory outside git. */
+export function projectRoot(): string {
+  return projectFolders(absolute(".")).at(-1)!;
+}
+
 /**
  * Where a new skill goes: the first directory named, or else the project's
  * first skills directory, or else `.agents/skills` at the project's root.

@@ -1,7 +1,7 @@
 // BM25 with no index. The texts are never split into words: only the query's
 // terms are looked for, which is what keeps a hook fast.
 import type { Skill } from "./skill.ts";
-import { fold, isLetter, type Term, termsOf } from "./words.ts";
+import { fold, isLetter, namesIn, type Term, termsOf } from "./words.ts";
 
 /** How soon repeats of a term stop adding to a score. */
 const K1 = 2;
@@ -34,6 +34,23 @@ export function rank(
     .map((skill, at) => ({ skill, score: Math.round(scores[at] * 1e6) / 1e6 }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
+}
+
+/** The few skills that a prompt names or clearly matches; often none. */
+export function relevant(skills: Skill[], prompt: string): Skill[] {
+  const isNamed = namesIn(prompt);
+  const matches = rank(skills, prompt).slice(0, 8);
+  // What one word scores when hardly any other skill has it.
+  const rareWord = Math.log(skills.length) / 2;
+  const least = Math.max(rareWord, (matches[0]?.score ?? 0) / 2);
+  return [
+    ...new Set([
+      ...skills.filter(({ name }) => isNamed(name)),
+      ...matches.filter(({ score }) => score >= least).map(({ skill }) =>
+        skill
+      ),
+    ]),
+  ];
 }
 
 function addScores(scores: Float64Array, texts: string[], terms: Term[]): void {

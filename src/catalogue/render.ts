@@ -1,5 +1,5 @@
 import { globToRegExp } from "@std/path/posix/glob-to-regexp";
-import { plan } from "./budget.ts";
+import { type Plan, plan } from "./budget.ts";
 import { countCuts, findCommand, lastLine } from "./last_line.ts";
 import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
 import type { Catalogue } from "./scan.ts";
@@ -38,14 +38,22 @@ export function render(
   catalogue: Catalogue,
   options: RenderOptions = {},
 ): string {
+  return fit(catalogue, options).text;
+}
+
+/** Renders, and tells what each skill kept if the budget cut anything. */
+export function fit(
+  catalogue: Catalogue,
+  options: RenderOptions,
+): { text: string; cut?: Plan } {
   const { format = "text", lang = "en", budget = Infinity } = options;
   const skills = visible(catalogue.skills, options.exclude);
   if (format === "json") {
     const json = toJson({ skills, diagnostics: catalogue.diagnostics });
-    if (byteLength(json) <= budget) return json;
+    if (byteLength(json) <= budget) return { text: json };
     throw tooSmall(budget, "JSON is never cut, and", byteLength(json));
   }
-  if (skills.length === 0) return "";
+  if (skills.length === 0) return { text: "" };
   const layout = format === "xml"
     ? XML_LAYOUT
     : textLayout(lang, options.header);
@@ -56,7 +64,7 @@ export function render(
     if ((whole += piece).length > budget) break;
   }
   whole += layout.end();
-  if (byteLength(whole) <= budget) return whole;
+  if (byteLength(whole) <= budget) return { text: whole };
 
   const command = findCommand(skills, options.findWith);
   const all = skills.length;
@@ -68,8 +76,9 @@ export function render(
   }
   const kept = plan(skills, budget - end, layout, options.prompt);
   const shown = skills.filter((skill) => kept.has(skill));
-  return ([...pieces(shown, layout, (s) => kept.get(s)!)].join("") || header) +
-    layout.end(lastLine(countCuts(skills, kept), command, lang));
+  const entries = [...pieces(shown, layout, (skill) => kept.get(skill)!)];
+  const note = lastLine(countCuts(skills, kept), command, lang);
+  return { text: (entries.join("") || header) + layout.end(note), cut: kept };
 }
 
 function* pieces(

@@ -1,4 +1,4 @@
-import { child } from "../host/paths.ts";
+import { child, dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
@@ -85,10 +85,13 @@ export function survey(dirs: Directory[], recursive?: boolean): Survey {
 }
 
 export function duplicate(loser: Skill, winner: Skill): Diagnostic {
-  return diagnose(loser.path, {
+  const diagnostic = diagnose(loser.path, {
     rule: "duplicate-name",
     message: `${quote(loser.name)} is shadowed by ${winner.path}`,
     hint: "Rename one of the two skills, or remove one.",
     related: winner.path,
   });
+  // From another directory, the winner may be meant to override it.
+  const [a, b] = [loser, winner].map(({ path }) => dirname(dirname(path)));
+  return a === b ? diagnostic : { ...diagnostic, severity: "warning" };
 }

@@ -7,6 +7,8 @@ export interface Command<F extends Flags = Flags> {
   /** A command line, without the leading `skillcat`. */
   example: string;
   flags: F;
+  /** `run` gets every argument unparsed, and deals with wrong usage itself. */
+  isRaw?: true;
   /** Returns the exit code. */
   run(operands: string[], values: Values<F>): number | Promise<number>;
 }
@@ -35,4 +37,12 @@ export function checkOperands({ operands }: Command, given: string[]): void {
 
 export const TEXT_OR_JSON = {
   format: { value: ["text", "json"], help: "Default: text" },
+} as const;
+
+export const DRY_RUN = {
+  "dry-run": { help: "Show the diff and change nothing" },
+} as const;
+
+export const USER = {
+  user: { help: "In the user's settings, not the project's" },
 } as const;

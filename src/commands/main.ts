@@ -13,6 +13,10 @@ const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   "show": () => import("./show.ts"),
   "search": () => import("./search.ts"),
   "new": () => import("./new.ts"),
+  "hook": () => import("./hook.ts"),
+  "install": () => import("./install.ts"),
+  "uninstall": () => import("./uninstall.ts"),
+  "doctor": () => import("./doctor.ts"),
 };
 
 const HELP = ["--help", "-h", "help"];
@@ -45,6 +49,9 @@ export async function main(args: string[]): Promise<number> {
 
 async function run(name: string, args: string[]): Promise<number> {
   const { default: command } = await COMMANDS[name]();
+  if (command.isRaw && !args.some((arg) => arg === "--help" || arg === "-h")) {
+    return await command.run(args, {});
+  }
   const { values, operands } = parseFlags(
     args[0] === "-h" ? ["--help"] : args,
     { ...command.flags, help: { help: "" } },

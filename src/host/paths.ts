@@ -2,10 +2,12 @@
 // on Deno (see runtime.ts), so the platform is chosen here.
 import { basename as posixBasename } from "@std/path/posix/basename";
 import { dirname as posixDirname } from "@std/path/posix/dirname";
+import { fromFileUrl as posixFromUrl } from "@std/path/posix/from-file-url";
 import { relative as posixRelative } from "@std/path/posix/relative";
 import { resolve as posixResolve } from "@std/path/posix/resolve";
 import { basename as windowsBasename } from "@std/path/windows/basename";
 import { dirname as windowsDirname } from "@std/path/windows/dirname";
+import { fromFileUrl as windowsFromUrl } from "@std/path/windows/from-file-url";
 import { relative as windowsRelative } from "@std/path/windows/relative";
 import { resolve as windowsResolve } from "@std/path/windows/resolve";
 import { cwd, home } from "./process.ts";
@@ -23,6 +25,10 @@ export const basename: (path: string) => string = isWindows
 export const dirname: (path: string) => string = isWindows
   ? windowsDirname
   : posixDirname;
+
+export function fromFileUrl(url: URL): string {
+  return isWindows ? windowsFromUrl(url) : posixFromUrl(url);
+}
 
 /** Follows `paths` from the absolute path `from`. */
 export const resolve: (from: string, ...paths: string[]) => string = isWindows

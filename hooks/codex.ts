@@ -1,0 +1,4 @@
+// The command hook for Codex.
+import { runHook } from "../src/harness/hook.ts";
+
+await runHook("codex");

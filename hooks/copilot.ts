@@ -1,0 +1,4 @@
+// The command hook for Copilot CLI.
+import { runHook } from "../src/harness/hook.ts";
+
+await runHook("copilot");

@@ -1,0 +1,109 @@
+// Our entries in a harness's JSON settings.
+import { getNodeValue, type Node } from "jsonc-parser";
+import {
+  append,
+  lineAt,
+  member,
+  parseJsonc,
+  remove,
+  replace,
+} from "./jsonc.ts";
+
+/** What an event's list should hold of ours. */
+export type Items = Record<string, object>;
+
+type IsOurs = (command: string) => boolean;
+
+interface Found {
+  event: string;
+  command: string;
+  /** The entry, or its group when the group holds nothing else. */
+  node: Node;
+  /** It shares its group with entries that are not ours. */
+  isShared: boolean;
+}
+
+/** Our entries, flat or in groups. Throws when the text does not parse. */
+export function findEntries(text: string, isOurs: IsOurs): Found[] {
+  const hooks = member(parseJsonc(text), "hooks");
+  if (hooks?.type !== "object") return [];
+  return hooks.children!.flatMap(({ children: [key, list] = [] }) =>
+    (list.type === "array" ? list.children! : []).flatMap((item) => {
+      const entries = member(item, "hooks")?.children ?? [item];
+      return entries.flatMap((entry) => {
+        const command = ["command", "bash", "powershell"]
+          .map((name) => member(entry, name)?.value)
+          .find((value) => typeof value === "string" && isOurs(value));
+        const isShared = entries.length > 1;
+        const node = isShared ? entry : item;
+        return command ? { event: key.value, command, node, isShared } : [];
+      });
+    })
+  );
+}
+
+/**
+ * Makes `wanted` our only entries. One that is there is changed where it
+ * stands, because Codex ties the approval of each entry to its position.
+ */
+export function withEntries(
+  text: string,
+  wanted: Items,
+  isOurs: IsOurs,
+): string {
+  for (let stale; (stale = findStale(text, wanted, isOurs));) {
+    text = remove(text, withEmptiedParents(text, stale));
+  }
+  for (const [event, item] of Object.entries(wanted)) {
+    const node = findEntries(text, isOurs).find((e) => e.event === event)?.node;
+    if (!node) text = withItem(text, event, item);
+    else if (JSON.stringify(getNodeValue(node)) !== JSON.stringify(item)) {
+      text = replace(text, node, item);
+    }
+  }
+  return text;
+}
+
+function findStale(
+  text: string,
+  wanted: Items,
+  isOurs: IsOurs,
+): Node | undefined {
+  return findEntries(text, isOurs).find(({ event, isShared }, at, all) =>
+    !Object.hasOwn(wanted, event) || isShared ||
+    all.findIndex((other) => other.event === event) < at
+  )?.node;
+}
+
+/** The node or, where it is all that they hold, its list or `hooks` itself. */
+function withEmptiedParents(text: string, node: Node): Node {
+  const own = node.parent!.type === "property" ? node.parent! : node;
+  const parent = own.parent!;
+  const around = text.slice(parent.offset + 1, own.offset) +
+    text.slice(own.offset + own.length, parent.offset + parent.length - 1);
+  return parent.parent && around.trim() === ""
+    ? withEmptiedParents(text, parent)
+    : node;
+}
+
+function withItem(text: string, event: string, item: object): string {
+  const root = expect(text, parseJsonc(text), "object", "the settings")!;
+  const hooks = expect(text, member(root, "hooks"), "object", '"hooks"');
+  const list = expect(text, member(hooks, event), "array", `"${event}"`);
+  if (list) return append(text, list, item);
+  return hooks
+    ? append(text, hooks, [item], event)
+    : append(text, root, { [event]: [item] }, "hooks");
+}
+
+function expect(
+  text: string,
+  node: Node | undefined,
+  type: "object" | "array",
+  what: string,
+): Node | undefined {
+  if (!node || node.type === type) return node;
+  throw new Error(
+    `line ${lineAt(text, node.offset)}: ${what} must be an ${type}`,
+  );
+}

@@ -1,0 +1,31 @@
+// The in-process plugins. An exception here can end the user's turn.
+import { render, visible } from "../catalogue/render.ts";
+import { prepare, warn } from "./injection.ts";
+import { HARNESSES, type HarnessName } from "./table.ts";
+
+/** What a plugin can be given when it is loaded. */
+export interface PluginOptions {
+  /** Directories and flags, as a command hook takes them. */
+  args?: string[];
+}
+
+/**
+ * The system prompt with the catalogue at its end. The user's prompt plays no
+ * part, so the provider's cache holds. Faults in skills are left to `doctor`,
+ * because stderr is the harness's own screen.
+ */
+export function withCatalogue(
+  system: string,
+  name: HarnessName,
+  cwd: string,
+  { args = [] }: PluginOptions = {},
+): string {
+  try {
+    const { catalogue, options } = prepare(HARNESSES[name], args, cwd);
+    if (visible(catalogue.skills, options.exclude).length === 0) return system;
+    return [system, render(catalogue, options)].filter(Boolean).join("\n\n");
+  } catch (error) {
+    warn(error);
+    return system;
+  }
+}
