@@ -1,0 +1,207 @@
+// How to run one headless turn of each harness against the mock model.
+import process from "node:process";
+import { ROOT } from "../support.ts";
+
+export const CACHE = `${ROOT}/.cache/e2e`;
+const MODULES = `${CACHE}/node_modules`;
+const PLATFORM = `linux-${process.arch}`;
+
+const QUIET = {
+  privacy: { usageStatisticsEnabled: false },
+  telemetry: { enabled: false },
+  general: { enableAutoUpdate: false },
+};
+
+// `runtime` runs the installed hook; `home` gives files for the temporary HOME;
+// `fullContext` is a token count that makes the next turn compact; `subagent`
+// is a tool call that starts one.
+export const DRIVERS = {
+  "claude-code": {
+    npm: "@anthropic-ai/claude-code",
+    runtime: "deno",
+    command: (prompt, resume) => [
+      `${MODULES}/@anthropic-ai/claude-code-${PLATFORM}/claude`,
+      ...resume ? ["--continue"] : [],
+      ...["-p", prompt],
+    ],
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "dummy",
+      DISABLE_TELEMETRY: "1",
+      DISABLE_AUTOUPDATER: "1",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    }),
+    fullContext: 990_000,
+    subagent: (prompt) => ({
+      name: "Agent",
+      input: { description: "Help", prompt, subagent_type: "general-purpose" },
+    }),
+  },
+  "codex": {
+    npm: "@openai/codex",
+    runtime: "bun",
+    command: (prompt, resume) => [
+      ...[`${MODULES}/.bin/codex`, "exec", "--dangerously-bypass-hook-trust"],
+      ...resume ? ["resume", "--last"] : [],
+      prompt,
+    ],
+    env: () => ({ MOCK_KEY: "dummy" }),
+    home: (url, project) => ({
+      ".codex/config.toml": `model = "gpt-5.5"
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = { plugins = false, apps = false }
+model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+projects.${JSON.stringify(project)}.trust_level = "trusted"
+`,
+    }),
+    fullContext: 270_000,
+  },
+  "copilot": {
+    npm: "@github/copilot",
+    runtime: "node",
+    command: (prompt, resume) => [
+      `${MODULES}/.bin/copilot`,
+      ...resume ? ["--continue"] : [],
+      ...["-s", "-p", prompt],
+    ],
+    env: (url) => ({
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "gpt-4.1",
+      COPILOT_ALLOW_ALL: "true",
+      XDG_CACHE_HOME: `${CACHE}/unpacked`,
+    }),
+    subagent: (prompt) => ({
+      name: "task",
+      input: {
+        name: "help",
+        description: "Help",
+        prompt,
+        agent_type: "general-purpose",
+      },
+    }),
+  },
+  "gemini": {
+    npm: "@google/gemini-cli",
+    runtime: "deno",
+    command: (prompt, resume) => [
+      ...[`${MODULES}/.bin/gemini`, "-m", "gemini-2.5-pro", "-p", prompt],
+      ...resume ? ["--resume", "latest"] : [],
+    ],
+    env: (url) => ({
+      GEMINI_API_KEY: "dummy",
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_CLI_TRUST_WORKSPACE: "true",
+      GEMINI_CLI_NO_RELAUNCH: "true",
+    }),
+    home: () => ({
+      ".gemini/settings.json": JSON.stringify({
+        ...QUIET,
+        security: { auth: { selectedType: "gemini-api-key" } },
+      }),
+    }),
+  },
+  "qwen": {
+    npm: "@qwen-code/qwen-code",
+    runtime: "bun",
+    command: (prompt, resume) => [
+      ...[`${MODULES}/.bin/qwen`, "-p", prompt],
+      ...resume ? ["--continue"] : [],
+    ],
+    env: (url) => ({
+      OPENAI_API_KEY: "dummy",
+      OPENAI_BASE_URL: `${url}/v1`,
+      OPENAI_MODEL: "mock",
+    }),
+    home: () => ({
+      ".qwen/settings.json": JSON.stringify({
+        ...QUIET,
+        security: { auth: { selectedType: "openai" } },
+        tools: { approvalMode: "default" },
+        permissions: { allow: ["Agent"] },
+        memory: {
+          enableManagedAutoMemory: false,
+          enableManagedAutoDream: false,
+        },
+      }),
+    }),
+    subagent: (prompt) => ({
+      name: "agent",
+      input: {
+        description: "Help",
+        prompt,
+        subagent_type: "general-purpose",
+        run_in_background: false,
+      },
+    }),
+  },
+  "opencode": {
+    npm: "opencode-ai",
+    command: (prompt, resume) => [
+      ...[
+        `${MODULES}/opencode-${PLATFORM}/bin/opencode`,
+        "run",
+        "--title",
+        "t",
+      ],
+      ...resume ? ["-c"] : [],
+      prompt,
+    ],
+    env: () => ({
+      npm_config_offline: "true",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+    }),
+    home: (url) => ({
+      ".config/opencode/opencode.json": JSON.stringify({
+        model: "mock/m",
+        autoupdate: false,
+        share: "disabled",
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+            models: { m: {} },
+          },
+        },
+      }),
+    }),
+    subagent: (prompt) => ({
+      name: "task",
+      input: { description: "Help", prompt, subagent_type: "general" },
+    }),
+  },
+  "pi": {
+    npm: "@earendil-works/pi-coding-agent",
+    command: (prompt, resume) => [
+      ...[
+        `${MODULES}/.bin/pi`,
+        "--provider",
+        "mock",
+        "--model",
+        "m",
+        "--approve",
+      ],
+      ...resume ? ["-c"] : [],
+      ...["-p", prompt],
+    ],
+    env: () => ({ PI_OFFLINE: "1", PI_TELEMETRY: "0" }),
+    home: (url) => ({
+      ".pi/agent/models.json": JSON.stringify({
+        providers: {
+          mock: {
+            baseUrl: `${url}/v1`,
+            api: "openai-completions",
+            apiKey: "dummy",
+            models: [{ id: "m" }],
+          },
+        },
+      }),
+    }),
+  },
+};

@@ -1,0 +1,54 @@
+// Installs the harnesses, then runs scenarios.ts with loopback as the only
+// network. Usage: deno task e2e [HARNESS…]
+import fs from "node:fs";
+import { dirname } from "node:path";
+import { HARNESSES } from "../../src/harness/table.ts";
+import { exec, ROOT } from "../support.ts";
+import { CACHE, DRIVERS } from "./drivers.ts";
+
+/** Qwen Code and pi need Node 22.19. */
+function node22() {
+  const [major, minor] = exec("node", ["-v"]).slice(1).split(".").map(Number);
+  if (major * 100 + minor >= 2219) {
+    return exec("node", ["-p", "process.execPath"]).trim();
+  }
+  const prefix = `${CACHE}/node22`;
+  if (!fs.existsSync(`${prefix}/bin/node`)) {
+    console.log("Node is older than 22.19; getting it with micromamba");
+    const from = ["--override-channels", "-c", "conda-forge", "nodejs=22.22"];
+    exec("micromamba", ["create", "-qy", "-p", prefix, ...from]);
+  }
+  return `${prefix}/bin/node`;
+}
+
+// `install` takes no runtime from a package cache, so these are copies.
+fs.mkdirSync(`${CACHE}/bin`, { recursive: true });
+fs.copyFileSync(Deno.execPath(), `${CACHE}/bin/deno`);
+fs.copyFileSync(
+  exec("bun", ["-p", "process.execPath"]).trim(),
+  `${CACHE}/bin/bun`,
+);
+const PATH = `${CACHE}/bin:${dirname(node22())}:/usr/bin:/bin:/usr/sbin:/sbin`;
+
+const packages = Object.entries(DRIVERS)
+  .map(([name, driver]) => `${driver.npm}@${HARNESSES[name].tested}`);
+console.log(`Installing ${packages.join(" ")}`);
+exec("npm", ["install", "--ignore-scripts", "--prefix", CACHE, ...packages], {
+  env: { ...Deno.env.toObject(), PATH },
+});
+
+const { code } = await new Deno.Command("unshare", {
+  args: [
+    ...[
+      "--net",
+      "--map-root-user",
+      "sh",
+      "-c",
+      'ip link set lo up && exec "$@"',
+    ],
+    ...["sh", "deno", "test", "-A", "--no-check", "--cached-only"],
+    ...[`${ROOT}/tests/e2e/scenarios.ts`, "--", ...Deno.args],
+  ],
+  env: { PATH },
+}).spawn().status;
+Deno.exitCode = code;

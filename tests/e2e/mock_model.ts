@@ -1,0 +1,107 @@
+// A model API on loopback that answers "ok" and keeps every request.
+
+function anthropic({ model }, tokens, tool) {
+  const usage = { input_tokens: tokens, output_tokens: 1 };
+  const [block, delta] = tool
+    ? [
+      { type: "tool_use", id: "toolu_1", name: tool.name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(tool.input) },
+    ]
+    : [{ type: "text", text: "" }, { type: "text_delta", text: "ok" }];
+  const id = `msg_${crypto.randomUUID()}`;
+  return [
+    {
+      type: "message_start",
+      message: {
+        id,
+        type: "message",
+        role: "assistant",
+        model,
+        content: [],
+        usage,
+      },
+    },
+    { type: "content_block_start", index: 0, content_block: block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+    {
+      type: "message_delta",
+      delta: { stop_reason: tool ? "tool_use" : "end_turn" },
+      usage: { output_tokens: 1 },
+    },
+    { type: "message_stop" },
+  ];
+}
+
+function responses(_request, tokens) {
+  const content = [{ type: "output_text", text: "ok" }];
+  const usage = {
+    input_tokens: tokens,
+    output_tokens: 1,
+    total_tokens: tokens + 1,
+  };
+  return [
+    {
+      type: "response.output_item.done",
+      item: { type: "message", role: "assistant", content },
+    },
+    { type: "response.completed", response: { id: "r1", usage } },
+  ];
+}
+
+function chat(_request, _tokens, tool) {
+  const call = tool && {
+    index: 0,
+    id: "call_1",
+    type: "function",
+    function: { name: tool.name, arguments: JSON.stringify(tool.input) },
+  };
+  const delta = call ? { tool_calls: [call] } : { content: "ok" };
+  const choice = {
+    index: 0,
+    delta: { role: "assistant", ...delta },
+    finish_reason: call ? "tool_calls" : "stop",
+  };
+  return [{ id: "c1", choices: [choice] }, "[DONE]"];
+}
+
+function gemini() {
+  const content = { role: "model", parts: [{ text: "ok" }] };
+  return [{ candidates: [{ content, finishReason: "STOP" }] }];
+}
+
+const APIS = {
+  "/v1/messages": anthropic,
+  "/v1/responses": responses,
+  "/v1/chat/completions": chat,
+  ":streamGenerateContent": gemini,
+};
+
+function textsOf(value) {
+  if (typeof value === "string") return [value];
+  return Object.values(value ?? {}).flatMap(textsOf);
+}
+
+/** `model.next` sets the token count or the tool call of the next answer. */
+export function startModel() {
+  const model = { requests: [], next: {} };
+  const options = { hostname: "127.0.0.1", port: 0, onListen() {} };
+  const server = Deno.serve(options, async (request) => {
+    const { pathname } = new URL(request.url);
+    const api = Object.keys(APIS).find((path) => pathname.endsWith(path));
+    if (!api) return new Response("{}", { status: 404 });
+    const body = await request.json();
+    model.requests.push(textsOf(body).join("\n"));
+    const { tokens = 10, tool } = model.next;
+    model.next = {};
+    const events = APIS[api](body, tokens, tool).map((event) =>
+      (event.type ? `event: ${event.type}\n` : "") +
+      `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`
+    );
+    const headers = { "content-type": "text/event-stream" };
+    return new Response(events.join(""), { headers });
+  });
+  model.url = `http://127.0.0.1:${server.addr.port}`;
+  model.stop = () => server.shutdown();
+  return model;
+}

@@ -1,0 +1,138 @@
+// Asserts on what each real harness sends to its model. Started by main.ts.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { render, scan } from "../../mod.ts";
+import { budgetFor, HARNESSES } from "../../src/harness/table.ts";
+import { exec, put, ROOT, skill, tree } from "../support.ts";
+import { DRIVERS } from "./drivers.ts";
+import { startModel } from "./mock_model.ts";
+
+const interfaces = new Set(Deno.networkInterfaces().map(({ name }) => name));
+assert.deepEqual([...interfaces], ["lo"], "only loopback may be reachable");
+
+const DEPLOY = '- deploy: Как выкатить "сборку" — steps, checks, C:\\rollback';
+const copies = (request) => request.split(DEPLOY).length - 1;
+
+/** A project and a home of their own. No harness lists `kit` by itself. */
+function setUp(name, model) {
+  const driver = DRIVERS[name];
+  const project = `${tree()}/it's a [project]`;
+  const dir = `${project}/kit`;
+  put(dir, { "deploy/SKILL.md": skill("deploy", DEPLOY.slice(10)) });
+  exec("git", ["init", "-q", project]);
+  const HOME = tree(driver.home?.(model.url, project));
+  const env = { PATH: Deno.env.get("PATH"), HOME, ...driver.env(model.url) };
+
+  async function spawn([program, ...args]) {
+    const { code, stdout, stderr } = await new Deno.Command(program, {
+      args,
+      cwd: project,
+      clearEnv: true,
+      env,
+      stdin: "null",
+      signal: AbortSignal.timeout(180_000),
+    }).output();
+    const decoder = new TextDecoder();
+    assert.equal(code, 0, decoder.decode(stdout) + decoder.decode(stderr));
+  }
+
+  let turns = 0;
+  return {
+    dir,
+    HOME,
+    install: (...flags) =>
+      spawn([
+        ...["node", `${ROOT}/dist/cli.js`, "install", name, dir, ...flags],
+        ...driver.runtime ? ["--runtime", driver.runtime] : [],
+      ]),
+    /** Returns the last request that carries the prompt. */
+    async turn(prompt) {
+      model.requests.length = 0;
+      await spawn(driver.command(prompt, turns++ > 0));
+      const request = model.requests.findLast((text) => text.includes(prompt));
+      assert.ok(request, `the prompt "${prompt}" did not reach the model`);
+      return request;
+    },
+  };
+}
+
+for (const [name, driver] of Object.entries(DRIVERS)) {
+  const harness = HARNESSES[name];
+  const scenario = (title, run) =>
+    Deno.test({
+      name: `${name}: ${title}`,
+      ignore: Deno.args.length > 0 && !Deno.args.includes(name),
+      async fn() {
+        const model = startModel();
+        try {
+          await run(setUp(name, model), model);
+        } finally {
+          await model.stop();
+        }
+      },
+    });
+
+  scenario("each turn has the current catalogue and no body", async (at) => {
+    await at.install();
+    const first = await at.turn("first-prompt");
+    assert.equal(copies(first), 1);
+    assert.ok(!first.includes("BODY-TEXT"));
+    put(at.dir, { "added/SKILL.md": skill("added", "Came between turns") });
+    const second = await at.turn("second-prompt");
+    assert.ok(second.includes("- added: Came between turns"));
+    assert.equal(copies(second), harness.pilesUp ? 2 : 1);
+  });
+
+  scenario("800 skills arrive untruncated, with the prompt's", async (at) => {
+    const zoo = "Feeds giraffes, on the schedule that the keepers have set";
+    put(at.dir, { "zoo/SKILL.md": skill("zoo", zoo) });
+    for (let n = 0; n < 798; n++) {
+      const text = `Ведёт журнал ${n} and keeps its ledger in order. `.repeat(
+        3,
+      );
+      put(at.dir, { [`ledger-${n}/SKILL.md`]: skill(`ledger-${n}`, text) });
+    }
+    await at.install("--user");
+    const prompt = "put the giraffes in the ledger";
+    const request = await at.turn(prompt);
+    const sent = render(scan(at.dir), { budget: budgetFor(harness), prompt });
+    assert.ok(request.includes(sent.trimEnd()));
+    assert.ok(request.includes(`- zoo: ${zoo}`));
+  });
+
+  scenario("with the script deleted, the prompt arrives", async (at) => {
+    await at.install();
+    fs.rmSync(`${at.HOME}/.local/share/skillcat`, { recursive: true });
+    assert.equal(copies(await at.turn("first-prompt")), 0);
+  });
+
+  if (driver.subagent) {
+    scenario("a subagent gets the catalogue", async (at, model) => {
+      await at.install();
+      model.next.tool = driver.subagent("inner-prompt");
+      await at.turn("outer-prompt");
+      const inner = model.requests.find((text) =>
+        text.includes("inner-prompt") && !text.includes("outer-prompt")
+      );
+      assert.ok(inner, "the harness started no subagent");
+      assert.equal(copies(inner), 1);
+    });
+  }
+
+  if (harness.compactionSignal) {
+    scenario("--on-change sends one copy in three turns", async (at, model) => {
+      await at.install("--on-change");
+      await at.turn("first-prompt");
+      await at.turn("second-prompt");
+      model.next.tokens = driver.fullContext;
+      const third = await at.turn("third-prompt");
+      assert.ok(third.includes("first-prompt"));
+      assert.equal(copies(third), 1);
+      if (!driver.fullContext) return;
+
+      const fourth = await at.turn("fourth-prompt");
+      assert.ok(model.requests.length > 1, "the harness did not compact");
+      assert.equal(copies(fourth), 1);
+    });
+  }
+}
