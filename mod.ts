@@ -26,3 +26,8 @@ export {
   type SearchResults,
 } from "./src/catalogue/search.ts";
 export type { Skill } from "./src/catalogue/skill.ts";
+export type { Change } from "./src/catalogue/change.ts";
+export type { HarnessName } from "./src/harness/table.ts";
+export { fix, type FixOptions, type FixReport } from "./src/lint/fix.ts";
+export { lint, type LintOptions, type Report } from "./src/lint/lint.ts";
+export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";

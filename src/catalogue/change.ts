@@ -2,8 +2,12 @@
 export interface Change {
   /** Absolute. */
   path: string;
-  /** Absent when the file is new. */
+  /** The old text; absent when the file is new or its text stays. */
   before?: string;
-  /** Absent when the file is removed. */
+  /** The new text; absent when the file is removed or its text stays. */
   after?: string;
+  /** The file's new path. */
+  renamedTo?: string;
+  /** Set when the file gains the exec bit. */
+  executable?: boolean;
 }

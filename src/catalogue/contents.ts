@@ -1,5 +1,5 @@
 // Reads a skill whole: its body and the files beside it.
-import { child, dirname } from "../host/paths.ts";
+import { child, dirname, isInside } from "../host/paths.ts";
 import {
   type Kind,
   listFolder,
@@ -77,31 +77,42 @@ export interface Content {
   /** Of the target, for a link; undefined when that leads nowhere. */
   kind?: Kind;
   isLink: boolean;
+  /** Why it could not be looked into. */
+  failure?: string;
 }
 
-/** Everything below a folder, sorted by name. Follows links, each once. */
+/** Everything below a folder, sorted by name. Follows each linked folder once. */
 export function listContents(root: string): Content[] {
   const contents: Content[] = [];
-  const entered = new Set<string>();
+  const followed = new Set<string>();
+
+  function isNewPlace(link: string): boolean {
+    const real = realPath(link);
+    return !isInside(realPath(dirname(link)), real) &&
+      followed.size < followed.add(real).size;
+  }
+
   function enter(folder: string, prefix: string, depth: number): void {
     const entries = listFolder(folder).sort((a, b) => compare(a.name, b.name));
-    for (const entry of entries) {
-      if (IGNORED.includes(entry.name)) continue;
-      const path = child(folder, entry.name);
-      const isLink = entry.kind === "link";
-      const kind = isLink ? stat(path)?.kind : entry.kind;
-      contents.push({ name: prefix + entry.name, path, kind, isLink });
-      if (kind !== "folder" || depth === MAX_DEPTH) continue;
-      if (isLink) {
-        const real = realPath(path);
-        const isAbove = realPath(folder).startsWith(child(real, "")) ||
-          realPath(folder) === real;
-        if (isAbove || entered.has(real)) continue;
-        entered.add(real);
+    for (const { name, kind } of entries) {
+      if (IGNORED.includes(name)) continue;
+      const path = child(folder, name);
+      const isLink = kind === "link";
+      const content: Content = { name: prefix + name, path, kind, isLink };
+      contents.push(content);
+      try {
+        if (isLink) content.kind = stat(path)?.kind;
+        if (content.kind !== "folder" || (isLink && !isNewPlace(path))) {
+          continue;
+        }
+        if (depth === MAX_DEPTH) content.failure = `it is ${depth} levels down`;
+        else enter(path, `${content.name}/`, depth + 1);
+      } catch (error) {
+        content.failure = reasonOf(error);
       }
-      enter(path, `${prefix}${entry.name}/`, depth + 1);
     }
   }
+
   enter(root, "", 1);
   return contents;
 }

@@ -16,13 +16,17 @@ export interface Diagnostic {
   hint: string;
   /** The other path involved, such as the skill that shadows this one. */
   related?: string;
+  /** Set when `lint --fix` can mend it. */
+  fixable?: boolean;
 }
 
 /** The faults that reading skills can meet. Lint has the same ids. */
 export const SEVERITIES = {
+  "no-skills": "error",
   "directory-missing": "error",
   "directory-is-skill": "warning",
   "unreadable": "error",
+  "unwritable": "error",
   "dangling-link": "error",
   "wrong-file-name": "error",
   "too-deep": "error",
@@ -59,6 +63,14 @@ export function unreadable(path: string, reason: string): Diagnostic {
     rule: "unreadable",
     message: `Cannot be read: ${reason}`,
     hint: "Make it a plain file or folder that you may read.",
+  });
+}
+
+export function unwritable(path: string, reason: string): Diagnostic {
+  return diagnose(path, {
+    rule: "unwritable",
+    message: `Cannot be changed: ${reason}`,
+    hint: "Make the file and its folder writable, and run the command again.",
   });
 }
 

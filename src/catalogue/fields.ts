@@ -58,7 +58,12 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
       /^(["']).*\1$/.test(source) && !source.includes(`${source[0]} `)
         ? source.slice(1, -1).trim()
         : source.replace(/^[|>][+-]?(?: |$)/, "");
-    const fault = invalid(line, `The value of "${key}"`, error);
+    const cause = /^[-?,[\]{}&*!|>'"%@`]/.test(source)
+      ? `YAML gives the ${source[0]} at its start a meaning`
+      : /:(?: |$)/.test(source)
+      ? "it has a colon outside quotes"
+      : error;
+    const fault = invalid(line, `The value of "${key}"`, cause);
     return { value: text, text, line, fault };
   }
 

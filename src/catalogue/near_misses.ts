@@ -48,7 +48,7 @@ function misnamed(
       return unreadable(path, reasonOf(error));
     }
     const stem = isLoose ? name.slice(0, -3) : "";
-    return diagnose(path, {
+    const diagnostic = diagnose(path, {
       rule: "wrong-file-name",
       message: isLoose
         ? "A loose file is not a skill: it needs a folder of its own"
@@ -56,6 +56,14 @@ function misnamed(
       hint: `Rename it to ${stem && `${stem}/`}${SKILL_FILE}.`,
       related: child(stem ? child(folder.path, stem) : folder.path, SKILL_FILE),
     });
+    // Of two candidates, or in a skills directory itself, the rename is a guess.
+    const isCertain = isSame && names.filter((n) =>
+          SAME_NAME.test(n)
+        ).length === 1 &&
+      (folder.depth > 0 || !folder.entries.some(({ name, kind }) =>
+        kind !== "file" && stat(child(child(folder.path, name), SKILL_FILE))
+      ));
+    return isCertain ? { ...diagnostic, fixable: true } : diagnostic;
   });
 }
 

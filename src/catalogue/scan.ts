@@ -5,7 +5,7 @@ import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 import { directories, type Directory } from "./directories.ts";
 import { describe, readFrontMatter, type Skill } from "./skill.ts";
 import { compare, oneLine, quote } from "./text.ts";
-import { SKILL_FILE, walk } from "./walk.ts";
+import { type Folder, SKILL_FILE, walk } from "./walk.ts";
 
 /** The skills that were found, and what went wrong on the way. */
 export interface Catalogue {
@@ -46,7 +46,24 @@ export interface Survey extends Catalogue {
 }
 
 export function survey(dirs: Directory[], recursive?: boolean): Survey {
-  const { skills: folders, diagnostics } = walk(dirs, recursive);
+  const found = walk(dirs, recursive);
+  const { skills, shadowed, diagnostics } = identify(found.skills);
+  const order = dirs.map(({ path }) => path);
+  skills.sort((a, b) =>
+    a.dir === b.dir
+      ? compare(a.name, b.name)
+      : order.indexOf(a.dir) - order.indexOf(b.dir)
+  );
+  return {
+    skills,
+    shadowed,
+    diagnostics: [...found.diagnostics, ...diagnostics],
+  };
+}
+
+/** Reads each folder's front matter. The first skill of a name holds it. */
+export function identify(folders: Folder[]): Survey {
+  const diagnostics: Diagnostic[] = [];
   const holders = new Map<string, Skill>();
   const shadowed: Skill[] = [];
   const files = new Set<string>();
@@ -75,13 +92,7 @@ export function survey(dirs: Directory[], recursive?: boolean): Survey {
     }
   }
 
-  const order = dirs.map(({ path }) => path);
-  const skills = [...holders.values()].sort((a, b) =>
-    a.dir === b.dir
-      ? compare(a.name, b.name)
-      : order.indexOf(a.dir) - order.indexOf(b.dir)
-  );
-  return { skills, shadowed, diagnostics };
+  return { skills: [...holders.values()], shadowed, diagnostics };
 }
 
 export function duplicate(loser: Skill, winner: Skill): Diagnostic {

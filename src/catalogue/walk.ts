@@ -43,6 +43,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   const found: Walk = { skills: [], others: [], diagnostics: [] };
   const { diagnostics } = found;
   const entered = new Set<string>();
+  const unsearched: string[] = [];
   let visited = 0;
 
   function visit(folder: Folder, queue: Folder[]): void {
@@ -72,7 +73,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
         if (kind === "link" && !leadsToFolder(next, diagnostics)) continue;
         queue.push({ path: next, name, dir, depth: depth + 1, entries: [] });
       }
-    } else if (inner.length > 0) diagnostics.push(tooDeep(path));
+    } else if (inner.length > 0) unsearched.push(path);
   }
 
   for (const { path: dir, isNamed } of dirs) {
@@ -92,6 +93,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
       }
     }
   }
+  if (unsearched.length > 0) diagnostics.push(tooDeep(unsearched));
   return found;
 }
 
@@ -145,10 +147,11 @@ function isSkill(path: string): Diagnostic {
   });
 }
 
-function tooDeep(path: string): Diagnostic {
+function tooDeep([path, ...others]: string[]): Diagnostic {
+  const more = others.length > 0 ? `, like ${others.length} other folders` : "";
   return diagnose(path, {
     rule: "depth-limit",
-    message: `Not searched further: it is ${MAX_DEPTH} levels down`,
+    message: `Not searched further: it is ${MAX_DEPTH} levels down${more}`,
     hint: "If it holds skills, name it as a skills directory.",
   });
 }

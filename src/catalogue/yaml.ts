@@ -21,7 +21,10 @@ export function parseYaml(block: string): Parsed {
     const { attrs, body } = extract(`---\n${tame}---`);
     return body ? { error: "a fence inside the block" } : { value: attrs };
   } catch (error) {
-    return { error: reasonOf(error).replace(/ at line \d+[^]*/, "") };
+    // The parser's message is "Cannot do this: the cause at line…", or shorter.
+    return {
+      error: reasonOf(error).replace(/ at line \d+[^]*/, "").split(": ").at(-1),
+    };
   }
 }
 

@@ -8,7 +8,12 @@ const STYLES = { "+": "good", "-": "error", " ": undefined } as const;
 type Line = [sign: keyof typeof STYLES, text: string];
 
 /** Prints a change as a unified diff. */
-export function printDiff({ path, before, after }: Change): void {
+export function printDiff(change: Change, mask = (line: string) => line): void {
+  const { path, before, after, renamedTo, executable } = change;
+  if (renamedTo) {
+    print(`rename ${shortPath(path)} to ${shortPath(renamedTo)}`, "bold");
+  }
+  if (executable) print(`chmod +x ${shortPath(path)}`, "bold");
   if (before === after) return;
   print(`--- ${before === undefined ? "/dev/null" : shortPath(path)}`, "bold");
   print(`+++ ${after === undefined ? "/dev/null" : shortPath(path)}`, "bold");
@@ -29,7 +34,7 @@ export function printDiff({ path, before, after }: Change): void {
     };
     print(`@@ -${range("+")} +${range("-")} @@`, "info");
     for (const [sign, text] of lines.slice(start, end)) {
-      print(sign + text.replace("\ufeff", "<BOM>"), STYLES[sign]);
+      print(sign + mask(text).replace("\ufeff", "<BOM>"), STYLES[sign]);
     }
     start = end;
   }

@@ -12,6 +12,7 @@ const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   "list": () => import("./list.ts"),
   "show": () => import("./show.ts"),
   "search": () => import("./search.ts"),
+  "lint": () => import("./lint.ts"),
   "new": () => import("./new.ts"),
   "hook": () => import("./hook.ts"),
   "install": () => import("./install.ts"),

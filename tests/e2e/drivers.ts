@@ -119,6 +119,9 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
       OPENAI_MODEL: "mock",
     }),
     home: () => ({
+      // Qwen Code gives a hook's text only to a subagent that asks for it.
+      ".qwen/agents/helper.md":
+        "---\nname: helper\ndescription: Helps\n---\n${hook_context}\n",
       ".qwen/settings.json": JSON.stringify({
         ...QUIET,
         security: { auth: { selectedType: "openai" } },
@@ -135,7 +138,7 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
       input: {
         description: "Help",
         prompt,
-        subagent_type: "general-purpose",
+        subagent_type: "helper",
         run_in_background: false,
       },
     }),

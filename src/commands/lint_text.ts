@@ -1,0 +1,101 @@
+// The lint report for people.
+import { readWhole } from "../catalogue/contents.ts";
+import type { Diagnostic } from "../catalogue/diagnostic.ts";
+import { LINE_END } from "../catalogue/front_matter.ts";
+import { escapeUnit, plural } from "../catalogue/text.ts";
+import { shortPath } from "../host/paths.ts";
+import { write } from "../host/process.ts";
+import { groupBy } from "../lint/group_by.ts";
+import type { Report } from "../lint/lint.ts";
+import { masked } from "../lint/secrets.ts";
+import { paint, print } from "./output.ts";
+
+/** A finding in this many files is shown once, with the first few places. */
+const FOLD_AT = 5;
+const PLACES_SHOWN = 3;
+const SOURCE_WIDTH = 100;
+
+export function printReport(
+  { checked, diagnostics }: Report,
+  unfold = false,
+): void {
+  const kinds = groupBy(
+    diagnostics,
+    ({ rule, severity, message }) =>
+      `${rule} ${severity} ${message.replace(/\b\d+ /g, "")}`,
+  );
+  const folded = unfold
+    ? []
+    : kinds.filter((same) =>
+      new Set(same.map(({ path }) => path)).size >= FOLD_AT
+    );
+  const hidden = new Set(folded.flat());
+  const single = diagnostics.filter((diagnostic) => !hidden.has(diagnostic));
+  for (const same of groupBy(single, ({ path }) => path)) printFile(same);
+  for (const same of folded) printFolded(same);
+
+  const count = (level: string) =>
+    diagnostics.filter(({ severity }) => severity === level).length;
+  const totals = diagnostics.length === 0
+    ? "no findings"
+    : `${plural(count("error"), "error")}, ${
+      plural(count("warning"), "warning")
+    }, ${count("info")} info`;
+  print(`Checked ${plural(checked, "skill")}: ${totals}.`, "bold");
+  const fixable = diagnostics.filter(({ fixable }) => fixable).length;
+  if (fixable > 0) print(`--fix mends ${fixable} of them.`);
+}
+
+function printFile(diagnostics: Diagnostic[]): void {
+  const [{ path }] = diagnostics;
+  const lines = readWhole(path).text?.split(LINE_END) ?? [];
+  print(place(path), "bold");
+  for (const diagnostic of diagnostics) {
+    printHeading(String(diagnostic.line).padStart(5), diagnostic);
+    // A credential may go on past its line, where no pattern would mask it.
+    const source = diagnostic.rule === "secret"
+      ? ""
+      : lines[diagnostic.line - 1]?.trim();
+    if (source) print(`       | ${excerpt(source)}`, "dim");
+    print(`       ${diagnostic.hint}`);
+  }
+  print("");
+}
+
+function printFolded(same: Diagnostic[]): void {
+  printHeading(`${same.length}×`, same[0]);
+  for (const { path, line } of same.slice(0, PLACES_SHOWN)) {
+    print(`       ${place(path)}:${line}`, "dim");
+  }
+  print(
+    `       and ${same.length - PLACES_SHOWN} more; --unfold shows each`,
+    "dim",
+  );
+  print(`       ${same[0].hint}\n`);
+}
+
+function printHeading(
+  lead: string,
+  { severity, message, rule }: Diagnostic,
+): void {
+  const text = paint(message.replaceAll("\n", "\\n"));
+  write(
+    "stdout",
+    `${lead}  ${paint(severity, severity)}  ${text}  ${paint(rule, "dim")}\n`,
+  );
+}
+
+function place(path: string): string {
+  return shortPath(path).replaceAll("\n", "\\n");
+}
+
+function excerpt(line: string): string {
+  const text = masked(line);
+  const start = text.length > SOURCE_WIDTH
+    ? `${text.slice(0, SOURCE_WIDTH).toWellFormed()}…`
+    : text;
+  return start.replace(
+    /[\u200b\u2060-\u2064\ufeff]|\udb40./g,
+    (run) => run.split("").map(escapeUnit).join(""),
+  );
+}

@@ -1,0 +1,32 @@
+// A built-in rule is a Rule that also documents itself and may offer a fix.
+import type { Severity } from "../catalogue/diagnostic.ts";
+import type { Skill } from "../catalogue/skill.ts";
+import type { Finding, Rule } from "./rule.ts";
+import type { Subject } from "./subject.ts";
+
+/** Replaces a span of the text of `SKILL.md`. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Rules never write. They describe a fix, and fix.ts makes it. */
+export type Fix = Edit | { executable: string };
+
+export interface FixableFinding extends Finding {
+  fix?: Fix;
+}
+
+export interface BuiltIn extends Omit<Rule, "check"> {
+  /** The severity under `--strict`, for a demand of the specification. */
+  strict?: Severity;
+  reason: string;
+  /** Front matter, body text or, in brackets, a state of files. */
+  bad: string;
+  good: string;
+  /** `--fix` mends it, at least where the meaning is certain. */
+  fixes?: true;
+  /** Absent for what is met while finding and reading the skills. */
+  check?(skill: Subject, all: readonly Skill[]): Iterable<FixableFinding>;
+}

@@ -1,0 +1,117 @@
+import type { Change } from "../catalogue/change.ts";
+import { bodyOf, readWhole } from "../catalogue/contents.ts";
+import { type Diagnostic, unwritable } from "../catalogue/diagnostic.ts";
+import type { Skill } from "../catalogue/skill.ts";
+import { absolute, dirname } from "../host/paths.ts";
+import { stat } from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+import { rename, setMode, writeAtomic } from "../host/write.ts";
+import { lint, Linter, type LintOptions, type Report } from "./lint.ts";
+import { lineStart, type Subject, subjectOf } from "./subject.ts";
+import { findTargets } from "./targets.ts";
+
+/** The options of {@linkcode lint}, for {@linkcode fix}. */
+export interface FixOptions extends LintOptions {
+  /** Return the changes, but do not make them. */
+  dryRun?: boolean;
+}
+
+/** What was changed, and what lint finds afterwards. */
+export interface FixReport extends Report {
+  changes: Change[];
+}
+
+/**
+ * Makes the edits whose meaning is certain: quoting a value, removing a BOM,
+ * filling an empty name, renaming `skill.md` and setting an exec bit. Every
+ * other byte stays. A file that cannot be written is a diagnostic.
+ */
+export function fix(
+  paths?: string | string[],
+  options: FixOptions = {},
+): FixReport {
+  const linter = new Linter(options);
+  const { skills, diagnostics } = findTargets(paths, options);
+  const misnamed = linter.graded(diagnostics).filter(({ fixable }) => fixable);
+  const planned = [
+    ...skills.flatMap((skill) => plan(skill, linter, skills)),
+    ...misnamed.flatMap(({ path, related }) => [
+      ...plan({ ...BLANK, path, dir: dirname(dirname(path)) }, linter, skills),
+      { path, renamedTo: related },
+    ]),
+  ];
+
+  const failures: Diagnostic[] = [];
+  const changes = planned.filter((change) => {
+    try {
+      if (!options.dryRun) apply(change);
+      return true;
+    } catch (error) {
+      failures.push(unwritable(change.path, reasonOf(error)));
+      return false;
+    }
+  });
+  // A file that was given by its wrong name is now found by its right one.
+  const moved = changes.flatMap((change) =>
+    !options.dryRun && change.renamedTo ? change : []
+  );
+  const now = paths &&
+    [paths].flat().map((path) =>
+      moved.find((change) => change.path === absolute(path, options.cwd))
+        ?.renamedTo ?? path
+    );
+  const report = lint(now, options);
+  report.diagnostics.push(...linter.graded(failures));
+  return { ...report, changes };
+}
+
+const BLANK = { name: "", description: "", hidden: false, pinned: false };
+
+function plan(skill: Skill, linter: Linter, all: Skill[]): Change[] {
+  const fixes = linter.checkFile(skill, all).flatMap(({ fix }) => fix ?? []);
+  const changes: Change[] = fixes.flatMap((fix) =>
+    "executable" in fix ? { path: fix.executable, executable: true } : []
+  );
+  const edits = fixes.filter((fix) => "start" in fix)
+    .sort((a, b) => b.start - a.start || b.end - a.end);
+  const before = edits.length > 0 && readWhole(skill.path).text;
+  if (!before) return changes;
+
+  const read = (text: string) => subjectOf(skill, text, linter.demands);
+  const old = read(before);
+  const after = edits.reduce((text, edit) => {
+    const edited = text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+    return meansTheSame(old, read(edited)) ? edited : text;
+  }, before);
+  return after === before
+    ? changes
+    : [{ path: skill.path, before, after }, ...changes];
+}
+
+/** Every value reads as before, but for the text that a comment had cut off. */
+function meansTheSame(old: Subject, now: Subject): boolean {
+  const body = ({ text, bodyLine }: Subject) =>
+    bodyOf(text) && text.slice(lineStart(text, bodyLine));
+  const fields = ({ fields }: Subject) =>
+    fields.filter(({ key }) => old.hasName || key.toLowerCase() !== "name");
+  const [was, is] = [fields(old), fields(now)];
+  return !now.front.fault && body(old) === body(now) &&
+    was.length === is.length &&
+    (old.hasName || old.name === now.name) &&
+    was.every(({ key, text, fault }, at) =>
+      key === is[at].key &&
+      (!is[at].fault || is[at].fault.rule === fault?.rule) &&
+      (fault?.rule === "text-cut-by-comment"
+        ? is[at].text.startsWith(text)
+        : is[at].text === text)
+    );
+}
+
+function apply({ path, before, after, renamedTo, executable }: Change): void {
+  if (renamedTo) rename(path, renamedTo);
+  else if (executable) {
+    const { mode } = stat(path)!;
+    setMode(path, mode | (mode & 0o444) >> 2);
+  } else if (readWhole(path).text === before) writeAtomic(path, after!);
+  else throw new Error("it changed while it was being fixed");
+}

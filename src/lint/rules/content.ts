@@ -1,0 +1,177 @@
+// The description and the body. No rule here asks for any one language.
+import type { Skill } from "../../catalogue/skill.ts";
+import { byteLength, estimateTokens, quote } from "../../catalogue/text.ts";
+import { SKILL_FILE } from "../../catalogue/walk.ts";
+import { fold, wordsOf } from "../../catalogue/words.ts";
+import type { BuiltIn } from "../built_in.ts";
+import { findSimilar } from "../similar.ts";
+import { lineOf, type Subject } from "../subject.ts";
+import { fromScan } from "./syntax.ts";
+
+const PLACEHOLDER =
+  /^(?:TODO|TBD|FIXME|WIP)\b(?! (?:list|comment|item))|^(?:todo|tbd|fixme)\s*(?:[:.!]|$)|^(?:lorem ipsum|replace (?:this )?with (?:a )?description|(?:your |skill )?description (?:goes )?here|describe (?:what )?(?:this|the|your) skill|(?:a )?(?:brief |short )?description of (?:what )?(?:this|the|your) skill)|^(?:<[^<>]*>|\{\{[^{}]*\}\}|\[TODO.*\])$/;
+const ABOUT =
+  /^(?:(?:a |this )?skill |(?:all|notes|info|information) |(?:скилл?|навык|вс[её]) )?(?:about|про|об?) (?:[^\s,.;:—]+ ?){1,4}\.?$/i;
+const FILLER = ["a", "the", "skill", "for", "скилл", "навык", "для"];
+
+function vagueness({ name, description }: Skill): string | undefined {
+  if (description === "") return undefined;
+  const lowered = description[0].toLowerCase() + description.slice(1);
+  if (PLACEHOLDER.test(description) || PLACEHOLDER.test(lowered)) {
+    return "is a placeholder";
+  }
+  if (ABOUT.test(description)) return "names a topic, but no task";
+  const known = [...wordsOf(fold(name)), ...FILLER];
+  const words = wordsOf(fold(description));
+  if (words.length > 0 && words.every((word) => known.includes(word))) {
+    return "only repeats the name";
+  }
+  if (words.length < 2 && description.length < 30) {
+    return "is too short to decide on";
+  }
+}
+
+const MAX_LINES = 500;
+const MAX_TOKENS = 5000;
+
+/** How a body is too long; undefined when it is not. */
+export function excess(body: string): string | undefined {
+  const lines = body.trim().split("\n").length;
+  const tokens = estimateTokens(byteLength(body));
+  return lines > MAX_LINES
+    ? `${lines} lines; the advice is ${MAX_LINES}`
+    : tokens > MAX_TOKENS
+    ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
+    : undefined;
+}
+
+/** The reference files that no chain of mentions from SKILL.md reaches. */
+function unreached({ files, texts }: Subject): string[] {
+  const left = new Set(files);
+  const queue = [texts.get(SKILL_FILE)!];
+  if (!files.some(isReference)) return [];
+  for (const text of queue) {
+    const paths = text.match(/[\p{L}\p{N}_.%/*{<$-]+/gu) ?? [];
+    const words = new Set(
+      paths.flatMap((path) => path.split(/[/*{<$]/)).map((word) =>
+        word.replace(/\.$/, "")
+      ),
+    );
+    // `references/` alone, or with a glob or a placeholder, leads to all in it.
+    const folders = new Set(paths.map((path) => {
+      const [folder, name] = path.replace(/\*\*\/|^\*\*|\*\*\.?$/g, "").split(
+        "/",
+      ).slice(-2);
+      return /^\.?$|[*{<$]/.test(name ?? "-") && folder;
+    }));
+    for (const file of left) {
+      const [name, ...parents] = file.split("/").reverse();
+      const stem = name.replace(/\.\w+$/, "");
+      const isReached = words.has(name) || words.has(encodeURI(name)) ||
+        (/[-_]/.test(stem) && words.has(stem)) ||
+        (/[^\w.-]/.test(name) && text.includes(name)) ||
+        parents.some((parent) => folders.has(parent));
+      if (!isReached) continue;
+      left.delete(file);
+      if (texts.has(file)) queue.push(texts.get(file)!);
+    }
+  }
+  return [...left].filter(isReference);
+}
+
+function isReference(file: string): boolean {
+  return /^references\/.*\.md$/.test(file) &&
+    !/\/(?:readme|license)\.md$/i.test(file);
+}
+
+const similar = new WeakMap<readonly Skill[], Map<string, Skill>>();
+
+export const CONTENT: BuiltIn[] = [{
+  ...fromScan("description-missing"),
+  reason:
+    "The description is all that an agent decides on, and most harnesses drop a skill without one.",
+  bad: "description:",
+  good: "description: >-\n  How to ship a build",
+}, {
+  id: "description-vague",
+  severity: "warning",
+  reason:
+    "A topic, the name again or a placeholder gives the agent nothing to match a task against.",
+  bad: "description: About deployment",
+  good: "description: Как выкатить сборку и откатить её",
+  check(skill) {
+    const problem = vagueness(skill);
+    return problem
+      ? [{
+        line: lineOf(skill, "description"),
+        message: `The description ${problem}`,
+        hint:
+          'Say what the skill does and when to use it, as in "How to ship a build".',
+      }]
+      : [];
+  },
+}, {
+  id: "description-similar",
+  severity: "warning",
+  reason:
+    "When two descriptions in a directory share three quarters of their words, and neither a word of their names nor their subject sets them apart, the agent can only guess.",
+  bad: "(deploy and release both say: How to ship a new build to the servers)",
+  good: "(test-java and test-go say the same but for Java and Go)",
+  check(skill, all) {
+    if (!similar.has(all)) similar.set(all, findSimilar(all));
+    const twin = similar.get(all)!.get(skill.path);
+    return twin
+      ? [{
+        line: lineOf(skill, "description"),
+        message: `The description is nearly the same as that of ${
+          quote(twin.name)
+        }`,
+        hint: "Say in each what sets it apart, or merge the skills.",
+        related: twin.path,
+      }]
+      : [];
+  },
+}, {
+  id: "body-empty",
+  severity: "warning",
+  reason: "An agent that picks the skill finds nothing to follow.",
+  bad: "(nothing below the front matter)",
+  good: "(one line below the front matter)",
+  check: ({ body, front }) =>
+    body.trim() || front.fault ? [] : [{
+      line: front.closes,
+      message: "The skill has no body",
+      hint: "Write the route, and what one cannot start without.",
+    }],
+}, {
+  id: "body-too-long",
+  severity: "warning",
+  reason:
+    "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens.",
+  bad: "(a body of 501 lines)",
+  good: "(a body of 500 short lines)",
+  check({ body, bodyLine }) {
+    const size = excess(body);
+    return size
+      ? [{
+        line: bodyLine,
+        message: `The body has ${size}`,
+        hint:
+          "Move rarely needed detail to references/, and say when to read it.",
+      }]
+      : [];
+  },
+}, {
+  id: "reference-unused",
+  severity: "warning",
+  reason:
+    "An agent reads only the references that it is sent to, by SKILL.md or by a file that SKILL.md leads to.",
+  bad: "(references/aws.md, which no file names)",
+  good: "(SKILL.md names references/cloud.md, which names aws.md)",
+  check: (skill) =>
+    unreached(skill).map((path) => ({
+      path,
+      message: "Nothing leads from SKILL.md to this reference",
+      hint: "Link it, with a sentence on when to read it, or remove it.",
+    })),
+}];

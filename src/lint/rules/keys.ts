@@ -1,0 +1,255 @@
+// The keys of the front matter, by agentskills.io/specification.
+import { levenshteinDistance } from "@std/text/levenshtein-distance";
+import { written } from "../../catalogue/fields.ts";
+import {
+  codePoints,
+  MAX_LENGTH,
+  nameProblem,
+} from "../../catalogue/specification.ts";
+import { lineEnd, quote } from "../../catalogue/text.ts";
+import { isMapping, yamlText } from "../../catalogue/yaml.ts";
+import type { BuiltIn, Edit } from "../built_in.ts";
+import type { Finding } from "../rule.ts";
+import { lineOf, lineStart, type Subject } from "../subject.ts";
+
+const SPECIFIED = [
+  "name",
+  "description",
+  "license",
+  "compatibility",
+  "metadata",
+  "allowed-tools",
+];
+
+/** The keys that some harness gives a meaning. */
+const KNOWN = [
+  ...SPECIFIED,
+  ..."when_to_use paths argument-hint arguments disable-model-invocation user-invocable disallowed-tools allowedTools model effort context agent background hooks shell priority platforms environments"
+    .split(" "),
+];
+
+/** The known key that `key` is a slip for. Short keys are too easily the author's own. */
+function meant(key: string): string | undefined {
+  const bare = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
+  const typed = bare(key);
+  const letters = (word: string) => [...word].sort().join("");
+  return KNOWN.includes(key) ? undefined : KNOWN.find((known) => {
+    const word = bare(known);
+    if (
+      word === typed ||
+      (known === "name" && letters(typed) === "aemn" && typed[0] === "n")
+    ) return true;
+    return word.length > 6 && Math.abs(word.length - typed.length) <= 2 &&
+      !/^(?:arguments|platforms|environments)$/.test(word) &&
+      levenshteinDistance(word, typed) <= (word.length > 9 ? 2 : 1);
+  });
+}
+
+/** Writes the folder's name as the name, which is what it already stands for. */
+function filledName(
+  { text, front, fields, folderName }: Subject,
+): Edit | undefined {
+  if (
+    nameProblem(folderName) || fields.length === 0 || front.strays.length > 0
+  ) return undefined;
+  const entry = fields.find(({ key }) => key.toLowerCase() === "name");
+  if (!entry && fields.some(({ key }) => meant(key) === "name")) {
+    return undefined;
+  }
+  const { line, lines } = entry ?? fields[0];
+  const start = lineStart(text, line);
+  const filled = `${/^\s*/.exec(lines[0])![0]}name: ${yamlText(folderName)}`;
+  if (!entry) return { start, end: start, text: filled + lineEnd(text) };
+  const isEmpty = lines.length === 1 && /^(?:""|'')?$/.test(written(entry));
+  return isEmpty
+    ? { start, end: start + lines[0].length, text: filled }
+    : undefined;
+}
+
+/** One finding on a key's line when `problem` is set. */
+function at(
+  skill: Subject,
+  key: string,
+  problem: string | false | undefined,
+  hint: string,
+): Finding[] {
+  return problem ? [{ line: lineOf(skill, key), message: problem, hint }] : [];
+}
+
+export function lengthOf({ frontMatter }: Subject, key: string): number {
+  const value = frontMatter[key];
+  return typeof value === "string" ? codePoints(value.trim()) : 0;
+}
+
+function tooLong(skill: Subject, key: keyof typeof MAX_LENGTH): string | false {
+  const length = lengthOf(skill, key);
+  return length > MAX_LENGTH[key] &&
+    `"${key}" has ${length} characters; the specification allows ${
+      MAX_LENGTH[key]
+    }`;
+}
+
+export const KEYS: BuiltIn[] = [{
+  id: "mistyped-key",
+  severity: "warning",
+  reason:
+    "A key that is nearly right is ignored in silence, and so is what it was meant to do.",
+  bad: "disable_model_invocation: true",
+  good: "maintainer: platform-team",
+  check: (skill) =>
+    skill.fields.flatMap(({ key, line }) => {
+      const known = meant(key);
+      return known && !Object.hasOwn(skill.frontMatter, known)
+        ? {
+          line,
+          message: `"${key}" is not a key that harnesses know`,
+          hint: `Did you mean "${known}"?`,
+        }
+        : [];
+    }),
+}, {
+  id: "unknown-key",
+  severity: "off",
+  strict: "error",
+  reason:
+    "The specification has six keys. Harnesses add their own and ignore the rest, so this matters only to strict validators.",
+  bad: "argument-hint: FILE",
+  good: "metadata:\n  argument-hint: FILE",
+  check: (skill) =>
+    Object.keys(skill.frontMatter).flatMap((key) =>
+      at(
+        skill,
+        key.toLowerCase(),
+        !SPECIFIED.includes(key) &&
+          `"${key}" is not a key of the specification`,
+        "Move it under metadata, or remove it.",
+      )
+    ),
+}, {
+  id: "name-missing",
+  severity: "warning",
+  strict: "error",
+  reason:
+    "The folder's name stands in for it here, but some harnesses drop a skill with no name.",
+  bad: "name:",
+  good: "name: deploy",
+  fixes: true,
+  check: (skill) =>
+    skill.hasName || skill.fields.length === 0 || skill.frontMatter.name
+      ? []
+      : [{
+        line: lineOf(skill, "name"),
+        message: "The skill has no name",
+        hint: `Add name: ${skill.folderName}.`,
+        fix: filledName(skill),
+      }],
+}, {
+  id: "name-invalid",
+  severity: "warning",
+  strict: "error",
+  reason:
+    "The specification allows 1 to 64 lower-case letters, digits and single hyphens inside. Letters of any script pass.",
+  bad: "name: Deploy_Tool",
+  good: "name: выкладка-2",
+  check(skill) {
+    const problem = skill.hasName && nameProblem(skill.name);
+    return at(
+      skill,
+      "name",
+      problem && `The name ${quote(skill.name)} ${problem}`,
+      "Use a name such as pdf-tools, for the folder too.",
+    );
+  },
+}, {
+  id: "name-mismatch",
+  severity: "warning",
+  strict: "error",
+  reason:
+    "The specification demands the folder's name. Harnesses differ in which of the two they show.",
+  bad: "name: ship",
+  good: "name: deploy",
+  check: (skill) =>
+    at(
+      skill,
+      "name",
+      skill.name.normalize() !== skill.folderName.normalize() &&
+        `The name ${quote(skill.name)} is not the folder's, ${
+          quote(skill.folderName)
+        }`,
+      "Rename one to match the other.",
+    ),
+}, {
+  id: "description-too-long",
+  severity: "warning",
+  strict: "error",
+  reason:
+    "Past 1,024 code points, some harnesses cut the description and some drop the skill.",
+  bad: "(a description of 1,025 letters)",
+  good: "(a description of 600 emoji)",
+  check: (skill) =>
+    at(
+      skill,
+      "description",
+      tooLong(skill, "description"),
+      "Keep what it does and when to use it; move the rest to the body.",
+    ),
+}, {
+  id: "field-invalid",
+  severity: "warning",
+  strict: "error",
+  reason:
+    "compatibility is text of 1 to 500 characters. Under --strict, license and allowed-tools must be text too.",
+  bad: "compatibility: [git, docker]",
+  good: "compatibility: Needs git and docker",
+  check: (skill) => [
+    ...at(
+      skill,
+      "compatibility",
+      tooLong(skill, "compatibility"),
+      "Name only what the skill needs to run.",
+    ),
+    ...["compatibility", ...skill.strict ? ["license", "allowed-tools"] : []]
+      .flatMap((key) => {
+        const value = skill.frontMatter[key];
+        const isWrong = value !== undefined &&
+          (typeof value !== "string" || !value.trim());
+        return at(
+          skill,
+          key,
+          isWrong && `"${key}" must be text, and not empty`,
+          "Write it as one piece of text, or remove it.",
+        );
+      }),
+  ],
+}, {
+  id: "metadata-invalid",
+  severity: "warning",
+  strict: "error",
+  reason:
+    "metadata is a mapping. Under --strict its values must be text, as the specification says.",
+  bad: "metadata: pinned",
+  good: 'metadata:\n  pinned: "true"',
+  check(skill) {
+    const { metadata = {} } = skill.frontMatter;
+    if (skill.fields.some(({ key, fault }) => key === "metadata" && fault)) {
+      return [];
+    }
+    if (!isMapping(metadata)) {
+      return at(
+        skill,
+        "metadata",
+        (metadata !== null || skill.strict) && '"metadata" is not a mapping',
+        "Put indented key: value lines under it.",
+      );
+    }
+    return Object.keys(skill.strict ? metadata : {}).flatMap((key) =>
+      at(
+        skill,
+        "metadata",
+        typeof metadata[key] !== "string" &&
+          `${quote(key)} under "metadata" is not text`,
+        "Put the value in double quotes.",
+      )
+    );
+  },
+}];

@@ -1,0 +1,196 @@
+// Front matter that a strict YAML parser rejects, or reads another way.
+import type { Fault } from "../../catalogue/diagnostic.ts";
+import {
+  type Field,
+  invalid,
+  parseWhole,
+  written,
+} from "../../catalogue/fields.ts";
+import type { Entry } from "../../catalogue/front_matter.ts";
+import { quote } from "../../catalogue/text.ts";
+import type { BuiltIn, Edit, FixableFinding } from "../built_in.ts";
+import { lineStart, type Subject } from "../subject.ts";
+import { shared } from "./discovery.ts";
+
+/** The keys whose value is text, so that quoting it cannot change its meaning. */
+const TEXT_KEYS = [
+  "name",
+  "description",
+  "compatibility",
+  "license",
+  "argument-hint",
+  "when_to_use",
+];
+const SWITCHES = ["disable-model-invocation", "user-invocable"];
+
+/** A rule that reports what a scan has found. */
+export function fromScan(
+  id: Fault["rule"],
+): Pick<BuiltIn, "id" | "severity" | "check"> {
+  return { ...shared(id), check: (skill) => scanned(skill, id) };
+}
+
+function scanned({ faults }: Subject, id: Fault["rule"]): Fault[] {
+  return faults.filter(({ rule }) => rule === id);
+}
+
+/** Puts a value in quotes as it is written, where its extent is certain. */
+function quoted({ text }: Subject, entry: Entry): Edit | undefined {
+  const { key, line, lines, column } = entry;
+  const source = lines.map((text, at) => text.slice(at ? 0 : column).trim())
+    .join(" ").trim();
+  const isUnsure =
+    /^[|>]|(?:^| )#(?: |$)|^["'](?!.*["'] +[^\s#])/.test(source) ||
+    lines.slice(1).some((text) => !/^\s+[^\s#-]/.test(text)) ||
+    (lines.length > 1 && /^$|(?:^| )#/.test(lines[0].slice(column)));
+  if (isUnsure || !TEXT_KEYS.includes(key)) return undefined;
+  const colon = lines[0].slice(0, column).trimEnd().length;
+  return {
+    start: lineStart(text, line) + colon,
+    end: lineStart(text, line + lines.length - 1) + lines.at(-1)!.length,
+    text: ` ${quote(source)}`,
+  };
+}
+
+function faultsOf(skill: Subject, id: Fault["rule"]): FixableFinding[] {
+  return skill.fields.filter(({ fault }) => fault?.rule === id)
+    .map((field) => ({ ...field.fault!, fix: quoted(skill, field) }));
+}
+
+/** Everything that keeps the block from being read as a YAML mapping. */
+export function invalidities(skill: Subject): FixableFinding[] {
+  const { fields, front } = skill;
+  if (fields.length === 0) return scanned(skill, "front-matter-invalid");
+  const found = faultsOf(skill, "front-matter-invalid");
+  const keys = new Set<string>();
+  for (const { key, line, lines, column, fault } of fields) {
+    if (keys.size === keys.add(key).size) {
+      found.push({
+        line,
+        message: `"${key}" is given twice`,
+        hint: "Keep one of them.",
+      });
+    } else if (
+      !fault && /:(?![ \t]|$)\s*[^]?$/.test(lines[0].slice(0, column + 1))
+    ) {
+      found.push({
+        line,
+        message: `"${key}:" needs a plain space after the colon to be a key`,
+        hint: `Write ${key}: and then the value.`,
+      });
+    }
+  }
+  const { error } = parseWhole(front);
+  if (error === undefined || found.length > 0) return found;
+  return [
+    invalid(front.strays[0] ?? front.opens + 1, "The front matter", error),
+  ];
+}
+
+function typeFinding(skill: Subject, field: Entry & Field): FixableFinding[] {
+  const { key, value, line, text } = field;
+  if (SWITCHES.includes(key) && !/^(?:true|false)$/i.test(text)) {
+    const message = `"${key}" is ${
+      quote(text)
+    }, which is neither true nor false`;
+    return [{
+      line,
+      severity: "warning",
+      message,
+      hint: "Write true or false.",
+    }];
+  }
+  const isScalar = /^(?:number|boolean)$/.test(typeof value) ||
+    value instanceof Date;
+  if (!isScalar || (key !== "name" && key !== "description")) return [];
+  return [{
+    line,
+    message: `YAML reads ${text} as a ${
+      value instanceof Date ? "date" : typeof value
+    }, but "${key}" must be text`,
+    hint: `Write ${key}: ${quote(text)}.`,
+    fix: written(field) === text ? quoted(skill, field) : undefined,
+  }];
+}
+
+export const SYNTAX: BuiltIn[] = [{
+  ...fromScan("not-utf8"),
+  reason: "Other encodings are read as garbage, or not at all.",
+  bad: "(SKILL.md saved as UTF-16 or Windows-1251)",
+  good: "(SKILL.md saved as UTF-8)",
+}, {
+  id: "byte-order-mark",
+  severity: "warning",
+  reason: "An invisible BOM before the fence makes Codex drop the skill.",
+  bad: "(SKILL.md saved as UTF-8 with BOM)",
+  good: "(SKILL.md saved as UTF-8, with LF or CRLF)",
+  fixes: true,
+  check: ({ text }) =>
+    text.startsWith("\ufeff")
+      ? [{
+        message:
+          "The file starts with a byte order mark, for which Codex drops a skill",
+        hint: "Save it as UTF-8 without BOM.",
+        fix: { start: 0, end: 1, text: "" },
+      }]
+      : [],
+}, {
+  ...fromScan("front-matter-missing"),
+  reason:
+    "With no front matter there is no description, and most harnesses drop the skill.",
+  bad: "(SKILL.md starts with a heading)",
+  good: "(SKILL.md starts with ---)",
+}, {
+  id: "front-matter-misplaced",
+  severity: "warning",
+  strict: "error",
+  reason: "Other loaders look for the fence at the very start of the file.",
+  bad: "(a blank line above the first ---)",
+  good: "(a blank line below the first ---)",
+  check: ({ text, front }) =>
+    front.opens > 0 && !/^\ufeff?---/.test(text)
+      ? [{
+        line: front.opens,
+        message: "The opening fence is not at the very start of the file",
+        hint: "Remove the blank lines and spaces before ---.",
+      }]
+      : [],
+}, {
+  ...fromScan("front-matter-unclosed"),
+  reason: "Without a closing fence, nothing tells the keys from the body.",
+  bad: "(no second --- line)",
+  good: "(the second --- ends the file, with no line end)",
+}, {
+  ...fromScan("front-matter-too-large"),
+  reason:
+    "Only the first 16 KiB are searched for the closing fence. Real front matter is far smaller.",
+  bad: "(20 KiB of front matter)",
+  good: "(15 KiB of front matter)",
+}, {
+  ...shared("front-matter-invalid"),
+  reason:
+    "skillcat reads what was meant, but harnesses with a strict YAML parser drop the skill.",
+  bad: "description: Ships builds. Use when: tagging a release",
+  good: 'description: "Ships builds. Use when: tagging a release"',
+  fixes: true,
+  check: invalidities,
+}, {
+  ...shared("text-cut-by-comment"),
+  reason:
+    "In YAML, a # after a space starts a comment, and the rest of the text is lost.",
+  bad: "description: Posts the release notes to #releases",
+  good: "description: Posts the release notes of C# projects",
+  fixes: true,
+  check: (skill) => faultsOf(skill, "text-cut-by-comment"),
+}, {
+  ...shared("wrong-type"),
+  reason:
+    "A loader that expects text fails on a number, a date, a boolean or a list.",
+  bad: "name: 007",
+  good: 'name: "007"',
+  fixes: true,
+  check: (skill) => [
+    ...scanned(skill, "wrong-type"),
+    ...skill.fields.flatMap((field) => typeFinding(skill, field)),
+  ],
+}];

@@ -1,0 +1,132 @@
+// One skill, read once for all the rules.
+import {
+  bodyOf,
+  type Content,
+  listContents,
+  readWhole,
+} from "../catalogue/contents.ts";
+import type { Diagnostic, Fault } from "../catalogue/diagnostic.ts";
+import { type Field, parseWhole, readEntry } from "../catalogue/fields.ts";
+import {
+  type Entry,
+  type FrontMatter,
+  parseFrontMatter,
+} from "../catalogue/front_matter.ts";
+import { describe, type Skill } from "../catalogue/skill.ts";
+import { basename, dirname } from "../host/paths.ts";
+import { SKILL_FILE } from "../catalogue/walk.ts";
+import { isMapping } from "../catalogue/yaml.ts";
+import type { Harness } from "../harness/table.ts";
+import { type Mention, mentionsIn } from "./mentions.ts";
+import type { LintedSkill } from "./rule.ts";
+
+/** What the options of a run tell the rules. */
+export interface Demands {
+  strict: boolean;
+  harnesses: Harness[];
+}
+
+export interface Subject extends LintedSkill, Demands {
+  folder: string;
+  folderName: string;
+  front: FrontMatter;
+  /** Each entry of the front matter, with its value. */
+  fields: (Entry & Field)[];
+  /** Whether the front matter gives the name. */
+  hasName: boolean;
+  /** What a scan reports of this skill. */
+  faults: Fault[];
+  contents: Content[];
+  /** The text of `SKILL.md` and of each other text file, by relative name. */
+  texts: Map<string, string>;
+  mentions: Mention[];
+  /** The text files that could not be read. */
+  unread: Diagnostic[];
+}
+
+const TEXT_FILE =
+  /\.(?:mdx?|markdown|txt|ya?ml|json|toml|env|ini|[bz]?a?sh|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$|^scripts\/(?:.*\/)?[^./]+$/i;
+
+export function subjectOf(
+  skill: Skill,
+  text: string,
+  demands: Demands,
+): Subject {
+  const folder = dirname(skill.path);
+  const front = parseFrontMatter(new TextEncoder().encode(text));
+  const fields = front.entries.map((entry) => ({
+    ...entry,
+    ...readEntry(front, entry),
+  }));
+  const flow = fields.length === 0 && parseWhole(front).value;
+  const { name, faults, ...described } = describe(front);
+  const contents = listContents(folder)
+    .filter(({ path }) => path !== skill.path);
+  const files = contents.filter(({ kind }) => kind === "file");
+
+  const texts = new Map([[SKILL_FILE, text]]);
+  const unread = [];
+  for (const file of files.filter(({ name }) => TEXT_FILE.test(name))) {
+    const { text, problem } = readWhole(file.path);
+    if (!problem) texts.set(file.name, text);
+    // Only prose must be UTF-8: a script or data may be another encoding.
+    else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
+      unread.push(problem);
+    }
+  }
+
+  const body = bodyOf(text);
+  const bodyLine = front.closes + 1;
+  return {
+    ...skill,
+    ...described,
+    ...demands,
+    name: name || basename(folder),
+    hasName: name !== "",
+    text,
+    frontMatter: isMapping(flow)
+      ? flow
+      : Object.fromEntries(fields.map(({ key, value }) => [key, value])),
+    body,
+    bodyLine,
+    files: files.map(({ name }) => name),
+    folder,
+    folderName: basename(folder),
+    front,
+    fields,
+    faults,
+    contents,
+    texts,
+    mentions: [
+      // The specification lets the licence be the name of a bundled file.
+      ...fields.filter(({ key }) => key === "license")
+        .flatMap(({ lines, line }) => mentionsIn(lines[0], line, [])),
+      ...mentionsIn(body, bodyLine, [name, basename(folder)]),
+    ],
+    unread,
+  };
+}
+
+/** The line of a key or, when there is none, of the opening fence. */
+export function lineOf({ fields, front }: Subject, key: string): number {
+  return fields.findLast((field) => field.key.toLowerCase() === key)?.line ??
+    Math.max(1, front.opens);
+}
+
+/** Where a line, counted from 1, starts in a text. A BOM is before line 1. */
+export function lineStart(text: string, line: number): number {
+  const ends = /\r\n?|\n/g;
+  for (let at = 1; at < line; at++) ends.exec(text);
+  return ends.lastIndex;
+}
+
+/** Returns the line, from 1, of each offset. The offsets must not decrease. */
+export function lineCounter(text: string): (offset: number) => number {
+  const ends = /\r\n?|\n/g;
+  let line = 1;
+  let next = ends.exec(text);
+  return (offset) => {
+    for (; next && next.index < offset; next = ends.exec(text)) line++;
+    return line;
+  };
+}

@@ -1,0 +1,123 @@
+// Turns the paths given to lint into skills.
+import {
+  diagnose,
+  type Diagnostic,
+  unreadable,
+} from "../catalogue/diagnostic.ts";
+import { directories, type Directory } from "../catalogue/directories.ts";
+import { nearMisses } from "../catalogue/near_misses.ts";
+import { duplicate, identify, type ScanOptions } from "../catalogue/scan.ts";
+import type { Skill } from "../catalogue/skill.ts";
+import { type Folder, SKILL_FILE, type Walk, walk } from "../catalogue/walk.ts";
+import { basename, child, dirname } from "../host/paths.ts";
+import { listFolder, stat } from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+
+export interface Targets {
+  /** Shadowed ones too. */
+  skills: Skill[];
+  /** What was wrong before any skill was read whole. */
+  diagnostics: Diagnostic[];
+}
+
+export function findTargets(
+  paths: string | string[] | undefined,
+  options: ScanOptions,
+): Targets {
+  const given = directories(paths, options.cwd);
+  const own: Walk = { skills: [], others: [], diagnostics: [] };
+  const dirs = given.filter((dir) => {
+    try {
+      return isDirectory(dir, own, options.recursive);
+    } catch (error) {
+      own.diagnostics.push(unreadable(dir.path, reasonOf(error)));
+      return false;
+    }
+  });
+  const found = walk(dirs, options.recursive);
+  found.others.push(...own.others);
+  const misses = nearMisses(found, options.recursive);
+  const read = identify([...own.skills, ...found.skills]);
+  const skills = [...read.skills, ...read.shadowed];
+  const files = new Set(skills.map(({ path }) => path));
+  const diagnostics = [
+    ...own.diagnostics,
+    ...found.diagnostics.filter(({ path }) => !files.has(path)),
+    ...read.diagnostics.filter(({ rule }) => rule === "unreadable"),
+    ...misses,
+    ...duplicates(skills, options.recursive),
+  ];
+  if (skills.length === 0) diagnostics.push(noSkills(given, misses));
+  return { skills, diagnostics };
+}
+
+/** Adds a skill's folder, or the one that a file lies in, to `own` instead. */
+function isDirectory(
+  { path }: Directory,
+  own: Walk,
+  recursive = false,
+): boolean {
+  const kind = stat(path)?.kind;
+  if (!kind) return true;
+  const hasFile = (folder: string) =>
+    listFolder(folder).some(({ name }) => name === SKILL_FILE);
+  let folder = kind === "folder" ? path : dirname(path);
+  while (kind !== "folder" && !hasFile(folder) && dirname(folder) !== folder) {
+    folder = dirname(folder);
+  }
+
+  if (!hasFile(folder)) {
+    if (kind === "folder") return true;
+    const entries = [{ name: basename(path), kind }];
+    own.others.push({ ...folderAt(dirname(path)), depth: 0, entries });
+    return false;
+  }
+  const holdsSkills = kind === "folder" &&
+    walk([{ path, isNamed: true }], recursive).skills.length > 0;
+  if (holdsSkills && !recursive) return true;
+  const file = child(folder, SKILL_FILE);
+  if (stat(file)?.kind === "file") own.skills.push(folderAt(folder));
+  else own.diagnostics.push(unreadable(file, "it is not a regular file"));
+  return holdsSkills;
+}
+
+function folderAt(path: string): Folder {
+  return {
+    path,
+    name: basename(path),
+    dir: dirname(path),
+    depth: 1,
+    entries: [],
+  };
+}
+
+/** In a whole repository, only skills side by side can be duplicates. */
+function duplicates(skills: Skill[], recursive = false): Diagnostic[] {
+  const holders = new Map<string, Skill>();
+  return skills.flatMap((skill) => {
+    const keys = [`${dirname(dirname(skill.path))}\0${skill.name}`];
+    if (!recursive) keys.push(skill.name);
+    const winner = keys.map((key) => holders.get(key)).find(Boolean);
+    for (const key of keys) if (!holders.has(key)) holders.set(key, skill);
+    return winner ? duplicate(skill, winner) : [];
+  });
+}
+
+function noSkills(given: Directory[], misses: Diagnostic[]): Diagnostic {
+  const seen = new Set(
+    misses.filter(({ rule }) => rule === "too-deep").map(({ path }) =>
+      dirname(dirname(path))
+    ),
+  );
+  return diagnose(given[0].path, {
+    rule: "no-skills",
+    message: `No skill was found in ${
+      given.map(({ path }) => path).join(", ")
+    }`,
+    hint: seen.size > 0
+      ? `Skills were seen in ${
+        [...seen].join(", ")
+      }. Name those, or pass --recursive.`
+      : `Name a skills directory, a skill's folder or a ${SKILL_FILE}.`,
+  });
+}
