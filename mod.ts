@@ -31,3 +31,23 @@ export type { HarnessName } from "./src/harness/table.ts";
 export { fix, type FixOptions, type FixReport } from "./src/lint/fix.ts";
 export { lint, type LintOptions, type Report } from "./src/lint/lint.ts";
 export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";
+export {
+  improve,
+  type Improvement,
+  type ImproveOptions,
+  type ImproveReport,
+} from "./src/tickets/improve.ts";
+export { initTickets, type TicketsSetup } from "./src/tickets/init.ts";
+export {
+  addTicket,
+  closeTicket,
+  type HitOptions,
+  hitTicket,
+  type Recorded,
+} from "./src/tickets/record.ts";
+export {
+  listTickets,
+  type TicketList,
+  type TicketOptions,
+} from "./src/tickets/store.ts";
+export type { Lesson, Ticket } from "./src/tickets/ticket.ts";

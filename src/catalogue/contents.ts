@@ -14,9 +14,9 @@ import {
   NOT_UTF8,
   unreadable,
 } from "./diagnostic.ts";
-import { LINE_END, parseFrontMatter } from "./front_matter.ts";
+import { frontMatterOf } from "./front_matter.ts";
 import type { Skill } from "./skill.ts";
-import { compare } from "./text.ts";
+import { compare, lineStart } from "./text.ts";
 import { IGNORED, MAX_DEPTH } from "./walk.ts";
 
 const FILE_LIMIT = 5 * 1024 * 1024;
@@ -64,9 +64,8 @@ function tooLarge(path: string): Diagnostic {
 
 /** What follows the front matter, with LF line ends. */
 export function bodyOf(text: string): string {
-  const head = new TextEncoder().encode(text.slice(0, 32 * 1024));
-  return text.replace(/^\ufeff/, "").split(LINE_END)
-    .slice(parseFrontMatter(head).closes).join("\n");
+  const body = text.slice(lineStart(text, frontMatterOf(text).closes + 1));
+  return body.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
 }
 
 /** Something that lies in a skill's folder, at any depth. */

@@ -53,18 +53,18 @@ export function projectFolders(cwd: string): string[] {
 }
 
 /** The git root, or the working directory outside git. */
-export function projectRoot(): string {
-  return projectFolders(absolute(".")).at(-1)!;
+export function projectRoot(cwd?: string): string {
+  return projectFolders(absolute(".", cwd)).at(-1)!;
 }
 
 /**
  * Where a new skill goes: the first directory named, or else the project's
  * first skills directory, or else `.agents/skills` at the project's root.
  */
-export function directoryForNew(dir?: string, cwd?: string): string {
-  const [first] = directories(dir, cwd);
+export function directoryForNew(dir?: string): string {
+  const [first] = directories(dir);
   if (first.isNamed) return first.path;
-  const folders = projectFolders(absolute(".", cwd));
+  const folders = projectFolders(absolute("."));
   return folders.flatMap((folder) => USUAL.map((dir) => resolve(folder, dir)))
     .find((path) => stat(path)) ?? resolve(folders.at(-1)!, USUAL[0]);
 }

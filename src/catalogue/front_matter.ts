@@ -80,6 +80,12 @@ export function parseFrontMatter(
   return { block, entries, strays, opens, closes: opens + lines.length };
 }
 
+/** The front matter of a file that has been read whole. */
+export function frontMatterOf(text: string): FrontMatter {
+  const head = text.slice(0, 2 * FRONT_MATTER_LIMIT);
+  return parseFrontMatter(new TextEncoder().encode(head));
+}
+
 function splitEntries(
   lines: string[],
   firstLine: number,

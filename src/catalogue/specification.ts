@@ -1,4 +1,5 @@
 // The constraints of agentskills.io/specification on names and lengths.
+import { byteLength, estimateTokens } from "./text.ts";
 
 /** The most code points that each field may have. */
 export const MAX_LENGTH = {
@@ -23,4 +24,18 @@ export function nameProblem(name: string): string | undefined {
   if (name !== name.toLowerCase()) return "must be in lower case";
   if (/^-|-$/.test(name)) return "must not start or end with a hyphen";
   if (name.includes("--")) return "must not have two hyphens in a row";
+}
+
+const MAX_LINES = 500;
+const MAX_TOKENS = 5000;
+
+/** How a body is too long; undefined when it is not. */
+export function excess(body: string): string | undefined {
+  const lines = body.trim().split("\n").length;
+  const tokens = estimateTokens(byteLength(body));
+  return lines > MAX_LINES
+    ? `${lines} lines; the advice is ${MAX_LINES}`
+    : tokens > MAX_TOKENS
+    ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
+    : undefined;
 }

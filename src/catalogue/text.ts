@@ -87,3 +87,10 @@ export function digest(text: string): string {
     "",
   );
 }
+
+/** Where a line, counted from 1, starts in a text. A BOM is before line 1. */
+export function lineStart(text: string, line: number): number {
+  const ends = /\r\n?|\n/g;
+  for (let at = 1; at < line; at++) if (!ends.test(text)) return text.length;
+  return ends.lastIndex;
+}

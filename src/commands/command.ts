@@ -46,3 +46,7 @@ export const DRY_RUN = {
 export const USER = {
   user: { help: "In the user's settings, not the project's" },
 } as const;
+
+export const TICKETS = {
+  tickets: { value: "DIR", help: "Default: TICKETS_DIR, or beside the skills" },
+} as const;

@@ -6,18 +6,26 @@ import { checkOperands, type Command } from "./command.ts";
 import { commandHelp, overview } from "./help.ts";
 import { note, print } from "./output.ts";
 
+const ticket = () => import("./ticket.ts");
+
 /** Loaded on demand, so that no command pays for another. */
-const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
-  "render": () => import("./render.ts"),
-  "list": () => import("./list.ts"),
-  "show": () => import("./show.ts"),
-  "search": () => import("./search.ts"),
-  "lint": () => import("./lint.ts"),
-  "new": () => import("./new.ts"),
-  "hook": () => import("./hook.ts"),
-  "install": () => import("./install.ts"),
-  "uninstall": () => import("./uninstall.ts"),
-  "doctor": () => import("./doctor.ts"),
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  "render": async () => (await import("./render.ts")).default,
+  "list": async () => (await import("./list.ts")).default,
+  "show": async () => (await import("./show.ts")).default,
+  "search": async () => (await import("./search.ts")).default,
+  "lint": async () => (await import("./lint.ts")).default,
+  "new": async () => (await import("./new.ts")).default,
+  "hook": async () => (await import("./hook.ts")).default,
+  "install": async () => (await import("./install.ts")).default,
+  "uninstall": async () => (await import("./uninstall.ts")).default,
+  "doctor": async () => (await import("./doctor.ts")).default,
+  "ticket init": async () => (await ticket()).init,
+  "ticket add": async () => (await ticket()).add,
+  "ticket hit": async () => (await ticket()).hit,
+  "ticket list": async () => (await ticket()).list,
+  "ticket close": async () => (await ticket()).close,
+  "improve": async () => (await import("./improve.ts")).default,
 };
 
 const HELP = ["--help", "-h", "help"];
@@ -25,20 +33,25 @@ const HELP = ["--help", "-h", "help"];
 /** Runs a command line and returns its exit code. */
 export async function main(args: string[]): Promise<number> {
   const wantsHelp = HELP.includes(args[0]);
-  const [name, ...rest] = wantsHelp ? args.slice(1) : args;
+  const words = wantsHelp ? args.slice(1) : [...args];
+  const isPair = words[0] === "ticket" && /^[^-]/.test(words[1] ?? "");
+  const name = words.splice(0, isPair ? 2 : 1).join(" ");
   const isKnown = Object.hasOwn(COMMANDS, name);
   try {
-    if (name === "--version" || name === "-V") print(VERSION);
-    else if (name === undefined) {
-      (wantsHelp ? print : note)(overview(await loadAll()));
-      return wantsHelp ? 0 : 2;
-    } else if (!isKnown) {
-      const known = [...Object.keys(COMMANDS), "--help", "--version"];
+    if (isKnown) return await run(name, wantsHelp ? ["--help"] : words);
+    if (name === "--version" || name === "-V") {
+      print(VERSION);
+      return 0;
+    }
+    if (name !== "" && name !== "ticket") {
+      const known = [...Object.keys(COMMANDS), "ticket", "--help", "--version"];
       throw new UsageError(
         `Unknown command ${quote(name)}${didYouMean(name, known)}`,
       );
-    } else return await run(name, wantsHelp ? ["--help"] : rest);
-    return 0;
+    }
+    const isAsked = wantsHelp || HELP.includes(words[0]);
+    (isAsked ? print : note)(overview(await loadAll(name)));
+    return isAsked ? 0 : 2;
   } catch (error) {
     note(`skillcat: ${reasonOf(error)}`);
     // The library refuses a value that can never work with a RangeError.
@@ -49,7 +62,7 @@ export async function main(args: string[]): Promise<number> {
 }
 
 async function run(name: string, args: string[]): Promise<number> {
-  const { default: command } = await COMMANDS[name]();
+  const command = await COMMANDS[name]();
   if (command.isRaw && !args.some((arg) => arg === "--help" || arg === "-h")) {
     return await command.run(args, {});
   }
@@ -65,10 +78,11 @@ async function run(name: string, args: string[]): Promise<number> {
   return await command.run(operands, values);
 }
 
-function loadAll(): Promise<[string, Command][]> {
+function loadAll(prefix: string): Promise<[string, Command][]> {
   return Promise.all(
-    Object.entries(COMMANDS).map(async ([name, load]) =>
-      [name, (await load()).default] as [string, Command]
-    ),
+    Object.keys(COMMANDS).filter((name) => name.startsWith(prefix))
+      .map(async (
+        name,
+      ): Promise<[string, Command]> => [name, await COMMANDS[name]()]),
   );
 }

@@ -1,6 +1,6 @@
 // What the commands share in printing.
 import type { Diagnostic } from "../catalogue/diagnostic.ts";
-import { printable } from "../catalogue/text.ts";
+import { printable, shellWord } from "../catalogue/text.ts";
 import { shortPath } from "../host/paths.ts";
 import { terminal, write } from "../host/process.ts";
 
@@ -46,4 +46,14 @@ export function noteDiagnostics(
     (rule === "unreadable" && dirs.some((dir) => dir.path === path))
   );
   return hasFailed ? 1 : 0;
+}
+
+/** A `skillcat ticket` command line that can be pasted. */
+export function ticketCommand(
+  verb: string,
+  id: string,
+  folder?: string,
+): string {
+  const words = [verb, id, ...folder ? ["--tickets", folder] : []];
+  return `skillcat ticket ${words.map(shellWord).join(" ")}`;
 }

@@ -4,8 +4,8 @@ import { print, type Style } from "./output.ts";
 
 export interface Column {
   title: string;
-  /** Numbers are aligned right and never cut; a path keeps its end. */
-  kind?: "number" | "path";
+  /** `whole` is never cut, nor is a number; a path keeps its end. */
+  kind?: "number" | "path" | "whole";
 }
 
 export interface Row {
@@ -41,7 +41,7 @@ function fit(columns: Column[], natural: number[]): number[] {
   const widths = [...natural];
   while (widths.reduce((sum, width) => sum + width) > room) {
     const claims = widths.map((width, at) =>
-      columns[at].kind === "number" || width === 1
+      (columns[at].kind ?? "path") !== "path" || width === 1
         ? 0
         : width / (at === columns.length - 1 ? 2 : 1)
     );

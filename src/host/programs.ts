@@ -1,16 +1,16 @@
 // Other programs, and the one that runs us.
-import { deno } from "./runtime.ts";
+import { child } from "./paths.ts";
+import { codeOf, deno, fs, isWindows } from "./runtime.ts";
+import { createFile } from "./write.ts";
 
 export function execPath(): string {
   return deno ? deno.execPath() : globalThis.process.execPath;
 }
 
-export interface RunOptions {
+interface RunOptions {
   cwd?: string;
-  input?: string;
   /** Milliseconds after which the program is killed. */
   timeout?: number;
-  /** Run the program's name as a shell command line. */
   shell?: boolean;
 }
 
@@ -29,5 +29,51 @@ export function runProgram(
     });
   if (status === 0) return stdout;
   const end = status === null ? `was ended by ${signal}` : `exited ${status}`;
-  throw error ?? new Error(`it ${end}: ${stderr.trim().slice(-500)}`);
+  throw error ??
+    new Error(`it ${end}${stderr && `: ${stderr.trim().slice(-500)}`}`);
+}
+
+/**
+ * Runs a shell command on `input`. That goes through a file, because Deno's
+ * `spawnSync` fails, or outlasts its timeout, when a command leaves it unread.
+ */
+export function runShell(
+  command: string,
+  input: string,
+  timeout: number,
+): string {
+  const folder = deno ? deno.makeTempDirSync() : fs.mkdtempSync(
+    child(
+      globalThis.process.getBuiltinModule("node:os").tmpdir(),
+      "skillcat-",
+    ),
+  );
+  const file = child(folder, "input");
+  try {
+    createFile(file, input);
+    const line = isWindows
+      ? `(${command}) < "${file}"`
+      : `exec < '${file.replaceAll("'", `'\\''`)}'; ${command}`;
+    return runProgram(line, [], { shell: true, timeout });
+  } finally {
+    if (deno) deno.removeSync(folder, { recursive: true });
+    else fs.rmSync(folder, { recursive: true });
+  }
+}
+
+export function processId(): number {
+  return deno ? deno.pid : globalThis.process.pid;
+}
+
+/** True only when it is certain that no process has this id. */
+export function isGone(pid: number): boolean {
+  if (deno && deno.permissions.querySync({ name: "run" }).state !== "granted") {
+    return false;
+  }
+  try {
+    globalThis.process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) === "ESRCH";
+  }
 }

@@ -1,5 +1,5 @@
 import { child, dirname, resolve } from "./paths.ts";
-import { linkTarget, realPath, stat } from "./read.ts";
+import { linkTarget, listFolder, realPath, stat } from "./read.ts";
 import { codeOf, deno, fs } from "./runtime.ts";
 
 /** Makes a folder and its parents, unless it is there. */
@@ -53,6 +53,13 @@ export function writeAtomic(path: string, text: string, mode?: number): void {
     rename(draft, target);
   } finally {
     remove(draft);
+  }
+}
+
+/** Removes what killed writers left in a folder. Only for a lock's holder. */
+export function removeDrafts(folder: string): void {
+  for (const { name } of listFolder(folder)) {
+    if (/^\.skillcat-\w+\.tmp$/.test(name)) remove(child(folder, name));
   }
 }
 

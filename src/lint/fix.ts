@@ -1,5 +1,5 @@
 import type { Change } from "../catalogue/change.ts";
-import { bodyOf, readWhole } from "../catalogue/contents.ts";
+import { readWhole } from "../catalogue/contents.ts";
 import { type Diagnostic, unwritable } from "../catalogue/diagnostic.ts";
 import type { Skill } from "../catalogue/skill.ts";
 import { absolute, dirname } from "../host/paths.ts";
@@ -7,7 +7,8 @@ import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { rename, setMode, writeAtomic } from "../host/write.ts";
 import { lint, Linter, type LintOptions, type Report } from "./lint.ts";
-import { lineStart, type Subject, subjectOf } from "./subject.ts";
+import { lineStart } from "../catalogue/text.ts";
+import { type Subject, subjectOf } from "./subject.ts";
 import { findTargets } from "./targets.ts";
 
 /** The options of {@linkcode lint}, for {@linkcode fix}. */
@@ -91,7 +92,7 @@ function plan(skill: Skill, linter: Linter, all: Skill[]): Change[] {
 /** Every value reads as before, but for the text that a comment had cut off. */
 function meansTheSame(old: Subject, now: Subject): boolean {
   const body = ({ text, bodyLine }: Subject) =>
-    bodyOf(text) && text.slice(lineStart(text, bodyLine));
+    text.slice(lineStart(text, bodyLine));
   const fields = ({ fields }: Subject) =>
     fields.filter(({ key }) => old.hasName || key.toLowerCase() !== "name");
   const [was, is] = [fields(old), fields(now)];

@@ -1,4 +1,5 @@
 // Finds the places where Markdown names a file.
+import { classify } from "../catalogue/markdown.ts";
 
 export interface Mention {
   /** From the skill's folder, with no prefix, anchor or leading `./`. */
@@ -21,10 +22,9 @@ export interface Mention {
 
 const VARIABLE =
   /^(?:\$?\{?(?:\w+_)?SKILL_(?:DIR|ROOT|PATH|HOME)\}?|[{<]{1,2}(?:base_?dir|(?:path[-_]to[-_])?(?:this[-_])?skill(?:[-_]?(?:dir|directory|root|path|folder))?)[}>]{1,2})\//i;
-const FENCE = /^[\s>]*(?:[-*+] |\d+[.)] )?\s*(`{3,}(?!.*`)|~{3,})\s*([\w-]*)/;
 const LINK =
   /\]\(\s{0,9}(?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,300}))(?:\s{1,9}["'(][^\n]{0,300}?)?\s{0,9}\)|^ {0,3}\[[^^\]][^\]]{0,99}\]:\s+(\S+)(?:\s+["'(].*)?$|<(?:img|a)\s[^<>]{0,300}?(?:src|href)="([^"]{1,300})"/g;
-/** No fence or path is longer, and the patterns need a bound. */
+/** No path is longer. */
 const MAX_LENGTH = 300;
 const TOKEN = /[\p{L}\p{N}_.\/\\~$@{}<>*%+-]+/gu;
 
@@ -35,24 +35,10 @@ export function mentionsIn(
   names: string[],
 ): Mention[] {
   const mentions: Mention[] = [];
-  let fence: { mark: string; language: string; indent: number } | undefined;
-  let isInComment = false;
-  body.split("\n").forEach((text, index, lines) => {
-    const [whole, mark, language] = FENCE.exec(text.slice(0, MAX_LENGTH)) ?? [];
-    const indent = text.indexOf(mark);
-    if (mark && !fence) return void (fence = { mark, language, indent });
-    if (
-      mark?.startsWith(fence!.mark) && !language && whole === text &&
-      indent < fence!.indent + 4
-    ) {
-      return void (fence = undefined);
-    }
-    if (!fence) {
-      const wasInComment = isInComment;
-      isInComment = (isInComment || /^\s*<!--/.test(text)) &&
-        !text.includes("-->");
-      if (wasInComment || /^\s*<!--/.test(text)) return;
-    }
+  const lines = body.split("\n");
+  classify(lines).forEach(({ text, kind, language }, index) => {
+    const fence = kind === "code";
+    if (!fence && kind !== "prose") return;
     if (!/[./]/.test(text)) return;
 
     const add = (written: string, at: number, form: Mention["form"]) => {
@@ -60,7 +46,6 @@ export function mentionsIn(
       const after = text.slice(at + written.length, at + written.length + 120);
       const place = locate(form === "link" ? decoded(written) : written, names);
       if (!place) return;
-      const language = fence?.language.toLowerCase() ?? "";
       mentions.push({
         ...place,
         line: firstLine + index,

@@ -10,7 +10,7 @@ import { type Field, parseWhole, readEntry } from "../catalogue/fields.ts";
 import {
   type Entry,
   type FrontMatter,
-  parseFrontMatter,
+  frontMatterOf,
 } from "../catalogue/front_matter.ts";
 import { describe, type Skill } from "../catalogue/skill.ts";
 import { basename, dirname } from "../host/paths.ts";
@@ -53,7 +53,7 @@ export function subjectOf(
   demands: Demands,
 ): Subject {
   const folder = dirname(skill.path);
-  const front = parseFrontMatter(new TextEncoder().encode(text));
+  const front = frontMatterOf(text);
   const fields = front.entries.map((entry) => ({
     ...entry,
     ...readEntry(front, entry),
@@ -111,13 +111,6 @@ export function subjectOf(
 export function lineOf({ fields, front }: Subject, key: string): number {
   return fields.findLast((field) => field.key.toLowerCase() === key)?.line ??
     Math.max(1, front.opens);
-}
-
-/** Where a line, counted from 1, starts in a text. A BOM is before line 1. */
-export function lineStart(text: string, line: number): number {
-  const ends = /\r\n?|\n/g;
-  for (let at = 1; at < line; at++) ends.exec(text);
-  return ends.lastIndex;
 }
 
 /** Returns the line, from 1, of each offset. The offsets must not decrease. */

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { render, scan } from "../../mod.ts";
-import { exec, ROOT, skillsDir, tree } from "../support.ts";
+import { exec, read, ROOT, skillsDir, tree } from "../support.ts";
 
 const dir = skillsDir({ deploy: "How to ship", отчёт: "Как собрать отчёт" });
 const expected = render(scan(dir));
@@ -53,6 +53,9 @@ function check(specifier) {
     );
     assert.equal(here(...runtime, "use.js"), `${expected}\n`);
   }
+  here("node_modules/.bin/skillcat", "ticket", "init", "skills");
+  const filing = "skills/filing-tickets/SKILL.md";
+  assert.equal(read(cwd, filing), read(ROOT, ".agents", filing));
   here("deno", "check", "typed.ts");
   const tsc = `${ROOT}/node_modules/typescript/bin/tsc`;
   here("node", tsc, "--noEmit", "--strict", "--module", "nodenext", "typed.ts");

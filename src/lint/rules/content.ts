@@ -1,6 +1,7 @@
 // The description and the body. No rule here asks for any one language.
 import type { Skill } from "../../catalogue/skill.ts";
-import { byteLength, estimateTokens, quote } from "../../catalogue/text.ts";
+import { excess } from "../../catalogue/specification.ts";
+import { quote } from "../../catalogue/text.ts";
 import { SKILL_FILE } from "../../catalogue/walk.ts";
 import { fold, wordsOf } from "../../catalogue/words.ts";
 import type { BuiltIn } from "../built_in.ts";
@@ -29,20 +30,6 @@ function vagueness({ name, description }: Skill): string | undefined {
   if (words.length < 2 && description.length < 30) {
     return "is too short to decide on";
   }
-}
-
-const MAX_LINES = 500;
-const MAX_TOKENS = 5000;
-
-/** How a body is too long; undefined when it is not. */
-export function excess(body: string): string | undefined {
-  const lines = body.trim().split("\n").length;
-  const tokens = estimateTokens(byteLength(body));
-  return lines > MAX_LINES
-    ? `${lines} lines; the advice is ${MAX_LINES}`
-    : tokens > MAX_TOKENS
-    ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
-    : undefined;
 }
 
 /** The reference files that no chain of mentions from SKILL.md reaches. */

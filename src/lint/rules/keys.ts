@@ -6,11 +6,11 @@ import {
   MAX_LENGTH,
   nameProblem,
 } from "../../catalogue/specification.ts";
-import { lineEnd, quote } from "../../catalogue/text.ts";
+import { lineEnd, lineStart, quote } from "../../catalogue/text.ts";
 import { isMapping, yamlText } from "../../catalogue/yaml.ts";
 import type { BuiltIn, Edit } from "../built_in.ts";
 import type { Finding } from "../rule.ts";
-import { lineOf, lineStart, type Subject } from "../subject.ts";
+import { lineOf, type Subject } from "../subject.ts";
 
 const SPECIFIED = [
   "name",

@@ -7,9 +7,9 @@ import {
   written,
 } from "../../catalogue/fields.ts";
 import type { Entry } from "../../catalogue/front_matter.ts";
-import { quote } from "../../catalogue/text.ts";
+import { lineStart, quote } from "../../catalogue/text.ts";
 import type { BuiltIn, Edit, FixableFinding } from "../built_in.ts";
-import { lineStart, type Subject } from "../subject.ts";
+import type { Subject } from "../subject.ts";
 import { shared } from "./discovery.ts";
 
 /** The keys whose value is text, so that quoting it cannot change its meaning. */

@@ -1,0 +1,31 @@
+/** A line of Markdown, and what it is part of. */
+export interface Line {
+  text: string;
+  /** `fence` is a line that opens or closes a code block. */
+  kind: "prose" | "fence" | "code" | "comment";
+  /** Of the code block, in lower case. */
+  language: string;
+}
+
+const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})\s*([\w-]*)/;
+
+/** Tells prose from code blocks and HTML comments. */
+export function classify(lines: string[]): Line[] {
+  let open: { mark: string; language: string; indent: number } | undefined;
+  let isInComment = false;
+  return lines.map((text): Line => {
+    // The pattern needs a bound, and no fence is this long.
+    const [whole, mark, language] = FENCE.exec(text.slice(0, 200)) ?? [];
+    const indent = mark ? text.indexOf(mark) : 0;
+    if (open) {
+      const closes = mark?.startsWith(open.mark) && !language &&
+        whole === text && indent < open.indent + 4;
+      if (!closes) return { text, kind: "code", language: open.language };
+      open = undefined;
+    } else if (isInComment || /^\s*<!--/.test(text)) {
+      isInComment = !text.includes("-->");
+      return { text, kind: "comment", language: "" };
+    } else if (mark) open = { mark, language: language.toLowerCase(), indent };
+    return { text, kind: mark ? "fence" : "prose", language: "" };
+  });
+}

@@ -1,0 +1,43 @@
+import { directories } from "../catalogue/directories.ts";
+import { SCAN_FLAGS } from "../flags.ts";
+import { improve } from "../tickets/improve.ts";
+import { ticketsFolder } from "../tickets/store.ts";
+import { command, DRY_RUN, TICKETS } from "./command.ts";
+import { printDiff } from "./diff.ts";
+import { noteDiagnostics, print, ticketCommand } from "./output.ts";
+
+const STYLES = { done: "good", waiting: "warning", failed: "error" } as const;
+
+export default command({
+  operands: "[DIR…]",
+  summary: "Turn tickets with 2 or more hits into lines in skills",
+  example: "improve --dry-run",
+  flags: {
+    ...SCAN_FLAGS,
+    ...TICKETS,
+    ...DRY_RUN,
+    with: { value: "COMMAND", help: "Have this command word a missing lesson" },
+    timeout: { value: "N", help: "Seconds for that command. Default: 120" },
+  },
+  run(dirs, values) {
+    const { improvements, diagnostics } = improve(dirs, values);
+    const folder = ticketsFolder(values, dirs);
+    for (const { ticket, outcome, message, changes } of improvements) {
+      const state = outcome === "done" && values.dryRun
+        ? "would be done"
+        : outcome;
+      print(`${ticket.id}: ${state}`, STYLES[outcome]);
+      print(`  ${message}`);
+      if (outcome === "waiting") {
+        const where = dirs.length > 0 ? folder : values.tickets;
+        print(`  Give it with: ${ticketCommand("hit", ticket.id, where)} …`);
+      }
+      if (values.dryRun) changes.forEach((change) => printDiff(change));
+    }
+    if (improvements.length === 0) {
+      print(`Nothing to do: no open ticket in ${folder} has 2 or more hits.`);
+    }
+    const code = noteDiagnostics(diagnostics, directories(dirs));
+    return improvements.some(({ outcome }) => outcome === "failed") ? 1 : code;
+  },
+});

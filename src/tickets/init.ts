@@ -1,0 +1,39 @@
+import text from "../../.agents/skills/filing-tickets/SKILL.md" with {
+  type: "text",
+};
+import { SKILL_FILE } from "../catalogue/walk.ts";
+import { dirname, resolve } from "../host/paths.ts";
+import { stat } from "../host/read.ts";
+import { makeFolder, writeAtomic } from "../host/write.ts";
+import { firstDirectory, type TicketOptions, ticketsFolder } from "./store.ts";
+
+/** The name of the skill that teaches an agent to file tickets. */
+export const FILING_SKILL = "filing-tickets";
+
+/** What {@linkcode initTickets} set up. */
+export interface TicketsSetup {
+  /** The tickets folder. */
+  tickets: string;
+  /** The `SKILL.md` that teaches an agent to file tickets. */
+  path: string;
+  /** False when that file was there; it is never overwritten. */
+  created: boolean;
+}
+
+/** Makes the tickets folder, and puts the skill on filing tickets into `dir`. */
+export function initTickets(
+  dir?: string,
+  options: TicketOptions = {},
+): TicketsSetup {
+  const path = resolve(
+    firstDirectory(dir, options.cwd),
+    FILING_SKILL,
+    SKILL_FILE,
+  );
+  const tickets = ticketsFolder(options, dir);
+  const created = !stat(path);
+  makeFolder(tickets);
+  makeFolder(dirname(path));
+  if (created) writeAtomic(path, text);
+  return { tickets, path, created };
+}

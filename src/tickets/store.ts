@@ -1,0 +1,114 @@
+// The tickets folder: where it is, and what it holds.
+import { readWhole } from "../catalogue/contents.ts";
+import type { Diagnostic } from "../catalogue/diagnostic.ts";
+import { directories, projectRoot } from "../catalogue/directories.ts";
+import { compare, quote } from "../catalogue/text.ts";
+import { didYouMean } from "../flags.ts";
+import { absolute, child, resolve } from "../host/paths.ts";
+import { env } from "../host/process.ts";
+import { listFolder, stat } from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+import {
+  parseTicket,
+  shortName,
+  type Ticket,
+  type TicketFile,
+} from "./ticket.ts";
+
+/** Where the tickets are. */
+export interface TicketOptions {
+  /** Default: `TICKETS_DIR`, or else `tickets` beside the first skills directory. */
+  tickets?: string;
+  /** Where relative and default directories start. Default: the process's. */
+  cwd?: string;
+}
+
+/** The tickets, and the files that are not readable as tickets. */
+export interface TicketList {
+  /** Most hits first, then by id. */
+  tickets: Ticket[];
+  diagnostics: Diagnostic[];
+}
+
+/** The first skills directory that is named or exists, or else the project's. */
+export function firstDirectory(dirs?: string | string[], cwd?: string): string {
+  return directories(dirs, cwd).find(({ path, isNamed }) =>
+    isNamed || stat(path)
+  )?.path ??
+    resolve(projectRoot(cwd), ".agents/skills");
+}
+
+export function ticketsFolder(
+  { tickets, cwd }: TicketOptions,
+  dirs?: string | string[],
+): string {
+  const named = tickets ?? env("TICKETS_DIR");
+  return named
+    ? absolute(named, cwd)
+    : resolve(firstDirectory(dirs, cwd), "../tickets");
+}
+
+/** Reads every ticket. A broken one is a diagnostic; a missing folder has none. */
+export function listTickets(options: TicketOptions = {}): TicketList {
+  const { files, diagnostics } = readFolder(ticketsFolder(options));
+  return { tickets: files.map(({ ticket }) => ticket), diagnostics };
+}
+
+export function readFolder(
+  folder: string,
+): { files: TicketFile[]; diagnostics: Diagnostic[] } {
+  const diagnostics: Diagnostic[] = [];
+  const names = (stat(folder) ? listFolder(folder) : []).map(({ name }) => name)
+    .filter((name) => /^(?!\.|readme\.).*\.md$/is.test(name)).sort(compare);
+  const files = names.flatMap((name) => {
+    const path = child(folder, name);
+    try {
+      return readTicket(path);
+    } catch (error) {
+      diagnostics.push({
+        rule: "ticket-broken",
+        severity: "error",
+        path,
+        line: 1,
+        message: `Not read as a ticket: ${reasonOf(error)}`,
+        hint:
+          "A ticket starts with front matter that has status: open and hits: 1.",
+      });
+      return [];
+    }
+  });
+  return {
+    files: files.sort((a, b) => b.ticket.hits - a.ticket.hits),
+    diagnostics,
+  };
+}
+
+export function readTicket(path: string): TicketFile {
+  const { text, problem } = readWhole(path);
+  if (problem) throw new Error(problem.message);
+  return parseTicket(path, text);
+}
+
+/** Finds a ticket by its id, which may lack its date where that is clear. */
+export function findTicket(folder: string, typed: string): TicketFile {
+  const id = typed.replace(/\.md$/, "").normalize();
+  const { files, diagnostics } = readFolder(folder);
+  const named = (name: (id: string) => string) =>
+    files.filter(({ ticket }) => name(ticket.id.normalize()) === id);
+  const [exact] = named(String);
+  const matches = exact ? [exact] : named(shortName);
+  if (matches.length === 1) return matches[0];
+  const ids = (matches.length > 1 ? matches : files).map(({ ticket }) =>
+    ticket.id
+  );
+  if (matches.length > 1) {
+    throw new Error(`${quote(typed)} could be ${ids.join(" or ")}`);
+  }
+  const broken = diagnostics.find(({ path }) =>
+    path === child(folder, `${id}.md`)
+  );
+  if (broken) throw new Error(`${broken.path}: ${broken.message}`);
+  throw new Error(
+    `No ticket in ${folder} has the id ${quote(typed)}${didYouMean(id, ids)}`,
+  );
+}
