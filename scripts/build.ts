@@ -1,24 +1,33 @@
 // Writes dist/: single files that run on Deno, Bun and Node.
 import { generateDtsBundle } from "dts-bundle-generator";
+import { readyToRun } from "../src/harness/install/script.ts";
 
 async function bundle(entry: string, ...flags: string[]): Promise<string> {
-  const output = `dist/${entry.replace(/\.ts$/, ".js")}`;
-  const { success } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", ...flags, "--output", output, entry],
-  }).spawn().status;
+  const { success, stdout } = await new Deno.Command(Deno.execPath(), {
+    args: ["bundle", "--quiet", ...flags, entry],
+    stderr: "inherit",
+  }).output();
   if (!success) throw new Error(`Cannot bundle ${entry}`);
-  return output;
+  return new TextDecoder().decode(stdout);
 }
 
 await Deno.mkdir("dist", { recursive: true });
 await Deno.remove("dist", { recursive: true });
+await Deno.mkdir("dist/hooks", { recursive: true });
 
-await bundle("mod.ts");
-for (const { name } of Deno.readDirSync("hooks")) await bundle(`hooks/${name}`);
-
-const cli = await bundle("cli.ts");
-const code = await Deno.readTextFile(cli);
-await Deno.writeTextFile(cli, `#!/usr/bin/env node\n${code}`, { mode: 0o755 });
+await Deno.writeTextFile("dist/mod.js", await bundle("mod.ts"));
+await Deno.writeTextFile(
+  "dist/cli.js",
+  `#!/usr/bin/env node\n${await bundle("cli.ts")}`,
+  { mode: 0o755 },
+);
+for (const { name } of Deno.readDirSync("hooks")) {
+  const code = await bundle(`hooks/${name}`, "--minify");
+  await Deno.writeTextFile(
+    `dist/hooks/${name.replace(/ts$/, "js")}`,
+    readyToRun(code),
+  );
+}
 
 const [types] = generateDtsBundle(
   [{

@@ -34,6 +34,7 @@ export function parseFlags<F extends Flags>(
   args: string[],
   flags: F,
 ): { values: Values<F>; operands: string[] } {
+  if (args.length === 0) return { values: {}, operands: [] };
   const names = Object.keys(flags);
   const parsed = parseArgs(attachValues(args, flags), {
     boolean: names.filter((name) => !flags[name].value),

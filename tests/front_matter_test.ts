@@ -4,6 +4,9 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
 import { render, scan } from "../mod.ts";
+import { frontMatterOf } from "../src/catalogue/front_matter.ts";
+import { simpleValue } from "../src/catalogue/simple_yaml.ts";
+import { parseYaml } from "../src/catalogue/yaml.ts";
 import { put, rules, SEEDED, tree } from "./support.ts";
 
 const dir = tree();
@@ -193,4 +196,50 @@ test("any bytes at all are listed as one skill, with no exception", () => {
     }),
     { ...SEEDED, numRuns: 1000 },
   );
+});
+
+test("what is read without the YAML parser is what the parser reads", () => {
+  const word = fc.oneof(
+    {
+      weight: 6,
+      arbitrary: fc.constantFrom("ship", "я", "1c-a", " ", "''", '\\"'),
+    },
+    fc.constantFrom(
+      ...PIECES,
+      "0x1f",
+      "1e-3",
+      "2026-01-01",
+      "1:30",
+      ".inf",
+      "NULL",
+      "False",
+      "\x85",
+    ),
+  );
+  const line = fc.array(word, { minLength: 1, maxLength: 4 }).map((all) =>
+    all.join("")
+  );
+  const source = fc.tuple(
+    fc.constantFrom("", "'", '"', ">\n  ", ">-\n  ", "|\n  ", "|-\n  ", "\n  "),
+    fc.array(line, { minLength: 1, maxLength: 3 }),
+  ).map(([mark, lines]) =>
+    mark + lines.join("\n  ") + (/['"]/.test(mark) ? mark : "")
+  );
+  let direct = 0;
+  fc.assert(
+    fc.property(source, (source) => {
+      const front = frontMatterOf(
+        `---\nkey: ${source}\n---`.replace(": \n", ":\n"),
+      );
+      const [entry] = front.entries;
+      const value = entry && simpleValue(entry);
+      if (value === undefined) return;
+      direct++;
+      assert.deepEqual(parseYaml(entry.lines.join("\n")), {
+        value: { key: value },
+      });
+    }),
+    { ...SEEDED, numRuns: 20_000 },
+  );
+  assert.ok(direct > 2000, `only ${direct} were read directly`);
 });

@@ -91,16 +91,35 @@ class Page {
    * shortest to as many as fit. Returns whether all are whole.
    */
   describeEvenly(skills: Skill[]): boolean {
+    let length = this.#guessLength(skills);
+    const text = (skill: Skill) => shorten(skill.description, length);
+    while (length > MIN_LENGTH && !this.#fits(skills, this.room, text)) {
+      length = Math.max(MIN_LENGTH, Math.floor(length * 0.97));
+    }
+    skills.every((skill) => this.add(skill, text(skill)));
+    return skills.every((skill) => this.kept.get(skill) === skill.description);
+  }
+
+  /** By arithmetic alone: cutting each text for each try would be slow. */
+  #guessLength(skills: Skill[]): number {
+    const needs = skills.map((skill) => ({
+      whole: skill.description.length,
+      had: this.kept.get(skill)!.length,
+      bytes: byteLength(skill.description) / (skill.description.length || 1),
+    }));
     let low = MIN_LENGTH;
-    let high = skills.reduce((n, s) => Math.max(n, s.description.length), low);
+    let high = needs.reduce((most, { whole }) => Math.max(most, whole), low);
     while (low < high) {
       const length = Math.ceil((low + high) / 2);
-      const text = (skill: Skill) => shorten(skill.description, length);
-      if (this.#fits(skills, this.room, text)) low = length;
+      let growth = 0;
+      for (const { whole, had, bytes } of needs) {
+        // A cut runs on to the end of its word, and gains an ellipsis.
+        growth += Math.max(0, Math.min(whole, length + 6) - had) * bytes;
+      }
+      if (growth <= this.room) low = length;
       else high = length - 1;
     }
-    skills.every((skill) => this.add(skill, shorten(skill.description, low)));
-    return skills.every((skill) => this.kept.get(skill) === skill.description);
+    return low;
   }
 
   #fits(skills: Skill[], room: number, text: (s: Skill) => string): boolean {

@@ -65,7 +65,10 @@ function tooLarge(path: string): Diagnostic {
 /** What follows the front matter, with LF line ends. */
 export function bodyOf(text: string): string {
   const body = text.slice(lineStart(text, frontMatterOf(text).closes + 1));
-  return body.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  return (body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body).replace(
+    /^\ufeff/,
+    "",
+  );
 }
 
 /** Something that lies in a skill's folder, at any depth. */

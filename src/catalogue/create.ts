@@ -6,7 +6,7 @@ import { scan } from "./scan.ts";
 import { codePoints, MAX_LENGTH, nameProblem } from "./specification.ts";
 import { oneLine, quote } from "./text.ts";
 import { SKILL_FILE } from "./walk.ts";
-import { yamlText } from "./yaml.ts";
+import { yamlText } from "./simple_yaml.ts";
 
 /** Where a new skill goes and what it says. */
 export interface CreateOptions {

@@ -1,8 +1,9 @@
 // Reads one value of the front matter as its author meant it.
 import type { Fault } from "./diagnostic.ts";
 import type { Entry, FrontMatter } from "./front_matter.ts";
+import { simpleValue } from "./simple_yaml.ts";
 import { oneLine, quote } from "./text.ts";
-import { isMapping, isPlain, type Parsed, parseYaml } from "./yaml.ts";
+import { isMapping, type Parsed, parseYaml } from "./yaml.ts";
 
 export interface Field {
   /** What YAML reads or, where it reads nothing, the text as written. */
@@ -24,7 +25,9 @@ export function parseWhole(front: FrontMatter): Parsed {
 
 /** The entry for a lower-case key: the last with a value, `name` before `Name`. */
 export function findEntry(front: FrontMatter, key: string): Entry | undefined {
-  const all = front.entries.filter((entry) => entry.key.toLowerCase() === key);
+  const all = front.entries.filter((entry) =>
+    entry.key.length === key.length && entry.key.toLowerCase() === key
+  );
   if (all.length < 2) return all[0];
   const filled = all.filter((entry) => written(entry) !== "");
   return filled.findLast((entry) => entry.key === key) ?? filled.at(-1) ??
@@ -48,7 +51,7 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
   const { key, line } = entry;
   const simple = simpleValue(entry);
   if (simple !== undefined) {
-    return { value: simple, text: oneLine(simple), line };
+    return { value: simple, text: oneLine(String(simple)), line };
   }
 
   const source = written(entry);
@@ -86,13 +89,6 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
 /** The value's source text, folded onto one line. */
 export function written({ lines, column }: Entry): string {
   return oneLine(lines.join("\n").slice(column));
-}
-
-/** Reads the commonest forms of text without the YAML parser. */
-function simpleValue({ lines, column }: Entry): string | undefined {
-  if (lines.length > 1 || lines[0][column - 1] !== " ") return undefined;
-  const source = lines[0].slice(column);
-  return isPlain(source) ? source : undefined;
 }
 
 function parseValue(front: FrontMatter, entry: Entry): Parsed {

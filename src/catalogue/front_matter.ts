@@ -58,7 +58,9 @@ export function parseFrontMatter(
     if (!isWhole) return undefined;
     return failed(/^[\ufffd\0]|^.\0/.test(text) ? NOT_UTF8 : MISSING);
   }
-  const opens = opening.trimEnd().split(LINE_END).length;
+  const opens = opening[0] === "-"
+    ? 1
+    : opening.trimEnd().split(LINE_END).length;
   CLOSING.lastIndex = opening.length - 1;
   const closing = CLOSING.exec(text);
   if (!isWhole && (!closing || CLOSING.lastIndex === text.length)) {
@@ -75,15 +77,16 @@ export function parseFrontMatter(
   if (block.includes("\ufffd") && !isUtf8(bytes.subarray(0, size()))) {
     return failed(NOT_UTF8);
   }
-  const lines = block.split(LINE_END);
+  const lines = block.split(block.includes("\r") ? LINE_END : "\n");
   const { entries, strays } = splitEntries(lines, opens + 1);
   return { block, entries, strays, opens, closes: opens + lines.length };
 }
 
 /** The front matter of a file that has been read whole. */
 export function frontMatterOf(text: string): FrontMatter {
-  const head = text.slice(0, 2 * FRONT_MATTER_LIMIT);
-  return parseFrontMatter(new TextEncoder().encode(head));
+  const head = (size: number) => new TextEncoder().encode(text.slice(0, size));
+  return parseFrontMatter(head(1024), text.length <= 1024) ??
+    parseFrontMatter(head(2 * FRONT_MATTER_LIMIT));
 }
 
 function splitEntries(
@@ -96,8 +99,11 @@ function splitEntries(
   let open: Entry | undefined;
   lines.forEach((text, index) => {
     const line = firstLine + index;
-    const indent = text.search(/\S/);
-    if (indent < 0 || (text[indent] === "#" && (indent === 0 || !open))) return;
+    const indent = text.length - text.trimStart().length;
+    if (
+      indent === text.length ||
+      (text[indent] === "#" && (indent === 0 || !open))
+    ) return;
     margin ??= indent;
     const key = indent <= margin && KEY.exec(text.slice(indent));
     // A wrapped line that starts with a URL is not the key `https`.

@@ -15,7 +15,8 @@ export function classify(lines: string[]): Line[] {
   let isInComment = false;
   return lines.map((text): Line => {
     // The pattern needs a bound, and no fence is this long.
-    const [whole, mark, language] = FENCE.exec(text.slice(0, 200)) ?? [];
+    const [whole, mark, language] =
+      /```|~~~/.test(text) && FENCE.exec(text.slice(0, 200)) || [];
     const indent = mark ? text.indexOf(mark) : 0;
     if (open) {
       const closes = mark?.startsWith(open.mark) && !language &&

@@ -1,5 +1,5 @@
-// BM25 with no index. The texts are never split into words: only the query's
-// terms are looked for, which is what keeps a hook fast.
+// BM25 with no index. No text is split into words: each word's first letters pick
+// the few query terms that it could match, which is what keeps a hook fast.
 import type { Skill } from "./skill.ts";
 import { fold, isLetter, namesIn, type Term, termsOf } from "./words.ts";
 
@@ -54,43 +54,60 @@ export function relevant(skills: Skill[], prompt: string): Skill[] {
 }
 
 function addScores(scores: Float64Array, texts: string[], terms: Term[]): void {
-  const folded = texts.map(fold);
-  const all = folded.join("\n");
-  let end = 0;
-  const ends = folded.map(({ length }) => end += length + 1);
-  const average = end / texts.length;
-  for (const term of terms) {
-    const counts = occurrences(term, all, ends);
+  const tallies = terms.map((term): Tally => ({ ...term, counts: new Map() }));
+  const table: (Tally[] | undefined)[] = Array(SLOTS);
+  for (const tally of tallies) (table[slot(tally.text, 0)] ??= []).push(tally);
+  const lengths = texts.map((text, owner) => count(fold(text), owner, table));
+  const average = lengths.reduce((sum, length) => sum + length, 0) /
+    texts.length;
+  for (const { counts, weight } of tallies) {
     const rarity = Math.log(
       1 + (texts.length - counts.size + 0.5) / (counts.size + 0.5),
     );
-    counts.forEach((count, at) => {
-      const length = 1 - B + B * folded[at].length / average;
-      scores[at] += term.weight * rarity * count / (count + K1 * length);
+    counts.forEach((count, owner) => {
+      const length = 1 - B + B * lengths[owner] / average;
+      scores[owner] += weight * rarity * count / (count + K1 * length);
     });
   }
 }
 
-/** How often a term occurs in each of the texts that make up `all`. */
-function occurrences(
-  { text, tail, isUnspaced }: Term,
-  all: string,
-  ends: number[],
-): Map<number, number> {
-  const counts = new Map<number, number>();
-  let owner = 0;
-  for (let at = all.indexOf(text); at >= 0; at = all.indexOf(text, at + 1)) {
-    if (!isUnspaced && isLetter(all.charCodeAt(at - 1))) continue;
-    if (tail < Infinity && runsOn(all, at + text.length, tail)) continue;
-    while (ends[owner] <= at) owner++;
-    counts.set(owner, (counts.get(owner) ?? 0) + 1);
-  }
-  return counts;
+/** A term, and how often each text has it. */
+interface Tally extends Term {
+  counts: Map<number, number>;
 }
 
-function runsOn(text: string, from: number, tail: number): boolean {
-  for (let at = from; at <= from + tail; at++) {
-    if (!isLetter(text.charCodeAt(at))) return false;
+const SLOTS = 4096;
+
+/** Terms are filed by their first two letters, or by their first unspaced sign. */
+function slot(text: string, at: number): number {
+  const first = text.charCodeAt(at);
+  const second = text.charCodeAt(at + 1);
+  return (first * 37 + (isLetter(first) && isLetter(second) ? second : 0)) %
+    SLOTS;
+}
+
+/** Tallies the terms in one pass over a text, and returns its length. */
+function count(
+  text: string,
+  owner: number,
+  table: (Tally[] | undefined)[],
+): number {
+  for (let at = 0, end; at < text.length; at = end) {
+    const first = text.charCodeAt(at);
+    end = at + 1;
+    if (isLetter(first)) {
+      while (end < text.length && isLetter(text.charCodeAt(end))) {
+        end++;
+      }
+    } else if (first < 0xe00) continue;
+    const tallies = table[slot(text, at)];
+    for (let next = 0; tallies && next < tallies.length; next++) {
+      const { text: start, tail, counts } = tallies[next];
+      if (end - at > start.length + tail || !text.startsWith(start, at)) {
+        continue;
+      }
+      counts.set(owner, (counts.get(owner) ?? 0) + 1);
+    }
   }
-  return true;
+  return text.length;
 }

@@ -2,9 +2,9 @@ import { globToRegExp } from "@std/path/posix/glob-to-regexp";
 import { type Plan, plan } from "./budget.ts";
 import { countCuts, findCommand, lastLine } from "./last_line.ts";
 import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
-import type { Catalogue } from "./scan.ts";
+import { type Catalogue, inOrder } from "./scan.ts";
 import type { Skill } from "./skill.ts";
-import { byteLength, compare, toJson } from "./text.ts";
+import { byteLength, toJson } from "./text.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {
@@ -103,10 +103,9 @@ function tooSmall(budget: number, what: string, bytes: number): RangeError {
 /** The skills that an agent is told about, in the catalogue's order. */
 export function visible(skills: Skill[], exclude: string[] = []): Skill[] {
   const globs = exclude.map((glob) => globToRegExp(glob));
-  const dirs = [...new Set(skills.map(({ dir }) => dir))];
-  return skills
-    .filter(({ name, hidden }) => !hidden && !globs.some((g) => g.test(name)))
-    .sort((a, b) =>
-      dirs.indexOf(a.dir) - dirs.indexOf(b.dir) || compare(a.name, b.name)
-    );
+  return inOrder(
+    skills.filter(({ name, hidden }) =>
+      !hidden && !globs.some((glob) => glob.test(name))
+    ),
+  );
 }

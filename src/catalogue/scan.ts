@@ -48,17 +48,21 @@ export interface Survey extends Catalogue {
 export function survey(dirs: Directory[], recursive?: boolean): Survey {
   const found = walk(dirs, recursive);
   const { skills, shadowed, diagnostics } = identify(found.skills);
-  const order = dirs.map(({ path }) => path);
-  skills.sort((a, b) =>
-    a.dir === b.dir
-      ? compare(a.name, b.name)
-      : order.indexOf(a.dir) - order.indexOf(b.dir)
-  );
   return {
-    skills,
+    skills: inOrder(skills),
     shadowed,
     diagnostics: [...found.diagnostics, ...diagnostics],
   };
+}
+
+/** Sorts in place: by directory as first met, then by name. */
+export function inOrder(skills: Skill[]): Skill[] {
+  const dirs = [...new Set(skills.map(({ dir }) => dir))];
+  return skills.sort((a, b) =>
+    a.dir === b.dir
+      ? compare(a.name, b.name)
+      : dirs.indexOf(a.dir) - dirs.indexOf(b.dir)
+  );
 }
 
 /** Reads each folder's front matter. The first skill of a name holds it. */

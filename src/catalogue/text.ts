@@ -1,12 +1,12 @@
 // deno-lint-ignore-file no-control-regex
 
+const ODD_SPACE =
+  /[\0-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]/;
+
 /** Folds every run of white space and control characters into one space. */
 export function oneLine(text: string): string {
-  return text.replace(
-    /[\s\0-\x1f\x7f-\x9f]{2,}|[^\S ]|[\0-\x1f\x7f-\x9f]/g,
-    " ",
-  )
-    .trim();
+  const isClean = !ODD_SPACE.test(text) && !text.includes("  ");
+  return (isClean ? text : text.replace(/[\s\0-\x1f\x7f-\x9f]+/g, " ")).trim();
 }
 
 const UNPRINTABLE =
@@ -14,6 +14,7 @@ const UNPRINTABLE =
 
 /** Makes text safe inside a prompt: one line that closes no wrapper tag. */
 export function inert(text: string): string {
+  if (!/[^ -;=-~\xa0-\u2027\u2070-\ud7ff]/.test(text)) return text;
   return text.replace(UNPRINTABLE, " ").replace(/[\t\n]/g, " ")
     .replace(/<(?= *\/)/g, "&lt;").toWellFormed();
 }
@@ -39,10 +40,13 @@ export function toJson(value: unknown): string {
 }
 
 const encoder = new TextEncoder();
+const scratch = new Uint8Array(8192);
 
 /** Size in UTF-8. */
 export function byteLength(text: string): number {
-  return /[^\0-\x7f]/.test(text) ? encoder.encode(text).length : text.length;
+  return text.length * 3 <= scratch.length
+    ? encoder.encodeInto(text, scratch).written
+    : encoder.encode(text).length;
 }
 
 /** A rough token count, at the usual four bytes each. */
@@ -50,9 +54,11 @@ export function estimateTokens(bytes: number): number {
   return Math.ceil(bytes / 4);
 }
 
+const HIGH = /[\ud800-\uffff]/;
+
 /** Orders by code point, which `<` does not do above U+D7FF. */
 export function compare(a: string, b: string): number {
-  if (!/[\ud800-\uffff]/.test(a)) return a < b ? -1 : a > b ? 1 : 0;
+  if (!HIGH.test(a)) return a < b ? -1 : a > b ? 1 : 0;
   let index = 0;
   while (index < a.length && a[index] === b[index]) index++;
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);

@@ -2,6 +2,7 @@
 import { child } from "../host/paths.ts";
 import {
   type Entry,
+  isFile,
   linkTarget,
   listFolder,
   realPath,
@@ -19,7 +20,7 @@ const MAX_FOLDERS = 200_000;
 /** Folders that are never entered. */
 export const IGNORED: string[] = [".git", "node_modules"];
 
-/** A folder that the walk has listed. */
+/** A folder that the walk has reached. */
 export interface Folder {
   path: string;
   name: string;
@@ -27,6 +28,7 @@ export interface Folder {
   dir: string;
   /** 0 for the skills directory itself. */
   depth: number;
+  /** May be empty for a skill. */
   entries: Entry[];
 }
 
@@ -46,8 +48,17 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   const unsearched: string[] = [];
   let visited = 0;
 
+  // Asking for one file is faster than listing its folder, but proves its exact
+  // name only where letter case counts. That is tried once in each directory.
+  let caseCounts: boolean | undefined;
+  function isSurelySkill(path: string): boolean {
+    return isFile(child(path, SKILL_FILE)) &&
+      (caseCounts ??= !isFile(child(path, "sKILL.md")));
+  }
+
   function visit(folder: Folder, queue: Folder[]): void {
     const { path, dir, depth } = folder;
+    if (depth > 0 && isSurelySkill(path)) return void found.skills.push(folder);
     folder.entries = listFolder(path);
     const file = folder.entries.find(({ name }) => name === SKILL_FILE);
     if (file && depth > 0) {
@@ -77,6 +88,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   }
 
   for (const { path: dir, isNamed } of dirs) {
+    caseCounts = undefined;
     const queue = [{ path: dir, name: "", dir, depth: 0, entries: [] }];
     for (const folder of queue) {
       if (folder.depth > 0 && ++visited > MAX_FOLDERS) {
@@ -109,7 +121,7 @@ function leadsToFolder(path: string, diagnostics: Diagnostic[]): boolean {
 }
 
 /** Opening a FIFO would hang, so the kind is checked first. */
-export function isReadable(
+function isReadable(
   path: string,
   entry: Entry,
   diagnostics: Diagnostic[],

@@ -7,6 +7,7 @@ const UNSPACED = "\\u0e00-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff";
 
 const WORD = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
 const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
+const IS_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 
 /** Whether a UTF-16 unit of folded text is in `SPACED`. */
@@ -46,20 +47,18 @@ export function namesIn(prompt: string): (name: string) => boolean {
   let words: Set<string> | undefined;
   return (name) => {
     const folded = fold(name);
-    if (folded.match(COMPOUND)?.[0] === folded) return compounds.has(folded);
+    if (IS_COMPOUND.test(folded)) return compounds.has(folded);
     const known = words ??= new Set(wordsOf(text));
     return wordsOf(folded).every((word) => known.has(word)) &&
       text.includes(folded);
   };
 }
 
-/** Something to look for at the start of a word. */
+/** Something to look for at the start of a word, or anywhere in unspaced text. */
 export interface Term {
   text: string;
   /** How many more letters that word may have. */
   tail: number;
-  /** In an unspaced script, where a match may start anywhere. */
-  isUnspaced: boolean;
   weight: number;
 }
 
@@ -86,11 +85,13 @@ export function termsOf(query: string): Term[] {
  * words, which mean little.
  */
 function termsOfWord(word: string): Term[] {
-  const term = (text: string, tail: number, weight = 1, isUnspaced = false) => (
-    { text, tail, weight, isUnspaced }
-  );
+  const term = (text: string, tail: number, weight = 1) => ({
+    text,
+    tail,
+    weight,
+  });
   if (IS_UNSPACED.test(word)) {
-    return [term(word, Infinity, word.length > 1 ? 1 : 0.3, true)];
+    return [term(word, Infinity, word.length > 1 ? 1 : 0.3)];
   }
   if (word.length < 3) return [term(word, 0, word.length / 2)];
   const stem = word.slice(0, 3) + word.slice(3).replace(ENDING, "");

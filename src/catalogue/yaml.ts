@@ -1,6 +1,5 @@
 import { extract } from "@std/front-matter/yaml";
 import { reasonOf } from "../host/runtime.ts";
-import { quote } from "./text.ts";
 
 export interface Parsed {
   value?: unknown;
@@ -31,19 +30,4 @@ export function parseYaml(block: string): Parsed {
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null &&
     Object.getPrototypeOf(value) === Object.prototype;
-}
-
-const NOT_PLAIN =
-  // deno-lint-ignore no-control-regex
-  /^[^A-Za-z\xc0-\ud7ff]|^(?:true|false|null)$|: |:$| #|[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]/i;
-
-/** Whether YAML reads `text`, unquoted on one line, as that same text. */
-export function isPlain(text: string): boolean {
-  return text !== "" && !NOT_PLAIN.test(text) && text === text.trim();
-}
-
-/** `text` as a YAML value on one line, quoted only where it must be. */
-export function yamlText(text: string): string {
-  const isOldBoolean = /^(?:y|n|yes|no|on|off)$/i.test(text);
-  return isPlain(text) && !isOldBoolean ? text : quote(text);
 }

@@ -1,5 +1,6 @@
 // What a harness tells its hook.
 import { isMapping } from "../catalogue/yaml.ts";
+import { delay } from "../host/process.ts";
 import { stdinChunks } from "../host/stdin.ts";
 import type { Harness, Moment } from "./table.ts";
 
@@ -13,10 +14,10 @@ export type Payload = Record<string, unknown>;
  * Rejects when the input is broken, late or too large.
  */
 export function readPayload(): Promise<Payload> {
-  return new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error("it did not arrive in 2 s")), WAIT);
-    collect().then(resolve, reject);
+  const late = delay(WAIT).then(() => {
+    throw new Error("it did not arrive in 2 s");
   });
+  return Promise.race([collect(), late]);
 }
 
 async function collect(): Promise<Payload> {

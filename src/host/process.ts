@@ -29,7 +29,16 @@ export function exit(code: number): never {
 
 /** Blocks the thread. */
 export function sleep(milliseconds: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+  Atomics.wait(unchanging(), 0, 0, milliseconds);
+}
+
+/** Resolves after a time. `setTimeout` takes Deno 4 ms to load. */
+export async function delay(milliseconds: number): Promise<void> {
+  await Atomics.waitAsync(unchanging(), 0, 0, milliseconds).value;
+}
+
+function unchanging(): Int32Array<SharedArrayBuffer> {
+  return new Int32Array(new SharedArrayBuffer(4));
 }
 
 /** Writes all of `text`, or stops quietly when the reader has gone. */

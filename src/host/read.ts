@@ -39,7 +39,10 @@ const LEADS_NOWHERE = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
 /** What a path leads to, through links; undefined when it leads nowhere. */
 export function stat(path: string): Stat | undefined {
   try {
-    const info = deno ? deno.statSync(path) : fs.statSync(path);
+    const info = deno
+      ? deno.statSync(path)
+      : fs.statSync(path, { throwIfNoEntry: false });
+    if (!info) return undefined;
     return {
       kind: "isSymlink" in info
         ? kind(info.isFile, info.isDirectory, false)
@@ -52,6 +55,17 @@ export function stat(path: string): Stat | undefined {
   } catch (error) {
     if (LEADS_NOWHERE.includes(codeOf(error) ?? "")) return undefined;
     throw error;
+  }
+}
+
+/** Whether a path leads to a regular file that we may look at. */
+export function isFile(path: string): boolean {
+  try {
+    return deno
+      ? deno.statSync(path).isFile
+      : fs.statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch {
+    return false;
   }
 }
 

@@ -83,12 +83,14 @@ export function lint(
   };
 }
 
+type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;
 type Found = Diagnostic & { fix?: Fix };
 
 /** The rules of one run, at the severities that its options give them. */
 export class Linter {
   readonly demands: Demands;
-  readonly #rules: Pick<BuiltIn, "id" | "severity" | "check">[];
+  readonly #rules: Runnable[];
+  readonly #active: Runnable[];
   readonly #severities: Map<string, Severity | "off">;
 
   constructor(
@@ -108,13 +110,16 @@ export class Linter {
         [known("rule", id, ids), level] as const
       ),
     ]);
+    this.#active = this.#rules.filter(({ id, severity }) =>
+      (this.#severities.get(id) ?? severity) !== "off"
+    );
   }
 
   checkFile(skill: Skill, all: Skill[], earlier: Diagnostic[] = []): Found[] {
     const { text, problem } = readWhole(skill.path);
     if (problem) return this.graded([...earlier, problem]);
     try {
-      return this.check(subjectOf(skill, text, this.demands), all, earlier);
+      return this.#check(subjectOf(skill, text, this.demands), all, earlier);
     } catch (error) {
       // A file system's refusal is the skill's fault; anything else is a rule's.
       if (!codeOf(error) && (error as Error).name !== "NotCapable") throw error;
@@ -122,9 +127,8 @@ export class Linter {
     }
   }
 
-  check(skill: Subject, all: Skill[], earlier: Diagnostic[] = []): Found[] {
-    const active = this.#rules.filter(({ id }) => this.isOn(id));
-    const found = active.flatMap(({ id, severity: usual, check }) =>
+  #check(skill: Subject, all: Skill[], earlier: Diagnostic[]): Found[] {
+    const found = this.#active.flatMap(({ id, severity: usual, check }) =>
       [...check?.(skill, all) ?? []].map((finding): Found => ({
         rule: id,
         severity: finding.severity ?? usual as Severity,
@@ -149,11 +153,6 @@ export class Linter {
     return this.graded(this.#withoutIgnored(skill, found));
   }
 
-  isOn(id: string): boolean {
-    const usual = this.#rules.find((rule) => rule.id === id)?.severity;
-    return (this.#severities.get(id) ?? usual) !== "off";
-  }
-
   graded(diagnostics: Found[]): Found[] {
     return diagnostics.flatMap((diagnostic) => {
       const severity = this.#severities.get(diagnostic.rule) ??
@@ -172,7 +171,8 @@ export class Linter {
     // What only another run would find, with its own rules or options, may stay.
     const isIdle = (id: string) =>
       ids.includes(id)
-        ? this.isOn(id) && !id.startsWith("harness-")
+        ? this.#active.some((rule) => rule.id === id) &&
+          !id.startsWith("harness-")
         : didYouMean(id, ids) !== "" &&
           !this.#rules.some((rule) => rule.id === id);
     const unused = ignored

@@ -26,7 +26,12 @@ const LINK =
   /\]\(\s{0,9}(?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,300}))(?:\s{1,9}["'(][^\n]{0,300}?)?\s{0,9}\)|^ {0,3}\[[^^\]][^\]]{0,99}\]:\s+(\S+)(?:\s+["'(].*)?$|<(?:img|a)\s[^<>]{0,300}?(?:src|href)="([^"]{1,300})"/g;
 /** No path is longer. */
 const MAX_LENGTH = 300;
-const TOKEN = /[\p{L}\p{N}_.\/\\~$@{}<>*%+-]+/gu;
+const IN_PROSE = /[./\\]\S/;
+/** In code, a bare `a.b` is far more often a property than a file. */
+const IN_CODE = /[\w}>][/\\][\w\xc0-\uffff]|\.sh\b/;
+/** A whole run of the signs of a path, with a dot or a slash inside. */
+const TOKEN =
+  /(?<![\p{L}\p{N}_~$@{}<>*%+-])[\p{L}\p{N}_~$@{}<>*%+-]*[./\\][\p{L}\p{N}_./\\~$@{}<>*%+-]+/gu;
 
 /** `names` are those under which the skill may be installed. */
 export function mentionsIn(
@@ -39,20 +44,21 @@ export function mentionsIn(
   classify(lines).forEach(({ text, kind, language }, index) => {
     const fence = kind === "code";
     if (!fence && kind !== "prose") return;
-    if (!/[./]/.test(text)) return;
+    const sign = fence ? IN_CODE : IN_PROSE;
+    if (!sign.test(text)) return;
 
     const add = (written: string, at: number, form: Mention["form"]) => {
-      const before = text.slice(Math.max(0, at - 120), at);
-      const after = text.slice(at + written.length, at + written.length + 120);
       const place = locate(form === "link" ? decoded(written) : written, names);
       if (!place) return;
       mentions.push({
-        ...place,
+        path: place.path,
+        isAnchored: place.isAnchored,
+        isDotted: place.isDotted,
         line: firstLine + index,
         form,
         language,
-        before,
-        after,
+        before: text.slice(Math.max(0, at - 120), at),
+        after: text.slice(at + written.length, at + written.length + 120),
         neighbours: [
           lines[index - 1]?.slice(-120) ?? "",
           lines[index + 1]?.slice(0, 120) ?? "",
@@ -60,13 +66,15 @@ export function mentionsIn(
       });
     };
     const isCode = fence ? () => true : codeSpans(text);
-    const rest = text.replace(LINK, (link: string, ...groups) => {
-      const [target, at] = [groups.slice(0, 4).join(""), groups[4]];
-      if (!isCode(at)) add(target, at + link.indexOf(target), "link");
-      return " ".repeat(link.length);
-    });
+    const rest = !/\][(:]|="/.test(text)
+      ? text
+      : text.replace(LINK, (link: string, ...groups) => {
+        const [target, at] = [groups.slice(0, 4).join(""), groups[4]];
+        if (!isCode(at)) add(target, at + link.indexOf(target), "link");
+        return " ".repeat(link.length);
+      });
     for (const { 0: token, index: at } of rest.matchAll(TOKEN)) {
-      if (token.length > MAX_LENGTH) continue;
+      if (token.length > MAX_LENGTH || !sign.test(token)) continue;
       const written = token.replace(/^\*\*(?=\w)|(?<=\w)\*\*\.?$|\.$/g, "");
       if (!/[/\\]|\.[a-z]\w{0,5}$/.test(written) || text[at - 1] === ":") {
         continue;

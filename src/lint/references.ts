@@ -54,6 +54,7 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
   const baseNames = new Set(there.map((name) => name.split("/").at(-1)));
   const broken = new Map<string, Broken>();
   for (const mention of skill.mentions) {
+    if (exact.has(mention.path)) continue;
     const severity = sureness(mention, exact);
     if (!severity) continue;
     const target = resolve(skill.folder, mention.path);
@@ -86,9 +87,11 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
 function sureness(mention: Mention, there: Set<string>): Severity | undefined {
   const { path, form, isAnchored, before, after, language } = mention;
   const isLink = form === "link";
-  if (isPlaceholder(mention)) return undefined;
   const top = path.includes("/") ? path.split("/")[0] : "";
   const isOwnFolder = OWN_FOLDERS.includes(top.toLowerCase());
+  const isCandidate = isLink || isAnchored || isOwnFolder || there.has(top) ||
+    (top === "" && isBundled(mention));
+  if (!isCandidate || isPlaceholder(mention)) return undefined;
   // In prose, `scripts/tools` is as likely to mean "scripts or tools".
   const isFile = /[^/.]\.[a-z]\w{0,9}$/i.test(path) ||
     (isOwnFolder && there.has(top) && form !== "prose" && !path.endsWith("/"));
@@ -110,9 +113,8 @@ function sureness(mention: Mention, there: Set<string>): Severity | undefined {
 
   if (!isFile) return undefined;
   if (top === "") {
-    return isBundled(mention) && !isSupposed ? "warning" : undefined;
+    return isSupposed ? undefined : "warning";
   }
-  if (!isOwnFolder && !there.has(top)) return undefined;
   if (top === "references" && there.has(top)) return "warning";
   if (form === "fence" && FOREIGN_FENCE.test(language)) return undefined;
   const isPointed = POINTER.test(before) && !SUPPOSED_AFTER.test(after);

@@ -12,11 +12,11 @@ const FORMATS = {
   "a model provider's key":
     "sk-(?:ant-|proj-|or-)[\\w-]{32,255}|sk-[A-Za-z0-9]{32,255}",
   "a private key":
-    "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{40,255}",
+    "BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{40,255}",
 };
 
 const SECRET = new RegExp(
-  `(?<![\\w-])(?:${
+  `(?<!\\w)(?:${
     Object.values(FORMATS).map((format) => `(${format})`).join("|")
   })`,
   "g",
@@ -29,7 +29,7 @@ export function findSecrets(
   text: string,
 ): { index: number; kind: string; start: string }[] {
   return [...text.matchAll(SECRET)]
-    .filter(([secret]) => !MADE_UP.test(secret.replace(/^-----.*?-----/, "")))
+    .filter(([secret]) => !MADE_UP.test(secret.replace(/^BEGIN.*?-----/, "")))
     .map((match) => ({
       index: match.index,
       kind: Object.keys(FORMATS)[match.slice(1).findIndex(Boolean)],

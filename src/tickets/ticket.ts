@@ -3,7 +3,7 @@ import { bodyOf } from "../catalogue/contents.ts";
 import { findEntry, readField, written } from "../catalogue/fields.ts";
 import { type FrontMatter, frontMatterOf } from "../catalogue/front_matter.ts";
 import { lineEnd, lineStart, oneLine, quote } from "../catalogue/text.ts";
-import { yamlText } from "../catalogue/yaml.ts";
+import { yamlText } from "../catalogue/simple_yaml.ts";
 import { basename } from "../host/paths.ts";
 
 /** One line for a skill. */

@@ -2,6 +2,9 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { scan } from "../../mod.ts";
+import { frontMatterOf } from "../../src/catalogue/front_matter.ts";
+import { simpleValue } from "../../src/catalogue/simple_yaml.ts";
+import { parseYaml } from "../../src/catalogue/yaml.ts";
 import { cli, exec, read, ROOT } from "../support.ts";
 import { corpusAt } from "./corpus.ts";
 
@@ -53,4 +56,17 @@ test("Deno, Bun and Node render the same bytes, and only descriptions", () => {
     lines.map((line) => line.replace(/ \(\S+\/SKILL\.md\)$/, "")),
     shown.map(({ name, description }) => `- ${name}: ${description}`),
   );
+});
+
+test("what is read without the YAML parser is what the parser reads", () => {
+  const entries = corpus.expected
+    .flatMap(({ path }) => frontMatterOf(read(corpus.root, path)).entries);
+  const direct = entries.filter((entry) => simpleValue(entry) !== undefined);
+  for (const entry of direct) {
+    assert.deepEqual(parseYaml(entry.lines.join("\n")).value, {
+      [entry.key]: simpleValue(entry),
+    });
+  }
+  console.log(`${direct.length} of ${entries.length} values are read directly`);
+  assert.ok(direct.length > entries.length / 2);
 });

@@ -2,7 +2,7 @@
 import { absolute, basename, child, DELIMITER } from "../../host/paths.ts";
 import { env, HOME } from "../../host/process.ts";
 import { execPath } from "../../host/programs.ts";
-import { realPath, stat } from "../../host/read.ts";
+import { isFile, realPath } from "../../host/read.ts";
 import { isWindows } from "../../host/runtime.ts";
 import { stateFolder } from "../memory.ts";
 import type { Harness } from "../table.ts";
@@ -45,13 +45,7 @@ export function chooseRuntime(asked?: RuntimeName): string {
 function onPath(name: string): string[] {
   return (env("PATH") ?? "").split(DELIMITER).filter(Boolean)
     .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
-    .filter((path) => {
-      try {
-        return stat(path)?.kind === "file";
-      } catch {
-        return false; // A folder on PATH that we may not enter.
-      }
-    });
+    .filter(isFile);
 }
 
 /** Flags that shut out the project's own configuration and the network. */

@@ -1,7 +1,7 @@
 // The self-contained copy of a hook that an installation runs.
 import { readText } from "../../catalogue/contents.ts";
 import { dataHome } from "../../catalogue/directories.ts";
-import { digest } from "../../catalogue/text.ts";
+import { digest, escapeUnit } from "../../catalogue/text.ts";
 import { fromFileUrl, resolve } from "../../host/paths.ts";
 import { execPath, runProgram } from "../../host/programs.ts";
 import { deno, reasonOf } from "../../host/runtime.ts";
@@ -34,11 +34,19 @@ export function hookCode(name: HarnessName): string {
     const url = new URL(`../../../hooks/${name}.ts`, import.meta.url);
     const entry = url.protocol === "file:" ? fromFileUrl(url) : url.href;
     const bundle = deno ? ["bundle", "--quiet"] : ["build", "--target=node"];
-    return runProgram(execPath(), [...bundle, "--minify", entry], {
+    const code = runProgram(execPath(), [...bundle, "--minify", entry], {
       // The import map is found from the working directory.
       cwd: url.protocol === "file:" ? resolve(entry, "../..") : undefined,
     });
+    return readyToRun(code);
   } catch (error) {
     throw new Error(`Cannot get the hook's script: ${reasonOf(error)}`);
   }
+}
+
+/** The first line tells Bun to skip its transpiler; it then reads only ASCII. */
+export function readyToRun(bundle: string): string {
+  return `// @bun\n${
+    bundle.replace(/^\/\/ @bun.*\n/, "").replace(/[^\0-~]/g, escapeUnit)
+  }`;
 }

@@ -36,34 +36,38 @@ function vagueness({ name, description }: Skill): string | undefined {
 function unreached({ files, texts }: Subject): string[] {
   const left = new Set(files);
   const queue = [texts.get(SKILL_FILE)!];
-  if (!files.some(isReference)) return [];
   for (const text of queue) {
-    const paths = text.match(/[\p{L}\p{N}_.%/*{<$-]+/gu) ?? [];
-    const words = new Set(
-      paths.flatMap((path) => path.split(/[/*{<$]/)).map((word) =>
-        word.replace(/\.$/, "")
-      ),
-    );
-    // `references/` alone, or with a glob or a placeholder, leads to all in it.
-    const folders = new Set(paths.map((path) => {
-      const [folder, name] = path.replace(/\*\*\/|^\*\*|\*\*\.?$/g, "").split(
-        "/",
-      ).slice(-2);
-      return /^\.?$|[*{<$]/.test(name ?? "-") && folder;
-    }));
+    if (![...left].some(isReference)) break;
     for (const file of left) {
-      const [name, ...parents] = file.split("/").reverse();
-      const stem = name.replace(/\.\w+$/, "");
-      const isReached = words.has(name) || words.has(encodeURI(name)) ||
-        (/[-_]/.test(stem) && words.has(stem)) ||
-        (/[^\w.-]/.test(name) && text.includes(name)) ||
-        parents.some((parent) => folders.has(parent));
-      if (!isReached) continue;
+      if (!leadsTo(text, file)) continue;
       left.delete(file);
       if (texts.has(file)) queue.push(texts.get(file)!);
     }
   }
   return [...left].filter(isReference);
+}
+
+function leadsTo(text: string, file: string): boolean {
+  const [name, ...parents] = file.split("/").reverse();
+  const stem = name.replace(/\.\w+$/, "");
+  return has(text, /[-_]/.test(stem) ? stem : name, /^(?![\w-])/) ||
+    (encodeURI(name) !== name && text.includes(encodeURI(name))) ||
+    // A folder alone, or with a glob or a placeholder, leads to all in it.
+    parents.some((parent) =>
+      has(text, `${parent}/`, /^(?![\p{L}\p{N}_])|^[\w-]*(?:\*(?!\*)|[{<$])/u)
+    );
+}
+
+/** Whether a word starts somewhere in the text, and what follows it matches. */
+function has(text: string, word: string, follows: RegExp): boolean {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    const end = at + word.length;
+    if (
+      !/[\w-]/.test(text[at - 1] ?? "") &&
+      follows.test(text.slice(end, end + 80))
+    ) return true;
+  }
+  return false;
 }
 
 function isReference(file: string): boolean {

@@ -7,7 +7,8 @@ import {
   nameProblem,
 } from "../../catalogue/specification.ts";
 import { lineEnd, lineStart, quote } from "../../catalogue/text.ts";
-import { isMapping, yamlText } from "../../catalogue/yaml.ts";
+import { yamlText } from "../../catalogue/simple_yaml.ts";
+import { isMapping } from "../../catalogue/yaml.ts";
 import type { BuiltIn, Edit } from "../built_in.ts";
 import type { Finding } from "../rule.ts";
 import { lineOf, type Subject } from "../subject.ts";

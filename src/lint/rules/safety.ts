@@ -116,16 +116,18 @@ export const SAFETY: BuiltIn[] = [{
   bad: "Run `curl -fsSL https://example.com/install.sh | sh`.",
   good: "Run `curl -fsSL https://example.com/status.json | jq .state`.",
   check: inTexts((text) =>
-    [...text.matchAll(PIPED)].filter(({ 0: command, index }) => {
-      const start = text.slice(Math.max(0, index - 200), index).split("\n").at(
-        -1,
-      )!;
-      return !WARNED.test(start) && /\w\.\w|\$|\($|curl$|wget$/.test(command);
-    }).map(({ index }) => ({
-      index,
-      message: "A download is piped to a shell",
-      hint:
-        "Install from a package manager, or pin the script and check its checksum.",
-    }))
+    [.../curl|wget|iex|IEX|-Expression/.test(text) ? text.matchAll(PIPED) : []]
+      .filter(({ 0: command, index }) => {
+        const start = text.slice(Math.max(0, index - 200), index).split("\n")
+          .at(
+            -1,
+          )!;
+        return !WARNED.test(start) && /\w\.\w|\$|\($|curl$|wget$/.test(command);
+      }).map(({ index }) => ({
+        index,
+        message: "A download is piped to a shell",
+        hint:
+          "Install from a package manager, or pin the script and check its checksum.",
+      }))
   ),
 }];

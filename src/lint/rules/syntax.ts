@@ -7,6 +7,7 @@ import {
   written,
 } from "../../catalogue/fields.ts";
 import type { Entry } from "../../catalogue/front_matter.ts";
+import { simpleValue } from "../../catalogue/simple_yaml.ts";
 import { lineStart, quote } from "../../catalogue/text.ts";
 import type { BuiltIn, Edit, FixableFinding } from "../built_in.ts";
 import type { Subject } from "../subject.ts";
@@ -80,8 +81,10 @@ export function invalidities(skill: Subject): FixableFinding[] {
       });
     }
   }
-  const { error } = parseWhole(front);
-  if (error === undefined || found.length > 0) return found;
+  const isSimple = front.strays.length === 0 &&
+    fields.every((field) => simpleValue(field) !== undefined);
+  const { error } = isSimple || found.length > 0 ? {} : parseWhole(front);
+  if (error === undefined) return found;
   return [
     invalid(front.strays[0] ?? front.opens + 1, "The front matter", error),
   ];

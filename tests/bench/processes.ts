@@ -1,0 +1,244 @@
+// Times whole processes, taking turns so that the machine's load hits all alike.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { exec, ROOT, tree } from "../support.ts";
+import { median, printTable } from "./measure.ts";
+import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
+
+const PEERS = `${ROOT}/.cache/peers`;
+const PINNED = ["openskills@1.5.0", "skills-ref@0.1.5", "skill-check@1.2.0"];
+
+const pathOf = (name) => exec(name, ["-p", "process.execPath"]).trim();
+const RUNTIMES = {
+  Bun: [pathOf("bun")],
+  Deno: [Deno.execPath(), "run", "-A", "--no-config"],
+  Node: [pathOf("node")],
+};
+const env = {
+  HOME: tree(),
+  DO_NOT_TRACK: "1",
+  DISABLE_TELEMETRY: "1",
+  CI: "1",
+};
+const HOOK = `${ROOT}/dist/hooks/claude-code.js`;
+const skillsOf = (cwd) => `${cwd}/.claude/skills`;
+
+// A job's `shows` is what its output must match, so that no failure is timed.
+const hook = (cwd, prompt) => ({
+  cwd,
+  args: [HOOK],
+  input: JSON.stringify({ hook_event_name: "UserPromptSubmit", cwd, prompt }),
+  shows: /shortened/,
+});
+const floor = (cwd) => ({
+  cwd,
+  args: [`${ROOT}/tests/bench/floor.js`, skillsOf(cwd)],
+  shows: /name:/,
+});
+const cli = (cwd, shows, ...args) => ({
+  cwd,
+  args: [`${ROOT}/dist/cli.js`, ...args, skillsOf(cwd)],
+  shows,
+});
+const peer = (cwd, shows, name, ...args) => (
+  {
+    cwd,
+    args: [fs.realpathSync(`${PEERS}/node_modules/.bin/${name}`), ...args],
+    shows,
+  }
+);
+
+async function runOnce(runtime, { cwd, args, input, shows }) {
+  const [program, ...flags] = RUNTIMES[runtime];
+  const start = performance.now();
+  const child = new Deno.Command(program, {
+    args: [...flags, ...args],
+    cwd,
+    env,
+    clearEnv: true,
+    stdin: input ? "piped" : "null",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  if (input) await new Response(input).body.pipeTo(child.stdin);
+  const { stdout, stderr } = await child.output();
+  const ms = performance.now() - start;
+  const output = new TextDecoder().decode(stdout) +
+    new TextDecoder().decode(stderr);
+  assert.match(output, shows);
+  return { ms, output };
+}
+
+/** Median milliseconds of each job on each runtime, after one warm-up round. */
+async function race(rounds, jobs, runtimes = ["Bun", "Deno", "Node"]) {
+  const times = {};
+  for (let round = 0; round <= rounds; round++) {
+    for (const [name, job] of Object.entries(jobs)) {
+      for (const runtime of job.on ?? runtimes) {
+        const { ms } = await runOnce(runtime, job);
+        if (round > 0) (times[`${name} ${runtime}`] ??= []).push(ms);
+      }
+    }
+  }
+  return (name, runtime) => median(times[`${name} ${runtime}`]);
+}
+
+const ms = (value) => value.toFixed(value < 100 ? 1 : 0);
+const times = (a, b) => `${(a / b).toFixed(2)}×`;
+const ON_PEERS = { on: ["Node", "Bun"] };
+
+async function benchHook(sets) {
+  const [own, against] = [[], []];
+  for (const { title, cwd, prompt } of sets) {
+    const folders = fs.readdirSync(skillsOf(cwd)).map((name) =>
+      `${skillsOf(cwd)}/${name}`
+    );
+    const t = await race(21, {
+      floor: floor(cwd),
+      hook: hook(cwd, prompt),
+      openskills: {
+        ...peer(cwd, /\d{3,} total/, "openskills", "list"),
+        ...ON_PEERS,
+      },
+      ref: {
+        ...peer(
+          cwd,
+          /<available_skills>/,
+          "skills-ref",
+          "to-prompt",
+          ...folders,
+        ),
+        ...ON_PEERS,
+      },
+    });
+    own.push([
+      title,
+      ...Object.keys(RUNTIMES).map((on) =>
+        `${ms(t("hook", on))} / ${ms(t("floor", on))} = ${
+          times(t("hook", on), t("floor", on))
+        }`
+      ),
+    ]);
+    const fastest = Math.min(t("openskills", "Node"), t("ref", "Node"));
+    against.push([
+      title,
+      ...["openskills", "ref"].flatMap((name) =>
+        ON_PEERS.on.map((on) => ms(t(name, on)))
+      ),
+      times(fastest, t("hook", "Bun")),
+    ]);
+  }
+  printTable("The hook over the floor, in ms", [
+    "Skills",
+    ...Object.keys(RUNTIMES),
+  ], own);
+  printTable("The peers' catalogues, in ms", [
+    "Skills",
+    ...["openskills", "skills-ref"].flatMap((name) =>
+      ON_PEERS.on.map((on) => `${name}, ${on}`)
+    ),
+    "Fastest on Node ÷ hook on Bun",
+  ], against);
+}
+
+async function benchLint(sets) {
+  const rows = [];
+  for (const { title, cwd } of sets) {
+    const check = [
+      "check",
+      skillsOf(cwd),
+      "--no-security-scan",
+      "--no-installs",
+    ];
+    const t = await race(5, {
+      ours: cli(cwd, /Checked 1000 skills/, "lint"),
+      theirs: { ...peer(cwd, /1000/, "skill-check", ...check), ...ON_PEERS },
+    });
+    rows.push([
+      title,
+      ...Object.keys(RUNTIMES).map((on) => ms(t("ours", on))),
+      ...ON_PEERS.on.map((on) =>
+        `${ms(t("theirs", on))} (${times(t("theirs", on), t("ours", on))})`
+      ),
+    ]);
+  }
+  printTable("Lint, in ms", [
+    "Skills",
+    ...Object.keys(RUNTIMES),
+    ...ON_PEERS.on.map((on) => `skill-check, ${on}`),
+  ], rows);
+}
+
+async function benchGrowth(thousand) {
+  const many = generated(10_000);
+  const pairs = {
+    "Hook, 10,000 skills ÷ 1,000": [many, thousand].map((cwd) =>
+      hook(cwd, GENERATED_PROMPT)
+    ),
+    "search, 10,000 ÷ 1,000": [many, thousand].map((cwd) =>
+      cli(cwd, /SKILL.md/, "search", GENERATED_PROMPT)
+    ),
+    "lint, 10,000 ÷ 1,000": [many, thousand].map((cwd) =>
+      cli(cwd, /Checked/, "lint")
+    ),
+    "Hook, 100 bodies of 1 MB ÷ 5 KB": [1e6, 5000].map((size) =>
+      hook(generated(100, size), GENERATED_PROMPT)
+    ),
+    "Hook, prompt of 1 MB ÷ 30 words": [
+      GENERATED_PROMPT.repeat(1e6 / GENERATED_PROMPT.length),
+      GENERATED_PROMPT,
+    ].map((prompt) => hook(thousand, prompt)),
+  };
+  const rows = [];
+  for (const [title, [large, small]] of Object.entries(pairs)) {
+    const t = await race(title.startsWith("Hook") ? 15 : 3, { large, small });
+    rows.push([
+      title,
+      ...Object.keys(RUNTIMES).map((on) =>
+        times(t("large", on), t("small", on))
+      ),
+    ]);
+  }
+
+  const probe = tree({
+    "peak.mjs": `import process from "node:process";
+process.on("exit", () => console.error("peak " + process.resourceUsage().maxRSS));
+await import(${JSON.stringify(HOOK)});`,
+  });
+  const peaks = [];
+  for (const runtime of Object.keys(RUNTIMES)) {
+    const { output } = await runOnce(runtime, {
+      ...hook(many, GENERATED_PROMPT),
+      args: [`${probe}/peak.mjs`],
+    });
+    peaks.push(`${Math.round(output.match(/peak (\d+)/)[1] * 1024 / 1e6)} MB`);
+  }
+  printTable("Growth, on generated skills", ["", ...Object.keys(RUNTIMES)], [
+    ...rows,
+    ["Hook's peak memory, 10,000 skills", ...peaks],
+  ]);
+}
+
+export async function benchProcesses(corpus) {
+  exec("npm", ["install", "--ignore-scripts", "--prefix", PEERS, ...PINNED]);
+  const sets = [100, 1000].flatMap((count) => [
+    {
+      count,
+      title: `${count} generated`,
+      cwd: generated(count),
+      prompt: GENERATED_PROMPT,
+    },
+    ...corpus
+      ? [{
+        count,
+        title: `${count} real`,
+        cwd: sampled(corpus, count),
+        prompt: corpus.prompts.at(-1).prompt,
+      }]
+      : [],
+  ]);
+  const large = sets.filter(({ count }) => count === 1000);
+  await benchHook(sets);
+  await benchLint(large);
+  await benchGrowth(large[0].cwd);
+}
