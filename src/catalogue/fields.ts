@@ -25,13 +25,18 @@ export function parseWhole(front: FrontMatter): Parsed {
 
 /** The entry for a lower-case key: the last with a value, `name` before `Name`. */
 export function findEntry(front: FrontMatter, key: string): Entry | undefined {
-  const all = front.entries.filter((entry) =>
-    entry.key.length === key.length && entry.key.toLowerCase() === key
-  );
-  if (all.length < 2) return all[0];
-  const filled = all.filter((entry) => written(entry) !== "");
-  return filled.findLast((entry) => entry.key === key) ?? filled.at(-1) ??
-    all[0];
+  let found: Entry | undefined;
+  for (const entry of front.entries) {
+    if (entry.key.length !== key.length || entry.key.toLowerCase() !== key) {
+      continue;
+    }
+    if (!found || weight(entry, key) >= weight(found, key)) found = entry;
+  }
+  return found;
+}
+
+function weight(entry: Entry, key: string): number {
+  return (written(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
 }
 
 /** The field with a lower-case key, or undefined when there is none. */

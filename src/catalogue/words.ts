@@ -10,13 +10,10 @@ const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
 const IS_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 
-/** Whether a UTF-16 unit of folded text is in `SPACED`. */
-export function isLetter(unit: number): boolean {
-  return unit < 0xdf
-    ? (unit >= 0x61 && unit <= 0x7a) || (unit >= 0x30 && unit <= 0x39)
-    : unit <= 0xdff || (unit >= 0x10a0 && unit <= 0x177f) ||
-      (unit >= 0x1d00 && unit <= 0x1fff);
-}
+/** 1 for each UTF-16 unit in `SPACED`. A table is fast before any JIT has run. */
+export const LETTERS: Uint8Array = new Uint8Array(0x10000)
+  .fill(1, 0x30, 0x3a).fill(1, 0x61, 0x7b).fill(1, 0xdf, 0xe00)
+  .fill(1, 0x10a0, 0x1780).fill(1, 0x1d00, 0x2000);
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
 export function fold(text: string): string {
@@ -46,6 +43,7 @@ export function namesIn(prompt: string): (name: string) => boolean {
   const compounds = new Set(text.match(COMPOUND));
   let words: Set<string> | undefined;
   return (name) => {
+    if (!/[^a-z0-9-]|^-|-$/.test(name)) return compounds.has(name);
     const folded = fold(name);
     if (IS_COMPOUND.test(folded)) return compounds.has(folded);
     const known = words ??= new Set(wordsOf(text));
