@@ -44,7 +44,10 @@ export function parseFlags<F extends Flags>(
       if (key === undefined) return true;
       const flag = arg.split("=")[0];
       const known = names.map((name) => `--${name}`);
-      throw new UsageError(`Unknown flag ${flag}${didYouMean(flag, known)}`);
+      const advice = flag.includes(" ")
+        ? '. Put "--" before text that starts with a dash'
+        : didYouMean(flag, known);
+      throw new UsageError(`Unknown flag ${flag}${advice}`);
     },
   });
   const values = names.filter((name) => parsed[name] !== undefined)

@@ -245,3 +245,11 @@ test("a command that fails, is late or answers badly changes nothing", () => {
     assert.deepEqual(snapshot(cwd), before);
   }
 });
+
+test("a ticket that names no skill can match one clearly by its body", () => {
+  const { dir, ripen } = setUp(
+    `${head}Run helm upgrade against the staging cluster.\n`,
+  );
+  ripen("helm upgrade hangs on staging", { pitfall: "Pass --atomic" });
+  assert.equal(improve(dir).improvements[0].ticket.skill, "deploy");
+});

@@ -31,6 +31,7 @@ for (
     ["a part of its name", "split this PDF", "pdf-tools"],
     ["its whole name", "roll back releases with pdf-tools", "pdf-tools"],
     ["an inflected English word", "releasing", "deploy"],
+    ["a word with a doubled letter", "shipping", "deploy"],
     ["inflected Russian words", "нужен отчет о продаже", "reports"],
     ["a short Russian word", "две формы", "forms"],
     ["Chinese with no spaces", "请帮我翻译这篇文章", "translate"],

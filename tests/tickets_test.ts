@@ -174,6 +174,7 @@ test("a broken ticket is a diagnostic, and stays untouched", () => {
     () => hitTicket("2026-01-01-b", { tickets }),
     /"many", not a whole number/,
   );
+  assert.throws(() => hitTicket("c", { tickets }), /"hits" is given twice/);
   const { code, stdout, stderr } = cli([
     "ticket",
     "list",

@@ -21,9 +21,11 @@ import { IGNORED, MAX_DEPTH } from "./walk.ts";
 
 const FILE_LIMIT = 5 * 1024 * 1024;
 
+const MAX_CONTENTS = 10_000;
+
 const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-export type Whole =
+type Whole =
   | { bytes: Uint8Array; text: string; problem?: undefined }
   | { bytes?: undefined; text?: undefined; problem: Diagnostic };
 
@@ -108,7 +110,9 @@ export function listContents(root: string): Content[] {
           continue;
         }
         if (depth === MAX_DEPTH) content.failure = `it is ${depth} levels down`;
-        else enter(path, `${content.name}/`, depth + 1);
+        else if (contents.length > MAX_CONTENTS) {
+          content.failure = "the skill has over 10,000 files";
+        } else enter(path, `${content.name}/`, depth + 1);
       } catch (error) {
         content.failure = reasonOf(error);
       }

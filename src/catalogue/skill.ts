@@ -25,7 +25,7 @@ export interface Skill {
 }
 
 /** What the front matter says of a skill. `name` is empty when it gives none. */
-export interface Description
+interface Description
   extends Pick<Skill, "name" | "description" | "hidden" | "pinned"> {
   faults: Fault[];
 }

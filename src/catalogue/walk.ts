@@ -81,7 +81,9 @@ export function walk(dirs: Directory[], recursive = false): Walk {
     if (depth < MAX_DEPTH) {
       for (const { name, kind } of inner) {
         const next = child(path, name);
-        if (kind === "link" && !leadsToFolder(next, diagnostics)) continue;
+        if (kind === "link" && !leadsToFolder(next, folder, diagnostics)) {
+          continue;
+        }
         queue.push({ path: next, name, dir, depth: depth + 1, entries: [] });
       }
     } else if (inner.length > 0) unsearched.push(path);
@@ -109,10 +111,18 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   return found;
 }
 
-function leadsToFolder(path: string, diagnostics: Diagnostic[]): boolean {
+function leadsToFolder(
+  path: string,
+  parent: Folder,
+  diagnostics: Diagnostic[],
+): boolean {
   try {
     const kind = stat(path)?.kind;
-    if (!kind) diagnostics.push(dangling(path));
+    // Deep in a repository, a link is seldom meant to be a skill.
+    const severity = parent.depth === 0 || parent.name === "skills"
+      ? "error"
+      : "info";
+    if (!kind) diagnostics.push({ ...dangling(path), severity });
     return kind === "folder";
   } catch (error) {
     diagnostics.push(unreadable(path, reasonOf(error)));

@@ -92,8 +92,9 @@ function termsOfWord(word: string): Term[] {
     return [term(word, Infinity, word.length > 1 ? 1 : 0.3)];
   }
   if (word.length < 3) return [term(word, 0, word.length / 2)];
-  const stem = word.slice(0, 3) + word.slice(3).replace(ENDING, "");
-  if (stem.length === 3) return [term(stem, 2, 2)];
+  const stem = word.slice(0, 3) +
+    word.replace(DOUBLED, "$1").slice(3).replace(ENDING, "");
+  if (stem.length === 3) return [term(stem, 2, 1.5), term(stem, 4, 0.5)];
   return [
     term(stem.slice(0, 4), Infinity),
     term(stem.slice(0, 6), stem.length < 6 ? 3 : Infinity),
@@ -101,6 +102,8 @@ function termsOfWord(word: string): Term[] {
   ];
 }
 
+/** `tagging` is `tag`. */
+const DOUBLED = /([bgmnpt])\1(?:ing|ed)$/;
 const ENDING = /[aeiouyаеиоуыэюяь]{0,3}s?$/;
 
 const CYRILLIC = "абвгдезиклмнопрстуфхцэ";

@@ -47,7 +47,7 @@ export default command({
       const id = known("rule", values.explain, RULES.map(({ id }) => id));
       print(
         explainRule(RULES.find((rule) => rule.id === id)!).replace(
-          /^### |```\w*\n|\n```/g,
+          /^### |```text\n|\n```$/g,
           "",
         ),
       );

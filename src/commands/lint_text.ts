@@ -56,7 +56,7 @@ function printFile(diagnostics: Diagnostic[]): void {
     const source = diagnostic.rule === "secret"
       ? ""
       : lines[diagnostic.line - 1]?.trim();
-    if (source) print(`       | ${excerpt(source)}`, "dim");
+    if (source && source !== "---") print(`       | ${excerpt(source)}`, "dim");
     print(`       ${diagnostic.hint}`);
   }
   print("");

@@ -32,7 +32,7 @@ export default command({
       note("No skills found. Looked for NAME/SKILL.md in:");
       for (const { path } of dirs) note(`  ${path}`);
       note(
-        'Start one with "skillcat new NAME", or look deeper with --recursive.',
+        '"skillcat new NAME" starts one; "skillcat doctor" finds near misses.',
       );
     }
     return code;

@@ -2,7 +2,7 @@ import { printable } from "../catalogue/text.ts";
 import { terminal } from "../host/process.ts";
 import { print, type Style } from "./output.ts";
 
-export interface Column {
+interface Column {
   title: string;
   /** `whole` is never cut, nor is a number; a path keeps its end. */
   kind?: "number" | "path" | "whole";

@@ -27,7 +27,7 @@ export interface Finding {
   details?: string[];
 }
 
-export type Checkup = Record<"Directories" | "Skills" | "Hooks", Finding[]>;
+type Checkup = Record<"Directories" | "Skills" | "Hooks", Finding[]>;
 
 export function checkUp(
   given: string[],

@@ -7,7 +7,7 @@ import type { Harness, Moment } from "./table.ts";
 const WAIT = 2000;
 const MAX_BYTES = 16 * 1024 * 1024;
 
-export type Payload = Record<string, unknown>;
+type Payload = Record<string, unknown>;
 
 /**
  * Reads one JSON object from stdin, without waiting for the pipe to close.

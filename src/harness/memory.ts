@@ -5,7 +5,7 @@ import { listFolder, readBytes, stat } from "../host/read.ts";
 import { makeFolder, remove, writeAtomic } from "../host/write.ts";
 import { digest } from "../catalogue/text.ts";
 
-export interface Memory {
+interface Memory {
   /** A digest of the skills that the conversation was told about. */
   skills: string;
   /** The names of those that it has had described; absent when all were. */

@@ -7,7 +7,7 @@ export interface Entry {
   kind: Kind;
 }
 
-export interface Stat {
+interface Stat {
   kind: Kind;
   size: number;
   /** Permission bits. */

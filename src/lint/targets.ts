@@ -13,7 +13,7 @@ import { basename, child, dirname } from "../host/paths.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 
-export interface Targets {
+interface Targets {
   /** Shadowed ones too. */
   skills: Skill[];
   /** What was wrong before any skill was read whole. */

@@ -1,4 +1,5 @@
 // Which skill a ticket's lesson belongs in.
+import { readWhole } from "../catalogue/contents.ts";
 import { type Match, rank } from "../catalogue/rank.ts";
 import type { Skill } from "../catalogue/skill.ts";
 import { fold, wordsOf } from "../catalogue/words.ts";
@@ -6,13 +7,14 @@ import { fold, wordsOf } from "../catalogue/words.ts";
 /** How far the best match must be ahead of the next. */
 const LEAD = 1.5;
 
-/** Words that descriptions have whatever their subject. */
+/** Words that texts have whatever their subject. */
 const EMPTY =
-  /^(?:when|with|that|this|from|into|before|after|work|user|skill|когда|после|перед|чтобы|если|работ)/;
+  /^(?:the|and|for|not|was|are|use|how|when|with|that|this|from|into|before|after|work|user|skill|для|при|как|что|когда|после|перед|чтобы|если)$/;
 
 /**
- * The best match, if it is clear: well ahead, and resting on a word of the
- * skill's name or on two of its description, not on chance words.
+ * The best match, if it is clear: well ahead, and not by chance words. It must
+ * have a word of the query in its name, two in its description, or half of them
+ * somewhere.
  */
 export function clearMatch(
   [best, next]: Match[],
@@ -21,14 +23,16 @@ export function clearMatch(
   if (!best || best.score < LEAD * (next?.score ?? 0)) return undefined;
   const { skill } = best;
   const words = [...new Set(wordsOf(fold(query)))].filter((word) =>
-    !EMPTY.test(word)
+    // Two signs of an unspaced script are a word.
+    word.length >= (word > "\u0e00" ? 2 : 3) && !EMPTY.test(word)
   );
-  const countIn = (part: Partial<Skill>, length: number) =>
+  const countIn = (name: string, description: string) =>
     words.filter((word) =>
-      word.length >= (word > "\u0e00" ? 2 : length) &&
-      rank([{ ...skill, ...part }], word).length > 0
+      rank([{ ...skill, name, description }], word).length > 0
     ).length;
-  return countIn({ description: "" }, 3) > 0 || countIn({}, 4) > 1
-    ? skill
-    : undefined;
+  const isClear = countIn(skill.name, "") > 0 ||
+    countIn("", skill.description) > 1 ||
+    countIn("", readWhole(skill.path).text ?? "") >=
+      Math.max(3, words.length / 2);
+  return isClear ? skill : undefined;
 }

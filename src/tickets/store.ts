@@ -4,7 +4,7 @@ import type { Diagnostic } from "../catalogue/diagnostic.ts";
 import { directories, projectRoot } from "../catalogue/directories.ts";
 import { compare, quote } from "../catalogue/text.ts";
 import { didYouMean } from "../flags.ts";
-import { absolute, child, resolve } from "../host/paths.ts";
+import { absolute, basename, child, resolve } from "../host/paths.ts";
 import { env } from "../host/process.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
@@ -105,7 +105,7 @@ export function findTicket(folder: string, typed: string): TicketFile {
     throw new Error(`${quote(typed)} could be ${ids.join(" or ")}`);
   }
   const broken = diagnostics.find(({ path }) =>
-    path === child(folder, `${id}.md`)
+    [basename(path), shortName(basename(path))].includes(`${id}.md`)
   );
   if (broken) throw new Error(`${broken.path}: ${broken.message}`);
   throw new Error(

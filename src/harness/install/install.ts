@@ -15,7 +15,7 @@ import {
 import { hookCode, scriptPath } from "./script.ts";
 import { type Hook, readSettings, settingsPath, withHook } from "./settings.ts";
 
-export interface InstallOptions {
+interface InstallOptions {
   user?: boolean;
   dryRun?: boolean;
   runtime?: RuntimeName;

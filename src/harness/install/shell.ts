@@ -2,7 +2,7 @@
 import { shellWord } from "../../catalogue/text.ts";
 
 /** With `none` the harness splits the line into words as a POSIX shell would. */
-export type Shell = "posix" | "powershell" | "none";
+type Shell = "posix" | "powershell" | "none";
 
 /** A line that runs `words` and succeeds even when the program is gone. */
 export function commandLine(words: string[], shell: Shell): string {

@@ -1,0 +1,87 @@
+// What released versions wrote, byte for byte. Add to these; never change them.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { addTicket, improve } from "../mod.ts";
+import { run, skill, snapshot, tree } from "./support.ts";
+
+const TICKET = `---
+status: open
+hits: 3
+title: "Tag: not pushed"
+skill: deploy
+pitfall: Push tags
+reopened: "2026-12-25"
+unhelpful: Push tags
+---
+
+- 2026-12-25 opened; conversation "c1"; skill "deploy"; pitfall "Push tags".
+- 2026-12-25 hit 2.
+- 2026-12-25 done, added to the skill "deploy": Push tags
+- 2026-12-25 hit 3, reopened: the lesson did not help.
+`;
+
+test("a ticket of version 0.1 opens whole", () => {
+  const root = tree({
+    "skills/deploy/SKILL.md": skill("deploy", "Ships"),
+    "tickets/2026-12-25-tag-not-pushed.md": TICKET,
+  });
+  const options = { tickets: `${root}/tickets`, conversation: "c1" };
+  const { outcome, ticket: { path: _, ...ticket } } = addTicket(
+    "tag not pushed",
+    options,
+  );
+  assert.equal(outcome, "already-counted");
+  assert.deepEqual(ticket, {
+    id: "2026-12-25-tag-not-pushed",
+    title: "Tag: not pushed",
+    status: "open",
+    hits: 3,
+    skill: "deploy",
+    lesson: { kind: "pitfall", text: "Push tags" },
+    reopened: true,
+    ripe: true,
+  });
+  assert.match(
+    improve(`${root}/skills`).improvements[0].message,
+    /did not help/,
+  );
+});
+
+const command = (name) =>
+  `/bin/bun --config=/dev/null --no-env-file --no-install '/a b/skillcat/hooks/${name}-0hqz8z21izi7gm.mjs' --lang=ru`;
+
+const HOOKS = {
+  "codex": [
+    ".codex/hooks.json",
+    `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"${
+      command("codex")
+    } || true","timeout":10}]}]}}\n`,
+  ],
+  "copilot": [
+    ".copilot/hooks/skillcat.json",
+    `{\n  "version": 1,\n  "hooks": {"userPromptSubmitted":[{"type":"command","bash":"${
+      command("copilot")
+    } || true","timeout":10}]}\n}\n`,
+  ],
+  "hermes": [
+    ".hermes/config.yaml",
+    `hooks:\n  pre_llm_call:\n    - { command: "${
+      command("hermes")
+    }", timeout: 10 }\n`,
+  ],
+  "pi": [
+    ".pi/agent/extensions/skillcat.ts",
+    'const hook = {"script":"/a b/skillcat/hooks/pi-0hqz8z21izi7gm.mjs","args":["--lang=ru"]};\n',
+  ],
+};
+
+test("hooks installed by version 0.1 are understood, and can be removed", () => {
+  const HOME = tree(Object.fromEntries(Object.values(HOOKS)));
+  const skillcat = (...args) => run("dist/cli.js", args, { env: { HOME } });
+  assert.equal(
+    skillcat("doctor").stdout.split("Arguments: --lang=ru").length - 1,
+    4,
+  );
+  for (const name of Object.keys(HOOKS)) skillcat("uninstall", name, "--user");
+  assert.deepEqual(snapshot(HOME), {});
+});
