@@ -1,5 +1,6 @@
 /**
- * Scans agent skills and renders the catalogue that goes into a prompt.
+ * Scans agent skills, renders the catalogue that goes into a prompt, lints
+ * skills, and grows them from tickets.
  * Everything here is synchronous, prints nothing and never exits.
  *
  * ```ts

@@ -111,6 +111,7 @@ for (
     ["That would be `assets/logo.png`; the bug is at `assets/app.js:15`."],
     ["Edit `src/main.ts` and `package.json`, or scripts/tools, at https://a.b/scripts/x.sh"],
     ["`~/.claude/skills/other/scripts/gone.sh` and [other](../other/SKILL.md)"],
+    ["See `references/gone`, and `scripts/ok.sh`.", MISSING],
     ["See `references/theirs.md`.", "warning file-outside 5"],
     ["Run `sh scripts/shared.sh`.", "warning file-outside 5"],
     [fence("bash", "./scripts/ok.sh --all"), "error script-not-executable 6"],

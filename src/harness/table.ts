@@ -1,4 +1,4 @@
-// What is known of each harness. docs/harnesses.md says how it was found out.
+// What is known of each harness. docs/contributing.md says which facts are tested.
 
 /** The harnesses that skillcat has a hook for. */
 export type HarnessName =

@@ -47,8 +47,7 @@ export interface Report {
  *
  * ```ts
  * import { lint } from "skillcat";
- * const { diagnostics } = lint(".agents/skills", { strict: true });
- * for (const { path, line, message } of diagnostics) console.log(path, line, message);
+ * console.log(lint(".agents/skills", { strict: true }).diagnostics);
  * ```
  */
 export function lint(

@@ -60,6 +60,8 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
     const target = resolve(skill.folder, mention.path);
     const path = relative(skill.folder, target);
     if (path === "" || exact.has(path.normalize())) continue;
+    // An agent finds `references/api.md` from `references/api`.
+    if (mention.form !== "link" && exact.has(`${path}.md`)) continue;
     // A bare name may stand for a file in any of the skill's folders.
     if (mention.form !== "link" && !mention.isAnchored && baseNames.has(path)) {
       continue;

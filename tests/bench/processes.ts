@@ -1,25 +1,13 @@
-// Times whole processes, taking turns so that the machine's load hits all alike.
-import assert from "node:assert/strict";
+// Compares the built hook and commands with the floor and with the peers.
 import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
-import { median, printTable } from "./measure.ts";
+import { printTable } from "./measure.ts";
+import { race, runOnce, RUNTIMES } from "./race.ts";
 import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
 
 const PEERS = `${ROOT}/.cache/peers`;
 const PINNED = ["openskills@1.5.0", "skills-ref@0.1.5", "skill-check@1.2.0"];
 
-const pathOf = (name) => exec(name, ["-p", "process.execPath"]).trim();
-const RUNTIMES = {
-  Bun: [pathOf("bun")],
-  Deno: [Deno.execPath(), "run", "-A", "--no-config"],
-  Node: [pathOf("node")],
-};
-const env = {
-  HOME: tree(),
-  DO_NOT_TRACK: "1",
-  DISABLE_TELEMETRY: "1",
-  CI: "1",
-};
 const HOOK = `${ROOT}/dist/hooks/claude-code.js`;
 const skillsOf = (cwd) => `${cwd}/.claude/skills`;
 
@@ -47,41 +35,6 @@ const peer = (cwd, shows, name, ...args) => (
     shows,
   }
 );
-
-async function runOnce(runtime, { cwd, args, input, shows }) {
-  const [program, ...flags] = RUNTIMES[runtime];
-  const start = performance.now();
-  const child = new Deno.Command(program, {
-    args: [...flags, ...args],
-    cwd,
-    env,
-    clearEnv: true,
-    stdin: input ? "piped" : "null",
-    stdout: "piped",
-    stderr: "piped",
-  }).spawn();
-  if (input) await new Response(input).body.pipeTo(child.stdin);
-  const { stdout, stderr } = await child.output();
-  const ms = performance.now() - start;
-  const output = new TextDecoder().decode(stdout) +
-    new TextDecoder().decode(stderr);
-  assert.match(output, shows);
-  return { ms, output };
-}
-
-/** Median milliseconds of each job on each runtime, after one warm-up round. */
-async function race(rounds, jobs, runtimes = ["Bun", "Deno", "Node"]) {
-  const times = {};
-  for (let round = 0; round <= rounds; round++) {
-    for (const [name, job] of Object.entries(jobs)) {
-      for (const runtime of job.on ?? runtimes) {
-        const { ms } = await runOnce(runtime, job);
-        if (round > 0) (times[`${name} ${runtime}`] ??= []).push(ms);
-      }
-    }
-  }
-  return (name, runtime) => median(times[`${name} ${runtime}`]);
-}
 
 const ms = (value) => value.toFixed(value < 100 ? 1 : 0);
 const times = (a, b) => `${(a / b).toFixed(2)}×`;
@@ -141,6 +94,46 @@ async function benchHook(sets) {
   ], against);
 }
 
+/** Each job does one stage more than the one before, so the differences add up. */
+async function benchStages(sets) {
+  const idle = tree({ "empty.js": "" });
+  const columns = [];
+  let stages;
+  for (const { title, cwd, prompt } of sets) {
+    const silent = { shows: /^$/ };
+    stages = {
+      "Starting the runtime": { cwd, args: [`${idle}/empty.js`], ...silent },
+      "Loading the hook, reading its input": {
+        ...hook(idle, prompt),
+        ...silent,
+      },
+      "Scanning": {
+        ...hook(cwd, prompt),
+        args: [HOOK, "--exclude=*"],
+        ...silent,
+      },
+      "Fitting the budget": { ...hook(cwd, ""), shows: /To find a skill/ },
+      "Ranking by the prompt": hook(cwd, prompt),
+    };
+    const t = await race(21, stages, ["Bun", "Deno"]);
+    for (const on of ["Bun", "Deno"]) {
+      const totals = Object.keys(stages).map((stage) => t(stage, on));
+      columns.push([
+        `${title}, ${on}`,
+        ...totals.map((total, at) => ms(total - (totals[at - 1] ?? 0))),
+      ]);
+    }
+  }
+  printTable(
+    "Where the hook's time goes, in ms",
+    ["Stage", ...columns.map(([title]) => title)],
+    Object.keys(stages).map((
+      stage,
+      at,
+    ) => [stage, ...columns.map((column) => column[at + 1])]),
+  );
+}
+
 async function benchLint(sets) {
   const rows = [];
   for (const { title, cwd } of sets) {
@@ -152,7 +145,10 @@ async function benchLint(sets) {
     ];
     const t = await race(5, {
       ours: cli(cwd, /Checked 1000 skills/, "lint"),
-      theirs: { ...peer(cwd, /1000/, "skill-check", ...check), ...ON_PEERS },
+      theirs: {
+        ...peer(cwd, /Skills scanned.*10\d\d/, "skill-check", ...check),
+        ...ON_PEERS,
+      },
     });
     rows.push([
       title,
@@ -239,6 +235,9 @@ export async function benchProcesses(corpus) {
   ]);
   const large = sets.filter(({ count }) => count === 1000);
   await benchHook(sets);
+  await benchStages(
+    [100, 1000].map((size) => sets.findLast(({ count }) => count === size)),
+  );
   await benchLint(large);
   await benchGrowth(large[0].cwd);
 }

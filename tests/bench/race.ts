@@ -1,0 +1,52 @@
+// Times whole processes, taking turns so that the machine's load hits all alike.
+import assert from "node:assert/strict";
+import { exec, tree } from "../support.ts";
+import { median } from "./measure.ts";
+
+const pathOf = (name) => exec(name, ["-p", "process.execPath"]).trim();
+export const RUNTIMES = {
+  Bun: [pathOf("bun")],
+  Deno: [Deno.execPath(), "run", "-A", "--no-config"],
+  Node: [pathOf("node")],
+};
+const env = {
+  HOME: tree(),
+  DO_NOT_TRACK: "1",
+  DISABLE_TELEMETRY: "1",
+  CI: "1",
+};
+
+export async function runOnce(runtime, { cwd, args, input, shows }) {
+  const [program, ...flags] = RUNTIMES[runtime];
+  const start = performance.now();
+  const child = new Deno.Command(program, {
+    args: [...flags, ...args],
+    cwd,
+    env,
+    clearEnv: true,
+    stdin: input ? "piped" : "null",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  if (input) await new Response(input).body.pipeTo(child.stdin);
+  const { stdout, stderr } = await child.output();
+  const ms = performance.now() - start;
+  const output = new TextDecoder().decode(stdout) +
+    new TextDecoder().decode(stderr);
+  assert.ok(shows.test(output), output.slice(0, 1000));
+  return { ms, output };
+}
+
+/** Median milliseconds of each job on each runtime, after one warm-up round. */
+export async function race(rounds, jobs, runtimes = ["Bun", "Deno", "Node"]) {
+  const times = {};
+  for (let round = 0; round <= rounds; round++) {
+    for (const [name, job] of Object.entries(jobs)) {
+      for (const runtime of job.on ?? runtimes) {
+        const { ms } = await runOnce(runtime, job);
+        if (round > 0) (times[`${name} ${runtime}`] ??= []).push(ms);
+      }
+    }
+  }
+  return (name, runtime) => median(times[`${name} ${runtime}`]);
+}
