@@ -29,9 +29,13 @@ const MAX_LENGTH = 300;
 const IN_PROSE = /[./\\]\S/;
 /** In code, a bare `a.b` is far more often a property than a file. */
 const IN_CODE = /[\w}>][/\\][\w\xc0-\uffff]|\.sh\b/;
-/** A whole run of the signs of a path, with a dot or a slash inside. */
-const TOKEN =
-  /(?<![\p{L}\p{N}_~$@{}<>*%+-])[\p{L}\p{N}_~$@{}<>*%+-]*[./\\][\p{L}\p{N}_./\\~$@{}<>*%+-]+/gu;
+/** Letters by range, which is faster than `\p{L}`, and the signs of variables and globs. */
+const SIGNS = "\\w\\xc0-\\u1fff\\u3041-\\ud7ff~$@{}<>*%+\\-";
+/** A whole run of those, with a dot or a slash inside. */
+const TOKEN = new RegExp(
+  `(?<![${SIGNS}])[${SIGNS}]*[./\\\\][${SIGNS}./\\\\]+`,
+  "g",
+);
 
 /** `names` are those under which the skill may be installed. */
 export function mentionsIn(

@@ -16,9 +16,7 @@ const FORMATS = {
 };
 
 const SECRET = new RegExp(
-  `(?<!\\w)(?:${
-    Object.values(FORMATS).map((format) => `(${format})`).join("|")
-  })`,
+  Object.values(FORMATS).map((format) => `(${format})`).join("|"),
   "g",
 );
 const MADE_UP =
@@ -29,6 +27,8 @@ export function findSecrets(
   text: string,
 ): { index: number; kind: string; start: string }[] {
   return [...text.matchAll(SECRET)]
+    // Checked here, since a look-behind in the pattern would slow it.
+    .filter(({ index }) => !/\w/.test(text[index - 1] ?? ""))
     .filter(([secret]) => !MADE_UP.test(secret.replace(/^BEGIN.*?-----/, "")))
     .map((match) => ({
       index: match.index,

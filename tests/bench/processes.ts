@@ -198,7 +198,9 @@ async function benchGrowth(thousand) {
 
   const probe = tree({
     "peak.mjs": `import process from "node:process";
-process.on("exit", () => console.error("peak " + process.resourceUsage().maxRSS));
+const tell = () => console.error("peak " + process.resourceUsage().maxRSS);
+if (globalThis.Deno) addEventListener("unload", tell);
+else process.on("exit", tell);
 await import(${JSON.stringify(HOOK)});`,
   });
   const peaks = [];
