@@ -111,6 +111,12 @@ const CASES = [
   ["an unclosed run of lines", `---${"\n".repeat(800)}x`, "", [
     "front-matter-unclosed",
   ], "folder"],
+  [
+    "501 lines in quotes",
+    described(`"a${"\na".repeat(500)}"`),
+    Array(501).fill("a").join(" "),
+    INVALID,
+  ],
   ["a run of spaces", described(`"Ship${" ".repeat(16000)}builds"`)],
 ];
 

@@ -7,6 +7,9 @@ export interface Parsed {
   error?: string;
 }
 
+/** The parser builds and discards an error for each line that lacks its indent. */
+const MAX_LINES = 500;
+
 /** Parses the inside of a front matter block of bounded size. */
 export function parseYaml(block: string): Parsed {
   // The pattern in `extract` takes seconds on a long run of white space. It
@@ -16,6 +19,9 @@ export function parseYaml(block: string): Parsed {
     (run) =>
       run.includes("\n") ? `\n${run.split("\n").pop()}`.slice(0, 99) : " ",
   );
+  if (tame.split("\n").filter((line) => line.trim()).length > MAX_LINES + 1) {
+    return { error: `it is over the limit of ${MAX_LINES} lines` };
+  }
   try {
     const { attrs, body } = extract(`---\n${tame}---`);
     return body ? { error: "a fence inside the block" } : { value: attrs };

@@ -2,6 +2,7 @@
 import type { Skill } from "../catalogue/skill.ts";
 import { fold, wordsOf } from "../catalogue/words.ts";
 import { dirname } from "../host/paths.ts";
+import { groupBy } from "./group_by.ts";
 
 /** The share of their words that two descriptions have in common. */
 const THRESHOLD = 0.75;
@@ -11,50 +12,67 @@ const MAX_CANDIDATES = 20;
 interface Text {
   skill: Skill;
   list: string[];
-  words: Set<string>;
+  /** Its distinct words as numbers, in order. The rarest words are the lowest. */
+  ids: Int32Array;
 }
 
-/**
- * Maps a skill's path to an earlier skill of the same directory that is like
- * it. Two such texts must share one of their rarest words, so only those are
- * indexed.
- */
+/** Maps a skill's path to an earlier skill of the same directory that is like it. */
 export function findSimilar(skills: readonly Skill[]): Map<string, Skill> {
-  const texts = skills.filter(({ hidden }) => !hidden).map((skill) => {
-    const list = wordsOf(fold(skill.description));
-    return { skill, list, words: new Set(list) };
-  });
-  const counts = new Map<string, number>();
-  for (const { words } of texts) {
-    for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-
-  const similar = new Map<string, Skill>();
-  const index = new Map<string, Text[]>();
-  for (const text of texts) {
-    const home = dirname(dirname(text.skill.path));
-    const rarest = [...text.words]
-      .sort((a, b) => counts.get(a)! - counts.get(b)! || (a < b ? -1 : 1))
-      .slice(0, text.words.size - Math.ceil(text.words.size * THRESHOLD) + 1);
-    const candidates = new Set<Text>();
-    for (const key of rarest.map((word) => `${home}\0${word}`)) {
-      const holders = index.get(key) ?? [];
-      for (const holder of holders) candidates.add(holder);
-      index.set(key, [...holders.slice(1 - MAX_CANDIDATES), text]);
-    }
-    const twin = [...candidates].find((other) => isTwin(text, other));
-    if (twin) similar.set(text.skill.path, twin.skill);
-  }
-  return similar;
+  const shown = skills.filter(({ hidden }) => !hidden);
+  const directories = groupBy(shown, ({ path }) => dirname(dirname(path)));
+  return new Map(directories.flatMap((skills) => twins(numbered(skills))));
 }
 
-function isTwin(a: Text, b: Text): boolean {
-  let common = 0;
-  for (const word of a.words) if (b.words.has(word)) common++;
-  if (common < THRESHOLD * (a.words.size + b.words.size - common)) return false;
-  return a.skill.name !== b.skill.name && !standsOut(a, b) &&
-    !standsOut(b, a) &&
-    !(opensApart(a, b) && opensApart(b, a));
+function numbered(skills: Skill[]): Text[] {
+  const lists = skills.map(({ description }) => wordsOf(fold(description)));
+  const counts = new Map<string, number>();
+  for (const list of lists) {
+    for (const word of list) counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  const ids = new Map(
+    [...counts].sort((a, b) => a[1] - b[1]).map(([word], id) => [word, id]),
+  );
+  return lists.map((list, at) => ({
+    skill: skills[at],
+    list,
+    ids: new Int32Array(new Set(list.map((word) => ids.get(word)!))).sort(),
+  }));
+}
+
+/** Two such texts must share one of their rarest words, so only those are indexed. */
+function twins(texts: Text[]): [string, Skill][] {
+  const index: Text[][] = [];
+  return texts.flatMap((text) => {
+    let twin: Text | undefined;
+    const spare = text.ids.length - Math.ceil(text.ids.length * THRESHOLD);
+    for (const id of text.ids.subarray(0, spare + 1)) {
+      const holders = index[id] ??= [];
+      twin ??= holders.find((other) =>
+        overlaps(text.ids, other.ids) && !isDistinct(text, other)
+      );
+      if (holders.push(text) > MAX_CANDIDATES) holders.shift();
+    }
+    return twin ? [[text.skill.path, twin.skill]] : [];
+  });
+}
+
+/** Gives up as soon as too many words are in only one of the two. */
+function overlaps(a: Int32Array, b: Int32Array): boolean {
+  const total = a.length + b.length;
+  let spare = total * (1 - THRESHOLD) / (1 + THRESHOLD);
+  for (let i = 0, j = 0; i + j < total && spare >= 0;) {
+    const order = i === a.length ? 1 : j === b.length ? -1 : a[i] - b[j];
+    if (order <= 0) i++;
+    if (order >= 0) j++;
+    if (order !== 0) spare--;
+  }
+  return spare >= 0;
+}
+
+/** Two skills of one name are left to `duplicate-name`. */
+function isDistinct(a: Text, b: Text): boolean {
+  return a.skill.name === b.skill.name || standsOut(a, b) || standsOut(b, a) ||
+    (opensApart(a, b) && opensApart(b, a));
 }
 
 /** In a family such as `java-mcp` and `go-mcp`, the word of the name is the point. */
@@ -68,5 +86,5 @@ function standsOut(a: Text, b: Text): boolean {
 
 /** The second word is usually the subject: "Validates roles", "Validates forms". */
 function opensApart(a: Text, b: Text): boolean {
-  return a.list.length > 1 && !b.words.has(a.list[1]);
+  return a.list.length > 1 && !b.list.includes(a.list[1]);
 }

@@ -196,9 +196,10 @@ async function benchGrowth(thousand) {
     ]);
   }
 
+  // Linux only: getrusage would report the size of this process, the parent.
   const probe = tree({
-    "peak.mjs": `import process from "node:process";
-const tell = () => console.error("peak " + process.resourceUsage().maxRSS);
+    "peak.mjs": `const { readFileSync } = process.getBuiltinModule("node:fs");
+const tell = () => console.error(readFileSync("/proc/self/status", "utf8"));
 if (globalThis.Deno) addEventListener("unload", tell);
 else process.on("exit", tell);
 await import(${JSON.stringify(HOOK)});`,
@@ -209,7 +210,9 @@ await import(${JSON.stringify(HOOK)});`,
       ...hook(many, GENERATED_PROMPT),
       args: [`${probe}/peak.mjs`],
     });
-    peaks.push(`${Math.round(output.match(/peak (\d+)/)[1] * 1024 / 1e6)} MB`);
+    peaks.push(
+      `${Math.round(output.match(/VmHWM:\s*(\d+)/)[1] * 1024 / 1e6)} MB`,
+    );
   }
   printTable("Growth, on generated skills", ["", ...Object.keys(RUNTIMES)], [
     ...rows,

@@ -18,6 +18,8 @@ const FILES = {
   "16,000 open brackets": described(fill("[")),
   "16,000 quotes": described(fill('"')),
   "8,000 nested lists": described(`\n  ${fill("- ")}`),
+  "quotes over 490 unindented lines": described(`"${"\na".repeat(490)}`),
+  "quotes over 8,000 unindented lines": described(`"${fill("\na")}`),
   "one key 2,000 times": described(`a\n${fill("name: [\n")}x: y`),
   "aliases that multiply": skill(
     "*a30",
