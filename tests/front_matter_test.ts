@@ -138,12 +138,13 @@ test("a diagnostic has the exact line and shows what a comment took", () => {
   assert.match(cut.message, /"#releases"/);
 });
 
-test("the size of the head changes nothing at any boundary", () => {
-  for (let length = 480; length < 510; length++) {
-    const text = `${"я".repeat(length)}${length % 2 ? "x" : ""}`;
-    const found = readAs(described(`${text}\n----: 1`));
-    assert.ok(found.description.startsWith(text));
-    assert.equal(readAs(described(text)).description, text);
+test("front matter reads the same wherever the first read ends", () => {
+  for (let size = 4040; size < 4100; size++) {
+    const text = "я".repeat(size / 2) + "x".repeat(size % 2);
+    for (const end of ["\n", "\r\n"]) {
+      const file = described(`${text}\n----`).replaceAll("\n", end);
+      assert.equal(readAs(file).description, `${text} ----`);
+    }
   }
 });
 
@@ -208,7 +209,15 @@ test("what is read without the YAML parser is what the parser reads", () => {
   const word = fc.oneof(
     {
       weight: 6,
-      arbitrary: fc.constantFrom("ship", "я", "1c-a", " ", "''", '\\"'),
+      arbitrary: fc.constantFrom(
+        "ship",
+        "я",
+        "1c-a",
+        " ",
+        "\n\n  ",
+        "''",
+        '\\"',
+      ),
     },
     fc.constantFrom(
       ...PIECES,

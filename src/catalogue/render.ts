@@ -101,11 +101,20 @@ function tooSmall(budget: number, what: string, bytes: number): RangeError {
 }
 
 /** The skills that an agent is told about, in the catalogue's order. */
-export function visible(skills: Skill[], exclude: string[] = []): Skill[] {
+export function visible(skills: Skill[], exclude?: string[]): Skill[] {
+  return inOrder(skills.filter(isShown(exclude)));
+}
+
+/** Whether an agent would be told about no skill at all. */
+export function isEmpty(
+  { skills }: Catalogue,
+  { exclude }: RenderOptions,
+): boolean {
+  return !skills.some(isShown(exclude));
+}
+
+function isShown(exclude: string[] = []): (skill: Skill) => boolean {
   const globs = exclude.map((glob) => globToRegExp(glob));
-  return inOrder(
-    skills.filter(({ name, hidden }) =>
-      !hidden && !globs.some((glob) => glob.test(name))
-    ),
-  );
+  return ({ name, hidden }) =>
+    !hidden && !globs.some((glob) => glob.test(name));
 }

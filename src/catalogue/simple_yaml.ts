@@ -22,15 +22,20 @@ export function simpleValue(
   const indent = lines[1].length - lines[1].trimStart().length;
   const margin = " ".repeat(indent);
   const rest = lines.slice(1).map((line) => line.trim());
-  const isEven = indent > lines[0].search(/\S/) &&
-    rest.every((text, at) => text !== "" && margin + text === lines[at + 1]);
+  const isBlock = /^[>|]-?$/.test(first);
+  const isEven = indent > lines[0].search(/\S/) && rest[0] !== "" &&
+    rest.every((text, at) =>
+      text ? margin + text === lines[at + 1] : isBlock && lines[at + 1] === ""
+    );
   if (!isEven || first !== first.trim()) return undefined;
   const joined = rest.join(" ");
-  if (!/^[>|]-?$/.test(first)) {
-    return scalar(first ? `${first} ${joined}` : joined);
-  }
+  if (!isBlock) return scalar(first ? `${first} ${joined}` : joined);
   if (SPECIAL.test(joined)) return undefined;
-  return (first[0] === ">" ? joined : rest.join("\n")) + (first[1] ? "" : "\n");
+  const text = rest.join("\n");
+  // Folding makes one line end a space, and takes one from a longer run.
+  return (first[0] === ">"
+    ? text.replace(/\n(\n*)/g, (_, more) => more || " ")
+    : text) + (first[1] ? "" : "\n");
 }
 
 function scalar(source: string): string | boolean | undefined {

@@ -30,22 +30,35 @@ interface Description
   faults: Fault[];
 }
 
-const shortHead = new Uint8Array(1024);
+const shortHead = new Uint8Array(4096);
 const longHead = new Uint8Array(2 * FRONT_MATTER_LIMIT);
 
 /** Reads a file's front matter, and little else of it. */
 export function readFrontMatter(path: string): FrontMatter {
   const head = readHead(path, shortHead);
-  return parseFrontMatter(head, head.length < shortHead.length) ??
+  return parseFrontMatter(upToFence(head), head.length < shortHead.length) ??
     parseFrontMatter(readHead(path, longHead));
+}
+
+/** Drops the body, where a clean fence shows its start, to spare decoding it. */
+function upToFence(head: Uint8Array): Uint8Array {
+  const [LF, DASH] = [10, 45];
+  if (head[0] !== DASH) return head;
+  for (let at = head.indexOf(LF); at >= 0; at = head.indexOf(LF, at + 1)) {
+    const isFence = head[at + 1] === DASH && head[at + 2] === DASH &&
+      head[at + 3] === DASH && head[at + 4] === LF;
+    if (isFence) return head.subarray(0, at + 6);
+  }
+  return head;
 }
 
 export function describe(front: FrontMatter): Description {
   const name = readField(front, "name");
   const description = readField(front, "description");
-  const metadata = front.block.includes("pinned")
-    ? readField(front, "metadata")?.value
-    : undefined;
+  const metadata =
+    front.block.includes("pinned") && /pinned["']?\s*:/.test(front.block)
+      ? readField(front, "metadata")?.value
+      : undefined;
   const shape = front.fault ?? shapeFault(front);
   const faults = shape ? [shape] : [
     name?.fault ?? typeFault("name", name),

@@ -1,5 +1,5 @@
 // The command hooks. Any exit code but 0 can block the user's prompt.
-import { render, visible } from "../catalogue/render.ts";
+import { isEmpty, render } from "../catalogue/render.ts";
 import { scan } from "../catalogue/scan.ts";
 import { escapeUnit } from "../catalogue/text.ts";
 import { parseFlags, RENDER_FLAGS } from "../flags.ts";
@@ -37,8 +37,7 @@ function plain(argv: string[]): string {
   const { values, operands } = parseFlags(argv, RENDER_FLAGS);
   const catalogue = scan(operands, values);
   warnOfFaults(catalogue);
-  const isEmpty = visible(catalogue.skills, values.exclude).length === 0;
-  return isEmpty ? "" : render(catalogue, values);
+  return isEmpty(catalogue, values) ? "" : render(catalogue, values);
 }
 
 async function reply(name: HarnessName, argv: string[]): Promise<string> {
@@ -59,7 +58,7 @@ function textFor(harness: Harness, argv: string[], call: Call): string {
   const { catalogue, options } = prepare(harness, argv, call.cwd);
   options.prompt = prompt ?? options.prompt;
   const isSilent = moment === "compaction" ||
-    visible(catalogue.skills, options.exclude).length === 0;
+    isEmpty(catalogue, options);
   warnOfFaults(catalogue);
 
   if (options.onChange && harness.compactionSignal && conversation) {

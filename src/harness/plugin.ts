@@ -1,5 +1,5 @@
 // The in-process plugins. An exception here can end the user's turn.
-import { render, visible } from "../catalogue/render.ts";
+import { isEmpty, render } from "../catalogue/render.ts";
 import { prepare, warn } from "./injection.ts";
 import { HARNESSES, type HarnessName } from "./table.ts";
 
@@ -22,7 +22,7 @@ export function withCatalogue(
 ): string {
   try {
     const { catalogue, options } = prepare(HARNESSES[name], args, cwd);
-    if (visible(catalogue.skills, options.exclude).length === 0) return system;
+    if (isEmpty(catalogue, options)) return system;
     return [system, render(catalogue, options)].filter(Boolean).join("\n\n");
   } catch (error) {
     warn(error);
