@@ -49,6 +49,7 @@ for (
       'name: deploy\ndescription: "Use when: tagging"',
     ],
     ["name: deploy\ndescription: Ships it # or a comment"],
+    [`name: deploy #main\n${TEXT}`],
     ['name: deploy\ndescription: "Never closed'],
     ["name: deploy\ndescription:"],
     [`name: deploy\n${TEXT}\nallowed-tools: [Read, Write`],

@@ -31,6 +31,7 @@ for (
     ],
     [`Name: deploy\ndescription: ${TEXT}`, "warning mistyped-key 2"],
     [`name:deploy\ndescription: ${TEXT}`, "error front-matter-invalid 2"],
+    [`${BOTH}model: fast #for now`],
     [`${BOTH}name: deploy`, "error front-matter-invalid 4"],
     [`${BOTH}argument-hint: [file] [mode]`, "error front-matter-invalid 4"],
     [`${BOTH}\nstray words`, "error front-matter-invalid 5"],

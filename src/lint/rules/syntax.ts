@@ -53,16 +53,15 @@ function quoted({ text }: Subject, entry: Entry): Edit | undefined {
   };
 }
 
-function faultsOf(skill: Subject, id: Fault["rule"]): FixableFinding[] {
-  return skill.fields.filter(({ fault }) => fault?.rule === id)
-    .map((field) => ({ ...field.fault!, fix: quoted(skill, field) }));
-}
-
 /** Everything that keeps the block from being read as a YAML mapping. */
 export function invalidities(skill: Subject): FixableFinding[] {
   const { fields, front } = skill;
   if (fields.length === 0) return scanned(skill, "front-matter-invalid");
-  const found = faultsOf(skill, "front-matter-invalid");
+  const found = fields.flatMap((field): FixableFinding | [] =>
+    field.fault?.rule === "front-matter-invalid"
+      ? { ...field.fault, fix: quoted(skill, field) }
+      : []
+  );
   const keys = new Set<string>();
   for (const { key, line, lines, column, fault } of fields) {
     if (keys.size === keys.add(key).size) {
@@ -184,7 +183,18 @@ export const SYNTAX: BuiltIn[] = [{
   bad: "description: Posts the release notes to #releases",
   good: "description: Posts the release notes of C# projects",
   fixes: true,
-  check: (skill) => faultsOf(skill, "text-cut-by-comment"),
+  check: (skill) =>
+    skill.fields
+      .filter(({ key, fault }) =>
+        fault?.rule === "text-cut-by-comment" && TEXT_KEYS.includes(key)
+      )
+      // After a name or a licence, it may well be a comment.
+      .map((field) => ({
+        ...field.fault!,
+        fix: /^(?:name|license)$/.test(field.key)
+          ? undefined
+          : quoted(skill, field),
+      })),
 }, {
   ...shared("wrong-type"),
   reason:
