@@ -6,6 +6,8 @@ import { parse, stringify } from "yaml";
 import { render, scan } from "../mod.ts";
 import { frontMatterOf } from "../src/catalogue/front_matter.ts";
 import { simpleValue } from "../src/catalogue/simple_yaml.ts";
+import { describe } from "../src/catalogue/skill.ts";
+import { readUsual } from "../src/catalogue/usual_head.ts";
 import { parseYaml } from "../src/catalogue/yaml.ts";
 import { put, rules, SEEDED, tree } from "./support.ts";
 
@@ -205,44 +207,45 @@ test("any bytes at all are listed as one skill, with no exception", () => {
   );
 });
 
-test("what is read without the YAML parser is what the parser reads", () => {
-  const word = fc.oneof(
-    {
-      weight: 6,
-      arbitrary: fc.constantFrom(
-        "ship",
-        "я",
-        "1c-a",
-        " ",
-        "\n\n  ",
-        "''",
-        '\\"',
-      ),
-    },
-    fc.constantFrom(
-      ...PIECES,
-      "0x1f",
-      "1e-3",
-      "2026-01-01",
-      "1:30",
-      ".inf",
-      "NULL",
-      "False",
-      "\x85",
+const word = fc.oneof(
+  {
+    weight: 6,
+    arbitrary: fc.constantFrom(
+      "ship",
+      "я",
+      "1c-a",
+      " ",
+      "\n\n  ",
+      "''",
+      '\\"',
     ),
-  );
-  const line = fc.array(word, { minLength: 1, maxLength: 4 }).map((all) =>
-    all.join("")
-  );
-  const source = fc.tuple(
-    fc.constantFrom("", "'", '"', ">\n  ", ">-\n  ", "|\n  ", "|-\n  ", "\n  "),
-    fc.array(line, { minLength: 1, maxLength: 3 }),
-  ).map(([mark, lines]) =>
-    mark + lines.join("\n  ") + (/['"]/.test(mark) ? mark : "")
-  );
+  },
+  fc.constantFrom(
+    ...PIECES,
+    "0x1f",
+    "1e-3",
+    "2026-01-01",
+    "1:30",
+    ".inf",
+    "NULL",
+    "False",
+    "\x85",
+  ),
+);
+const line = fc.array(word, { minLength: 1, maxLength: 4 }).map((all) =>
+  all.join("")
+);
+const yamlSource = fc.tuple(
+  fc.constantFrom("", "'", '"', ">\n  ", ">-\n  ", "|\n  ", "|-\n  ", "\n  "),
+  fc.array(line, { minLength: 1, maxLength: 3 }),
+).map(([mark, lines]) =>
+  mark + lines.join("\n  ") + (/['"]/.test(mark) ? mark : "")
+);
+
+test("what is read without the YAML parser is what the parser reads", () => {
   let direct = 0;
   fc.assert(
-    fc.property(source, (source) => {
+    fc.property(yamlSource, (source) => {
       const front = frontMatterOf(
         `---\nkey: ${source}\n---`.replace(": \n", ":\n"),
       );
@@ -257,4 +260,44 @@ test("what is read without the YAML parser is what the parser reads", () => {
     { ...SEEDED, numRuns: 20_000 },
   );
   assert.ok(direct > 2000, `only ${direct} were read directly`);
+});
+
+test("the usual head reads the same by one pattern as by its fields", () => {
+  const mostly = (usual, ...rare) =>
+    fc.oneof({ weight: 5, arbitrary: fc.constant(usual) }, ...rare);
+  const otherLine = fc.oneof(
+    fc.constantFrom(
+      "license: MIT",
+      "metadata:",
+      "  pinned: true",
+      "name: second",
+      "Description: second",
+      "disable-model-invocation: true",
+      "https://example.com",
+      "  runs on",
+      "---",
+    ),
+    line,
+  );
+  const head = fc.tuple(
+    mostly("ship", word),
+    yamlSource,
+    fc.array(otherLine, { maxLength: 2 }),
+  ).map(([name, value, others]) =>
+    fenced([`name: ${name}`, `description: ${value}`, ...others].join("\n"))
+  );
+  let direct = 0;
+  fc.assert(
+    fc.property(head, (head) => {
+      const usual = readUsual(head);
+      if (!usual) return;
+      direct++;
+      assert.deepEqual(
+        describe(frontMatterOf(head)),
+        { ...usual, hidden: false, pinned: false, faults: [] },
+      );
+    }),
+    { ...SEEDED, numRuns: 20_000 },
+  );
+  assert.ok(direct > 1000, `only ${direct} were read directly`);
 });

@@ -3,7 +3,7 @@ import { child } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
-import { describe, readFrontMatter } from "./skill.ts";
+import { readDescription } from "./skill.ts";
 import { compare } from "./text.ts";
 import { type Folder, SKILL_FILE, type Walk, walk } from "./walk.ts";
 
@@ -42,7 +42,7 @@ function misnamed(
     if (!isSame && !isLoose && !CLOSE_NAME.test(name)) return [];
     try {
       if (stat(path)?.kind !== "file") return [];
-      const read = describe(readFrontMatter(path));
+      const read = readDescription(path);
       if (!(isSame && isSure) && !read.name && !read.description) return [];
     } catch (error) {
       return unreadable(path, reasonOf(error));

@@ -3,7 +3,7 @@ import { realPath } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 import { directories, type Directory } from "./directories.ts";
-import { describe, readFrontMatter, type Skill } from "./skill.ts";
+import { readDescription, type Skill } from "./skill.ts";
 import { compare, oneLine, quote } from "./text.ts";
 import { type Folder, SKILL_FILE, walk } from "./walk.ts";
 
@@ -77,7 +77,7 @@ export function identify(folders: Folder[]): Survey {
   for (const { path: folder, name: folderName, dir } of folders) {
     const path = child(folder, SKILL_FILE);
     try {
-      const read = describe(readFrontMatter(path));
+      const read = readDescription(path);
       const name = read.name || oneLine(folderName) || quote(folderName);
       const winner = holders.get(name);
       // A file that is reached twice either repeats its name or has none, so

@@ -6,6 +6,7 @@ import {
   type FrontMatter,
   parseFrontMatter,
 } from "./front_matter.ts";
+import { readUsual } from "./usual_head.ts";
 import { isMapping } from "./yaml.ts";
 
 /** A folder with a `SKILL.md`, as its front matter describes it. */
@@ -32,12 +33,21 @@ interface Description
 
 const shortHead = new Uint8Array(4096);
 const longHead = new Uint8Array(2 * FRONT_MATTER_LIMIT);
+const decoder = new TextDecoder();
 
-/** Reads a file's front matter, and little else of it. */
-export function readFrontMatter(path: string): FrontMatter {
+/** Reads what a file's front matter says, and little else of the file. */
+export function readDescription(path: string): Description {
   const head = readHead(path, shortHead);
-  return parseFrontMatter(upToFence(head), head.length < shortHead.length) ??
-    parseFrontMatter(readHead(path, longHead));
+  const start = upToFence(head);
+  const usual = readUsual(decoder.decode(start));
+  if (usual) {
+    const { name, description } = usual;
+    return { name, description, hidden: false, pinned: false, faults: [] };
+  }
+  return describe(
+    parseFrontMatter(start, head.length < shortHead.length) ??
+      parseFrontMatter(readHead(path, longHead)),
+  );
 }
 
 /** Drops the body, where a clean fence shows its start, to spare decoding it. */
