@@ -65,8 +65,8 @@ function tooLarge(path: string): Diagnostic {
 }
 
 /** What follows the front matter, with LF line ends. */
-export function bodyOf(text: string): string {
-  const body = text.slice(lineStart(text, frontMatterOf(text).closes + 1));
+export function bodyOf(text: string, front = frontMatterOf(text)): string {
+  const body = text.slice(lineStart(text, front.closes + 1));
   return (body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body).replace(
     /^\ufeff/,
     "",

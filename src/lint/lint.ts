@@ -127,18 +127,21 @@ export class Linter {
   }
 
   #check(skill: Subject, all: Skill[], earlier: Diagnostic[]): Found[] {
-    const found = this.#active.flatMap(({ id, severity: usual, check }) =>
-      [...check?.(skill, all) ?? []].map((finding): Found => ({
-        rule: id,
-        severity: finding.severity ?? usual as Severity,
-        path: finding.path ? resolve(skill.folder, finding.path) : skill.path,
-        line: finding.line ?? 1,
-        message: finding.message,
-        hint: finding.hint,
-        ...finding.related && { related: finding.related },
-        ...finding.fix && { fix: finding.fix },
-      }))
-    );
+    const found: Found[] = [];
+    for (const { id, severity: usual, check } of this.#active) {
+      for (const finding of check?.(skill, all) ?? []) {
+        found.push({
+          rule: id,
+          severity: finding.severity ?? usual as Severity,
+          path: finding.path ? resolve(skill.folder, finding.path) : skill.path,
+          line: finding.line ?? 1,
+          message: finding.message,
+          hint: finding.hint,
+          ...finding.related && { related: finding.related },
+          ...finding.fix && { fix: finding.fix },
+        });
+      }
+    }
     found.push(
       ...earlier.map((diagnostic) => ({
         ...diagnostic,

@@ -50,16 +50,15 @@ const TEXT_FILE =
 export function subjectOf(
   skill: Skill,
   text: string,
-  demands: Demands,
+  { strict, harnesses }: Demands,
 ): Subject {
   const folder = dirname(skill.path);
   const front = frontMatterOf(text);
-  const fields = front.entries.map((entry) => ({
-    ...entry,
-    ...readEntry(front, entry),
-  }));
+  const fields = front.entries.map((entry) =>
+    Object.assign(readEntry(front, entry), entry)
+  );
   const flow = fields.length === 0 && parseWhole(front).value;
-  const { name, faults, ...described } = describe(front);
+  const { name, description, hidden, pinned, faults } = describe(front);
   const contents = listContents(folder)
     .filter(({ path }) => path !== skill.path);
   const files = contents.filter(({ kind }) => kind === "file");
@@ -75,13 +74,17 @@ export function subjectOf(
     }
   }
 
-  const body = bodyOf(text);
+  const body = bodyOf(text, front);
   const bodyLine = front.closes + 1;
   return {
-    ...skill,
-    ...described,
-    ...demands,
     name: name || basename(folder),
+    description,
+    path: skill.path,
+    dir: skill.dir,
+    hidden,
+    pinned,
+    strict,
+    harnesses,
     hasName: name !== "",
     text,
     frontMatter: isMapping(flow)
