@@ -14,10 +14,8 @@ type Hit = Pick<Finding, "message" | "hint"> & { index: number };
 function inTexts(find: (text: string) => Hit[]): BuiltIn["check"] {
   return ({ texts }) =>
     [...texts].flatMap(([path, text]) => {
-      const hits = find(text);
-      if (hits.length === 0) return [];
       const lineAt = lineCounter(text);
-      return hits
+      return find(text)
         .map(({ index, ...words }) => ({ ...words, path, line: lineAt(index) }))
         .filter(({ line }, at, all) => line !== all[at - 1]?.line);
     });
@@ -26,10 +24,6 @@ function inTexts(find: (text: string) => Hit[]): BuiltIn["check"] {
 const INVISIBLE =
   // deno-lint-ignore no-control-regex
   /(?:[\0-\x08\x0e-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff]|[\ufe00-\ufe0f]|\udb40[\udc00-\uddef])+/g;
-
-/** Finds the same and a little more, in half the time. */
-const UNUSUAL =
-  /[^\t-\r -\u200a\u2010-\u2029\u2070-\u3163\u3165-\udb3f\udb41-\ufdff]/;
 
 /** Whether the run is how emoji, or a script other than Latin or Cyrillic, is spelled. */
 function isSpelling(run: string, text: string, index: number): boolean {
@@ -72,7 +66,7 @@ export const SAFETY: BuiltIn[] = [{
   bad: "(U+202E, or a run of Unicode tag characters, in any text file)",
   good: "(a family emoji, or Persian with U+200C)",
   check: inTexts((text) => {
-    const runs = [...UNUSUAL.test(text) ? text.matchAll(INVISIBLE) : []]
+    const runs = [...text.matchAll(INVISIBLE)]
       .filter(({ 0: run, index }) => !isSpelling(run, text, index));
     return groupBy(runs, ([run]) => codeName(run)).map((same) => {
       const count = [...same.join("")].length;
