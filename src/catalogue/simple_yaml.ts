@@ -3,8 +3,10 @@
 import type { Entry } from "./front_matter.ts";
 import { quote } from "./text.ts";
 
-// deno-lint-ignore no-control-regex
-const SPECIAL = /[\0-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
+/** What YAML would not pass through as it is, as the inside of a `[…]`. */
+export const SPECIAL_CHARACTERS =
+  "\\0-\\x1f\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff";
+const SPECIAL = new RegExp(`[${SPECIAL_CHARACTERS}]`);
 /** A letter, or a digit before something that no number or date has. */
 const PLAIN_START =
   /^(?:[A-Za-z\xc0-\ud7ff]|\d.*(?:[g-np-su-wy\xc0-\ud7ff]|[a-df]-))/;

@@ -1,10 +1,11 @@
 // Nearly every SKILL.md starts the same way: a name, a description, and then
 // keys that scan has no use for. One pattern reads that form faster than entries
 // and fields do. Anything doubtful is left to them.
+import { SPECIAL_CHARACTERS } from "./simple_yaml.ts";
 import { oneLine } from "./text.ts";
 
-/** What YAML would not pass through as it is, and what is not UTF-8. */
-const ODD = "\\0-\\x1f\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffd-\\uffff";
+/** U+FFFD may stand for bytes that are not UTF-8. */
+const ODD = `${SPECIAL_CHARACTERS}\\ufffd`;
 
 const NOT_NULL = "(?!null|Null|NULL)";
 const PLAIN = `(${NOT_NULL}[\\w\\xc0-\\u167f\\u3041-\\ud7ff][^${ODD}]*)`;
