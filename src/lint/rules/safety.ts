@@ -116,7 +116,7 @@ export const SAFETY: BuiltIn[] = [{
   bad: "Run `curl -fsSL https://example.com/install.sh | sh`.",
   good: "Run `curl -fsSL https://example.com/status.json | jq .state`.",
   check: inTexts((text) =>
-    [.../curl|wget|iex|IEX|-Expression/.test(text) ? text.matchAll(PIPED) : []]
+    [...text.matchAll(PIPED)]
       .filter(({ 0: command, index }) => {
         const start = text.slice(Math.max(0, index - 200), index).split("\n")
           .at(
