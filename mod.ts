@@ -12,23 +12,20 @@
  *
  * @module
  */
-export { readSkill, type SkillContents } from "./src/catalogue/contents.ts";
-export { type CreateOptions, createSkill } from "./src/catalogue/create.ts";
-export type { Diagnostic, Severity } from "./src/catalogue/diagnostic.ts";
+export { readSkill, type SkillContents } from "./src/skills/contents.ts";
+export { type CreateOptions, createSkill } from "./src/project/library.ts";
+export type { Diagnostic, Severity } from "./src/skills/diagnostic.ts";
 export { render, type RenderOptions } from "./src/catalogue/render.ts";
-export {
-  type Catalogue,
-  scan,
-  type ScanOptions,
-} from "./src/catalogue/scan.ts";
+export { type Catalogue } from "./src/skills/scan.ts";
+export { scan, type ScanOptions } from "./src/project/library.ts";
 export {
   search,
   type SearchOptions,
   type SearchResults,
-} from "./src/catalogue/search.ts";
-export type { Skill } from "./src/catalogue/skill.ts";
-export type { Change } from "./src/catalogue/change.ts";
-export type { HarnessName } from "./src/harness/table.ts";
+} from "./src/project/library.ts";
+export type { Skill } from "./src/skills/skill.ts";
+export type { Change } from "./src/skills/change.ts";
+export type { HarnessName } from "./src/harnesses/harness.ts";
 export { fix, type FixOptions, type FixReport } from "./src/lint/fix.ts";
 export { lint, type LintOptions, type Report } from "./src/lint/lint.ts";
 export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";

@@ -1,4 +1,5 @@
 // The command hook for Claude Code.
-import { runHook } from "../src/harness/hook.ts";
+import { CLAUDE_CODE } from "../src/harnesses/claude_code.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("claude-code");
+await runHook(CLAUDE_CODE);

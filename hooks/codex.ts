@@ -1,4 +1,5 @@
 // The command hook for Codex.
-import { runHook } from "../src/harness/hook.ts";
+import { CODEX } from "../src/harnesses/codex.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("codex");
+await runHook(CODEX);

@@ -1,4 +1,5 @@
 // The command hook for Copilot CLI.
-import { runHook } from "../src/harness/hook.ts";
+import { COPILOT } from "../src/harnesses/copilot.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("copilot");
+await runHook(COPILOT);

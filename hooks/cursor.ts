@@ -1,4 +1,5 @@
 // The session-start hook for Cursor. Written from its documentation; not run.
-import { runHook } from "../src/harness/hook.ts";
+import { CURSOR } from "../src/harnesses/cursor.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("cursor");
+await runHook(CURSOR);

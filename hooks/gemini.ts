@@ -1,4 +1,5 @@
 // The command hook for Gemini CLI.
-import { runHook } from "../src/harness/hook.ts";
+import { GEMINI } from "../src/harnesses/gemini.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("gemini");
+await runHook(GEMINI);

@@ -1,4 +1,5 @@
 // The command hook for Hermes Agent. Written from its source; not run.
-import { runHook } from "../src/harness/hook.ts";
+import { HERMES } from "../src/harnesses/hermes.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("hermes");
+await runHook(HERMES);

@@ -1,6 +1,6 @@
 // The plugin for OpenCode, which calls every export: keep to this one.
-import { type PluginOptions, withCatalogue } from "../src/harness/plugin.ts";
-import { HARNESSES } from "../src/harness/table.ts";
+import { isTitleRequest, OPENCODE } from "../src/harnesses/opencode.ts";
+import { type PluginOptions, withCatalogue } from "../src/hook/plugin.ts";
 
 type Transform = (input: unknown, output: { system: string[] }) => void;
 
@@ -10,10 +10,9 @@ export default function skillcat(
   options?: PluginOptions,
 ): Promise<Record<string, Transform>> {
   const transform: Transform = (_input, { system }) => {
-    // Naming the conversation needs no skills, and only this text marks it.
-    if (system[0]?.startsWith("You are a title generator")) return;
-    const text = withCatalogue(system[0], "opencode", directory, options);
+    if (isTitleRequest(system[0])) return;
+    const text = withCatalogue(system[0], OPENCODE, directory, options);
     if (text) system[0] = text;
   };
-  return Promise.resolve({ [HARNESSES.opencode.events.prompt!]: transform });
+  return Promise.resolve({ [OPENCODE.events.prompt!]: transform });
 }

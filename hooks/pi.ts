@@ -1,6 +1,6 @@
 // The extension for pi.
-import { type PluginOptions, withCatalogue } from "../src/harness/plugin.ts";
-import { HARNESSES } from "../src/harness/table.ts";
+import { PI } from "../src/harnesses/pi.ts";
+import { type PluginOptions, withCatalogue } from "../src/hook/plugin.ts";
 
 type Turn = { systemPrompt: string };
 type Handler = (turn: Turn, context: { cwd: string }) => Turn;
@@ -10,7 +10,7 @@ export default function skillcat(
   pi: { on(event: string, handler: Handler): void },
   options?: PluginOptions,
 ): void {
-  pi.on(HARNESSES.pi.events.prompt!, ({ systemPrompt }, { cwd }) => ({
-    systemPrompt: withCatalogue(systemPrompt, "pi", cwd, options),
+  pi.on(PI.events.prompt!, ({ systemPrompt }, { cwd }) => ({
+    systemPrompt: withCatalogue(systemPrompt, PI, cwd, options),
   }));
 }

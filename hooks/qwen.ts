@@ -1,4 +1,5 @@
 // The command hook for Qwen Code.
-import { runHook } from "../src/harness/hook.ts";
+import { QWEN } from "../src/harnesses/qwen.ts";
+import { runHook } from "../src/hook/hook.ts";
 
-await runHook("qwen");
+await runHook(QWEN);

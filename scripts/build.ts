@@ -1,6 +1,6 @@
 // Writes dist/: single files that run on Deno, Bun and Node.
 import { generateDtsBundle } from "dts-bundle-generator";
-import { readyToRun } from "../src/harness/install/script.ts";
+import { readyToRun } from "../src/setup/script.ts";
 
 async function bundle(entry: string, ...flags: string[]): Promise<string> {
   const { success, stdout } = await new Deno.Command(Deno.execPath(), {

@@ -2,17 +2,24 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { HARNESSES } from "../src/harnesses/all.ts";
 import { read, ROOT } from "./support.ts";
 
+/** From the bottom up. Folders on one line do not import each other. */
 const LAYERS = [
-  /^src\/(host\/|version)/,
-  /^src\/catalogue\//,
-  /^src\/flags/,
-  /^src\/harness\//,
-  /^src\/(lint|tickets)\//,
-  /^src\/commands\//,
+  ["text", "host", "version.ts"],
+  ["harnesses"],
+  ["skills"],
+  ["match"],
+  ["catalogue"],
+  ["project"],
+  ["hook", "lint", "tickets"],
+  ["setup"],
+  ["commands"],
 ];
-const layerOf = (file) => LAYERS.findIndex((layer) => layer.test(file));
+const folderOf = (file) => file.split("/")[1];
+const layerOf = (file) =>
+  LAYERS.findIndex((layer) => layer.includes(folderOf(file)));
 
 const sources = fs.readdirSync(`${ROOT}/src`, { recursive: true })
   .filter((name) => /(?<!\.d)\.ts$/.test(name)).map((name) => `src/${name}`);
@@ -41,7 +48,10 @@ test("imports run one way, with no cycle", () => {
     for (
       const target of importsOf(file).filter((path) => path.startsWith("src/"))
     ) {
-      assert.ok(layerOf(target) <= layerOf(file), `${file} imports ${target}`);
+      assert.ok(
+        folderOf(target) === folderOf(file) || layerOf(target) < layerOf(file),
+        `${file} imports ${target}`,
+      );
       assert.ok(
         !loadedBy(target).includes(file),
         `${file} and ${target} form a cycle`,
@@ -50,12 +60,14 @@ test("imports run one way, with no cycle", () => {
   }
 });
 
-test("a hook loads no lint, tickets, commands or installer", () => {
+test("a hook loads no lint, tickets, commands, set-up or table of all harnesses", () => {
   for (const name of fs.readdirSync(`${ROOT}/hooks`)) {
     const files = loadedBy(`hooks/${name}`);
-    assert.ok(files.includes("src/catalogue/scan.ts"));
+    assert.ok(files.includes("src/skills/scan.ts"));
     assert.deepEqual(
-      files.filter((file) => /lint|tickets|commands|install|doctor/.test(file)),
+      files.filter((file) =>
+        /lint|tickets|commands|setup|harnesses\/all/.test(file)
+      ),
       [],
     );
   }
@@ -72,7 +84,7 @@ test("the library needs only the standard library", () => {
 });
 
 test("only src/host touches the runtime", () => {
-  for (const file of sources.filter((file) => layerOf(file) > 0)) {
+  for (const file of sources.filter((file) => folderOf(file) !== "host")) {
     assert.doesNotMatch(
       read(ROOT, file),
       /\b(?:Deno|Bun|process)\.(?!ts)[a-z]|"node:fs/,
@@ -93,4 +105,35 @@ test("Deno and Bun map the @std names to the same files", () => {
       target.replace(/^npm:deno-std@[\d.]+/, "./node_modules/deno-std"),
     ]]);
   assert.deepEqual(paths, Object.fromEntries(expected));
+});
+
+test("nothing below project/ reads the environment, and harnesses/ does no I/O", () => {
+  for (const file of sources.filter((file) => folderOf(file) !== "host")) {
+    if (layerOf(file) >= layerOf("src/project")) continue;
+    assert.ok(!importsOf(file).includes("src/host/process.ts"), file);
+    if (folderOf(file) !== "harnesses") continue;
+    assert.deepEqual(
+      loadedBy(file).filter((path) => /host/.test(path)),
+      [],
+      file,
+    );
+  }
+});
+
+test("each harness has its file, its hook and its export", () => {
+  const { exports } = JSON.parse(read(ROOT, "deno.json"));
+  const stems = (folder) =>
+    fs.readdirSync(`${ROOT}/${folder}`).map((name) =>
+      name.slice(0, -3).replace("_", "-")
+    );
+  const all = Object.keys(HARNESSES);
+  assert.deepEqual(
+    stems("src/harnesses").sort(),
+    [...all, "all", "harness"].sort(),
+  );
+  assert.deepEqual(stems("hooks").sort(), [...all, "pre-prompt"].sort());
+  for (const name of all) {
+    assert.equal(HARNESSES[name].name, name);
+    assert.equal(exports[`./hooks/${name}`], `./hooks/${name}.ts`);
+  }
 });

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
-import { HARNESSES } from "../src/harness/table.ts";
+import { HARNESSES } from "../src/harnesses/all.ts";
 import {
   invocation,
   put,

@@ -4,11 +4,11 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
 import { render, scan } from "../mod.ts";
-import { frontMatterOf } from "../src/catalogue/front_matter.ts";
-import { simpleValue } from "../src/catalogue/simple_yaml.ts";
-import { describe } from "../src/catalogue/skill.ts";
-import { readUsual } from "../src/catalogue/usual_head.ts";
-import { parseYaml } from "../src/catalogue/yaml.ts";
+import { frontMatterOf } from "../src/skills/front_matter/entries.ts";
+import { simpleValue } from "../src/skills/front_matter/simple_yaml.ts";
+import { describe } from "../src/skills/skill.ts";
+import { readUsual } from "../src/skills/front_matter/usual_head.ts";
+import { parseYaml } from "../src/skills/front_matter/yaml.ts";
 import { put, rules, SEEDED, tree } from "./support.ts";
 
 const dir = tree();

@@ -7,8 +7,8 @@ import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
-import { findHook, withHook } from "../src/harness/install/settings.ts";
-import { commandLine, wordsOf } from "../src/harness/install/shell.ts";
+import { findHook, withHook } from "../src/setup/settings.ts";
+import { commandLine, wordsOf } from "../src/setup/shell.ts";
 import {
   cli,
   exec,

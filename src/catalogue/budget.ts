@@ -1,10 +1,10 @@
 // Decides how much of each skill stays when the catalogue is over its budget.
+import { rank } from "../match/rank.ts";
+import { namesIn } from "../match/words.ts";
+import type { Skill } from "../skills/skill.ts";
+import { byteLength } from "../text/size.ts";
 import type { Layout } from "./layout.ts";
-import { rank } from "./rank.ts";
 import { shorten } from "./shorten.ts";
-import type { Skill } from "./skill.ts";
-import { byteLength } from "./text.ts";
-import { namesIn } from "./words.ts";
 
 /** The description that each skill keeps: `""` for a bare name. */
 export type Plan = Map<Skill, string>;

@@ -1,10 +1,10 @@
 // The line that ends a catalogue from which something was cut.
 import { child, SEPARATOR } from "../host/paths.ts";
+import type { Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { shellWord } from "../text/shell_word.ts";
 import type { Plan } from "./budget.ts";
 import type { Language } from "./layout.ts";
-import type { Skill } from "./skill.ts";
-import { shellWord } from "./text.ts";
-import { SKILL_FILE } from "./walk.ts";
 
 /** How many skills are left out, bare names, and shortened. */
 type Cuts = [number, number, number];

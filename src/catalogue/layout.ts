@@ -1,8 +1,8 @@
 // How a catalogue is spelled, in each format and language.
 import { child, relative, SEPARATOR } from "../host/paths.ts";
-import type { Skill } from "./skill.ts";
-import { inert } from "./text.ts";
-import { SKILL_FILE } from "./walk.ts";
+import type { Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { inert } from "../text/escape.ts";
 
 export interface Layout {
   /** What goes above the first skill of a directory. */

@@ -1,10 +1,11 @@
 import { globToRegExp } from "@std/path/posix/glob-to-regexp";
+import { type Catalogue, inOrder } from "../skills/scan.ts";
+import type { Skill } from "../skills/skill.ts";
+import { toJson } from "../text/escape.ts";
+import { byteLength } from "../text/size.ts";
 import { type Plan, plan } from "./budget.ts";
 import { countCuts, findCommand, lastLine } from "./last_line.ts";
 import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
-import { type Catalogue, inOrder } from "./scan.ts";
-import type { Skill } from "./skill.ts";
-import { byteLength, toJson } from "./text.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {

@@ -1,8 +1,8 @@
-import { plural } from "../catalogue/text.ts";
-import { RENDER_FLAGS, SCAN_FLAGS } from "../flags.ts";
-import { checkUp } from "../harness/doctor.ts";
+import { RENDER_FLAGS, SCAN_FLAGS } from "../project/flags.ts";
+import { checkUp } from "../setup/doctor.ts";
+import { plural } from "../text/plural.ts";
 import { command } from "./command.ts";
-import { print } from "./output.ts";
+import { print } from "./terminal/output.ts";
 
 const MARKS = {
   good: ["ok ", "good"],

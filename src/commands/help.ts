@@ -1,4 +1,4 @@
-import type { Flag } from "../flags.ts";
+import type { Flag } from "../project/flags.ts";
 import type { Command } from "./command.ts";
 
 export function overview(commands: [string, Command][]): string {

@@ -1,9 +1,9 @@
-import { oneOf } from "../flags.ts";
-import { runHook } from "../harness/hook.ts";
-import { HOOK_FLAGS, warn } from "../harness/injection.ts";
-import { withCatalogue } from "../harness/plugin.ts";
-import { HARNESS_NAMES, HARNESSES } from "../harness/table.ts";
+import { HARNESS_NAMES, HARNESSES } from "../harnesses/all.ts";
+import { runHook } from "../hook/hook.ts";
+import { HOOK_FLAGS, warn } from "../hook/injection.ts";
+import { withCatalogue } from "../hook/plugin.ts";
 import { write } from "../host/process.ts";
+import { oneOf } from "../project/flags.ts";
 import { command } from "./command.ts";
 
 export default command({
@@ -15,10 +15,9 @@ export default command({
   run([typed = "", ...args]) {
     try {
       const name = oneOf("HARNESS", typed, [...HARNESS_NAMES, "pre-prompt"]);
-      if (name === "pre-prompt" || HARNESSES[name].envelope !== "plugin") {
-        return runHook(name, args);
-      }
-      write("stdout", withCatalogue("", name, ".", { args }));
+      const harness = name === "pre-prompt" ? undefined : HARNESSES[name];
+      if (harness?.envelope !== "plugin") return runHook(harness, args);
+      write("stdout", withCatalogue("", harness, ".", { args }));
     } catch (error) {
       warn(error);
     }

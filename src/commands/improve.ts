@@ -1,10 +1,10 @@
-import { directories } from "../catalogue/directories.ts";
-import { SCAN_FLAGS } from "../flags.ts";
+import { directories } from "../project/directories.ts";
+import { SCAN_FLAGS } from "../project/flags.ts";
 import { improve } from "../tickets/improve.ts";
 import { ticketsFolder } from "../tickets/store.ts";
 import { command, DRY_RUN, TICKETS } from "./command.ts";
-import { printDiff } from "./diff.ts";
-import { noteDiagnostics, print, ticketCommand } from "./output.ts";
+import { printDiff } from "./terminal/diff.ts";
+import { noteDiagnostics, print, ticketCommand } from "./terminal/output.ts";
 
 const STYLES = { done: "good", waiting: "warning", failed: "error" } as const;
 

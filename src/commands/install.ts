@@ -1,14 +1,14 @@
 import { render } from "../catalogue/render.ts";
-import { oneOf, toArgs, UsageError } from "../flags.ts";
-import { HOOK_FLAGS, prepare } from "../harness/injection.ts";
-import { costs, rejection, steps } from "../harness/install/advice.ts";
-import { install } from "../harness/install/install.ts";
-import { RUNTIMES } from "../harness/install/runtime.ts";
-import { HARNESS_NAMES, HARNESSES } from "../harness/table.ts";
+import { HARNESS_NAMES, HARNESSES } from "../harnesses/all.ts";
+import { HOOK_FLAGS, prepare } from "../hook/injection.ts";
 import { absolute } from "../host/paths.ts";
+import { oneOf, toArgs, UsageError } from "../project/flags.ts";
+import { costs, rejection, steps } from "../setup/advice.ts";
+import { install } from "../setup/install.ts";
+import { RUNTIMES } from "../setup/runtime.ts";
 import { command, DRY_RUN, USER } from "./command.ts";
-import { printDiff } from "./diff.ts";
-import { noteDiagnostics, print } from "./output.ts";
+import { printDiff } from "./terminal/diff.ts";
+import { noteDiagnostics, print } from "./terminal/output.ts";
 
 const { prompt: _fromTheHarness, ...PASSED_ON } = HOOK_FLAGS;
 

@@ -1,18 +1,19 @@
-import { toJson } from "../catalogue/text.ts";
-import { oneOf, SCAN_FLAGS, UsageError } from "../flags.ts";
-import { HARNESS_NAMES } from "../harness/table.ts";
+import { HARNESS_NAMES } from "../harnesses/all.ts";
+import { shortPath } from "../host/paths.ts";
 import { terminal, write } from "../host/process.ts";
 import { explainRule } from "../lint/explain.ts";
 import { fix } from "../lint/fix.ts";
-import { known, lint, type LintOptions } from "../lint/lint.ts";
+import { lint, type LintOptions } from "../lint/lint.ts";
 import { toGitHub, toSarif } from "../lint/reports.ts";
 import { RULES } from "../lint/rules/all.ts";
-import { masked } from "../lint/secrets.ts";
+import { oneOf, SCAN_FLAGS, UsageError } from "../project/flags.ts";
+import { known } from "../text/did_you_mean.ts";
+import { toJson } from "../text/escape.ts";
+import { masked } from "../text/secrets.ts";
 import { command, DRY_RUN } from "./command.ts";
-import { printDiff } from "./diff.ts";
 import { printReport } from "./lint_text.ts";
-import { note, print } from "./output.ts";
-import { shortPath } from "../host/paths.ts";
+import { printDiff } from "./terminal/diff.ts";
+import { note, print } from "./terminal/output.ts";
 
 export default command({
   operands: "[PATH…]",

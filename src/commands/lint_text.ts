@@ -1,14 +1,15 @@
 // The lint report for people.
-import { readWhole } from "../catalogue/contents.ts";
-import type { Diagnostic } from "../catalogue/diagnostic.ts";
-import { LINE_END } from "../catalogue/front_matter.ts";
-import { escapeUnit, plural } from "../catalogue/text.ts";
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { groupBy } from "../lint/group_by.ts";
 import type { Report } from "../lint/lint.ts";
-import { masked } from "../lint/secrets.ts";
-import { paint, print } from "./output.ts";
+import { readWhole } from "../skills/contents.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { escapeUnit } from "../text/escape.ts";
+import { groupBy } from "../text/group_by.ts";
+import { LINE_END } from "../text/lines.ts";
+import { plural } from "../text/plural.ts";
+import { masked } from "../text/secrets.ts";
+import { paint, print } from "./terminal/output.ts";
 
 /** A finding in this many files is shown once, with the first few places. */
 const FOLD_AT = 5;

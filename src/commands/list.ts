@@ -1,20 +1,17 @@
-import { directories } from "../catalogue/directories.ts";
 import { textEntry } from "../catalogue/layout.ts";
 import { render } from "../catalogue/render.ts";
-import { type Survey, survey } from "../catalogue/scan.ts";
-import type { Skill } from "../catalogue/skill.ts";
-import {
-  byteLength,
-  estimateTokens,
-  plural,
-  toJson,
-} from "../catalogue/text.ts";
-import { SCAN_FLAGS } from "../flags.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
+import { directories } from "../project/directories.ts";
+import { SCAN_FLAGS } from "../project/flags.ts";
+import { type Survey, survey } from "../skills/scan.ts";
+import type { Skill } from "../skills/skill.ts";
+import { toJson } from "../text/escape.ts";
+import { plural } from "../text/plural.ts";
+import { byteLength, estimateTokens } from "../text/size.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, print } from "./output.ts";
-import { printTable, type Row } from "./table.ts";
+import { note, noteDiagnostics, print } from "./terminal/output.ts";
+import { printTable, type Row } from "./terminal/table.ts";
 
 export default command({
   operands: "[DIR…]",

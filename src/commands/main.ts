@@ -1,10 +1,11 @@
-import { quote } from "../catalogue/text.ts";
-import { didYouMean, parseFlags, UsageError } from "../flags.ts";
 import { reasonOf } from "../host/runtime.ts";
+import { parseFlags, UsageError } from "../project/flags.ts";
+import { didYouMean } from "../text/did_you_mean.ts";
+import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
 import { checkOperands, type Command } from "./command.ts";
 import { commandHelp, overview } from "./help.ts";
-import { note, print } from "./output.ts";
+import { note, print } from "./terminal/output.ts";
 
 const ticket = () => import("./ticket.ts");
 

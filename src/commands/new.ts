@@ -1,6 +1,6 @@
-import { createSkill } from "../catalogue/create.ts";
+import { createSkill } from "../project/library.ts";
 import { command } from "./command.ts";
-import { note, print } from "./output.ts";
+import { note, print } from "./terminal/output.ts";
 
 export default command({
   operands: "NAME [DIR]",

@@ -1,10 +1,10 @@
-import { directories } from "../catalogue/directories.ts";
 import { render } from "../catalogue/render.ts";
-import { scan } from "../catalogue/scan.ts";
-import { RENDER_FLAGS } from "../flags.ts";
 import { write } from "../host/process.ts";
+import { directories } from "../project/directories.ts";
+import { RENDER_FLAGS } from "../project/flags.ts";
+import { scan } from "../project/library.ts";
 import { command } from "./command.ts";
-import { noteDiagnostics } from "./output.ts";
+import { noteDiagnostics } from "./terminal/output.ts";
 
 export default command({
   operands: "[DIR…]",

@@ -1,11 +1,11 @@
-import { directories } from "../catalogue/directories.ts";
-import { search } from "../catalogue/search.ts";
-import { toJson } from "../catalogue/text.ts";
-import { SCAN_FLAGS } from "../flags.ts";
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
+import { directories } from "../project/directories.ts";
+import { SCAN_FLAGS } from "../project/flags.ts";
+import { search } from "../project/library.ts";
+import { toJson } from "../text/escape.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, print } from "./output.ts";
+import { note, noteDiagnostics, print } from "./terminal/output.ts";
 
 export default command({
   operands: "QUERY [DIR…]",

@@ -1,10 +1,11 @@
-import { readSkill } from "../catalogue/contents.ts";
-import { scan } from "../catalogue/scan.ts";
-import { quote } from "../catalogue/text.ts";
-import { didYouMean, SCAN_FLAGS } from "../flags.ts";
 import { basename, dirname } from "../host/paths.ts";
+import { SCAN_FLAGS } from "../project/flags.ts";
+import { scan } from "../project/library.ts";
+import { readSkill } from "../skills/contents.ts";
+import { didYouMean } from "../text/did_you_mean.ts";
+import { quote } from "../text/escape.ts";
 import { command } from "./command.ts";
-import { noteDiagnostics, print } from "./output.ts";
+import { noteDiagnostics, print } from "./terminal/output.ts";
 
 export default command({
   operands: "NAME [DIR…]",

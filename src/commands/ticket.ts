@@ -1,5 +1,7 @@
-import { oneLine, plural, toJson } from "../catalogue/text.ts";
 import { write } from "../host/process.ts";
+import { toJson } from "../text/escape.ts";
+import { oneLine } from "../text/one_line.ts";
+import { plural } from "../text/plural.ts";
 import { initTickets } from "../tickets/init.ts";
 import {
   addTicket,
@@ -10,8 +12,13 @@ import {
 import { listTickets, ticketsFolder } from "../tickets/store.ts";
 import type { Ticket } from "../tickets/ticket.ts";
 import { command, TEXT_OR_JSON, TICKETS } from "./command.ts";
-import { note, noteDiagnostics, print, ticketCommand } from "./output.ts";
-import { printTable } from "./table.ts";
+import {
+  note,
+  noteDiagnostics,
+  print,
+  ticketCommand,
+} from "./terminal/output.ts";
+import { printTable } from "./terminal/table.ts";
 
 const EVIDENCE = {
   skill: { value: "NAME", help: "The skill that should have prevented it" },

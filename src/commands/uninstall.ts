@@ -1,9 +1,9 @@
-import { oneOf } from "../flags.ts";
-import { uninstall } from "../harness/install/install.ts";
-import { HARNESS_NAMES } from "../harness/table.ts";
+import { HARNESS_NAMES } from "../harnesses/all.ts";
+import { oneOf } from "../project/flags.ts";
+import { uninstall } from "../setup/install.ts";
 import { command, DRY_RUN, USER } from "./command.ts";
-import { printDiff } from "./diff.ts";
-import { print } from "./output.ts";
+import { printDiff } from "./terminal/diff.ts";
+import { print } from "./terminal/output.ts";
 
 export default command({
   operands: "HARNESS",

@@ -2,7 +2,7 @@ import { codeOf, deno, fs } from "./runtime.ts";
 
 export type Kind = "file" | "folder" | "link" | "other";
 
-export interface Entry {
+export interface FolderEntry {
   name: string;
   kind: Kind;
 }
@@ -22,7 +22,7 @@ function kind(file: boolean, folder: boolean, link: boolean): Kind {
 }
 
 /** A folder's entries, in no set order. Links are not followed. */
-export function listFolder(path: string): Entry[] {
+export function listFolder(path: string): FolderEntry[] {
   return deno
     ? Array.from(deno.readDirSync(path), (entry) => ({
       name: entry.name,

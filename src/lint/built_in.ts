@@ -1,6 +1,6 @@
 // A built-in rule is a Rule that also documents itself and may offer a fix.
-import type { Severity } from "../catalogue/diagnostic.ts";
-import type { Skill } from "../catalogue/skill.ts";
+import type { Severity } from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
 import type { Finding, Rule } from "./rule.ts";
 import type { Subject } from "./subject.ts";
 

@@ -1,13 +1,13 @@
-import type { Change } from "../catalogue/change.ts";
-import { readWhole } from "../catalogue/contents.ts";
-import { type Diagnostic, unwritable } from "../catalogue/diagnostic.ts";
-import type { Skill } from "../catalogue/skill.ts";
 import { absolute, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { rename, setMode, writeAtomic } from "../host/write.ts";
+import type { Change } from "../skills/change.ts";
+import { readWhole } from "../skills/contents.ts";
+import { type Diagnostic, unwritable } from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
+import { lineStart } from "../text/lines.ts";
 import { lint, Linter, type LintOptions, type Report } from "./lint.ts";
-import { lineStart } from "../catalogue/text.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import { findTargets } from "./targets.ts";
 

@@ -1,21 +1,23 @@
-import { readWhole } from "../catalogue/contents.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import type { HarnessName } from "../harnesses/harness.ts";
+import { resolve } from "../host/paths.ts";
+import { codeOf, reasonOf } from "../host/runtime.ts";
+import type { ScanOptions } from "../project/library.ts";
+import { readWhole } from "../skills/contents.ts";
 import {
   type Diagnostic,
   type Severity,
   unreadable,
-} from "../catalogue/diagnostic.ts";
-import type { ScanOptions } from "../catalogue/scan.ts";
-import type { Skill } from "../catalogue/skill.ts";
-import { compare, quote } from "../catalogue/text.ts";
-import { isMapping } from "../catalogue/yaml.ts";
-import { didYouMean } from "../flags.ts";
-import { HARNESSES, type HarnessName } from "../harness/table.ts";
-import { resolve } from "../host/paths.ts";
-import { codeOf, reasonOf } from "../host/runtime.ts";
+} from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
+import { compare } from "../text/compare.ts";
+import { didYouMean, known } from "../text/did_you_mean.ts";
+import { quote } from "../text/escape.ts";
+import { isMapping } from "../text/mapping.ts";
+import { masked } from "../text/secrets.ts";
 import type { BuiltIn, Fix } from "./built_in.ts";
 import type { Rule } from "./rule.ts";
 import { IGNORE_KEY, RULES } from "./rules/all.ts";
-import { masked } from "./secrets.ts";
 import { type Demands, lineOf, type Subject, subjectOf } from "./subject.ts";
 import { findTargets } from "./targets.ts";
 
@@ -191,15 +193,4 @@ export class Linter {
       }));
     return [...found, ...unused].filter(({ rule }) => !ignored.includes(rule));
   }
-}
-
-export function known<T extends string>(
-  what: string,
-  name: T,
-  names: string[],
-): T {
-  if (names.includes(name)) return name;
-  throw new RangeError(
-    `Unknown ${what} ${quote(name)}${didYouMean(name, names)}`,
-  );
 }

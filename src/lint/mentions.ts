@@ -1,5 +1,5 @@
 // Finds the places where Markdown names a file.
-import { classify } from "../catalogue/markdown.ts";
+import { classify } from "../text/markdown.ts";
 
 export interface Mention {
   /** From the skill's folder, with no prefix, anchor or leading `./`. */

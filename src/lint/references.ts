@@ -1,10 +1,10 @@
 // Judges the files that a SKILL.md names: are they the skill's, and are they there?
-import { listContents } from "../catalogue/contents.ts";
-import type { Severity } from "../catalogue/diagnostic.ts";
-import { projectFolders } from "../catalogue/directories.ts";
-import type { Skill } from "../catalogue/skill.ts";
 import { dirname, isInside, relative, resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
+import { projectFolders } from "../project/directories.ts";
+import { listContents } from "../skills/contents.ts";
+import type { Severity } from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
 import type { Mention } from "./mentions.ts";
 import type { Subject } from "./subject.ts";
 

@@ -1,7 +1,7 @@
 // A report for programs: SARIF 2.1.0, and GitHub's workflow commands.
-import type { Diagnostic } from "../catalogue/diagnostic.ts";
-import { printable, toJson } from "../catalogue/text.ts";
 import { shortPath } from "../host/paths.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { printable, toJson } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
 import { RULES } from "./rules/all.ts";
 

@@ -1,5 +1,5 @@
-import type { Severity } from "../catalogue/diagnostic.ts";
-import type { Skill } from "../catalogue/skill.ts";
+import type { Severity } from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
 
 /** A skill, read whole, as a rule sees it. */
 export interface LintedSkill extends Skill {

@@ -1,8 +1,8 @@
 // Finds descriptions that are nearly the same, without comparing every pair.
-import type { Skill } from "../catalogue/skill.ts";
-import { fold, wordsOf } from "../catalogue/words.ts";
 import { dirname } from "../host/paths.ts";
-import { groupBy } from "./group_by.ts";
+import { fold, wordsOf } from "../match/words.ts";
+import type { Skill } from "../skills/skill.ts";
+import { groupBy } from "../text/group_by.ts";
 
 /** The share of their words that two descriptions have in common. */
 const THRESHOLD = 0.75;

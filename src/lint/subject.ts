@@ -1,22 +1,26 @@
 // One skill, read once for all the rules.
+import type { Harness } from "../harnesses/harness.ts";
+import { basename, dirname } from "../host/paths.ts";
 import {
   bodyOf,
   type Content,
   listContents,
   readWhole,
-} from "../catalogue/contents.ts";
-import type { Diagnostic, Fault } from "../catalogue/diagnostic.ts";
-import { type Field, parseWhole, readEntry } from "../catalogue/fields.ts";
+} from "../skills/contents.ts";
+import type { Diagnostic, Fault } from "../skills/diagnostic.ts";
 import {
   type Entry,
   type FrontMatter,
   frontMatterOf,
-} from "../catalogue/front_matter.ts";
-import { describe, type Skill } from "../catalogue/skill.ts";
-import { basename, dirname } from "../host/paths.ts";
-import { SKILL_FILE } from "../catalogue/walk.ts";
-import { isMapping } from "../catalogue/yaml.ts";
-import type { Harness } from "../harness/table.ts";
+} from "../skills/front_matter/entries.ts";
+import {
+  type Field,
+  parseWhole,
+  readEntry,
+} from "../skills/front_matter/fields.ts";
+import { describe, type Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { isMapping } from "../text/mapping.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
 import type { LintedSkill } from "./rule.ts";
 
@@ -114,15 +118,4 @@ export function subjectOf(
 export function lineOf({ fields, front }: Subject, key: string): number {
   return fields.findLast((field) => field.key.toLowerCase() === key)?.line ??
     Math.max(1, front.opens);
-}
-
-/** Returns the line, from 1, of each offset. The offsets must not decrease. */
-export function lineCounter(text: string): (offset: number) => number {
-  const ends = /\r\n?|\n/g;
-  let line = 1;
-  let next = ends.exec(text);
-  return (offset) => {
-    for (; next && next.index < offset; next = ends.exec(text)) line++;
-    return line;
-  };
 }

@@ -1,17 +1,20 @@
 // Turns the paths given to lint into skills.
-import {
-  diagnose,
-  type Diagnostic,
-  unreadable,
-} from "../catalogue/diagnostic.ts";
-import { directories, type Directory } from "../catalogue/directories.ts";
-import { nearMisses } from "../catalogue/near_misses.ts";
-import { duplicate, identify, type ScanOptions } from "../catalogue/scan.ts";
-import type { Skill } from "../catalogue/skill.ts";
-import { type Folder, SKILL_FILE, type Walk, walk } from "../catalogue/walk.ts";
 import { basename, child, dirname } from "../host/paths.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
+import { directories } from "../project/directories.ts";
+import type { ScanOptions } from "../project/library.ts";
+import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
+import { nearMisses } from "../skills/near_misses.ts";
+import { duplicate, identify } from "../skills/scan.ts";
+import type { Skill } from "../skills/skill.ts";
+import {
+  type Directory,
+  type Folder,
+  SKILL_FILE,
+  type Walk,
+  walk,
+} from "../skills/walk.ts";
 
 interface Targets {
   /** Shadowed ones too. */

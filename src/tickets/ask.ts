@@ -1,8 +1,9 @@
 // Has another program, such as an agent's CLI, word a lesson.
-import type { Skill } from "../catalogue/skill.ts";
-import { oneLine, quote, toJson } from "../catalogue/text.ts";
 import { runShell } from "../host/programs.ts";
 import { codeOf, reasonOf } from "../host/runtime.ts";
+import type { Skill } from "../skills/skill.ts";
+import { quote, toJson } from "../text/escape.ts";
+import { oneLine } from "../text/one_line.ts";
 import { lessonProblem } from "./lesson.ts";
 import type { Lesson, TicketFile } from "./ticket.ts";
 

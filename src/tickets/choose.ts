@@ -1,8 +1,8 @@
 // Which skill a ticket's lesson belongs in.
-import { readWhole } from "../catalogue/contents.ts";
-import { type Match, rank } from "../catalogue/rank.ts";
-import type { Skill } from "../catalogue/skill.ts";
-import { fold, wordsOf } from "../catalogue/words.ts";
+import { type Match, rank } from "../match/rank.ts";
+import { fold, wordsOf } from "../match/words.ts";
+import { readWhole } from "../skills/contents.ts";
+import type { Skill } from "../skills/skill.ts";
 
 /** How far the best match must be ahead of the next. */
 const LEAD = 1.5;

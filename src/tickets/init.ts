@@ -1,10 +1,10 @@
 import text from "../../.agents/skills/filing-tickets/SKILL.md" with {
   type: "text",
 };
-import { SKILL_FILE } from "../catalogue/walk.ts";
 import { dirname, resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { makeFolder, writeAtomic } from "../host/write.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
 import { firstDirectory, type TicketOptions, ticketsFolder } from "./store.ts";
 
 /** The name of the skill that teaches an agent to file tickets. */

@@ -1,12 +1,13 @@
 // Puts one line into a skill's Markdown, and leaves every other byte alone.
-import type { Change } from "../catalogue/change.ts";
-import { bodyOf, readText } from "../catalogue/contents.ts";
-import { frontMatterOf } from "../catalogue/front_matter.ts";
-import { classify, type Line } from "../catalogue/markdown.ts";
-import { codePoints, excess } from "../catalogue/specification.ts";
-import { lineEnd, lineStart } from "../catalogue/text.ts";
 import { dirname, resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
+import type { Change } from "../skills/change.ts";
+import { bodyOf, readText } from "../skills/contents.ts";
+import { frontMatterOf } from "../skills/front_matter/entries.ts";
+import { excess } from "../skills/specification.ts";
+import { lineEnd, lineStart } from "../text/lines.ts";
+import { classify, type Line } from "../text/markdown.ts";
+import { codePoints } from "../text/size.ts";
 import type { Lesson } from "./ticket.ts";
 
 const MAX_LESSON = 500;

@@ -1,9 +1,10 @@
 // Opening, repeating and closing tickets.
-import type { Diagnostic } from "../catalogue/diagnostic.ts";
-import { oneLine, quote } from "../catalogue/text.ts";
 import { child } from "../host/paths.ts";
 import { linkTarget, stat } from "../host/read.ts";
 import { makeFolder } from "../host/write.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { quote } from "../text/escape.ts";
+import { oneLine } from "../text/one_line.ts";
 import { lessonProblem } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
 import {

@@ -1,13 +1,14 @@
 // The tickets folder: where it is, and what it holds.
-import { readWhole } from "../catalogue/contents.ts";
-import type { Diagnostic } from "../catalogue/diagnostic.ts";
-import { directories, projectRoot } from "../catalogue/directories.ts";
-import { compare, quote } from "../catalogue/text.ts";
-import { didYouMean } from "../flags.ts";
 import { absolute, basename, child, resolve } from "../host/paths.ts";
 import { env } from "../host/process.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
+import { directories, projectRoot } from "../project/directories.ts";
+import { readWhole } from "../skills/contents.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { compare } from "../text/compare.ts";
+import { didYouMean } from "../text/did_you_mean.ts";
+import { quote } from "../text/escape.ts";
 import {
   parseTicket,
   shortName,

@@ -1,10 +1,19 @@
 // One ticket's file: reading it, and changing the keys that we own.
-import { bodyOf } from "../catalogue/contents.ts";
-import { findEntry, readField, written } from "../catalogue/fields.ts";
-import { type FrontMatter, frontMatterOf } from "../catalogue/front_matter.ts";
-import { lineEnd, lineStart, oneLine, quote } from "../catalogue/text.ts";
-import { yamlText } from "../catalogue/simple_yaml.ts";
 import { basename } from "../host/paths.ts";
+import { bodyOf } from "../skills/contents.ts";
+import {
+  type FrontMatter,
+  frontMatterOf,
+} from "../skills/front_matter/entries.ts";
+import {
+  findEntry,
+  readField,
+  written,
+} from "../skills/front_matter/fields.ts";
+import { yamlText } from "../skills/front_matter/simple_yaml.ts";
+import { quote } from "../text/escape.ts";
+import { lineEnd, lineStart } from "../text/lines.ts";
+import { oneLine } from "../text/one_line.ts";
 
 /** One line for a skill. */
 export interface Lesson {

@@ -1,6 +1,6 @@
 // When two titles are the same, when they are alike, and what file they get.
-import { byteLength } from "../catalogue/text.ts";
-import { fold, wordsOf } from "../catalogue/words.ts";
+import { fold, wordsOf } from "../match/words.ts";
+import { byteLength } from "../text/size.ts";
 
 /** Ignores case, spacing and punctuation. */
 export function isSameTitle(a: string, b: string): boolean {

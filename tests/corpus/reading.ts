@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { scan } from "../../mod.ts";
-import { frontMatterOf } from "../../src/catalogue/front_matter.ts";
-import { simpleValue } from "../../src/catalogue/simple_yaml.ts";
-import { parseYaml } from "../../src/catalogue/yaml.ts";
+import { frontMatterOf } from "../../src/skills/front_matter/entries.ts";
+import { simpleValue } from "../../src/skills/front_matter/simple_yaml.ts";
+import { parseYaml } from "../../src/skills/front_matter/yaml.ts";
 import { cli, exec, read, ROOT } from "../support.ts";
 import { corpusAt } from "./corpus.ts";
 

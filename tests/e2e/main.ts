@@ -2,7 +2,7 @@
 // network. Usage: deno task e2e [HARNESS…]
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { HARNESSES } from "../../src/harness/table.ts";
+import { HARNESSES } from "../../src/harnesses/all.ts";
 import { exec, ROOT } from "../support.ts";
 import { CACHE, DRIVERS } from "./drivers.ts";
 

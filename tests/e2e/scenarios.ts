@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { render, scan } from "../../mod.ts";
-import { budgetFor, HARNESSES } from "../../src/harness/table.ts";
+import { budgetFor } from "../../src/harnesses/harness.ts";
+import { HARNESSES } from "../../src/harnesses/all.ts";
 import { exec, put, ROOT, skill, tree } from "../support.ts";
 import { DRIVERS } from "./drivers.ts";
 import { startModel } from "./mock_model.ts";

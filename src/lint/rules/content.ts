@@ -1,9 +1,9 @@
 // The description and the body. No rule here asks for any one language.
-import type { Skill } from "../../catalogue/skill.ts";
-import { excess } from "../../catalogue/specification.ts";
-import { quote } from "../../catalogue/text.ts";
-import { SKILL_FILE } from "../../catalogue/walk.ts";
-import { fold, wordsOf } from "../../catalogue/words.ts";
+import { fold, wordsOf } from "../../match/words.ts";
+import type { Skill } from "../../skills/skill.ts";
+import { excess } from "../../skills/specification.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
+import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
 import { findSimilar } from "../similar.ts";
 import { lineOf, type Subject } from "../subject.ts";

@@ -1,7 +1,7 @@
 // These are met while finding and reading the skills, so most have no check.
-import { SEVERITIES } from "../../catalogue/diagnostic.ts";
-import { quote } from "../../catalogue/text.ts";
 import { linkTarget } from "../../host/read.ts";
+import { SEVERITIES } from "../../skills/diagnostic.ts";
+import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
 
 /** The id and severity of a fault that a scan knows too. */

@@ -1,11 +1,11 @@
 // The files that a SKILL.md names.
-import type { Severity } from "../../catalogue/diagnostic.ts";
-import type { Skill } from "../../catalogue/skill.ts";
-import { stat } from "../../host/read.ts";
 import { child, dirname, relative } from "../../host/paths.ts";
+import { stat } from "../../host/read.ts";
 import { isWindows } from "../../host/runtime.ts";
+import type { Severity } from "../../skills/diagnostic.ts";
+import type { Skill } from "../../skills/skill.ts";
+import { groupBy } from "../../text/group_by.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import { groupBy } from "../group_by.ts";
 import type { Mention } from "../mentions.ts";
 import { type Broken, brokenMentions } from "../references.ts";
 import type { Subject } from "../subject.ts";

@@ -1,14 +1,12 @@
 // The keys of the front matter, by agentskills.io/specification.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import { written } from "../../catalogue/fields.ts";
-import {
-  codePoints,
-  MAX_LENGTH,
-  nameProblem,
-} from "../../catalogue/specification.ts";
-import { lineEnd, lineStart, quote } from "../../catalogue/text.ts";
-import { yamlText } from "../../catalogue/simple_yaml.ts";
-import { isMapping } from "../../catalogue/yaml.ts";
+import { written } from "../../skills/front_matter/fields.ts";
+import { yamlText } from "../../skills/front_matter/simple_yaml.ts";
+import { MAX_LENGTH, nameProblem } from "../../skills/specification.ts";
+import { quote } from "../../text/escape.ts";
+import { lineEnd, lineStart } from "../../text/lines.ts";
+import { isMapping } from "../../text/mapping.ts";
+import { codePoints } from "../../text/size.ts";
 import type { BuiltIn, Edit } from "../built_in.ts";
 import type { Finding } from "../rule.ts";
 import { lineOf, type Subject } from "../subject.ts";

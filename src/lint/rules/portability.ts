@@ -1,7 +1,7 @@
 // What a harness's own loader does to a skill. Needs --harness.
-import { MAX_LENGTH } from "../../catalogue/specification.ts";
-import type { Flaw } from "../../harness/table.ts";
+import type { Flaw } from "../../harnesses/harness.ts";
 import { linkTarget } from "../../host/read.ts";
+import { MAX_LENGTH } from "../../skills/specification.ts";
 import type { BuiltIn } from "../built_in.ts";
 import { lineOf, type Subject } from "../subject.ts";
 import { lengthOf } from "./keys.ts";

@@ -1,12 +1,12 @@
 // A few well-known hazards. This is no malware scanner.
-import { plural } from "../../catalogue/text.ts";
 import { isInside } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
+import { groupBy } from "../../text/group_by.ts";
+import { lineCounter } from "../../text/lines.ts";
+import { plural } from "../../text/plural.ts";
+import { findSecrets } from "../../text/secrets.ts";
 import type { BuiltIn } from "../built_in.ts";
-import { groupBy } from "../group_by.ts";
 import type { Finding } from "../rule.ts";
-import { findSecrets } from "../secrets.ts";
-import { lineCounter } from "../subject.ts";
 
 type Hit = Pick<Finding, "message" | "hint"> & { index: number };
 

@@ -1,14 +1,15 @@
 // Front matter that a strict YAML parser rejects, or reads another way.
-import type { Fault } from "../../catalogue/diagnostic.ts";
+import type { Fault } from "../../skills/diagnostic.ts";
+import type { Entry } from "../../skills/front_matter/entries.ts";
 import {
   type Field,
   invalid,
   parseWhole,
   written,
-} from "../../catalogue/fields.ts";
-import type { Entry } from "../../catalogue/front_matter.ts";
-import { simpleValue } from "../../catalogue/simple_yaml.ts";
-import { lineStart, quote } from "../../catalogue/text.ts";
+} from "../../skills/front_matter/fields.ts";
+import { simpleValue } from "../../skills/front_matter/simple_yaml.ts";
+import { quote } from "../../text/escape.ts";
+import { lineStart } from "../../text/lines.ts";
 import type { BuiltIn, Edit, FixableFinding } from "../built_in.ts";
 import type { Subject } from "../subject.ts";
 import { shared } from "./discovery.ts";

@@ -1,0 +1,60 @@
+// What the commands share in printing.
+import { shortPath } from "../../host/paths.ts";
+import { terminal, write } from "../../host/process.ts";
+import type { Diagnostic } from "../../skills/diagnostic.ts";
+import { printable } from "../../text/escape.ts";
+import { shellWord } from "../../text/shell_word.ts";
+
+const STYLES = { bold: 1, dim: 2, error: 31, good: 32, warning: 33, info: 36 };
+
+export type Style = keyof typeof STYLES;
+
+/** Makes text safe for a terminal, and colours it if stdout is one. */
+export function paint(text: string, style?: Style): string {
+  return style && terminal("stdout")?.colour
+    ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m`
+    : printable(text);
+}
+
+/** Prints a result on stdout. */
+export function print(text: string, style?: Style): void {
+  write("stdout", `${paint(text, style)}\n`);
+}
+
+/** Prints anything else on stderr. */
+export function note(text: string): void {
+  write("stderr", `${printable(text)}\n`);
+}
+
+/** A diagnostic as two lines: the place and the message, then the hint. */
+export function explain(diagnostic: Diagnostic): string {
+  const { path, line, severity, message, rule, hint } = diagnostic;
+  const first = `${shortPath(path)}:${line}: ${severity}: ${message} [${rule}]`;
+  return `${first.replaceAll("\n", "\\n")}\n  ${hint}`;
+}
+
+/**
+ * Tells of diagnostics on stderr, and returns the exit code: a broken skill is
+ * no failure, a skills directory that cannot be read is.
+ */
+export function noteDiagnostics(
+  diagnostics: Diagnostic[],
+  dirs: { path: string }[],
+): number {
+  for (const diagnostic of diagnostics) note(explain(diagnostic));
+  const hasFailed = diagnostics.some(({ rule, path }) =>
+    rule === "directory-missing" ||
+    (rule === "unreadable" && dirs.some((dir) => dir.path === path))
+  );
+  return hasFailed ? 1 : 0;
+}
+
+/** A `skillcat ticket` command line that can be pasted. */
+export function ticketCommand(
+  verb: string,
+  id: string,
+  folder?: string,
+): string {
+  const words = [verb, id, ...folder ? ["--tickets", folder] : []];
+  return `skillcat ticket ${words.map(shellWord).join(" ")}`;
+}

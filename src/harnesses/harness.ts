@@ -1,0 +1,127 @@
+// What is known of a harness. docs/contributing.md says which facts are tested.
+
+/** The harnesses that skillcat has a hook for. */
+export type HarnessName =
+  | "claude-code"
+  | "codex"
+  | "copilot"
+  | "gemini"
+  | "qwen"
+  | "opencode"
+  | "pi"
+  | "cursor"
+  | "hermes";
+
+/** What a hook is called for. */
+export type Moment = "prompt" | "start" | "subagent" | "compaction";
+
+/** The JSON that a harness gives its hook. */
+export type Payload = Record<string, unknown>;
+
+/** A hook's call, in the same terms for every harness. */
+export interface Call {
+  /** Undefined for a call that needs no answer. */
+  moment?: Moment;
+  prompt?: string;
+  cwd?: string;
+  conversation?: string;
+  /** A subagent's history is not the conversation's. */
+  isSubagent: boolean;
+  /** At the start: the history is the one that we have already added to. */
+  isResumed: boolean;
+}
+
+export interface Harness {
+  name: HarnessName;
+  title: string;
+  /** The version that the end-to-end tests run; absent when none was run. */
+  tested?: string;
+  /** The harness's names for the events that we answer. */
+  events: Partial<Record<Moment, string>>;
+  /**
+   * The field that carries our text. `plugin` is an in-process callback that
+   * adds it to the system prompt.
+   */
+  envelope:
+    | "hookSpecificOutput"
+    | "additionalContext"
+    | "additional_context"
+    | "context"
+    | "plugin";
+  /** Past this many bytes, or characters, the harness mangles the text. */
+  cap?: number;
+  /** Each turn's text stays in the history. */
+  pilesUp: boolean;
+  /** The event that tells of a compaction; `--on-change` needs one. */
+  compactionSignal?: "start" | "compaction";
+  /** It compacts after the prompt's hook, and so drops that turn's text. */
+  compactsLate?: true;
+  /** Text added at the start is not part of the history, so a resume loses it. */
+  forgetsStart?: true;
+  /** What its input to a command hook says, where it is not in the usual fields. */
+  readCall?(payload: Payload): Partial<Call>;
+  /** The user's configuration folder, and the variable that moves it. */
+  home: { path: string; variable?: string; below?: string };
+  settings: {
+    /** From the project's root. */
+    project?: string;
+    /** From the user's configuration folder. */
+    user: string;
+    /** `groups` nests entries under a matcher; `entries` lists them flat. */
+    shape: "groups" | "entries" | "yaml" | "module";
+    allowsComments?: true;
+    /** The key of the command, on POSIX and on Windows, if not `command`. */
+    commandKeys?: [string, string];
+    /** What an entry needs on Windows to be run by PowerShell. */
+    onWindows?: Record<string, string>;
+    /** Ten seconds, where the unit is not the second. */
+    timeout?: number;
+  };
+  /** Where it finds skills by itself, and whether it shows their descriptions. */
+  native: {
+    project: string[];
+    /** From the home directory; `@/` is the user's configuration folder. */
+    user: string[];
+    /** Project directories also count in the parents of the working directory. */
+    inParents?: true;
+    describes: boolean;
+  };
+  /** What its own loader does to skills, for lint. */
+  loader: {
+    drops: Flaw[];
+    /** Descriptions are cut to this length. */
+    cutsAt?: number;
+    /** It lists skills that have `disable-model-invocation: true`. */
+    showsHidden?: true;
+  };
+  /** What is left to the user after `install`. */
+  steps: { project?: string; always?: string; outside?: string };
+}
+
+/** What makes some harness drop a skill. */
+export type Flaw =
+  | "bom"
+  | "unquoted-colon"
+  | "invalid-yaml"
+  | "no-front-matter"
+  | "no-name"
+  | "no-description"
+  | "long-description"
+  | "linked-file";
+
+export const AGENTS = ".agents/skills";
+
+export const CLAUDE = ".claude/skills";
+
+export const CLAUDE_EVENTS = {
+  prompt: "UserPromptSubmit",
+  start: "SessionStart",
+  subagent: "SubagentStart",
+  compaction: "PreCompact",
+};
+
+/** The bytes that a hook may send: what was asked, within the harness's cap. */
+export function budgetFor(harness: Harness, asked?: number): number {
+  const { cap = Infinity, pilesUp } = harness;
+  return Math.min(cap, asked ?? (pilesUp ? 10_000 : Infinity));
+}

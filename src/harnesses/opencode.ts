@@ -1,0 +1,38 @@
+import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
+
+export const OPENCODE: Harness = {
+  name: "opencode",
+  title: "OpenCode",
+  tested: "1.19.5",
+  events: { prompt: "experimental.chat.system.transform" },
+  envelope: "plugin",
+  pilesUp: false,
+  home: {
+    path: "~/.config/opencode",
+    variable: "XDG_CONFIG_HOME",
+    below: "opencode",
+  },
+  settings: {
+    project: ".opencode/plugins/skillcat.ts",
+    user: "plugins/skillcat.ts",
+    shape: "module",
+  },
+  native: {
+    project: [AGENTS, CLAUDE, ".opencode/skill", ".opencode/skills"],
+    user: [AGENTS, CLAUDE, ".opencode/skill", ".opencode/skills", "@/skills"],
+    describes: true,
+  },
+  loader: {
+    drops: ["no-front-matter", "no-name", "no-description"],
+    showsHidden: true,
+  },
+  steps: {
+    outside:
+      'Let OpenCode read {dir}: in opencode.json, set "{dir}/**": "allow" under "permission.external_directory".',
+  },
+};
+
+/** Naming the conversation needs no skills, and only this text marks that call. */
+export function isTitleRequest(systemPrompt = ""): boolean {
+  return systemPrompt.startsWith("You are a title generator");
+}

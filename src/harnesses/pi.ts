@@ -1,0 +1,32 @@
+import { AGENTS, type Harness } from "./harness.ts";
+
+export const PI: Harness = {
+  name: "pi",
+  title: "pi",
+  tested: "1.10.0",
+  events: { prompt: "before_agent_start" },
+  envelope: "plugin",
+  pilesUp: false,
+  home: { path: "~/.pi/agent", variable: "PI_CODING_AGENT_DIR" },
+  settings: {
+    project: ".pi/extensions/skillcat.ts",
+    user: "extensions/skillcat.ts",
+    shape: "module",
+  },
+  native: {
+    project: [AGENTS, ".pi/skills"],
+    user: [AGENTS, "@/skills"],
+    describes: true,
+  },
+  loader: {
+    drops: [
+      "unquoted-colon",
+      "invalid-yaml",
+      "no-front-matter",
+      "no-description",
+    ],
+  },
+  steps: {
+    project: "Trust the project in pi with /trust, or pass --approve.",
+  },
+};

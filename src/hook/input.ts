@@ -1,0 +1,67 @@
+// What a harness tells its hook.
+import type { Call, Harness, Moment, Payload } from "../harnesses/harness.ts";
+import { delay } from "../host/process.ts";
+import { stdinChunks } from "../host/stdin.ts";
+import { textAt } from "../text/mapping.ts";
+
+const WAIT = 2000;
+const MAX_BYTES = 16 * 1024 * 1024;
+
+/**
+ * Reads one JSON object from stdin, without waiting for the pipe to close.
+ * Rejects when the input is broken, late or too large.
+ */
+export function readPayload(): Promise<Payload> {
+  const late = delay(WAIT).then(() => {
+    throw new Error("it did not arrive in 2 s");
+  });
+  return Promise.race([collect(), late]);
+}
+
+async function collect(): Promise<Payload> {
+  const decoder = new TextDecoder();
+  let text = "";
+  let size = 0;
+  for await (const chunk of stdinChunks()) {
+    // The rest is drained, so that the harness never writes to a closed pipe.
+    if ((size += chunk.length) > MAX_BYTES) continue;
+    const piece = decoder.decode(chunk, { stream: true });
+    text += piece;
+    if (!piece.trimEnd().endsWith("}")) continue;
+    try {
+      return JSON.parse(text);
+    } catch {
+      // The brace did not end the object.
+    }
+  }
+  if (size > MAX_BYTES) throw new Error("it is over 16 MiB");
+  if (text.trim() === "") return {};
+  throw new Error("it is not a JSON object");
+}
+
+/** Reads the fields that most harnesses share, and then this one's own. */
+export function understand(harness: Harness, payload: Payload): Call {
+  const call: Call = {
+    prompt: textAt(payload, "prompt"),
+    cwd: textAt(payload, "cwd") || undefined,
+    conversation: textAt(payload, "session_id"),
+    isSubagent: Boolean(payload.agent_id),
+    isResumed: payload.source === "resume",
+    ...harness.readCall?.(payload),
+  };
+  if ("moment" in call) return call;
+  return {
+    ...call,
+    moment: momentOf(harness, textAt(payload, "hook_event_name")),
+  };
+}
+
+function momentOf({ events }: Harness, event?: string): Moment {
+  const moments = Object.keys(events) as Moment[];
+  const moment = event
+    ? moments.find((moment) => events[moment] === event)
+    : moments[0];
+  if (moment) return moment;
+  const known = Object.values(events).join(", ");
+  throw new Error(`The hook is for ${known}, not for ${event}`);
+}

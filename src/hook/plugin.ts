@@ -1,0 +1,31 @@
+// The in-process plugins. An exception here can end the user's turn.
+import { isEmpty, render } from "../catalogue/render.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { prepare, warn } from "./injection.ts";
+
+/** What a plugin can be given when it is loaded. */
+export interface PluginOptions {
+  /** Directories and flags, as a command hook takes them. */
+  args?: string[];
+}
+
+/**
+ * The system prompt with the catalogue at its end. The user's prompt plays no
+ * part, so the provider's cache holds. Faults in skills are left to `doctor`,
+ * because stderr is the harness's own screen.
+ */
+export function withCatalogue(
+  system: string,
+  harness: Harness,
+  cwd: string,
+  { args = [] }: PluginOptions = {},
+): string {
+  try {
+    const { catalogue, options } = prepare(harness, args, cwd);
+    if (isEmpty(catalogue, options)) return system;
+    return [system, render(catalogue, options)].filter(Boolean).join("\n\n");
+  } catch (error) {
+    warn(error);
+    return system;
+  }
+}

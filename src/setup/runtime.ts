@@ -1,0 +1,76 @@
+// Which program runs an installed hook, and with which flags.
+import type { Harness } from "../harnesses/harness.ts";
+import { stateFolder } from "../hook/memory.ts";
+import { absolute, basename, child, DELIMITER } from "../host/paths.ts";
+import { env, HOME } from "../host/process.ts";
+import { execPath } from "../host/programs.ts";
+import { isFile, realPath } from "../host/read.ts";
+import { isWindows } from "../host/runtime.ts";
+
+/** Fastest first. */
+export const RUNTIMES = ["bun", "deno", "node"] as const;
+
+export type RuntimeName = typeof RUNTIMES[number];
+
+/** Package caches and per-shell links, which may be gone tomorrow. */
+const TRANSIENT =
+  /[\\/](?:_npx|_cacache|dlx|bunx-[^\\/]*|fnm_multishells)[\\/]/;
+
+export function runtimeName(path: string): RuntimeName {
+  return RUNTIMES.find((name) => basename(path).startsWith(name)) ?? "node";
+}
+
+/**
+ * The runtime that is asked for, or else the one that runs us, or else any that
+ * is installed for good. A name on `PATH` outlives an upgrade, so it goes first.
+ */
+export function chooseRuntime(asked?: RuntimeName): string {
+  const own = realPath(execPath());
+  const installed = RUNTIMES.flatMap(onPath);
+  const path = [
+    ...installed.filter((p) => realPath(p) === own),
+    own,
+    ...installed,
+  ]
+    .filter((path) => !TRANSIENT.test(path) && !TRANSIENT.test(realPath(path)))
+    .find((path) => !asked || runtimeName(path) === asked);
+  if (path) return path;
+  throw new Error(
+    `Cannot install the hook: ${
+      asked ?? "Bun, Deno or Node"
+    } is not on PATH, outside a package cache`,
+  );
+}
+
+function onPath(name: string): string[] {
+  return (env("PATH") ?? "").split(DELIMITER).filter(Boolean)
+    .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
+    .filter(isFile);
+}
+
+/** Flags that shut out the project's own configuration and the network. */
+export function runtimeFlags(
+  name: RuntimeName,
+  harness: Harness,
+  { onChange = false, skipNative = false },
+): string[] {
+  if (name === "node") return [];
+  if (name === "bun") {
+    const nothing = isWindows ? "NUL" : "/dev/null";
+    return [`--config=${nothing}`, "--no-env-file", "--no-install"];
+  }
+  const variables = [
+    HOME,
+    "SKILLS_DIR",
+    "XDG_DATA_HOME",
+    onChange && "XDG_STATE_HOME",
+    skipNative && harness.home.variable,
+  ].filter(Boolean);
+  return [
+    ..."run --quiet --no-config --no-lock --no-npm --no-remote".split(" "),
+    "--no-prompt",
+    "--allow-read",
+    `--allow-env=${variables.join(",")}`,
+    ...onChange ? [`--allow-write=${stateFolder().replaceAll(",", ",,")}`] : [],
+  ];
+}

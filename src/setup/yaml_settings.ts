@@ -1,0 +1,87 @@
+// Our entry in YAML settings: one line, so that no other line needs rewriting.
+import { parse } from "@std/yaml/parse";
+import { quote } from "../text/escape.ts";
+import { lineEnd } from "../text/lines.ts";
+import { isMapping } from "../text/mapping.ts";
+
+type IsOurs = (command: string) => boolean;
+
+/** The commands under an event. Throws when the text does not parse. */
+export function yamlCommands(text: string, event: string): string[] {
+  const list = child(child(parse(text), "hooks"), event);
+  return (Array.isArray(list) ? list : [])
+    .map((entry) => String(child(entry, "command")));
+}
+
+function child(value: unknown, key: string): unknown {
+  return isMapping(value) ? value[key] : undefined;
+}
+
+/** Makes `command` our only entry; with none, removes ours. */
+export function withYamlEntry(
+  text: string,
+  event: string,
+  command: string | undefined,
+  isOurs: IsOurs,
+): string {
+  const others = yamlCommands(text, event).filter((c) => !isOurs(c));
+  const isOurLine = (line: string) => /^\s*- \{/.test(line) && isOurs(line);
+  const entry = command && `- { command: ${quote(command)}, timeout: 10 }`;
+  const lines = text.split(lineEnd(text));
+  const at = lines.findIndex(isOurLine);
+  if (at < 0 && entry) insert(lines, ["hooks", event], entry);
+  else if (entry) lines[at] = lines[at].replace(/-.*/, () => entry);
+  else if (at >= 0) drop(lines, at, [event, "hooks"]);
+
+  const result = lines.join(lineEnd(text));
+  const expected = [...others, ...command ? [command] : []].sort();
+  try {
+    if (String(yamlCommands(result, event).sort()) === String(expected)) {
+      return result;
+    }
+  } catch {
+    // The edit broke the file, which is refused below like any wrong result.
+  }
+  throw new Error(
+    `"hooks" is written in a form that skillcat cannot edit; by hand, ${
+      entry ? `add under hooks.${event}: ${entry}` : "remove skillcat's entry"
+    }`,
+  );
+}
+
+const isContent = (line: string) => /^\s*[^\s#]/.test(line);
+const indentOf = (line: string) => line.search(/\S/);
+
+/** Goes down `keys`, adding those that are missing, and puts `entry` first. */
+function insert(lines: string[], keys: string[], entry: string): void {
+  let at = lines.at(-1) === "" ? lines.length - 1 : lines.length;
+  let [from, indent] = [0, 0];
+  for (const key of keys) {
+    const block = lines.findIndex((line, index) =>
+      index >= from && isContent(line) && indentOf(line) < indent
+    );
+    const opener = new RegExp(`^\\ufeff? {${indent}}${key}:`);
+    const found = lines.slice(0, block < 0 ? undefined : block)
+      .findIndex((line, index) => index >= from && opener.test(line));
+    if (found < 0) lines.splice(at, 0, `${" ".repeat(indent)}${key}:`);
+    else lines[at = found] = lines[found].replace(/: *(?:\{\}|\[\]|null)/, ":");
+    from = ++at;
+    const next = lines.slice(at).find(isContent) ?? "";
+    const isInner = found >= 0 &&
+      (indentOf(next) > indent || /^\s*- /.test(next));
+    indent = isInner ? indentOf(next) : indent + 2;
+  }
+  lines.splice(at, 0, " ".repeat(indent) + entry);
+}
+
+/** Removes a line, and the bare keys above it that then hold nothing. */
+function drop(lines: string[], at: number, keys: string[]): void {
+  lines.splice(at, 1);
+  for (const key of keys) {
+    const opener = lines[--at] ?? "";
+    const next = lines.slice(at + 1).find(isContent) ?? "";
+    const holdsMore = indentOf(next) > indentOf(opener) || /^\s*- /.test(next);
+    if (opener.trim() !== `${key}:` || holdsMore) return;
+    lines.splice(at, 1);
+  }
+}

@@ -1,0 +1,152 @@
+// Reads a skill whole: its body and the files beside it.
+import { child, dirname, isInside } from "../host/paths.ts";
+import {
+  type Kind,
+  listFolder,
+  readBytes,
+  realPath,
+  stat,
+} from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+import { compare } from "../text/compare.ts";
+import { lineStart } from "../text/lines.ts";
+import {
+  diagnose,
+  type Diagnostic,
+  NOT_UTF8,
+  unreadable,
+} from "./diagnostic.ts";
+import { frontMatterOf } from "./front_matter/entries.ts";
+import type { Skill } from "./skill.ts";
+import { IGNORED, MAX_DEPTH } from "./walk.ts";
+
+const FILE_LIMIT = 5 * 1024 * 1024;
+
+const MAX_CONTENTS = 10_000;
+
+const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+type Whole =
+  | { bytes: Uint8Array; text: string; problem?: undefined }
+  | { bytes?: undefined; text?: undefined; problem: Diagnostic };
+
+/** Reads a UTF-8 file of at most 5 MiB. The text keeps its BOM and line ends. */
+export function readWhole(path: string): Whole {
+  let bytes: Uint8Array;
+  try {
+    const info = stat(path);
+    if (info?.kind !== "file") {
+      return { problem: unreadable(path, "it is not a regular file") };
+    }
+    if (info.size > FILE_LIMIT) return { problem: tooLarge(path) };
+    bytes = readBytes(path);
+  } catch (error) {
+    return { problem: unreadable(path, reasonOf(error)) };
+  }
+  try {
+    return { bytes, text: strict.decode(bytes) };
+  } catch {
+    return { problem: diagnose(path, NOT_UTF8) };
+  }
+}
+
+/** Like {@linkcode readWhole}, for a caller that cannot go on without the text. */
+export function readText(path: string): string {
+  const { text, problem } = readWhole(path);
+  if (problem) throw new Error(`${path}: ${problem.message}`);
+  return text;
+}
+
+function tooLarge(path: string): Diagnostic {
+  return diagnose(path, {
+    rule: "file-too-large",
+    message: "The file is over the limit of 5 MiB and was not read whole",
+    hint: "Split it into smaller files under references/.",
+  });
+}
+
+/** What follows the front matter, with LF line ends. */
+export function bodyOf(text: string, front = frontMatterOf(text)): string {
+  const body = text.slice(lineStart(text, front.closes + 1));
+  return (body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body).replace(
+    /^\ufeff/,
+    "",
+  );
+}
+
+/** Something that lies in a skill's folder, at any depth. */
+export interface Content {
+  /** From the skill's folder, with `/`. */
+  name: string;
+  path: string;
+  /** Of the target, for a link; undefined when that leads nowhere. */
+  kind?: Kind;
+  isLink: boolean;
+  /** Why it could not be looked into. */
+  failure?: string;
+}
+
+/** Everything below a folder, sorted by name. Follows each linked folder once. */
+export function listContents(root: string): Content[] {
+  const contents: Content[] = [];
+  const followed = new Set<string>();
+
+  function isNewPlace(link: string): boolean {
+    const real = realPath(link);
+    return !isInside(realPath(dirname(link)), real) &&
+      followed.size < followed.add(real).size;
+  }
+
+  function enter(folder: string, prefix: string, depth: number): void {
+    const entries = listFolder(folder).sort((a, b) => compare(a.name, b.name));
+    for (const { name, kind } of entries) {
+      if (IGNORED.includes(name)) continue;
+      const path = child(folder, name);
+      const isLink = kind === "link";
+      const content: Content = { name: prefix + name, path, kind, isLink };
+      contents.push(content);
+      try {
+        if (isLink) content.kind = stat(path)?.kind;
+        if (content.kind !== "folder" || (isLink && !isNewPlace(path))) {
+          continue;
+        }
+        if (depth === MAX_DEPTH) content.failure = `it is ${depth} levels down`;
+        else if (contents.length > MAX_CONTENTS) {
+          content.failure = "the skill has over 10,000 files";
+        } else enter(path, `${content.name}/`, depth + 1);
+      } catch (error) {
+        content.failure = reasonOf(error);
+      }
+    }
+  }
+
+  enter(root, "", 1);
+  return contents;
+}
+
+/** A skill's body, and the absolute paths of the files that come with it. */
+export interface SkillContents {
+  body: string;
+  references: string[];
+  scripts: string[];
+}
+
+/**
+ * Reads what `skillcat show` prints. Throws when `SKILL.md` cannot be read.
+ *
+ * ```ts
+ * import { readSkill, scan } from "skillcat";
+ * console.log(readSkill(scan(".agents/skills").skills[0]).body);
+ * ```
+ */
+export function readSkill(skill: Pick<Skill, "path">): SkillContents {
+  const files = listContents(dirname(skill.path))
+    .filter(({ kind }) => kind === "file");
+  const under = (prefix: string) =>
+    files.filter(({ name }) => name.startsWith(prefix)).map(({ path }) => path);
+  return {
+    body: bodyOf(readText(skill.path)).replace(/^\n+/, "").trimEnd(),
+    references: under("references/"),
+    scripts: under("scripts/"),
+  };
+}

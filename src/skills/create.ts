@@ -1,0 +1,52 @@
+import { child } from "../host/paths.ts";
+import { linkTarget, stat } from "../host/read.ts";
+import { makeFolder, writeAtomic } from "../host/write.ts";
+import { quote } from "../text/escape.ts";
+import { oneLine } from "../text/one_line.ts";
+import { codePoints } from "../text/size.ts";
+import { yamlText } from "./front_matter/simple_yaml.ts";
+import { survey } from "./scan.ts";
+import { MAX_LENGTH, nameProblem } from "./specification.ts";
+import { SKILL_FILE } from "./walk.ts";
+
+/** Writes a new skill into `dir`, and returns the path of its `SKILL.md`. */
+export function writeSkill(name: string, dir: string, text?: string): string {
+  const refusal = `Cannot create the skill ${quote(name)}`;
+  const topic = name.replaceAll("-", " ");
+  const description = oneLine(
+    text ?? `How to work on ${topic}. Use for ${topic} tasks.`,
+  );
+  const problem = nameProblem(name);
+  if (problem) throw new RangeError(`${refusal}: the name ${problem}`);
+  if (!description || codePoints(description) > MAX_LENGTH.description) {
+    throw new RangeError(
+      `${refusal}: the description must have 1 to ${MAX_LENGTH.description} characters`,
+    );
+  }
+
+  const path = child(child(dir, name), SKILL_FILE);
+  const taken = stat(path) || linkTarget(path)
+    ? path
+    : survey([{ path: dir, isNamed: false }]).skills.find((skill) =>
+      skill.name === name
+    )?.path;
+  if (taken) throw new Error(`${refusal}: it exists at ${taken}`);
+  makeFolder(child(dir, name));
+  writeAtomic(
+    path,
+    `---
+name: ${yamlText(name)}
+description: ${yamlText(description)}
+---
+
+# ${topic[0].toUpperCase()}${topic.slice(1)}
+
+## Procedure
+
+1. Read the code and documents that the task touches before changing them.
+
+## Pitfalls
+`,
+  );
+  return path;
+}

@@ -1,0 +1,157 @@
+// Finds the front matter and splits it into entries. Values are read in
+// fields.ts, one at a time, so that a bad line spoils no other.
+import { LINE_END } from "../../text/lines.ts";
+import { byteLength } from "../../text/size.ts";
+import { type Fault, NOT_UTF8 } from "../diagnostic.ts";
+
+/** The most bytes that may precede the closing fence. */
+export const FRONT_MATTER_LIMIT = 16 * 1024;
+
+/** One top-level `key: value`, with the lines that continue it. */
+export interface Entry {
+  key: string;
+  /** The key's line in the file, from 1. */
+  line: number;
+  /** The source lines, the key's first. */
+  lines: string[];
+  /** Where the value starts in the first line. */
+  column: number;
+}
+
+export interface FrontMatter {
+  /** The text between the fences. */
+  block: string;
+  entries: Entry[];
+  /** The lines that belong to no entry and are not comments. */
+  strays: number[];
+  /** The line of the opening fence; 0 with no front matter. */
+  opens: number;
+  /** The line of the closing fence, after which the body starts. */
+  closes: number;
+  /** Why there is nothing to read. */
+  fault?: Fault;
+}
+
+const OPENING = /^\s*---[^\S\r\n]*(?:\r\n?|\n|$)/;
+const CLOSING = /[\r\n]---[^\S\r\n]*(?:[\r\n]|$)/g;
+const KEY = /^(["']?)([\w\xc0-\uffff][\w\xc0-\uffff.-]*)\1[ \t]*:\s*/;
+
+const lenient = new TextDecoder();
+
+/**
+ * Reads the front matter from a file's bytes. With `isWhole` false they are
+ * only its head, and the result is undefined when more is needed.
+ */
+export function parseFrontMatter(bytes: Uint8Array): FrontMatter;
+export function parseFrontMatter(
+  bytes: Uint8Array,
+  isWhole: boolean,
+): FrontMatter | undefined;
+export function parseFrontMatter(
+  bytes: Uint8Array,
+  isWhole = true,
+): FrontMatter | undefined {
+  const text = lenient.decode(bytes.subarray(0, 2 * FRONT_MATTER_LIMIT));
+  const opening = OPENING.exec(text)?.[0];
+  if (opening === undefined) {
+    if (!isWhole) return undefined;
+    return failed(/^[\ufffd\0]|^.\0/.test(text) ? NOT_UTF8 : MISSING);
+  }
+  const opens = opening[0] === "-"
+    ? 1
+    : opening.trimEnd().split(LINE_END).length;
+  CLOSING.lastIndex = opening.length - 1;
+  const closing = CLOSING.exec(text);
+  if (!isWhole && (!closing || CLOSING.lastIndex === text.length)) {
+    return undefined;
+  }
+
+  const end = closing ? closing.index + 1 : text.length;
+  const block = text.slice(opening.length, end);
+  const size = () => byteLength(text.slice(0, end));
+  if (end * 3 > FRONT_MATTER_LIMIT && size() > FRONT_MATTER_LIMIT) {
+    return failed({ ...TOO_LARGE, line: opens });
+  }
+  if (!closing) return failed({ ...UNCLOSED, line: opens });
+  if (block.includes("\ufffd") && !isUtf8(bytes.subarray(0, size()))) {
+    return failed(NOT_UTF8);
+  }
+  const lines = block.split(block.includes("\r") ? LINE_END : "\n");
+  const { entries, strays } = splitEntries(lines, opens + 1);
+  return { block, entries, strays, opens, closes: opens + lines.length };
+}
+
+/** The front matter of a file that has been read whole. */
+export function frontMatterOf(text: string): FrontMatter {
+  const head = (size: number) => new TextEncoder().encode(text.slice(0, size));
+  return parseFrontMatter(head(1024), text.length <= 1024) ??
+    parseFrontMatter(head(2 * FRONT_MATTER_LIMIT));
+}
+
+function splitEntries(
+  lines: string[],
+  firstLine: number,
+): Pick<FrontMatter, "entries" | "strays"> {
+  const entries: Entry[] = [];
+  const strays: number[] = [];
+  let margin: number | undefined;
+  let open: Entry | undefined;
+  lines.forEach((text, index) => {
+    const line = firstLine + index;
+    const indent = text.length - text.trimStart().length;
+    if (
+      indent === text.length ||
+      (text[indent] === "#" && (indent === 0 || !open))
+    ) return;
+    margin ??= indent;
+    const key = indent <= margin && KEY.exec(text.slice(indent));
+    // A wrapped line that starts with a URL is not the key `https`.
+    if (key && !text.startsWith("://", indent + key[2].length)) {
+      const column = indent + key[0].length;
+      entries.push(open = { key: key[2], line, lines: [text], column });
+    } else if (open && (indent > margin || isWrapped(open, line))) {
+      const next = open.line + open.lines.length - firstLine;
+      for (let at = next; at <= index; at++) open.lines.push(lines[at]);
+    } else {
+      strays.push(line);
+      open = undefined;
+    }
+  });
+  return { entries, strays };
+}
+
+/** Text may run on with no indent, up to a blank line. A name never does. */
+function isWrapped({ key, line, lines }: Entry, next: number): boolean {
+  return next === line + lines.length && key !== "name";
+}
+
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function failed(fault: Fault): FrontMatter {
+  return { block: "", entries: [], strays: [], opens: 0, closes: 0, fault };
+}
+
+const MISSING: Fault = {
+  rule: "front-matter-missing",
+  message: "The file does not start with front matter",
+  hint: "Make the first line ---, then the keys, then another --- line.",
+};
+
+const UNCLOSED: Fault = {
+  rule: "front-matter-unclosed",
+  message: "The front matter has no closing fence",
+  hint: "Add a line that holds only --- after the last key.",
+};
+
+const TOO_LARGE: Fault = {
+  rule: "front-matter-too-large",
+  message: "The front matter has no closing fence within the limit of 16 KiB",
+  hint: "Add the missing --- line, or move the long text into the body.",
+};

@@ -1,0 +1,79 @@
+// Files that were meant to be skills, but that a scan does not list.
+import { child } from "../host/paths.ts";
+import { stat } from "../host/read.ts";
+import { reasonOf } from "../host/runtime.ts";
+import { compare } from "../text/compare.ts";
+import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
+import { readDescription } from "./skill.ts";
+import { type Folder, SKILL_FILE, type Walk, walk } from "./walk.ts";
+
+const SAME_NAME = /^skill\.md(?:\.txt|\.md)?$/i;
+const CLOSE_NAME = /^(?:skills\.md|skill\.(?:markdown|txt))$/i;
+
+/** For a wrong file name, `related` is the path that the file should have. */
+export function nearMisses(found: Walk, recursive = false): Diagnostic[] {
+  const homes = new Set(
+    found.skills.map(({ path, name }) => path.slice(0, -name.length - 1)),
+  );
+  // In a whole repository, most folders and Markdown files are no skills.
+  const isHome = ({ path, depth }: Folder) =>
+    (depth === 0 && !recursive) || homes.has(path) || /[\\/]skills$/.test(path);
+  const inner = found.others.filter(({ depth }) => depth === 1 && !recursive);
+  const deep = walk(inner.map(({ path }) => ({ path, isNamed: false })), true);
+  return [
+    ...found.others.flatMap((folder) =>
+      misnamed(folder, isHome(folder), !recursive)
+    ),
+    ...deep.skills.map(tooDeep),
+  ];
+}
+
+function misnamed(
+  folder: Folder,
+  isHome: boolean,
+  isSure: boolean,
+): Diagnostic[] {
+  const names = folder.entries.map(({ name }) => name).sort(compare);
+  if (names.includes(SKILL_FILE)) return [];
+  return names.flatMap((name) => {
+    const path = child(folder.path, name);
+    const isSame = SAME_NAME.test(name);
+    const isLoose = !isSame && isHome && /^(?!readme|index).*\.md$/i.test(name);
+    if (!isSame && !isLoose && !CLOSE_NAME.test(name)) return [];
+    try {
+      if (stat(path)?.kind !== "file") return [];
+      const read = readDescription(path);
+      if (!(isSame && isSure) && !read.name && !read.description) return [];
+    } catch (error) {
+      return unreadable(path, reasonOf(error));
+    }
+    const stem = isLoose ? name.slice(0, -3) : "";
+    const diagnostic = diagnose(path, {
+      rule: "wrong-file-name",
+      message: isLoose
+        ? "A loose file is not a skill: it needs a folder of its own"
+        : `Not a skill: the file must be named exactly ${SKILL_FILE}`,
+      hint: `Rename it to ${stem && `${stem}/`}${SKILL_FILE}.`,
+      related: child(stem ? child(folder.path, stem) : folder.path, SKILL_FILE),
+    });
+    // Of two candidates, or in a skills directory itself, the rename is a guess.
+    const isCertain = isSame && names.filter((n) =>
+          SAME_NAME.test(n)
+        ).length === 1 &&
+      (folder.depth > 0 || !folder.entries.some(({ name, kind }) =>
+        kind !== "file" && stat(child(child(folder.path, name), SKILL_FILE))
+      ));
+    return isCertain ? { ...diagnostic, fixable: true } : diagnostic;
+  });
+}
+
+function tooDeep({ path, name }: Folder): Diagnostic {
+  return diagnose(child(path, SKILL_FILE), {
+    rule: "too-deep",
+    message:
+      "The skill is too deep: it is not directly under the skills directory",
+    hint: `Move its folder up, name ${
+      path.slice(0, -name.length - 1)
+    } as a directory, or pass --recursive.`,
+  });
+}

@@ -1,0 +1,134 @@
+import { readHead } from "../host/read.ts";
+import { isMapping } from "../text/mapping.ts";
+import type { Fault } from "./diagnostic.ts";
+import {
+  FRONT_MATTER_LIMIT,
+  type FrontMatter,
+  parseFrontMatter,
+} from "./front_matter/entries.ts";
+import {
+  type Field,
+  invalid,
+  parseWhole,
+  readField,
+} from "./front_matter/fields.ts";
+import { readUsual } from "./front_matter/usual_head.ts";
+
+/** A folder with a `SKILL.md`, as its front matter describes it. */
+export interface Skill {
+  /** From the front matter, or else the folder's name. One line. */
+  name: string;
+  /** One line; empty when the skill has none. */
+  description: string;
+  /** Absolute path of `SKILL.md`. */
+  path: string;
+  /** Absolute path of the skills directory in which it was found. */
+  dir: string;
+  /** `disable-model-invocation: true`: listed and linted, but not rendered. */
+  hidden: boolean;
+  /** `pinned: true` under `metadata`: the last to be cut by a budget. */
+  pinned: boolean;
+}
+
+/** What the front matter says of a skill. `name` is empty when it gives none. */
+interface Description
+  extends Pick<Skill, "name" | "description" | "hidden" | "pinned"> {
+  faults: Fault[];
+}
+
+const shortHead = new Uint8Array(4096);
+const longHead = new Uint8Array(2 * FRONT_MATTER_LIMIT);
+const decoder = new TextDecoder();
+
+/** Reads what a file's front matter says, and little else of the file. */
+export function readDescription(path: string): Description {
+  const head = readHead(path, shortHead);
+  const start = upToFence(head);
+  const usual = readUsual(decoder.decode(start));
+  if (usual) {
+    const { name, description } = usual;
+    return { name, description, hidden: false, pinned: false, faults: [] };
+  }
+  return describe(
+    parseFrontMatter(start, head.length < shortHead.length) ??
+      parseFrontMatter(readHead(path, longHead)),
+  );
+}
+
+/** Drops the body, where a clean fence shows its start, to spare decoding it. */
+function upToFence(head: Uint8Array): Uint8Array {
+  const [LF, DASH] = [10, 45];
+  if (head[0] !== DASH) return head;
+  for (let at = head.indexOf(LF); at >= 0; at = head.indexOf(LF, at + 1)) {
+    const isFence = head[at + 1] === DASH && head[at + 2] === DASH &&
+      head[at + 3] === DASH && head[at + 4] === LF;
+    if (isFence) return head.subarray(0, at + 6);
+  }
+  return head;
+}
+
+export function describe(front: FrontMatter): Description {
+  const name = readField(front, "name");
+  const description = readField(front, "description");
+  const metadata =
+    front.block.includes("pinned") && /pinned["']?\s*:/.test(front.block)
+      ? readField(front, "metadata")?.value
+      : undefined;
+  const shape = front.fault ?? shapeFault(front);
+  const faults = shape ? [shape] : [
+    name?.fault ?? typeFault("name", name),
+    description?.fault ?? typeFault("description", description) ??
+      absence(front, description),
+  ].filter((fault) => fault !== undefined);
+  return {
+    name: name && !isCollection(name.value) ? name.text : "",
+    description: description?.text ?? "",
+    hidden: isTrue(readField(front, "disable-model-invocation")?.value),
+    pinned: isMapping(metadata) && isTrue(metadata.pinned),
+    faults,
+  };
+}
+
+function isTrue(value: unknown): boolean {
+  return value === true || (typeof value === "string" && /^true$/i.test(value));
+}
+
+function isCollection(value: unknown): boolean {
+  return Array.isArray(value) || isMapping(value);
+}
+
+function shapeFault(front: FrontMatter): Fault | undefined {
+  if (front.entries.length > 0 || front.strays.length === 0) return undefined;
+  const { value, error } = parseWhole(front);
+  const [line] = front.strays;
+  if (error !== undefined) return invalid(line, "The front matter", error);
+  if (isMapping(value)) return undefined;
+  const shape = Array.isArray(value) ? "a list" : "plain text";
+  return {
+    rule: "wrong-type",
+    line,
+    message: `The front matter is ${shape}, not key: value lines`,
+    hint: "Start each line with its key, as in name: deploy.",
+  };
+}
+
+function typeFault(key: string, field?: Field): Fault | undefined {
+  if (!field || !isCollection(field.value)) return undefined;
+  const shape = Array.isArray(field.value) ? "a list" : "a mapping";
+  return {
+    rule: "wrong-type",
+    line: field.line,
+    message: `"${key}" is ${shape}, not text`,
+    hint: "Write it as one piece of text, in double quotes.",
+  };
+}
+
+function absence(front: FrontMatter, field?: Field): Fault | undefined {
+  return field?.text ? undefined : {
+    rule: "description-missing",
+    line: field?.line ?? front.opens,
+    message:
+      "The skill has no description, so its line tells the agent nothing",
+    hint: "Add description: with what the skill does and when to use it.",
+  };
+}

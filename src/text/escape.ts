@@ -1,0 +1,32 @@
+// deno-lint-ignore-file no-control-regex
+// Keeps text from steering the prompt, the terminal or the JSON that it is in.
+
+const UNPRINTABLE =
+  /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]/g;
+
+/** Makes text safe inside a prompt: one line that closes no wrapper tag. */
+export function inert(text: string): string {
+  if (!/[^ -;=-~\xa0-\u2027\u2070-\ud7ff]/.test(text)) return text;
+  return text.replace(UNPRINTABLE, " ").replace(/[\t\n]/g, " ")
+    .replace(/<(?= *\/)/g, "&lt;").toWellFormed();
+}
+
+/** Spells out, as `\u001b`, what would steer a terminal. Keeps lines and tabs. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, escapeUnit);
+}
+
+/** The JSON and YAML escape for one UTF-16 unit. */
+export function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** A value in double quotes, valid as JSON and as YAML, on one line. */
+export function quote(text: string): string {
+  return printable(JSON.stringify(text));
+}
+
+/** Indented JSON that is safe to print. */
+export function toJson(value: unknown): string {
+  return `${printable(JSON.stringify(value, null, 2))}\n`;
+}
