@@ -11,7 +11,7 @@ declare module "@std/cli/parse-args" {
     string: string[];
     collect: string[];
     unknown: (arg: string, key?: string) => boolean;
-  }): { _: string[] } & Record<string, string | string[] | boolean | undefined>;
+  }): { _: (string | number)[]; [flag: string]: unknown };
 }
 
 declare module "@std/text/levenshtein-distance" {

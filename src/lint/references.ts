@@ -5,6 +5,7 @@ import { projectFolders } from "../project/directories.ts";
 import { listContents } from "../skills/contents.ts";
 import type { Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
+import { sureness } from "./cues.ts";
 import type { Mention } from "./mentions.ts";
 import type { Subject } from "./subject.ts";
 
@@ -15,22 +16,6 @@ export interface Broken extends Mention {
   /** Absolute path of the file that is there instead. */
   found?: string;
 }
-
-const OWN_FOLDERS = ["references", "scripts", "assets"];
-const PLACEHOLDER =
-  /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
-const GENERATED = /^(?:\.?v?env\b|node_modules\/|dist\/|build\/|target\/)/;
-const SEE = /(?:\bsee|см\.|— в) [`*]*$/i;
-/** The sentence sends the reader to the file. */
-const POINTER =
-  /(?:\b(?:see|read|consult|refer to|load|follow|bundled|documented in|details in)|(?<![а-я])(?:см|смотри|читай|прочитай|подробн[а-я]*))(?![\p{L}])[^.;]{0,60}$|(?:参见|参考|详见|阅读).{0,20}$/iu;
-/** The sentence speaks of a file that need not exist, or not here. */
-const SUPPOSITION =
-  /(?:\be\.g\.|\b(?:for example|example:|such as|like|would|could|might|create[sd]?|generate[sd]?|write|writes|save[sd]?|outputs?|add|if|your|(?:repo|project|user)'s)\b|например|созда|сохран)[^.;|]{0,50}$/i;
-const SUPPOSED_AFTER =
-  /^:\d|^[`*\s(]*(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
-const FOREIGN_FENCE =
-  /^(?:ya?ml|dockerfile|json[c5]?|toml|hcl|makefile|groovy|markdown|md|html|xml|css|[jt]sx?|javascript|typescript|diff|gitignore)$/;
 
 const judged = new WeakMap<Subject, Broken[]>();
 
@@ -83,63 +68,6 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
     broken.set(path, { ...mention, path, kind, severity, found });
   }
   return [...broken.values()];
-}
-
-/** Undefined when this is no claim about a file of the skill. */
-function sureness(mention: Mention, there: Set<string>): Severity | undefined {
-  const { path, form, isAnchored, before, after, language } = mention;
-  const isLink = form === "link";
-  const top = path.includes("/") ? path.split("/")[0] : "";
-  const isOwnFolder = OWN_FOLDERS.includes(top.toLowerCase());
-  const isCandidate = isLink || isAnchored || isOwnFolder || there.has(top) ||
-    (top === "" && isBundled(mention));
-  if (!isCandidate || isPlaceholder(mention)) return undefined;
-  // In prose, `scripts/tools` is as likely to mean "scripts or tools".
-  const isFile = /[^/.]\.[a-z]\w{0,9}$/i.test(path) ||
-    (isOwnFolder && there.has(top) && form !== "prose" && !path.endsWith("/"));
-  const isSupposed = SUPPOSITION.test(before) || SUPPOSED_AFTER.test(after);
-
-  if (isLink || isAnchored) {
-    if (isOwnFolder || there.has(top)) {
-      return isLink || (isFile && !isSupposed)
-        ? "error"
-        : isFile
-        ? "warning"
-        : undefined;
-    }
-    if (!isFile) return undefined;
-    if (top === "") return isSupposed ? "warning" : "error";
-    // Another folder may be made by a build, or be another skill's.
-    return GENERATED.test(path) || isSupposed ? "info" : "warning";
-  }
-
-  if (!isFile) return undefined;
-  if (top === "") {
-    return isSupposed ? undefined : "warning";
-  }
-  if (top === "references" && there.has(top)) return "warning";
-  if (form === "fence" && FOREIGN_FENCE.test(language)) return undefined;
-  const isPointed = POINTER.test(before) && !SUPPOSED_AFTER.test(after);
-  if (isSupposed && !isPointed) return there.has(top) ? "info" : undefined;
-  const isListed = form !== "fence" &&
-    /^\s*(?:[-*+|]|\d+\.)[\s*`]*$/.test(before);
-  return there.has(top) || top === "references" || isPointed || isListed
-    ? "warning"
-    : "info";
-}
-
-/** A bare file name is usually the user's, unless the sentence says otherwise. */
-function isBundled({ path, form, before, after }: Mention): boolean {
-  if (form === "fence" || path.startsWith(".")) return false;
-  if (/^[`*\s]*in this (?:directory|folder|skill)/.test(after)) return true;
-  if (/\bbundled [\w ]{0,20}`$|^license:/i.test(before)) return true;
-  // The files of a project have short or capital names: README.md, plan.md.
-  return /^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before);
-}
-
-function isPlaceholder({ path, form, after }: Mention): boolean {
-  return PLACEHOLDER.test(path) || /YYYY|NN|[a-z_-]N\./.test(path) ||
-    (form !== "link" && /^[[({]/.test(after));
 }
 
 /** The same file beside the skill, above it, or in a sibling skill. */

@@ -50,7 +50,8 @@ function twins(texts: Text[]): [string, Skill][] {
       twin ??= holders.find((other) =>
         overlaps(text.ids, other.ids) && !isDistinct(text, other)
       );
-      if (holders.push(text) > MAX_CANDIDATES) holders.shift();
+      holders.push(text);
+      if (holders.length > MAX_CANDIDATES) holders.shift();
     }
     return twin ? [[text.skill.path, twin.skill]] : [];
   });

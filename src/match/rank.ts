@@ -1,7 +1,7 @@
-// BM25 with no index. No text is split into words: each word's first letters pick
-// the few query terms that it could match, which is what keeps a hook fast.
+// BM25, with no stored index.
 import type { Skill } from "../skills/skill.ts";
-import { fold, LETTERS, namesIn, type Term, termsOf } from "./words.ts";
+import { tally } from "./tally.ts";
+import { fold, namesIn, type Term, termsOf } from "./words.ts";
 
 /** How soon repeats of a term stop adding to a score. */
 const K1 = 2;
@@ -54,57 +54,17 @@ export function relevant(skills: Skill[], prompt: string): Skill[] {
 }
 
 function addScores(scores: Float64Array, texts: string[], terms: Term[]): void {
-  const tallies = terms.map((term): Tally => ({ ...term, counts: new Map() }));
-  const table: Tally[][] = Array(SLOTS).fill([]);
-  for (const tally of tallies) {
-    const at = slot(tally.text, 0);
-    table[at] = [...table[at], tally];
-  }
-  const lengths = texts.map((text, owner) => count(fold(text), owner, table));
-  const average = lengths.reduce((sum, length) => sum + length, 0) /
+  const folded = texts.map(fold);
+  const average = folded.reduce((sum, { length }) => sum + length, 0) /
     texts.length;
-  for (const { counts, weight } of tallies) {
+  tally(folded, terms).forEach((counts, at) => {
     const rarity = Math.log(
       1 + (texts.length - counts.size + 0.5) / (counts.size + 0.5),
     );
     counts.forEach((count, owner) => {
-      const length = 1 - B + B * lengths[owner] / average;
-      scores[owner] += weight * rarity * count / (count + K1 * length);
+      const length = 1 - B + B * folded[owner].length / average;
+      scores[owner] += terms[at].weight * rarity * count /
+        (count + K1 * length);
     });
-  }
-}
-
-/** A term, and how often each text has it. */
-interface Tally extends Term {
-  counts: Map<number, number>;
-}
-
-const SLOTS = 4096;
-
-/** Terms are filed by their first two letters, or by their first unspaced sign. */
-function slot(text: string, at: number): number {
-  const first = text.charCodeAt(at);
-  const second = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
-  return (first * 37 + LETTERS[first] * LETTERS[second] * second) % SLOTS;
-}
-
-/** Tallies the terms in one pass over a text, and returns its length. */
-function count(text: string, owner: number, table: Tally[][]): number {
-  const letters = LETTERS;
-  const { length } = text;
-  for (let at = 0, end = 0; at < length; at = end) {
-    const first = text.charCodeAt(end++);
-    if (letters[first]) {
-      while (end < length && letters[text.charCodeAt(end)]) end++;
-    } else if (first < 0xe00) continue;
-    const tallies = table[slot(text, at)];
-    for (let next = 0; next < tallies.length; next++) {
-      const { text: start, tail, counts } = tallies[next];
-      if (end - at > start.length + tail || !text.startsWith(start, at)) {
-        continue;
-      }
-      counts.set(owner, (counts.get(owner) ?? 0) + 1);
-    }
-  }
-  return length;
+  });
 }

@@ -57,7 +57,7 @@ export function parseFlags<F extends Flags>(
       camelCase(name),
       checked(name, flags[name], parsed[name]),
     ]);
-  return { values: Object.fromEntries(values), operands: parsed._ };
+  return { values: Object.fromEntries(values), operands: parsed._.map(String) };
 }
 
 function camelCase(name: string): string {

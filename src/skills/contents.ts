@@ -93,8 +93,11 @@ export function listContents(root: string): Content[] {
 
   function isNewPlace(link: string): boolean {
     const real = realPath(link);
-    return !isInside(realPath(dirname(link)), real) &&
-      followed.size < followed.add(real).size;
+    if (followed.has(real) || isInside(realPath(dirname(link)), real)) {
+      return false;
+    }
+    followed.add(real);
+    return true;
   }
 
   function enter(folder: string, prefix: string, depth: number): void {

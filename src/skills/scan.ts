@@ -46,8 +46,6 @@ export function identify(folders: Folder[]): Survey {
   const holders = new Map<string, Skill>();
   const shadowed: Skill[] = [];
   const files = new Set<string>();
-  const isNewFile = (path: string) =>
-    files.size < files.add(realPath(path)).size;
 
   for (const { path: folder, name: folderName, dir } of folders) {
     const path = child(folder, SKILL_FILE);
@@ -57,8 +55,12 @@ export function identify(folders: Folder[]): Survey {
       const winner = holders.get(name);
       // A file that is reached twice either repeats its name or has none, so
       // only then is its real path worth a system call.
-      if (winner) isNewFile(winner.path);
-      if ((winner || !read.name) && !isNewFile(path)) continue;
+      if (winner) files.add(realPath(winner.path));
+      if (winner || !read.name) {
+        const file = realPath(path);
+        if (files.has(file)) continue;
+        files.add(file);
+      }
       const { description, hidden, pinned } = read;
       const skill = { name, description, path, dir, hidden, pinned };
       for (const fault of read.faults) diagnostics.push(diagnose(path, fault));

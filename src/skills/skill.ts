@@ -6,12 +6,8 @@ import {
   type FrontMatter,
   parseFrontMatter,
 } from "./front_matter/entries.ts";
-import {
-  type Field,
-  invalid,
-  parseWhole,
-  readField,
-} from "./front_matter/fields.ts";
+import { type Field, invalid, parseWhole } from "./front_matter/fields.ts";
+import { readKey } from "./front_matter/keys.ts";
 import { readUsual } from "./front_matter/usual_head.ts";
 
 /** A folder with a `SKILL.md`, as its front matter describes it. */
@@ -68,12 +64,8 @@ function upToFence(head: Uint8Array): Uint8Array {
 }
 
 export function describe(front: FrontMatter): Description {
-  const name = readField(front, "name");
-  const description = readField(front, "description");
-  const metadata =
-    front.block.includes("pinned") && /pinned["']?\s*:/.test(front.block)
-      ? readField(front, "metadata")?.value
-      : undefined;
+  const name = readKey(front, "name");
+  const description = readKey(front, "description");
   const shape = front.fault ?? shapeFault(front);
   const faults = shape ? [shape] : [
     name?.fault ?? typeFault("name", name),
@@ -83,8 +75,8 @@ export function describe(front: FrontMatter): Description {
   return {
     name: name && !isCollection(name.value) ? name.text : "",
     description: description?.text ?? "",
-    hidden: isTrue(readField(front, "disable-model-invocation")?.value),
-    pinned: isMapping(metadata) && isTrue(metadata.pinned),
+    hidden: isTrue(readKey(front, "disable-model-invocation")?.value),
+    pinned: isTrue(readKey(front, "metadata.pinned")?.value),
     faults,
   };
 }

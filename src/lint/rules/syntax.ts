@@ -65,7 +65,7 @@ export function invalidities(skill: Subject): FixableFinding[] {
   );
   const keys = new Set<string>();
   for (const { key, line, lines, column, fault } of fields) {
-    if (keys.size === keys.add(key).size) {
+    if (keys.has(key)) {
       found.push({
         line,
         message: `"${key}" is given twice`,
@@ -80,6 +80,7 @@ export function invalidities(skill: Subject): FixableFinding[] {
         hint: `Write ${key}: and then the value.`,
       });
     }
+    keys.add(key);
   }
   const isSimple = front.strays.length === 0 &&
     fields.every((field) => simpleValue(field) !== undefined);

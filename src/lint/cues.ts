@@ -1,0 +1,130 @@
+// How sure it is that a path in Markdown names a file of the skill.
+import type { Severity } from "../skills/diagnostic.ts";
+import type { Mention } from "./mentions.ts";
+
+const OWN_FOLDERS = ["references", "scripts", "assets"];
+
+const PLACEHOLDER =
+  /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
+
+const GENERATED = /^(?:\.?v?env\b|node_modules\/|dist\/|build\/|target\/)/;
+
+const SEE = /(?:\bsee|см\.|— в) [`*]*$/i;
+
+/** The sentence sends the reader to the file. */
+const POINTER =
+  /(?:\b(?:see|read|consult|refer to|load|follow|bundled|documented in|details in)|(?<![а-я])(?:см|смотри|читай|прочитай|подробн[а-я]*))(?![\p{L}])[^.;]{0,60}$|(?:参见|参考|详见|阅读).{0,20}$/iu;
+
+/** The sentence speaks of a file that need not exist, or not here. */
+const SUPPOSITION =
+  /(?:\be\.g\.|\b(?:for example|example:|such as|like|would|could|might|create[sd]?|generate[sd]?|write|writes|save[sd]?|outputs?|add|if|your|(?:repo|project|user)'s)\b|например|созда|сохран)[^.;|]{0,50}$/i;
+
+const SUPPOSED_AFTER =
+  /^:\d|^[`*\s(]*(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
+
+const FOREIGN_FENCE =
+  /^(?:ya?ml|dockerfile|json[c5]?|toml|hcl|makefile|groovy|markdown|md|html|xml|css|[jt]sx?|javascript|typescript|diff|gitignore)$/;
+
+/** What a mention's form and its sentence tell. */
+interface Cues {
+  isLink: boolean;
+  /** A link, or a path with a prefix that names the skill. */
+  isExplicit: boolean;
+  /** It names a file, not a folder or a pair of words. */
+  isFile: boolean;
+  /** It has no folder. */
+  isBare: boolean;
+  /** Its first folder is one that skills usually have. */
+  isUsualFolder: boolean;
+  /** Its first folder is in the skill. */
+  hasFolder: boolean;
+  isReference: boolean;
+  isGenerated: boolean;
+  isSupposed: boolean;
+  isPointed: boolean;
+  isListed: boolean;
+  /** It is in a fence whose language is not a shell's. */
+  isForeign: boolean;
+}
+
+/** The first row whose cues all hold decides. */
+const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
+  [{ isLink: true, isUsualFolder: true }, "error"],
+  [{ isLink: true, hasFolder: true }, "error"],
+  [{ isFile: false }, undefined],
+  [{ isExplicit: true, isUsualFolder: true, isSupposed: false }, "error"],
+  [{ isExplicit: true, hasFolder: true, isSupposed: false }, "error"],
+  [{ isExplicit: true, isBare: true, isSupposed: false }, "error"],
+  [{ isExplicit: true, isUsualFolder: true }, "warning"],
+  [{ isExplicit: true, hasFolder: true }, "warning"],
+  [{ isExplicit: true, isBare: true }, "warning"],
+  // Another folder may be made by a build, or be another skill's.
+  [{ isExplicit: true, isGenerated: false, isSupposed: false }, "warning"],
+  [{ isExplicit: true }, "info"],
+  [{ isBare: true, isSupposed: true }, undefined],
+  [{ isBare: true }, "warning"],
+  [{ isReference: true, hasFolder: true }, "warning"],
+  [{ isForeign: true }, undefined],
+  [{ isPointed: true }, "warning"],
+  [{ isSupposed: true, hasFolder: true }, "info"],
+  [{ isSupposed: true }, undefined],
+  [{ hasFolder: true }, "warning"],
+  [{ isReference: true }, "warning"],
+  [{ isListed: true }, "warning"],
+  [{}, "info"],
+];
+
+/** Undefined when this is no claim about a file of the skill. */
+export function sureness(
+  mention: Mention,
+  there: Set<string>,
+): Severity | undefined {
+  const cues = cuesOf(mention, there);
+  return cues &&
+    VERDICTS.find(([row]) =>
+      Object.entries(row).every(([cue, value]) =>
+        cues[cue as keyof Cues] === value
+      )
+    )![1];
+}
+
+function cuesOf(mention: Mention, there: Set<string>): Cues | undefined {
+  const { path, form, isAnchored, before, after, language } = mention;
+  const top = path.includes("/") ? path.split("/")[0] : "";
+  const isExplicit = form === "link" || isAnchored;
+  const isUsualFolder = OWN_FOLDERS.includes(top.toLowerCase());
+  const hasFolder = there.has(top);
+  const isCandidate = isExplicit || isUsualFolder || hasFolder ||
+    (top === "" && isBundled(mention));
+  if (!isCandidate || isPlaceholder(mention)) return undefined;
+  return {
+    isLink: form === "link",
+    isExplicit,
+    // In prose, `scripts/tools` is as likely to mean "scripts or tools".
+    isFile: /[^/.]\.[a-z]\w{0,9}$/i.test(path) ||
+      (isUsualFolder && hasFolder && form !== "prose" && !path.endsWith("/")),
+    isBare: top === "",
+    isUsualFolder,
+    hasFolder,
+    isReference: top === "references",
+    isGenerated: GENERATED.test(path),
+    isSupposed: SUPPOSITION.test(before) || SUPPOSED_AFTER.test(after),
+    isPointed: POINTER.test(before) && !SUPPOSED_AFTER.test(after),
+    isListed: form !== "fence" && /^\s*(?:[-*+|]|\d+\.)[\s*`]*$/.test(before),
+    isForeign: form === "fence" && FOREIGN_FENCE.test(language),
+  };
+}
+
+/** A bare file name is usually the user's, unless the sentence says otherwise. */
+function isBundled({ path, form, before, after }: Mention): boolean {
+  if (form === "fence" || path.startsWith(".")) return false;
+  if (/^[`*\s]*in this (?:directory|folder|skill)/.test(after)) return true;
+  if (/\bbundled [\w ]{0,20}`$|^license:/i.test(before)) return true;
+  // The files of a project have short or capital names: README.md, plan.md.
+  return /^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before);
+}
+
+function isPlaceholder({ path, form, after }: Mention): boolean {
+  return PLACEHOLDER.test(path) || /YYYY|NN|[a-z_-]N\./.test(path) ||
+    (form !== "link" && /^[[({]/.test(after));
+}
