@@ -191,3 +191,22 @@ test("any catalogue fits its budget, and each skill is present or counted", () =
     SEEDED,
   );
 });
+
+test("the three best matches stay whole, and the others keep about 80 characters", () => {
+  const keepers = Array.from(
+    { length: 8 },
+    (_, at) => [`keeper-${at}`, `${ZOO}, ${FILLER}`],
+  );
+  const catalogue = scan(
+    skillsDir({ ...fillers(300), ...Object.fromEntries(keepers) }),
+  );
+  const kept = entries(render(catalogue, { budget: 2000, prompt: "zebra" }))
+    .filter((line) => line.startsWith("- keeper")).map((line) =>
+      line.split(": ")[1] ?? ""
+    );
+  assert.deepEqual(kept.slice(0, 3), Array(3).fill(`${ZOO}, ${FILLER}`));
+  assert.deepEqual(
+    kept.slice(3),
+    Array(5).fill(`${ZOO.split(" the visitors")[0]} the visitors…`),
+  );
+});

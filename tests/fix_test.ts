@@ -175,3 +175,33 @@ test("whatever is fixed is valid YAML that says what scan read, and settles", ()
   );
   assert.ok(fixed > 50);
 });
+
+/** Fixes two skills, while someone rewrites the first as `during` is checked. */
+function fixWhileEdited(during, text) {
+  const dir = tree({
+    "a/SKILL.md": skill("a", "Use when: x"),
+    "b/SKILL.md": skill("b", "How to ship"),
+  });
+  const check = ({ name }) => {
+    if (name === during) put(dir, { "a/SKILL.md": text });
+    return [];
+  };
+  const report = fix(dir, {
+    rules: [{ id: "editor", severity: "info", check }],
+  });
+  assert.deepEqual([read(dir, "a/SKILL.md"), report.changes], [text, []]);
+  return rules(report);
+}
+
+test("an edit that would change what the file means is not made", () => {
+  assert.deepEqual(
+    fixWhileEdited("a", skill("a", "Quite another and longer text")),
+    [],
+  );
+});
+
+test("a file that changed after it was read is not overwritten", () => {
+  assert.deepEqual(fixWhileEdited("b", skill("a", "Saved meanwhile")), [
+    "unwritable",
+  ]);
+});

@@ -253,3 +253,21 @@ test("a ticket that names no skill can match one clearly by its body", () => {
   ripen("helm upgrade hangs on staging", { pitfall: "Pass --atomic" });
   assert.equal(improve(dir).improvements[0].ticket.skill, "deploy");
 });
+
+test("a skill that is only a little ahead of the next is not chosen", () => {
+  const cwd = tree({
+    "skills/a/SKILL.md": skill("a", "Feeds giraffes and zebras"),
+    "skills/b/SKILL.md": skill("b", "Washes giraffes and zebras every day"),
+    "skills/c/SKILL.md": skill("c", "Keeps the ledger in order"),
+  });
+  const tickets = `${cwd}/tickets`;
+  for (const _hit of [1, 2]) {
+    addTicket("Giraffes and zebras ran off", {
+      tickets,
+      pitfall: "Shut the gate",
+    });
+  }
+  const [{ outcome, message }] = improve(`${cwd}/skills`).improvements;
+  assert.equal(outcome, "waiting");
+  assert.match(message, /the closest: a, b/);
+});

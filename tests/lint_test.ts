@@ -276,3 +276,15 @@ test("no text makes lint throw, or point past the end of the file", () => {
     { ...SEEDED, numRuns: 600 },
   );
 });
+
+test("descriptions are similar from three quarters of their words on", () => {
+  const similar = (text) =>
+    rules(lint(tree({
+      "a/SKILL.md": skill("a", "Ships new builds to all our servers"),
+      "b/SKILL.md": skill("b", text),
+    })));
+  assert.deepEqual(similar("Ships new builds to all our users"), [
+    "description-similar",
+  ]);
+  assert.deepEqual(similar("Ships new builds to all their users"), []);
+});

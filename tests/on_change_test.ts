@@ -140,3 +140,12 @@ test("in Qwen Code, where a resume loses the start's text, the prompt carries it
     assert.equal(say(), "");
   }
 });
+
+test("two hooks with different arguments keep their memories apart", () => {
+  const HOME = tree();
+  const hooks = [small(), skillsDir({ pdf: "Fills forms" })].map((dir) =>
+    conversation("codex", dir, HOME)
+  );
+  for (const say of hooks) assert.match(say(), /^Skills/);
+  for (const say of hooks) assert.equal(say(), "");
+});

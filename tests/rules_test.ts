@@ -141,6 +141,23 @@ const FILES = {
   }],
 };
 
+/** The other rules that the bad example, and the good one, must also break. */
+const BESIDES = {
+  "directory-missing": [["no-skills"]],
+  "wrong-file-name": [["no-skills"]],
+  "too-deep": [["no-skills"]],
+  "unreadable": [["no-skills"]],
+  "depth-limit": [["no-skills"]],
+  "duplicate-name": [["name-mismatch"]],
+  "front-matter-unclosed": [[], ["description-missing", "body-empty"]],
+  "wrong-type": [["name-mismatch"], ["name-mismatch"]],
+  "name-invalid": [["name-mismatch"], ["name-mismatch"]],
+  "script-no-shebang": [["script-not-executable"], ["script-not-executable"]],
+  "script-crlf": [["script-not-executable"]],
+  "harness-drops": [["byte-order-mark"], ["byte-order-mark"]],
+  "harness-cuts": [["description-too-long"], ["description-too-long"]],
+};
+
 /** These need 200,000 folders or another user: see finding_test.ts and fix_test.ts. */
 const TESTED_ELSEWHERE = ["folder-limit", "unwritable"];
 
@@ -162,11 +179,11 @@ for (const { id, bad, good, severity } of RULES) {
     ] = FILES[id] ?? [];
     const run = (files, { path = ".", ...more } = {}) =>
       lint(path, { cwd: tree(files), strict: severity === "off", ...more });
-    const finding = run(badFiles, options[0]).diagnostics.find(({ rule }) =>
-      rule === id
-    );
-    assert.ok(finding?.message && finding.hint && finding.line >= 1);
-    assert.ok(!rules(run(goodFiles, options[1])).includes(id));
+    const { diagnostics } = run(badFiles, options[0]);
+    const [alsoBad = [], alsoGood = []] = BESIDES[id] ?? [];
+    assert.deepEqual(rules({ diagnostics }).sort(), [id, ...alsoBad].sort());
+    assert.ok(diagnostics.every((d) => d.message && d.hint && d.line >= 1));
+    assert.deepEqual(rules(run(goodFiles, options[1])), alsoGood);
   });
 }
 

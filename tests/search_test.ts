@@ -71,3 +71,34 @@ test("the command prints the best skills, as text or JSON", () => {
     results: search("review c# code", dir, { limit: 1 }).results,
   });
 });
+
+const order = (query, descriptions) =>
+  search(query, skillsDir(descriptions)).results.map(({ name }) => name);
+
+test("a word of the name outweighs the same word in a description", () => {
+  assert.deepEqual(
+    order("giraffes", {
+      "aaaaaaa-a": "Feeds giraffe",
+      "giraffe-a": "Feeds aaaaaaa",
+    }),
+    ["giraffe-a", "aaaaaaa-a"],
+  );
+});
+
+test("a word counts for more in a short description than in a long one", () => {
+  assert.deepEqual(
+    order("giraffes", {
+      a: "Feeds giraffes, keeps the ledger, sweeps the paths",
+      b: "Feeds giraffes",
+    }),
+    ["b", "a"],
+  );
+});
+
+test("ten skills are returned unless a limit is given", () => {
+  const twelve = Array.from(
+    { length: 12 },
+    (_, at) => [`s${at}`, "Feeds giraffes"],
+  );
+  assert.equal(order("giraffes", Object.fromEntries(twelve)).length, 10);
+});

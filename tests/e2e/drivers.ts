@@ -52,7 +52,7 @@ model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
-features = { plugins = false, apps = false }
+features.apps = false
 model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
 projects.${JSON.stringify(project)}.trust_level = "trusted"
 `,

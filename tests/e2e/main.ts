@@ -1,4 +1,4 @@
-// Installs the harnesses, then runs scenarios.ts with loopback as the only
+// Installs the harnesses, then runs scenarios/ with loopback as the only
 // network. Usage: deno task e2e [HARNESS…]
 import fs from "node:fs";
 import { dirname } from "node:path";
@@ -47,7 +47,7 @@ const { code } = await new Deno.Command("unshare", {
       'ip link set lo up && exec "$@"',
     ],
     ...["sh", "deno", "test", "-A", "--no-check", "--cached-only"],
-    ...[`${ROOT}/tests/e2e/scenarios.ts`, "--", ...Deno.args],
+    ...[`${ROOT}/tests/e2e/scenarios/*.ts`, "--", ...Deno.args],
   ],
   env: { PATH },
 }).spawn().status;

@@ -1,10 +1,12 @@
 // A model API on loopback that answers "ok" and keeps every request.
 
+const callId = () => `call_${crypto.randomUUID().slice(0, 8)}`;
+
 function anthropic({ model }, tokens, tool) {
   const usage = { input_tokens: tokens, output_tokens: 1 };
   const [block, delta] = tool
     ? [
-      { type: "tool_use", id: "toolu_1", name: tool.name, input: {} },
+      { type: "tool_use", id: callId(), name: tool.name, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(tool.input) },
     ]
     : [{ type: "text", text: "" }, { type: "text_delta", text: "ok" }];
@@ -33,7 +35,11 @@ function anthropic({ model }, tokens, tool) {
   ];
 }
 
-function responses(_request, tokens) {
+function responses(_request, tokens, tool) {
+  const { name, namespace, input } = tool ?? {};
+  const call = typeof input === "string"
+    ? { type: "custom_tool_call", input }
+    : { type: "function_call", arguments: JSON.stringify(input) };
   const content = [{ type: "output_text", text: "ok" }];
   const usage = {
     input_tokens: tokens,
@@ -43,7 +49,9 @@ function responses(_request, tokens) {
   return [
     {
       type: "response.output_item.done",
-      item: { type: "message", role: "assistant", content },
+      item: tool
+        ? { ...call, name, namespace, call_id: callId() }
+        : { type: "message", role: "assistant", content },
     },
     { type: "response.completed", response: { id: "r1", usage } },
   ];
@@ -52,7 +60,7 @@ function responses(_request, tokens) {
 function chat(_request, _tokens, tool) {
   const call = tool && {
     index: 0,
-    id: "call_1",
+    id: callId(),
     type: "function",
     function: { name: tool.name, arguments: JSON.stringify(tool.input) },
   };
@@ -65,8 +73,11 @@ function chat(_request, _tokens, tool) {
   return [{ id: "c1", choices: [choice] }, "[DONE]"];
 }
 
-function gemini() {
-  const content = { role: "model", parts: [{ text: "ok" }] };
+function gemini(_request, _tokens, tool) {
+  const part = tool
+    ? { functionCall: { name: tool.name, args: tool.input } }
+    : { text: "ok" };
+  const content = { role: "model", parts: [part] };
   return [{ candidates: [{ content, finishReason: "STOP" }] }];
 }
 
@@ -82,9 +93,9 @@ function textsOf(value) {
   return Object.values(value ?? {}).flatMap(textsOf);
 }
 
-/** `model.next` sets the token count or the tool call of the next answer. */
+/** `model.answers` queues the token count or the tool call of the next answers. */
 export function startModel() {
-  const model = { requests: [], next: {} };
+  const model = { requests: [], answers: [] };
   const options = { hostname: "127.0.0.1", port: 0, onListen() {} };
   const server = Deno.serve(options, async (request) => {
     const { pathname } = new URL(request.url);
@@ -92,8 +103,8 @@ export function startModel() {
     if (!api) return new Response("{}", { status: 404 });
     const body = await request.json();
     model.requests.push(textsOf(body).join("\n"));
-    const { tokens = 10, tool } = model.next;
-    model.next = {};
+    const { tokens = 10, tool } = model.answers.shift() ?? {};
+    model.lastBody = body;
     const events = APIS[api](body, tokens, tool).map((event) =>
       (event.type ? `event: ${event.type}\n` : "") +
       `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`

@@ -38,8 +38,10 @@ function unreached({ files, texts }: Subject): string[] {
   const queue = [texts.get(SKILL_FILE)!];
   for (const text of queue) {
     if (![...left].some(isReference)) break;
+    const lowered = text.toLowerCase();
     for (const file of left) {
-      if (!leadsTo(text, file)) continue;
+      // A wrong letter case is left to file-case.
+      if (!leadsTo(lowered, file.toLowerCase())) continue;
       left.delete(file);
       if (texts.has(file)) queue.push(texts.get(file)!);
     }
@@ -51,7 +53,8 @@ function leadsTo(text: string, file: string): boolean {
   const [name, ...parents] = file.split("/").reverse();
   const stem = name.replace(/\.\w+$/, "");
   return has(text, /[-_]/.test(stem) ? stem : name, /^(?![\w-])/) ||
-    (encodeURI(name) !== name && text.includes(encodeURI(name))) ||
+    (encodeURI(name) !== name &&
+      text.includes(encodeURI(name).toLowerCase())) ||
     // A folder alone, or with a glob or a placeholder, leads to all in it.
     parents.some((parent) =>
       has(text, `${parent}/`, /^(?![\p{L}\p{N}_])|^[\w-]*(?:\*(?!\*)|[{<$])/u)
@@ -141,8 +144,11 @@ export const CONTENT: BuiltIn[] = [{
     "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens.",
   bad: "(a body of 501 lines)",
   good: "(a body of 500 short lines)",
-  check({ body, bodyLine }) {
-    const size = excess(body);
+  check({ body, bodyLine, front }) {
+    // Front matter that is not closed would count as body.
+    const size =
+      !(front.fault && front.fault.rule !== "front-matter-missing") &&
+      excess(body);
     return size
       ? [{
         line: bodyLine,

@@ -1,0 +1,84 @@
+// One real harness, in a project and a home of its own, against the mock model.
+import assert from "node:assert/strict";
+import { exec, put, ROOT, skill, tree } from "../support.ts";
+import { DRIVERS } from "./drivers.ts";
+import { startModel } from "./mock_model.ts";
+
+const interfaces = new Set(Deno.networkInterfaces().map(({ name }) => name));
+assert.deepEqual([...interfaces], ["lo"], "only loopback may be reachable");
+
+const DEPLOY = '- deploy: Как выкатить "сборку" — steps, checks, C:\\rollback';
+export const copies = (request) => request.split(DEPLOY).length - 1;
+
+/** A project with one skill in `kit`, which no harness lists by itself. */
+export function newProject() {
+  const project = `${tree()}/it's a [project]`;
+  put(project, { "kit/deploy/SKILL.md": skill("deploy", DEPLOY.slice(10)) });
+  exec("git", ["init", "-q", project]);
+  return project;
+}
+
+export function setUp(name, model, project = newProject(), HOME = tree()) {
+  const driver = DRIVERS[name];
+  const dir = `${project}/kit`;
+  put(HOME, driver.home?.(model.url, project) ?? {});
+  const env = { PATH: Deno.env.get("PATH"), HOME, ...driver.env(model.url) };
+
+  async function spawn(program, ...args) {
+    const { code, stdout, stderr } = await new Deno.Command(program, {
+      args,
+      cwd: project,
+      clearEnv: true,
+      env,
+      stdin: "null",
+      signal: AbortSignal.timeout(180_000),
+    }).output();
+    const decoder = new TextDecoder();
+    assert.equal(code, 0, decoder.decode(stdout) + decoder.decode(stderr));
+    return decoder.decode(stdout);
+  }
+
+  const skillcat = (...args) => spawn("node", `${ROOT}/dist/cli.js`, ...args);
+  let turns = 0;
+  return {
+    project,
+    dir,
+    HOME,
+    skillcat,
+    /** Runs one of the harness's own subcommands. */
+    harness: (...args) => spawn(driver.command("")[0], ...args),
+    install: (...flags) =>
+      skillcat(
+        "install",
+        name,
+        dir,
+        ...flags,
+        ...driver.runtime ? ["--runtime", driver.runtime] : [],
+      ),
+    /** Returns the last request that carries the prompt. */
+    async turn(prompt, { isNew = turns === 0, flags = [] } = {}) {
+      model.requests.length = 0;
+      turns++;
+      await spawn(...driver.command(prompt, !isNew), ...flags);
+      const request = model.requests.findLast((text) => text.includes(prompt));
+      assert.ok(request, `the prompt "${prompt}" did not reach the model`);
+      return request;
+    },
+  };
+}
+
+/** A test of one harness, unless the command line names only others. */
+export function scenario(name, title, run) {
+  Deno.test({
+    name: `${name}: ${title}`,
+    ignore: Deno.args.length > 0 && !Deno.args.includes(name),
+    async fn() {
+      const model = startModel();
+      try {
+        await run(setUp(name, model), model);
+      } finally {
+        await model.stop();
+      }
+    },
+  });
+}

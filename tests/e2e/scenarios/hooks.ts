@@ -1,0 +1,85 @@
+// Asserts on what each real harness sends to its model. Started by main.ts.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { render, scan } from "../../../mod.ts";
+import { budgetFor } from "../../../src/harnesses/harness.ts";
+import { HARNESSES } from "../../../src/harnesses/all.ts";
+import { put, skill } from "../../support.ts";
+import { copies, scenario } from "../conversation.ts";
+import { DRIVERS } from "../drivers.ts";
+
+for (const [name, driver] of Object.entries(DRIVERS)) {
+  const harness = HARNESSES[name];
+
+  scenario("each turn has the current catalogue and no body", async (at) => {
+    await at.install();
+    const first = await at.turn("first-prompt");
+    assert.equal(copies(first), 1);
+    assert.ok(!first.includes("BODY-TEXT"));
+    put(at.dir, { "added/SKILL.md": skill("added", "Came between turns") });
+    const second = await at.turn("second-prompt");
+    assert.ok(second.includes("- added: Came between turns"));
+    assert.equal(copies(second), harness.pilesUp ? 2 : 1);
+  });
+
+  scenario(
+    name,
+    "800 skills arrive untruncated, with the prompt's",
+    async (at) => {
+      const zoo = "Feeds giraffes, on the schedule that the keepers have set";
+      put(at.dir, { "zoo/SKILL.md": skill("zoo", zoo) });
+      for (let n = 0; n < 798; n++) {
+        const text = `Ведёт журнал ${n} and keeps its ledger in order. `.repeat(
+          3,
+        );
+        put(at.dir, { [`ledger-${n}/SKILL.md`]: skill(`ledger-${n}`, text) });
+      }
+      await at.install("--user");
+      const prompt = "put the giraffes in the ledger";
+      const request = await at.turn(prompt);
+      const sent = render(scan(at.dir), { budget: budgetFor(harness), prompt });
+      assert.ok(request.includes(sent.trimEnd()));
+      assert.ok(request.includes(`- zoo: ${zoo}`));
+    },
+  );
+
+  scenario(name, "with the script deleted, the prompt arrives", async (at) => {
+    await at.install();
+    fs.rmSync(`${at.HOME}/.local/share/skillcat`, { recursive: true });
+    assert.equal(copies(await at.turn("first-prompt")), 0);
+  });
+
+  if (driver.subagent) {
+    scenario(name, "a subagent gets the catalogue", async (at, model) => {
+      await at.install();
+      model.answers.push({ tool: driver.subagent("inner-prompt") });
+      await at.turn("outer-prompt");
+      const inner = model.requests.find((text) =>
+        text.includes("inner-prompt") && !text.includes("outer-prompt")
+      );
+      assert.ok(inner, "the harness started no subagent");
+      assert.equal(copies(inner), 1);
+    });
+  }
+
+  if (harness.compactionSignal) {
+    scenario(
+      name,
+      "--on-change sends one copy in three turns",
+      async (at, model) => {
+        await at.install("--on-change");
+        await at.turn("first-prompt");
+        await at.turn("second-prompt");
+        model.answers.push({ tokens: driver.fullContext });
+        const third = await at.turn("third-prompt");
+        assert.ok(third.includes("first-prompt"));
+        assert.equal(copies(third), 1);
+        if (!driver.fullContext) return;
+
+        const fourth = await at.turn("fourth-prompt");
+        assert.ok(model.requests.length > 1, "the harness did not compact");
+        assert.equal(copies(fourth), 1);
+      },
+    );
+  }
+}
