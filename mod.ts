@@ -15,14 +15,17 @@
 export { readSkill, type SkillContents } from "./src/skills/contents.ts";
 export { type CreateOptions, createSkill } from "./src/project/library.ts";
 export type { Diagnostic, Severity } from "./src/skills/diagnostic.ts";
-export { render, type RenderOptions } from "./src/catalogue/render.ts";
+export { render } from "./src/project/library.ts";
+export { type RenderOptions } from "./src/catalogue/render.ts";
 export { type Catalogue } from "./src/skills/scan.ts";
-export { scan, type ScanOptions } from "./src/project/library.ts";
+export { scan } from "./src/project/library.ts";
+export { type ScanOptions } from "./src/project/project.ts";
 export {
   search,
   type SearchOptions,
   type SearchResults,
 } from "./src/project/library.ts";
+export type { ProjectOptions } from "./src/project/project.ts";
 export type { Skill } from "./src/skills/skill.ts";
 export type { Change } from "./src/skills/change.ts";
 export type { HarnessName } from "./src/harnesses/harness.ts";

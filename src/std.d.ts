@@ -10,6 +10,8 @@ declare module "@std/cli/parse-args" {
     boolean: string[];
     string: string[];
     collect: string[];
+    negatable: string[];
+    default: Record<string, unknown>;
     unknown: (arg: string, key?: string) => boolean;
   }): { _: (string | number)[]; [flag: string]: unknown };
 }
@@ -44,4 +46,12 @@ declare module "@std/path/*/from-file-url" {
 
 declare module "@std/yaml/parse" {
   export function parse(text: string): unknown;
+}
+
+declare module "@std/jsonc/parse" {
+  export function parse(text: string): unknown;
+}
+
+declare module "@std/toml/parse" {
+  export function parse(text: string): Record<string, unknown>;
 }

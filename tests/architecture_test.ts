@@ -129,7 +129,7 @@ test("each harness has its file, its hook and its export", () => {
   const all = Object.keys(HARNESSES);
   assert.deepEqual(
     stems("src/harnesses").sort(),
-    [...all, "all", "harness"].sort(),
+    [...all, "all", "files", "harness"].sort(),
   );
   assert.deepEqual(stems("hooks").sort(), [...all, "pre-prompt"].sort());
   for (const name of all) {

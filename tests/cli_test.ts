@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { createSkill, readSkill, render, scan } from "../mod.ts";
+import {
+  createSkill,
+  improve,
+  lint,
+  readSkill,
+  render,
+  scan,
+  search,
+} from "../mod.ts";
 import {
   cli,
   exec,
@@ -57,10 +65,15 @@ test("list shows source, cost, what is hidden or shadowed, and a total", () => {
   const bytes = new TextEncoder().encode(render(scan(dir))).length;
   assert.ok(stdout.includes(`${bytes} bytes`));
   assert.ok(!stdout.includes("\x1b"));
-  assert.deepEqual(
-    JSON.parse(cli(["list", dir, "--format", "json"]).stdout),
-    scan(dir),
+  const { costs, ...catalogue } = JSON.parse(
+    cli(["list", dir, "--format", "json"]).stdout,
   );
+  assert.deepEqual(catalogue, scan(dir));
+  assert.deepEqual([costs.bytes, costs.skills[1]], [bytes, {
+    name: "deploy",
+    bytes: 199,
+    tokens: 50,
+  }]);
 });
 
 test("on a terminal, list fits the width and has colour unless NO_COLOR is set", () => {
@@ -183,4 +196,44 @@ test("new refuses a name that is not allowed or is taken", () => {
   assert.deepEqual(fs.readdirSync(cwd), []);
   const taken = tree({ "other/SKILL.md": skill("pdf", "x") });
   assert.throws(() => createSkill("pdf", { dir: taken }), /exists at .*other/);
+});
+
+test("list writes a Markdown table in which text stays text", () => {
+  const odd = skillsDir({ a: '"Pipes | <b>tags</b> and [links](x)"' });
+  assert.equal(
+    cli(["list", odd, "--format=markdown"]).stdout,
+    "| Skill | Description |\n| --- | --- |\n| a | Pipes \\| &lt;b>tags&lt;/b> and \\[links\\](x) |\n",
+  );
+});
+
+test("the library refuses a value that can never work with a RangeError", () => {
+  const rule = { id: "mine", severity: "warn", check: () => [] };
+  for (
+    const [call, message] of [
+      [() => render(scan(dir), { lang: "de" }), /lang must be one of en, ru/],
+      [
+        () => render({ skills: [] }, { format: "yaml" }),
+        /format must be one of/,
+      ],
+      [() => render(scan(dir), { budget: NaN }), /budget must be a number/],
+      [() => search("ship", dir, { limit: -1 }), /limit must be a number/],
+      [
+        () => lint(dir, { severities: { secret: "warn" } }),
+        /Did you mean "warning"/,
+      ],
+      [() => lint(dir, { rules: [rule] }), /"mine" must be one of/],
+      [() => improve(dir, { timeout: NaN }), /timeout/],
+    ]
+  ) {
+    assert.throws(
+      call,
+      (error) => error instanceof RangeError && message.test(error.message),
+    );
+  }
+});
+
+test("createSkill starts from cwd", () => {
+  const cwd = tree();
+  assert.equal(createSkill("a", { cwd }), `${cwd}/.agents/skills/a/SKILL.md`);
+  assert.equal(createSkill("a", { cwd, dir: "kit" }), `${cwd}/kit/a/SKILL.md`);
 });

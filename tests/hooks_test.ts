@@ -95,6 +95,7 @@ for (const [name, [input, output]] of Object.entries(CONTRACTS)) {
     assert.equal(hook(name, input("hi"), [tree()]).stdout, "");
   });
 
+  if (name === "claude-code") continue;
   test(`${name} gets at most 10,000 bytes, ranked by its prompt`, () => {
     const prompt = name === "cursor" ? undefined : "журнал s77";
     const text = render(scan(big), { budget: 10_000, prompt });
@@ -233,5 +234,35 @@ test("the pi extension adds the same text whatever the prompt", () => {
       cwd,
     }),
     { systemPrompt: `Base\n\n${render(scan(big), { budget: 900 })}` },
+  );
+});
+
+test("Claude Code's cap counts UTF-16 units, and --budget still counts bytes", () => {
+  const sent = (...args) =>
+    contextOf(hook("claude-code", { prompt: "журнал s77" }, [big, ...args]));
+  assert.ok(sent().length > 9500 && sent().length <= 10_000);
+  assert.match(sent(), /- s77: (Ведёт журнал\. ?){9}\n/);
+  for (const budget of [9000, 12_000, 30_000]) {
+    const text = sent(`--budget=${budget}`);
+    assert.ok(Buffer.byteLength(text) <= budget && text.length <= 10_000);
+    assert.ok(Buffer.byteLength(text) > Math.min(budget, 16_000) * 0.9);
+  }
+});
+
+test("a Codex subagent gets the catalogue at its start, and not again with its prompt", () => {
+  const call = (event) => hook("codex", { ...named(event), agent_id: "a" });
+  assert.equal(contextOf(call("SubagentStart")), TEXT);
+  assert.equal(call("UserPromptSubmit").stdout, "");
+});
+
+test("Cursor gets the skills of every root of its workspace", () => {
+  const other = skillsDir(
+    { pdf: "Fills forms", deploy: "Second" },
+    ".agents/skills/",
+  );
+  const { stdout } = hook("cursor", { workspace_roots: [cwd, other] });
+  assert.equal(
+    JSON.parse(stdout).additional_context,
+    `${TEXT}Skills (${other}/.agents/skills)\n- pdf: Fills forms\n`,
   );
 });

@@ -332,7 +332,7 @@ test("uninstall gives back any JSON settings byte for byte", () => {
         const hook = hookFor("codex", args);
         text = withHook("codex", text, hook);
         assert.deepEqual(findHook("codex", text), hook);
-        assert.equal(text.split(".mjs").length - 1, 2 + args.length);
+        assert.equal(text.split(".mjs").length - 1, 3);
       }
       assert.equal(withHook("codex", text, undefined), before);
     }),
@@ -371,4 +371,33 @@ test("YAML settings gain one entry, and lose it again", () => {
   assert.equal(parseYaml(install("hooks: {}\n")).hooks.pre_llm_call.length, 1);
   assert.throws(() => install("hooks: { a: [] }\n"), /by hand, add/);
   assert.throws(() => install("a: 1\nb: [\n"), /line \d/);
+});
+
+test("a hook installed with no flags follows onChange in the settings, through a compaction", () => {
+  const { cwd, HOME, skillcat } = setUp();
+  skillcat("install", "codex", "--runtime", RUNTIME);
+  const { hooks } = JSON.parse(read(cwd, ".codex/hooks.json"));
+  const fire = (hook_event_name) => {
+    const { stdout, stderr } = spawnSync("sh", [
+      "-c",
+      hooks[hook_event_name][0].hooks[0].command,
+    ], {
+      cwd,
+      env: { HOME, XDG_CACHE_HOME: tree() },
+      input: JSON.stringify({
+        session_id: "s",
+        hook_event_name,
+        source: "compact",
+      }),
+      encoding: "utf8",
+    });
+    assert.equal(stderr, "");
+    return Number(stdout.includes("- deploy"));
+  };
+  const turns = () =>
+    ["UserPromptSubmit", "UserPromptSubmit", "SessionStart", "UserPromptSubmit"]
+      .map(fire);
+  assert.deepEqual(turns(), [1, 1, 0, 1]);
+  put(cwd, { "skillcat.json": '{"onChange":true}' });
+  assert.deepEqual(turns(), [1, 0, 1, 0]);
 });

@@ -41,6 +41,11 @@ const FILES = {
     file(GOOD, { "deploy/notes.md": { link: "gone" } }),
     file(GOOD, { "deploy/notes.md": { link: "SKILL.md" } }),
   ],
+  "link-as-text": ["../kit/tidy", { link: "../kit/tidy" }].map((tidy) => ({
+    "skills/deploy/SKILL.md": GOOD,
+    "kit/tidy/SKILL.md": skill("tidy", "Keeps the house"),
+    "skills/tidy": tidy,
+  })).concat({ path: "skills" }, { path: "skills" }),
   "duplicate-name": [
     file(GOOD, { "other/SKILL.md": GOOD }),
     { "en/deploy/SKILL.md": GOOD, "ru/deploy/SKILL.md": GOOD },

@@ -1,8 +1,8 @@
 // What released versions wrote, byte for byte. Add to these; never change them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addTicket, improve } from "../mod.ts";
-import { run, skill, snapshot, tree } from "./support.ts";
+import { addTicket, improve, lint, scan } from "../mod.ts";
+import { names, run, skill, skillsAt, snapshot, tree } from "./support.ts";
 
 const TICKET = `---
 status: open
@@ -84,4 +84,50 @@ test("hooks installed by version 0.1 are understood, and can be removed", () => 
   );
   for (const name of Object.keys(HOOKS)) skillcat("uninstall", name, "--user");
   assert.deepEqual(snapshot(HOME), {});
+});
+
+const SETTINGS = `{
+  // Comments and trailing commas are part of the format.
+  "$schema": "./skillcat.schema.json",
+  "dirs": ["kit", "packages/*/skills"],
+  "recursive": true,
+  "ignore": ["kit/fixtures/**"],
+  "include": ["*"],
+  "exclude": ["draft-*"],
+  "budget": 9000,
+  "lang": "ru",
+  "header": "Ours",
+  "findWith": "skillcat search",
+  "onChange": true,
+  "skipNative": false,
+  "tickets": "notes",
+  "lint": {
+    "strict": false,
+    "harnesses": ["codex"],
+    "maxWarnings": 0,
+    "severities": { "body-empty": "off" },
+  },
+}
+`;
+
+test("the first settings file opens whole", () => {
+  const cwd = tree({
+    "skillcat.json": SETTINGS,
+    ...skillsAt(
+      "kit/group/a",
+      "kit/draft-b",
+      "kit/fixtures/c",
+      "packages/p/skills/d",
+    ),
+  });
+  const catalogue = scan([], { cwd });
+  assert.deepEqual(names(catalogue), ["a", "d"]);
+  assert.deepEqual(catalogue.defaults, {
+    budget: 9000,
+    lang: "ru",
+    header: "Ours",
+    findWith: "skillcat search",
+  });
+  assert.ok(addTicket("x", { cwd }).ticket.path.startsWith(`${cwd}/notes/`));
+  assert.deepEqual(lint([], { cwd }), { checked: 2, diagnostics: [] });
 });

@@ -16,6 +16,23 @@ export const SEEDED = { seed: 20261225, numRuns: 200 };
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillcat-")));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
 
+// The search for a project ends at a folder that is shared, as /tmp is. So no
+// .git or skillcat.json above this one is seen, or written beside.
+fs.chmodSync(scratch, 0o1777);
+
+/** For npm and git, which need the user's own configuration. */
+export const OUTER_ENV = { ...process.env };
+
+// Tests that call the library in this process get an empty home too.
+for (const name of Object.keys(process.env)) {
+  if (
+    /^(XDG|CLAUDE|CODEX|COPILOT|GEMINI|QWEN|PI|HERMES|SKILLS|TICKETS)_/.test(
+      name,
+    )
+  ) delete process.env[name];
+}
+process.env.HOME = tree();
+
 /** A new folder with the given files. `{ link }` makes a symbolic link. */
 export function tree(files = {}) {
   const root = fs.mkdtempSync(join(scratch, "t"));
@@ -67,8 +84,10 @@ fs.symlinkSync(process.execPath, RUNTIME);
 
 const denoDir = IS_DENO &&
   JSON.parse(
-    spawnSync(process.execPath, ["info", "--json"], { encoding: "utf8" })
-      .stdout,
+    spawnSync(process.execPath, ["info", "--json"], {
+      encoding: "utf8",
+      env: OUTER_ENV,
+    }).stdout,
   ).denoDir;
 
 /** The command line and the environment that run one of our scripts. */
@@ -119,6 +138,7 @@ export function exec(program, args, options = {}) {
   const { status, stdout, stderr } = spawnSync(program, args, {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
+    env: OUTER_ENV,
     ...options,
   });
   assert.equal(status, 0, `${program} ${args.join(" ")}\n${stdout}${stderr}`);
@@ -149,3 +169,41 @@ export const names = ({ skills }) => skills.map(({ name }) => name);
 
 /** Shaped like a GitHub token; in pieces, so that no scanner takes it for one. */
 export const TOKEN = ["ghp", "q7Zr2LmX9vB4nT6kW1sD8fH3jP5cY0aGuE4R"].join("_");
+
+/** Files for skills at the given folders, each described by its own path. */
+export function skillsAt(...folders) {
+  return Object.fromEntries(folders.map((folder) => [
+    `${folder}/SKILL.md`,
+    skill(folder.split("/").at(-1), `Works as ${folder} says`),
+  ]));
+}
+
+/** The names in a catalogue's text. */
+export const listedIn = (text) => text.match(/(?<=^- )[\w:-]*\w/gm) ?? [];
+
+/** The text that a command hook injects, from its output. */
+export function injected({ stdout }) {
+  const output = JSON.parse(stdout || "{}");
+  const { additionalContext, additional_context, context } =
+    output.hookSpecificOutput ?? output;
+  return additionalContext ?? additional_context ?? context ?? "";
+}
+
+export const git = (cwd, ...args) =>
+  exec("git", [
+    "-c",
+    "user.name=test",
+    "-c",
+    "user.email=test@example.com",
+    "-c",
+    "protocol.file.allow=always",
+    ...args,
+  ], { cwd });
+
+/** Makes a folder a git repository with all its files committed. */
+export function commitAll(cwd) {
+  git(cwd, "init", "-q");
+  git(cwd, "add", "-A");
+  git(cwd, "commit", "-qm", "x", "--allow-empty");
+  return cwd;
+}

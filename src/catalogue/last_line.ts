@@ -1,10 +1,10 @@
 // The line that ends a catalogue from which something was cut.
 import { child, SEPARATOR } from "../host/paths.ts";
-import type { Skill } from "../skills/skill.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { shellWord } from "../text/shell_word.ts";
-import type { Plan } from "./budget.ts";
 import type { Language } from "./layout.ts";
+import type { Plan } from "./page.ts";
 
 /** How many skills are left out, bare names, and shortened. */
 type Cuts = [number, number, number];
@@ -17,7 +17,7 @@ const WORDS = {
 export function countCuts(skills: Skill[], kept: Plan): Cuts {
   const cuts: Cuts = [skills.length - kept.size, 0, 0];
   kept.forEach((text, skill) => {
-    if (text !== skill.description) cuts[text ? 2 : 1]++;
+    if (text !== summaryOf(skill)) cuts[text ? 2 : 1]++;
   });
   return cuts;
 }

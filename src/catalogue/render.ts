@@ -1,11 +1,12 @@
-import { globToRegExp } from "@std/path/posix/glob-to-regexp";
 import { type Catalogue, inOrder } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
+import { matcher } from "../text/glob.ts";
 import { byteLength } from "../text/size.ts";
-import { type Plan, plan } from "./budget.ts";
+import { plan } from "./budget.ts";
 import { countCuts, findCommand, lastLine } from "./last_line.ts";
 import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
+import { Page, type Plan } from "./page.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {
@@ -15,6 +16,8 @@ export interface RenderOptions {
   lang?: "en" | "ru";
   /** Replaces each directory's header; `{dir}` stands for its path. */
   header?: string;
+  /** Globs for the names of the only skills to list. */
+  include?: string[];
   /** Globs for the names of skills to leave out. */
   exclude?: string[];
   /** The most UTF-8 bytes that the whole text may have. Default: no limit. */
@@ -25,34 +28,24 @@ export interface RenderOptions {
   findWith?: string;
 }
 
-/**
- * Writes the text that goes into a prompt. Pure: the same skills give the same
- * bytes. Text and XML are `""` when there is nothing to list. Throws a
- * `RangeError` when the budget cannot hold even the header and the last line.
- *
- * ```ts
- * import { render, scan } from "skillcat";
- * console.log(render(scan(".agents/skills"), { lang: "ru" }));
- * ```
- */
-export function render(
-  catalogue: Catalogue,
-  options: RenderOptions = {},
-): string {
-  return fit(catalogue, options).text;
+/** For a harness whose cap is not in bytes. */
+export interface FitOptions extends RenderOptions {
+  /** What the budget counts; never less than a text's length. Default: bytes. */
+  sizeOf?(text: string): number;
 }
 
 /** Renders, and tells what each skill kept if the budget cut anything. */
 export function fit(
   catalogue: Catalogue,
-  options: RenderOptions,
+  options: FitOptions,
 ): { text: string; cut?: Plan } {
   const { format = "text", lang = "en", budget = Infinity } = options;
-  const skills = visible(catalogue.skills, options.exclude);
+  const { sizeOf = byteLength } = options;
+  const skills = visible(catalogue.skills, options);
   if (format === "json") {
     const json = toJson({ skills, diagnostics: catalogue.diagnostics });
-    if (byteLength(json) <= budget) return { text: json };
-    throw tooSmall(budget, "JSON is never cut, and", byteLength(json));
+    if (sizeOf(json) <= budget) return { text: json };
+    throw tooSmall(budget, "JSON is never cut, and", sizeOf(json));
   }
   if (skills.length === 0) return { text: "" };
   const layout = format === "xml"
@@ -60,22 +53,25 @@ export function fit(
     : textLayout(lang, options.header);
 
   let whole = "";
-  for (const piece of pieces(skills, layout, (skill) => skill.description)) {
-    // No text has more UTF-16 units than UTF-8 bytes.
+  for (const piece of pieces(skills, layout, (skill) => summaryOf(skill))) {
     if ((whole += piece).length > budget) break;
   }
   whole += layout.end();
-  if (byteLength(whole) <= budget) return { text: whole };
+  if (sizeOf(whole) <= budget) return { text: whole };
 
   const command = findCommand(skills, options.findWith);
   const all = skills.length;
-  const end = byteLength(layout.end(lastLine([all, all, all], command, lang)));
+  const end = sizeOf(layout.end(lastLine([all, all, all], command, lang)));
   const header = layout.header(skills[0].dir, true);
-  if (byteLength(header) + end > budget) {
+  if (sizeOf(header) + end > budget) {
     const what = "the header with the last line";
-    throw tooSmall(budget, what, byteLength(header) + end);
+    throw tooSmall(budget, what, sizeOf(header) + end);
   }
-  const kept = plan(skills, budget - end, layout, options.prompt);
+  const kept = plan(
+    skills,
+    new Page(budget - end, layout, sizeOf),
+    options.prompt,
+  );
   const shown = skills.filter((skill) => kept.has(skill));
   const entries = [...pieces(shown, layout, (skill) => kept.get(skill)!)];
   const note = lastLine(countCuts(skills, kept), command, lang);
@@ -102,20 +98,23 @@ function tooSmall(budget: number, what: string, bytes: number): RangeError {
 }
 
 /** The skills that an agent is told about, in the catalogue's order. */
-export function visible(skills: Skill[], exclude?: string[]): Skill[] {
-  return inOrder(skills.filter(isShown(exclude)));
+export function visible(skills: Skill[], filter: NameFilter = {}): Skill[] {
+  const isWanted = wanted(filter);
+  return inOrder(skills.filter((skill) => !skill.hidden && isWanted(skill)));
 }
 
 /** Whether an agent would be told about no skill at all. */
-export function isEmpty(
-  { skills }: Catalogue,
-  { exclude }: RenderOptions,
-): boolean {
-  return !skills.some(isShown(exclude));
+export function isEmpty({ skills }: Catalogue): boolean {
+  return skills.every(({ hidden }) => hidden);
 }
 
-function isShown(exclude: string[] = []): (skill: Skill) => boolean {
-  const globs = exclude.map((glob) => globToRegExp(glob));
-  return ({ name, hidden }) =>
-    !hidden && !globs.some((glob) => glob.test(name));
+type NameFilter = Pick<RenderOptions, "include" | "exclude">;
+
+/** Returns a test of whether a skill is included and not excluded. */
+export function wanted(
+  { include, exclude = [] }: NameFilter,
+): (skill: Skill) => boolean {
+  const isIncluded = include?.length ? matcher(include) : () => true;
+  const isExcluded = matcher(exclude);
+  return ({ name }) => isIncluded(name) && !isExcluded(name);
 }

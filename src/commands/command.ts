@@ -40,13 +40,9 @@ export const TEXT_OR_JSON = {
 } as const;
 
 export const DRY_RUN = {
-  "dry-run": { help: "Show the diff and change nothing" },
+  dryRun: { help: "Show the diff and change nothing" },
 } as const;
 
 export const USER = {
   user: { help: "In the user's settings, not the project's" },
-} as const;
-
-export const TICKETS = {
-  tickets: { value: "DIR", help: "Default: TICKETS_DIR, or beside the skills" },
 } as const;

@@ -1,4 +1,4 @@
-import { RENDER_FLAGS, SCAN_FLAGS } from "../project/flags.ts";
+import { RENDER_FLAGS, SCAN_FLAGS } from "../project/options.ts";
 import { checkUp } from "../setup/doctor.ts";
 import { plural } from "../text/plural.ts";
 import { command } from "./command.ts";

@@ -1,4 +1,4 @@
-import type { Flag } from "../project/flags.ts";
+import { type Flag, flagName } from "../project/flags.ts";
 import type { Command } from "./command.ts";
 
 export function overview(commands: [string, Command][]): string {
@@ -13,8 +13,8 @@ Usage: skillcat COMMAND [OPTIONS]
 
 ${entries.join("\n")}
 
-With no DIR: the directories in SKILLS_DIR, or else .agents/skills and
-.claude/skills in the project and in the home directory.
+With no DIR: the directories in SKILLS_DIR or skillcat.json, or else
+.agents/skills and .claude/skills; then those in the home directory.
 
 "skillcat COMMAND --help" lists a command's options; --version prints the version.
 Exit codes: 0 success, 1 findings or a failed job, 2 wrong usage.`;
@@ -38,7 +38,13 @@ ${options.join("\n")}
 Example: skillcat ${command.example}`;
 }
 
-function usage(name: string, { value = "", repeat }: Flag): string {
-  const shown = typeof value === "string" ? value : value.join("|");
-  return `--${name} ${shown}${repeat ? "…" : ""}`.trim();
+function usage(option: string, flag: Flag): string {
+  const { value = "", repeat, pairs } = flag;
+  const shown = typeof value === "string"
+    ? value
+    : value.length > 4
+    ? "NAME"
+    : value.join("|");
+  const name = `${option === "settings" ? "no-" : ""}${flagName(option, flag)}`;
+  return `--${name} ${pairs ? "ID=" : ""}${shown}${repeat ? "…" : ""}`.trim();
 }

@@ -1,7 +1,9 @@
-import { HARNESS_NAMES, HARNESSES } from "../harnesses/all.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { runHook } from "../hook/hook.ts";
-import { HOOK_FLAGS, warn } from "../hook/injection.ts";
+import { HOOK_FLAGS } from "../hook/injection.ts";
 import { withCatalogue } from "../hook/plugin.ts";
+import { warn } from "../hook/warn.ts";
 import { write } from "../host/process.ts";
 import { oneOf } from "../project/flags.ts";
 import { command } from "./command.ts";

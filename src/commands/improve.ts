@@ -1,8 +1,8 @@
-import { directories } from "../project/directories.ts";
-import { SCAN_FLAGS } from "../project/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
+import { openProject } from "../project/project.ts";
+import { ticketsIn } from "../project/writing.ts";
 import { improve } from "../tickets/improve.ts";
-import { ticketsFolder } from "../tickets/store.ts";
-import { command, DRY_RUN, TICKETS } from "./command.ts";
+import { command, DRY_RUN } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { noteDiagnostics, print, ticketCommand } from "./terminal/output.ts";
 
@@ -14,14 +14,15 @@ export default command({
   example: "improve --dry-run",
   flags: {
     ...SCAN_FLAGS,
-    ...TICKETS,
+    ...flagsFor("tickets"),
     ...DRY_RUN,
     with: { value: "COMMAND", help: "Have this command word a missing lesson" },
     timeout: { value: "N", help: "Seconds for that command. Default: 120" },
   },
   run(dirs, values) {
     const { improvements, diagnostics } = improve(dirs, values);
-    const folder = ticketsFolder(values, dirs);
+    const project = openProject(dirs, values);
+    const folder = ticketsIn(project);
     for (const { ticket, outcome, message, changes } of improvements) {
       const state = outcome === "done" && values.dryRun
         ? "would be done"
@@ -37,7 +38,7 @@ export default command({
     if (improvements.length === 0) {
       print(`Nothing to do: no open ticket in ${folder} has 2 or more hits.`);
     }
-    const code = noteDiagnostics(diagnostics, directories(dirs));
+    const code = noteDiagnostics(diagnostics, project.dirs);
     return improvements.some(({ outcome }) => outcome === "failed") ? 1 : code;
   },
 });

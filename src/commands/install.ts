@@ -1,5 +1,6 @@
-import { render } from "../catalogue/render.ts";
-import { HARNESS_NAMES, HARNESSES } from "../harnesses/all.ts";
+import { fit } from "../catalogue/render.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { HOOK_FLAGS, prepare } from "../hook/injection.ts";
 import { absolute } from "../host/paths.ts";
 import { oneOf, toArgs, UsageError } from "../project/flags.ts";
@@ -10,7 +11,7 @@ import { command, DRY_RUN, USER } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { noteDiagnostics, print } from "./terminal/output.ts";
 
-const { prompt: _fromTheHarness, ...PASSED_ON } = HOOK_FLAGS;
+const { prompt: _fromTheHarness, signalOnly: _ours, ...PASSED_ON } = HOOK_FLAGS;
 
 export default command({
   operands: "HARNESS [DIR…]",
@@ -33,7 +34,13 @@ export default command({
     const paths = dirs.map((path) => ({ path: absolute(path) }));
     const args = [
       ...paths.map(({ path }) => path),
-      ...toArgs(values, PASSED_ON),
+      ...toArgs({
+        ...values,
+        settings: values.settings && undefined,
+        ignore: values.ignore?.map((glob) =>
+          glob.startsWith("**/") ? glob : absolute(glob)
+        ),
+      }, PASSED_ON),
     ];
 
     // A hook that could never print is refused now, not on each prompt.
@@ -43,7 +50,7 @@ export default command({
         "Nothing was installed: a skills directory cannot be read",
       );
     }
-    render(injection.catalogue, injection.options);
+    fit(injection.catalogue, injection.options);
 
     const change = install(name, args, values);
     const state = change.before === change.after

@@ -1,19 +1,21 @@
-import { HARNESS_NAMES } from "../harnesses/all.ts";
 import { shortPath } from "../host/paths.ts";
-import { terminal, write } from "../host/process.ts";
+import { write } from "../host/process.ts";
 import { explainRule } from "../lint/explain.ts";
 import { fix } from "../lint/fix.ts";
 import { lint, type LintOptions } from "../lint/lint.ts";
 import { toGitHub, toSarif } from "../lint/reports.ts";
 import { RULES } from "../lint/rules/all.ts";
-import { oneOf, SCAN_FLAGS, UsageError } from "../project/flags.ts";
-import { known } from "../text/did_you_mean.ts";
-import { toJson } from "../text/escape.ts";
+import { UsageError } from "../project/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
+import { openProject } from "../project/project.ts";
+import { didYouMean } from "../text/did_you_mean.ts";
+import { quote, toJson } from "../text/escape.ts";
 import { masked } from "../text/secrets.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { printReport } from "./lint_text.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { note, print } from "./terminal/output.ts";
+import { progress } from "./terminal/progress.ts";
 
 export default command({
   operands: "[PATH…]",
@@ -25,18 +27,7 @@ export default command({
       value: ["text", "json", "sarif", "github"],
       help: "Default: text",
     },
-    strict: { help: "Hold skills to the specification; fail on warnings" },
-    harness: {
-      value: "NAME",
-      repeat: true,
-      help: "Report what it would drop or cut",
-    },
-    rule: {
-      value: "ID=LEVEL",
-      repeat: true,
-      help: "Set a rule to off, info, warning or error",
-    },
-    "max-warnings": { value: "N", help: "Fail on more warnings than this" },
+    ...flagsFor("strict", "harness", "severities", "maxWarnings"),
     unfold: { help: "Show each place of a repeated finding" },
     fix: { help: "Make the edits whose meaning is certain" },
     ...DRY_RUN,
@@ -45,7 +36,11 @@ export default command({
   run(paths, values) {
     const { format = "text", dryRun } = values;
     if (values.explain !== undefined) {
-      const id = known("rule", values.explain, RULES.map(({ id }) => id));
+      const id = values.explain;
+      const ids = RULES.map(({ id }) => id);
+      if (!ids.includes(id)) {
+        throw new UsageError(`Unknown rule ${quote(id)}${didYouMean(id, ids)}`);
+      }
       print(
         explainRule(RULES.find((rule) => rule.id === id)!).replace(
           /^### |```text\n|\n```$/g,
@@ -58,13 +53,8 @@ export default command({
       throw new UsageError("--dry-run goes with --fix");
     }
     const options: LintOptions = {
-      recursive: values.recursive,
-      strict: values.strict,
-      harness: values.harness?.map((name) =>
-        oneOf("--harness", name, HARNESS_NAMES)
-      ),
-      severities: Object.fromEntries(values.rule?.map(parseRule) ?? []),
-      onProgress: terminal("stderr") && progress(),
+      ...values,
+      onProgress: progress("Checking skill"),
     };
 
     const fixed = values.fix ? fix(paths, { ...options, dryRun }) : undefined;
@@ -84,7 +74,8 @@ export default command({
     const warnings = diagnostics.filter(({ severity }) =>
       severity === "warning"
     ).length;
-    const allowed = values.maxWarnings ?? (values.strict ? 0 : Infinity);
+    const { maxWarnings, strict } = openProject(paths, values).settings;
+    const allowed = maxWarnings ?? (strict ? 0 : Infinity);
     if (warnings > allowed) {
       note(
         `Too many warnings: ${warnings}, and ${allowed} are allowed.`,
@@ -96,31 +87,3 @@ export default command({
       : 0;
   },
 });
-
-function parseRule(
-  setting: string,
-): [string, "off" | "info" | "warning" | "error"] {
-  const [id, level = ""] = setting.split("=");
-  return [
-    id,
-    oneOf(`The level in --rule ${setting}`, level, [
-      "off",
-      "info",
-      "warning",
-      "error",
-    ]),
-  ];
-}
-
-/** Counts on one line of stderr, once the run has taken long enough to wonder. */
-function progress(): LintOptions["onProgress"] {
-  let next = Date.now() + 300;
-  let isShown = false;
-  return (done, total) => {
-    if (done === total && isShown) write("stderr", "\r\x1b[K");
-    else if (done < total && Date.now() >= next) {
-      write("stderr", `\rChecking skill ${done} of ${total}`);
-      [next, isShown] = [Date.now() + 100, true];
-    }
-  };
-}

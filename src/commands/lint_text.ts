@@ -2,8 +2,8 @@
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import type { Report } from "../lint/lint.ts";
-import { readWhole } from "../skills/contents.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import { readWhole } from "../skills/read.ts";
 import { escapeUnit } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";

@@ -1,31 +1,49 @@
-import { textEntry } from "../catalogue/layout.ts";
-import { render } from "../catalogue/render.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/harness.ts";
+import { DEFAULT_BUDGET, HOOK_FLAGS } from "../hook/injection.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { directories } from "../project/directories.ts";
-import { SCAN_FLAGS } from "../project/flags.ts";
-import { type Survey, survey } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
+import { toArgs } from "../project/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
+import { openProject } from "../project/project.ts";
+import {
+  type Inventory,
+  inventoryFor,
+  inventoryOf,
+} from "../setup/inventory.ts";
+import { summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
+import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
-import { byteLength, estimateTokens } from "../text/size.ts";
-import { command, TEXT_OR_JSON } from "./command.ts";
+import { estimateTokens } from "../text/size.ts";
+import { command } from "./command.ts";
 import { note, noteDiagnostics, print } from "./terminal/output.ts";
-import { printTable, type Row } from "./terminal/table.ts";
+import { printMarkdownTable, printTable } from "./terminal/table.ts";
 
 export default command({
   operands: "[DIR…]",
   summary: "Show each skill, its source and its cost per turn",
-  example: "list --recursive .",
-  flags: { ...SCAN_FLAGS, ...TEXT_OR_JSON },
-  run(operands, { recursive, format }) {
-    const dirs = directories(operands);
-    const found = survey(dirs, recursive);
-    const { skills, diagnostics } = found;
-    if (format === "json") write("stdout", toJson({ skills, diagnostics }));
-    else if (skills.length > 0) printSkills(found);
+  example: "list --harness codex",
+  flags: {
+    harness: {
+      value: HARNESS_NAMES,
+      help: "Show all that this harness's model can meet",
+    },
+    format: { value: ["text", "json", "markdown"], help: "Default: text" },
+    ...flagsFor("budget", "skipNative"),
+    ...SCAN_FLAGS,
+  },
+  run(operands, { harness, format = "text", ...values }) {
+    const inventory = harness
+      ? inventoryFor(HARNESSES[harness], operands, toArgs(values, HOOK_FLAGS))
+      : inventoryOf(openProject(operands, values));
+    const { items, diagnostics, dirs } = inventory;
+    if (format === "json") write("stdout", toJson(asJson(inventory)));
+    else if (items.length > 0) {
+      (format === "text" ? printText : printMarkdown)(inventory);
+    }
     const code = noteDiagnostics(diagnostics, dirs);
-    if (skills.length === 0 && code === 0) {
+    if (items.length === 0 && code === 0) {
       note("No skills found. Looked for NAME/SKILL.md in:");
       for (const { path } of dirs) note(`  ${path}`);
       note(
@@ -36,41 +54,82 @@ export default command({
   },
 });
 
-function printSkills(found: Survey): void {
-  const { skills, shadowed } = found;
-  printTable([
-    { title: "NAME" },
-    { title: "BYTES", kind: "number" },
-    { title: "~TOKENS", kind: "number" },
-    { title: "SOURCE", kind: "path" },
-    { title: "DESCRIPTION" },
-  ], [
-    ...skills.map((skill) => row(skill, skill.hidden ? "hidden" : undefined)),
-    ...shadowed.map((skill) => row(skill, "shadowed")),
-  ]);
-
-  const hidden = skills.filter((skill) => skill.hidden).length;
-  const bytes = byteLength(render(found));
-  const counts = [
-    plural(skills.length - hidden, "skill"),
-    hidden && `${hidden} hidden`,
-    shadowed.length && `${shadowed.length} shadowed`,
-  ].filter(Boolean);
-  print(`\nTotal: ${counts.join(", ")}`, "bold");
-  print(`Per turn: ${bytes} bytes, about ${estimateTokens(bytes)} tokens`);
+function asJson({ items, diagnostics, bytes, harness }: Inventory): object {
+  const listed = items.filter(({ why }) => harness || why !== "shadowed");
+  return {
+    skills: listed.map(({ skill, listedBy, why }) =>
+      harness ? { ...skill, listedBy, why } : skill
+    ),
+    diagnostics,
+    costs: {
+      bytes,
+      tokens: estimateTokens(bytes),
+      skills: listed.map(({ skill: { name }, bytes }) => ({
+        name,
+        bytes,
+        tokens: estimateTokens(bytes),
+      })),
+    },
+  };
 }
 
-function row(skill: Skill, status?: "hidden" | "shadowed"): Row {
-  const bytes = byteLength(textEntry(skill, skill.description));
-  return {
-    cells: [
-      skill.name,
-      status ? "-" : String(bytes),
-      status ? "-" : String(estimateTokens(bytes)),
-      shortPath(dirname(dirname(skill.path))),
-      (status ? `(${status}) ` : "") +
-      (skill.description || "(no description)"),
+function printText(
+  { items, excluded, bytes, whole, harness }: Inventory,
+): void {
+  printTable(
+    [
+      { title: "NAME" },
+      ...harness ? [{ title: "LISTED BY", kind: "whole" } as const] : [],
+      { title: "BYTES", kind: "number" },
+      { title: "~TOKENS", kind: "number" },
+      { title: "SOURCE", kind: "path" },
+      { title: "DESCRIPTION" },
     ],
-    style: status && "dim",
-  };
+    items.map(({ skill, listedBy, why, bytes }) => ({
+      cells: [
+        skill.name,
+        ...harness ? [listedBy] : [],
+        String(bytes || "-"),
+        String(estimateTokens(bytes) || "-"),
+        shortPath(dirname(dirname(skill.path))),
+        (why ? `(${why}) ` : "") + (summaryOf(skill) || "(no description)"),
+      ],
+      style: listedBy === "none" ? "dim" : undefined,
+    })),
+  );
+
+  const unlisted = items.filter(({ listedBy }) => listedBy === "none");
+  const counts = [
+    plural(items.length - unlisted.length, "skill"),
+    ...groupBy(unlisted.map(({ why }) => why!.split(":")[0]), String).map((
+      same,
+    ) => `${same.length} ${same[0]}`),
+    ...excluded > 0 ? [`${excluded} excluded`] : [],
+  ];
+  print(`\nTotal: ${counts.join(", ")}`, "bold");
+  print(
+    `${
+      harness ? `The hook sends ${harness.title}` : "Per turn"
+    }: ${bytes} bytes, about ${estimateTokens(bytes)} tokens${
+      whole > bytes ? `, cut from ${whole}` : ""
+    }`,
+  );
+  if (!harness && bytes > DEFAULT_BUDGET) {
+    print(
+      "Most hooks cut that to a budget; --harness NAME shows what one sends.",
+    );
+  }
+}
+
+function printMarkdown({ items, harness }: Inventory): void {
+  printMarkdownTable(
+    ["Skill", "Description", ...harness ? ["Listed by"] : []],
+    items.filter(({ why }) => why !== "shadowed").map((
+      { skill, listedBy, why },
+    ) => [
+      skill.name,
+      summaryOf(skill),
+      ...harness ? [why ? `${listedBy} (${why})` : listedBy] : [],
+    ]),
+  );
 }

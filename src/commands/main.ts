@@ -1,5 +1,6 @@
 import { reasonOf } from "../host/runtime.ts";
 import { parseFlags, UsageError } from "../project/flags.ts";
+import { SettingsError } from "../project/settings_file.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
@@ -56,7 +57,8 @@ export async function main(args: string[]): Promise<number> {
   } catch (error) {
     note(`skillcat: ${reasonOf(error)}`);
     // The library refuses a value that can never work with a RangeError.
-    if (!(error instanceof UsageError || error instanceof RangeError)) return 1;
+    if (!(error instanceof RangeError)) return 1;
+    if (error instanceof SettingsError) return 2;
     note(`See "skillcat ${isKnown ? `${name} ` : ""}--help".`);
     return 2;
   }
@@ -76,7 +78,8 @@ async function run(name: string, args: string[]): Promise<number> {
     return 0;
   }
   checkOperands(command, operands);
-  return await command.run(operands, values);
+  // Unlike a script, a command follows the settings in named directories too.
+  return await command.run(operands, { settings: true, ...values });
 }
 
 function loadAll(prefix: string): Promise<[string, Command][]> {

@@ -1,4 +1,5 @@
 import { createSkill } from "../project/library.ts";
+import { flagsFor } from "../project/options.ts";
 import { command } from "./command.ts";
 import { note, print } from "./terminal/output.ts";
 
@@ -8,9 +9,10 @@ export default command({
   example: 'new deploy --description "How to ship a build, and roll it back"',
   flags: {
     description: { value: "TEXT", help: "What it does and when to use it" },
+    ...flagsFor(),
   },
-  run([name, dir], { description }) {
-    print(createSkill(name, { dir, description }));
+  run([name, dir], { description, settings }) {
+    print(createSkill(name, { dir, description, settings }));
     if (description === undefined) {
       note(
         "Rewrite its description: an agent picks skills by that line alone.",

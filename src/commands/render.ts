@@ -1,8 +1,7 @@
-import { render } from "../catalogue/render.ts";
+import { fit } from "../catalogue/render.ts";
 import { write } from "../host/process.ts";
-import { directories } from "../project/directories.ts";
-import { RENDER_FLAGS } from "../project/flags.ts";
-import { scan } from "../project/library.ts";
+import { RENDER_FLAGS } from "../project/options.ts";
+import { findSkills, openProject } from "../project/project.ts";
 import { command } from "./command.ts";
 import { noteDiagnostics } from "./terminal/output.ts";
 
@@ -12,8 +11,9 @@ export default command({
   example: "render .agents/skills --exclude 'draft-*'",
   flags: RENDER_FLAGS,
   run(dirs, values) {
-    const catalogue = scan(dirs, values);
-    write("stdout", render(catalogue, values));
-    return noteDiagnostics(catalogue.diagnostics, directories(dirs));
+    const project = openProject(dirs, values);
+    const found = findSkills(project);
+    write("stdout", fit(found, { ...values, ...project.settings }).text);
+    return noteDiagnostics(found.diagnostics, project.dirs);
   },
 });

@@ -1,8 +1,9 @@
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { directories } from "../project/directories.ts";
-import { SCAN_FLAGS } from "../project/flags.ts";
 import { search } from "../project/library.ts";
+import { SCAN_FLAGS } from "../project/options.ts";
+import { openProject } from "../project/project.ts";
+import { summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
 import { note, noteDiagnostics, print } from "./terminal/output.ts";
@@ -20,12 +21,13 @@ export default command({
     const { results, diagnostics } = search(query, dirs, values);
     if (values.format === "json") write("stdout", toJson({ results }));
     else {
-      for (const { name, description, path } of results) {
-        print(description ? `${name}: ${description}` : name);
+      for (const skill of results) {
+        const { name, path } = skill;
+        print([name, summaryOf(skill)].filter(Boolean).join(": "));
         print(`  ${shortPath(path)}`, "dim");
       }
     }
     if (results.length === 0) note("No skill has any word of the query.");
-    return noteDiagnostics(diagnostics, directories(dirs));
+    return noteDiagnostics(diagnostics, openProject(dirs, values).dirs);
   },
 });

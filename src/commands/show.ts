@@ -1,6 +1,6 @@
 import { basename, dirname } from "../host/paths.ts";
-import { SCAN_FLAGS } from "../project/flags.ts";
-import { scan } from "../project/library.ts";
+import { SCAN_FLAGS } from "../project/options.ts";
+import { findSkills, openProject } from "../project/project.ts";
 import { readSkill } from "../skills/contents.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
@@ -13,9 +13,18 @@ export default command({
   example: "show writing-skills",
   flags: SCAN_FLAGS,
   run([name, ...dirs], values) {
-    const { skills, diagnostics } = scan(dirs, values);
+    const { skills, excluded, diagnostics } = findSkills(
+      openProject(dirs, values),
+    );
     const skill = skills.find((skill) => skill.name === name) ??
       skills.find(({ path }) => basename(dirname(path)) === name);
+    if (!skill && excluded.some((skill) => skill.name === name)) {
+      throw new Error(
+        `${
+          quote(name)
+        } is left out by "include" or "exclude"; --no-settings shows it`,
+      );
+    }
     if (!skill) {
       noteDiagnostics(diagnostics, []);
       const names = skills.map((skill) => skill.name);

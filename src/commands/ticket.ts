@@ -1,4 +1,5 @@
 import { write } from "../host/process.ts";
+import { flagsFor } from "../project/options.ts";
 import { toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
@@ -11,7 +12,7 @@ import {
 } from "../tickets/record.ts";
 import { listTickets, ticketsFolder } from "../tickets/store.ts";
 import type { Ticket } from "../tickets/ticket.ts";
-import { command, TEXT_OR_JSON, TICKETS } from "./command.ts";
+import { command, TEXT_OR_JSON } from "./command.ts";
 import {
   note,
   noteDiagnostics,
@@ -19,6 +20,8 @@ import {
   ticketCommand,
 } from "./terminal/output.ts";
 import { printTable } from "./terminal/table.ts";
+
+const TICKETS = flagsFor("tickets");
 
 const EVIDENCE = {
   skill: { value: "NAME", help: "The skill that should have prevented it" },

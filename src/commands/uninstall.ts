@@ -1,4 +1,4 @@
-import { HARNESS_NAMES } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { oneOf } from "../project/flags.ts";
 import { uninstall } from "../setup/install.ts";
 import { command, DRY_RUN, USER } from "./command.ts";

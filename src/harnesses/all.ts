@@ -21,5 +21,3 @@ export const HARNESSES: Record<HarnessName, Harness> = {
   "cursor": CURSOR,
   "hermes": HERMES,
 };
-
-export const HARNESS_NAMES = Object.keys(HARNESSES) as HarnessName[];

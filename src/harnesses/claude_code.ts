@@ -1,4 +1,13 @@
-import { CLAUDE, CLAUDE_EVENTS, type Harness } from "./harness.ts";
+import { isMapping, textAt, valueAt } from "../text/mapping.ts";
+import {
+  type Files,
+  folderOf,
+  type Plugin,
+  settingIn,
+  settingsFiles,
+  type SkillRef,
+} from "./files.ts";
+import { CLAUDE, CLAUDE_EVENTS, CLAUDE_HOME, type Harness } from "./harness.ts";
 
 export const CLAUDE_CODE: Harness = {
   name: "claude-code",
@@ -7,6 +16,8 @@ export const CLAUDE_CODE: Harness = {
   events: CLAUDE_EVENTS,
   envelope: "hookSpecificOutput",
   cap: 10_000,
+  capsLength: true,
+  startVariable: "CLAUDE_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "start",
   compactsLate: true,
@@ -17,7 +28,7 @@ export const CLAUDE_CODE: Harness = {
       ("timestamp" in payload && !("transcript_path" in payload));
     return isBorrowed ? { moment: undefined } : {};
   },
-  home: { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" },
+  home: CLAUDE_HOME,
   settings: {
     project: ".claude/settings.local.json",
     user: "settings.json",
@@ -28,12 +39,93 @@ export const CLAUDE_CODE: Harness = {
     project: [CLAUDE],
     user: ["@/skills"],
     inParents: true,
+    honoursPaths: true,
     describes: true,
   },
+  readSwitches(files) {
+    const overrideOf = readOverrides(files);
+    return (skill) => {
+      const { value, path } = overrideOf(skill) ?? {};
+      const isOff = value === "off" || value === "user-invocable-only";
+      return isOff ? `"${value}" under skillOverrides in ${path}` : undefined;
+    };
+  },
+  readListing(files) {
+    const overrideOf = readOverrides(files);
+    const share = settingIn(files, layers(files), "skillListingBudgetFraction")
+      .at(-1)?.value;
+    // A thousandth of the window holds hardly a description.
+    const isTiny = typeof share === "number" && share < 0.001;
+    return (skill) =>
+      isTiny || overrideOf(skill)?.value === "name-only" ? "named" : undefined;
+  },
+  readPlugins,
   loader: { drops: [], cutsAt: 1536 },
   steps: {
-    always: "Accept Claude Code's folder-trust dialog: no hook runs before.",
-    project:
-      "Start Claude Code in the project's root, where this file is read.",
+    always:
+      "Accept Claude Code's folder-trust dialog: except with -p, no hook runs before.",
   },
 };
+
+/** Its settings files, the weakest first. */
+function layers(files: Files): string[] {
+  return [
+    ...settingsFiles(files, ".claude"),
+    ...files.folders.map((path) => `${path}/.claude/settings.local.json`),
+  ];
+}
+
+/** It knows a skill by its folder's name. Overrides do not reach plugins. */
+function readOverrides(
+  files: Files,
+): (skill: SkillRef) => { path: string; value: unknown } | undefined {
+  const all = settingIn(files, layers(files), "skillOverrides").reverse();
+  return (skill) => {
+    if (all.length === 0 || skill.name.includes(":")) return undefined;
+    const folder = folderOf(skill).split(/[\\/]/).at(-1)!;
+    return all.map(({ path, value }) => ({
+      path,
+      value: valueAt(value, folder) ?? valueAt(value, skill.name),
+    }))
+      .find(({ value }) => value !== undefined);
+  };
+}
+
+function readPlugins(files: Files): Plugin[] {
+  const folder = `${files.home}/plugins`;
+  const installed = valueAt(
+    files.data(`${folder}/installed_plugins.json`),
+    "plugins",
+  );
+  if (!isMapping(installed)) return [];
+  const markets = files.data(
+    `${folder}/known_marketplaces.json`,
+    '"directory"',
+  );
+  const switches = settingIn(files, layers(files), "enabledPlugins");
+  return Object.entries(installed).flatMap(([id, installs]) => {
+    const [name, market] = id.split("@");
+    const install = [installs].flat().findLast((install) => {
+      const project = textAt(install, "projectPath");
+      return !project ||
+        files.folders.some((path) => files.isSame(path, project));
+    });
+    // A plugin from a folder on this machine runs from there, not from its copy.
+    const source = textAt(markets, market, "source", "path");
+    const inside = textAt(install, "entryDeclarations", "relativeSource");
+    const isLocal = textAt(markets, market, "source", "source") === "directory";
+    const path = isLocal && source && inside
+      ? `${source}/${inside}`
+      : textAt(install, "installPath");
+    if (!path) return [];
+    const last = switches.findLast(({ value }) =>
+      valueAt(value, id) !== undefined
+    );
+    const off = valueAt(last?.value, id)
+      ? undefined
+      : `enabledPlugins in ${
+        last?.path ?? "its settings"
+      } does not enable ${id}`;
+    return { name, path, prefix: `${name}:`, off };
+  });
+}

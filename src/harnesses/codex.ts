@@ -1,4 +1,11 @@
+import { parse as parseYaml } from "@std/yaml/parse";
+import { compareVersions } from "../text/compare.ts";
+import { listAt, textAt, valueAt } from "../text/mapping.ts";
+import { readToml } from "../text/toml.ts";
+import { folderOf } from "./files.ts";
 import { AGENTS, CLAUDE_EVENTS, type Harness } from "./harness.ts";
+
+const IMPLICIT = "allow_implicit_invocation";
 
 export const CODEX: Harness = {
   name: "codex",
@@ -7,6 +14,7 @@ export const CODEX: Harness = {
   events: CLAUDE_EVENTS,
   envelope: "hookSpecificOutput",
   cap: 10_000,
+  promptsInSubagents: true,
   pilesUp: true,
   compactionSignal: "start",
   home: { path: "~/.codex", variable: "CODEX_HOME" },
@@ -19,7 +27,61 @@ export const CODEX: Harness = {
     project: [AGENTS, ".codex/skills"],
     user: [AGENTS, "@/skills"],
     inParents: true,
+    nested: true,
     describes: false,
+  },
+  readSwitches(files) {
+    const path = `${files.home}/config.toml`;
+    // Only the user's file counts.
+    const entries = listAt(
+      files.data(path, "skills", parseIfDisabling),
+      "skills",
+      "config",
+    );
+    return (skill) => {
+      const entry = entries.findLast((entry) => {
+        const place = textAt(entry, "path");
+        return place
+          ? [skill.path, folderOf(skill)].some((own) =>
+            files.isSame(own, place)
+          )
+          : textAt(entry, "name") === skill.name;
+      });
+      if (valueAt(entry, "enabled") === false) {
+        return `skills.config in ${path}`;
+      }
+      const own = `${folderOf(skill)}/agents/openai.yaml`;
+      const data = files.data(own, IMPLICIT, parseYaml);
+      return valueAt(data, "policy", IMPLICIT) === false
+        ? `${IMPLICIT}: false in ${own}`
+        : undefined;
+    };
+  },
+  readListing(files) {
+    const paths = [files.home, ...files.folders.map((path) => `${path}/.codex`)]
+      .map((folder) => `${folder}/config.toml`);
+    const isFalse = (table: string, key: string) =>
+      paths.map((path) => valueAt(files.data(path, key, readToml), table, key))
+        .findLast((value) => value !== undefined) === false;
+    if (isFalse("skills", "include_instructions")) return () => "absent";
+    const describes = isFalse("features", "omit_skill_descriptions");
+    return () => describes ? "described" : undefined;
+  },
+  readPlugins(files) {
+    const config = `${files.home}/config.toml`;
+    const cache = `${files.home}/plugins/cache`;
+    return files.list(cache).flatMap((market) =>
+      files.list(`${cache}/${market}`).flatMap((name) => {
+        const folder = `${cache}/${market}/${name}`;
+        const id = `${name}@${market}`;
+        const entry = valueAt(files.data(config, id, readToml), "plugins", id);
+        const version = files.list(folder).sort(compareVersions).at(-1);
+        if (!entry || !version) return [];
+        const isOff = valueAt(entry, "enabled") === false;
+        const off = isOff ? `${id} is not enabled in ${config}` : undefined;
+        return { name, path: `${folder}/${version}`, prefix: `${name}:`, off };
+      })
+    );
   },
   loader: {
     drops: [
@@ -38,3 +100,7 @@ export const CODEX: Harness = {
     project: "Trust the project in Codex.",
   },
 };
+
+function parseIfDisabling(text: string): unknown {
+  return /enabled["']?\s*=\s*false/.test(text) ? readToml(text) : undefined;
+}

@@ -1,4 +1,5 @@
 import { textAt } from "../text/mapping.ts";
+import { disabledIn } from "./files.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
 export const COPILOT: Harness = {
@@ -7,6 +8,7 @@ export const COPILOT: Harness = {
   tested: "1.0.102",
   events: { prompt: "userPromptSubmitted", compaction: "preCompact" },
   envelope: "additionalContext",
+  startVariable: "COPILOT_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "compaction",
   // It names no event, and only its compaction has a trigger.
@@ -26,8 +28,11 @@ export const COPILOT: Harness = {
     project: [".github/skills", AGENTS, CLAUDE],
     user: ["@/skills", AGENTS],
     inParents: true,
+    nested: true,
     describes: true,
   },
+  readSwitches: (files) =>
+    disabledIn(files, [`${files.home}/settings.json`], "disabledSkills"),
   loader: {
     drops: [
       "unquoted-colon",

@@ -1,4 +1,4 @@
-import { listAt, textAt } from "../text/mapping.ts";
+import { listAt } from "../text/mapping.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
 export const CURSOR: Harness = {
@@ -8,9 +8,12 @@ export const CURSOR: Harness = {
   envelope: "additional_context",
   cap: 10_000,
   pilesUp: false,
-  readCall: (payload) => ({
-    cwd: textAt({ root: listAt(payload, "workspace_roots")[0] }, "root"),
-  }),
+  readCall(payload) {
+    const folders = listAt(payload, "workspace_roots").filter((root) =>
+      typeof root === "string"
+    );
+    return folders.length > 0 ? { folders } : {};
+  },
   home: { path: "~/.cursor" },
   settings: {
     project: ".cursor/hooks.json",
@@ -20,6 +23,7 @@ export const CURSOR: Harness = {
   native: {
     project: [AGENTS, ".cursor/skills", CLAUDE, ".codex/skills"],
     user: [AGENTS, "@/skills", CLAUDE, ".codex/skills"],
+    nested: true,
     describes: true,
   },
   loader: { drops: [] },

@@ -1,3 +1,5 @@
+import { listAt, textAt } from "../text/mapping.ts";
+import { disabledIn, settingIn, settingsFiles } from "./files.ts";
 import { AGENTS, type Harness } from "./harness.ts";
 
 export const GEMINI: Harness = {
@@ -6,11 +8,13 @@ export const GEMINI: Harness = {
   tested: "0.72.0",
   events: { prompt: "BeforeAgent" },
   envelope: "hookSpecificOutput",
+  startVariable: "GEMINI_PROJECT_DIR",
   pilesUp: true,
   home: { path: "~/.gemini", variable: "GEMINI_CLI_HOME", below: ".gemini" },
   settings: {
     project: ".gemini/settings.json",
     user: "settings.json",
+    rootOnly: true,
     shape: "groups",
     allowsComments: true,
     timeout: 10_000,
@@ -19,6 +23,35 @@ export const GEMINI: Harness = {
     project: [AGENTS, ".gemini/skills"],
     user: [AGENTS, "@/skills"],
     describes: true,
+  },
+  readSwitches: (files) =>
+    disabledIn(files, settingsFiles(files, ".gemini"), "skills", "disabled"),
+  readListing(files) {
+    const enabled = settingIn(
+      files,
+      settingsFiles(files, ".gemini"),
+      "skills",
+      "enabled",
+    ).at(-1)?.value;
+    return () => enabled === false ? "absent" : undefined;
+  },
+  readPlugins(files) {
+    const folder = `${files.home}/extensions`;
+    const switches = `${folder}/extension-enablement.json`;
+    return files.list(folder).map((name) => {
+      const rule = listAt(files.data(switches), name, "overrides").map(String)
+        .findLast((rule) => covers(rule, files.folders.at(-1)!));
+      const origin = files.data(
+        `${folder}/${name}/.gemini-extension-install.json`,
+        '"link"',
+      );
+      const linked = textAt(origin, "type") === "link" &&
+        textAt(origin, "source");
+      const off = rule?.startsWith("!")
+        ? `${name} is disabled in ${switches}`
+        : undefined;
+      return { name, path: linked || `${folder}/${name}`, prefix: "", off };
+    });
   },
   loader: {
     drops: ["no-front-matter", "no-name", "no-description"],
@@ -30,3 +63,12 @@ export const GEMINI: Harness = {
       'Let Gemini CLI read {dir}: add it to "context.includeDirectories" in its settings.',
   },
 };
+
+/** A rule is a folder, after `!` to disable, and before `*` to take subfolders too. */
+function covers(rule: string, folder: string): boolean {
+  const framed = (path: string) => `/${path}/`.replace(/[\\/]+/g, "/");
+  const base = framed(rule.replace(/^!|\*$/g, ""));
+  return rule.endsWith("*")
+    ? framed(folder).startsWith(base)
+    : framed(folder) === base;
+}

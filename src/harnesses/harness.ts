@@ -1,16 +1,20 @@
 // What is known of a harness. docs/contributing.md says which facts are tested.
+import type { Files, Listing, Plugin, SkillRef } from "./files.ts";
+
+export const HARNESS_NAMES = [
+  "claude-code",
+  "codex",
+  "copilot",
+  "gemini",
+  "qwen",
+  "opencode",
+  "pi",
+  "cursor",
+  "hermes",
+] as const;
 
 /** The harnesses that skillcat has a hook for. */
-export type HarnessName =
-  | "claude-code"
-  | "codex"
-  | "copilot"
-  | "gemini"
-  | "qwen"
-  | "opencode"
-  | "pi"
-  | "cursor"
-  | "hermes";
+export type HarnessName = typeof HARNESS_NAMES[number];
 
 /** What a hook is called for. */
 export type Moment = "prompt" | "start" | "subagent" | "compaction";
@@ -23,7 +27,8 @@ export interface Call {
   /** Undefined for a call that needs no answer. */
   moment?: Moment;
   prompt?: string;
-  cwd?: string;
+  /** The working directory, or each root of a workspace. */
+  folders: string[];
   conversation?: string;
   /** A subagent's history is not the conversation's. */
   isSubagent: boolean;
@@ -48,8 +53,14 @@ export interface Harness {
     | "additional_context"
     | "context"
     | "plugin";
-  /** Past this many bytes, or characters, the harness mangles the text. */
+  /** Past this many bytes, the harness mangles the text. */
   cap?: number;
+  /** The cap counts UTF-16 units instead. */
+  capsLength?: true;
+  /** The variable with the folder in which it was started; its cwd follows `cd`. */
+  startVariable?: string;
+  /** A subagent calls the prompt's hook after its own, which has the catalogue. */
+  promptsInSubagents?: true;
   /** Each turn's text stays in the history. */
   pilesUp: boolean;
   /** The event that tells of a compaction; `--on-change` needs one. */
@@ -65,6 +76,8 @@ export interface Harness {
   settings: {
     /** From the project's root. */
     project?: string;
+    /** It reads the project's file only when it is started in the root. */
+    rootOnly?: true;
     /** From the user's configuration folder. */
     user: string;
     /** `groups` nests entries under a matcher; `entries` lists them flat. */
@@ -84,8 +97,17 @@ export interface Harness {
     user: string[];
     /** Project directories also count in the parents of the working directory. */
     inParents?: true;
+    /** It also finds `GROUP/NAME/SKILL.md`. */
+    nested?: true;
+    /** It holds back a skill with `paths` until such a file is touched. */
+    honoursPaths?: true;
     describes: boolean;
   };
+  /** Returns a function that says why the user has switched a skill off. */
+  readSwitches?(files: Files): (skill: SkillRef) => string | undefined;
+  /** Returns how much its own list shows of a skill, where settings change that. */
+  readListing?(files: Files): (skill: SkillRef) => Listing | undefined;
+  readPlugins?(files: Files): Plugin[];
   /** What its own loader does to skills, for lint. */
   loader: {
     drops: Flaw[];
@@ -120,8 +142,5 @@ export const CLAUDE_EVENTS = {
   compaction: "PreCompact",
 };
 
-/** The bytes that a hook may send: what was asked, within the harness's cap. */
-export function budgetFor(harness: Harness, asked?: number): number {
-  const { cap = Infinity, pilesUp } = harness;
-  return Math.min(cap, asked ?? (pilesUp ? 10_000 : Infinity));
-}
+/** Its skills are among the personal ones, whichever harness asks. */
+export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };

@@ -11,7 +11,7 @@ export const HERMES: Harness = {
   readCall: (payload) => ({ prompt: textAt(payload, "extra", "user_message") }),
   home: { path: "~/.hermes", variable: "HERMES_HOME" },
   settings: { user: "config.yaml", shape: "yaml" },
-  native: { project: [], user: ["@/skills"], describes: false },
+  native: { project: [], user: ["@/skills"], nested: true, describes: false },
   loader: { drops: [], cutsAt: 60 },
   steps: { always: "Accept the hook when Hermes Agent asks." },
 };

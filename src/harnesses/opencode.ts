@@ -1,3 +1,6 @@
+import { matcher } from "../text/glob.ts";
+import { isMapping } from "../text/mapping.ts";
+import { settingIn } from "./files.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
 export const OPENCODE: Harness = {
@@ -20,7 +23,30 @@ export const OPENCODE: Harness = {
   native: {
     project: [AGENTS, CLAUDE, ".opencode/skill", ".opencode/skills"],
     user: [AGENTS, CLAUDE, ".opencode/skill", ".opencode/skills", "@/skills"],
+    inParents: true,
+    nested: true,
     describes: true,
+  },
+  readSwitches(files) {
+    const paths = [
+      files.home,
+      ...files.folders.flatMap((path) => [path, `${path}/.opencode`]),
+    ]
+      .flatMap((
+        folder,
+      ) => [`${folder}/opencode.json`, `${folder}/opencode.jsonc`]);
+    const rules = settingIn(files, paths, "permission", "skill").flatMap((
+      { path, value },
+    ) =>
+      Object.entries(isMapping(value) ? value : { "*": value })
+        .map(([glob, action]) => ({ path, action, matches: matcher([glob]) }))
+    );
+    return ({ name }) => {
+      const rule = rules.findLast(({ matches }) => matches(name));
+      return rule?.action === "deny"
+        ? `"deny" under permission.skill in ${rule.path}`
+        : undefined;
+    };
   },
   loader: {
     drops: ["no-front-matter", "no-name", "no-description"],

@@ -11,11 +11,14 @@ export const PI: Harness = {
   settings: {
     project: ".pi/extensions/skillcat.ts",
     user: "extensions/skillcat.ts",
+    rootOnly: true,
     shape: "module",
   },
   native: {
     project: [AGENTS, ".pi/skills"],
     user: [AGENTS, "@/skills"],
+    inParents: true,
+    nested: true,
     describes: true,
   },
   loader: {

@@ -1,3 +1,4 @@
+import { disabledIn, settingsFiles } from "./files.ts";
 import { AGENTS, CLAUDE_EVENTS, type Harness } from "./harness.ts";
 
 export const QWEN: Harness = {
@@ -6,6 +7,7 @@ export const QWEN: Harness = {
   tested: "0.24.4",
   events: CLAUDE_EVENTS,
   envelope: "hookSpecificOutput",
+  startVariable: "QWEN_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "start",
   forgetsStart: true,
@@ -15,6 +17,7 @@ export const QWEN: Harness = {
   settings: {
     project: ".qwen/settings.json",
     user: "settings.json",
+    rootOnly: true,
     shape: "groups",
     allowsComments: true,
     onWindows: { shell: "powershell" },
@@ -22,8 +25,11 @@ export const QWEN: Harness = {
   native: {
     project: [AGENTS, ".qwen/skills"],
     user: [AGENTS, "@/skills"],
+    honoursPaths: true,
     describes: true,
   },
+  readSwitches: (files) =>
+    disabledIn(files, settingsFiles(files, ".qwen"), "skills", "disabled"),
   loader: { drops: ["no-front-matter", "no-name", "no-description"] },
   steps: {
     project: "If folder trust is on in Qwen Code, trust this folder.",

@@ -1,16 +1,19 @@
 // The command hooks. Any exit code but 0 can block the user's prompt.
-import { isEmpty, render } from "../catalogue/render.ts";
+import { fit, isEmpty } from "../catalogue/render.ts";
 import type { Call, Harness } from "../harnesses/harness.ts";
-import { args, exit, write } from "../host/process.ts";
+import { absolute } from "../host/paths.ts";
+import { args, envIfAllowed, exit, write } from "../host/process.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { remove } from "../host/write.ts";
-import { parseFlags, RENDER_FLAGS } from "../project/flags.ts";
-import { scan } from "../project/library.ts";
+import { parseFlags } from "../project/flags.ts";
+import { RENDER_FLAGS } from "../project/options.ts";
+import { findSkills, openProject } from "../project/project.ts";
 import { escapeUnit } from "../text/escape.ts";
-import { prepare, warn, warnOfFaults } from "./injection.ts";
+import { prepare, SIGNAL_ONLY } from "./injection.ts";
 import { readPayload, understand } from "./input.ts";
 import { memoryPath } from "./memory.ts";
 import { news } from "./on_change.ts";
+import { warn, warnOfFaults, warnOfSettings } from "./warn.ts";
 
 /**
  * Answers one call on stdout, and exits 0 whatever happens. With no harness,
@@ -33,9 +36,14 @@ export async function runHook(
 
 function plain(argv: string[]): string {
   const { values, operands } = parseFlags(argv, RENDER_FLAGS);
-  const catalogue = scan(operands, values);
+  const project = openProject(operands, { settings: true, ...values }, {
+    onBroken: warnOfSettings,
+  });
+  const catalogue = findSkills(project);
   warnOfFaults(catalogue);
-  return isEmpty(catalogue, values) ? "" : render(catalogue, values);
+  return isEmpty(catalogue)
+    ? ""
+    : fit(catalogue, { ...values, ...project.settings }).text;
 }
 
 async function reply(harness: Harness, argv: string[]): Promise<string> {
@@ -50,19 +58,30 @@ async function reply(harness: Harness, argv: string[]): Promise<string> {
 }
 
 function textFor(harness: Harness, argv: string[], call: Call): string {
-  const { moment, conversation, prompt } = call;
-  const { catalogue, options } = prepare(harness, argv, call.cwd);
+  const { moment, conversation, prompt, folders, isSubagent } = call;
+  if (harness.promptsInSubagents && isSubagent && moment === "prompt") {
+    return "";
+  }
+  const start = harness.startVariable && envIfAllowed(harness.startVariable);
+  const { catalogue, options } = prepare(harness, argv, {
+    folders,
+    start: start && absolute(start),
+    onBroken: warnOfSettings,
+  });
+  if (options.signalOnly && !options.onChange) return "";
   options.prompt = prompt ?? options.prompt;
-  const isSilent = moment === "compaction" ||
-    isEmpty(catalogue, options);
+  const isSilent = moment === "compaction" || isEmpty(catalogue);
   warnOfFaults(catalogue);
 
   if (
-    options.onChange && harness.compactionSignal && conversation &&
-    !call.isSubagent
+    options.onChange && harness.compactionSignal && conversation && !isSubagent
   ) {
     try {
-      const path = memoryPath([harness.title, conversation, ...argv]);
+      const path = memoryPath([
+        harness.title,
+        conversation,
+        ...argv.filter((arg) => arg !== SIGNAL_ONLY),
+      ]);
       if (isSilent || (moment === "start" && !call.isResumed)) remove(path);
       if (moment === "start" && harness.forgetsStart) return "";
       if (!isSilent) return news(path, catalogue, options);
@@ -70,7 +89,7 @@ function textFor(harness: Harness, argv: string[], call: Call): string {
       warn(`Cannot remember what was sent: ${reasonOf(error)}`);
     }
   }
-  return isSilent ? "" : render(catalogue, options);
+  return isSilent ? "" : fit(catalogue, options).text;
 }
 
 /** In ASCII, because some harnesses decode each chunk of the pipe apart. */

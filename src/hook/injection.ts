@@ -1,58 +1,113 @@
 // The text that a hook or a plugin adds, apart from how it is delivered.
-import type { RenderOptions } from "../catalogue/render.ts";
-import { budgetFor, type Harness } from "../harnesses/harness.ts";
-import { absolute } from "../host/paths.ts";
-import { write } from "../host/process.ts";
-import { reasonOf } from "../host/runtime.ts";
-import { parseFlags, RENDER_FLAGS, type Values } from "../project/flags.ts";
-import { scan } from "../project/library.ts";
-import { withoutNative } from "../project/native.ts";
+import type { FitOptions } from "../catalogue/render.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { parseFlags, type Values } from "../project/flags.ts";
+import { HarnessView, withoutNative } from "../project/harness_view.ts";
+import { flagsFor, RENDER_FLAGS } from "../project/options.ts";
+import {
+  findSkills,
+  type Found,
+  openProject,
+  type Project,
+} from "../project/project.ts";
+import type { SettingsError } from "../project/settings_file.ts";
 import type { Catalogue } from "../skills/scan.ts";
-import { printable } from "../text/escape.ts";
+import { byteLength } from "../text/size.ts";
 
 export const HOOK_FLAGS = {
+  ...flagsFor("onChange", "skipNative"),
   ...RENDER_FLAGS,
-  "on-change": { help: "Send the catalogue once, and then only what is new" },
-  "skip-native": { help: "Leave out skills that the harness describes itself" },
+  signalOnly: {
+    help: "For a compaction's entry: add nothing unless --on-change is on",
+  },
 } as const;
 
+export const SIGNAL_ONLY = "--signal-only";
+
 export interface Injection {
+  project: Project;
+  view: HarnessView;
+  /** All that applies in the project, whatever the harness. */
+  found: Found;
+  /** What is left of it for this harness. */
   catalogue: Catalogue;
-  /** With the budget that holds in this harness. */
-  options: RenderOptions & Values<typeof HOOK_FLAGS>;
+  /** With the settings, and the budget that holds in this harness. */
+  options: FitOptions & Values<typeof HOOK_FLAGS>;
 }
 
-/** Scans as a hook's arguments say, from the harness's working directory. */
+interface Origin {
+  /** The harness's working directory, or each root of its workspace. */
+  folders?: string[];
+  start?: string;
+  onBroken?(error: SettingsError): void;
+}
+
+/** Finds the skills as a hook's arguments and the project's settings say. */
 export function prepare(
   harness: Harness,
   args: string[],
-  cwd = ".",
+  origin: Origin = {},
 ): Injection {
   const { values, operands } = parseFlags(args, HOOK_FLAGS);
-  const found = scan(operands, { recursive: values.recursive, cwd });
+  const open = (cwd?: string) =>
+    openProject(operands, { settings: true, ...values, cwd }, origin);
+  const [first, ...others] = origin.folders ?? [];
+  const project = open(first);
+  const found = others.reduce(
+    (all, cwd) => joined(all, findSkills(open(cwd))),
+    findSkills(project),
+  );
+  const view = new HarnessView(harness, project);
+  const catalogue = {
+    skills: found.skills.filter((skill) => !view.whyOff(skill)),
+    diagnostics: [...found.diagnostics, ...view.diagnostics],
+  };
   return {
-    catalogue: values.skipNative
-      ? withoutNative(found, harness, absolute(cwd))
-      : found,
-    options: { ...values, budget: budgetFor(harness, values.budget) },
+    project,
+    view,
+    found,
+    catalogue: project.settings.skipNative
+      ? withoutNative(catalogue, view)
+      : catalogue,
+    options: {
+      ...values,
+      ...project.settings,
+      include: [],
+      exclude: [],
+      ...budgetFor(harness, project.settings.budget),
+    },
   };
 }
 
-/** Tells of a failure on stderr, which no harness sends to the model. */
-export function warn(reason: unknown): void {
-  try {
-    write("stderr", `skillcat: ${printable(reasonOf(reason))}\n`);
-  } catch {
-    // There is nowhere left to tell, and a hook must still exit 0.
-  }
+/** Adds the skills of another root of the workspace, after the first's own. */
+function joined(first: Found, next: Found): Found {
+  const names = new Set(first.skills.map(({ name }) => name));
+  return {
+    ...first,
+    skills: [
+      ...first.skills,
+      ...next.skills.filter(({ name }) => !names.has(name)),
+    ],
+    diagnostics: [...first.diagnostics, ...next.diagnostics],
+  };
 }
 
-const MAX_WARNINGS = 10;
+/** The bytes that a hook sends where each turn's text stays in the history. */
+export const DEFAULT_BUDGET = 10_000;
 
-export function warnOfFaults({ diagnostics }: Catalogue): void {
-  for (const { path, message } of diagnostics.slice(0, MAX_WARNINGS)) {
-    warn(`${path}: ${message}`);
+/** What a hook may send: the bytes that were asked for, within the harness's cap. */
+export function budgetFor(
+  { cap = Infinity, capsLength, pilesUp }: Harness,
+  asked?: number,
+): Pick<FitOptions, "budget" | "sizeOf"> {
+  if (!capsLength || (asked ?? Infinity) <= cap) {
+    return {
+      budget: Math.min(cap, asked ?? (pilesUp ? DEFAULT_BUDGET : Infinity)),
+    };
   }
-  const more = diagnostics.length - MAX_WARNINGS;
-  if (more > 0) warn(`and ${more} more; "skillcat doctor" lists them all`);
+  const sizeOf = asked
+    ? (text: string) =>
+      Math.max(text.length, Math.ceil(byteLength(text) * cap / asked))
+    : (text: string) => text.length;
+  return { budget: cap, sizeOf };
 }

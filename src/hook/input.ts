@@ -43,7 +43,7 @@ async function collect(): Promise<Payload> {
 export function understand(harness: Harness, payload: Payload): Call {
   const call: Call = {
     prompt: textAt(payload, "prompt"),
-    cwd: textAt(payload, "cwd") || undefined,
+    folders: [textAt(payload, "cwd") || "."],
     conversation: textAt(payload, "session_id"),
     isSubagent: Boolean(payload.agent_id),
     isResumed: payload.source === "resume",

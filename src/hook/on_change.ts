@@ -1,14 +1,10 @@
 // For harnesses that keep every injection: send only what is news.
-import { MATCH_LENGTH, type Plan } from "../catalogue/budget.ts";
-import {
-  fit,
-  render,
-  type RenderOptions,
-  visible,
-} from "../catalogue/render.ts";
+import { MATCH_LENGTH } from "../catalogue/budget.ts";
+import type { Plan } from "../catalogue/page.ts";
+import { fit, type FitOptions, visible } from "../catalogue/render.ts";
 import { relevant } from "../match/rank.ts";
 import type { Catalogue } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";
 import { prune, recall, remember } from "./memory.ts";
 
@@ -21,9 +17,10 @@ const MORE = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
 export function news(
   path: string,
   catalogue: Catalogue,
-  options: RenderOptions,
+  options: FitOptions,
 ): string {
-  const skills = digest(render(catalogue, { ...options, budget: undefined }));
+  const whole = fit(catalogue, { ...options, budget: undefined }).text;
+  const skills = digest(`${options.budget} ${options.findWith} ${whole}`);
   const memory = recall(path);
   if (memory?.skills !== skills) {
     const { text, cut } = fit(catalogue, options);
@@ -34,7 +31,7 @@ export function news(
 
   const { described } = memory;
   const needed: Skill[] = described
-    ? relevant(visible(catalogue.skills, options.exclude), options.prompt ?? "")
+    ? relevant(visible(catalogue.skills), options.prompt ?? "")
       .filter(({ name }) => !described.includes(name))
     : [];
   if (needed.length === 0) {
@@ -54,7 +51,7 @@ export function news(
 function describedIn(plan: Plan): string[] {
   return [...plan]
     .filter(([skill, text]) =>
-      text === skill.description || text.length >= MATCH_LENGTH
+      text === summaryOf(skill) || text.length >= MATCH_LENGTH
     )
     .map(([{ name }]) => name);
 }

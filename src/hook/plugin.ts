@@ -1,7 +1,8 @@
 // The in-process plugins. An exception here can end the user's turn.
-import { isEmpty, render } from "../catalogue/render.ts";
+import { fit, isEmpty } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { prepare, warn } from "./injection.ts";
+import { prepare } from "./injection.ts";
+import { warn, warnOfSettings } from "./warn.ts";
 
 /** What a plugin can be given when it is loaded. */
 export interface PluginOptions {
@@ -21,9 +22,12 @@ export function withCatalogue(
   { args = [] }: PluginOptions = {},
 ): string {
   try {
-    const { catalogue, options } = prepare(harness, args, cwd);
-    if (isEmpty(catalogue, options)) return system;
-    return [system, render(catalogue, options)].filter(Boolean).join("\n\n");
+    const { catalogue, options } = prepare(harness, args, {
+      folders: [cwd],
+      onBroken: warnOfSettings,
+    });
+    if (isEmpty(catalogue)) return system;
+    return [system, fit(catalogue, options).text].filter(Boolean).join("\n\n");
   } catch (error) {
     warn(error);
     return system;

@@ -64,3 +64,9 @@ export function shortPath(path: string): string {
   const here = cwd();
   return isInside(path, here) ? relative(here, path) || "." : path;
 }
+
+/** A folder and those above it, the nearest first. */
+export function upwardFrom(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upwardFrom(parent)];
+}

@@ -1,4 +1,4 @@
-import { codeOf, deno, fs, isWindows } from "./runtime.ts";
+import { codeOf, deno, fs, isAllowed, isWindows } from "./runtime.ts";
 
 export function args(): string[] {
   return deno ? deno.args : globalThis.process.argv.slice(2);
@@ -12,6 +12,11 @@ export function cwd(): string {
 export function env(name: string): string | undefined {
   return (deno ? deno.env.get(name) : globalThis.process.env[name]) ||
     undefined;
+}
+
+/** Like {@linkcode env}; unset too where Deno would refuse, or would ask. */
+export function envIfAllowed(name: string): string | undefined {
+  return isAllowed({ name: "env", variable: name }) ? env(name) : undefined;
 }
 
 /** The variable that names the home directory. */

@@ -1,6 +1,6 @@
 // Other programs, and the one that runs us.
 import { child } from "./paths.ts";
-import { codeOf, deno, fs, isWindows } from "./runtime.ts";
+import { codeOf, deno, fs, isAllowed, isWindows } from "./runtime.ts";
 import { createFile } from "./write.ts";
 
 export function execPath(): string {
@@ -67,9 +67,7 @@ export function processId(): number {
 
 /** True only when it is certain that no process has this id. */
 export function isGone(pid: number): boolean {
-  if (deno && deno.permissions.querySync({ name: "run" }).state !== "granted") {
-    return false;
-  }
+  if (!isAllowed({ name: "run" })) return false;
   try {
     globalThis.process.kill(pid, 0);
     return false;

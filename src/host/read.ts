@@ -1,4 +1,4 @@
-import { codeOf, deno, fs } from "./runtime.ts";
+import { codeOf, deno, fs, isAllowed } from "./runtime.ts";
 
 export type Kind = "file" | "folder" | "link" | "other";
 
@@ -102,4 +102,21 @@ export function readHead(path: string, buffer: Uint8Array): Uint8Array {
 
 export function readBytes(path: string): Uint8Array {
   return deno ? deno.readFileSync(path) : fs.readFileSync(path);
+}
+
+/** Like {@linkcode stat}, for a place that nobody named: a refusal is absence. */
+export function peek(path: string): Stat | undefined {
+  try {
+    return isAllowed({ name: "read", path }) ? stat(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+/** Like {@linkcode listFolder}; empty for what is missing or refused. */
+export function peekFolder(path: string): FolderEntry[] {
+  try {
+    return peek(path)?.kind === "folder" ? listFolder(path) : [];
+  } catch {
+    return [];
+  }
 }

@@ -23,3 +23,8 @@ export function reasonOf(error: unknown): string {
   if (codeOf(error) === "EACCES") return "permission denied";
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Whether Deno grants a permission without asking. True on other runtimes. */
+export function isAllowed(permission: Deno.PermissionDescriptor): boolean {
+  return !deno || deno.permissions.querySync(permission).state === "granted";
+}

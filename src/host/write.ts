@@ -1,4 +1,4 @@
-import { child, dirname, resolve } from "./paths.ts";
+import { basename, child, dirname, resolve } from "./paths.ts";
 import { linkTarget, listFolder, realPath, stat } from "./read.ts";
 import { codeOf, deno, fs } from "./runtime.ts";
 
@@ -66,4 +66,18 @@ export function removeDrafts(folder: string): void {
 /** Letters and digits that no parallel process will pick. */
 export function randomId(): string {
   return Math.random().toString(36).slice(2);
+}
+
+/** Where a write to `path` would land, through links that may lead nowhere yet. */
+export function landing(path: string, links = 0): string {
+  if (stat(path)) return realPath(path);
+  if (dirname(path) === path) return path;
+  if (links > 40) {
+    throw new Error(`Cannot write ${path}: its links form a loop`);
+  }
+  const folder = landing(dirname(path), links);
+  const target = linkTarget(path);
+  return target
+    ? landing(resolve(folder, target), links + 1)
+    : child(folder, basename(path));
 }

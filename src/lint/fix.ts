@@ -2,12 +2,15 @@ import { absolute, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { rename, setMode, writeAtomic } from "../host/write.ts";
+import { openProject } from "../project/project.ts";
+import { checkWritable } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
-import { readWhole } from "../skills/contents.ts";
 import { type Diagnostic, unwritable } from "../skills/diagnostic.ts";
+import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { lineStart } from "../text/lines.ts";
-import { lint, Linter, type LintOptions, type Report } from "./lint.ts";
+import { lint, type LintOptions, type Report } from "./lint.ts";
+import { Linter } from "./linter.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import { findTargets } from "./targets.ts";
 
@@ -31,8 +34,9 @@ export function fix(
   paths?: string | string[],
   options: FixOptions = {},
 ): FixReport {
-  const linter = new Linter(options);
-  const { skills, diagnostics } = findTargets(paths, options);
+  const project = openProject(paths, options, { isShared: true });
+  const linter = new Linter(project, options.rules);
+  const { skills, diagnostics } = findTargets(project);
   const misnamed = linter.graded(diagnostics).filter(({ fixable }) => fixable);
   const planned = [
     ...skills.flatMap((skill) => plan(skill, linter, skills)),
@@ -45,6 +49,7 @@ export function fix(
   const failures: Diagnostic[] = [];
   const changes = planned.filter((change) => {
     try {
+      checkWritable(project, change.path);
       if (!options.dryRun) apply(change);
       return true;
     } catch (error) {

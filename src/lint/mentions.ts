@@ -52,7 +52,10 @@ export function mentionsIn(
     if (!sign.test(text)) return;
 
     const add = (written: string, at: number, form: Mention["form"]) => {
-      const place = locate(form === "link" ? decoded(written) : written, names);
+      const place = placeOf(
+        form === "link" ? decoded(written) : written,
+        names,
+      );
       if (!place) return;
       mentions.push({
         path: place.path,
@@ -114,7 +117,7 @@ function decoded(target: string): string {
   }
 }
 
-function locate(
+function placeOf(
   written: string,
   names: string[],
 ): Pick<Mention, "path" | "isAnchored" | "isDotted"> | undefined {

@@ -1,7 +1,7 @@
 // Judges the files that a SKILL.md names: are they the skill's, and are they there?
 import { dirname, isInside, relative, resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
-import { projectFolders } from "../project/directories.ts";
+import { locate } from "../project/place.ts";
 import { listContents } from "../skills/contents.ts";
 import type { Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -79,7 +79,7 @@ function elsewhere(
   if (!isInside(target, folder)) return stat(target) && target;
   if (isAnchored || !path.includes("/")) return undefined;
   const home = dirname(folder);
-  return [...new Set([home, dirname(home), ...projectFolders(home)])]
+  return [...new Set([home, dirname(home), ...locate(home).folders])]
     .map((root) => resolve(root, path)).find((path) => stat(path));
 }
 

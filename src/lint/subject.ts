@@ -1,12 +1,7 @@
 // One skill, read once for all the rules.
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname } from "../host/paths.ts";
-import {
-  bodyOf,
-  type Content,
-  listContents,
-  readWhole,
-} from "../skills/contents.ts";
+import { bodyOf, type Content, listContents } from "../skills/contents.ts";
 import type { Diagnostic, Fault } from "../skills/diagnostic.ts";
 import {
   type Entry,
@@ -18,6 +13,7 @@ import {
   parseWhole,
   readEntry,
 } from "../skills/front_matter/fields.ts";
+import { readWhole } from "../skills/read.ts";
 import { describe, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isMapping } from "../text/mapping.ts";
@@ -62,7 +58,7 @@ export function subjectOf(
     Object.assign(readEntry(front, entry), entry)
   );
   const flow = fields.length === 0 && parseWhole(front).value;
-  const { name, description, hidden, pinned, faults } = describe(front);
+  const { name, faults, ...described } = describe(front);
   const contents = listContents(folder)
     .filter(({ path }) => path !== skill.path);
   const files = contents.filter(({ kind }) => kind === "file");
@@ -82,11 +78,9 @@ export function subjectOf(
   const bodyLine = front.closes + 1;
   return {
     name: name || basename(folder),
-    description,
+    ...described,
     path: skill.path,
     dir: skill.dir,
-    hidden,
-    pinned,
     strict,
     harnesses,
     hasName: name !== "",

@@ -1,12 +1,13 @@
 // Turns the paths given to lint into skills.
+import { wanted } from "../catalogue/render.ts";
 import { basename, child, dirname } from "../host/paths.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { directories } from "../project/directories.ts";
-import type { ScanOptions } from "../project/library.ts";
+import { packageOf, type Project } from "../project/project.ts";
 import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
-import { duplicate, identify } from "../skills/scan.ts";
+import { duplicate } from "../skills/precedence.ts";
+import { identify } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import {
   type Directory,
@@ -23,11 +24,8 @@ interface Targets {
   diagnostics: Diagnostic[];
 }
 
-export function findTargets(
-  paths: string | string[] | undefined,
-  options: ScanOptions,
-): Targets {
-  const given = directories(paths, options.cwd);
+export function findTargets(project: Project): Targets {
+  const { dirs: given, settings: options } = project;
   const own: Walk = { skills: [], others: [], diagnostics: [] };
   const dirs = given.filter((dir) => {
     try {
@@ -39,18 +37,21 @@ export function findTargets(
   });
   const found = walk(dirs, options.recursive);
   found.others.push(...own.others);
-  const misses = nearMisses(found, options.recursive);
+  const misses = nearMisses(dirs, found, options.recursive);
   const read = identify([...own.skills, ...found.skills]);
-  const skills = [...read.skills, ...read.shadowed];
-  const files = new Set(skills.map(({ path }) => path));
+  const all = [...read.skills, ...read.shadowed];
+  const skills = all.filter(wanted(options));
+  const files = new Set(all.map(({ path }) => path));
   const diagnostics = [
     ...own.diagnostics,
     ...found.diagnostics.filter(({ path }) => !files.has(path)),
-    ...read.diagnostics.filter(({ rule }) => rule === "unreadable"),
+    ...read.diagnostics.filter(({ rule }) =>
+      rule === "unreadable" || rule === "link-as-text"
+    ),
     ...misses,
-    ...duplicates(skills, options.recursive),
+    ...duplicates(skills, project),
   ];
-  if (skills.length === 0) diagnostics.push(noSkills(given, misses));
+  if (skills.length === 0) diagnostics.push(noSkills(project, misses));
   return { skills, diagnostics };
 }
 
@@ -94,19 +95,29 @@ function folderAt(path: string): Folder {
   };
 }
 
-/** In a whole repository, only skills side by side can be duplicates. */
-function duplicates(skills: Skill[], recursive = false): Diagnostic[] {
+/**
+ * In a whole repository, only skills side by side can be duplicates. Packages
+ * may each have their own skill of a name.
+ */
+function duplicates(
+  skills: Skill[],
+  { settings, sources }: Project,
+): Diagnostic[] {
+  const hasPackages = sources.dirs?.kind === "project";
   const holders = new Map<string, Skill>();
   return skills.flatMap((skill) => {
     const keys = [`${dirname(dirname(skill.path))}\0${skill.name}`];
-    if (!recursive) keys.push(skill.name);
+    if (!settings.recursive) {
+      keys.push(`${hasPackages ? packageOf(skill) : ""}\0\0${skill.name}`);
+    }
     const winner = keys.map((key) => holders.get(key)).find(Boolean);
     for (const key of keys) if (!holders.has(key)) holders.set(key, skill);
     return winner ? duplicate(skill, winner) : [];
   });
 }
 
-function noSkills(given: Directory[], misses: Diagnostic[]): Diagnostic {
+function noSkills({ dirs, root }: Project, misses: Diagnostic[]): Diagnostic {
+  const given = dirs.length > 0 ? dirs : [{ path: root }];
   const seen = new Set(
     misses.filter(({ rule }) => rule === "too-deep").map(({ path }) =>
       dirname(dirname(path))

@@ -1,5 +1,5 @@
 // BM25, with no stored index.
-import type { Skill } from "../skills/skill.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { tally } from "./tally.ts";
 import { fold, namesIn, type Term, termsOf } from "./words.ts";
 
@@ -24,8 +24,8 @@ export function rank(
   const terms = termsOf(query);
   if (terms.length === 0) return [];
   const scores = new Float64Array(skills.length);
-  const heads = skills.map(({ name, description }) =>
-    `${name} `.repeat(NAME_WEIGHT) + description
+  const heads = skills.map((skill) =>
+    `${skill.name} `.repeat(NAME_WEIGHT) + summaryOf(skill)
   );
   addScores(scores, heads, terms);
   if (bodies) addScores(scores, bodies, terms);

@@ -1,5 +1,6 @@
-import { bodyOf, readWhole } from "../skills/contents.ts";
+import { bodyOf } from "../skills/contents.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { type Match, rank } from "./rank.ts";
 import { namesIn } from "./words.ts";

@@ -1,64 +1,129 @@
-import { absolute, DELIMITER, dirname, resolve } from "../host/paths.ts";
-import { env, HOME } from "../host/process.ts";
-import { stat } from "../host/read.ts";
+// The skills directories of a project, in order of precedence.
+import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
+import { absolute, isInside, relative, resolve } from "../host/paths.ts";
+import { env, envIfAllowed, HOME } from "../host/process.ts";
+import { peek, peekFolder } from "../host/read.ts";
 import type { Directory } from "../skills/walk.ts";
+import { groupBy } from "../text/group_by.ts";
+import { expand, pathMatcher } from "./globs.ts";
+import { SETTINGS } from "./options.ts";
+import type { Place } from "./place.ts";
+import type { Resolved } from "./resolve.ts";
 
-const USUAL = [".agents/skills", ".claude/skills"];
-
-/** The skills directories to look in, in order of precedence. */
-export function directories(
-  given: string | string[] = [],
-  cwd?: string,
-): Directory[] {
-  const args = [given].flat();
-  const named = args.length > 0
-    ? args
-    : env("SKILLS_DIR")?.split(DELIMITER).filter(Boolean) ?? [];
-  const paths = named.length > 0
-    ? named.map((path) => absolute(path, cwd))
-    : defaults(absolute(".", cwd));
-  return [...new Set(paths)].map((path) => ({
-    path,
-    isNamed: named.length > 0,
-  }));
+export interface SkillsDirectory extends Directory {
+  /**
+   * `named` is an argument or `SKILLS_DIR`. `borrowed` is the main checkout's, or
+   * that of the project around a submodule.
+   */
+  origin: "named" | "settings" | "default" | "borrowed" | "personal";
 }
 
-function defaults(cwd: string): string[] {
+export const USUAL: readonly string[] = SETTINGS.dirs.default;
+
+/** At the start of a path in a hook's arguments, it outlives a move of the project. */
+export const ROOT_MARK = "{root}/";
+
+export function directories(
+  place: Place,
+  { settings, sources }: Resolved,
+): SkillsDirectory[] {
+  const rooted = (path: string) =>
+    path.startsWith(ROOT_MARK)
+      ? resolve(place.root, path.slice(ROOT_MARK.length))
+      : path;
+  const ignores = settings.ignore?.length
+    ? pathMatcher(settings.ignore.map(rooted), sources.ignore!.base)
+    : undefined;
+  const source = sources.dirs;
+  const given = settings.dirs ?? [];
+
+  if (source?.kind === "option" || source?.kind === "variable") {
+    const paths = new Set(
+      given.map((path) => absolute(rooted(path), source.base)),
+    );
+    // What is asked for by name is read, even in an ignored place.
+    return [...paths].map((path) => ({
+      path,
+      origin: "named",
+      isNamed: true,
+      ignores: ignores?.(path) ? undefined : ignores,
+    }));
+  }
+  // On Deno this names a missing --allow-env, which would hide the variable.
+  env(SETTINGS.dirs.variable);
+  // What a glob matches only in the main checkout is then borrowed from there.
+  const expandIn = (glob: string, base: string) => {
+    const { top = base, main } = place.worktree ?? {};
+    const there = main && isInside(base, top)
+      ? expand(glob, resolve(main, relative(top, base)))
+      : [];
+    const mirrored = there.filter((path) =>
+      isInside(path, main!) && !isInside(path, top)
+    ).map((path) => resolve(top, relative(main!, path)));
+    return [...expand(glob, base, ignores), ...mirrored];
+  };
+  const own = source
+    ? given.flatMap((glob) =>
+      expandIn(glob, source.base).map((path) =>
+        entry(path, "settings", !USUAL.includes(glob))
+      )
+    )
+    : usualIn(place.folders).map((path) => entry(path, "default"));
+  const all = [
+    ...own.map((dir) => inMainCheckout(dir, place)),
+    ...source
+      ? []
+      : usualIn(place.outer).map((path) => entry(path, "borrowed")),
+    ...personal().map((path) => entry(path, "personal")),
+  ];
+  return groupBy(all, ({ path }) => path).map(([dir]) => ({ ...dir, ignores }))
+    .filter(({ path }) => !ignores?.(path));
+}
+
+function entry(
+  path: string,
+  origin: SkillsDirectory["origin"],
+  isNamed = false,
+): SkillsDirectory {
+  return { path, origin, isNamed };
+}
+
+function usualIn(folders: string[]): string[] {
+  return folders.flatMap((folder) => USUAL.map((dir) => resolve(folder, dir)));
+}
+
+/** Skills that git ignores are absent from a linked worktree. */
+function inMainCheckout(
+  dir: SkillsDirectory,
+  { worktree }: Place,
+): SkillsDirectory {
+  if (!worktree || !isInside(dir.path, worktree.top)) return dir;
+  const hasOwn = peekFolder(dir.path).some(({ kind }) => kind !== "file");
+  const path = resolve(worktree.main, relative(worktree.top, dir.path));
+  return hasOwn || !peek(path) ? dir : entry(path, "borrowed");
+}
+
+function personal(): string[] {
   const home = env(HOME);
-  const roots = [...projectFolders(cwd), ...home ? [absolute(home)] : []];
-  const paths = roots.flatMap((root) => USUAL.map((dir) => resolve(root, dir)));
-  return home || env("XDG_DATA_HOME")
-    ? [...paths, resolve(dataHome(), "snens/skills")]
-    : paths;
+  return [
+    ...home
+      ? [
+        absolute("~/.agents/skills"),
+        resolve(configHome({ home: CLAUDE_HOME }), "skills"),
+      ]
+      : [],
+    ...home || env("XDG_DATA_HOME")
+      ? [resolve(dataHome(), "snens/skills")]
+      : [],
+  ];
 }
 
 export function dataHome(): string {
   return absolute(env("XDG_DATA_HOME") ?? "~/.local/share");
 }
 
-/** `cwd` and its parents up to the git root; `cwd` alone outside git. */
-export function projectFolders(cwd: string): string[] {
-  const folders = [];
-  for (let folder = cwd;; folder = dirname(folder)) {
-    folders.push(folder);
-    if (stat(resolve(folder, ".git"))) return folders;
-    if (dirname(folder) === folder) return [cwd];
-  }
-}
-
-/** The git root, or the working directory outside git. */
-export function projectRoot(cwd?: string): string {
-  return projectFolders(absolute(".", cwd)).at(-1)!;
-}
-
-/**
- * Where a new skill goes: the first directory named, or else the project's
- * first skills directory, or else `.agents/skills` at the project's root.
- */
-export function directoryForNew(dir?: string): string {
-  const [first] = directories(dir);
-  if (first.isNamed) return first.path;
-  const folders = projectFolders(absolute("."));
-  return folders.flatMap((folder) => USUAL.map((dir) => resolve(folder, dir)))
-    .find((path) => stat(path)) ?? resolve(folders.at(-1)!, USUAL[0]);
+/** The user's configuration folder for a harness. */
+export function configHome({ home }: Pick<Harness, "home">): string {
+  const moved = home.variable && envIfAllowed(home.variable);
+  return moved ? absolute(home.below ?? ".", moved) : absolute(home.path);
 }

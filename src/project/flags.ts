@@ -3,47 +3,77 @@ import { parseArgs } from "@std/cli/parse-args";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 
-/** The command line is wrong. */
-export class UsageError extends Error {}
+/** The command line, or an option, is wrong. */
+export class UsageError extends RangeError {}
 
 export interface Flag {
   help: string;
   /** The value's name in help (`N` and `BYTES` are numbers), or its choices. */
   value?: string | readonly string[];
   repeat?: true;
+  /** Each value is `ID=CHOICE`, and together they are one mapping. */
+  pairs?: true;
+  /** The flag's name, where it is not the option's: `dryRun` is `--dry-run`. */
+  flag?: string;
 }
 
+/** By the names of their options. */
 export type Flags = Record<string, Flag>;
 
-type CamelCase<Name> = Name extends `${infer A}-${infer B}`
-  ? `${A}${Capitalize<B>}`
-  : Name;
+type Value<F> = F extends { value: readonly (infer Choice)[] } ? Choice
+  : F extends { value: "N" | "BYTES" } ? number
+  : F extends { value: string } ? string
+  : boolean;
 
-/** Each flag's value, typed by its definition: `--dry-run` is `dryRun`. */
+/** Each option's value, typed by its definition. */
 export type Values<F extends Flags> = {
-  -readonly [K in keyof F as CamelCase<K>]?: F[K] extends { repeat: true }
-    ? string[]
-    : F[K] extends { value: readonly (infer Choice)[] } ? Choice
-    : F[K] extends { value: "N" | "BYTES" } ? number
-    : F[K] extends { value: string } ? string
-    : boolean;
+  -readonly [K in keyof F]?: F[K] extends { pairs: true }
+    ? Record<string, Value<F[K]>>
+    : F[K] extends { repeat: true } ? Value<F[K]>[]
+    : Value<F[K]>;
 };
 
-/** Splits arguments into flags and operands. Throws a {@linkcode UsageError}. */
+/** Without its dashes. */
+export function flagName(option: string, { flag }: Flag): string {
+  return flag ?? option.replace(/[A-Z]/g, "-$&").toLowerCase();
+}
+
+export function isNumeric({ value }: Flag): boolean {
+  return value === "N" || value === "BYTES";
+}
+
+/**
+ * Splits arguments into flags and operands. Each switch has a `--no-` form.
+ * Throws a {@linkcode UsageError}.
+ */
 export function parseFlags<F extends Flags>(
   args: string[],
   flags: F,
 ): { values: Values<F>; operands: string[] } {
-  if (args.length === 0) return { values: {}, operands: [] };
-  const names = Object.keys(flags);
-  const parsed = parseArgs(attachValues(args, flags), {
-    boolean: names.filter((name) => !flags[name].value),
-    string: ["_", ...names.filter((name) => flags[name].value)],
-    collect: names.filter((name) => flags[name].repeat),
+  if (!args.some((arg) => arg.startsWith("-"))) {
+    return { values: {}, operands: args };
+  }
+  const options = new Map(
+    Object.keys(flags).map((
+      option,
+    ) => [flagName(option, flags[option]), option]),
+  );
+  const names = [...options.keys()];
+  const flagOf = (name: string) => flags[options.get(name)!];
+  const switches = names.filter((name) => !flagOf(name).value);
+  const valued = names.filter((name) => flagOf(name).value);
+  const parsed = parseArgs(attachValues(args, valued), {
+    boolean: switches,
+    negatable: switches,
+    default: Object.fromEntries(names.map((name) => [name, undefined])),
+    string: ["_", ...valued],
+    collect: names.filter((name) => flagOf(name).repeat),
     unknown(arg, key) {
       if (key === undefined) return true;
       const flag = arg.split("=")[0];
-      const known = names.map((name) => `--${name}`);
+      const known = [...names, ...switches.map((name) => `no-${name}`)].map((
+        name,
+      ) => `--${name}`);
       const advice = flag.includes(" ")
         ? '. Put "--" before text that starts with a dash'
         : didYouMean(flag, known);
@@ -53,15 +83,8 @@ export function parseFlags<F extends Flags>(
   const values = names.filter((name) => parsed[name] !== undefined)
     .map((
       name,
-    ) => [
-      camelCase(name),
-      checked(name, flags[name], parsed[name]),
-    ]);
+    ) => [options.get(name), typed(`--${name}`, flagOf(name), parsed[name])]);
   return { values: Object.fromEntries(values), operands: parsed._.map(String) };
-}
-
-function camelCase(name: string): string {
-  return name.replace(/-(.)/, (_, letter) => letter.toUpperCase());
 }
 
 /** The arguments that give `flags` these values again. */
@@ -69,19 +92,21 @@ export function toArgs(
   values: Record<string, unknown>,
   flags: Flags,
 ): string[] {
-  return Object.keys(flags).flatMap((name) =>
-    [values[camelCase(name)] ?? []].flat().filter((value) => value !== false)
-      .map((value) => value === true ? `--${name}` : `--${name}=${value}`)
-  );
+  return Object.entries(flags).flatMap(([option, flag]) => {
+    const name = flagName(option, flag);
+    return [values[option] ?? []].flat().map((value) =>
+      flag.value ? `--${name}=${value}` : `--${value ? "" : "no-"}${name}`
+    );
+  });
 }
 
 /** Writes `--flag value` as `--flag=value`, so that it may start with a dash. */
-function attachValues(args: string[], flags: Flags): string[] {
+function attachValues(args: string[], valued: string[]): string[] {
   const rest = [...args];
   const attached = [];
   while (rest.length > 0 && rest[0] !== "--") {
     const arg = rest.shift()!;
-    const takesValue = arg.startsWith("--") && flags[arg.slice(2)]?.value;
+    const takesValue = arg.startsWith("--") && valued.includes(arg.slice(2));
     if (takesValue && rest.length === 0) {
       throw new UsageError(`${arg} needs a value`);
     }
@@ -90,12 +115,19 @@ function attachValues(args: string[], flags: Flags): string[] {
   return [...attached, ...rest];
 }
 
-function checked(name: string, { value: kind }: Flag, value: unknown): unknown {
+function typed(name: string, flag: Flag, value: unknown): unknown {
+  if (Array.isArray(value) && flag.pairs) {
+    return Object.fromEntries(value.map((pair) => {
+      const [id, choice = ""] = pair.split("=");
+      return [id, typed(`The level in ${name} ${pair}`, flag, choice)];
+    }));
+  }
+  if (Array.isArray(value)) return value.map((item) => typed(name, flag, item));
   if (typeof value !== "string") return value;
-  if (typeof kind === "object") return oneOf(`--${name}`, value, kind);
-  if (kind !== "N" && kind !== "BYTES") return value;
+  if (typeof flag.value === "object") return oneOf(name, value, flag.value);
+  if (!isNumeric(flag)) return value;
   if (/^\d+$/.test(value)) return Number(value);
-  throw new UsageError(`--${name} takes a whole number, not ${quote(value)}`);
+  throw new UsageError(`${name} takes a whole number, not ${quote(value)}`);
 }
 
 /** Returns `value` if it is among the choices, and refuses it otherwise. */
@@ -111,21 +143,3 @@ export function oneOf<T extends string>(
     }`,
   );
 }
-
-export const SCAN_FLAGS = {
-  recursive: { help: "Look for skills up to 8 levels down" },
-} as const;
-
-export const RENDER_FLAGS = {
-  ...SCAN_FLAGS,
-  format: { value: ["text", "xml", "json"], help: "Default: text" },
-  lang: { value: ["en", "ru"], help: "The language of the header" },
-  header: { value: "TEXT", help: "Replace the header; {dir} is the path" },
-  exclude: { value: "GLOB", repeat: true, help: "Leave out these names" },
-  budget: { value: "BYTES", help: "Cut the catalogue to this size" },
-  prompt: { value: "TEXT", help: "When cutting, keep the skills that fit it" },
-  "find-with": {
-    value: "COMMAND",
-    help: "When cutting, offer this command instead of grep",
-  },
-} as const;

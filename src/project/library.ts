@@ -1,23 +1,25 @@
 // The functions of mod.ts that first have to find the skills.
+import { fit, type RenderOptions } from "../catalogue/render.ts";
+import { child } from "../host/paths.ts";
 import { searcher } from "../match/search.ts";
 import { writeSkill } from "../skills/create.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { type Catalogue, survey } from "../skills/scan.ts";
+import type { Catalogue } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
-import { directories, directoryForNew } from "./directories.ts";
-
-/** Where to look for skills. */
-export interface ScanOptions {
-  /** Also look deeper than the folders directly under each directory. */
-  recursive?: boolean;
-  /** Where relative and default directories start. Default: the process's. */
-  cwd?: string;
-}
+import { nameProblem } from "../skills/specification.ts";
+import { checkOptions, RENDER_FLAGS } from "./options.ts";
+import {
+  findSkills,
+  openProject,
+  type ProjectOptions,
+  type ScanOptions,
+} from "./project.ts";
+import { checkWritable, directoryForNew } from "./writing.ts";
 
 /**
- * Reads the front matter of every skill in `dirs`, or else in `SKILLS_DIR`,
- * or else in the default directories. A bad skill is a diagnostic, never an
- * exception.
+ * Reads the front matter of every skill in `dirs`, or else of those that apply
+ * in the project. A bad skill is a diagnostic, never an exception; a broken
+ * `skillcat.json` is a `RangeError`.
  *
  * ```ts
  * import { scan } from "skillcat";
@@ -28,8 +30,40 @@ export function scan(
   dirs?: string | string[],
   options: ScanOptions = {},
 ): Catalogue {
-  const found = survey(directories(dirs, options.cwd), options.recursive);
-  return { skills: found.skills, diagnostics: found.diagnostics };
+  const project = openProject(dirs, options);
+  const { skills, diagnostics } = findSkills(project);
+  const set = RENDERING.filter((name) =>
+    project.sources[name] && project.sources[name].kind !== "option"
+  );
+  const defaults = Object.fromEntries(
+    set.map((name) => [name, project.settings[name]]),
+  );
+  return { skills, diagnostics, ...set.length > 0 && { defaults } };
+}
+
+const RENDERING = ["budget", "lang", "header", "findWith"] as const;
+
+/**
+ * Writes the text that goes into a prompt. Pure: the same catalogue gives the
+ * same bytes. Text and XML are `""` when there is nothing to list. Throws a
+ * `RangeError` for an unknown format or language, and when the budget cannot
+ * hold even the header and the last line.
+ *
+ * ```ts
+ * import { render, scan } from "skillcat";
+ * console.log(render(scan(".agents/skills"), { lang: "ru" }));
+ * ```
+ */
+export function render(
+  catalogue: Catalogue,
+  options: RenderOptions = {},
+): string {
+  checkOptions(options, RENDER_FLAGS);
+  const given = Object.entries(options).filter(([, value]) =>
+    value !== undefined
+  );
+  return fit(catalogue, { ...catalogue.defaults, ...Object.fromEntries(given) })
+    .text;
 }
 
 /** Where to search, and how many skills to return. */
@@ -59,6 +93,7 @@ export function search(
   dirs?: string | string[],
   options: SearchOptions = {},
 ): SearchResults {
+  checkOptions(options, { limit: { value: "N", help: "" } });
   const { skills, diagnostics } = scan(dirs, options);
   const shown = skills.filter(({ hidden }) => !hidden);
   const matches = searcher(shown, diagnostics)(query);
@@ -67,7 +102,7 @@ export function search(
 }
 
 /** Where a new skill goes and what it says. */
-export interface CreateOptions {
+export interface CreateOptions extends ProjectOptions {
   /** Default: the project's skills directory, or `.agents/skills`. */
   dir?: string;
   /** What the skill does and when to use it. Default: made from the name. */
@@ -80,5 +115,8 @@ export interface CreateOptions {
  * when the skill exists.
  */
 export function createSkill(name: string, options: CreateOptions = {}): string {
-  return writeSkill(name, directoryForNew(options.dir), options.description);
+  const project = openProject(options.dir, options);
+  const dir = directoryForNew(project);
+  if (!nameProblem(name)) checkWritable(project, child(dir, name));
+  return writeSkill(name, dir, options.description);
 }

@@ -1,11 +1,10 @@
 // What `install` tells the user afterwards.
-import { fit, render, visible } from "../catalogue/render.ts";
+import { fit, visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Injection } from "../hook/injection.ts";
-import { absolute, dirname, isInside } from "../host/paths.ts";
+import { dirname, isInside } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import { projectRoot } from "../project/directories.ts";
-import { withoutNative } from "../project/native.ts";
+import { withoutNative } from "../project/harness_view.ts";
 import { plural } from "../text/plural.ts";
 import { byteLength, estimateTokens } from "../text/size.ts";
 import { parseJsonc } from "./jsonc.ts";
@@ -17,7 +16,7 @@ const cost = (bytes: number) =>
 export function costs(harness: Harness, injection: Injection): string[] {
   const { catalogue, options } = injection;
   const { title, pilesUp, compactionSignal, native } = harness;
-  const count = visible(catalogue.skills, options.exclude).length;
+  const count = visible(catalogue.skills).length;
   if (count === 0) {
     return ["There is no skill to list yet, so it adds nothing."];
   }
@@ -49,8 +48,8 @@ export function costs(harness: Harness, injection: Injection): string[] {
       `--skip-native saves nothing: ${title}'s own list has no full descriptions.`,
     );
   } else if (!options.skipNative) {
-    const rest = withoutNative(catalogue, harness, absolute("."));
-    const saved = Math.max(0, bytes - byteLength(render(rest, options)));
+    const rest = withoutNative(catalogue, injection.view);
+    const saved = Math.max(0, bytes - byteLength(fit(rest, options).text));
     const listed = catalogue.skills.length - rest.skills.length;
     lines.push(
       listed === 0
@@ -66,15 +65,17 @@ export function costs(harness: Harness, injection: Injection): string[] {
 /** What only the user can do. Nothing is trusted or approved on their behalf. */
 export function steps(
   harness: Harness,
-  { catalogue }: Injection,
+  { catalogue, project: { root: top } }: Injection,
   isUser: boolean,
 ): string[] {
   const { always, project, outside } = harness.steps;
-  const root = realPath(projectRoot());
+  const root = realPath(top);
   const elsewhere = catalogue.skills
     .map(({ path }) => realPath(dirname(path)))
     .filter((folder) => !isInside(folder, root)).map((path) => dirname(path));
   return [
+    !isUser && harness.settings.rootOnly &&
+    `Start ${harness.title} in the project's root: it reads this file only there.`,
     !isUser && project,
     always,
     ...[...new Set(elsewhere)].map((dir) =>

@@ -1,20 +1,44 @@
 // Answers "why is my catalogue, or my skill, not there?". Runs nothing.
-import { fit, type RenderOptions, visible } from "../catalogue/render.ts";
-import { HARNESS_NAMES, HARNESSES } from "../harnesses/all.ts";
-import type { HarnessName } from "../harnesses/harness.ts";
-import { prepare } from "../hook/injection.ts";
+import {
+  fit,
+  type FitOptions,
+  type RenderOptions,
+  visible,
+} from "../catalogue/render.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import {
+  type Harness,
+  HARNESS_NAMES,
+  type HarnessName,
+} from "../harnesses/harness.ts";
+import { DEFAULT_BUDGET, prepare } from "../hook/injection.ts";
 import { shortPath } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { directories } from "../project/directories.ts";
+import { expand } from "../project/globs.ts";
+import { HarnessView } from "../project/harness_view.ts";
+import {
+  SETTING_NAMES,
+  type SettingName,
+  settingOf,
+} from "../project/options.ts";
+import {
+  findSkills,
+  openProject,
+  type Project,
+  type ScanOptions,
+} from "../project/project.ts";
+import { SETTINGS_FILE } from "../project/settings_file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
-import { type Catalogue, survey } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
+import { readIfThere } from "../skills/read.ts";
+import type { Catalogue } from "../skills/scan.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { type Directory, walk } from "../skills/walk.ts";
+import { quote } from "../text/escape.ts";
 import { plural } from "../text/plural.ts";
 import { rejection } from "./advice.ts";
-import { findHook, type Hook, readSettings, settingsPath } from "./settings.ts";
+import { findHook, type Hook, settingsPath } from "./settings.ts";
 
 export interface Finding {
   /** `bad` needs fixing. */
@@ -23,17 +47,24 @@ export interface Finding {
   details?: string[];
 }
 
-type Checkup = Record<"Directories" | "Skills" | "Hooks", Finding[]>;
+type Checkup = Record<
+  "Settings" | "Directories" | "Skills" | "Hooks",
+  Finding[]
+>;
 
 export function checkUp(
   given: string[],
-  options: RenderOptions & { recursive?: boolean },
+  flags: ScanOptions & RenderOptions,
 ): Checkup {
-  const { recursive } = options;
-  const dirs = directories(given);
-  const found = survey(dirs, recursive);
-  const misses = nearMisses(walk(dirs, recursive), recursive);
-  const shown = visible(found.skills, options.exclude);
+  const broken: Error[] = [];
+  const project = openProject(given, flags, {
+    onBroken: (error) => broken.push(error),
+  });
+  const { dirs, settings: { recursive } } = project;
+  const options = { ...flags, ...project.settings };
+  const found = findSkills(project);
+  const misses = nearMisses(dirs, walk(dirs, recursive), recursive);
+  const shown = visible(found.skills);
   const Skills: Finding[] = [
     shown.length > 0
       ? {
@@ -50,16 +81,77 @@ export function checkUp(
       mark: "note",
       text: `${name} is hidden by its disable-model-invocation: true`,
     })),
+    ...named('Left out by "include" or "exclude"', found.excluded).map((
+      text,
+    ): Finding => ({ mark: "note", text })),
+    ...HARNESS_NAMES.flatMap((name) =>
+      switchedOff(HARNESSES[name], project, shown)
+    ),
   ];
-  const cut = cuts(found, { ...options, budget: options.budget ?? 10_000 });
+  const cut = cuts(found, {
+    ...options,
+    budget: options.budget ?? DEFAULT_BUDGET,
+  });
   if (cut.length > 0) {
     Skills.push({ mark: "note", text: cut[0], details: cut.slice(1) });
   }
   return {
+    Settings: describeSettings(project, broken),
     Directories: dirs.map((dir) => describeDirectory(dir, found.skills)),
     Skills,
     Hooks: HARNESS_NAMES.flatMap((name) => checkHarness(name, shown)),
   };
+}
+
+function describeSettings(project: Project, broken: Error[]): Finding[] {
+  const { settings, sources, root, file } = project;
+  const sourceOf = (name: SettingName) => {
+    const source = sources[name];
+    return source ? source.name || "the command line" : "default";
+  };
+  const values = SETTING_NAMES.map((name) => {
+    const { key, default: usual } = settingOf(name);
+    return `${key}: ${JSON.stringify(settings[name] ?? usual) ?? "none"} (${
+      sourceOf(name)
+    })`;
+  });
+  const idle = (sources.dirs?.kind === "project" ? settings.dirs! : []).filter((
+    glob,
+  ) => expand(glob, root).length === 0);
+  return [
+    ...broken.map(({ message }): Finding => ({
+      mark: "bad",
+      text: message,
+      details: ["Commands stop on this, and hooks go on without the file."],
+    })),
+    {
+      mark: file ? "good" : "note",
+      text: file ?? `No ${SETTINGS_FILE}; the project's root is ${root}`,
+      details: values,
+    },
+    ...idle.map((glob): Finding => ({
+      mark: "note",
+      text: `${quote(glob)} in "dirs" matches no folder`,
+    })),
+  ];
+}
+
+function switchedOff(
+  harness: Harness,
+  project: Project,
+  skills: Skill[],
+): Finding[] {
+  const view = new HarnessView(harness, project);
+  const off = skills.flatMap((skill): Finding | [] => {
+    const why = view.whyOff(skill);
+    return why
+      ? {
+        mark: "note",
+        text: `${skill.name} is off in ${harness.title}: ${why}`,
+      }
+      : [];
+  });
+  return [...off, ...view.diagnostics.map(fromDiagnostic)];
 }
 
 function describeDirectory({ path }: Directory, skills: Skill[]): Finding {
@@ -78,20 +170,20 @@ function fromDiagnostic(diagnostic: Diagnostic): Finding {
 }
 
 /** What the budget takes from whom; nothing when all fits. */
-function cuts(catalogue: Catalogue, options: RenderOptions): string[] {
+function cuts(catalogue: Catalogue, options: FitOptions): string[] {
   const { cut } = fit(catalogue, options);
   if (!cut) return [];
-  const skills = visible(catalogue.skills, options.exclude);
+  const skills = visible(catalogue.skills);
   return [
     `A budget of ${options.budget} bytes cuts the catalogue. A prompt brings back the skills that fit it; "pinned: true" under metadata keeps one.`,
     ...named("Left out", skills.filter((skill) => !cut.has(skill))),
     ...named(
       "Name only",
-      skills.filter((s) => s.description && cut.get(s) === ""),
+      skills.filter((s) => summaryOf(s) && cut.get(s) === ""),
     ),
     ...named(
       "Shortened",
-      skills.filter((s) => (cut.get(s) || s.description) !== s.description),
+      skills.filter((s) => (cut.get(s) || summaryOf(s)) !== summaryOf(s)),
     ),
   ];
 }
@@ -106,7 +198,7 @@ function checkHarness(name: HarnessName, shown: Skill[]): Finding[] {
   const paths = [true, false].map((isUser) => settingsPath(harness, isUser));
   const findings = [...new Set(paths)].flatMap((path): Finding | [] => {
     try {
-      const text = path && readSettings(path);
+      const text = path && readIfThere(path);
       const hook = text && findHook(name, text);
       if (!hook) return [];
       const again = `Run "skillcat install ${name}${
@@ -148,9 +240,9 @@ function checkReach(
   shown: Skill[],
 ): { problems: string[]; notes: string[] } {
   const harness = HARNESSES[name];
-  const { catalogue, options } = prepare(harness, hook.args);
+  const { catalogue, options } = prepare(harness, hook.args, { onBroken() {} });
   const listed = new Set(
-    visible(catalogue.skills, options.exclude).map((skill) => skill.name),
+    visible(catalogue.skills).map((skill) => skill.name),
   );
   const { project, always } = harness.steps;
   return {
@@ -163,7 +255,7 @@ function checkReach(
         "Not listed with these",
         shown.filter((s) => !listed.has(s.name)),
       ),
-      ...options.budget === 10_000 ? [] : cuts(catalogue, options),
+      ...options.budget === DEFAULT_BUDGET ? [] : cuts(catalogue, options),
       ...[project, always].flatMap((step) =>
         step ? `If it does not run: ${step}` : []
       ),

@@ -1,12 +1,12 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import type { HarnessName } from "../harnesses/harness.ts";
-import { HOOK_FLAGS } from "../hook/injection.ts";
 import { dirname } from "../host/paths.ts";
 import { linkTarget } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { makeFolder, remove, writeAtomic } from "../host/write.ts";
-import { parseFlags, UsageError } from "../project/flags.ts";
+import { UsageError } from "../project/flags.ts";
 import type { Change } from "../skills/change.ts";
+import { readIfThere } from "../skills/read.ts";
 import {
   chooseRuntime,
   runtimeFlags,
@@ -14,7 +14,7 @@ import {
   runtimeName,
 } from "./runtime.ts";
 import { hookCode, scriptPath } from "./script.ts";
-import { type Hook, readSettings, settingsPath, withHook } from "./settings.ts";
+import { type Hook, settingsPath, withHook } from "./settings.ts";
 
 interface InstallOptions {
   user?: boolean;
@@ -33,10 +33,9 @@ export function install(
   const hook: Hook = { runner: [], script: scriptPath(name, path), args };
   if (harness.envelope !== "plugin") {
     const runtime = chooseRuntime(options.runtime);
-    const { values } = parseFlags(args, HOOK_FLAGS);
     hook.runner = [
       runtime,
-      ...runtimeFlags(runtimeName(runtime), harness, values),
+      ...runtimeFlags(runtimeName(runtime), harness),
     ];
   }
   const change = plan(name, path, hook);
@@ -65,7 +64,7 @@ function locate(name: HarnessName, { user = false }: InstallOptions): string {
 }
 
 function plan(name: HarnessName, path: string, hook?: Hook): Change {
-  const before = readSettings(path);
+  const before = readIfThere(path);
   try {
     const after = withHook(name, before, hook);
     // A file that is left empty goes, unless it is a link that the user made.

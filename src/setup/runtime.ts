@@ -1,5 +1,5 @@
 // Which program runs an installed hook, and with which flags.
-import type { Harness } from "../harnesses/harness.ts";
+import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import { stateFolder } from "../hook/memory.ts";
 import { absolute, basename, child, DELIMITER } from "../host/paths.ts";
 import { env, HOME } from "../host/process.ts";
@@ -52,25 +52,28 @@ function onPath(name: string): string[] {
 export function runtimeFlags(
   name: RuntimeName,
   harness: Harness,
-  { onChange = false, skipNative = false },
 ): string[] {
   if (name === "node") return [];
   if (name === "bun") {
     const nothing = isWindows ? "NUL" : "/dev/null";
     return [`--config=${nothing}`, "--no-env-file", "--no-install"];
   }
-  const variables = [
+  // The settings can change at any time, so these do not depend on the options.
+  const variables = new Set([
     HOME,
     "SKILLS_DIR",
+    "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
-    onChange && "XDG_STATE_HOME",
-    skipNative && harness.home.variable,
-  ].filter(Boolean);
+    "XDG_STATE_HOME",
+    CLAUDE_HOME.variable,
+    harness.home.variable,
+    harness.startVariable,
+  ].filter(Boolean));
   return [
     ..."run --quiet --no-config --no-lock --no-npm --no-remote".split(" "),
     "--no-prompt",
     "--allow-read",
-    `--allow-env=${variables.join(",")}`,
-    ...onChange ? [`--allow-write=${stateFolder().replaceAll(",", ",,")}`] : [],
+    `--allow-env=${[...variables].join(",")}`,
+    `--allow-write=${stateFolder().replaceAll(",", ",,")}`,
   ];
 }

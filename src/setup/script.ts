@@ -4,7 +4,7 @@ import { fromFileUrl, resolve } from "../host/paths.ts";
 import { execPath, runProgram } from "../host/programs.ts";
 import { deno, reasonOf } from "../host/runtime.ts";
 import { dataHome } from "../project/directories.ts";
-import { readText } from "../skills/contents.ts";
+import { readText } from "../skills/read.ts";
 import { digest } from "../text/digest.ts";
 import { escapeUnit } from "../text/escape.ts";
 

@@ -1,12 +1,12 @@
 // Our hook in a harness's settings file, whatever its shape.
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness, HarnessName } from "../harnesses/harness.ts";
-import { resolve } from "../host/paths.ts";
-import { stat } from "../host/read.ts";
+import { SIGNAL_ONLY } from "../hook/injection.ts";
+import { absolute, resolve } from "../host/paths.ts";
 import { isWindows } from "../host/runtime.ts";
-import { projectRoot } from "../project/directories.ts";
-import { configHome } from "../project/native.ts";
-import { readText } from "../skills/contents.ts";
+import { configHome } from "../project/directories.ts";
+import { locate } from "../project/place.ts";
+import { readIfThere } from "../skills/read.ts";
 import { findEntries, type Items, withEntries } from "./json_settings.ts";
 import { namesOurScript } from "./script.ts";
 import { commandLine, wordsOf } from "./shell.ts";
@@ -27,11 +27,17 @@ export function settingsPath(
 ): string | undefined {
   const { project, user } = harness.settings;
   if (isUser) return resolve(configHome(harness), user);
-  return project && resolve(projectRoot(), project);
+  return project && resolve(locate(absolute(".")).root, project);
 }
 
-export function readSettings(path: string): string | undefined {
-  return stat(path) && readText(path);
+/** The arguments of the hook that is installed for a harness, if one is. */
+export function installedArgs(harness: Harness): string[] {
+  const hooks = [false, true].map((isUser) => {
+    const path = settingsPath(harness, isUser);
+    const text = path && readIfThere(path);
+    return text ? findHook(harness.name, text) : undefined;
+  });
+  return hooks.find(Boolean)?.args ?? [];
 }
 
 /** The hook that `install` wrote into these settings. Throws if they are broken. */
@@ -54,7 +60,7 @@ export function findHook(name: HarnessName, text: string): Hook | undefined {
   return {
     runner: words.slice(0, at),
     script: words[at],
-    args: words.slice(at + 1),
+    args: words.slice(at + 1).filter((word) => word !== SIGNAL_ONLY),
   };
 }
 
@@ -95,20 +101,28 @@ export function withHook(
 function itemsFor(harness: Harness, words: string[], windows: boolean): Items {
   const { events, compactionSignal, compactsLate, settings } = harness;
   const key = settings.commandKeys?.[Number(windows)] ?? "command";
-  const entry = {
-    type: "command",
-    [key]: commandLine(words, windows ? "powershell" : "posix"),
-    timeout: settings.timeout ?? 10,
-    ...windows && settings.onWindows,
+  const itemOf = (words: string[]) => {
+    const entry = {
+      type: "command",
+      [key]: commandLine(words, windows ? "powershell" : "posix"),
+      timeout: settings.timeout ?? 10,
+      ...windows && settings.onWindows,
+    };
+    return settings.shape === "groups" ? { hooks: [entry] } : entry;
   };
-  const item = settings.shape === "groups" ? { hooks: [entry] } : entry;
+  const item = itemOf(words);
   const items: Items = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
-  if (compactionSignal && words.includes("--on-change")) {
-    items[events[compactionSignal]!] = item;
-  } else if (compactsLate) {
-    items[events.start!] = { matcher: "compact", ...item };
-  }
+  if (!compactionSignal) return items;
+
+  // The settings may turn --on-change on later, so a compaction is always told.
+  const signal = events[compactionSignal]!;
+  if (words.includes("--on-change") || compactionSignal === "compaction") {
+    items[signal] = item;
+  } else {items[signal] = {
+      matcher: "compact",
+      ...compactsLate ? item : itemOf([...words, SIGNAL_ONLY]),
+    };}
   return items;
 }
 

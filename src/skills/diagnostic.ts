@@ -28,6 +28,7 @@ export const SEVERITIES = {
   "unreadable": "error",
   "unwritable": "error",
   "dangling-link": "error",
+  "link-as-text": "warning",
   "wrong-file-name": "error",
   "too-deep": "error",
   "duplicate-name": "error",

@@ -1,17 +1,28 @@
 // Files that were meant to be skills, but that a scan does not list.
-import { child } from "../host/paths.ts";
+import { child, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 import { readDescription } from "./skill.ts";
-import { type Folder, SKILL_FILE, type Walk, walk } from "./walk.ts";
+import { textLink } from "./text_links.ts";
+import {
+  type Directory,
+  type Folder,
+  SKILL_FILE,
+  type Walk,
+  walk,
+} from "./walk.ts";
 
 const SAME_NAME = /^skill\.md(?:\.txt|\.md)?$/i;
 const CLOSE_NAME = /^(?:skills\.md|skill\.(?:markdown|txt))$/i;
 
 /** For a wrong file name, `related` is the path that the file should have. */
-export function nearMisses(found: Walk, recursive = false): Diagnostic[] {
+export function nearMisses(
+  dirs: Directory[],
+  found: Walk,
+  recursive = false,
+): Diagnostic[] {
   const homes = new Set(
     found.skills.map(({ path, name }) => path.slice(0, -name.length - 1)),
   );
@@ -19,10 +30,30 @@ export function nearMisses(found: Walk, recursive = false): Diagnostic[] {
   const isHome = ({ path, depth }: Folder) =>
     (depth === 0 && !recursive) || homes.has(path) || /[\\/]skills$/.test(path);
   const inner = found.others.filter(({ depth }) => depth === 1 && !recursive);
-  const deep = walk(inner.map(({ path }) => ({ path, isNamed: false })), true);
+  const ignoresIn = (dir: string) =>
+    dirs.find(({ path }) => path === dir)?.ignores;
+  const deep = walk(
+    inner.map(({ path, dir }) => ({
+      path,
+      isNamed: false,
+      ignores: ignoresIn(dir),
+    })),
+    true,
+  );
   return [
+    ...dirs.flatMap(({ path }) =>
+      textLink(path) ?? textLink(dirname(path)) ?? []
+    ),
     ...found.others.flatMap((folder) =>
-      misnamed(folder, isHome(folder), !recursive)
+      misnamed(folder, isHome(folder), !recursive).filter(({ path }) =>
+        !ignoresIn(folder.dir)?.(path)
+      )
+    ),
+    ...found.others.filter(isHome).flatMap(({ path, entries }) =>
+      entries.filter(({ name, kind }) =>
+        kind === "file" && !/^\.|\.\w+$/.test(name)
+      )
+        .flatMap(({ name }) => textLink(child(path, name)) ?? [])
     ),
     ...deep.skills.map(tooDeep),
   ];

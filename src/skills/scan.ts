@@ -1,11 +1,18 @@
-import { child, dirname } from "../host/paths.ts";
+import { child } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
-import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
+import {
+  diagnose,
+  type Diagnostic,
+  type Fault,
+  unreadable,
+} from "./diagnostic.ts";
+import { byPrecedence, type Claim, duplicate } from "./precedence.ts";
 import { readDescription, type Skill } from "./skill.ts";
+import { textLink } from "./text_links.ts";
 import { type Directory, type Folder, SKILL_FILE, walk } from "./walk.ts";
 
 /** The skills that were found, and what went wrong on the way. */
@@ -13,6 +20,13 @@ export interface Catalogue {
   /** By directory in order of precedence, then by name in code point order. */
   skills: Skill[];
   diagnostics: Diagnostic[];
+  /** What `skillcat.json` says about rendering; `render` starts from it. */
+  defaults?: {
+    budget?: number;
+    lang?: "en" | "ru";
+    header?: string;
+    findWith?: string;
+  };
 }
 
 export interface Survey extends Catalogue {
@@ -20,19 +34,25 @@ export interface Survey extends Catalogue {
   shadowed: Skill[];
 }
 
-export function survey(dirs: Directory[], recursive?: boolean): Survey {
+export function survey(
+  dirs: Directory[],
+  recursive?: boolean,
+  claim?: Claim,
+): Survey {
   const found = walk(dirs, recursive);
-  const { skills, shadowed, diagnostics } = identify(found.skills);
+  const { skills, shadowed, diagnostics } = identify(found.skills, claim);
   return {
-    skills: inOrder(skills),
+    skills: inOrder(skills, dirs.map(({ path }) => path)),
     shadowed,
     diagnostics: [...found.diagnostics, ...diagnostics],
   };
 }
 
-/** Sorts in place: by directory as first met, then by name. */
-export function inOrder(skills: Skill[]): Skill[] {
-  const dirs = [...new Set(skills.map(({ dir }) => dir))];
+/** Sorts in place: by directory, by default as first met, and then by name. */
+export function inOrder(
+  skills: Skill[],
+  dirs = [...new Set(skills.map(({ dir }) => dir))],
+): Skill[] {
   return skills.sort((a, b) =>
     a.dir === b.dir
       ? compare(a.name, b.name)
@@ -40,50 +60,47 @@ export function inOrder(skills: Skill[]): Skill[] {
   );
 }
 
-/** Reads each folder's front matter. The first skill of a name holds it. */
-export function identify(folders: Folder[]): Survey {
+/** Reads each folder's front matter, and settles which skill holds each name. */
+export function identify(folders: Folder[], claim: Claim = () => 0): Survey {
   const diagnostics: Diagnostic[] = [];
-  const holders = new Map<string, Skill>();
-  const shadowed: Skill[] = [];
-  const files = new Set<string>();
-
+  const faults = new Map<Skill, Fault[]>();
+  const nameless = new Set<string>();
+  const rivals = new Map<string, Skill[]>();
   for (const { path: folder, name: folderName, dir } of folders) {
     const path = child(folder, SKILL_FILE);
     try {
-      const read = readDescription(path);
-      const name = read.name || oneLine(folderName) || quote(folderName);
-      const winner = holders.get(name);
-      // A file that is reached twice either repeats its name or has none, so
-      // only then is its real path worth a system call.
-      if (winner) files.add(realPath(winner.path));
-      if (winner || !read.name) {
-        const file = realPath(path);
-        if (files.has(file)) continue;
-        files.add(file);
+      const { name: given, description, faults: own, ...more } =
+        readDescription(path);
+      if (!given) {
+        const link = textLink(path);
+        if (link) diagnostics.push(link);
+        // Reached twice, such a file would take two folders' names.
+        if (link || nameless.has(realPath(path))) continue;
+        nameless.add(realPath(path));
       }
-      const { description, hidden, pinned } = read;
-      const skill = { name, description, path, dir, hidden, pinned };
-      for (const fault of read.faults) diagnostics.push(diagnose(path, fault));
-      if (winner) {
-        shadowed.push(skill);
-        diagnostics.push(duplicate(skill, winner));
-      } else holders.set(name, skill);
+      const name = given || oneLine(folderName) || quote(folderName);
+      const skill = { name, description, path, dir, ...more };
+      if (own.length > 0) faults.set(skill, own);
+      if (rivals.has(name)) rivals.get(name)!.push(skill);
+      else rivals.set(name, [skill]);
     } catch (error) {
       diagnostics.push(unreadable(path, reasonOf(error)));
     }
   }
 
-  return { skills: [...holders.values()], shadowed, diagnostics };
-}
-
-export function duplicate(loser: Skill, winner: Skill): Diagnostic {
-  const diagnostic = diagnose(loser.path, {
-    rule: "duplicate-name",
-    message: `${quote(loser.name)} is shadowed by ${winner.path}`,
-    hint: "Rename one of the two skills, or remove one.",
-    related: winner.path,
-  });
-  // From another directory, the winner may be meant to override it.
-  const [a, b] = [loser, winner].map(({ path }) => dirname(dirname(path)));
-  return a === b ? diagnostic : { ...diagnostic, severity: "warning" };
+  const [skills, shadowed]: Skill[][] = [[], []];
+  for (const all of rivals.values()) {
+    const ranked = all.length > 1 ? byPrecedence(all, claim) : all;
+    for (const skill of ranked) {
+      for (const fault of faults.get(skill) ?? []) {
+        diagnostics.push(diagnose(skill.path, fault));
+      }
+      if (skill === ranked[0]) skills.push(skill);
+      else {
+        shadowed.push(skill);
+        diagnostics.push(duplicate(skill, ranked[0]));
+      }
+    }
+  }
+  return { skills, shadowed, diagnostics };
 }

@@ -1,5 +1,6 @@
 import { readHead } from "../host/read.ts";
 import { isMapping } from "../text/mapping.ts";
+import { oneLine } from "../text/one_line.ts";
 import type { Fault } from "./diagnostic.ts";
 import {
   FRONT_MATTER_LIMIT,
@@ -24,11 +25,22 @@ export interface Skill {
   hidden: boolean;
   /** `pinned: true` under `metadata`: the last to be cut by a budget. */
   pinned: boolean;
+  /** `when_to_use`, on one line. It is shown and ranked after the description. */
+  whenToUse?: string;
+  /** `paths`: some harnesses list the skill only once such a file is touched. */
+  paths?: string[];
+}
+
+/** All that the agent decides on: the description, then `when_to_use`. */
+export function summaryOf({ description, whenToUse }: Skill): string {
+  if (!whenToUse || !description) return whenToUse ?? description;
+  return `${description}${
+    /[.!?。…]$/.test(description) ? "" : "."
+  } ${whenToUse}`;
 }
 
 /** What the front matter says of a skill. `name` is empty when it gives none. */
-interface Description
-  extends Pick<Skill, "name" | "description" | "hidden" | "pinned"> {
+interface Description extends Omit<Skill, "path" | "dir"> {
   faults: Fault[];
 }
 
@@ -66,6 +78,8 @@ function upToFence(head: Uint8Array): Uint8Array {
 export function describe(front: FrontMatter): Description {
   const name = readKey(front, "name");
   const description = readKey(front, "description");
+  const whenToUse = textsOf(readKey(front, "when_to_use")).join("; ");
+  const paths = textsOf(readKey(front, "paths"));
   const shape = front.fault ?? shapeFault(front);
   const faults = shape ? [shape] : [
     name?.fault ?? typeFault("name", name),
@@ -77,8 +91,18 @@ export function describe(front: FrontMatter): Description {
     description: description?.text ?? "",
     hidden: isTrue(readKey(front, "disable-model-invocation")?.value),
     pinned: isTrue(readKey(front, "metadata.pinned")?.value),
+    ...whenToUse && { whenToUse },
+    ...paths.length > 0 && { paths },
     faults,
   };
+}
+
+/** A value that may be one text or a list of them. */
+function textsOf(field?: Field): string[] {
+  const items = Array.isArray(field?.value) ? field.value : [field?.text];
+  return items.filter((item) => typeof item === "string").map(oneLine).filter(
+    Boolean,
+  );
 }
 
 function isTrue(value: unknown): boolean {

@@ -11,6 +11,7 @@ import {
 import { reasonOf } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
+import { checkoutAt } from "./checkout.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 
 export const SKILL_FILE = "SKILL.md";
@@ -25,6 +26,8 @@ export interface Directory {
   path: string;
   /** Asked for by name, so that its absence is an error. */
   isNamed: boolean;
+  /** Whether a folder or a `SKILL.md` below it is to be left out. */
+  ignores?(path: string): boolean;
 }
 
 /** A folder that the walk has reached. */
@@ -63,7 +66,11 @@ export function walk(dirs: Directory[], recursive = false): Walk {
       (caseCounts ??= !isFile(child(path, "sKILL.md")));
   }
 
-  function visit(folder: Folder, queue: Folder[]): void {
+  function visit(
+    folder: Folder,
+    queue: Folder[],
+    ignores?: Directory["ignores"],
+  ): void {
     const { path, dir, depth } = folder;
     if (depth > 0 && isSurelySkill(path)) return void found.skills.push(folder);
     folder.entries = listFolder(path);
@@ -74,6 +81,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
       }
       return;
     }
+    if (depth > 0 && isForeign(folder)) return;
     if (depth === 0 || recursive) {
       const real = realPath(path);
       if (entered.has(real)) return;
@@ -88,6 +96,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
     if (depth < MAX_DEPTH) {
       for (const { name, kind } of inner) {
         const next = child(path, name);
+        if (ignores?.(child(next, SKILL_FILE))) continue;
         if (kind === "link" && !leadsToFolder(next, folder, diagnostics)) {
           continue;
         }
@@ -96,7 +105,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
     } else if (inner.length > 0) unsearched.push(path);
   }
 
-  for (const { path: dir, isNamed } of dirs) {
+  for (const { path: dir, isNamed, ignores } of dirs) {
     caseCounts = undefined;
     const queue = [{ path: dir, name: "", dir, depth: 0, entries: [] }];
     for (const folder of queue) {
@@ -106,7 +115,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
       }
       try {
         if (folder.depth > 0 || stat(dir)?.kind === "folder") {
-          visit(folder, queue);
+          visit(folder, queue, ignores);
         } else if (isNamed) diagnostics.push(missing(dir));
         else if (linkTarget(dir)) diagnostics.push(dangling(dir));
       } catch (error) {
@@ -116,6 +125,17 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   }
   if (unsearched.length > 0) diagnostics.push(tooDeep(unsearched));
   return found;
+}
+
+/** A linked worktree repeats the project, and a virtual environment is not its own. */
+export function isForeign(
+  { path, entries }: Pick<Folder, "path" | "entries">,
+): boolean {
+  return entries.some(({ name, kind }) =>
+    name === "pyvenv.cfg" || name === "conda-meta" ||
+    (name === ".git" && kind === "file" &&
+      checkoutAt(path)?.kind === "worktree")
+  );
 }
 
 function leadsToFolder(

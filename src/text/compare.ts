@@ -7,3 +7,10 @@ export function compare(a: string, b: string): number {
   while (index < a.length && a[index] === b[index]) index++;
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }
+
+/** Orders by the numbers in two versions: 1.9 comes before 1.10. */
+export function compareVersions(a: string, b: string): number {
+  const padded = (text: string) =>
+    text.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+  return compare(padded(a), padded(b));
+}

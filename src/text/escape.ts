@@ -30,3 +30,9 @@ export function quote(text: string): string {
 export function toJson(value: unknown): string {
   return `${printable(JSON.stringify(value, null, 2))}\n`;
 }
+
+/** Makes text safe inside a line of Markdown, a table's cell included. */
+export function markdownText(text: string): string {
+  return text.replace(/[\\`*_[\]|~]/g, "\\$&").replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;").replace(/[\r\n\t]/g, " ");
+}

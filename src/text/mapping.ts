@@ -1,6 +1,6 @@
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null &&
-    Object.getPrototypeOf(value) === Object.prototype;
+    [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
 /** What lies at a path of keys in parsed data of any shape. */

@@ -1,8 +1,8 @@
 // Which skill a ticket's lesson belongs in.
 import { type Match, rank } from "../match/rank.ts";
 import { fold, wordsOf } from "../match/words.ts";
-import { readWhole } from "../skills/contents.ts";
-import type { Skill } from "../skills/skill.ts";
+import { readWhole } from "../skills/read.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 
 /** How far the best match must be ahead of the next. */
 const LEAD = 1.5;
@@ -28,10 +28,11 @@ export function clearMatch(
   );
   const countIn = (name: string, description: string) =>
     words.filter((word) =>
-      rank([{ ...skill, name, description }], word).length > 0
+      rank([{ ...skill, name, description, whenToUse: undefined }], word)
+        .length > 0
     ).length;
   const isClear = countIn(skill.name, "") > 0 ||
-    countIn("", skill.description) > 1 ||
+    countIn("", summaryOf(skill)) > 1 ||
     countIn("", readWhole(skill.path).text ?? "") >=
       Math.max(3, words.length / 2);
   return isClear ? skill : undefined;

@@ -4,24 +4,25 @@ import { reasonOf } from "../host/runtime.ts";
 import { makeFolder, removeDrafts } from "../host/write.ts";
 import type { Match } from "../match/rank.ts";
 import { searcher } from "../match/search.ts";
-import { scan, type ScanOptions } from "../project/library.ts";
+import {
+  findSkills,
+  openProject,
+  type ScanOptions,
+} from "../project/project.ts";
+import { checkWritable, ticketsIn } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import { readIfThere } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { ask } from "./ask.ts";
 import { clearMatch } from "./choose.ts";
 import { FILING_SKILL } from "./init.ts";
-import { lessonProblem, readIfThere, teach } from "./lesson.ts";
+import { lessonProblem, teach } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
 import { withEvidence } from "./record.ts";
-import {
-  readFolder,
-  readTicket,
-  type TicketOptions,
-  ticketsFolder,
-} from "./store.ts";
+import { readFolder, readTicket, type TicketOptions } from "./store.ts";
 import {
   type Lesson,
   parseTicket,
@@ -66,11 +67,12 @@ export function improve(
   dirs?: string | string[],
   options: ImproveOptions = {},
 ): ImproveReport {
-  if (options.timeout === 0) {
+  if (!((options.timeout ?? 1) > 0)) {
     throw new RangeError("The timeout must be over 0 seconds");
   }
-  const folder = ticketsFolder(options, dirs);
-  const { skills, diagnostics } = scan(dirs, options);
+  const project = openProject(dirs, options);
+  const folder = ticketsIn(project);
+  const { skills, diagnostics } = findSkills(project);
   const { files, diagnostics: broken } = readFolder(folder);
   const open = skills.filter(({ hidden, name }) =>
     !hidden && name !== FILING_SKILL
@@ -89,6 +91,9 @@ export function improve(
         const choice = decide(file, skills, open, search, options);
         if (typeof choice === "string") {
           return { ticket, outcome: "waiting", message: choice, changes: [] };
+        }
+        for (const { path } of teach(choice.skill.path, choice.lesson, read)) {
+          checkWritable(project, path);
         }
         return options.dryRun
           ? learn(file, choice, read, (path, text) => unwritten.set(path, text))

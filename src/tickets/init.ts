@@ -4,8 +4,10 @@ import text from "../../.agents/skills/filing-tickets/SKILL.md" with {
 import { dirname, resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { makeFolder, writeAtomic } from "../host/write.ts";
+import { openProject } from "../project/project.ts";
+import { checkWritable, directoryForNew } from "../project/writing.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { firstDirectory, type TicketOptions, ticketsFolder } from "./store.ts";
+import { type TicketOptions, ticketsFolder } from "./store.ts";
 
 /** The name of the skill that teaches an agent to file tickets. */
 export const FILING_SKILL = "filing-tickets";
@@ -25,15 +27,14 @@ export function initTickets(
   dir?: string,
   options: TicketOptions = {},
 ): TicketsSetup {
-  const path = resolve(
-    firstDirectory(dir, options.cwd),
-    FILING_SKILL,
-    SKILL_FILE,
-  );
-  const tickets = ticketsFolder(options, dir);
+  const project = openProject(dir, options);
+  const path = resolve(directoryForNew(project), FILING_SKILL, SKILL_FILE);
+  checkWritable(project, path);
   const created = !stat(path);
-  makeFolder(tickets);
   makeFolder(dirname(path));
+  // Asked only now, since tickets go beside the first directory that exists.
+  const tickets = ticketsFolder(options, dir);
+  makeFolder(tickets);
   if (created) writeAtomic(path, text);
   return { tickets, path, created };
 }

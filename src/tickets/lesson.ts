@@ -1,9 +1,9 @@
 // Puts one line into a skill's Markdown, and leaves every other byte alone.
 import { dirname, resolve } from "../host/paths.ts";
-import { stat } from "../host/read.ts";
 import type { Change } from "../skills/change.ts";
-import { bodyOf, readText } from "../skills/contents.ts";
+import { bodyOf } from "../skills/contents.ts";
 import { frontMatterOf } from "../skills/front_matter/entries.ts";
+import { readIfThere } from "../skills/read.ts";
 import { excess } from "../skills/specification.ts";
 import { lineEnd, lineStart } from "../text/lines.ts";
 import { classify, type Line } from "../text/markdown.ts";
@@ -89,10 +89,6 @@ export function teach(
   }
   const after = pointed(before);
   return after === before ? changes : [...changes, { path, before, after }];
-}
-
-export function readIfThere(path: string): string | undefined {
-  return stat(path) && readText(path);
 }
 
 /** Inside a list item, a line could still start a heading, a quote or a fence. */

@@ -1,11 +1,11 @@
 // The tickets folder: where it is, and what it holds.
-import { absolute, basename, child, resolve } from "../host/paths.ts";
-import { env } from "../host/process.ts";
+import { basename, child } from "../host/paths.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { directories, projectRoot } from "../project/directories.ts";
-import { readWhole } from "../skills/contents.ts";
+import { openProject, type ProjectOptions } from "../project/project.ts";
+import { ticketsIn } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import { readWhole } from "../skills/read.ts";
 import { compare } from "../text/compare.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
@@ -17,11 +17,9 @@ import {
 } from "./ticket.ts";
 
 /** Where the tickets are. */
-export interface TicketOptions {
-  /** Default: `TICKETS_DIR`, or else `tickets` beside the first skills directory. */
+export interface TicketOptions extends ProjectOptions {
+  /** Default: `TICKETS_DIR`, the setting, or `tickets` beside the first skills directory. */
   tickets?: string;
-  /** Where relative and default directories start. Default: the process's. */
-  cwd?: string;
 }
 
 /** The tickets, and the files that are not readable as tickets. */
@@ -31,22 +29,12 @@ export interface TicketList {
   diagnostics: Diagnostic[];
 }
 
-/** The first skills directory that is named or exists, or else the project's. */
-export function firstDirectory(dirs?: string | string[], cwd?: string): string {
-  return directories(dirs, cwd).find(({ path, isNamed }) =>
-    isNamed || stat(path)
-  )?.path ??
-    resolve(projectRoot(cwd), ".agents/skills");
-}
-
 export function ticketsFolder(
-  { tickets, cwd }: TicketOptions,
+  options: TicketOptions,
   dirs?: string | string[],
 ): string {
-  const named = tickets ?? env("TICKETS_DIR");
-  return named
-    ? absolute(named, cwd)
-    : resolve(firstDirectory(dirs, cwd), "../tickets");
+  const settings = options.settings ?? (options.tickets ? false : undefined);
+  return ticketsIn(openProject(dirs, { ...options, settings }));
 }
 
 /** Reads every ticket. A broken one is a diagnostic; a missing folder has none. */

@@ -58,6 +58,13 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
 `,
     }),
     fullContext: 270_000,
+    subagent: (message) => ({
+      name: "spawn_agent",
+      namespace: "multi_agent_v1",
+      input: { message },
+    }),
+    // Its subagent runs beside the turn, which must not end first.
+    wait: { name: "exec_command", input: { cmd: "sleep 2" } },
   },
   "copilot": {
     npm: "@github/copilot",

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { HARNESSES } from "../../src/harnesses/all.ts";
-import { exec, ROOT } from "../support.ts";
+import { exec, OUTER_ENV, ROOT } from "../support.ts";
 import { CACHE, DRIVERS } from "./drivers.ts";
 
 /** Qwen Code and pi need Node 22.19. */
@@ -34,7 +34,7 @@ const packages = Object.entries(DRIVERS)
   .map(([name, driver]) => `${driver.npm}@${HARNESSES[name].tested}`);
 console.log(`Installing ${packages.join(" ")}`);
 exec("npm", ["install", "--ignore-scripts", "--prefix", CACHE, ...packages], {
-  env: { ...Deno.env.toObject(), PATH },
+  env: { ...OUTER_ENV, PATH },
 });
 
 const { code } = await new Deno.Command("unshare", {
@@ -49,6 +49,6 @@ const { code } = await new Deno.Command("unshare", {
     ...["sh", "deno", "test", "-A", "--no-check", "--cached-only"],
     ...[`${ROOT}/tests/e2e/scenarios/*.ts`, "--", ...Deno.args],
   ],
-  env: { PATH },
+  env: { ...OUTER_ENV, PATH },
 }).spawn().status;
 Deno.exitCode = code;

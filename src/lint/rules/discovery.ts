@@ -54,6 +54,12 @@ export const DISCOVERY: BuiltIn[] = [{
       hint: "Point it at the file, or remove it.",
     })),
 }, {
+  ...shared("link-as-text"),
+  reason:
+    "In a clone with core.symlinks=false, the default on Windows, a link is a text file, and the skill behind it is not found there.",
+  bad: "(skills/tidy is a file that holds ../../kit/tidy)",
+  good: "(skills/tidy links to ../../kit/tidy)",
+}, {
   ...shared("duplicate-name"),
   reason:
     "Of two skills with one name, only the first is listed. Across skills directories that may be meant, so it is a warning; with --recursive, a copy in another directory is taken for a mirror or a translation.",

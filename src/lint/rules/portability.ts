@@ -30,7 +30,8 @@ const FLAWS: Record<
   "invalid-yaml": ["invalid YAML", (skill) => invalidLine(skill, false)],
   "no-front-matter": [
     "no readable front matter",
-    ({ front }) => front.fault && 1,
+    ({ front, text }) =>
+      Boolean(front.fault || text.trimStart().startsWith("<!--")) && 1,
   ],
   "no-name": [
     "no name",

@@ -149,14 +149,21 @@ export const SYNTAX: BuiltIn[] = [{
   severity: "warning",
   strict: "error",
   reason: "Other loaders look for the fence at the very start of the file.",
-  bad: "(a blank line above the first ---)",
+  bad: "(a blank line or an HTML comment above the first ---)",
   good: "(a blank line below the first ---)",
   check: ({ text, front }) =>
     front.opens > 0 && !/^\ufeff?---/.test(text)
       ? [{
         line: front.opens,
-        message: "The opening fence is not at the very start of the file",
-        hint: "Remove the blank lines and spaces before ---.",
+        ...text.trimStart().startsWith("<!--")
+          ? {
+            message: "An HTML comment stands above the opening fence",
+            hint: "Move the comment below the front matter.",
+          }
+          : {
+            message: "The opening fence is not at the very start of the file",
+            hint: "Remove the blank lines and spaces before ---.",
+          },
       }]
       : [],
 }, {

@@ -32,7 +32,8 @@ export interface FrontMatter {
   fault?: Fault;
 }
 
-const OPENING = /^\s*---[^\S\r\n]*(?:\r\n?|\n|$)/;
+/** Generators put an HTML comment, such as a licence, above the fence. */
+const OPENING = /^\s*(?:<!--(?:(?!-->)[^])*-->\s*)*---[^\S\r\n]*(?:\r\n?|\n|$)/;
 const CLOSING = /[\r\n]---[^\S\r\n]*(?:[\r\n]|$)/g;
 const KEY = /^(["']?)([\w\xc0-\uffff][\w\xc0-\uffff.-]*)\1[ \t]*:\s*/;
 

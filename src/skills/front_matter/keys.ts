@@ -6,6 +6,8 @@ import { type Field, readField } from "./fields.ts";
 
 /** Besides `name` and `description`. A dot goes one level down. */
 export const OPTIONAL_KEYS = [
+  "when_to_use",
+  "paths",
   "disable-model-invocation",
   "metadata.pinned",
 ] as const;

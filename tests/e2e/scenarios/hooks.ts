@@ -1,8 +1,9 @@
 // Asserts on what each real harness sends to its model. Started by main.ts.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { render, scan } from "../../../mod.ts";
-import { budgetFor } from "../../../src/harnesses/harness.ts";
+import { scan } from "../../../mod.ts";
+import { fit } from "../../../src/catalogue/render.ts";
+import { budgetFor } from "../../../src/hook/injection.ts";
 import { HARNESSES } from "../../../src/harnesses/all.ts";
 import { put, skill } from "../../support.ts";
 import { copies, scenario } from "../conversation.ts";
@@ -37,7 +38,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       await at.install("--user");
       const prompt = "put the giraffes in the ledger";
       const request = await at.turn(prompt);
-      const sent = render(scan(at.dir), { budget: budgetFor(harness), prompt });
+      const sent = fit(scan(at.dir), { ...budgetFor(harness), prompt }).text;
       assert.ok(request.includes(sent.trimEnd()));
       assert.ok(request.includes(`- zoo: ${zoo}`));
     },
@@ -53,6 +54,9 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     scenario(name, "a subagent gets the catalogue", async (at, model) => {
       await at.install();
       model.answers.push({ tool: driver.subagent("inner-prompt") });
+      if (driver.wait) {
+        model.answers.push({ tool: driver.wait }, { tool: driver.wait });
+      }
       await at.turn("outer-prompt");
       const inner = model.requests.find((text) =>
         text.includes("inner-prompt") && !text.includes("outer-prompt")

@@ -1,0 +1,80 @@
+// How a harness's facts get at its configuration, with no I/O of their own.
+import { listAt, valueAt } from "../text/mapping.ts";
+
+/** Paths are absolute, and may be joined with `/`. */
+export interface Files {
+  /** The user's configuration folder for the harness. */
+  home: string;
+  /** From the project's root down to the working directory. */
+  folders: string[];
+  /**
+   * A file's data; undefined when it is missing, broken, or lacks `word`, which
+   * spares parsing it. The default parser reads JSON with comments.
+   */
+  data(path: string, word?: string, parse?: (text: string) => unknown): unknown;
+  /** The folders in a folder, by name. */
+  list(path: string): string[];
+  /** Whether two paths lead to one place. */
+  isSame(a: string, b: string): boolean;
+}
+
+export interface SkillRef {
+  name: string;
+  /** Of `SKILL.md`. */
+  path: string;
+}
+
+/** How much a harness's own list shows of a skill. */
+export type Listing = "described" | "named" | "absent";
+
+/** An installed plugin or extension. */
+export interface Plugin {
+  name: string;
+  /** Its folder, whose `skills` the harness reads. */
+  path: string;
+  /** What the harness puts before the names of its skills. */
+  prefix: string;
+  /** Why it is switched off. */
+  off?: string;
+}
+
+/** One setting from each file that has it, in the files' order. */
+export function settingIn(
+  files: Files,
+  paths: string[],
+  ...keys: string[]
+): { path: string; value: unknown }[] {
+  return paths.map((path) => ({
+    path,
+    value: valueAt(files.data(path, keys.at(-1)), ...keys),
+  }))
+    .filter(({ value }) => value !== undefined);
+}
+
+/** The user's `settings.json`, then the project's in `folder`. */
+export function settingsFiles(
+  { home, folders }: Files,
+  folder: string,
+): string[] {
+  return [
+    `${home}/settings.json`,
+    ...folders.map((path) => `${path}/${folder}/settings.json`),
+  ];
+}
+
+/** The switches of a harness that keeps a list of disabled names. */
+export function disabledIn(
+  files: Files,
+  paths: string[],
+  ...keys: string[]
+): (skill: SkillRef) => string | undefined {
+  const lists = settingIn(files, paths, ...keys);
+  return ({ name }) => {
+    const list = lists.find(({ value }) => listAt(value).includes(name));
+    return list && `${keys.join(".")} in ${list.path}`;
+  };
+}
+
+export function folderOf({ path }: SkillRef): string {
+  return path.slice(0, -"/SKILL.md".length);
+}

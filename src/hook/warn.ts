@@ -1,0 +1,31 @@
+import { write } from "../host/process.ts";
+import { reasonOf } from "../host/runtime.ts";
+import type { Catalogue } from "../skills/scan.ts";
+import { printable } from "../text/escape.ts";
+
+/** Tells of a failure on stderr, which no harness sends to the model. */
+export function warn(reason: unknown): void {
+  try {
+    write("stderr", `skillcat: ${printable(reasonOf(reason))}\n`);
+  } catch {
+    // There is nowhere left to tell, and a hook must still exit 0.
+  }
+}
+
+const MAX_WARNINGS = 10;
+
+export function warnOfFaults({ diagnostics }: Catalogue): void {
+  for (const { path, message } of diagnostics.slice(0, MAX_WARNINGS)) {
+    warn(`${path}: ${message}`);
+  }
+  const more = diagnostics.length - MAX_WARNINGS;
+  if (more > 0) warn(`and ${more} more; "skillcat doctor" lists them all`);
+}
+
+export function warnOfSettings(error: Error): void {
+  warn(
+    `${error.message}${
+      error.message.endsWith("?") ? "" : "."
+    } Going on without that file.`,
+  );
+}

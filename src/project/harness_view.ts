@@ -1,0 +1,134 @@
+// What one harness makes of a project: the skills that it lists by itself, and
+// those that the user has switched off in it.
+import type { Files, Listing, Plugin } from "../harnesses/files.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { absolute, resolve, SEPARATOR } from "../host/paths.ts";
+import { envIfAllowed, HOME } from "../host/process.ts";
+import { realPath } from "../host/read.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { type Catalogue, survey } from "../skills/scan.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
+import { groupBy } from "../text/group_by.ts";
+import { filesOf } from "./harness_files.ts";
+import type { Place } from "./place.ts";
+
+/** A skill that the harness finds without skillcat. */
+export interface Native {
+  skill: Skill;
+  listing: Listing;
+  /** Why it is switched off. */
+  off?: string;
+}
+
+export class HarnessView {
+  /** The harness's files that could not be read. */
+  readonly diagnostics: Diagnostic[] = [];
+  /** Why the user has switched a skill off in this harness. */
+  readonly whyOff: (skill: Skill) => string | undefined;
+  readonly #harness: Harness;
+  readonly #place: Place;
+  readonly #files: Files;
+
+  constructor(harness: Harness, place: Place) {
+    this.#harness = harness;
+    this.#place = place;
+    this.#files = filesOf(harness, place, this.diagnostics);
+    this.whyOff = harness.readSwitches?.(this.#files) ?? (() => undefined);
+  }
+
+  /** Its own skills directories, the project's first. */
+  directories(): string[] {
+    const { project, user, inParents } = this.#harness.native;
+    const { folders, outer, cwd, start = cwd } = this.#place;
+    return [
+      ...(inParents ? [...folders, ...outer] : [start]).flatMap((folder) =>
+        project.map((dir) => resolve(folder, dir))
+      ),
+      ...(envIfAllowed(HOME) ? user : []).map((dir) =>
+        dir.startsWith("@/")
+          ? resolve(this.#files.home, dir.slice(2))
+          : absolute(`~/${dir}`)
+      ),
+    ];
+  }
+
+  plugins(): Plugin[] {
+    return this.#harness.readPlugins?.(this.#files) ?? [];
+  }
+
+  /** The skills in `dirs` and in its plugins, named as the harness names them. */
+  natives(dirs: string[] = this.directories()): Native[] {
+    const { native, loader, readListing } = this.#harness;
+    const listingOf = readListing?.(this.#files);
+    const sources = [
+      { dirs, prefix: "", off: undefined },
+      ...this.plugins().map((plugin) => ({
+        ...plugin,
+        dirs: [resolve(this.#place.cwd, plugin.path, "skills")],
+      })),
+    ];
+    return sources.flatMap(({ dirs, prefix, off }) => {
+      const found = survey(
+        dirs.map((path) => ({ path, isNamed: false, ignores: isDotted(path) })),
+        native.nested,
+      );
+      const faulty = new Set(
+        found.diagnostics.filter(({ rule }) => rule !== "duplicate-name").map((
+          { path },
+        ) => path),
+      );
+      return [...found.skills, ...found.shadowed].map((own): Native => {
+        const skill = prefix ? { ...own, name: prefix + own.name } : own;
+        const isHeldBack = (skill.hidden && !loader.showsHidden) ||
+          (skill.paths && native.honoursPaths);
+        const usual = native.describes ? "described" : "named";
+        const listing = listingOf?.(skill) ?? usual;
+        // The harness may drop or misread a skill with a fault.
+        const isDoubtful = listing === "described" && faulty.has(skill.path);
+        return {
+          skill,
+          off: off ?? this.whyOff(skill),
+          listing: isHeldBack ? "absent" : isDoubtful ? "named" : listing,
+        };
+      });
+    });
+  }
+}
+
+/** Harnesses skip hidden folders. */
+function isDotted(dir: string): (path: string) => boolean {
+  return (path) => path.includes(`${SEPARATOR}.`, dir.length);
+}
+
+/** Returns a function that finds a skill among `natives`: the same file, or a copy. */
+export function twinIn(
+  natives: Native[],
+): (skill: Skill) => Native | undefined {
+  const byName = new Map(
+    groupBy(natives, ({ skill }) => skill.name.split(":").at(-1)!).map((
+      same,
+    ) => [same[0].skill.name.split(":").at(-1)!, same]),
+  );
+  return (skill) =>
+    byName.get(skill.name.split(":").at(-1)!)?.find((other) =>
+      other.skill.name === skill.name
+        ? summaryOf(other.skill) === summaryOf(skill)
+        : realPath(other.skill.path) === realPath(skill.path)
+    );
+}
+
+/** Leaves out the skills that the harness describes by itself. */
+export function withoutNative(
+  catalogue: Catalogue,
+  view: HarnessView,
+): Catalogue {
+  const twinOf = twinIn(
+    view.natives().filter(({ listing, off }) =>
+      listing === "described" && !off
+    ),
+  );
+  return {
+    ...catalogue,
+    skills: catalogue.skills.filter((skill) => !twinOf(skill)),
+  };
+}

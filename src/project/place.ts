@@ -1,0 +1,89 @@
+// Finds the project that a working directory is in.
+import { child, isInside, upwardFrom } from "../host/paths.ts";
+import { peek, peekFolder } from "../host/read.ts";
+import { type Checkout, checkoutAt } from "../skills/checkout.ts";
+import { SETTINGS_FILE } from "./settings_file.ts";
+
+export interface Place {
+  cwd: string;
+  /** The folder in which a harness was started. */
+  start?: string;
+  /** The folder of the settings file; or else git's; or else `cwd`. */
+  root: string;
+  /** `cwd` and its parents up to the root. */
+  folders: string[];
+  /** Beyond the root: those of the project around a submodule. */
+  outer: string[];
+  /** The project's settings file. */
+  file?: string;
+  /** In a linked worktree: its top, and the main checkout's. */
+  worktree?: { top: string; main: string };
+}
+
+/**
+ * `start` is the folder in which a harness was started. Its project stays when
+ * the agent leaves it, unless that is for another project or a worktree.
+ */
+export function locate(cwd: string, start?: string): Place {
+  const place = { ...placeOf(cwd), start };
+  if (!start || place.file || place.worktree || isInside(start, place.root)) {
+    return place;
+  }
+  const home = placeOf(start);
+  const between = isInside(cwd, home.root)
+    ? upwardFrom(cwd).filter((path) => isInside(path, home.root))
+    : place.folders;
+  return {
+    ...home,
+    cwd,
+    start,
+    folders: [...new Set([...between, ...home.folders])],
+  };
+}
+
+function placeOf(cwd: string): Place {
+  const above = upwardFrom(cwd);
+  const shared = above.findIndex((folder) =>
+    folder !== cwd && isShared(folder)
+  );
+  const all = shared < 0 ? above : above.slice(0, shared);
+  const marked = all.find((folder) => peek(child(folder, SETTINGS_FILE)));
+  const checkouts = checkoutsIn(all);
+  const root = marked ?? checkouts[0]?.top ?? cwd;
+  const upTo = (top = root) => all.slice(0, all.indexOf(top) + 1);
+  const { top, main } = checkouts.at(-1) ?? {};
+  return {
+    cwd,
+    root,
+    folders: upTo(),
+    outer: marked ? [] : upTo(top).slice(upTo().length),
+    file: marked && child(marked, SETTINGS_FILE),
+    worktree: top && main ? { top, main } : undefined,
+  };
+}
+
+/** The nearest checkout and, while that is a submodule, those around it. */
+function checkoutsIn(folders: string[]): (Checkout & { top: string })[] {
+  const found = [];
+  for (const top of folders) {
+    const checkout = checkoutAt(top);
+    if (!checkout || isLeftover(top)) continue;
+    found.push({ ...checkout, top });
+    if (checkout.kind !== "submodule") break;
+  }
+  return found;
+}
+
+/** Anyone can put files in a folder such as /tmp, so the search ends below it. */
+function isShared(folder: string): boolean {
+  const STICKY_AND_OPEN = 0o1002;
+  return ((peek(folder)?.mode ?? 0) & STICKY_AND_OPEN) === STICKY_AND_OPEN;
+}
+
+/** Codex's sandbox leaves empty `.git` and `.codex` folders where it could write. */
+function isLeftover(folder: string): boolean {
+  const isEmpty = (name: string) =>
+    peek(child(folder, name))?.kind === "folder" &&
+    peekFolder(child(folder, name)).length === 0;
+  return isEmpty(".codex") && isEmpty(".git");
+}

@@ -1,0 +1,161 @@
+// Answers one question for every command and hook: which skills apply here, and
+// with which options?
+import { wanted } from "../catalogue/render.ts";
+import {
+  absolute,
+  basename,
+  dirname,
+  isInside,
+  upwardFrom,
+} from "../host/paths.ts";
+import type { Claim } from "../skills/precedence.ts";
+import { type Survey, survey } from "../skills/scan.ts";
+import type { Skill } from "../skills/skill.ts";
+import { directories, type SkillsDirectory } from "./directories.ts";
+import {
+  checkOptions,
+  type SettingName,
+  settingOf,
+  type Settings,
+} from "./options.ts";
+import { locate, type Place } from "./place.ts";
+import {
+  fileLayers,
+  type Layer,
+  merge,
+  type Resolved,
+  variableLayers,
+} from "./resolve.ts";
+import type { SettingsError } from "./settings_file.ts";
+
+/** Where a project is, and whether its settings count. */
+export interface ProjectOptions {
+  /** Where relative and default directories start. Default: the process's. */
+  cwd?: string;
+  /** Whether to read `skillcat.json`. Default: only when no directory is given. */
+  settings?: boolean;
+}
+
+/** Where to look for skills. */
+export interface ScanOptions extends ProjectOptions {
+  /** Also look deeper than the folders directly under each directory. */
+  recursive?: boolean;
+  /** Globs for the paths to leave out, from `cwd`. */
+  ignore?: string[];
+  /** Globs for the names of the only skills to take. */
+  include?: string[];
+  /** Globs for the names of skills to leave out. */
+  exclude?: string[];
+}
+
+export interface Project extends Place, Resolved {
+  dirs: SkillsDirectory[];
+}
+
+interface Context {
+  /** The folder in which a harness was started. */
+  start?: string;
+  /** The result must not depend on who runs it. */
+  isShared?: boolean;
+  /** Gets a broken settings file, which then counts as absent. Default: throw. */
+  onBroken?(error: SettingsError): void;
+}
+
+/** Throws a `RangeError` for an option or a settings file that cannot work. */
+export function openProject(
+  given: string | string[] | undefined,
+  options: ProjectOptions & Partial<Record<SettingName, unknown>>,
+  context: Context = {},
+): Project {
+  checkOptions(options);
+  const { start, isShared, onBroken = refuse } = context;
+  const named = [given ?? []].flat();
+  const cwd = absolute(".", options.cwd);
+  const place = locate(cwd, start);
+  const files = options.settings ?? named.length === 0
+    ? fileLayers(place, onBroken)
+    : [];
+  const flags = {
+    ...options,
+    dirs: named.length > 0 ? named : undefined,
+  } as Settings;
+  const resolved = merge([
+    [{ kind: "option", name: "", base: cwd }, flags],
+    ...variableLayers(cwd),
+    ...isShared ? files.map(withoutUsersSkills) : files,
+  ]);
+  const isTeams = isShared && files.length > 0 && place.file;
+  let dirs: SkillsDirectory[] | undefined;
+  return {
+    ...place,
+    ...resolved,
+    // On demand: a command on tickets may need no directory, nor leave to find one.
+    get dirs() {
+      return dirs ??= directories(place, resolved).filter(({ origin }) =>
+        !isTeams || origin !== "personal"
+      );
+    },
+  };
+}
+
+function refuse(error: SettingsError): never {
+  throw error;
+}
+
+/** Leaves of the user's file only what it says about lint. */
+function withoutUsersSkills([source, values]: Layer): Layer {
+  const kept = Object.entries(values).filter(([name]) =>
+    source.kind !== "user" ||
+    settingOf(name as SettingName).key.startsWith("lint.")
+  );
+  return [source, Object.fromEntries(kept)];
+}
+
+/** The absolute path that a setting names. */
+export function pathSetting(
+  { settings, sources }: Project,
+  name: "tickets",
+): string | undefined {
+  const path = settings[name];
+  return path ? absolute(path, sources[name]!.base) : undefined;
+}
+
+export interface Found extends Survey {
+  /** Those that `include` and `exclude` leave out. */
+  excluded: Skill[];
+}
+
+/** The skills that apply in a project. */
+export function findSkills(project: Project): Found {
+  const found = survey(
+    project.dirs,
+    project.settings.recursive,
+    claimIn(project),
+  );
+  const isWanted = wanted(project.settings);
+  return {
+    ...found,
+    skills: found.skills.filter(isWanted),
+    shadowed: found.shadowed.filter(isWanted),
+    excluded: found.skills.filter((skill) => !isWanted(skill)),
+  };
+}
+
+/** Of two project skills with one name, the working directory's package wins. */
+function claimIn({ dirs, cwd }: Project): Claim {
+  return (skill) => {
+    const { origin } = dirs.find(({ path }) => path === skill.dir)!;
+    const folder = packageOf(skill);
+    return origin === "settings" && isInside(cwd, folder) ? folder.length : 0;
+  };
+}
+
+/** The folder above a skill's `skills` or `.NAME/skills`, or above its directory. */
+export function packageOf({ path }: Skill): string {
+  const home = dirname(dirname(path));
+  const skills = upwardFrom(home).slice(0, 3).find((folder) =>
+    basename(folder) === "skills"
+  );
+  const parent = dirname(skills ?? home);
+  return basename(parent).startsWith(".") ? dirname(parent) : parent;
+}

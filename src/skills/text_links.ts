@@ -1,0 +1,29 @@
+// deno-lint-ignore-file no-control-regex
+// With core.symlinks=false, git writes a link as a file that holds its target.
+import { dirname, resolve } from "../host/paths.ts";
+import { peek } from "../host/read.ts";
+import { quote } from "../text/escape.ts";
+import { diagnose, type Diagnostic } from "./diagnostic.ts";
+import { readWhole } from "./read.ts";
+
+const MAX_SIZE = 1024;
+
+/** A diagnostic when the file is only the path of a folder or a Markdown file. */
+export function textLink(path: string): Diagnostic | undefined {
+  const info = peek(path);
+  if (info?.kind !== "file" || info.size > MAX_SIZE) return undefined;
+  const target = readWhole(path).text?.trimEnd() ?? "";
+  if (!/^[^\0-\x1f]+$/.test(target)) return undefined;
+  const kind = peek(resolve(dirname(path), target))?.kind;
+  const isLink = target.startsWith("../") || kind === "folder" ||
+    (kind && target.endsWith(".md"));
+  if (!isLink) return undefined;
+  return diagnose(path, {
+    rule: "link-as-text",
+    message: `This link to ${
+      quote(target)
+    } is a text file, as git writes links with core.symlinks=false`,
+    hint:
+      'Run "git config core.symlinks true", delete the file and check it out again. Windows needs Developer Mode for that.',
+  });
+}
