@@ -1,15 +1,7 @@
 // Writes dist/: single files that run on Deno, Bun and Node.
 import { generateDtsBundle } from "dts-bundle-generator";
 import { readyToRun } from "../src/setup/script.ts";
-
-async function bundle(entry: string, ...flags: string[]): Promise<string> {
-  const { success, stdout } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", ...flags, entry],
-    stderr: "inherit",
-  }).output();
-  if (!success) throw new Error(`Cannot bundle ${entry}`);
-  return new TextDecoder().decode(stdout);
-}
+import { bundle, bundleHook } from "./bundle.ts";
 
 await Deno.mkdir("dist", { recursive: true });
 await Deno.remove("dist", { recursive: true });
@@ -22,7 +14,7 @@ await Deno.writeTextFile(
   { mode: 0o755 },
 );
 for (const { name } of Deno.readDirSync("hooks")) {
-  const code = await bundle(`hooks/${name}`, "--minify");
+  const code = await bundleHook(`hooks/${name}`);
   await Deno.writeTextFile(
     `dist/hooks/${name.replace(/ts$/, "js")}`,
     readyToRun(code),

@@ -24,7 +24,14 @@ export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+const grantedWhole: Record<string, boolean> = {};
+
 /** Whether Deno grants a permission without asking. True on other runtimes. */
 export function isAllowed(permission: Deno.PermissionDescriptor): boolean {
-  return !deno || deno.permissions.querySync(permission).state === "granted";
+  if (!deno) return true;
+  const isGranted = (asked: Deno.PermissionDescriptor) =>
+    deno.permissions.querySync(asked).state === "granted";
+  const { name } = permission;
+  grantedWhole[name] ??= isGranted({ name });
+  return grantedWhole[name] || isGranted(permission);
 }

@@ -1,5 +1,5 @@
 // Finds the project that a working directory is in.
-import { child, isInside, upwardFrom } from "../host/paths.ts";
+import { child, isInside, resolve, upwardFrom } from "../host/paths.ts";
 import { peek, peekFolder } from "../host/read.ts";
 import { type Checkout, checkoutAt } from "../skills/checkout.ts";
 import { SETTINGS_FILE } from "./settings_file.ts";
@@ -85,5 +85,6 @@ function isLeftover(folder: string): boolean {
   const isEmpty = (name: string) =>
     peek(child(folder, name))?.kind === "folder" &&
     peekFolder(child(folder, name)).length === 0;
-  return isEmpty(".codex") && isEmpty(".git");
+  return !peek(resolve(folder, ".git/HEAD")) && isEmpty(".git") &&
+    isEmpty(".codex");
 }
