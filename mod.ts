@@ -52,3 +52,13 @@ export {
   type TicketOptions,
 } from "./src/tickets/store.ts";
 export type { Lesson, Ticket } from "./src/tickets/ticket.ts";
+
+export { suggest, type SuggestOptions } from "./src/project/library.ts";
+export type { Suggestion } from "./src/match/suggest.ts";
+
+export {
+  evaluate,
+  type EvaluateOptions,
+  type Evaluation,
+  type TriggerCase,
+} from "./src/triggers/evaluate.ts";

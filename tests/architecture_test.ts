@@ -13,7 +13,7 @@ const LAYERS = [
   ["match"],
   ["catalogue"],
   ["project"],
-  ["hook", "lint", "tickets"],
+  ["hook", "lint", "triggers", "tickets"],
   ["setup"],
   ["commands"],
 ];

@@ -210,3 +210,30 @@ test("the three best matches stay whole, and the others keep about 80 characters
     Array(5).fill(`${ZOO.split(" the visitors")[0]} the visitors…`),
   );
 });
+
+test("filler goes before substance", () => {
+  const rest =
+    "plan, design or run an experiment on the pricing page of a product and its checkout";
+  const dir = skillsDir({
+    a: `When the user wants to ${rest}. Also use when the user mentions ${FILLER}`,
+    b: `Use this skill whenever the user asks to ${rest}, ${FILLER}`,
+    c: `Runs experiments, ${FILLER}, ${FILLER}. Use when the user wants to ${rest}`,
+  });
+  const [a, b, c] = entries(render(scan(dir), { budget: 420, header: "" }));
+  assert.match(a, /^- a: plan, design or run an experiment on the pricing/);
+  assert.match(b, /^- b: plan, design or run an experiment on the pricing/);
+  assert.match(c, /^- c: Runs experiments.*… When: plan, design or run/);
+});
+
+test("a match brings along the skills whose names are like its own", () => {
+  const dir = skillsDir({
+    ...fillers(300),
+    "zoo-feeding": ZOO,
+    "zoo-tickets": FILLER,
+  });
+  assert.ok(
+    render(scan(dir), { budget: 1000, prompt: "zebras" }).includes(
+      `- zoo-tickets: ${FILLER}`,
+    ),
+  );
+});

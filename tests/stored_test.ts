@@ -99,6 +99,7 @@ const SETTINGS = `{
   "header": "Ours",
   "findWith": "skillcat search",
   "onChange": true,
+  "suggest": true,
   "skipNative": false,
   "tickets": "notes",
   "lint": {

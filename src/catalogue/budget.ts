@@ -1,5 +1,6 @@
 // Decides how much of each skill stays when the catalogue is over its budget.
-import { rank } from "../match/rank.ts";
+import { withKin } from "../match/kin.ts";
+import { HEADS_ONLY, Matcher } from "../match/matcher.ts";
 import { namesIn } from "../match/words.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import type { Page, Plan } from "./page.ts";
@@ -16,7 +17,8 @@ export function plan(
   prompt = "",
 ): Plan {
   const isNamed = namesIn(prompt);
-  const matches = rank(skills, prompt).map(({ skill }) => skill);
+  const ranked = new Matcher(skills, HEADS_ONLY).rank(prompt);
+  const matches = withKin(ranked, skills);
   const ordered = [...new Set([...matches, ...skills])];
 
   const essential = [
@@ -28,7 +30,7 @@ export function plan(
   if (!page.addNames(essential) || !page.describeEvenly(essential)) {
     return page.kept;
   }
-  for (const skill of matches.slice(0, BEST)) {
+  for (const { skill } of ranked.slice(0, BEST)) {
     page.add(skill, summaryOf(skill));
   }
   // A skill that is not named does not exist, so names go first while cheap.

@@ -16,6 +16,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   "list": async () => (await import("./list.ts")).default,
   "show": async () => (await import("./show.ts")).default,
   "search": async () => (await import("./search.ts")).default,
+  "suggest": async () => (await import("./suggest.ts")).default,
+  "eval": async () => (await import("./eval.ts")).default,
   "lint": async () => (await import("./lint.ts")).default,
   "new": async () => (await import("./new.ts")).default,
   "hook": async () => (await import("./hook.ts")).default,

@@ -144,3 +144,8 @@ export const CLAUDE_EVENTS = {
 
 /** Its skills are among the personal ones, whichever harness asks. */
 export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };
+
+/** Harnesses tell the model of a finished background task through a prompt. */
+export function isNotice(prompt = ""): boolean {
+  return /^\s*<task-notification>/.test(prompt);
+}

@@ -1,5 +1,6 @@
 // The text that a hook or a plugin adds, apart from how it is delivered.
-import type { FitOptions } from "../catalogue/render.ts";
+import type { Plan } from "../catalogue/page.ts";
+import { fit, type FitOptions, isEmpty, wanted } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { parseFlags, type Values } from "../project/flags.ts";
 import { HarnessView, withoutNative } from "../project/harness_view.ts";
@@ -12,10 +13,11 @@ import {
 } from "../project/project.ts";
 import type { SettingsError } from "../project/settings_file.ts";
 import type { Catalogue } from "../skills/scan.ts";
+import type { Skill } from "../skills/skill.ts";
 import { byteLength } from "../text/size.ts";
 
 export const HOOK_FLAGS = {
-  ...flagsFor("onChange", "skipNative"),
+  ...flagsFor("onChange", "suggest", "skipNative"),
   ...RENDER_FLAGS,
   signalOnly: {
     help: "For a compaction's entry: add nothing unless --on-change is on",
@@ -110,4 +112,39 @@ export function budgetFor(
       Math.max(text.length, Math.ceil(byteLength(text) * cap / asked))
     : (text: string) => text.length;
   return { budget: cap, sizeOf };
+}
+
+/** The catalogue, with room left in its budget for `reserved` bytes if it can spare them. */
+export function fitBeside(
+  reserved: number,
+  catalogue: Catalogue,
+  options: FitOptions,
+): { text: string; cut?: Plan } {
+  if (isEmpty(catalogue)) return { text: "" };
+  const { budget = Infinity } = options;
+  return fit(catalogue, {
+    ...options,
+    budget: budget > 2 * reserved ? budget - reserved : budget,
+  });
+}
+
+/**
+ * The skills that may be suggested: those that apply in the project and, unless
+ * directories were named, those that the harness finds by itself.
+ */
+export function candidates({ project, view, found }: Injection): Skill[] {
+  const own = found.skills.filter((skill) =>
+    !skill.hidden && !view.whyOff(skill)
+  );
+  if (project.dirs.some(({ origin }) => origin === "named")) return own;
+  const names = new Set(found.skills.map(({ name }) => name));
+  const isWanted = wanted(project.settings);
+  const ignores = project.dirs[0]?.ignores;
+  const theirs = view.beyond(project.dirs, found).filter(({ skill, off }) => {
+    const isNew = !names.has(skill.name);
+    names.add(skill.name);
+    return isNew && !off && !skill.hidden && isWanted(skill) &&
+      !ignores?.(skill.path);
+  });
+  return [...own, ...theirs.map(({ skill }) => skill)];
 }

@@ -1,5 +1,11 @@
 // What a harness tells its hook.
-import type { Call, Harness, Moment, Payload } from "../harnesses/harness.ts";
+import {
+  type Call,
+  type Harness,
+  isNotice,
+  type Moment,
+  type Payload,
+} from "../harnesses/harness.ts";
 import { delay } from "../host/process.ts";
 import { stdinChunks } from "../host/stdin.ts";
 import { textAt } from "../text/mapping.ts";
@@ -49,6 +55,7 @@ export function understand(harness: Harness, payload: Payload): Call {
     isResumed: payload.source === "resume",
     ...harness.readCall?.(payload),
   };
+  if (isNotice(call.prompt)) return { ...call, moment: undefined };
   if ("moment" in call) return call;
   return {
     ...call,

@@ -1,15 +1,17 @@
-// What `--on-change` remembers of a conversation: one small private file each.
+// What a hook remembers of a conversation: one small private file each.
 import { absolute, child, dirname } from "../host/paths.ts";
 import { env } from "../host/process.ts";
 import { listFolder, readBytes, stat } from "../host/read.ts";
 import { makeFolder, remove, writeAtomic } from "../host/write.ts";
 import { digest } from "../text/digest.ts";
 
-interface Memory {
+export interface Memory {
   /** A digest of the skills that the conversation was told about. */
-  skills: string;
+  skills?: string;
   /** The names of those that it has had described; absent when all were. */
   described?: string[];
+  /** The names of those that have been suggested to it. */
+  suggested?: string[];
 }
 
 const MAX_AGE = 7 * 24 * 3600 * 1000;
@@ -23,13 +25,15 @@ export function memoryPath(key: string[]): string {
   return child(stateFolder(), `${digest(JSON.stringify(key))}.json`);
 }
 
-/** Undefined when it is lost or damaged, which only costs a second copy. */
-export function recall(path: string): Memory | undefined {
+/** Empty when it is lost or damaged, which only costs a second copy. */
+export function recall(path: string): Memory {
   try {
     const memory = JSON.parse(new TextDecoder().decode(readBytes(path)));
-    return Array.isArray(memory.described ?? []) ? memory : undefined;
+    return [memory.described ?? [], memory.suggested ?? []].every(Array.isArray)
+      ? memory
+      : {};
   } catch {
-    return undefined;
+    return {};
   }
 }
 

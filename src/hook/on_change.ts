@@ -1,51 +1,51 @@
 // For harnesses that keep every injection: send only what is news.
 import { MATCH_LENGTH } from "../catalogue/budget.ts";
 import type { Plan } from "../catalogue/page.ts";
-import { fit, type FitOptions, visible } from "../catalogue/render.ts";
-import { relevant } from "../match/rank.ts";
-import type { Catalogue } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import { fit } from "../catalogue/render.ts";
+import { suggest } from "../project/library.ts";
+import { summaryOf } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";
-import { prune, recall, remember } from "./memory.ts";
+import { fitBeside, type Injection } from "./injection.ts";
+import type { Memory } from "./memory.ts";
 
 const MORE = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
 
-/**
- * The text that the conversation has not had. Throws when its memory cannot be
- * written: a compaction could then not have been recorded either.
- */
+/** The part of the catalogue that the conversation has not had, and what it then has. */
 export function news(
-  path: string,
-  catalogue: Catalogue,
-  options: FitOptions,
-): string {
-  const whole = fit(catalogue, { ...options, budget: undefined }).text;
-  const skills = digest(`${options.budget} ${options.findWith} ${whole}`);
-  const memory = recall(path);
-  if (memory?.skills !== skills) {
-    const { text, cut } = fit(catalogue, options);
-    remember(path, { skills, described: cut && describedIn(cut) });
-    prune();
-    return text;
+  memory: Memory,
+  { catalogue, options }: Injection,
+  reserved: number,
+): [string, Memory] {
+  const { budget, findWith, format, header, lang } = options;
+  const lines = catalogue.skills.map((skill) =>
+    skill.hidden ? "" : `${skill.name} ${summaryOf(skill)} ${skill.path}`
+  );
+  const skills = digest(
+    `${JSON.stringify([budget, findWith, format, header, lang])}${
+      lines.join("\n")
+    }`,
+  );
+  if (memory.skills !== skills) {
+    const { text, cut } = fitBeside(reserved, catalogue, options);
+    return [text, { ...memory, skills, described: cut && describedIn(cut) }];
   }
 
+  // A suggestion describes the skill that the prompt needs by itself.
   const { described } = memory;
-  const needed: Skill[] = described
-    ? relevant(visible(catalogue.skills), options.prompt ?? "")
-      .filter(({ name }) => !described.includes(name))
-    : [];
-  if (needed.length === 0) {
-    remember(path, memory);
-    return "";
-  }
-  const header = MORE[options.lang ?? "en"];
+  if (!described || options.suggest) return ["", memory];
+  const needed = suggest(catalogue, options.prompt ?? "").map(({ skill }) =>
+    skill
+  )
+    .filter(({ name }) => !described.includes(name));
   const { text, cut } = fit({ ...catalogue, skills: needed }, {
     ...options,
-    header,
+    header: MORE[lang ?? "en"],
   });
   const added = cut ? describedIn(cut) : needed.map(({ name }) => name);
-  remember(path, { skills, described: [...described!, ...added] });
-  return text;
+  return [needed.length > 0 ? text : "", {
+    ...memory,
+    described: [...described, ...added],
+  }];
 }
 
 function describedIn(plan: Plan): string[] {

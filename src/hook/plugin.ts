@@ -1,7 +1,8 @@
 // The in-process plugins. An exception here can end the user's turn.
 import { fit, isEmpty } from "../catalogue/render.ts";
-import type { Harness } from "../harnesses/harness.ts";
+import { type Call, type Harness, isNotice } from "../harnesses/harness.ts";
 import { prepare } from "./injection.ts";
+import { hintsAlone } from "./turn.ts";
 import { warn, warnOfSettings } from "./warn.ts";
 
 /** What a plugin can be given when it is loaded. */
@@ -31,5 +32,27 @@ export function withCatalogue(
   } catch (error) {
     warn(error);
     return system;
+  }
+}
+
+/** The suggestions for a user's message, to go with that message. */
+export function suggestionsText(
+  harness: Harness,
+  { prompt, conversation, folders }: Pick<
+    Call,
+    "prompt" | "conversation" | "folders"
+  >,
+  { args = [] }: PluginOptions = {},
+): string {
+  try {
+    // The call for the catalogue tells of broken settings.
+    const origin = { folders, onBroken() {} };
+    const injection = prepare(harness, args, origin);
+    if (isNotice(prompt) || !injection.options.suggest) return "";
+    injection.options.prompt = prompt;
+    return hintsAlone(harness, args, injection, conversation);
+  } catch (error) {
+    warn(error);
+    return "";
   }
 }

@@ -2,27 +2,33 @@ import { bodyOf } from "../skills/contents.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
-import { type Match, rank } from "./rank.ts";
-import { namesIn } from "./words.ts";
+import { type Match, Matcher } from "./matcher.ts";
+import { namingIn } from "./naming.ts";
+import { verdicts } from "./verdict.ts";
+import { fold } from "./words.ts";
 
-/** Reads the bodies once, for any number of queries. */
-export function searcher(
+/** Reads every body whole, once. What cannot be read goes into `diagnostics`. */
+export function thoroughMatcher(
   skills: Skill[],
   diagnostics: Diagnostic[],
-): (query: string) => Match[] {
+): Matcher {
   const told = new Set(diagnostics.map(({ rule, path }) => rule + path));
-  const bodies = skills.map(({ path }) => {
-    const { text, problem } = readWhole(path);
-    if (problem && !told.has(problem.rule + path)) diagnostics.push(problem);
-    return bodyOf(text ?? "");
+  return new Matcher(skills, {
+    skills: Infinity,
+    read({ path }) {
+      const { text, problem } = readWhole(path);
+      if (problem && !told.has(problem.rule + path)) diagnostics.push(problem);
+      return bodyOf(text ?? "");
+    },
   });
-  return (query) => {
-    const isNamed = namesIn(query);
-    // A one-word name, such as `video`, may be in the query by chance.
-    const isAsked = ({ skill: { name } }: Match) =>
-      (name.includes("-") || name.length === query.trim().length) &&
-      isNamed(name);
-    const matches = rank(skills, query, bodies);
-    return [...new Set([...matches.filter(isAsked), ...matches])];
-  };
+}
+
+/** Every match, good enough or not. A query that is a name finds that skill first. */
+export function searchWith(matcher: Matcher, query: string): Match[] {
+  const named = namingIn(query, matcher.skills);
+  const exact = matcher.skills.find(({ name }) =>
+    fold(name) === fold(query.trim())
+  );
+  if (exact) named.set(exact, "asked");
+  return verdicts(matcher.rank(query), named);
 }

@@ -1,4 +1,4 @@
-// Turns text in any language into words, and a query into terms to look for.
+// Turns text in any language into words.
 // Ranges stand in for \p{L}, whose tables take a hook a millisecond to build.
 
 const SPACED = "0-9a-z\\xdf-\\u0dff\\u10a0-\\u177f\\u1d00-\\u1fff";
@@ -8,7 +8,7 @@ const UNSPACED = "\\u0e00-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff";
 const WORD = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
 const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
 const IS_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
-const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
+export const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 
 /** 1 for each UTF-16 unit in `SPACED`. A table is fast before any JIT has run. */
 export const LETTERS: Uint8Array = new Uint8Array(0x10000)
@@ -50,69 +50,4 @@ export function namesIn(prompt: string): (name: string) => boolean {
     return wordsOf(folded).every((word) => known.has(word)) &&
       text.includes(folded);
   };
-}
-
-/** Something to look for at the start of a word, or anywhere in unspaced text. */
-export interface Term {
-  text: string;
-  /** How many more letters that word may have. */
-  tail: number;
-  weight: number;
-}
-
-/** Past this many distinct words, a query counts by its start and its end. */
-const MAX_WORDS = 256;
-
-export function termsOf(query: string): Term[] {
-  const all = wordsOf(fold(query));
-  const words = new Set<string>();
-  for (let at = 0; at < all.length && words.size < MAX_WORDS; at++) {
-    words.add(all[at]).add(all[all.length - 1 - at]);
-  }
-  const terms = new Map<string, Term>();
-  for (const term of [...words].flatMap(termsOfWord)) {
-    const key = `${term.text} ${term.tail}`;
-    if (term.weight > (terms.get(key)?.weight ?? 0)) terms.set(key, term);
-  }
-  return [...terms.values()];
-}
-
-/**
- * Inflection changes the end of a word, so a word is looked for by its start:
- * once loosely and once closely. A full match weighs 2, less for the shortest
- * words, which mean little.
- */
-function termsOfWord(word: string): Term[] {
-  const term = (text: string, tail: number, weight = 1) => ({
-    text,
-    tail,
-    weight,
-  });
-  if (IS_UNSPACED.test(word)) {
-    return [term(word, Infinity, word.length > 1 ? 1 : 0.3)];
-  }
-  if (word.length < 3) return [term(word, 0, word.length / 2)];
-  const stem = word.slice(0, 3) +
-    word.replace(DOUBLED, "$1").slice(3).replace(ENDING, "");
-  if (stem.length === 3) return [term(stem, 2, 1.5), term(stem, 4, 0.5)];
-  return [
-    term(stem.slice(0, 4), Infinity),
-    term(stem.slice(0, 6), stem.length < 6 ? 3 : Infinity),
-    ...loanwords(stem).map((text) => term(text, Infinity, 2)),
-  ];
-}
-
-/** `tagging` is `tag`. */
-const DOUBLED = /([bgmnpt])\1(?:ing|ed)$/;
-const ENDING = /[aeiouyаеиоуыэюяь]{0,3}s?$/;
-
-const CYRILLIC = "абвгдезиклмнопрстуфхцэ";
-const LATIN = "abvgdeziklmnoprstufhce";
-
-/** How a Cyrillic word starts in Latin letters: `диаграмма` finds `diagram`. */
-function loanwords(stem: string): string[] {
-  const start = stem.slice(0, 5);
-  const latin = [...start].map((letter) => LATIN[CYRILLIC.indexOf(letter)])
-    .join("");
-  return latin.length < start.length ? [] : [latin, latin.replaceAll("k", "c")];
 }

@@ -6,8 +6,9 @@ import { absolute, resolve, SEPARATOR } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { realPath } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { type Catalogue, survey } from "../skills/scan.ts";
+import { type Catalogue, type Survey, survey } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
+import type { Directory } from "../skills/walk.ts";
 import { groupBy } from "../text/group_by.ts";
 import { filesOf } from "./harness_files.ts";
 import type { Place } from "./place.ts";
@@ -33,7 +34,12 @@ export class HarnessView {
     this.#harness = harness;
     this.#place = place;
     this.#files = filesOf(harness, place, this.diagnostics);
-    this.whyOff = harness.readSwitches?.(this.#files) ?? (() => undefined);
+    const read = harness.readSwitches?.(this.#files);
+    const answers = new Map<Skill, string | undefined>();
+    this.whyOff = (skill) => {
+      if (read && !answers.has(skill)) answers.set(skill, read(skill));
+      return answers.get(skill);
+    };
   }
 
   /** Its own skills directories, the project's first. */
@@ -54,6 +60,22 @@ export class HarnessView {
 
   plugins(): Plugin[] {
     return this.#harness.readPlugins?.(this.#files) ?? [];
+  }
+
+  /** Its skills that a scan of `dirs` has not met. No skill is read twice. */
+  beyond(dirs: Directory[], { groups, skills }: Survey): Native[] {
+    const own = this.directories();
+    const unread = own.filter((path) => !dirs.some((dir) => dir.path === path));
+    const nested = this.#harness.native.nested
+      ? groups.filter(({ dir, name }) =>
+        own.includes(dir) && !name.startsWith(".")
+      ).map(({ path }) => path)
+      : [];
+    // A plugin's directory may be among `dirs`, where its skills have plain names.
+    const paths = new Set(skills.map(({ path }) => path));
+    return this.natives([...unread, ...nested]).filter(({ skill }) =>
+      !paths.has(skill.path)
+    );
   }
 
   /** The skills in `dirs` and in its plugins, named as the harness names them. */

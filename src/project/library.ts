@@ -1,7 +1,13 @@
 // The functions of mod.ts that first have to find the skills.
-import { fit, type RenderOptions } from "../catalogue/render.ts";
+import { fit, type RenderOptions, visible } from "../catalogue/render.ts";
 import { child } from "../host/paths.ts";
-import { searcher } from "../match/search.ts";
+import { Matcher, QUICK } from "../match/matcher.ts";
+import { searchWith, thoroughMatcher } from "../match/search.ts";
+import {
+  type Suggestion,
+  suggestionsFor,
+  toSuggestion,
+} from "../match/suggest.ts";
 import { writeSkill } from "../skills/create.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
@@ -66,6 +72,35 @@ export function render(
     .text;
 }
 
+/** Which skills of a catalogue may be suggested. */
+export interface SuggestOptions {
+  /** Globs for the names of the only skills to consider. */
+  include?: string[];
+  /** Globs for the names of skills never to suggest. */
+  exclude?: string[];
+}
+
+/**
+ * The skills that fit a prompt: at most three, best first, and for most prompts
+ * none. Reads the start of the likeliest skills' bodies.
+ *
+ * ```ts
+ * import { scan, suggest } from "skillcat";
+ * const [best] = suggest(scan(".agents/skills"), "file a ticket for this");
+ * console.log(best.skill.name, best.words);
+ * ```
+ */
+export function suggest(
+  catalogue: Catalogue,
+  prompt: string,
+  options: SuggestOptions = {},
+): Suggestion[] {
+  return suggestionsFor(
+    new Matcher(visible(catalogue.skills, options), QUICK),
+    prompt,
+  );
+}
+
 /** Where to search, and how many skills to return. */
 export interface SearchOptions extends ScanOptions {
   /** Default: 10. */
@@ -75,7 +110,7 @@ export interface SearchOptions extends ScanOptions {
 /** The skills that fit a query, and what could not be read on the way. */
 export interface SearchResults {
   /** Best first. Skills that match nothing, and hidden ones, are left out. */
-  results: Skill[];
+  results: (Skill & { score: number })[];
   diagnostics: Diagnostic[];
 }
 
@@ -96,9 +131,15 @@ export function search(
   checkOptions(options, { limit: { value: "N", help: "" } });
   const { skills, diagnostics } = scan(dirs, options);
   const shown = skills.filter(({ hidden }) => !hidden);
-  const matches = searcher(shown, diagnostics)(query);
+  const matches = searchWith(thoroughMatcher(shown, diagnostics), query);
   const results = matches.slice(0, options.limit ?? 10);
-  return { results: results.map(({ skill }) => skill), diagnostics };
+  return {
+    results: results.map(toSuggestion).map(({ skill, score }) => ({
+      ...skill,
+      score,
+    })),
+    diagnostics,
+  };
 }
 
 /** Where a new skill goes and what it says. */

@@ -63,6 +63,7 @@ export const SETTINGS = {
     help: "Send the catalogue once, and then only what is new",
     default: false,
   },
+  suggest: { help: "Point at the skills that fit each prompt", default: false },
   skipNative: {
     help: "Leave out skills that the harness describes itself",
     default: false,

@@ -32,6 +32,8 @@ export interface Catalogue {
 export interface Survey extends Catalogue {
   /** The skills that lost their name to an earlier one. */
   shadowed: Skill[];
+  /** The folders directly under a directory that were not entered. */
+  groups: Folder[];
 }
 
 export function survey(
@@ -44,6 +46,7 @@ export function survey(
   return {
     skills: inOrder(skills, dirs.map(({ path }) => path)),
     shadowed,
+    groups: recursive ? [] : found.others.filter(({ depth }) => depth === 1),
     diagnostics: [...found.diagnostics, ...diagnostics],
   };
 }
@@ -61,7 +64,10 @@ export function inOrder(
 }
 
 /** Reads each folder's front matter, and settles which skill holds each name. */
-export function identify(folders: Folder[], claim: Claim = () => 0): Survey {
+export function identify(
+  folders: Folder[],
+  claim: Claim = () => 0,
+): Omit<Survey, "groups"> {
   const diagnostics: Diagnostic[] = [];
   const faults = new Map<Skill, Fault[]>();
   const nameless = new Set<string>();

@@ -2,8 +2,9 @@ import { dirname } from "../host/paths.ts";
 import { realPath, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { makeFolder, removeDrafts } from "../host/write.ts";
-import type { Match } from "../match/rank.ts";
-import { searcher } from "../match/search.ts";
+import type { Matcher } from "../match/matcher.ts";
+import { thoroughMatcher } from "../match/search.ts";
+import { clearWinner, judgeTicket } from "../match/verdict.ts";
 import {
   findSkills,
   openProject,
@@ -17,7 +18,6 @@ import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { ask } from "./ask.ts";
-import { clearMatch } from "./choose.ts";
 import { FILING_SKILL } from "./init.ts";
 import { lessonProblem, teach } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
@@ -77,9 +77,7 @@ export function improve(
   const open = skills.filter(({ hidden, name }) =>
     !hidden && name !== FILING_SKILL
   );
-  let find: ((query: string) => Match[]) | undefined;
-  const search = (query: string) =>
-    (find ??= searcher(open, diagnostics))(query);
+  const matcher = thoroughMatcher(open, diagnostics);
 
   // In a dry run, each ticket sees what the earlier ones would have written.
   const unwritten = new Map<string, string>();
@@ -88,7 +86,7 @@ export function improve(
     (file): Improvement | [] => {
       const { ticket } = file;
       try {
-        const choice = decide(file, skills, open, search, options);
+        const choice = decide(file, skills, matcher, options);
         if (typeof choice === "string") {
           return { ticket, outcome: "waiting", message: choice, changes: [] };
         }
@@ -120,8 +118,7 @@ interface Choice {
 function decide(
   file: TicketFile,
   skills: Skill[],
-  open: Skill[],
-  search: (query: string) => Match[],
+  matcher: Matcher,
   { with: command, timeout = 120 }: ImproveOptions,
 ): Choice | string {
   const { title, skill: name, lesson } = file.ticket;
@@ -133,13 +130,13 @@ function decide(
     }${didYouMean(name, names)}`;
   }
   const query = `${title} ${lesson?.text ?? ""}`;
-  const matches = named ? [] : search(query);
+  const matches = named ? [] : judgeTicket(matcher, query);
   const closest = matches.map(({ skill }) => skill);
 
   if (!lesson || lesson.text === file.unhelpful) {
     const candidates = named
       ? [named]
-      : [...new Set([...closest, ...open])].slice(0, 20);
+      : [...new Set([...closest, ...matcher.skills])].slice(0, 20);
     if (command && candidates.length > 0) {
       return ask(command, timeout, file, candidates);
     }
@@ -151,7 +148,7 @@ function decide(
   if (problem) {
     return `It needs another lesson (--${lesson.kind} TEXT): this one ${problem}`;
   }
-  const skill = named ?? clearMatch(matches, query);
+  const skill = named ?? clearWinner(matches);
   if (skill) return { skill, lesson };
   const guesses = closest.slice(0, 3).map((skill) => skill.name).join(", ");
   return `It needs a skill (--skill NAME): none matches clearly${

@@ -3,15 +3,16 @@
 import { resolve } from "node:path";
 import { read } from "../support.ts";
 
+export const rowsOf = (...path) =>
+  read(...path).trim().split("\n").map((row) => JSON.parse(row));
+
 export function corpusAt(path) {
   const root = resolve(path);
-  const rows = (file) =>
-    read(root, file).trim().split("\n").map((row) => JSON.parse(row));
   return {
     root,
     repos: `${root}/repos`,
     flat: `${root}/flat`,
-    expected: rows("expected.jsonl"),
-    prompts: rows("prompts.jsonl"),
+    expected: rowsOf(root, "expected.jsonl"),
+    prompts: rowsOf(root, "prompts.jsonl"),
   };
 }

@@ -50,6 +50,29 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     assert.equal(copies(await at.turn("first-prompt")), 0);
   });
 
+  scenario(
+    name,
+    "a suggestion arrives with its prompt, and thanks get none",
+    async (at) => {
+      put(at.dir, {
+        "zoo/SKILL.md": skill("zoo", "Feeds giraffes and zebras"),
+      });
+      await at.install("--suggest");
+      assert.ok(!(await at.turn("thanks a lot")).includes("may fit"));
+      const request = await at.turn("time to feed the giraffes");
+      const [before, after] = [
+        request.slice(0, request.indexOf("time to feed")),
+        request.slice(request.indexOf("time to feed")),
+      ];
+      assert.ok(!before.includes("may fit"));
+      assert.ok(
+        after.includes(
+          `1. zoo: Feeds giraffes and zebras (${at.dir}/zoo/SKILL.md)`,
+        ),
+      );
+    },
+  );
+
   if (driver.subagent) {
     scenario(name, "a subagent gets the catalogue", async (at, model) => {
       await at.install();
@@ -87,3 +110,25 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     );
   }
 }
+
+scenario(
+  "claude-code",
+  "its notice of a background task gets nothing",
+  async (at, model) => {
+    await at.install();
+    const [background, wait] = [{ command: "true", run_in_background: true }, {
+      command: "sleep 1",
+    }];
+    model.answers.push(
+      ...[background, wait].map((input) => ({ tool: { name: "Bash", input } })),
+    );
+    const request = await at.turn("first-prompt", {
+      flags: ["--allowedTools", "Bash"],
+    });
+    assert.ok(
+      request.includes("<task-notification>\n<task-id>"),
+      "the harness gave no notice",
+    );
+    assert.equal(copies(request), 1);
+  },
+);

@@ -1,0 +1,132 @@
+import { shorten } from "../catalogue/shorten.ts";
+import { write } from "../host/process.ts";
+import { UsageError } from "../project/flags.ts";
+import { SCAN_FLAGS } from "../project/options.ts";
+import { openProject } from "../project/project.ts";
+import { quote, toJson } from "../text/escape.ts";
+import { oneLine } from "../text/one_line.ts";
+import { plural } from "../text/plural.ts";
+import { EXAMPLE } from "../triggers/cases.ts";
+import {
+  evaluate,
+  type Evaluation,
+  type TriggerCase,
+} from "../triggers/evaluate.ts";
+import { command, TEXT_OR_JSON } from "./command.ts";
+import { note, noteDiagnostics, print } from "./terminal/output.ts";
+import { progress } from "./terminal/progress.ts";
+
+/** Without --skill, a long report shows this many of each list. */
+const SHOWN = 20;
+
+export default command({
+  operands: "[DIR…]",
+  summary: "Run the skills' trigger tests against the suggestions",
+  example: "eval --min-recall 0.85",
+  flags: {
+    skill: { value: "NAME", help: "Only this skill's tests" },
+    minRecall: { value: "SHARE", help: "Fail below this, such as 0.85 or 85%" },
+    minQuiet: {
+      value: "SHARE",
+      help: "Likewise for the prompts that should not trigger",
+    },
+    ...TEXT_OR_JSON,
+    ...SCAN_FLAGS,
+  },
+  run(dirs, values) {
+    const gates = {
+      recall: shareIn("--min-recall", values.minRecall),
+      quiet: shareIn("--min-quiet", values.minQuiet),
+    };
+    const result = evaluate(dirs, {
+      ...values,
+      onProgress: progress("Running case"),
+    });
+    const { cases, diagnostics } = result;
+    if (values.format === "json") write("stdout", toJson(result));
+    else if (cases.length > 0) {
+      printResult(result, values.skill ? Infinity : SHOWN);
+    }
+
+    const code = noteDiagnostics(diagnostics, openProject(dirs, values).dirs);
+    const broken = diagnostics.filter(({ rule }) =>
+      rule === "triggers-unreadable"
+    ).length;
+    const failures = [
+      cases.length === 0 &&
+      `No trigger test was found. Write NAME/evals/triggers.json beside a SKILL.md:\n  ${EXAMPLE}\nAdd prompts that should not bring the skill up, with false.`,
+      broken > 0 && `${plural(broken, "file")} of tests could not be run.`,
+      ...(["recall", "quiet"] as const).map((name) => {
+        const [least, share] = [gates[name], result[name]];
+        if (least === undefined || cases.length === 0) return false;
+        if (share === null) return `--min-${name} has no case to judge by.`;
+        return share < least &&
+          `Too low: ${name} is ${percent(share)}, and ${
+            percent(least)
+          } is needed.`;
+      }),
+    ].filter((failure) => failure !== false);
+    failures.forEach(note);
+    return failures.length > 0 ? 1 : code;
+  },
+});
+
+function shareIn(flag: string, typed?: string): number | undefined {
+  if (typed === undefined) return undefined;
+  const share = /^[\d.]+%?$/.test(typed)
+    ? Number(typed.replace("%", "e-2"))
+    : NaN;
+  if (share <= 1) return share;
+  throw new UsageError(
+    `${flag} takes a share such as 0.85 or 85%, not ${quote(typed)}`,
+  );
+}
+
+function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+function printResult(
+  { recall, quiet, cases, thefts }: Evaluation,
+  most: number,
+): void {
+  const [wanted, unwanted] = [true, false].map((side) =>
+    cases.filter(({ shouldTrigger }) => shouldTrigger === side)
+  );
+  const failing = (all: TriggerCase[]) =>
+    all.filter(({ passed }) => !passed).map(({ skill, prompt, suggested }) =>
+      `${skill}: ${quote(shorten(oneLine(prompt), 120))} got ${
+        suggested.join(", ") || "nothing"
+      }`
+    );
+  const lists = {
+    "Should trigger, and did not": failing(wanted),
+    "Should not trigger, and did": failing(unwanted),
+    "Skills that take each other's prompts": thefts.map((
+      { skill, thief, count },
+    ) => `${thief} came first for ${plural(count, "prompt")} of ${skill}`),
+  };
+  for (const [title, lines] of Object.entries(lists)) {
+    if (lines.length === 0) continue;
+    print(title, "bold");
+    for (const line of lines.slice(0, most)) print(`  ${line}`);
+    if (lines.length > most) {
+      print(
+        `  and ${
+          lines.length - most
+        } more; --skill NAME or --format json shows all`,
+        "dim",
+      );
+    }
+    print("");
+  }
+  const outOf = (share: number | null, all: TriggerCase[]) =>
+    share === null
+      ? "no cases"
+      : `${percent(share)} (${
+        all.filter(({ passed }) => passed).length
+      } of ${all.length})`;
+  print(`Recall: ${outOf(recall, wanted)}`, "bold");
+  print(`Rightly quiet: ${outOf(quiet, unwanted)}`, "bold");
+  print("This tests skillcat's suggestions, not a model.");
+}

@@ -1,0 +1,38 @@
+// A prompt often has the words of a skill's neighbour: `jira-triage` is needed,
+// and `jira-status` matches. A catalogue has room for both.
+import type { Skill } from "../skills/skill.ts";
+import type { Match } from "./matcher.ts";
+
+/** How many of the best matches bring their kin along. */
+const LEADERS = 5;
+/** What the closest kin gains, as a share of the best score. */
+const KINSHIP = 0.2;
+
+/** The matches, and the skills whose names are like the best ones', likeliest first. */
+export function withKin(matches: Match[], skills: Skill[]): Skill[] {
+  if (matches.length === 0) return [];
+  const partsOf = ({ name }: Skill) => name.split(/[-_:]/);
+  const families = new Map(
+    matches.slice(0, LEADERS).flatMap(({ skill }) => partsOf(skill)).map((
+      part,
+    ) => [part, [] as Skill[]]),
+  );
+  for (const skill of skills) {
+    for (const part of partsOf(skill)) families.get(part)?.push(skill);
+  }
+  const scores = new Map(
+    matches.map(({ skill, score }) => [skill, score / matches[0].score]),
+  );
+  for (const family of families.values()) {
+    // A large family says little of each member, and one of all skills nothing.
+    const gain = KINSHIP * Math.log(skills.length / family.length) /
+      Math.log(skills.length + 1);
+    if (family.length > skills.length / 2) continue;
+    for (const skill of family) {
+      scores.set(skill, (scores.get(skill) ?? 0) + gain);
+    }
+  }
+  return [...scores].sort((a, b) => Math.round((b[1] - a[1]) * 1e6)).map((
+    [skill],
+  ) => skill);
+}

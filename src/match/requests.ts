@@ -1,0 +1,60 @@
+// Finds the request in a prompt that also holds a pasted log or file.
+import { LINE_END } from "../text/lines.ts";
+import { classify } from "../text/markdown.ts";
+
+/** A request seldom has more characters than this. */
+const USUAL = 400;
+/** No more of a prompt's start, or of its end, is looked through. */
+const MAX_SIDE = 50_000;
+
+/** The parts of a prompt that may each be the request. A short one is itself. */
+export function requestsIn(prompt: string): string[] {
+  const text = prompt.length > 2 * MAX_SIDE
+    ? `${prompt.slice(0, MAX_SIDE)}\n${prompt.slice(-MAX_SIDE)}`
+    : prompt;
+  const typed = text.split(LINE_END).filter((line) => line.trim());
+  if (typed.length <= 2 && text.length <= 2 * USUAL) return [text];
+
+  // A paste may have lost its line ends.
+  const lines = typed.flatMap((line) =>
+    line.length > 2 * USUAL ? line.split(/(?<=[.!?:]) /) : line
+  );
+  const found = proseOf(lines);
+  const prose = found.length > 0 ? found : lines;
+  const all = prose.join("\n");
+  if (all.length <= USUAL) return [all];
+  // What is pasted is prose too, so the request is before it or after it.
+  const [first, last] = [prose[0], prose.at(-1)!];
+  return [
+    all.slice(0, 5 * USUAL),
+    first.length <= USUAL ? first : first.slice(0, USUAL / 2),
+    last.length <= USUAL ? last : last.slice(-USUAL / 2),
+  ];
+}
+
+/** Leaves out code blocks, and the lines that a program or a table would have. */
+function proseOf(lines: string[]): string[] {
+  const shapes = lines.map((line) =>
+    line.slice(0, 200).replace(/[\w-]{0,40}\d[\w-]*/g, "0")
+  );
+  const counts = new Map<string, number>();
+  for (const shape of shapes) counts.set(shape, (counts.get(shape) ?? 0) + 1);
+  const classified = classify(lines);
+  return lines.filter((line, at) => {
+    const isEdge = at === 0 || at === lines.length - 1;
+    // The request may be at either end of one endless line.
+    if (isEdge && line.length > 2 * USUAL) return true;
+    // A fence that is never closed may be followed by the request.
+    const isProse = classified[at].kind === "prose" ||
+      (isEdge && classified[at].kind === "code");
+    return isProse && counts.get(shapes[at]) === 1 &&
+      !isOutput(line.slice(0, 300), isEdge ? 0.6 : 0.85);
+  });
+}
+
+/** By its start, its end, or too small a share of plain letters. */
+function isOutput(line: string, leastShare: number): boolean {
+  const signs = line.match(/[^a-zA-Z\xc0-\uffff ,'?!-]/g)?.length ?? 0;
+  return /^(?:\s\s|\t|[[{<|#>$]|\d\d[\d:/-]|(?:npm |[A-Z]{4,8}[: ]))|[;{}]\s*$/
+    .test(line) || 1 - signs / line.length < leastShare;
+}
