@@ -1,7 +1,9 @@
 // Writes dist/: single files that run on Deno, Bun and Node.
 import { generateDtsBundle } from "dts-bundle-generator";
+import { dirname } from "../src/host/paths.ts";
 import { readyToRun } from "../src/setup/script.ts";
 import { bundle, bundleHook } from "./bundle.ts";
+import { pluginFiles } from "./plugins.ts";
 
 await Deno.mkdir("dist", { recursive: true });
 await Deno.remove("dist", { recursive: true });
@@ -19,6 +21,17 @@ for (const { name } of Deno.readDirSync("hooks")) {
     `dist/hooks/${name.replace(/ts$/, "js")}`,
     readyToRun(code),
   );
+}
+
+const shared = readyToRun(await bundleHook("shared_hook.ts"));
+for (
+  const [path, text] of Object.entries({
+    "shared_hook.js": shared,
+    ...pluginFiles(shared),
+  })
+) {
+  await Deno.mkdir(dirname(`dist/${path}`), { recursive: true });
+  await Deno.writeTextFile(`dist/${path}`, text);
 }
 
 const [types] = generateDtsBundle(

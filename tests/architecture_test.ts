@@ -66,7 +66,7 @@ test("a hook loads no lint, tickets, commands, set-up or table of all harnesses"
     assert.ok(files.includes("src/skills/scan.ts"));
     assert.deepEqual(
       files.filter((file) =>
-        /lint|tickets|commands|setup|harnesses\/all/.test(file)
+        /lint|tickets|commands|setup\/|harnesses\/all/.test(file)
       ),
       [],
     );

@@ -139,7 +139,7 @@ test("the table of harnesses agrees with the code", () => {
         events.prompt ?? events.start,
         cap ?? 0,
         pilesUp ? "yes" : "no",
-        settings.project ?? "",
+        settings.shared ?? settings.project ?? "",
         tested ?? "not run",
       ],
     );

@@ -7,8 +7,11 @@ import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
-import { findHook, withHook } from "../src/setup/settings.ts";
-import { commandLine, wordsOf } from "../src/setup/shell.ts";
+import { HARNESSES } from "../src/harnesses/all.ts";
+import { recognise } from "../src/hook/setups.ts";
+import { personalLine } from "../src/setup/command_line.ts";
+import { setupsInText } from "../src/setup/find.ts";
+import { withHook as withHookOf } from "../src/setup/settings.ts";
 import {
   cli,
   exec,
@@ -22,11 +25,7 @@ import {
   snapshot,
   tree,
 } from "./support.ts";
-
-// `install` takes no runtime from a package cache, so this is a copy.
-const RUNTIME = IS_DENO ? "deno" : "bun";
-const bin = tree();
-fs.copyFileSync(process.execPath, `${bin}/${RUNTIME}`);
+import { bin, RUNTIME } from "./team.ts";
 
 /** A project and a home, both under a path that needs quoting. */
 function setUp(files = {}, env = {}) {
@@ -270,7 +269,19 @@ test("a runtime in a package cache is passed over", () => {
 // What follows cannot be reached through the command on this platform, or is
 // too many cases for a process each.
 
+const withHook = (name, text, hook = "personal", windows = false) =>
+  withHookOf(HARNESSES[name], text, hook, windows);
+function findHook(name, text) {
+  const [{ kind, runner, script, args }] = setupsInText(
+    HARNESSES[name],
+    "",
+    text,
+  );
+  return { kind, runner, script, args };
+}
+
 const hookFor = (name, args = []) => ({
+  kind: "personal",
   runner: ["/bin/bun"],
   script: `/data/skillcat/hooks/${name}-1.mjs`,
   args,
@@ -278,12 +289,16 @@ const hookFor = (name, args = []) => ({
 
 test("on Windows, commands are written for PowerShell", () => {
   const hook = {
+    kind: "personal",
     runner: ["C:\\Program Files\\bun.exe"],
     script: "C:\\O'Neil’s\\skillcat\\hooks\\NAME-1.mjs",
     args: ["--header=$x"],
   };
-  const line = (name) =>
-    `try { & 'C:\\Program Files\\bun.exe' 'C:\\O''Neil’’s\\skillcat\\hooks\\${name}-1.mjs' '--header=$x' } catch {}; exit 0`;
+  const line = (name) => {
+    const rest =
+      `'C:\\O''Neil’’s\\skillcat\\hooks\\${name}-1.mjs' '--header=$x'`;
+    return `try { & 'C:\\Program Files\\bun.exe' ${rest} } catch { try { & 'bun' ${rest} } catch {} }; exit 0`;
+  };
   const entries = (name) => {
     const own = { ...hook, script: hook.script.replace("NAME", name) };
     const text = withHook(name, undefined, own, true);
@@ -301,9 +316,14 @@ test("any words survive a shell, and are read back", () => {
   fc.assert(
     fc.property(fc.array(word, { minLength: 1 }), (words) => {
       for (const shell of ["posix", "powershell", "none"]) {
-        assert.deepEqual(wordsOf(commandLine(words, shell)), words);
+        const { runner, script } = hookFor("codex");
+        assert.deepEqual(
+          recognise("codex", personalLine([...runner, script, ...words], shell))
+            .args,
+          words,
+        );
       }
-      const line = commandLine(["printf", "%s\\000", ...words], "posix");
+      const line = personalLine(["printf", "%s\\000", ...words], "posix");
       assert.deepEqual(
         exec("sh", ["-c", line]).split("\0").slice(0, -1),
         words,
@@ -315,11 +335,11 @@ test("any words survive a shell, and are read back", () => {
 
 test("uninstall gives back any JSON settings byte for byte", () => {
   const group = fc.record({ hooks: fc.constant([{ command: "mine" }]) });
-  const groups = fc.array(group, { minLength: 1, maxLength: 2 });
+  const groups = fc.array(group, { maxLength: 2 });
   const events = fc.constantFrom("Stop", "UserPromptSubmit", "SessionStart");
   const settings = fc.record({
     model: fc.jsonValue({ maxDepth: 2 }),
-    hooks: fc.dictionary(events, groups, { minKeys: 1 }),
+    hooks: fc.dictionary(events, groups),
     theme: fc.string(),
   }, { requiredKeys: ["model"] });
   const indent = fc.constantFrom("", "  ", "\t");
@@ -332,7 +352,7 @@ test("uninstall gives back any JSON settings byte for byte", () => {
         const hook = hookFor("codex", args);
         text = withHook("codex", text, hook);
         assert.deepEqual(findHook("codex", text), hook);
-        assert.equal(text.split(".mjs").length - 1, 3);
+        assert.equal(text.split("|| true").length - 1, 3);
       }
       assert.equal(withHook("codex", text, undefined), before);
     }),
@@ -355,6 +375,8 @@ test("YAML settings gain one entry, and lose it again", () => {
     const before of [
       "model: x # mine\n",
       "model: x",
+      "hooks: {}\n",
+      "hooks:\n  pre_llm_call: []\n",
       "hooks:\r\n    other:\r\n    - command: mine\r\nmodel: x\r\n",
       "hooks:\n  pre_llm_call:\n  - command: mine\n",
       "hooks:\n  # first\n  pre_llm_call:\n    - command: mine\n      timeout: 5\n",
@@ -363,7 +385,7 @@ test("YAML settings gain one entry, and lose it again", () => {
     const text = withHook("hermes", before, hookFor("hermes"));
     assert.match(
       parseYaml(text).hooks.pre_llm_call[0].command,
-      /hermes-1.mjs$/,
+      /hermes-1.mjs/,
     );
     assert.equal(withHook("hermes", text, undefined), before);
   }

@@ -2,7 +2,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addTicket, improve, lint, scan } from "../mod.ts";
-import { names, run, skill, skillsAt, snapshot, tree } from "./support.ts";
+import { pathToFileURL } from "node:url";
+import { commandsIn, fire, team } from "./team.ts";
+import {
+  names,
+  put,
+  read,
+  ROOT,
+  run,
+  skill,
+  skillsAt,
+  snapshot,
+  tree,
+} from "./support.ts";
 
 const TICKET = `---
 status: open
@@ -131,4 +143,59 @@ test("the first settings file opens whole", () => {
   });
   assert.ok(addTicket("x", { cwd }).ticket.path.startsWith(`${cwd}/notes/`));
   assert.deepEqual(lint([], { cwd }), { checked: 2, diagnostics: [] });
+});
+
+test("a hook installed by version 0.1 is upgraded in place", () => {
+  const { HOME, skillcat } = team({ "skillcat.json": "{}" });
+  const [file, text] = HOOKS.copilot;
+  const script = `${HOME}/skillcat/hooks/copilot-0hqz8z21izi7gm.mjs`;
+  put(HOME, {
+    [file]: text.replace("/a b", HOME),
+    [script.slice(HOME.length)]: "// @bun\n",
+  });
+  assert.match(
+    skillcat("doctor").stdout,
+    /FIX copilot[^]*version 0.1.0, older .* ignores skillcat.json/,
+  );
+  skillcat("install", "copilot", "--user");
+  assert.deepEqual(Object.keys(JSON.parse(read(HOME, file)).hooks), [
+    "userPromptTransformed",
+    "preCompact",
+  ]);
+  assert.equal(skillcat("doctor").code, 0);
+});
+
+test("the first committed set-up is understood, runs a newer hook file, and can be removed", async () => {
+  const files = JSON.parse(read(ROOT, "tests/stored/init-0.2.json"));
+  const { root, HOME, skillcat } = team({
+    ...files,
+    ".skillcat/hook.mjs": read(ROOT, "dist/shared_hook.js"),
+  });
+  const { code, stdout } = skillcat("doctor");
+  assert.deepEqual([code, stdout.match(/: committed in/g).length], [0, 4]);
+  for (
+    const file of Object.keys(files).filter((file) => /\/.*json$/.test(file))
+  ) {
+    assert.match(
+      fire(commandsIn(`${root}/${file}`)[0], root, { HOME }),
+      /- deploy/,
+    );
+  }
+  let turn;
+  const loader = await import(
+    pathToFileURL(`${root}/.pi/extensions/skillcat-shared.ts`).href
+  );
+  await loader.default({
+    on: (_, handler) => turn = handler({ systemPrompt: "" }, { cwd: root }),
+  });
+  assert.match(turn.systemPrompt, /- deploy/);
+  for (const name of ["claude-code", "codex", "copilot", "pi"]) {
+    skillcat("uninstall", name);
+  }
+  assert.deepEqual(
+    Object.keys(snapshot(root)).filter((name) =>
+      name in files || name.endsWith(".mjs")
+    ),
+    ["skillcat.json"],
+  );
 });

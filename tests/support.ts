@@ -161,7 +161,8 @@ export function onTerminal(args, columns, options) {
   const script = process.platform === "darwin"
     ? ["-q", "/dev/null", "sh", "-c", line]
     : ["-qc", line, "/dev/null"];
-  return exec("script", script, settings).replaceAll("\r\n", "\n");
+  return exec("script", script, { ...settings, input: options?.input })
+    .replaceAll("\r\n", "\n");
 }
 
 export const rules = ({ diagnostics }) => diagnostics.map(({ rule }) => rule);
@@ -184,6 +185,7 @@ export const listedIn = (text) => text.match(/(?<=^- )[\w:-]*\w/gm) ?? [];
 /** The text that a command hook injects, from its output. */
 export function injected({ stdout }) {
   const output = JSON.parse(stdout || "{}");
+  if (output.modifiedTransformedPrompt) return output.modifiedTransformedPrompt;
   const { additionalContext, additional_context, context } =
     output.hookSpecificOutput ?? output;
   return additionalContext ?? additional_context ?? context ?? "";

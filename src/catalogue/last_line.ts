@@ -2,7 +2,7 @@
 import { child, SEPARATOR } from "../host/paths.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { shellWord } from "../text/shell_word.ts";
+import { shellWord } from "../text/shell.ts";
 import type { Language } from "./layout.ts";
 import type { Plan } from "./page.ts";
 

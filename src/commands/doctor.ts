@@ -39,7 +39,7 @@ export default command({
         : "Nothing to fix.",
     );
     if (checkup.Hooks.every(({ mark }) => mark === "note")) {
-      print('No hook is installed: "skillcat install HARNESS" adds one.');
+      print('No hook is installed: "skillcat init" adds one.');
     }
     return bad.length > 0 ? 1 : 0;
   },

@@ -2,10 +2,12 @@ import { fit } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { HOOK_FLAGS, prepare } from "../hook/injection.ts";
-import { absolute } from "../host/paths.ts";
+import { absolute, isInside } from "../host/paths.ts";
+import { configHome } from "../project/directories.ts";
 import { oneOf, toArgs, UsageError } from "../project/flags.ts";
 import { costs, rejection, steps } from "../setup/advice.ts";
-import { install } from "../setup/install.ts";
+import { findSetups } from "../setup/find.ts";
+import { install, lasting } from "../setup/install.ts";
 import { RUNTIMES } from "../setup/runtime.ts";
 import { command, DRY_RUN, USER } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
@@ -15,7 +17,7 @@ const { prompt: _fromTheHarness, signalOnly: _ours, ...PASSED_ON } = HOOK_FLAGS;
 
 export default command({
   operands: "HARNESS [DIR…]",
-  summary: `Add the hook to a harness: ${HARNESS_NAMES.join(", ")}`,
+  summary: `Add a personal hook to a harness: ${HARNESS_NAMES.join(", ")}`,
   example: "install claude-code --on-change",
   flags: {
     ...USER,
@@ -32,15 +34,15 @@ export default command({
       );
     }
     const paths = dirs.map((path) => ({ path: absolute(path) }));
+    const ignore = values.ignore?.map((glob) =>
+      glob.startsWith("**/") ? glob : lasting(glob, values.user)
+    );
     const args = [
-      ...paths.map(({ path }) => path),
-      ...toArgs({
-        ...values,
-        settings: values.settings && undefined,
-        ignore: values.ignore?.map((glob) =>
-          glob.startsWith("**/") ? glob : absolute(glob)
-        ),
-      }, PASSED_ON),
+      ...dirs.map((dir) => lasting(dir, values.user)),
+      ...toArgs(
+        { ...values, ignore, settings: values.settings && undefined },
+        PASSED_ON,
+      ),
     ];
 
     // A hook that could never print is refused now, not on each prompt.
@@ -52,7 +54,23 @@ export default command({
     }
     fit(injection.catalogue, injection.options);
 
-    const change = install(name, args, values);
+    const isMine = (path: string) =>
+      !values.user || isInside(path, configHome(harness));
+    const manual = findSetups(harness, injection.project).find((
+      { kind, path },
+    ) => kind === "manual" && isMine(path));
+    if (manual) {
+      print(
+        `Already installed for ${harness.title}, by a hand-written entry in ${manual.path}`,
+        "good",
+      );
+      print(
+        "Nothing was changed. Remove that entry if skillcat is to manage the hook and its options.",
+      );
+      return args.every((arg) => manual.args.includes(arg)) ? 0 : 1;
+    }
+
+    const change = install(harness, args, values);
     const state = change.before === change.after
       ? "Already installed"
       : values.dryRun
@@ -64,7 +82,7 @@ export default command({
     for (const line of costs(harness, injection)) print(line);
     const left = [
       ...[rejection(harness, change.after!) ?? []].flat(),
-      ...steps(harness, injection, Boolean(values.user)),
+      ...steps(harness, injection, values.user ? "user" : "project"),
     ];
     if (left.length > 0) print("\nLeft to you:", "bold");
     for (const step of left) print(`- ${step}`);

@@ -12,6 +12,7 @@ const ticket = () => import("./ticket.ts");
 
 /** Loaded on demand, so that no command pays for another. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
+  "init": async () => (await import("./init.ts")).default,
   "render": async () => (await import("./render.ts")).default,
   "list": async () => (await import("./list.ts")).default,
   "show": async () => (await import("./show.ts")).default,

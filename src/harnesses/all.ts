@@ -21,3 +21,10 @@ export const HARNESSES: Record<HarnessName, Harness> = {
   "cursor": CURSOR,
   "hermes": HERMES,
 };
+
+/** Whether a directory, from a project's root, is one that some harness reads by itself. */
+export function isSomeHarnessOwn(dir: string): boolean {
+  return Object.values(HARNESSES).some(({ native }) =>
+    native.project.includes(dir)
+  );
+}

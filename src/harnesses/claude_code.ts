@@ -4,6 +4,7 @@ import {
   folderOf,
   type Plugin,
   settingIn,
+  settingIs,
   settingsFiles,
   type SkillRef,
 } from "./files.ts";
@@ -28,10 +29,14 @@ export const CLAUDE_CODE: Harness = {
       ("timestamp" in payload && !("transcript_path" in payload));
     return isBorrowed ? { moment: undefined } : {};
   },
+  signs: [".claude", "CLAUDE.md"],
   home: CLAUDE_HOME,
   settings: {
     project: ".claude/settings.local.json",
     user: "settings.json",
+    shared: ".claude/settings.json",
+    rootOnly: true,
+    projectAnywhere: true,
     shape: "groups",
     onWindows: { shell: "powershell" },
   },
@@ -60,6 +65,8 @@ export const CLAUDE_CODE: Harness = {
       isTiny || overrideOf(skill)?.value === "name-only" ? "named" : undefined;
   },
   readPlugins,
+  readBlock: (files) =>
+    settingIs(true, files, layers(files), "disableAllHooks"),
   loader: { drops: [], cutsAt: 1536 },
   steps: {
     always:

@@ -2,7 +2,7 @@ import { parse as parseYaml } from "@std/yaml/parse";
 import { compareVersions } from "../text/compare.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { readToml } from "../text/toml.ts";
-import { folderOf } from "./files.ts";
+import { type Files, folderOf, type HookEntry } from "./files.ts";
 import { AGENTS, CLAUDE_EVENTS, type Harness } from "./harness.ts";
 
 const IMPLICIT = "allow_implicit_invocation";
@@ -17,10 +17,13 @@ export const CODEX: Harness = {
   promptsInSubagents: true,
   pilesUp: true,
   compactionSignal: "start",
+  signs: [".codex"],
   home: { path: "~/.codex", variable: "CODEX_HOME" },
   settings: {
     project: ".codex/hooks.json",
     user: "hooks.json",
+    windowsKey: "commandWindows",
+    runsInSubfolders: true,
     shape: "groups",
   },
   native: {
@@ -58,8 +61,7 @@ export const CODEX: Harness = {
     };
   },
   readListing(files) {
-    const paths = [files.home, ...files.folders.map((path) => `${path}/.codex`)]
-      .map((folder) => `${folder}/config.toml`);
+    const paths = configFiles(files);
     const isFalse = (table: string, key: string) =>
       paths.map((path) => valueAt(files.data(path, key, readToml), table, key))
         .findLast((value) => value !== undefined) === false;
@@ -83,6 +85,20 @@ export const CODEX: Harness = {
       })
     );
   },
+  // With no approvals at all, a hook that runs shows that they are bypassed.
+  isPassedOver: (files, entry) =>
+    Boolean(approvals(files)) && !isApproved(files, entry),
+  readBlock(files, entry) {
+    const off = configFiles(files).findLast((path) =>
+      valueAt(files.data(path, "hooks", readToml), "features", "hooks") ===
+        false
+    );
+    if (off) return `features.hooks is false in ${off}`;
+    const hasBeenUsed = files.data(`${files.home}/config.toml`, "", readToml);
+    return hasBeenUsed && entry && !isApproved(files, entry)
+      ? "it is not approved in Codex, or is switched off there"
+      : undefined;
+  },
   loader: {
     drops: [
       "bom",
@@ -103,4 +119,31 @@ export const CODEX: Harness = {
 
 function parseIfDisabling(text: string): unknown {
   return /enabled["']?\s*=\s*false/.test(text) ? readToml(text) : undefined;
+}
+
+function configFiles({ home, folders }: Files): string[] {
+  return [home, ...folders.map((path) => `${path}/.codex`)].map((folder) =>
+    `${folder}/config.toml`
+  );
+}
+function approvals(files: Files): unknown {
+  return valueAt(
+    files.data(`${files.home}/config.toml`, "trusted_hash", readToml),
+    "hooks",
+    "state",
+  );
+}
+
+function isApproved(
+  files: Files,
+  { path, event, position }: HookEntry,
+): boolean {
+  const key = [
+    path,
+    event.replace(/\B[A-Z]/g, "_$&").toLowerCase(),
+    ...position,
+  ].join(":");
+  const state = valueAt(approvals(files), key);
+  return Boolean(textAt(state, "trusted_hash")) &&
+    valueAt(state, "enabled") !== false;
 }

@@ -1,12 +1,12 @@
 import { textAt } from "../text/mapping.ts";
-import { disabledIn } from "./files.ts";
+import { disabledIn, settingIs, settingsFiles } from "./files.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
 export const COPILOT: Harness = {
   name: "copilot",
   title: "Copilot CLI",
   tested: "1.0.102",
-  events: { prompt: "userPromptSubmitted", compaction: "preCompact" },
+  events: { prompt: "userPromptTransformed", compaction: "preCompact" },
   envelope: "additionalContext",
   startVariable: "COPILOT_PROJECT_DIR",
   pilesUp: true,
@@ -17,10 +17,27 @@ export const COPILOT: Harness = {
     conversation: textAt(payload, "sessionId") ?? textAt(payload, "session_id"),
     isSubagent: Boolean(payload.agentId),
   }),
+  formerEvent: "userPromptSubmitted",
+  writeReply(payload, text) {
+    const prompt = textAt(payload, "transformedPrompt");
+    // The tags tell the model that these are not the user's words.
+    const whole = `${prompt}\n\n<system_reminder>\n${text}</system_reminder>`;
+    return prompt === undefined
+      ? undefined
+      : { modifiedTransformedPrompt: whole };
+  },
+  signs: [
+    ".github/copilot-instructions.md",
+    ".github/copilot",
+    ".github/hooks",
+    ".github/skills",
+  ],
   home: { path: "~/.copilot", variable: "COPILOT_HOME" },
   settings: {
     project: ".github/hooks/skillcat.json",
     user: "hooks/skillcat.json",
+    shared: ".github/hooks/skillcat-shared.json",
+    blank: { version: 1 },
     shape: "entries",
     commandKeys: ["bash", "powershell"],
   },
@@ -33,6 +50,14 @@ export const COPILOT: Harness = {
   },
   readSwitches: (files) =>
     disabledIn(files, [`${files.home}/settings.json`], "disabledSkills"),
+  readBlock: (files, entry) =>
+    settingIs(true, files, entry ? [entry.path] : [], "disableAllHooks") ??
+      settingIs(
+        true,
+        files,
+        settingsFiles(files, ".github/copilot"),
+        "disableAllHooks",
+      ),
   loader: {
     drops: [
       "unquoted-colon",
@@ -43,7 +68,7 @@ export const COPILOT: Harness = {
   },
   steps: {
     always:
-      "Check that no other per-prompt hook prints text: Copilot CLI keeps only the last one's.",
+      "Check that no other userPromptTransformed hook answers: Copilot CLI keeps only the last one's.",
     project: "Trust the folder in Copilot CLI, or it skips the hook silently.",
   },
 };

@@ -14,10 +14,12 @@ export const CURSOR: Harness = {
     );
     return folders.length > 0 ? { folders } : {};
   },
+  signs: [".cursor", ".cursorrules"],
   home: { path: "~/.cursor" },
   settings: {
     project: ".cursor/hooks.json",
     user: "hooks.json",
+    blank: { version: 1 },
     shape: "entries",
   },
   native: {

@@ -78,3 +78,27 @@ export function disabledIn(
 export function folderOf({ path }: SkillRef): string {
   return path.slice(0, -"/SKILL.md".length);
 }
+
+/** One command in a harness's settings. */
+export interface HookEntry {
+  /** Of the settings file. */
+  path: string;
+  event: string;
+  command: string;
+  /** The index of its group in the event's list, and its own in the group. */
+  position: [number, number];
+  timeout?: unknown;
+}
+
+/** Names a setting that has `value` in the last of the files that has it at all. */
+export function settingIs(
+  value: unknown,
+  files: Files,
+  paths: string[],
+  ...keys: string[]
+): string | undefined {
+  const last = settingIn(files, paths, ...keys).at(-1);
+  return last?.value === value
+    ? `${keys.join(".")} is ${value} in ${last!.path}`
+    : undefined;
+}

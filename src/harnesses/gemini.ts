@@ -1,5 +1,5 @@
 import { listAt, textAt } from "../text/mapping.ts";
-import { disabledIn, settingIn, settingsFiles } from "./files.ts";
+import { disabledIn, settingIn, settingIs, settingsFiles } from "./files.ts";
 import { AGENTS, type Harness } from "./harness.ts";
 
 export const GEMINI: Harness = {
@@ -10,6 +10,7 @@ export const GEMINI: Harness = {
   envelope: "hookSpecificOutput",
   startVariable: "GEMINI_PROJECT_DIR",
   pilesUp: true,
+  signs: [".gemini", "GEMINI.md"],
   home: { path: "~/.gemini", variable: "GEMINI_CLI_HOME", below: ".gemini" },
   settings: {
     project: ".gemini/settings.json",
@@ -52,6 +53,18 @@ export const GEMINI: Harness = {
         : undefined;
       return { name, path: linked || `${folder}/${name}`, prefix: "", off };
     });
+  },
+  readBlock(files, entry) {
+    const { command = "", timeout } = entry ?? {};
+    const paths = settingsFiles(files, ".gemini");
+    if (typeof timeout === "number" && timeout < 1000) {
+      return `its timeout of ${timeout} counts milliseconds`;
+    }
+    return settingIs(false, files, paths, "hooksConfig", "enabled") ??
+      disabledIn(files, paths, "hooksConfig", "disabled")({
+        name: command,
+        path: "",
+      });
   },
   loader: {
     drops: ["no-front-matter", "no-name", "no-description"],

@@ -1,5 +1,5 @@
 // What is known of a harness. docs/contributing.md says which facts are tested.
-import type { Files, Listing, Plugin, SkillRef } from "./files.ts";
+import type { Files, HookEntry, Listing, Plugin, SkillRef } from "./files.ts";
 
 export const HARNESS_NAMES = [
   "claude-code",
@@ -71,20 +71,36 @@ export interface Harness {
   forgetsStart?: true;
   /** What its input to a command hook says, where it is not in the usual fields. */
   readCall?(payload: Payload): Partial<Call>;
+  /** An event that also carries a prompt's text, in older installations. */
+  formerEvent?: string;
+  /** The answer to a call, where it is not the envelope. */
+  writeReply?(payload: Payload, text: string): object | undefined;
+  /** Files and folders that show that a project uses it. */
+  signs: string[];
   /** The user's configuration folder, and the variable that moves it. */
   home: { path: string; variable?: string; below?: string };
   settings: {
     /** From the project's root. */
     project?: string;
-    /** It reads the project's file only when it is started in the root. */
+    /** The file to commit, if that is not `project`. */
+    shared?: string;
+    /** It reads the project's files only when it is started in the root. */
     rootOnly?: true;
+    /** That does not hold for `project`. */
+    projectAnywhere?: true;
     /** From the user's configuration folder. */
     user: string;
     /** `groups` nests entries under a matcher; `entries` lists them flat. */
     shape: "groups" | "entries" | "yaml" | "module";
     allowsComments?: true;
+    /** What a new file needs, or else the harness rejects or rewrites it. */
+    blank?: Record<string, number>;
     /** The key of the command, on POSIX and on Windows, if not `command`. */
     commandKeys?: [string, string];
+    /** The key of a second command, for Windows, that any shell there may get. */
+    windowsKey?: string;
+    /** A hook's cwd may be below the root, and no variable names the root. */
+    runsInSubfolders?: true;
     /** What an entry needs on Windows to be run by PowerShell. */
     onWindows?: Record<string, string>;
     /** Ten seconds, where the unit is not the second. */
@@ -108,6 +124,10 @@ export interface Harness {
   /** Returns how much its own list shows of a skill, where settings change that. */
   readListing?(files: Files): (skill: SkillRef) => Listing | undefined;
   readPlugins?(files: Files): Plugin[];
+  /** Whether it runs other hooks, and is known not to run this one. */
+  isPassedOver?(files: Files, entry: HookEntry): boolean;
+  /** Says what in its settings keeps an entry, or any hook, from running. */
+  readBlock?(files: Files, entry?: HookEntry): string | undefined;
   /** What its own loader does to skills, for lint. */
   loader: {
     drops: Flaw[];

@@ -9,6 +9,7 @@ export const HERMES: Harness = {
   cap: 10_000,
   pilesUp: true,
   readCall: (payload) => ({ prompt: textAt(payload, "extra", "user_message") }),
+  signs: [],
   home: { path: "~/.hermes", variable: "HERMES_HOME" },
   settings: { user: "config.yaml", shape: "yaml" },
   native: { project: [], user: ["@/skills"], nested: true, describes: false },

@@ -10,6 +10,7 @@ export const OPENCODE: Harness = {
   events: { prompt: "experimental.chat.system.transform" },
   envelope: "plugin",
   pilesUp: false,
+  signs: [".opencode", "opencode.json", "opencode.jsonc"],
   home: {
     path: "~/.config/opencode",
     variable: "XDG_CONFIG_HOME",
@@ -18,6 +19,7 @@ export const OPENCODE: Harness = {
   settings: {
     project: ".opencode/plugins/skillcat.ts",
     user: "plugins/skillcat.ts",
+    shared: ".opencode/plugins/skillcat-shared.ts",
     shape: "module",
   },
   native: {

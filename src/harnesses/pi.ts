@@ -7,11 +7,13 @@ export const PI: Harness = {
   events: { prompt: "before_agent_start" },
   envelope: "plugin",
   pilesUp: false,
+  signs: [".pi"],
   home: { path: "~/.pi/agent", variable: "PI_CODING_AGENT_DIR" },
   settings: {
     project: ".pi/extensions/skillcat.ts",
     user: "extensions/skillcat.ts",
     rootOnly: true,
+    shared: ".pi/extensions/skillcat-shared.ts",
     shape: "module",
   },
   native: {

@@ -1,4 +1,4 @@
-import { disabledIn, settingsFiles } from "./files.ts";
+import { disabledIn, settingIs, settingsFiles } from "./files.ts";
 import { AGENTS, CLAUDE_EVENTS, type Harness } from "./harness.ts";
 
 export const QWEN: Harness = {
@@ -13,11 +13,13 @@ export const QWEN: Harness = {
   forgetsStart: true,
   // It calls the prompt's hook again, with no prompt, after tool results.
   readCall: ({ prompt }) => prompt === "" ? { moment: undefined } : {},
+  signs: [".qwen", "QWEN.md"],
   home: { path: "~/.qwen", variable: "QWEN_HOME" },
   settings: {
     project: ".qwen/settings.json",
     user: "settings.json",
     rootOnly: true,
+    blank: { $version: 4 },
     shape: "groups",
     allowsComments: true,
     onWindows: { shell: "powershell" },
@@ -30,6 +32,8 @@ export const QWEN: Harness = {
   },
   readSwitches: (files) =>
     disabledIn(files, settingsFiles(files, ".qwen"), "skills", "disabled"),
+  readBlock: (files) =>
+    settingIs(true, files, settingsFiles(files, ".qwen"), "disableAllHooks"),
   loader: { drops: ["no-front-matter", "no-name", "no-description"] },
   steps: {
     project: "If folder trust is on in Qwen Code, trust this folder.",

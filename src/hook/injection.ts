@@ -4,7 +4,7 @@ import { fit, type FitOptions, isEmpty, wanted } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { parseFlags, type Values } from "../project/flags.ts";
 import { HarnessView, withoutNative } from "../project/harness_view.ts";
-import { flagsFor, RENDER_FLAGS } from "../project/options.ts";
+import { flagsFor, RENDER_FLAGS, type Settings } from "../project/options.ts";
 import {
   findSkills,
   type Found,
@@ -37,7 +37,9 @@ export interface Injection {
   options: FitOptions & Values<typeof HOOK_FLAGS>;
 }
 
-interface Origin {
+export interface Origin {
+  /** Settings that hold where nothing else gives them. */
+  defaults?: Settings;
   /** The harness's working directory, or each root of its workspace. */
   folders?: string[];
   start?: string;

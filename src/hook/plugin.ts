@@ -1,7 +1,7 @@
 // The in-process plugins. An exception here can end the user's turn.
 import { fit, isEmpty } from "../catalogue/render.ts";
 import { type Call, type Harness, isNotice } from "../harnesses/harness.ts";
-import { prepare } from "./injection.ts";
+import { prepareAs, type Role } from "./rivals.ts";
 import { hintsAlone } from "./turn.ts";
 import { warn, warnOfSettings } from "./warn.ts";
 
@@ -10,6 +10,9 @@ export interface PluginOptions {
   /** Directories and flags, as a command hook takes them. */
   args?: string[];
 }
+
+/** The committed hook file also says that it is that. */
+export type LoadOptions = PluginOptions & { role?: Role };
 
 /**
  * The system prompt with the catalogue at its end. The user's prompt plays no
@@ -20,14 +23,13 @@ export function withCatalogue(
   system: string,
   harness: Harness,
   cwd: string,
-  { args = [] }: PluginOptions = {},
+  { args = [], role }: LoadOptions = {},
 ): string {
   try {
-    const { catalogue, options } = prepare(harness, args, {
-      folders: [cwd],
-      onBroken: warnOfSettings,
-    });
-    if (isEmpty(catalogue)) return system;
+    const origin = { folders: [cwd], onBroken: warnOfSettings };
+    const { catalogue, options } =
+      prepareAs(role, harness, args, origin, "prompt") ?? {};
+    if (!catalogue || !options || isEmpty(catalogue)) return system;
     return [system, fit(catalogue, options).text].filter(Boolean).join("\n\n");
   } catch (error) {
     warn(error);
@@ -42,13 +44,13 @@ export function suggestionsText(
     Call,
     "prompt" | "conversation" | "folders"
   >,
-  { args = [] }: PluginOptions = {},
+  { args = [], role }: LoadOptions = {},
 ): string {
   try {
     // The call for the catalogue tells of broken settings.
     const origin = { folders, onBroken() {} };
-    const injection = prepare(harness, args, origin);
-    if (isNotice(prompt) || !injection.options.suggest) return "";
+    const injection = prepareAs(role, harness, args, origin, "prompt");
+    if (isNotice(prompt) || !injection?.options.suggest) return "";
     injection.options.prompt = prompt;
     return hintsAlone(harness, args, injection, conversation);
   } catch (error) {

@@ -11,22 +11,29 @@ import {
   candidates,
   fitBeside,
   type Injection,
-  prepare,
   SIGNAL_ONLY,
 } from "./injection.ts";
 import { type Memory, memoryPath, prune, recall, remember } from "./memory.ts";
 import { news } from "./on_change.ts";
+import { prepareAs, type Role } from "./rivals.ts";
 import { warn, warnOfFaults, warnOfSettings } from "./warn.ts";
 
 /** The text for a command hook. */
-export function answer(harness: Harness, argv: string[], call: Call): string {
+export function answer(
+  harness: Harness,
+  argv: string[],
+  call: Call,
+  role?: Role,
+): string {
   const { moment, folders, isSubagent } = call;
   const start = harness.startVariable && envIfAllowed(harness.startVariable);
-  const injection = prepare(harness, argv, {
+  const origin = {
     folders,
     start: start && absolute(start),
     onBroken: warnOfSettings,
-  });
+  };
+  const injection = prepareAs(role, harness, argv, origin, moment!);
+  if (!injection) return "";
   const { catalogue, options } = injection;
   options.prompt = call.prompt ?? options.prompt;
 
@@ -38,7 +45,10 @@ export function answer(harness: Harness, argv: string[], call: Call): string {
   const isFresh = moment === "compaction" ||
     (moment === "start" && !call.isResumed);
   const memory = path && !isFresh ? recall(path) : {};
-  const isSilent = moment === "compaction" || (options.signalOnly && !isOnce) ||
+  // The plugin has the same entries for two harnesses.
+  const isSignal = options.signalOnly ||
+    (role === "plugin" && moment === "start" && !harness.compactsLate);
+  const isSilent = moment === "compaction" || (isSignal && !isOnce) ||
     (moment === "start" && isOnce && harness.forgetsStart);
   if (isSilent) {
     if (path && isFresh) keep(path, {});

@@ -74,3 +74,8 @@ export function terminal(
   const colour = !(deno ? deno.noColor : env("NO_COLOR"));
   return { columns: columns || 80, colour };
 }
+
+/** The file that the runtime was asked to run. */
+export function mainScript(): string {
+  return deno ? deno.mainModule : globalThis.process.argv[1] ?? "";
+}

@@ -38,9 +38,7 @@ export function createFile(path: string, text: string, mode?: number): void {
  */
 export function writeAtomic(path: string, text: string, mode?: number): void {
   const old = stat(path);
-  const target = old
-    ? realPath(path)
-    : resolve(dirname(path), linkTarget(path) ?? path);
+  const target = landing(path);
   const draft = child(dirname(target), `.skillcat-${randomId()}.tmp`);
   try {
     createFile(draft, text, old?.mode ?? mode);

@@ -1,6 +1,12 @@
 // The skills directories of a project, in order of precedence.
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
-import { absolute, isInside, relative, resolve } from "../host/paths.ts";
+import {
+  absolute,
+  isInside,
+  relative,
+  resolve,
+  upwardFrom,
+} from "../host/paths.ts";
 import { env, envIfAllowed, HOME } from "../host/process.ts";
 import { peek, peekFolder } from "../host/read.ts";
 import type { Directory } from "../skills/walk.ts";
@@ -27,10 +33,14 @@ export function directories(
   place: Place,
   { settings, sources }: Resolved,
 ): SkillsDirectory[] {
-  const rooted = (path: string) =>
-    path.startsWith(ROOT_MARK)
-      ? resolve(place.root, path.slice(ROOT_MARK.length))
-      : path;
+  const rooted = (path: string) => {
+    if (!path.startsWith(ROOT_MARK)) return path;
+    // The agent may be in a project inside the one that the hook was installed in.
+    const places = [place.root, ...upwardFrom(place.start ?? place.cwd)].map((
+      root,
+    ) => resolve(root, path.slice(ROOT_MARK.length)));
+    return places.find(peek) ?? places[0];
+  };
   const ignores = settings.ignore?.length
     ? pathMatcher(settings.ignore.map(rooted), sources.ignore!.base)
     : undefined;

@@ -55,6 +55,8 @@ export interface Project extends Place, Resolved {
 interface Context {
   /** The folder in which a harness was started. */
   start?: string;
+  /** Settings that hold where nothing else gives them. */
+  defaults?: Settings;
   /** The result must not depend on who runs it. */
   isShared?: boolean;
   /** Gets a broken settings file, which then counts as absent. Default: throw. */
@@ -83,6 +85,7 @@ export function openProject(
     [{ kind: "option", name: "", base: cwd }, flags],
     ...variableLayers(cwd),
     ...isShared ? files.map(withoutUsersSkills) : files,
+    [{ kind: "option", name: "", base: cwd }, context.defaults ?? {}],
   ]);
   const isTeams = isShared && files.length > 0 && place.file;
   let dirs: SkillsDirectory[] | undefined;

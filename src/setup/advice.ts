@@ -4,7 +4,7 @@ import type { Harness } from "../harnesses/harness.ts";
 import type { Injection } from "../hook/injection.ts";
 import { dirname, isInside } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import { withoutNative } from "../project/harness_view.ts";
+import { twinIn, withoutNative } from "../project/harness_view.ts";
 import { plural } from "../text/plural.ts";
 import { byteLength, estimateTokens } from "../text/size.ts";
 import { parseJsonc } from "./jsonc.ts";
@@ -15,7 +15,7 @@ const cost = (bytes: number) =>
 /** What the catalogue costs in this harness, and how to pay less. */
 export function costs(harness: Harness, injection: Injection): string[] {
   const { catalogue, options } = injection;
-  const { title, pilesUp, compactionSignal, native } = harness;
+  const { title, pilesUp, compactionSignal } = harness;
   const count = visible(catalogue.skills).length;
   if (count === 0) {
     return ["There is no skill to list yet, so it adds nothing."];
@@ -43,45 +43,83 @@ export function costs(harness: Harness, injection: Injection): string[] {
     );
   }
 
-  if (!native.describes) {
-    lines.push(
-      `--skip-native saves nothing: ${title}'s own list has no full descriptions.`,
-    );
-  } else if (!options.skipNative) {
-    const rest = withoutNative(catalogue, injection.view);
-    const saved = Math.max(0, bytes - byteLength(fit(rest, options).text));
-    const listed = catalogue.skills.length - rest.skills.length;
-    lines.push(
-      listed === 0
-        ? `--skip-native saves nothing: ${title} lists none of these itself.`
-        : `${title} lists ${listed} of these itself. --skip-native would save ${
-          cost(saved)
-        } per copy.`,
-    );
-  }
+  if (!options.skipNative) lines.push(duplicates(harness, injection, bytes));
   return lines;
+}
+
+/** Which skills the harness describes too, and what leaving them out would change. */
+function duplicates(
+  { title }: Harness,
+  { catalogue, options, view }: Injection,
+  bytes: number,
+): string {
+  const natives = view.natives().filter(({ off, listing }) =>
+    !off && listing !== "absent"
+  );
+  const listed = visible(catalogue.skills).filter(twinIn(natives));
+  const rest = withoutNative(catalogue, view);
+  const twice = listed.filter((skill) => !rest.skills.includes(skill));
+  if (twice.length === 0) {
+    const why = listed.length > 0
+      ? `lists ${nameList(listed)} itself, but with no full description`
+      : "lists none of these itself";
+    return `--skip-native saves nothing: ${title} ${why}.`;
+  }
+  const { text, cut } = fit(rest, options);
+  const saved = bytes - byteLength(text);
+  const effect = cut || saved <= 0
+    ? "give their room to the other skills"
+    : `save ${cost(saved)} per copy`;
+  return `${title} describes ${twice.length} of these itself: ${
+    nameList(twice)
+  }. --skip-native would ${effect}.`;
+}
+
+export function nameList(skills: { name: string }[]): string {
+  const names = skills.slice(0, 10).map(({ name }) => name).join(", ");
+  return skills.length > 10 ? `${names} and ${skills.length - 10} more` : names;
+}
+
+/** What a conversation costs, in one line. */
+export function conversationCost(
+  harness: Harness,
+  { catalogue, options }: Injection,
+): string {
+  const count = visible(catalogue.skills).length;
+  if (count === 0) return 'nothing yet; "skillcat new NAME" starts a skill';
+  const bytes = byteLength(fit(catalogue, options).text);
+  const isOnce = !harness.pilesUp ||
+    (options.onChange && harness.compactionSignal);
+  const hints = options.suggest && harness.events.prompt
+    ? ", and at most 900 bytes for a prompt that a skill fits"
+    : "";
+  return `${cost(bytes)} for ${plural(count, "skill")}, ${
+    isOnce ? "once" : "on every turn"
+  }${hints}`;
 }
 
 /** What only the user can do. Nothing is trusted or approved on their behalf. */
 export function steps(
   harness: Harness,
   { catalogue, project: { root: top } }: Injection,
-  isUser: boolean,
+  scope: "user" | "project" | "shared",
 ): string[] {
   const { always, project, outside } = harness.steps;
   const root = realPath(top);
   const elsewhere = catalogue.skills
     .map(({ path }) => realPath(dirname(path)))
     .filter((folder) => !isInside(folder, root)).map((path) => dirname(path));
+  const { rootOnly, projectAnywhere } = harness.settings;
   return [
-    !isUser && harness.settings.rootOnly &&
-    `Start ${harness.title} in the project's root: it reads this file only there.`,
-    !isUser && project,
+    rootOnly &&
+    (scope === "shared" || (scope === "project" && !projectAnywhere)) &&
+    `Start ${harness.title} in the project's root: it reads the hook only there.`,
+    scope !== "user" && project,
     always,
     ...[...new Set(elsewhere)].map((dir) =>
       outside?.replaceAll("{dir}", () => dir)
     ),
-    !isUser &&
+    scope === "project" &&
     `Keep ${harness.settings.project} out of git, or use --user: it now holds paths of this machine.`,
     !harness.tested &&
     `Check that it works: this hook has not been run in ${harness.title}.`,
@@ -95,7 +133,7 @@ export function rejection(harness: Harness, text: string): string | undefined {
     return undefined;
   }
   try {
-    parseJsonc(text, true);
+    parseJsonc(text, { disallowComments: true });
   } catch {
     return `Remove the comments from the file: ${harness.title} ignores settings that have any.`;
   }

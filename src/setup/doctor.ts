@@ -1,20 +1,12 @@
 // Answers "why is my catalogue, or my skill, not there?". Runs nothing.
-import {
-  fit,
-  type FitOptions,
-  type RenderOptions,
-  visible,
-} from "../catalogue/render.ts";
-import { HARNESSES } from "../harnesses/all.ts";
-import {
-  type Harness,
-  HARNESS_NAMES,
-  type HarnessName,
-} from "../harnesses/harness.ts";
-import { DEFAULT_BUDGET, prepare } from "../hook/injection.ts";
-import { shortPath } from "../host/paths.ts";
+import { type RenderOptions, visible } from "../catalogue/render.ts";
+import { HARNESSES, isSomeHarnessOwn } from "../harnesses/all.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { DEFAULT_BUDGET } from "../hook/injection.ts";
+import { isInside } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { RULES } from "../lint/rules/all.ts";
+import { USUAL } from "../project/directories.ts";
 import { expand } from "../project/globs.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import {
@@ -29,27 +21,23 @@ import {
   type ScanOptions,
 } from "../project/project.ts";
 import { SETTINGS_FILE } from "../project/settings_file.ts";
+import { findStrays } from "../project/strays.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
-import { readIfThere } from "../skills/read.ts";
-import type { Catalogue } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import type { Skill } from "../skills/skill.ts";
 import { type Directory, walk } from "../skills/walk.ts";
+import { didYouMean, nearest } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
+import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
-import { rejection } from "./advice.ts";
-import { findHook, type Hook, settingsPath } from "./settings.ts";
-
-export interface Finding {
-  /** `bad` needs fixing. */
-  mark: "good" | "note" | "bad";
-  text: string;
-  details?: string[];
-}
+import { nameList } from "./advice.ts";
+import { checkHooks } from "./doctor_hooks.ts";
+import { ignoredByGit } from "./init.ts";
+import { cuts, fromDiagnostic, named, type Remark } from "./remark.ts";
 
 type Checkup = Record<
   "Settings" | "Directories" | "Skills" | "Hooks",
-  Finding[]
+  Remark[]
 >;
 
 export function checkUp(
@@ -60,50 +48,106 @@ export function checkUp(
   const project = openProject(given, flags, {
     onBroken: (error) => broken.push(error),
   });
-  const { dirs, settings: { recursive } } = project;
-  const options = { ...flags, ...project.settings };
   const found = findSkills(project);
-  const misses = nearMisses(dirs, walk(dirs, recursive), recursive);
-  const shown = visible(found.skills);
-  const Skills: Finding[] = [
-    shown.length > 0
-      ? {
-        mark: "good",
-        text: `${plural(shown.length, "skill")} in the catalogue`,
-      }
-      : {
-        mark: "bad",
-        text: "No skill is in the catalogue, so a hook adds nothing",
-        details: ['Start one with "skillcat new NAME".'],
-      },
-    ...[...found.diagnostics, ...misses].map(fromDiagnostic),
-    ...found.skills.filter(({ hidden }) => hidden).map(({ name }): Finding => ({
-      mark: "note",
-      text: `${name} is hidden by its disable-model-invocation: true`,
-    })),
-    ...named('Left out by "include" or "exclude"', found.excluded).map((
-      text,
-    ): Finding => ({ mark: "note", text })),
-    ...HARNESS_NAMES.flatMap((name) =>
-      switchedOff(HARNESSES[name], project, shown)
-    ),
-  ];
-  const cut = cuts(found, {
-    ...options,
-    budget: options.budget ?? DEFAULT_BUDGET,
+  const hooks = Object.values(HARNESSES).map((harness) =>
+    checkHooks(harness, project, visible(found.skills))
+  );
+  // A hook that was given directories sees skills that the project's commands do not.
+  const others = given.length > 0
+    ? []
+    : hooks.flatMap(({ injections }) => injections);
+  const views = [{ project, found }, ...others];
+  const distinct = <T extends { path: string }>(all: T[]) =>
+    groupBy(all, ({ path }) => path).map(([first]) => first);
+  const skills = distinct(views.flatMap(({ found }) => found.skills));
+  const dirs = distinct(views.flatMap(({ project }) => project.dirs));
+
+  const diagnostics = views.flatMap((
+    { project: { dirs, settings: { recursive } }, found },
+  ) => [
+    ...found.diagnostics,
+    ...nearMisses(dirs, walk(dirs, recursive), recursive),
+  ]);
+  const known = views.flatMap((
+    { found },
+  ) => [...found.skills, ...found.shadowed, ...found.excluded]);
+  const isWhole = !project.dirs.some(({ origin }) => origin === "named");
+  const unread = isWhole ? checkStrays(project, known, diagnostics) : [];
+  const [cut, ...details] = cuts(found, {
+    ...flags,
+    budget: DEFAULT_BUDGET,
+    ...project.settings,
   });
-  if (cut.length > 0) {
-    Skills.push({ mark: "note", text: cut[0], details: cut.slice(1) });
-  }
   return {
     Settings: describeSettings(project, broken),
-    Directories: dirs.map((dir) => describeDirectory(dir, found.skills)),
-    Skills,
-    Hooks: HARNESS_NAMES.flatMap((name) => checkHarness(name, shown)),
+    Directories: dirs.map((dir) => describeDirectory(dir, skills)),
+    Skills: [
+      describeCount(visible(skills).length),
+      ...groupBy(diagnostics, ({ rule, path }) => rule + path).map(([first]) =>
+        fromDiagnostic(first)
+      ),
+      ...unread,
+      ...[
+        ...skills.filter(({ hidden }) => hidden).map(({ name }) =>
+          `${name} is hidden by its disable-model-invocation: true`
+        ),
+        ...named('Left out by "include" or "exclude"', found.excluded),
+      ].map((text): Remark => ({ mark: "note", text })),
+      ...Object.values(HARNESSES).flatMap((harness) =>
+        switchedOff(harness, project, visible(skills))
+      ),
+      ...cut ? [{ mark: "note", text: cut, details } as const] : [],
+    ],
+    Hooks: hooks.flatMap(({ remarks }) => remarks),
   };
 }
 
-function describeSettings(project: Project, broken: Error[]): Finding[] {
+function describeCount(count: number): Remark {
+  return count > 0
+    ? { mark: "good", text: `${plural(count, "skill")} in the catalogue` }
+    : {
+      mark: "bad",
+      text: "No skill is in the catalogue, so a hook adds nothing",
+      details: ['Start one with "skillcat new NAME".'],
+    };
+}
+
+/** What looks like a skill anywhere in the project, and has not been told of. */
+function checkStrays(
+  project: Project,
+  known: Skill[],
+  told: Diagnostic[],
+): Remark[] {
+  const { strays, found } = findStrays(project, known);
+  const isNews = (path: string) =>
+    !told.some((diagnostic) => isInside(diagnostic.path, path));
+  const ignored = ignoredByGit(project.root, strays.map(({ dir }) => dir));
+  const { ignores } = project.dirs[0] ?? {};
+  return [
+    ...strays.filter(({ skills }) => skills.some(({ path }) => isNews(path)))
+      .map(({ dir, skills }): Remark => ({
+        mark:
+          isSomeHarnessOwn(dir) && !USUAL.includes(dir) || ignored.includes(dir)
+            ? "note"
+            : "bad",
+        text: `${dir} is not read, and has ${plural(skills.length, "skill")}: ${
+          nameList(skills)
+        }`,
+        details: [
+          `Add ${
+            quote(dir)
+          } to "dirs" in ${SETTINGS_FILE}, or to "ignore" if they are not for use.`,
+        ],
+      })),
+    ...nearMisses(
+      [{ path: project.root, isNamed: false, ignores }],
+      found,
+      true,
+    ).filter(({ path }) => isNews(path)).map(fromDiagnostic),
+  ];
+}
+
+function describeSettings(project: Project, broken: Error[]): Remark[] {
   const { settings, sources, root, file } = project;
   const sourceOf = (name: SettingName) => {
     const source = sources[name];
@@ -115,11 +159,15 @@ function describeSettings(project: Project, broken: Error[]): Finding[] {
       sourceOf(name)
     })`;
   });
+  const ids = RULES.map(({ id }) => id);
+  const slips = Object.keys(settings.severities ?? {}).filter((id) =>
+    !ids.includes(id) && nearest(id, ids)
+  );
   const idle = (sources.dirs?.kind === "project" ? settings.dirs! : []).filter((
     glob,
   ) => expand(glob, root).length === 0);
   return [
-    ...broken.map(({ message }): Finding => ({
+    ...broken.map(({ message }): Remark => ({
       mark: "bad",
       text: message,
       details: ["Commands stop on this, and hooks go on without the file."],
@@ -129,7 +177,13 @@ function describeSettings(project: Project, broken: Error[]): Finding[] {
       text: file ?? `No ${SETTINGS_FILE}; the project's root is ${root}`,
       details: values,
     },
-    ...idle.map((glob): Finding => ({
+    ...slips.map((id): Remark => ({
+      mark: "bad",
+      text: `${sources.severities!.name}: Unknown rule ${quote(id)}${
+        didYouMean(id, ids)
+      }`,
+    })),
+    ...idle.map((glob): Remark => ({
       mark: "note",
       text: `${quote(glob)} in "dirs" matches no folder`,
     })),
@@ -140,9 +194,9 @@ function switchedOff(
   harness: Harness,
   project: Project,
   skills: Skill[],
-): Finding[] {
+): Remark[] {
   const view = new HarnessView(harness, project);
-  const off = skills.flatMap((skill): Finding | [] => {
+  const off = skills.flatMap((skill): Remark | [] => {
     const why = view.whyOff(skill);
     return why
       ? {
@@ -154,111 +208,8 @@ function switchedOff(
   return [...off, ...view.diagnostics.map(fromDiagnostic)];
 }
 
-function describeDirectory({ path }: Directory, skills: Skill[]): Finding {
+function describeDirectory({ path }: Directory, skills: Skill[]): Remark {
   const count = skills.filter(({ dir }) => dir === path).length;
   const state = stat(path) ? plural(count, "skill") : "not there";
   return { mark: count > 0 ? "good" : "note", text: `${path}: ${state}` };
-}
-
-function fromDiagnostic(diagnostic: Diagnostic): Finding {
-  const { severity, path, line, message, hint } = diagnostic;
-  return {
-    mark: severity === "error" ? "bad" : "note",
-    text: `${shortPath(path)}:${line}: ${message}`,
-    details: [hint],
-  };
-}
-
-/** What the budget takes from whom; nothing when all fits. */
-function cuts(catalogue: Catalogue, options: FitOptions): string[] {
-  const { cut } = fit(catalogue, options);
-  if (!cut) return [];
-  const skills = visible(catalogue.skills);
-  return [
-    `A budget of ${options.budget} bytes cuts the catalogue. A prompt brings back the skills that fit it; "pinned: true" under metadata keeps one.`,
-    ...named("Left out", skills.filter((skill) => !cut.has(skill))),
-    ...named(
-      "Name only",
-      skills.filter((s) => summaryOf(s) && cut.get(s) === ""),
-    ),
-    ...named(
-      "Shortened",
-      skills.filter((s) => (cut.get(s) || summaryOf(s)) !== summaryOf(s)),
-    ),
-  ];
-}
-
-function named(label: string, skills: Skill[]): string[] {
-  const names = skills.map(({ name }) => name).join(", ");
-  return names ? [`${label} (${skills.length}): ${names}`] : [];
-}
-
-function checkHarness(name: HarnessName, shown: Skill[]): Finding[] {
-  const harness = HARNESSES[name];
-  const paths = [true, false].map((isUser) => settingsPath(harness, isUser));
-  const findings = [...new Set(paths)].flatMap((path): Finding | [] => {
-    try {
-      const text = path && readIfThere(path);
-      const hook = text && findHook(name, text);
-      if (!hook) return [];
-      const again = `Run "skillcat install ${name}${
-        path === paths[0] ? " --user" : ""
-      }" again, with the same options.`;
-      const problems = [
-        ...Object.entries({ runtime: hook.runner[0], script: hook.script })
-          .filter(([, file]) => file && !stat(file))
-          .map(([what, file]) => `Its ${what} is gone: ${file}. ${again}`),
-        ...[rejection(harness, text) ?? []].flat(),
-      ];
-      const reach = checkReach(name, hook, shown);
-      problems.push(...reach.problems);
-      return {
-        mark: problems.length > 0 ? "bad" : "good",
-        text: `${name}: installed in ${path}`,
-        details: [...problems, ...reach.notes],
-      };
-    } catch (error) {
-      return { mark: "bad", text: `${name}: ${path}: ${reasonOf(error)}` };
-    }
-  });
-  if (findings.filter(({ mark }) => mark === "good").length > 1) {
-    findings.push({
-      mark: "bad",
-      text: `${name}: installed twice, so each prompt gets two catalogues`,
-      details: [`Run "skillcat uninstall ${name}", with or without --user.`],
-    });
-  }
-  return findings.length > 0
-    ? findings
-    : [{ mark: "note", text: `${name}: not installed` }];
-}
-
-/** How the hook's own arguments change what it lists. */
-function checkReach(
-  name: HarnessName,
-  hook: Hook,
-  shown: Skill[],
-): { problems: string[]; notes: string[] } {
-  const harness = HARNESSES[name];
-  const { catalogue, options } = prepare(harness, hook.args, { onBroken() {} });
-  const listed = new Set(
-    visible(catalogue.skills).map((skill) => skill.name),
-  );
-  const { project, always } = harness.steps;
-  return {
-    problems: catalogue.diagnostics
-      .filter(({ rule }) => rule === "directory-missing")
-      .map(({ path }) => `Its skills directory is gone: ${path}`),
-    notes: [
-      ...hook.args.length > 0 ? [`Arguments: ${hook.args.join(" ")}`] : [],
-      ...named(
-        "Not listed with these",
-        shown.filter((s) => !listed.has(s.name)),
-      ),
-      ...options.budget === DEFAULT_BUDGET ? [] : cuts(catalogue, options),
-      ...[project, always].flatMap((step) =>
-        step ? `If it does not run: ${step}` : []
-      ),
-    ],
-  };
 }

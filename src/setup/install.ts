@@ -1,12 +1,16 @@
+// A personal hook, which has this machine's paths.
 import { HARNESSES } from "../harnesses/all.ts";
-import type { HarnessName } from "../harnesses/harness.ts";
-import { dirname } from "../host/paths.ts";
-import { linkTarget } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
-import { makeFolder, remove, writeAtomic } from "../host/write.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { type Hook, settingsPaths } from "../hook/setups.ts";
+import { absolute, isInside, relative } from "../host/paths.ts";
+import { remove } from "../host/write.ts";
+import { ROOT_MARK } from "../project/directories.ts";
 import { UsageError } from "../project/flags.ts";
+import { locate } from "../project/place.ts";
 import type { Change } from "../skills/change.ts";
-import { readIfThere } from "../skills/read.ts";
+import { planEdit, save } from "./changes.ts";
+import { findSetups } from "./find.ts";
+import { withoutHookFile } from "./hook_file.ts";
 import {
   chooseRuntime,
   runtimeFlags,
@@ -14,7 +18,7 @@ import {
   runtimeName,
 } from "./runtime.ts";
 import { hookCode, scriptPath } from "./script.ts";
-import { type Hook, settingsPath, withHook } from "./settings.ts";
+import { withHook, type Written } from "./settings.ts";
 
 interface InstallOptions {
   user?: boolean;
@@ -24,62 +28,72 @@ interface InstallOptions {
 
 /** Copies the hook's script, then points the settings at it. */
 export function install(
-  name: HarnessName,
+  harness: Harness,
   args: string[],
   options: InstallOptions,
 ): Change & { hook: Hook } {
-  const harness = HARNESSES[name];
-  const path = locate(name, options);
-  const hook: Hook = { runner: [], script: scriptPath(name, path), args };
+  const path = settingsFile(harness, options);
+  const hook: Written = {
+    kind: "personal",
+    runner: [],
+    script: scriptPath(harness.name, path),
+    args,
+  };
   if (harness.envelope !== "plugin") {
     const runtime = chooseRuntime(options.runtime);
-    hook.runner = [
-      runtime,
-      ...runtimeFlags(runtimeName(runtime), harness),
-    ];
+    hook.runner = [runtime, ...runtimeFlags(runtimeName(runtime), harness)];
   }
-  const change = plan(name, path, hook);
+  const change = planEdit(path, (text) => withHook(harness, text, hook));
   if (!options.dryRun) {
-    save({ path: hook.script, after: hookCode(name) });
+    save({ path: hook.script, after: hookCode(harness.name) });
     save(change);
   }
   return { ...change, hook };
 }
 
-/** Takes our entries out of the settings, then removes the script. */
-export function uninstall(name: HarnessName, options: InstallOptions): Change {
-  const change = plan(name, locate(name, options), undefined);
-  if (!options.dryRun) {
-    save(change);
-    remove(scriptPath(name, change.path));
+/** Takes out what `install` and `init` added. The first change is of the settings. */
+export function uninstall(harness: Harness, options: InstallOptions): Change[] {
+  const place = locate(absolute("."));
+  const personal = settingsFile(harness, options);
+  const shared = options.user
+    ? personal
+    : settingsPaths(harness, place.root).shared!;
+  const kinds = options.user
+    ? ["personal"] as const
+    : ["personal", "committed"] as const;
+  const changes = [...new Set([personal, shared])].map((path) =>
+    planEdit(
+      path,
+      (before) =>
+        kinds.reduce((text, kind) => withHook(harness, text, kind), before),
+    )
+  );
+  const isCommitted = (other: Harness) =>
+    findSetups(other, place).some(({ kind }) => kind === "committed");
+  const users = options.user
+    ? []
+    : Object.values(HARNESSES).filter(isCommitted);
+  if (users.length === 1 && users[0] === harness) {
+    changes.push(...withoutHookFile(place.root));
   }
-  return change;
+  if (!options.dryRun) {
+    changes.forEach(save);
+    remove(scriptPath(harness.name, personal));
+  }
+  return changes;
 }
 
-function locate(name: HarnessName, { user = false }: InstallOptions): string {
-  const harness = HARNESSES[name];
-  const path = settingsPath(harness, user);
+function settingsFile(harness: Harness, { user }: InstallOptions): string {
+  const paths = settingsPaths(harness, locate(absolute(".")).root);
+  const path = user ? paths.user : paths.project;
   if (path) return path;
   throw new UsageError(`${harness.title} has no project settings: add --user`);
 }
 
-function plan(name: HarnessName, path: string, hook?: Hook): Change {
-  const before = readIfThere(path);
-  try {
-    const after = withHook(name, before, hook);
-    // A file that is left empty goes, unless it is a link that the user made.
-    if (after === undefined && before !== undefined && linkTarget(path)) {
-      return { path, before, after: path.endsWith(".json") ? "{}\n" : "" };
-    }
-    return { path, before, after };
-  } catch (error) {
-    throw new Error(`Cannot edit ${path}: ${reasonOf(error)}`);
-  }
-}
-
-function save({ path, before, after }: Change): void {
-  if (after === before) return;
-  if (after === undefined) return remove(path);
-  makeFolder(dirname(path));
-  writeAtomic(path, after);
+/** A path as a hook's argument. One in the project outlives a move of the project. */
+export function lasting(path: string, isUser = false): string {
+  const [{ root }, full] = [locate(absolute(".")), absolute(path)];
+  return !isUser && isInside(full, root)
+    ? ROOT_MARK + relative(root, full)
+    : full;
 }

@@ -2,15 +2,16 @@
 import { textEntry } from "../catalogue/layout.ts";
 import { fit, type FitOptions, visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { prepare } from "../hook/injection.ts";
+import { absolute } from "../host/paths.ts";
 import { type Native, twinIn } from "../project/harness_view.ts";
+import { locate } from "../project/place.ts";
 import { findSkills, type Project } from "../project/project.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
 import { byteLength } from "../text/size.ts";
-import { installedArgs } from "./settings.ts";
+import { findSetups, prepareSetup } from "./find.ts";
 
 export interface Item {
   skill: Skill;
@@ -59,13 +60,14 @@ export function inventoryFor(
   dirs: string[],
   flags: string[],
 ): Inventory {
-  const installed = dirs.length > 0 ? [] : installedArgs(harness);
-  const { project, view, found, catalogue, options } = prepare(harness, [
-    ...installed,
-    ...flags,
-    "--",
-    ...dirs,
-  ]);
+  const [setup] = dirs.length > 0
+    ? []
+    : findSetups(harness, locate(absolute(".")));
+  const args = [...setup?.args ?? [], ...flags, "--", ...dirs];
+  const { project, view, found, catalogue, options } = prepareSetup(harness, {
+    ...setup,
+    args,
+  });
   const { costOf, ...sizes } = measure(catalogue, options);
   const natives = view.natives();
   const twinOf = twinIn(natives);

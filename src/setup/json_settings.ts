@@ -1,12 +1,12 @@
 // Our entries in a harness's JSON settings.
-import { getNodeValue, type Node } from "jsonc-parser";
+import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
 import {
   append,
   lineAt,
   member,
   parseJsonc,
-  remove,
   replace,
+  without,
 } from "./jsonc.ts";
 
 /** What an event's list should hold of ours. */
@@ -50,9 +50,10 @@ export function withEntries(
   text: string,
   wanted: Items,
   isOurs: IsOurs,
+  kept: string[] = [],
 ): string {
   for (let stale; (stale = findStale(text, wanted, isOurs));) {
-    text = remove(text, withEmptiedParents(text, stale));
+    text = without(text, withEmptiedParents(text, stale, kept));
   }
   for (const [event, item] of Object.entries(wanted)) {
     const node = findEntries(text, isOurs).find((e) => e.event === event)?.node;
@@ -62,6 +63,32 @@ export function withEntries(
     }
   }
   return text;
+}
+
+const KEEPS = / # keeps ([\w. ]+)$/;
+
+/**
+ * What was empty before our entries went in, and so must outlive them: `file`,
+ * `hooks` or `hooks.EVENT`. Our commands carry it as a comment.
+ */
+export function keptIn(text: string, isOurs: IsOurs): string[] {
+  const [ours] = findEntries(text, isOurs);
+  if (ours) return KEEPS.exec(ours.command)?.[1].split(" ") ?? [];
+  const root = parseJsonc(text);
+  const hooks = member(root, "hooks");
+  const lists = hooks?.type === "object"
+    ? hooks.children!.map(({ children }) => children![1])
+    : [];
+  const isBlank = root.children?.every(({ children }) =>
+    /^\$?version$/.test(children?.[0].value)
+  );
+  const empty = [hooks, ...lists].filter((node) => node?.children?.length === 0)
+    .map((node) => getNodePath(node!).join("."));
+  return isBlank ? ["file"] : empty.filter((path) => /^[\w.]+$/.test(path));
+}
+
+export function withKept(command: string, kept: string[]): string {
+  return kept.length > 0 ? `${command} # keeps ${kept.join(" ")}` : command;
 }
 
 function findStale(
@@ -76,13 +103,14 @@ function findStale(
 }
 
 /** The node or, where it is all that they hold, its list or `hooks` itself. */
-function withEmptiedParents(text: string, node: Node): Node {
+function withEmptiedParents(text: string, node: Node, kept: string[]): Node {
   const own = node.parent!.type === "property" ? node.parent! : node;
   const parent = own.parent!;
   const around = text.slice(parent.offset + 1, own.offset) +
     text.slice(own.offset + own.length, parent.offset + parent.length - 1);
-  return parent.parent && around.trim() === ""
-    ? withEmptiedParents(text, parent)
+  return parent.parent && around.trim() === "" &&
+      !kept.includes(getNodePath(parent).join("."))
+    ? withEmptiedParents(text, parent, kept)
     : node;
 }
 

@@ -3,17 +3,16 @@
 import {
   type Node,
   type ParseError,
+  type ParseOptions,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
 import { lineEnd } from "../text/lines.ts";
 
 /** Throws with the line of the first error. A BOM is no error. */
-export function parseJsonc(text: string, disallowComments = false): Node {
+export function parseJsonc(text: string, options: ParseOptions = {}): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\ufeff/, " "), errors, {
-    disallowComments,
-  });
+  const root = parseTree(text.replace(/^\ufeff/, " "), errors, options);
   if (errors.length === 0) return root!;
   const cause = printParseErrorCode(errors[0].error)
     .replace(/\B[A-Z]/g, " $&").toLowerCase();
@@ -53,7 +52,8 @@ export function append(
   }`;
   const comma = last ? last.offset + last.length : end;
   const gap = text.slice(end, close) || (last ? "" : lineEnd(text) + outer);
-  return text.slice(0, comma) + (last ? "," : "") + text.slice(comma, end) +
+  return text.slice(0, comma) + (last ? "," : "") +
+    withoutComma(text.slice(comma, end)) +
     item + gap + text.slice(close);
 }
 
@@ -64,7 +64,7 @@ export function replace(text: string, node: Node, value: unknown): string {
 }
 
 /** Removes an item of an array, or a value with its key. Undoes `append`. */
-export function remove(text: string, value: Node): string {
+export function without(text: string, value: Node): string {
   const node = value.parent!.type === "property" ? value.parent! : value;
   const siblings = node.parent!.children!;
   const previous = siblings[siblings.indexOf(node) - 1];
@@ -96,4 +96,11 @@ function indentAt(text: string, offset: number): string {
 
 function indentUnit(text: string): string {
   return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+}
+
+/** Sets a key of the top object, where it stands if it is there. */
+export function withMember(text: string, key: string, value: unknown): string {
+  const root = parseJsonc(text, { allowTrailingComma: true });
+  const node = member(root, key);
+  return node ? replace(text, node, value) : append(text, root, value, key);
 }

@@ -1,7 +1,7 @@
 // Which program runs an installed hook, and with which flags.
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import { stateFolder } from "../hook/memory.ts";
-import { absolute, basename, child, DELIMITER } from "../host/paths.ts";
+import { absolute, child, DELIMITER } from "../host/paths.ts";
 import { env, HOME } from "../host/process.ts";
 import { execPath } from "../host/programs.ts";
 import { isFile, realPath } from "../host/read.ts";
@@ -17,7 +17,9 @@ const TRANSIENT =
   /[\\/](?:_npx|_cacache|dlx|bunx-[^\\/]*|fnm_multishells)[\\/]/;
 
 export function runtimeName(path: string): RuntimeName {
-  return RUNTIMES.find((name) => basename(path).startsWith(name)) ?? "node";
+  return RUNTIMES.find((name) =>
+    path.split(/[\\/]/).at(-1)!.startsWith(name)
+  ) ?? "node";
 }
 
 /**
@@ -42,22 +44,33 @@ export function chooseRuntime(asked?: RuntimeName): string {
   );
 }
 
-function onPath(name: string): string[] {
+export function onPath(name: string): string[] {
   return (env("PATH") ?? "").split(DELIMITER).filter(Boolean)
     .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
     .filter(isFile);
 }
 
 /** Flags that shut out the project's own configuration and the network. */
-export function runtimeFlags(
+export function isolatingFlags(
   name: RuntimeName,
-  harness: Harness,
+  windows: boolean = isWindows,
 ): string[] {
-  if (name === "node") return [];
-  if (name === "bun") {
-    const nothing = isWindows ? "NUL" : "/dev/null";
-    return [`--config=${nothing}`, "--no-env-file", "--no-install"];
-  }
+  return {
+    bun: [
+      `--config=${windows ? "NUL" : "/dev/null"}`,
+      "--no-env-file",
+      "--no-install",
+    ],
+    deno:
+      "run --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --allow-read"
+        .split(" "),
+    node: [],
+  }[name];
+}
+
+/** With no more permissions on Deno than this harness's hook needs on this machine. */
+export function runtimeFlags(name: RuntimeName, harness: Harness): string[] {
+  if (name !== "deno") return isolatingFlags(name);
   // The settings can change at any time, so these do not depend on the options.
   const variables = new Set([
     HOME,
@@ -70,9 +83,7 @@ export function runtimeFlags(
     harness.startVariable,
   ].filter(Boolean));
   return [
-    ..."run --quiet --no-config --no-lock --no-npm --no-remote".split(" "),
-    "--no-prompt",
-    "--allow-read",
+    ...isolatingFlags(name),
     `--allow-env=${[...variables].join(",")}`,
     `--allow-write=${stateFolder().replaceAll(",", ",,")}`,
   ];

@@ -7,6 +7,7 @@ import { dataHome } from "../project/directories.ts";
 import { readText } from "../skills/read.ts";
 import { digest } from "../text/digest.ts";
 import { escapeUnit } from "../text/escape.ts";
+import { VERSION } from "../version.ts";
 
 /** Each settings file has its own copy, so that uninstalling spares the others. */
 export function scriptPath(name: HarnessName, settings: string): string {
@@ -17,27 +18,25 @@ export function scriptPath(name: HarnessName, settings: string): string {
   );
 }
 
-/** Whether a command or a path names a copy that `install` made. */
-export function namesOurScript(text: string, name: HarnessName): boolean {
-  return new RegExp(`skillcat[\\\\/]+hooks[\\\\/]+${name}-\\w+\\.mjs`).test(
-    text,
-  );
-}
-
 /** The hook as one file: from beside the built command, or bundled from source. */
-export function hookCode(name: HarnessName): string {
+export function hookCode(name: HarnessName | "shared"): string {
+  const [built, source] = name === "shared"
+    ? ["shared_hook.js", "shared_hook.ts"]
+    : [`hooks/${name}.js`, `hooks/${name}.ts`];
   try {
     if (!import.meta.url.endsWith(".ts")) {
-      return readText(
-        fromFileUrl(new URL(`hooks/${name}.js`, import.meta.url)),
-      );
+      return readText(fromFileUrl(new URL(built, import.meta.url)));
     }
-    const url = new URL(`../../hooks/${name}.ts`, import.meta.url);
-    const entry = url.protocol === "file:" ? fromFileUrl(url) : url.href;
+    const root = new URL("../../", import.meta.url);
+    const isLocal = root.protocol === "file:";
     const bundle = deno ? ["bundle", "--quiet"] : ["build", "--target=node"];
-    const code = runProgram(execPath(), [...bundle, "--minify", entry], {
+    const code = runProgram(execPath(), [
+      ...bundle,
+      "--minify",
+      isLocal ? source : root.href + source,
+    ], {
       // The import map is found from the working directory.
-      cwd: url.protocol === "file:" ? resolve(entry, "../..") : undefined,
+      cwd: isLocal ? fromFileUrl(root) : undefined,
     });
     return readyToRun(code);
   } catch (error) {
@@ -45,9 +44,16 @@ export function hookCode(name: HarnessName): string {
   }
 }
 
-/** The first line tells Bun to skip its transpiler; it then reads only ASCII. */
+/** `@bun` tells Bun to skip its transpiler; it then reads only ASCII. */
 export function readyToRun(bundle: string): string {
-  return `// @bun\n${
-    bundle.replace(/^\/\/ @bun.*\n/, "").replace(/[^\0-~]/g, escapeUnit)
-  }`;
+  const code = bundle.replace(/^\/\/ @bun.*\n/, "").replace(
+    /[^\0-~]/g,
+    escapeUnit,
+  );
+  return `// @bun skillcat ${VERSION}: a generated file, do not edit\n${code}`;
+}
+
+/** The version of a copy of the hook. The first had no mark. */
+export function versionOf(code: string): string {
+  return /^.*skillcat (\d+\.\d+\.\d+)/.exec(code)?.[1] ?? "0.1.0";
 }

@@ -1,142 +1,134 @@
-// Our hook in a harness's settings file, whatever its shape.
-import { HARNESSES } from "../harnesses/all.ts";
-import type { Harness, HarnessName } from "../harnesses/harness.ts";
+// Puts a hook into a harness's settings file, whatever its shape, or takes it out.
+import type { Harness } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/injection.ts";
-import { absolute, resolve } from "../host/paths.ts";
+import { COMMITTED_HOOK, type Hook, recognise } from "../hook/setups.ts";
 import { isWindows } from "../host/runtime.ts";
-import { configHome } from "../project/directories.ts";
-import { locate } from "../project/place.ts";
-import { readIfThere } from "../skills/read.ts";
-import { findEntries, type Items, withEntries } from "./json_settings.ts";
-import { namesOurScript } from "./script.ts";
-import { commandLine, wordsOf } from "./shell.ts";
-import { withYamlEntry, yamlCommands } from "./yaml_settings.ts";
+import { toJson } from "../text/escape.ts";
+import { sameLineEnds } from "../text/lines.ts";
+import { shellWord } from "../text/shell.ts";
+import { committedFields, personalLine } from "./command_line.ts";
+import { setupsInText } from "./find.ts";
+import { type Items, keptIn, withEntries, withKept } from "./json_settings.ts";
+import { withYamlEntry } from "./yaml_settings.ts";
 
-/** What an installed hook runs. */
-export interface Hook {
-  /** The runtime and its flags; empty for a plugin. */
-  runner: string[];
-  script: string;
-  args: string[];
-}
-
-/** Undefined for the project when the harness has only user settings. */
-export function settingsPath(
-  harness: Harness,
-  isUser: boolean,
-): string | undefined {
-  const { project, user } = harness.settings;
-  if (isUser) return resolve(configHome(harness), user);
-  return project && resolve(locate(absolute(".")).root, project);
-}
-
-/** The arguments of the hook that is installed for a harness, if one is. */
-export function installedArgs(harness: Harness): string[] {
-  const hooks = [false, true].map((isUser) => {
-    const path = settingsPath(harness, isUser);
-    const text = path && readIfThere(path);
-    return text ? findHook(harness.name, text) : undefined;
-  });
-  return hooks.find(Boolean)?.args ?? [];
-}
-
-/** The hook that `install` wrote into these settings. Throws if they are broken. */
-export function findHook(name: HarnessName, text: string): Hook | undefined {
-  const { settings: { shape }, events } = HARNESSES[name];
-  const isOurs = (command: string) => namesOurScript(command, name);
-  if (text.trim() === "") return undefined;
-  if (shape === "module") {
-    const json = /^const hook = (\{.*\});\r?$/m.exec(text)?.[1];
-    return json && isOurs(json)
-      ? { runner: [], ...JSON.parse(json) }
-      : undefined;
-  }
-  const command = shape === "yaml"
-    ? yamlCommands(text, events.prompt!).find(isOurs)
-    : findEntries(text, isOurs)[0]?.command;
-  if (!command) return undefined;
-  const words = wordsOf(command);
-  const at = words.findIndex(isOurs);
-  return {
-    runner: words.slice(0, at),
-    script: words[at],
-    args: words.slice(at + 1).filter((word) => word !== SIGNAL_ONLY),
-  };
-}
+/** A hook that skillcat writes. */
+export type Written = Hook & { kind: "personal" | "committed" };
 
 /**
- * The settings with `hook` as our only one, or with none. Undefined stands for
- * no file. Throws when the settings are broken.
+ * The settings with `hook` as our only one of its kind or, given a kind alone,
+ * with none. Undefined stands for no file. Throws when the settings are broken.
  */
 export function withHook(
-  name: HarnessName,
+  harness: Harness,
   text: string | undefined,
-  hook: Hook | undefined,
-  windows = isWindows,
+  hook: Written | Written["kind"],
+  windows: boolean = isWindows,
 ): string | undefined {
-  const harness = HARNESSES[name];
   const { shape } = harness.settings;
-  const isOurs = (command: string) => namesOurScript(command, name);
-  const isInstalled = findHook(name, text ?? "") !== undefined;
-  if (!hook && !isInstalled) return text;
+  const [kind, wanted] = typeof hook === "string" ? [hook] : [hook.kind, hook];
+  const isOurs = (command: string) =>
+    recognise(harness.name, command)?.kind === kind;
+  const isThere = setupsInText(harness, "", text).some((setup) =>
+    setup.kind === kind
+  );
+  if (!wanted && !isThere) return text;
   if (shape === "module") {
-    if (text?.trim() && !isInstalled) {
-      throw new Error("skillcat did not write it");
-    }
-    return hook && loader(hook);
+    if (text?.trim() && !isThere) throw new Error("skillcat did not write it");
+    return wanted && sameLineEnds(loader(harness, wanted), text);
   }
-
-  const words = hook && [...hook.runner, hook.script, ...hook.args];
   if (shape === "yaml") {
-    const command = words && commandLine(words, "none");
+    const command = wanted &&
+      (windows
+        ? wordsOf(wanted).map(shellWord).join(" ")
+        : personalLine(wordsOf(wanted), "none"));
     return withYamlEntry(text ?? "", harness.events.prompt!, command, isOurs) ||
       undefined;
   }
-  const blank = shape === "entries" ? '{\n  "version": 1\n}\n' : "{}\n";
-  const items = words ? itemsFor(harness, words, windows) : {};
-  const result = withEntries(text?.trim() ? text : blank, items, isOurs);
-  return result === blank ? undefined : result;
+
+  const blank = toJson(harness.settings.blank ?? {});
+  const kept = text?.trim() ? keptIn(text, isOurs) : [];
+  const items = wanted
+    ? itemsFor(harness, wanted.args, (more) => {
+      const fields = wanted.kind === "committed"
+        ? committedFields(harness, more)
+        : personalFields(harness, [...wordsOf(wanted), ...more], windows);
+      const [[key, command]] = Object.entries(fields);
+      return { ...fields, [key]: withKept(command, kept) };
+    })
+    : {};
+  const result = withEntries(text?.trim() ? text : blank, items, isOurs, kept);
+  return [blank, "{}\n"].includes(result.replaceAll("\r", "")) &&
+      !kept.includes("file")
+    ? undefined
+    : result;
 }
 
-function itemsFor(harness: Harness, words: string[], windows: boolean): Items {
-  const { events, compactionSignal, compactsLate, settings } = harness;
+function wordsOf({ runner, script, args }: Hook): string[] {
+  return [...runner, script, ...args];
+}
+
+function personalFields(
+  { settings }: Harness,
+  words: string[],
+  windows: boolean,
+): Record<string, string> {
   const key = settings.commandKeys?.[Number(windows)] ?? "command";
-  const itemOf = (words: string[]) => {
+  return {
+    [key]: personalLine(words, windows ? "powershell" : "posix"),
+    ...windows && settings.onWindows,
+  };
+}
+
+/** An item for each event. `fieldsFor` gives the command, with more arguments. */
+export function itemsFor(
+  harness: Harness,
+  args: string[],
+  fieldsFor: (more: string[]) => object,
+): Items {
+  const { events, compactionSignal, compactsLate, settings } = harness;
+  const itemOf = (...more: string[]) => {
     const entry = {
       type: "command",
-      [key]: commandLine(words, windows ? "powershell" : "posix"),
+      ...fieldsFor(more),
       timeout: settings.timeout ?? 10,
-      ...windows && settings.onWindows,
     };
     return settings.shape === "groups" ? { hooks: [entry] } : entry;
   };
-  const item = itemOf(words);
+  const item = itemOf();
   const items: Items = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
   if (!compactionSignal) return items;
 
   // The settings may turn --on-change on later, so a compaction is always told.
-  const signal = events[compactionSignal]!;
-  if (words.includes("--on-change") || compactionSignal === "compaction") {
-    items[signal] = item;
-  } else {items[signal] = {
-      matcher: "compact",
-      ...compactsLate ? item : itemOf([...words, SIGNAL_ONLY]),
-    };}
+  const isPlain = args.includes("--on-change") ||
+    compactionSignal === "compaction";
+  items[events[compactionSignal]!] = isPlain
+    ? item
+    : { matcher: "compact", ...compactsLate ? item : itemOf(SIGNAL_ONLY) };
   return items;
 }
 
 /** A static import that fails would stop pi from starting. */
-function loader({ script, args }: Hook): string {
-  return `// Written by "skillcat install"; "skillcat uninstall" removes it.
+function loader({ name }: Harness, { kind, script, args }: Written): string {
+  const isCommitted = kind === "committed";
+  const hook = isCommitted
+    ? { script: `../../${COMMITTED_HOOK}`, args, role: kind }
+    : { script, args };
+  const load = isCommitted
+    ? `const { plugins } = await import(new URL(hook.script, import.meta.url).href);
+    return await plugins.${name}(harness, hook);`
+    : `const { pathToFileURL } = await import("node:url");
+    const plugin = await import(pathToFileURL(hook.script).href);
+    return await plugin.default(harness, hook);`;
+  return `// Written by "skillcat ${
+    isCommitted ? "init" : "install"
+  }"; "skillcat uninstall" removes it.
 // prettier-ignore
-const hook = ${JSON.stringify({ script, args })};
+const hook = ${JSON.stringify(hook)};
 
 export default async function skillcat(harness) {
   try {
-    const { pathToFileURL } = await import("node:url");
-    const plugin = await import(pathToFileURL(hook.script).href);
-    return await plugin.default(harness, hook);
+    ${load}
   } catch (error) {
     console.error("skillcat: no catalogue: " + error.message);
     return {};

@@ -2,19 +2,15 @@
 import { parse } from "@std/yaml/parse";
 import { quote } from "../text/escape.ts";
 import { lineEnd } from "../text/lines.ts";
-import { isMapping } from "../text/mapping.ts";
+import { listAt, textAt } from "../text/mapping.ts";
 
 type IsOurs = (command: string) => boolean;
 
 /** The commands under an event. Throws when the text does not parse. */
 export function yamlCommands(text: string, event: string): string[] {
-  const list = child(child(parse(text), "hooks"), event);
-  return (Array.isArray(list) ? list : [])
-    .map((entry) => String(child(entry, "command")));
-}
-
-function child(value: unknown, key: string): unknown {
-  return isMapping(value) ? value[key] : undefined;
+  return listAt(parse(text), "hooks", event).map((entry) =>
+    textAt(entry, "command") ?? ""
+  );
 }
 
 /** Makes `command` our only entry; with none, removes ours. */
@@ -25,7 +21,9 @@ export function withYamlEntry(
   isOurs: IsOurs,
 ): string {
   const others = yamlCommands(text, event).filter((c) => !isOurs(c));
-  const isOurLine = (line: string) => /^\s*- \{/.test(line) && isOurs(line);
+  const isOurLine = (line: string) =>
+    /^\s*- \{.*\}\s*$/.test(line) &&
+    isOurs(textAt(listAt(parse(line))[0], "command") ?? "");
   const entry = command && `- { command: ${quote(command)}, timeout: 10 }`;
   const lines = text.split(lineEnd(text));
   const at = lines.findIndex(isOurLine);
@@ -64,7 +62,10 @@ function insert(lines: string[], keys: string[], entry: string): void {
     const found = lines.slice(0, block < 0 ? undefined : block)
       .findIndex((line, index) => index >= from && opener.test(line));
     if (found < 0) lines.splice(at, 0, `${" ".repeat(indent)}${key}:`);
-    else lines[at = found] = lines[found].replace(/: *(?:\{\}|\[\]|null)/, ":");
+    else {lines[at = found] = lines[found].replace(
+        /: *(\{\}|\[\]|null)/,
+        ": # was $1",
+      );}
     from = ++at;
     const next = lines.slice(at).find(isContent) ?? "";
     const isInner = found >= 0 &&
@@ -81,7 +82,13 @@ function drop(lines: string[], at: number, keys: string[]): void {
     const opener = lines[--at] ?? "";
     const next = lines.slice(at + 1).find(isContent) ?? "";
     const holdsMore = indentOf(next) > indentOf(opener) || /^\s*- /.test(next);
-    if (opener.trim() !== `${key}:` || holdsMore) return;
+    if (holdsMore) return;
+    if (opener.trim() !== `${key}:`) {
+      if (at >= 0) {
+        lines[at] = opener.replace(/: # was (\{\}|\[\]|null)/, ": $1");
+      }
+      return;
+    }
     lines.splice(at, 1);
   }
 }

@@ -22,3 +22,8 @@ export function lineCounter(text: string): (offset: number) => number {
     return line;
   };
 }
+
+/** Gives text with LF the line ends of another text, such as its own older version. */
+export function sameLineEnds(text: string, model = ""): string {
+  return text.replaceAll("\n", lineEnd(model));
+}

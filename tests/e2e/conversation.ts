@@ -45,6 +45,7 @@ export function setUp(name, model, project = newProject(), HOME = tree()) {
     dir,
     HOME,
     skillcat,
+    spawn,
     /** Runs one of the harness's own subcommands. */
     harness: (...args) => spawn(driver.command("")[0], ...args),
     install: (...flags) =>

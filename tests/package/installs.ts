@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { render, scan } from "../../mod.ts";
-import { exec, read, ROOT, skillsDir, tree } from "../support.ts";
+import { commandsIn, fire } from "../team.ts";
+import { exec, OUTER_ENV, read, ROOT, skillsDir, tree } from "../support.ts";
 
 const dir = skillsDir({ deploy: "How to ship", отчёт: "Как собрать отчёт" });
 const expected = render(scan(dir));
@@ -56,6 +57,22 @@ function check(specifier) {
   here("node_modules/.bin/skillcat", "ticket", "init", "skills");
   const filing = "skills/filing-tickets/SKILL.md";
   assert.equal(read(cwd, filing), read(ROOT, ".agents", filing));
+  const env = { HOME: tree(), PATH: OUTER_ENV.PATH };
+  exec("node_modules/.bin/skillcat", ["init", "codex"], { cwd, env });
+  assert.match(
+    fire(commandsIn(`${cwd}/.codex/hooks.json`)[0], cwd, env),
+    /- filing-tickets/,
+  );
+  for (
+    const file of [
+      "skillcat.schema.json",
+      "dist/plugin/.claude-plugin/marketplace.json",
+      "dist/plugin/skillcat/.claude-plugin/plugin.json",
+      "dist/gemini-extension/hook.mjs",
+    ]
+  ) {
+    assert.equal(read(cwd, "node_modules/skillcat", file), read(ROOT, file));
+  }
   here("deno", "check", "typed.ts");
   const tsc = `${ROOT}/node_modules/typescript/bin/tsc`;
   here("node", tsc, "--noEmit", "--strict", "--module", "nodenext", "typed.ts");

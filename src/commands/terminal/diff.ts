@@ -1,4 +1,5 @@
 import { shortPath } from "../../host/paths.ts";
+import { versionOf } from "../../setup/script.ts";
 import type { Change } from "../../skills/change.ts";
 import { print } from "./output.ts";
 
@@ -15,6 +16,15 @@ export function printDiff(change: Change, mask = (line: string) => line): void {
   }
   if (executable) print(`chmod +x ${shortPath(path)}`, "bold");
   if (before === after) return;
+  if (path.endsWith(".mjs")) {
+    const versions = [before, after].map((code) =>
+      code === undefined ? "none" : versionOf(code)
+    );
+    return print(
+      `generated ${shortPath(path)}: ${versions.join(" to ")}`,
+      "bold",
+    );
+  }
   print(`--- ${before === undefined ? "/dev/null" : shortPath(path)}`, "bold");
   print(`+++ ${after === undefined ? "/dev/null" : shortPath(path)}`, "bold");
   const lines = align(split(before), split(after));

@@ -3,7 +3,7 @@ import { shortPath } from "../../host/paths.ts";
 import { terminal, write } from "../../host/process.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
 import { printable } from "../../text/escape.ts";
-import { shellWord } from "../../text/shell_word.ts";
+import { shellWord } from "../../text/shell.ts";
 
 const STYLES = { bold: 1, dim: 2, error: 31, good: 32, warning: 33, info: 36 };
 

@@ -1,0 +1,58 @@
+// The plugin for Claude Code and Codex, and the extension for Gemini CLI.
+import { CLAUDE_CODE } from "../src/harnesses/claude_code.ts";
+import { GEMINI } from "../src/harnesses/gemini.ts";
+import type { Harness } from "../src/harnesses/harness.ts";
+import { portableLine } from "../src/setup/command_line.ts";
+import { itemsFor } from "../src/setup/settings.ts";
+import { toJson } from "../src/text/escape.ts";
+import { VERSION } from "../src/version.ts";
+
+const ABOUT = {
+  name: "skillcat",
+  version: VERSION,
+  description:
+    "Tells the model of your skills once, and points at the ones that fit each prompt",
+};
+
+function hooksOf(harness: Harness, script: string): object {
+  const items = itemsFor(
+    harness,
+    [],
+    (more) => ({
+      command: portableLine(script, ["plugin", harness.name, ...more]),
+    }),
+  );
+  return {
+    hooks: Object.fromEntries(
+      Object.entries(items).map(([event, item]) => [event, [item]]),
+    ),
+  };
+}
+
+/** The files by their paths under dist/. */
+export function pluginFiles(hook: string): Record<string, string> {
+  const { name, description } = ABOUT;
+  return {
+    "plugin/.claude-plugin/marketplace.json": toJson({
+      name,
+      description,
+      owner: { name },
+      plugins: [{ name, description, source: `./${name}` }],
+    }),
+    "plugin/skillcat/.claude-plugin/plugin.json": toJson({
+      ...ABOUT,
+      author: { name },
+      license: "MIT",
+    }),
+    "plugin/skillcat/hooks/hooks.json": toJson(
+      hooksOf(CLAUDE_CODE, '"${CLAUDE_PLUGIN_ROOT}/hook.mjs"'),
+    ),
+    "plugin/skillcat/hook.mjs": hook,
+    // Gemini CLI warns at the other harnesses' events, so it has its own folder.
+    "gemini-extension/gemini-extension.json": toJson(ABOUT),
+    "gemini-extension/hooks/hooks.json": toJson(
+      hooksOf(GEMINI, '"${extensionPath}/hook.mjs"'),
+    ),
+    "gemini-extension/hook.mjs": hook,
+  };
+}

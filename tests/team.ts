@@ -1,0 +1,79 @@
+// A project, a home, and a harness's way of running the hooks that they hold.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import process from "node:process";
+import {
+  commitAll,
+  exec,
+  injected,
+  IS_DENO,
+  put,
+  read,
+  run,
+  skill,
+  tree,
+} from "./support.ts";
+
+/** A folder with one runtime in it, to be the whole PATH. */
+export function pathWith(name) {
+  const own = name === (IS_DENO ? "deno" : "bun");
+  const program = own
+    ? process.execPath
+    : exec("sh", ["-c", `command -v ${name}`]).trim();
+  const real = own ? program : exec(
+    program,
+    name === "deno"
+      ? ["eval", "console.log(Deno.execPath())"]
+      : ["-p", "process.execPath"],
+  ).trim();
+  return tree({ [name]: { link: real } });
+}
+
+// `install` takes no runtime from a package cache, so this is a copy.
+export const RUNTIME = IS_DENO ? "deno" : "bun";
+export const bin = tree();
+fs.copyFileSync(process.execPath, `${bin}/${RUNTIME}`);
+
+export const ROLL_BACK = "roll back the release in production";
+export const DEPLOY = {
+  ".agents/skills/deploy/SKILL.md": skill(
+    "deploy",
+    "How to ship a release to production and roll it back",
+  ),
+};
+
+export function team(files = {}) {
+  const [root, HOME] = [`${tree()}/it's "a" $(dir)`, tree()];
+  put(root, { ...DEPLOY, "src/deep/a.txt": "", ...files });
+  commitAll(root);
+  const env = { HOME, PATH: `${bin}:${process.env.PATH}` };
+  const skillcatIn = (cwd, ...args) => run("dist/cli.js", args, { cwd, env });
+  return {
+    root,
+    HOME,
+    env,
+    skillcatIn,
+    skillcat: (...args) => skillcatIn(root, ...args),
+  };
+}
+
+/** The commands that a settings file has for an event, by default its first. */
+export function commandsIn(path, event) {
+  const { hooks } = JSON.parse(read(path));
+  return (hooks[event] ?? Object.values(hooks)[0]).flatMap((item) =>
+    item.hooks ?? item
+  ).map(({ command, bash }) => command ?? bash);
+}
+
+/** Runs a hook's command as a harness does, and returns the text that it adds. */
+export function fire(command, cwd, env, payload = {}) {
+  const result = spawnSync("/bin/sh", ["-c", command], {
+    cwd,
+    env: { PATH: bin, XDG_CACHE_HOME: tree(), ...env },
+    input: JSON.stringify({ session_id: "s", cwd, prompt: "hi", ...payload }),
+    encoding: "utf8",
+  });
+  assert.equal(result.status, 0);
+  return injected(result);
+}
