@@ -42,10 +42,10 @@ export { initTickets, type TicketsSetup } from "./src/tickets/init.ts";
 export {
   addTicket,
   closeTicket,
-  type HitOptions,
   hitTicket,
   type Recorded,
 } from "./src/tickets/record.ts";
+export { type HitOptions } from "./src/tickets/evidence.ts";
 export {
   listTickets,
   type TicketList,
@@ -62,3 +62,18 @@ export {
   type Evaluation,
   type TriggerCase,
 } from "./src/triggers/evaluate.ts";
+
+export {
+  type SkillUsage,
+  type Usage,
+  usage,
+  type UsageOptions,
+} from "./src/usage/usage.ts";
+export type { HistoryOptions } from "./src/project/history.ts";
+
+export {
+  type Collection,
+  type CollectOptions,
+  collectTickets,
+} from "./src/tickets/collect.ts";
+export { mergeTickets } from "./src/tickets/merge.ts";

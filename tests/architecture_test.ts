@@ -12,8 +12,8 @@ const LAYERS = [
   ["skills"],
   ["match"],
   ["catalogue"],
-  ["project"],
-  ["hook", "lint", "triggers", "tickets"],
+  ["project", "transcripts"],
+  ["hook", "lint", "triggers", "usage", "tickets"],
   ["setup"],
   ["commands"],
 ];
@@ -66,7 +66,7 @@ test("a hook loads no lint, tickets, commands, set-up or table of all harnesses"
     assert.ok(files.includes("src/skills/scan.ts"));
     assert.deepEqual(
       files.filter((file) =>
-        /lint|tickets|commands|setup\/|harnesses\/all/.test(file)
+        /lint|tickets|transcripts|commands|setup\/|harnesses\/all/.test(file)
       ),
       [],
     );

@@ -102,7 +102,10 @@ test("each link between the pages leads to its heading", () => {
         /\]\(([\w/.-]+)(?:#([\w-]+))?\)/g,
       )
     ) {
-      const headings = read(ROOT, dirname(page), file).toLowerCase().replaceAll(
+      const headings = read(ROOT, dirname(page), file).toLowerCase().replace(
+        /[:,.`']/g,
+        "",
+      ).replaceAll(
         " ",
         "-",
       );

@@ -94,6 +94,7 @@ test("a hit keeps the old evidence and the new, and a conversation counts once",
   assert.deepEqual(frontOf(ticket.path), {
     status: "open",
     hits: 2,
+    conversations: ["c1", "c"],
     title: "Tag lost",
     skill: "git",
     procedure: "Push the tags",
@@ -194,7 +195,7 @@ test("a similar ticket is pointed out, with the command to use", () => {
   const add = (title) => cli(["ticket", "add", title], { env }).stdout;
   add("Release script fails outside the root");
   assert.doesNotMatch(add("The linter is slow on the CI"), /Similar/);
-  const [, ...args] = /^ {2}skillcat (ticket) (hit) (\S+)$/m.exec(
+  const [, ...args] = /^ {2}skillcat (ticket) (merge) (\S+) (\S+)$/m.exec(
     add("release scripts failing in a subfolder"),
   );
   assert.match(cli(args, { env }).stdout, /release-script-fails.* \(2 hits/);

@@ -1,6 +1,8 @@
-// How suggestions are spelled for the model.
+// How suggestions are spelled for the model, and read back from a transcript.
 import type { Suggestion } from "../match/suggest.ts";
+import { MOST } from "../match/verdict.ts";
 import { summaryOf } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
 import { inert } from "../text/escape.ts";
 import { byteLength } from "../text/size.ts";
 import type { Language } from "./layout.ts";
@@ -59,4 +61,19 @@ function tellingPart(
   return `${shorten(summary.slice(0, clause), length * 0.6)} ${
     shorten(summary.slice(clause), length * 0.4)
   }`;
+}
+
+/** The names that a hook's text points at, as a transcript has it. */
+export function pointedAt(text: string): string[] {
+  const instruction = Object.values(INSTRUCTIONS).find((words) =>
+    text.includes(`${words}\n1. `)
+  );
+  if (!instruction) return [];
+  return text.slice(text.lastIndexOf(instruction)).split("\n", MOST + 1).slice(
+    1,
+  ).flatMap((line, at) =>
+    line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`)
+      ? line.slice(3).split(/: | \(/, 1)
+      : []
+  );
 }

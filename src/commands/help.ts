@@ -45,6 +45,6 @@ function usage(option: string, flag: Flag): string {
     : value.length > 4
     ? "NAME"
     : value.join("|");
-  const name = `${option === "settings" ? "no-" : ""}${flagName(option, flag)}`;
+  const name = `${flag.isOn ? "no-" : ""}${flagName(option, flag)}`;
   return `--${name} ${pairs ? "ID=" : ""}${shown}${repeat ? "…" : ""}`.trim();
 }

@@ -4,7 +4,12 @@ import { ticketsIn } from "../project/writing.ts";
 import { improve } from "../tickets/improve.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
-import { noteDiagnostics, print, ticketCommand } from "./terminal/output.ts";
+import {
+  noteDiagnostics,
+  print,
+  printDuplicates,
+  ticketCommand,
+} from "./terminal/output.ts";
 
 const STYLES = { done: "good", waiting: "warning", failed: "error" } as const;
 
@@ -20,9 +25,13 @@ export default command({
     timeout: { value: "N", help: "Seconds for that command. Default: 120" },
   },
   run(dirs, values) {
-    const { improvements, diagnostics } = improve(dirs, values);
+    const { improvements, duplicates = [], diagnostics } = improve(
+      dirs,
+      values,
+    );
     const project = openProject(dirs, values);
     const folder = ticketsIn(project);
+    const where = dirs.length > 0 ? folder : values.tickets;
     for (const { ticket, outcome, message, changes } of improvements) {
       const state = outcome === "done" && values.dryRun
         ? "would be done"
@@ -30,12 +39,22 @@ export default command({
       print(`${ticket.id}: ${state}`, STYLES[outcome]);
       print(`  ${message}`);
       if (outcome === "waiting") {
-        const where = dirs.length > 0 ? folder : values.tickets;
-        print(`  Give it with: ${ticketCommand("hit", ticket.id, where)} …`);
+        print(
+          `  Give it with: ${
+            ticketCommand(["hit", ticket.id, "--no-count"], where)
+          } …`,
+        );
       }
       if (values.dryRun) changes.forEach((change) => printDiff(change));
     }
-    if (improvements.length === 0) {
+    for (const group of duplicates) {
+      printDuplicates(
+        "If these are one problem, merging them would ripen it:",
+        group,
+        where,
+      );
+    }
+    if (improvements.length === 0 && duplicates.length === 0) {
       print(`Nothing to do: no open ticket in ${folder} has 2 or more hits.`);
     }
     const code = noteDiagnostics(diagnostics, project.dirs);

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   "search": async () => (await import("./search.ts")).default,
   "suggest": async () => (await import("./suggest.ts")).default,
   "eval": async () => (await import("./eval.ts")).default,
+  "usage": async () => (await import("./usage.ts")).default,
   "lint": async () => (await import("./lint.ts")).default,
   "new": async () => (await import("./new.ts")).default,
   "hook": async () => (await import("./hook.ts")).default,
@@ -30,6 +31,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   "ticket hit": async () => (await ticket()).hit,
   "ticket list": async () => (await ticket()).list,
   "ticket close": async () => (await ticket()).close,
+  "ticket merge": async () => (await ticket()).merge,
+  "ticket collect": async () => (await ticket()).collect,
   "improve": async () => (await import("./improve.ts")).default,
 };
 

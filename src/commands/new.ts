@@ -9,11 +9,11 @@ export default command({
   example: 'new deploy --description "How to ship a build, and roll it back"',
   flags: {
     description: { value: "TEXT", help: "What it does and when to use it" },
-    ...flagsFor(),
+    ...flagsFor("lang"),
   },
-  run([name, dir], { description, settings }) {
-    print(createSkill(name, { dir, description, settings }));
-    if (description === undefined) {
+  run([name, dir], values) {
+    print(createSkill(name, { ...values, dir }));
+    if (values.description === undefined) {
       note(
         "Rewrite its description: an agent picks skills by that line alone.",
       );

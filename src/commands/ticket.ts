@@ -1,9 +1,12 @@
 import { write } from "../host/process.ts";
-import { flagsFor } from "../project/options.ts";
+import { HISTORY_FLAGS } from "../project/history.ts";
+import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
 import { toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
+import { collectTickets } from "../tickets/collect.ts";
 import { initTickets } from "../tickets/init.ts";
+import { mergeTickets } from "../tickets/merge.ts";
 import {
   addTicket,
   closeTicket,
@@ -12,13 +15,17 @@ import {
 } from "../tickets/record.ts";
 import { listTickets, ticketsFolder } from "../tickets/store.ts";
 import type { Ticket } from "../tickets/ticket.ts";
-import { command, TEXT_OR_JSON } from "./command.ts";
+import { NOT_READ } from "../transcripts/files.ts";
+import { command, DRY_RUN, TEXT_OR_JSON } from "./command.ts";
+import { printDiff } from "./terminal/diff.ts";
 import {
   note,
   noteDiagnostics,
   print,
+  printDuplicates,
   ticketCommand,
 } from "./terminal/output.ts";
+import { progress } from "./terminal/progress.ts";
 import { printTable } from "./terminal/table.ts";
 
 const TICKETS = flagsFor("tickets");
@@ -35,7 +42,7 @@ export const init = command({
   operands: "[DIR]",
   summary: "Add the skill that teaches an agent to file tickets",
   example: "ticket init",
-  flags: TICKETS,
+  flags: flagsFor("tickets", "lang"),
   run([dir], values) {
     const { tickets, path, created } = initTickets(dir, values);
     print(`${created ? "Added" : "Kept"} ${path}`);
@@ -54,11 +61,78 @@ export const add = command({
 });
 
 export const hit = command({
-  operands: "ID",
-  summary: "Count another occurrence of a ticket",
+  operands: "ID [TITLE]",
+  summary: "Count another occurrence of a ticket, perhaps under another title",
   example: "ticket hit tag-was-not-pushed --skill deploy",
-  flags: EVIDENCE,
-  run: ([id], values) => tell(hitTicket(id, values), values.tickets),
+  flags: {
+    title: { value: "TEXT", help: "The words in which it was met this time" },
+    count: {
+      isOn: true,
+      help: "Record the skill or the lesson, with no new occurrence",
+    },
+    ...EVIDENCE,
+  },
+  run([id, title], values) {
+    const recorded = hitTicket(id, { title, ...values });
+    return tell(
+      recorded,
+      values.tickets,
+      values.count === false ? "Noted for" : undefined,
+    );
+  },
+});
+
+export const merge = command({
+  operands: "FROM INTO",
+  summary: "Join two tickets about one thing",
+  example: "ticket merge tags-are-missing tag-was-not-pushed",
+  flags: TICKETS,
+  run([from, into], values) {
+    print(`Merged into ${standing(mergeTickets(from, into, values))}`);
+    return 0;
+  },
+});
+
+export const collect = command({
+  operands: "[DIR…]",
+  summary:
+    "File tickets for the commands that agents misused, from their transcripts",
+  example: "ticket collect --since 30d --dry-run",
+  flags: {
+    ...HISTORY_FLAGS,
+    ...DRY_RUN,
+    ...flagsFor("tickets", "lang"),
+    ...SCAN_FLAGS,
+  },
+  run(dirs, values) {
+    const { conversations, filed, changes, diagnostics } = collectTickets(
+      dirs,
+      { ...values, onProgress: progress("Reading megabyte") },
+    );
+    if (values.dryRun) changes.forEach((change) => printDiff(change));
+    else {for (const { ticket, outcome } of filed) {
+        print(`${OUTCOMES[outcome]} ${standing(ticket)}`);
+      }}
+    const count = plural(filed.length, "ticket");
+    print(
+      `Read ${plural(conversations, "conversation")}: ${
+        filed.length === 0
+          ? "nothing new to file"
+          : `${count} ${values.dryRun ? "would change" : "changed"}`
+      }.`,
+    );
+    noteDiagnostics(diagnostics, []);
+    const unread = diagnostics.filter(({ rule }) =>
+      rule === "transcript-unreadable"
+    ).length;
+    if (unread > 0) {
+      note(
+        `${plural(unread, "transcript")} could not be understood.`,
+      );
+    }
+    note(NOT_READ);
+    return unread > 0 && conversations === 0 ? 1 : 0;
+  },
 });
 
 export const list = command({
@@ -67,11 +141,23 @@ export const list = command({
   example: "ticket list",
   flags: { ...TICKETS, ...TEXT_OR_JSON },
   run(_, values) {
-    const { tickets, diagnostics } = listTickets(values);
-    if (values.format === "json") write("stdout", toJson({ tickets }));
-    else if (tickets.length === 0) {
+    const { tickets, duplicates, diagnostics } = listTickets(values);
+    if (values.format === "json") {
+      write(
+        "stdout",
+        toJson({
+          tickets,
+          duplicates: duplicates?.map((group) => group.map(({ id }) => id)),
+        }),
+      );
+    } else if (tickets.length === 0) {
       note(`No tickets in ${ticketsFolder(values)}`);
-    } else printTickets(tickets);
+    } else {
+      printTickets(tickets);
+      for (const group of duplicates ?? []) {
+        printDuplicates("\nLikely one problem:", group, values.tickets);
+      }
+    }
     return noteDiagnostics(diagnostics, []);
   },
 });
@@ -97,21 +183,24 @@ const OUTCOMES = {
   "already-counted": "This conversation has already counted for",
 };
 
-function tell(
-  { ticket, outcome, similar, diagnostics }: Recorded,
-  folder?: string,
-): number {
-  const { id, hits, status, ripe } = ticket;
+function standing({ id, hits, status, ripe }: Ticket): string {
   const state = ripe
     ? ', ripe for "skillcat improve"'
     : status === "open"
     ? ""
     : `, still ${status}`;
-  print(`${OUTCOMES[outcome]} ${id} (${plural(hits, "hit")}${state})`);
-  for (const other of similar) {
+  return `${id} (${plural(hits, "hit")}${state})`;
+}
+
+function tell(
+  { ticket, outcome, similar, diagnostics }: Recorded,
+  folder?: string,
+  verb: string = OUTCOMES[outcome],
+): number {
+  print(`${verb} ${standing(ticket)}`);
+  for (const other of similar.slice(0, 5)) {
     print(`Similar: ${oneLine(other.title)}. If it is the same thing:`);
-    print(`  ${ticketCommand("hit", other.id, folder)}`);
-    print(`  ${ticketCommand("close", id, folder)} --reason duplicate`);
+    print(`  ${ticketCommand(["merge", ticket.id, other.id], folder)}`);
   }
   return noteDiagnostics(diagnostics, []);
 }

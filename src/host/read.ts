@@ -14,6 +14,7 @@ interface Stat {
   mode: number;
   /** Milliseconds since the epoch. */
   modified: number;
+  created: number;
   owner: [uid: number, gid: number];
 }
 
@@ -50,6 +51,7 @@ export function stat(path: string): Stat | undefined {
       size: info.size,
       mode: (info.mode ?? 0o666) & 0o7777,
       modified: info.mtime?.getTime() ?? 0,
+      created: info.birthtime?.getTime() || (info.mtime?.getTime() ?? 0),
       owner: [info.uid ?? 0, info.gid ?? 0],
     };
   } catch (error) {

@@ -11,6 +11,8 @@ export interface Flag {
   /** The value's name in help (`N` and `BYTES` are numbers), or its choices. */
   value?: string | readonly string[];
   repeat?: true;
+  /** A switch that is on by default, so that help shows its `--no-` form. */
+  isOn?: true;
   /** Each value is `ID=CHOICE`, and together they are one mapping. */
   pairs?: true;
   /** The flag's name, where it is not the option's: `dryRun` is `--dry-run`. */

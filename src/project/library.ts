@@ -148,6 +148,8 @@ export interface CreateOptions extends ProjectOptions {
   dir?: string;
   /** What the skill does and when to use it. Default: made from the name. */
   description?: string;
+  /** The language of the text that it starts with. Default: `en`. */
+  lang?: "en" | "ru";
 }
 
 /**
@@ -159,5 +161,8 @@ export function createSkill(name: string, options: CreateOptions = {}): string {
   const project = openProject(options.dir, options);
   const dir = directoryForNew(project);
   if (!nameProblem(name)) checkWritable(project, child(dir, name));
-  return writeSkill(name, dir, options.description);
+  return writeSkill(name, dir, {
+    description: options.description,
+    lang: project.settings.lang,
+  });
 }

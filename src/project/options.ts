@@ -120,7 +120,10 @@ export function flagsFor<Name extends SettingName>(
 }
 
 const USE_FILES = {
-  settings: { help: "Ignore skillcat.json, the project's and yours" },
+  settings: {
+    isOn: true,
+    help: "Ignore skillcat.json, the project's and yours",
+  },
 } as const;
 
 export const SCAN_FLAGS = flagsFor("recursive", "ignore", "include", "exclude");

@@ -5,7 +5,7 @@ import type { Injection } from "../hook/injection.ts";
 import { dirname, isInside } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import { twinIn, withoutNative } from "../project/harness_view.ts";
-import { plural } from "../text/plural.ts";
+import { nameList, plural } from "../text/plural.ts";
 import { byteLength, estimateTokens } from "../text/size.ts";
 import { parseJsonc } from "./jsonc.ts";
 
@@ -73,11 +73,6 @@ function duplicates(
   return `${title} describes ${twice.length} of these itself: ${
     nameList(twice)
   }. --skip-native would ${effect}.`;
-}
-
-export function nameList(skills: { name: string }[]): string {
-  const names = skills.slice(0, 10).map(({ name }) => name).join(", ");
-  return skills.length > 10 ? `${names} and ${skills.length - 10} more` : names;
 }
 
 /** What a conversation costs, in one line. */

@@ -9,12 +9,34 @@ import { survey } from "./scan.ts";
 import { MAX_LENGTH, nameProblem } from "./specification.ts";
 import { SKILL_FILE } from "./walk.ts";
 
+const WORDS = {
+  en: {
+    description: (topic: string) =>
+      `How to work on ${topic}. Use for ${topic} tasks.`,
+    body:
+      "## Procedure\n\n1. Read the code and documents that the task touches before changing them.\n\n## Pitfalls",
+  },
+  ru: {
+    description: (topic: string) =>
+      `Как работать с темой «${topic}». Используй в задачах по ней.`,
+    body:
+      "## Порядок действий\n\n1. Прежде чем менять код и документы, которых касается задача, прочитай их.\n\n## Подводные камни",
+  },
+};
+
 /** Writes a new skill into `dir`, and returns the path of its `SKILL.md`. */
-export function writeSkill(name: string, dir: string, text?: string): string {
+export function writeSkill(
+  name: string,
+  dir: string,
+  { description: text, lang = "en" }: {
+    description?: string;
+    lang?: keyof typeof WORDS;
+  },
+): string {
   const refusal = `Cannot create the skill ${quote(name)}`;
   const topic = name.replaceAll("-", " ");
   const description = oneLine(
-    text ?? `How to work on ${topic}. Use for ${topic} tasks.`,
+    text ?? WORDS[lang].description(topic),
   );
   const problem = nameProblem(name);
   if (problem) throw new RangeError(`${refusal}: the name ${problem}`);
@@ -41,11 +63,7 @@ description: ${yamlText(description)}
 
 # ${topic[0].toUpperCase()}${topic.slice(1)}
 
-## Procedure
-
-1. Read the code and documents that the task touches before changing them.
-
-## Pitfalls
+${WORDS[lang].body}
 `,
   );
   return path;

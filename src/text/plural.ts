@@ -2,3 +2,9 @@
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** The first ten names, and how many more there are. */
+export function nameList(skills: { name: string }[]): string {
+  const names = skills.slice(0, 10).map(({ name }) => name).join(", ");
+  return skills.length > 10 ? `${names} and ${skills.length - 10} more` : names;
+}

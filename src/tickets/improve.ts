@@ -15,21 +15,22 @@ import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { readIfThere } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import { localDate } from "../text/date.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { ask } from "./ask.ts";
+import { duplicateGroups } from "./duplicates.ts";
+import { withHistory, withKeys } from "./edit.ts";
+import { withEvidence } from "./evidence.ts";
 import { FILING_SKILL } from "./init.ts";
 import { lessonProblem, teach } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
-import { withEvidence } from "./record.ts";
 import { readFolder, readTicket, type TicketOptions } from "./store.ts";
 import {
   type Lesson,
   parseTicket,
   type Ticket,
   type TicketFile,
-  withHistory,
-  withKeys,
 } from "./ticket.ts";
 
 /** Where the skills and the tickets are, and who words a missing lesson. */
@@ -55,6 +56,8 @@ export interface Improvement {
 /** The result of {@linkcode improve}. */
 export interface ImproveReport {
   improvements: Improvement[];
+  /** Groups of likely duplicates that would ripen if they were merged; absent with none. */
+  duplicates?: Ticket[][];
   /** Of the skills and of the tickets. */
   diagnostics: Diagnostic[];
 }
@@ -106,7 +109,14 @@ export function improve(
       }
     },
   );
-  return { improvements, diagnostics: [...diagnostics, ...broken] };
+  const duplicates = duplicateGroups(files).filter((group) =>
+    !group.some(({ ripe }) => ripe)
+  );
+  return {
+    improvements,
+    ...duplicates.length > 0 && { duplicates },
+    diagnostics: [...diagnostics, ...broken],
+  };
 }
 
 interface Choice {
@@ -192,14 +202,17 @@ function learn(
   const chosen = ticket.skill && !isNewLesson ? before : withEvidence(
     file,
     "chosen by improve",
-    isNewLesson ? lesson : undefined,
-    { skill: skill.name },
+    { skill: skill.name, ...isNewLesson && { [lesson.kind]: lesson.text } },
   );
   const message = `${
     changes.length > 0 ? "added to" : "already in"
   } the skill ${quote(skill.name)}: ${lesson.text}`;
+  // A collected ticket needs the moment, to tell which conversations came later.
+  const learned = file.calls.length > 0 || file.mistake
+    ? new Date().toISOString()
+    : localDate();
   const after = withHistory(
-    withKeys(chosen, { status: "done" }),
+    withKeys(chosen, { status: "done", learned }),
     `done, ${message}`,
   );
   const done = parseTicket(path, after).ticket;

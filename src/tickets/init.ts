@@ -1,4 +1,5 @@
-import text from "../../.agents/skills/filing-tickets/SKILL.md" with {
+import russian from "./filing_tickets.ru.md" with { type: "text" };
+import english from "../../.agents/skills/filing-tickets/SKILL.md" with {
   type: "text",
 };
 import { dirname, resolve } from "../host/paths.ts";
@@ -25,7 +26,7 @@ export interface TicketsSetup {
 /** Makes the tickets folder, and puts the skill on filing tickets into `dir`. */
 export function initTickets(
   dir?: string,
-  options: TicketOptions = {},
+  options: TicketOptions & { lang?: "en" | "ru" } = {},
 ): TicketsSetup {
   const project = openProject(dir, options);
   const path = resolve(directoryForNew(project), FILING_SKILL, SKILL_FILE);
@@ -35,6 +36,8 @@ export function initTickets(
   // Asked only now, since tickets go beside the first directory that exists.
   const tickets = ticketsFolder(options, dir);
   makeFolder(tickets);
-  if (created) writeAtomic(path, text);
+  if (created) {
+    writeAtomic(path, project.settings.lang === "ru" ? russian : english);
+  }
   return { tickets, path, created };
 }

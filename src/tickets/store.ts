@@ -9,6 +9,7 @@ import { readWhole } from "../skills/read.ts";
 import { compare } from "../text/compare.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
+import { duplicateGroups } from "./duplicates.ts";
 import {
   parseTicket,
   shortName,
@@ -26,6 +27,8 @@ export interface TicketOptions extends ProjectOptions {
 export interface TicketList {
   /** Most hits first, then by id. */
   tickets: Ticket[];
+  /** Groups of open tickets that may be one problem; absent with none. */
+  duplicates?: Ticket[][];
   diagnostics: Diagnostic[];
 }
 
@@ -40,7 +43,12 @@ export function ticketsFolder(
 /** Reads every ticket. A broken one is a diagnostic; a missing folder has none. */
 export function listTickets(options: TicketOptions = {}): TicketList {
   const { files, diagnostics } = readFolder(ticketsFolder(options));
-  return { tickets: files.map(({ ticket }) => ticket), diagnostics };
+  const duplicates = duplicateGroups(files);
+  return {
+    tickets: files.map(({ ticket }) => ticket),
+    ...duplicates.length > 0 && { duplicates },
+    diagnostics,
+  };
 }
 
 export function readFolder(
@@ -100,4 +108,16 @@ export function findTicket(folder: string, typed: string): TicketFile {
   throw new Error(
     `No ticket in ${folder} has the id ${quote(typed)}${didYouMean(id, ids)}`,
   );
+}
+
+/** The ticket itself or, once it is merged, the one that took it over. */
+export function successorOf(file: TicketFile, files: TicketFile[]): TicketFile {
+  const seen = new Set<string>();
+  let last = file;
+  while (last.ticket.into && !seen.has(last.ticket.id)) {
+    seen.add(last.ticket.id);
+    const { into } = last.ticket;
+    last = files.find(({ ticket }) => ticket.id === into) ?? last;
+  }
+  return last;
 }

@@ -1,4 +1,4 @@
-// One ticket's file: reading it, and changing the keys that we own.
+// Reads one ticket's file.
 import { basename } from "../host/paths.ts";
 import { bodyOf } from "../skills/contents.ts";
 import {
@@ -10,10 +10,10 @@ import {
   readField,
   written,
 } from "../skills/front_matter/fields.ts";
-import { yamlText } from "../skills/front_matter/simple_yaml.ts";
+import { digest } from "../text/digest.ts";
 import { quote } from "../text/escape.ts";
-import { lineEnd, lineStart } from "../text/lines.ts";
 import { oneLine } from "../text/one_line.ts";
+import { byteLength } from "../text/size.ts";
 
 /** One line for a skill. */
 export interface Lesson {
@@ -27,7 +27,7 @@ export interface Ticket {
   id: string;
   /** As typed; or else the first heading; or else made from the id. */
   title: string;
-  /** `open`, `done`, `closed`, or another tool's status. */
+  /** `open`, `done`, `closed`, `merged`, or another tool's status. */
   status: string;
   hits: number;
   /** Absolute. */
@@ -39,6 +39,10 @@ export interface Ticket {
   reopened: boolean;
   /** Open with 2 or more hits, so `improve` takes it. */
   ripe: boolean;
+  /** Other titles under which it has been met. */
+  wordings?: string[];
+  /** With the status `merged`: the id of the ticket that took it over. */
+  into?: string;
 }
 
 /** A ticket with what is needed to change it. */
@@ -47,6 +51,22 @@ export interface TicketFile {
   text: string;
   /** The lesson that it had when it was reopened. */
   unhelpful?: string;
+  /** The conversations that have counted, by {@linkcode conversationKey}. */
+  conversations: string[];
+  /** Of a collected ticket: what the mistake is, and the calls that made it. */
+  mistake?: string;
+  calls: string[];
+  /** When its lesson went into the skill, in milliseconds since the epoch. */
+  learned?: number;
+  /** The ids of the tickets that it has taken over. */
+  merged: string[];
+}
+
+/** Each list keeps this many, so that the front matter stays within its limit. */
+export const MAX_LISTED = 200;
+
+export function conversationKey(id: string): string {
+  return byteLength(oneLine(id)) > 40 ? digest(oneLine(id)) : oneLine(id);
 }
 
 export const KINDS = ["pitfall", "procedure"] as const;
@@ -64,6 +84,9 @@ export function parseTicket(path: string, text: string): TicketFile {
   const title = textOf(front, "title") ??
     /^# +(\S.*)/m.exec(bodyOf(text))?.[1].trim() ??
     shortName(id).replaceAll("-", " ");
+  const wordings = listOf(front, "wordings");
+  const into = status === "merged" && textOf(front, "into");
+  const old = fromVersion1(text);
   return {
     ticket: {
       id,
@@ -75,9 +98,16 @@ export function parseTicket(path: string, text: string): TicketFile {
       ...lesson && { lesson },
       reopened: status === "open" && readField(front, "reopened") !== undefined,
       ripe: status === "open" && hits >= 2,
+      ...wordings && { wordings },
+      ...into && { into },
     },
     text,
     unhelpful: textOf(front, "unhelpful"),
+    conversations: listOf(front, "conversations") ?? old.conversations,
+    mistake: textOf(front, "mistake"),
+    calls: listOf(front, "calls") ?? [],
+    learned: latestMoment(readField(front, "learned")?.text ?? old.learned),
+    merged: listOf(front, "merged") ?? [],
   };
 }
 
@@ -118,53 +148,30 @@ function textOf(front: FrontMatter, key: string): string | undefined {
     undefined;
 }
 
-type Value = string | number | undefined;
+function listOf(front: FrontMatter, key: string): string[] | undefined {
+  const field = readField(front, key);
+  if (field?.fault) throw new Error(field.fault.message);
+  return field && [field.value ?? []].flat().map(String);
+}
 
-/** Sets keys, or removes those set to undefined. Comments and other keys stay. */
-export function withKeys(text: string, values: Record<string, Value>): string {
-  return Object.entries(values).reduce(
-    (text, [key, value]) => withKey(text, key, value),
-    text,
+/** The first format kept these in the history alone. The next write moves them into keys. */
+function fromVersion1(
+  text: string,
+): { conversations: string[]; learned?: string } {
+  const counted =
+    /^- [\d-]{10} (?:opened|noted|hit \d+[^;\n]{0,50}); conversation "((?:[^"\\\n]|\\["\\]|\\u[\da-f]{4})*)"/gm;
+  const ids = [...text.matchAll(counted)].map(([, id]) =>
+    conversationKey(JSON.parse(`"${id}"`))
   );
+  const day = [...text.matchAll(/^- ([\d-]{10}) done, /gm)].at(-1)?.[1];
+  return {
+    conversations: [...new Set(ids)],
+    learned: day,
+  };
 }
 
-function withKey(text: string, key: string, value: Value): string {
-  const front = frontMatterOf(text);
-  const entry = findEntry(front, key);
-  const spelled = typeof value === "string" ? yamlText(value) : value;
-  const start = lineStart(text, entry?.line ?? front.closes);
-  if (!entry) {
-    const indent = /^\s*/.exec(front.entries[0]?.lines[0] ?? "")![0];
-    const line = value === undefined
-      ? ""
-      : `${indent}${key}: ${spelled}${lineEnd(text)}`;
-    return text.slice(0, start) + line + text.slice(start);
-  }
-  const [first] = entry.lines;
-  // Indented comments below the value are not part of it.
-  const length =
-    entry.lines.findLastIndex((line) => !/^\s*(?:#|$)/.test(line)) + 1;
-  const rest = text.slice(lineStart(text, entry.line + length));
-  if (value === undefined) return text.slice(0, start) + rest;
-  const comment = /^(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^#]*[^#\s]|)(\s+#.*)$/
-    .exec(first.slice(first.indexOf(":") + 1).replace(/^\s+(?=["'])/, ""))
-    ?.[1] ?? "";
-  const line = `${first.slice(0, entry.column).trimEnd()} ${spelled}${comment}`;
-  return text.slice(0, start) + line + lineEnd(text) + rest;
-}
-
-/** Adds a dated line at the end of the file. */
-export function withHistory(text: string, event: string): string {
-  const end = lineEnd(text);
-  const ended = /[\r\n]$/.test(text) ? text : text + end;
-  const lastLine = ended.trimEnd().split(/[\r\n]/).at(-1)!;
-  const gap = lastLine.startsWith("- ") || ended.endsWith(end + end) ? "" : end;
-  return `${ended}${gap}- ${today()} ${oneLine(event)}${end}`;
-}
-
-/** The local date, as `YYYY-MM-DD`. */
-export function today(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000)
-    .toISOString().slice(0, 10);
+/** A date alone stands for the end of that day. */
+function latestMoment(text = ""): number | undefined {
+  return Date.parse(text.length === 10 ? `${text}T23:59:59` : text) ||
+    undefined;
 }

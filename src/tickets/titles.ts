@@ -1,24 +1,23 @@
-// When two titles are the same, when they are alike, and what file they get.
-import { fold, wordsOf } from "../match/words.ts";
+// When two titles are the same, and what file they get.
 import { byteLength } from "../text/size.ts";
 
-/** Ignores case, spacing and punctuation. */
+/** Ignores case, spacing, and punctuation that means nothing. */
 export function isSameTitle(a: string, b: string): boolean {
   return key(a) === key(b);
 }
 
-function key(title: string): string {
-  const text = title.normalize("NFKC").toUpperCase().replaceAll("Ё", "Е");
-  return text.replace(/[\p{P}\p{Cc}\p{Cf}\s`]/gu, "") || text.trim();
-}
+/** Signs that change what a number or a name is: 1.10, -1, C#, C++. */
+const MEANINGFUL =
+  /(?<=\d)[.,:/ -](?=\d)|(?<![\p{L}\p{N}])[-.](?=\d)|(?<=\p{L})#/u;
+const IGNORED = new RegExp(
+  `(${MEANINGFUL.source})|[\\p{P}\\p{Cc}\\p{Cf}\\s\`]`,
+  "gu",
+);
 
-/** Half of their words, taken together, start alike. */
-export function isSimilarTitle(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((title) =>
-    new Set(wordsOf(fold(title)).map((word) => word.slice(0, 4)))
-  );
-  const common = [...first].filter((stem) => second.has(stem)).length;
-  return common > 1 && 4 * common >= first.size + second.size;
+function key(title: string): string {
+  const text = title.normalize("NFKC").toUpperCase().replaceAll("Ё", "Е")
+    .replaceAll("−", "-");
+  return text.replace(IGNORED, "$1") || text.trim();
 }
 
 const MAX_BYTES = 60;

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
-import { race, runOnce, RUNTIMES } from "./race.ts";
+import { peakOf, race, RUNTIMES } from "./race.ts";
 import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
 
 const PEERS = `${ROOT}/.cache/peers`;
@@ -196,22 +196,10 @@ async function benchGrowth(thousand) {
     ]);
   }
 
-  // Linux only: getrusage would report the size of this process, the parent.
-  const probe = tree({
-    "peak.mjs": `const { readFileSync } = process.getBuiltinModule("node:fs");
-const tell = () => console.error(readFileSync("/proc/self/status", "utf8"));
-if (globalThis.Deno) addEventListener("unload", tell);
-else process.on("exit", tell);
-await import(${JSON.stringify(HOOK)});`,
-  });
   const peaks = [];
   for (const runtime of Object.keys(RUNTIMES)) {
-    const { output } = await runOnce(runtime, {
-      ...hook(many, GENERATED_PROMPT),
-      args: [`${probe}/peak.mjs`],
-    });
     peaks.push(
-      `${Math.round(output.match(/VmHWM:\s*(\d+)/)[1] * 1024 / 1e6)} MB`,
+      `${(await peakOf(runtime, hook(many, GENERATED_PROMPT))).peak} MB`,
     );
   }
   printTable("Growth, on generated skills", ["", ...Object.keys(RUNTIMES)], [

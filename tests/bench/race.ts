@@ -16,13 +16,13 @@ const env = {
   CI: "1",
 };
 
-export async function runOnce(runtime, { cwd, args, input, shows }) {
+export async function runOnce(runtime, { cwd, args, input, shows, env: own }) {
   const [program, ...flags] = RUNTIMES[runtime];
   const start = performance.now();
   const child = new Deno.Command(program, {
     args: [...flags, ...args],
     cwd,
-    env,
+    env: { ...env, ...own },
     clearEnv: true,
     stdin: input ? "piped" : "null",
     stdout: "piped",
@@ -49,4 +49,23 @@ export async function race(rounds, jobs, runtimes = ["Bun", "Deno", "Node"]) {
     }
   }
   return (name, runtime) => median(times[`${name} ${runtime}`]);
+}
+
+/** Runs a job once, and adds its peak memory in MB. Linux only: getrusage would count this process. */
+export async function peakOf(runtime, { args: [script, ...args], ...job }) {
+  const probe = tree({
+    "peak.mjs": `const { readFileSync } = process.getBuiltinModule("node:fs");
+const tell = () => console.error(readFileSync("/proc/self/status", "utf8"));
+if (globalThis.Deno) addEventListener("unload", tell);
+else process.on("exit", tell);
+await import(${JSON.stringify(script)});`,
+  });
+  const { ms, output } = await runOnce(runtime, {
+    ...job,
+    args: [`${probe}/peak.mjs`, ...args],
+  });
+  return {
+    ms,
+    peak: Math.round(output.match(/VmHWM:\s*(\d+)/)[1] * 1024 / 1e6),
+  };
 }

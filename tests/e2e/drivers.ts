@@ -1,6 +1,6 @@
 // How to run one headless turn of each harness against the mock model.
 import process from "node:process";
-import { ROOT } from "../support.ts";
+import { put, read, ROOT, shellWord } from "../support.ts";
 
 export const CACHE = `${ROOT}/.cache/e2e`;
 const MODULES = `${CACHE}/node_modules`;
@@ -214,4 +214,49 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
       }),
     }),
   },
+};
+
+const shell = (name, more) => (command) => ({
+  name,
+  input: { command, ...more },
+});
+const reader = (name, key) => (path) => ({ name, input: { [key]: path } });
+
+/** Tool calls that run a command and read a file, and the flags that allow them. */
+export const TOOLS = {
+  "claude-code": {
+    run: shell("Bash"),
+    read: reader("Read", "file_path"),
+    flags: ["--allowedTools", "Bash,Read"],
+  },
+  // Its default models call tools from JavaScript.
+  "codex": {
+    run: (cmd) => ({
+      name: "exec",
+      input: `text(await tools.exec_command(${JSON.stringify({ cmd })}))`,
+    }),
+    read: (path) => TOOLS.codex.run(`cat ${shellWord(path)}`),
+    prepare(HOME) {
+      const config = read(HOME, ".codex/config.toml").replace(
+        'model = "gpt-5.5"',
+        'sandbox_mode = "danger-full-access"',
+      );
+      put(HOME, { ".codex/config.toml": config });
+    },
+  },
+  "copilot": {
+    run: shell("bash", { description: "Run" }),
+    read: reader("view", "path"),
+  },
+  "gemini": {
+    run: shell("run_shell_command"),
+    read: reader("read_file", "file_path"),
+    flags: ["--approval-mode", "yolo"],
+  },
+  "qwen": {
+    run: shell("run_shell_command", { is_background: false }),
+    read: reader("read_file", "file_path"),
+    flags: ["--approval-mode", "yolo"],
+  },
+  "pi": { run: shell("bash"), read: reader("read", "path") },
 };

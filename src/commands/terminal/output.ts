@@ -3,7 +3,9 @@ import { shortPath } from "../../host/paths.ts";
 import { terminal, write } from "../../host/process.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
 import { printable } from "../../text/escape.ts";
+import { oneLine } from "../../text/one_line.ts";
 import { shellWord } from "../../text/shell.ts";
+import type { Ticket } from "../../tickets/ticket.ts";
 
 const STYLES = { bold: 1, dim: 2, error: 31, good: 32, warning: 33, info: 36 };
 
@@ -50,11 +52,20 @@ export function noteDiagnostics(
 }
 
 /** A `skillcat ticket` command line that can be pasted. */
-export function ticketCommand(
-  verb: string,
-  id: string,
-  folder?: string,
-): string {
-  const words = [verb, id, ...folder ? ["--tickets", folder] : []];
+export function ticketCommand(args: string[], folder?: string): string {
+  const words = [...args, ...folder ? ["--tickets", folder] : []];
   return `skillcat ticket ${words.map(shellWord).join(" ")}`;
+}
+
+/** Tickets that are alike, with the commands that join them to the first. */
+export function printDuplicates(
+  heading: string,
+  group: Ticket[],
+  folder?: string,
+): void {
+  print(heading, "bold");
+  for (const { title } of group) print(`  - ${oneLine(title)}`);
+  for (const { id } of group.slice(1)) {
+    print(`  ${ticketCommand(["merge", id, group[0].id], folder)}`);
+  }
 }

@@ -1,0 +1,48 @@
+import { deno, fs } from "./runtime.ts";
+
+const CHUNK = 256 * 1024;
+const LF = 10;
+
+/**
+ * A file's lines as bytes, each valid until the next, in constant memory. A line
+ * of more than `limit` bytes comes as undefined.
+ */
+export function* linesOf(
+  path: string,
+  limit: number,
+): Generator<Uint8Array | undefined> {
+  const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
+  const fill = (part: Uint8Array) =>
+    typeof file === "number"
+      ? fs.readSync(file, part)
+      : file.readSync(part) ?? 0;
+  try {
+    let buffer = new Uint8Array(CHUNK);
+    let [held, isOverlong] = [0, false];
+    for (let size; (size = fill(buffer.subarray(held))) > 0;) {
+      const data = buffer.subarray(0, held + size);
+      let start = 0;
+      for (
+        let end = data.indexOf(LF, held);
+        end >= 0;
+        end = data.indexOf(LF, start)
+      ) {
+        yield isOverlong ? undefined : data.subarray(start, end);
+        [start, isOverlong] = [end + 1, false];
+      }
+      held = data.length - start;
+      if (held >= limit) [held, isOverlong] = [0, true];
+      else if (held < buffer.length) buffer.copyWithin(0, start, data.length);
+      else {
+        buffer = new Uint8Array(2 * held);
+        buffer.set(data);
+      }
+    }
+    if (held > 0 || isOverlong) {
+      yield isOverlong ? undefined : buffer.subarray(0, held);
+    }
+  } finally {
+    if (typeof file === "number") fs.closeSync(file);
+    else file.close();
+  }
+}
