@@ -275,3 +275,23 @@ test("the report has the period and what to do, and no prompt", () => {
   assert.equal(shown("--unused"), "idle\nzoo\n");
   assert.doesNotMatch(shown() + shown("--format=json"), /PRIVATE/);
 });
+
+test("a long output of any characters is read, with what follows it", () => {
+  const piece = fc.array(
+    fc.constantFrom('"', "\\", "\n", "\x01", "я", "😀", "plain text"),
+    { minLength: 1, maxLength: 9 },
+  );
+  fc.assert(
+    fc.property(piece, (pieces) => {
+      const { HOME, cwd, counts } = setUp();
+      const long = pieces.join("").repeat(9000);
+      converse(HOME, "qwen", cwd, [
+        prompt(long),
+        suggests("pdf"),
+        runs("cat .agents/skills/pdf/SKILL.md", long),
+      ]);
+      assert.deepEqual(counts(), [1, "pdf 1 1 1"]);
+    }),
+    { ...SEEDED, numRuns: 40 },
+  );
+});

@@ -22,7 +22,7 @@ export function* rowsOf(
     if (!bytes || skips?.test(start)) continue;
     let data;
     try {
-      data = JSON.parse(decoder.decode(bytes));
+      data = JSON.parse(decoder.decode(clipped(bytes)));
       parsed++;
     } catch {
       broken = `line ${line} is not JSON`;
@@ -32,4 +32,46 @@ export function* rowsOf(
     }
     yield { data };
   }
+}
+
+/** Of a longer string, this many bytes are kept from each end. */
+const KEPT = 4096;
+const [QUOTE, BACKSLASH] = [34, 92];
+
+/**
+ * Drops the middle of each long string in a long line, in place. Tools' outputs are most of a
+ * transcript, and parsed whole they would outrun the garbage collector.
+ */
+function clipped(line: Uint8Array): Uint8Array {
+  if (line.length < 16 * KEPT) return line;
+  let [size, copied, start] = [0, 0, -1];
+  const keep = (end: number) => {
+    line.copyWithin(size, copied, end);
+    size += end - copied;
+  };
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === BACKSLASH) at++;
+    else if (line[at] !== QUOTE) continue;
+    else if (start < 0) start = at;
+    else {
+      const [from, to] = [start + KEPT, at - KEPT].map((mark) =>
+        at - start > 3 * KEPT ? outsideEscape(line, mark) : -1
+      );
+      if (from >= 0 && to > from && to < at) {
+        keep(from);
+        copied = to;
+      }
+      start = -1;
+    }
+  }
+  keep(line.length);
+  return line.subarray(0, size);
+}
+
+/** The first offset from `at` on that is not inside an escape such as `\u0416`. */
+function outsideEscape(line: Uint8Array, at: number): number {
+  while (at < line.length && line.subarray(at - 6, at).includes(BACKSLASH)) {
+    at++;
+  }
+  return at;
 }
