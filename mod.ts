@@ -30,7 +30,12 @@ export type { Skill } from "./src/skills/skill.ts";
 export type { Change } from "./src/skills/change.ts";
 export type { HarnessName } from "./src/harnesses/harness.ts";
 export { fix, type FixOptions, type FixReport } from "./src/lint/fix.ts";
-export { lint, type LintOptions, type Report } from "./src/lint/lint.ts";
+export {
+  lint,
+  type LintOptions,
+  type Report,
+  updateBaseline,
+} from "./src/lint/lint.ts";
 export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";
 export {
   improve,

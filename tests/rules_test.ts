@@ -120,6 +120,35 @@ const FILES = {
         "pdf/references/api.md": "x",
       })
     ),
+  "link-broken": ["gcp", "aws"].map((name) =>
+    body("See references/cloud.md and references/aws.md", {
+      "deploy/references/cloud.md": `See [more](${name}.md)`,
+      "deploy/references/aws.md": "x",
+    })
+  ),
+  "skill-missing": ["pdf-forms", "pdf-tools"].map((name) =>
+    body(`Use the \`${name}\` skill.`, {
+      "pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
+    })
+  ),
+  "path-backslash": ["\\", "/"].map((slash) =>
+    script(`Run \`sh scripts${slash}check.sh\`.`, "")
+  ),
+  "path-absolute": ["/Users/me/kit/skills/deploy/", ""].map((folder) =>
+    script(`Run \`sh ${folder}scripts/check.sh\`.`, "")
+  ),
+  "harness-refuses": [
+    ...Array(2).fill(described("Fills the <form> tags of a page")),
+    { harness: "claude-code" },
+    { harness: "codex" },
+  ],
+  "harness-expands": [
+    ...["", "argument-hint: FILE\n"].map((more) =>
+      file(skill("deploy", TEXT, more, "Run `awk '{print $1}'`."))
+    ),
+    { harness: "claude-code" },
+    { harness: "claude-code" },
+  ],
   "script-not-executable": [RUN, "Run `bash scripts/check.sh`."].map((t) =>
     script(t, "#!/bin/sh\n")
   ),
@@ -156,7 +185,7 @@ const BESIDES = {
   "duplicate-name": [["name-mismatch"]],
   "front-matter-unclosed": [[], ["description-missing", "body-empty"]],
   "wrong-type": [["name-mismatch"], ["name-mismatch"]],
-  "name-invalid": [["name-mismatch"], ["name-mismatch"]],
+  "name-invalid": [[], ["name-mismatch"]],
   "script-no-shebang": [["script-not-executable"], ["script-not-executable"]],
   "script-crlf": [["script-not-executable"]],
   "harness-drops": [["byte-order-mark"], ["byte-order-mark"]],

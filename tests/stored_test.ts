@@ -199,3 +199,18 @@ test("the first committed set-up is understood, runs a newer hook file, and can 
     ["skillcat.json"],
   );
 });
+
+test("the first baseline still hides the findings that it lists", () => {
+  const cwd = tree({
+    ".git/": "",
+    "skills/mail/SKILL.md": skill(
+      "Mail",
+      "Sorts the incoming mail",
+      "",
+      "See references/a.md, and [this](#gone).\n" + "x\n".repeat(600),
+    ),
+    "skillcat-baseline.json": read(ROOT, "tests/stored/baseline-0.2.txt"),
+  });
+  const { baseline } = lint(undefined, { cwd });
+  assert.deepEqual([baseline.known, baseline.stale], [4, 0]);
+});

@@ -3,17 +3,17 @@ import { withKin } from "../match/kin.ts";
 import { HEADS_ONLY, Matcher } from "../match/matcher.ts";
 import { namesIn } from "../match/words.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
-import type { Page, Plan } from "./page.ts";
+import type { Plan, Sheet } from "./sheet.ts";
 import { shorten } from "./shorten.ts";
 
 /** This many of the best matches for a prompt stay whole. */
 const BEST = 3;
 /** The characters that the other matches keep. */
 export const MATCH_LENGTH = 80;
-/** Fills a page with headers and entries, the most needed first. */
+/** Fills a sheet with headers and entries, the most needed first. */
 export function plan(
   skills: Skill[],
-  page: Page,
+  sheet: Sheet,
   prompt = "",
 ): Plan {
   const isNamed = namesIn(prompt);
@@ -27,17 +27,17 @@ export function plan(
       ...ordered.filter(({ pinned }) => pinned),
     ]),
   ];
-  if (!page.addNames(essential) || !page.describeEvenly(essential)) {
-    return page.kept;
+  if (!sheet.addNames(essential) || !sheet.describeEvenly(essential)) {
+    return sheet.kept;
   }
   for (const { skill } of ranked.slice(0, BEST)) {
-    page.add(skill, summaryOf(skill));
+    sheet.add(skill, summaryOf(skill));
   }
   // A skill that is not named does not exist, so names go first while cheap.
-  if (page.fitsNames(ordered, page.room / 2)) page.addNames(ordered);
+  if (sheet.fitsNames(ordered, sheet.room / 2)) sheet.addNames(ordered);
   matches.every((skill) =>
-    page.add(skill, shorten(summaryOf(skill), MATCH_LENGTH))
+    sheet.add(skill, shorten(summaryOf(skill), MATCH_LENGTH))
   );
-  if (page.addNames(ordered)) page.describeEvenly(ordered);
-  return page.kept;
+  if (sheet.addNames(ordered)) sheet.describeEvenly(ordered);
+  return sheet.kept;
 }

@@ -4,7 +4,7 @@ import { type Skill, summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { shellWord } from "../text/shell.ts";
 import type { Language } from "./layout.ts";
-import type { Plan } from "./page.ts";
+import type { Plan } from "./sheet.ts";
 
 /** How many skills are left out, bare names, and shortened. */
 type Cuts = [number, number, number];

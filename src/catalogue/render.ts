@@ -6,7 +6,7 @@ import { byteLength } from "../text/size.ts";
 import { plan } from "./budget.ts";
 import { countCuts, findCommand, lastLine } from "./last_line.ts";
 import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
-import { Page, type Plan } from "./page.ts";
+import { type Plan, Sheet } from "./sheet.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {
@@ -69,7 +69,7 @@ export function fit(
   }
   const kept = plan(
     skills,
-    new Page(budget - end, layout, sizeOf),
+    new Sheet(budget - end, layout, sizeOf),
     options.prompt,
   );
   const shown = skills.filter((skill) => kept.has(skill));

@@ -1,15 +1,24 @@
-import { shortPath } from "../host/paths.ts";
+import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
+import { fileUrl } from "../host/programs.ts";
+import { reasonOf } from "../host/runtime.ts";
 import { explainRule } from "../lint/explain.ts";
-import { fix } from "../lint/fix.ts";
-import { lint, type LintOptions } from "../lint/lint.ts";
-import { toGitHub, toSarif } from "../lint/reports.ts";
+import { fingerprinted } from "../lint/fingerprint.ts";
+import { mend } from "../lint/fix.ts";
+import { audit, type Report, reportOf, updateBaseline } from "../lint/lint.ts";
+import {
+  baselineLine,
+  toGitHub,
+  toMarkdown,
+  toSarif,
+} from "../lint/reports.ts";
+import type { Rule } from "../lint/rule.ts";
 import { RULES } from "../lint/rules/all.ts";
 import { UsageError } from "../project/flags.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
-import { openProject } from "../project/project.ts";
+import { flagsFor, SCAN_FLAGS, type Settings } from "../project/options.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote, toJson } from "../text/escape.ts";
+import { plural } from "../text/plural.ts";
 import { masked } from "../text/secrets.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { printReport } from "./lint_text.ts";
@@ -20,70 +29,111 @@ import { progress } from "./terminal/progress.ts";
 export default command({
   operands: "[PATH…]",
   summary: "Audit skills directories, skill folders or SKILL.md files",
-  example: "lint --recursive . --max-warnings 0",
+  example: "lint --max-warnings 0",
   flags: {
-    ...SCAN_FLAGS,
     format: {
-      value: ["text", "json", "sarif", "github"],
+      value: ["text", "json", "sarif", "github", "markdown"],
       help: "Default: text",
     },
-    ...flagsFor("strict", "harness", "severities", "maxWarnings"),
     unfold: { help: "Show each place of a repeated finding" },
     fix: { help: "Make the edits whose meaning is certain" },
     ...DRY_RUN,
+    updateBaseline: { help: "Write the present findings into the baseline" },
+    plugin: {
+      value: "FILE",
+      repeat: true,
+      help: "Also run the rules that this module exports",
+    },
     explain: { value: "ID", help: "Say what a rule is for" },
+    ...flagsFor("baseline", "strict", "harness", "severities", "maxWarnings"),
+    ...SCAN_FLAGS,
   },
-  run(paths, values) {
+  async run(given, values) {
     const { format = "text", dryRun } = values;
-    if (values.explain !== undefined) {
-      const id = values.explain;
-      const ids = RULES.map(({ id }) => id);
-      if (!ids.includes(id)) {
-        throw new UsageError(`Unknown rule ${quote(id)}${didYouMean(id, ids)}`);
-      }
-      print(
-        explainRule(RULES.find((rule) => rule.id === id)!).replace(
-          /^### |```text\n|\n```$/g,
-          "",
-        ),
-      );
-      return 0;
-    }
-    if (dryRun && !values.fix) {
+    if (values.explain !== undefined) return printRule(values.explain);
+    if (dryRun && (!values.fix || values.updateBaseline)) {
       throw new UsageError("--dry-run goes with --fix");
     }
-    const options: LintOptions = {
+    const rules = (await Promise.all((values.plugin ?? []).map(loadRules)))
+      .flat();
+    const options = {
       ...values,
+      rules,
       onProgress: progress("Checking skill"),
     };
 
-    const fixed = values.fix ? fix(paths, { ...options, dryRun }) : undefined;
-    for (const change of fixed?.changes ?? []) {
+    const { changes = [], failures = [], paths = given } = values.fix
+      ? mend(given, options)
+      : {};
+    for (const change of changes) {
       if (dryRun && format === "text") printDiff(change, masked);
       else note(`${dryRun ? "Would fix" : "Fixed"} ${shortPath(change.path)}`);
     }
-    const { checked, diagnostics } = fixed ?? lint(paths, options);
-    if (format === "text") printReport({ checked, diagnostics }, values.unfold);
-    else if (format === "json") {
-      write("stdout", toJson({ checked, diagnostics }));
-    } else {write(
-        "stdout",
-        (format === "sarif" ? toSarif : toGitHub)(diagnostics),
-      );}
-
-    const warnings = diagnostics.filter(({ severity }) =>
-      severity === "warning"
-    ).length;
-    const { maxWarnings, strict } = openProject(paths, values).settings;
-    const allowed = maxWarnings ?? (strict ? 0 : Infinity);
-    if (warnings > allowed) {
+    if (values.updateBaseline) {
+      const { path, before, after } = updateBaseline(paths, options);
       note(
-        `Too many warnings: ${warnings}, and ${allowed} are allowed.`,
+        `${before === after ? "Nothing changed in" : "Wrote"} ${
+          shortPath(path)
+        }`,
       );
     }
-    return warnings > allowed ||
-        diagnostics.some(({ severity }) => severity === "error")
-      ? 1
-      : 0;
+
+    const result = audit(paths, options);
+    const { project } = result;
+    result.findings.push(...fingerprinted(failures, project));
+    const report = reportOf(result);
+    if (format === "text") printReport(report, values.unfold);
+    else if (format === "json") write("stdout", toJson(report));
+    else if (format === "markdown") {
+      write("stdout", toMarkdown(report, project.top));
+    } else {
+      write(
+        "stdout",
+        (format === "sarif" ? toSarif : toGitHub)(result.findings, project.top),
+      );
+      if (report.baseline) note(baselineLine(report.baseline));
+    }
+    return passes(report, project.settings) ? 0 : 1;
   },
 });
+
+function passes(
+  { diagnostics, baseline }: Report,
+  { maxWarnings, strict }: Settings,
+): boolean {
+  const warnings =
+    diagnostics.filter(({ severity }) => severity === "warning").length;
+  const allowed = baseline ? 0 : maxWarnings ?? (strict ? 0 : Infinity);
+  if (warnings > allowed) {
+    note(
+      baseline
+        ? `${plural(warnings, "warning")} that the baseline does not have.`
+        : `Too many warnings: ${warnings}, and ${allowed} are allowed.`,
+    );
+  }
+  return warnings <= allowed &&
+    !diagnostics.some(({ severity }) => severity === "error");
+}
+
+function printRule(id: string): number {
+  const rule = RULES.find((rule) => rule.id === id);
+  if (!rule) {
+    throw new UsageError(
+      `Unknown rule ${quote(id)}${didYouMean(id, RULES.map(({ id }) => id))}`,
+    );
+  }
+  print(explainRule(rule).replace(/^### |```text\n|\n```$/g, ""));
+  return 0;
+}
+
+/** Only a flag may name code to run: a cloned project's settings are untrusted. */
+async function loadRules(file: string): Promise<Rule[]> {
+  const path = absolute(file);
+  const { default: rules } = await import(fileUrl(path)).catch((error) => {
+    throw new Error(`Cannot load the plugin ${path}: ${reasonOf(error)}`, {
+      cause: error,
+    });
+  });
+  if (Array.isArray(rules)) return rules;
+  throw new UsageError(`The default export of ${path} must be a list of rules`);
+}

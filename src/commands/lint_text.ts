@@ -2,24 +2,27 @@
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import type { Report } from "../lint/lint.ts";
+import { countsByRule, summaryLines } from "../lint/reports.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
 import { escapeUnit } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
-import { plural } from "../text/plural.ts";
 import { masked } from "../text/secrets.ts";
 import { paint, print } from "./terminal/output.ts";
 
 /** A finding in this many files is shown once, with the first few places. */
 const FOLD_AT = 5;
+/** With more findings than this, the report ends with counts by rule. */
+const LONG = 10;
 const PLACES_SHOWN = 3;
 const SOURCE_WIDTH = 100;
 
 export function printReport(
-  { checked, diagnostics }: Report,
+  report: Report,
   unfold = false,
 ): void {
+  const { diagnostics } = report;
   const kinds = groupBy(
     diagnostics,
     ({ rule, severity, message }) =>
@@ -35,16 +38,15 @@ export function printReport(
   for (const same of groupBy(single, ({ path }) => path)) printFile(same);
   for (const same of folded) printFolded(same);
 
-  const count = (level: string) =>
-    diagnostics.filter(({ severity }) => severity === level).length;
-  const totals = diagnostics.length === 0
-    ? "no findings"
-    : `${plural(count("error"), "error")}, ${
-      plural(count("warning"), "warning")
-    }, ${count("info")} info`;
-  print(`Checked ${plural(checked, "skill")}: ${totals}.`, "bold");
-  const fixable = diagnostics.filter(({ fixable }) => fixable).length;
-  if (fixable > 0) print(`--fix mends ${fixable} of them.`);
+  const [totals, ...more] = summaryLines(report);
+  if (diagnostics.length > LONG) {
+    for (const [rule, count] of countsByRule(diagnostics)) {
+      print(`${String(count).padStart(5)}  ${rule}`);
+    }
+    print("");
+  }
+  print(totals, "bold");
+  for (const line of more) print(line);
 }
 
 function printFile(diagnostics: Diagnostic[]): void {
@@ -56,7 +58,7 @@ function printFile(diagnostics: Diagnostic[]): void {
     // A credential may go on past its line, where no pattern would mask it.
     const source = diagnostic.rule === "secret"
       ? ""
-      : lines[diagnostic.line - 1]?.trim();
+      : lines[diagnostic.line - 1]?.slice(0, 10 * SOURCE_WIDTH).trim();
     if (source && source !== "---") print(`       | ${excerpt(source)}`, "dim");
     print(`       ${diagnostic.hint}`);
   }

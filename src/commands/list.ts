@@ -12,13 +12,13 @@ import {
   inventoryOf,
 } from "../setup/inventory.ts";
 import { summaryOf } from "../skills/skill.ts";
-import { toJson } from "../text/escape.ts";
+import { markdownTable, toJson } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
 import { estimateTokens } from "../text/size.ts";
 import { command } from "./command.ts";
 import { note, noteDiagnostics, print } from "./terminal/output.ts";
-import { printMarkdownTable, printTable } from "./terminal/table.ts";
+import { printTable } from "./terminal/table.ts";
 
 export default command({
   operands: "[DIR…]",
@@ -122,7 +122,7 @@ function printText(
 }
 
 function printMarkdown({ items, harness }: Inventory): void {
-  printMarkdownTable(
+  const table = markdownTable(
     ["Skill", "Description", ...harness ? ["Listed by"] : []],
     items.filter(({ why }) => why !== "shadowed").map((
       { skill, listedBy, why },
@@ -132,4 +132,5 @@ function printMarkdown({ items, harness }: Inventory): void {
       ...harness ? [why ? `${listedBy} (${why})` : listedBy] : [],
     ]),
   );
+  print(table);
 }

@@ -67,7 +67,7 @@ export const CLAUDE_CODE: Harness = {
   readPlugins,
   readBlock: (files) =>
     settingIs(true, files, layers(files), "disableAllHooks"),
-  loader: { drops: [], cutsAt: 1536 },
+  loader: { drops: [], cutsAt: 1536, expands: true, refusesTags: "claude.ai" },
   steps: {
     always:
       "Accept Claude Code's folder-trust dialog: except with -p, no hook runs before.",

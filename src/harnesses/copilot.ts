@@ -64,6 +64,7 @@ export const COPILOT: Harness = {
       "invalid-yaml",
       "no-front-matter",
       "long-description",
+      "hint-list",
     ],
   },
   steps: {

@@ -135,6 +135,10 @@ export interface Harness {
     cutsAt?: number;
     /** It lists skills that have `disable-model-invocation: true`. */
     showsHidden?: true;
+    /** It runs ``!`command` `` in a body, and replaces `$0` and `$1` with arguments. */
+    expands?: true;
+    /** The site of its maker, which refuses a description with tags in it. */
+    refusesTags?: string;
   };
   /** What is left to the user after `install`. */
   steps: { project?: string; always?: string; outside?: string };
@@ -149,6 +153,7 @@ export type Flaw =
   | "no-name"
   | "no-description"
   | "long-description"
+  | "hint-list"
   | "linked-file";
 
 export const AGENTS = ".agents/skills";

@@ -1,6 +1,6 @@
 // The text that a hook or a plugin adds, apart from how it is delivered.
-import type { Plan } from "../catalogue/page.ts";
 import { fit, type FitOptions, isEmpty, wanted } from "../catalogue/render.ts";
+import type { Plan } from "../catalogue/sheet.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { parseFlags, type Values } from "../project/flags.ts";
 import { HarnessView, withoutNative } from "../project/harness_view.ts";

@@ -1,7 +1,7 @@
 // For harnesses that keep every injection: send only what is news.
 import { MATCH_LENGTH } from "../catalogue/budget.ts";
-import type { Plan } from "../catalogue/page.ts";
 import { fit } from "../catalogue/render.ts";
+import type { Plan } from "../catalogue/sheet.ts";
 import { suggest } from "../project/library.ts";
 import { summaryOf } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";

@@ -1,3 +1,4 @@
+import { close, readInto } from "./read.ts";
 import { deno, fs } from "./runtime.ts";
 
 const CHUNK = 256 * 1024;
@@ -12,14 +13,10 @@ export function* linesOf(
   limit: number,
 ): Generator<Uint8Array | undefined> {
   const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
-  const fill = (part: Uint8Array) =>
-    typeof file === "number"
-      ? fs.readSync(file, part)
-      : file.readSync(part) ?? 0;
   try {
     let buffer = new Uint8Array(CHUNK);
     let [held, isOverlong] = [0, false];
-    for (let size; (size = fill(buffer.subarray(held))) > 0;) {
+    for (let size; (size = readInto(file, buffer.subarray(held))) > 0;) {
       const data = buffer.subarray(0, held + size);
       let start = 0;
       for (
@@ -42,7 +39,6 @@ export function* linesOf(
       yield isOverlong ? undefined : buffer.subarray(0, held);
     }
   } finally {
-    if (typeof file === "number") fs.closeSync(file);
-    else file.close();
+    close(file);
   }
 }

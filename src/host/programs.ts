@@ -75,3 +75,8 @@ export function isGone(pid: number): boolean {
     return codeOf(error) === "ESRCH";
   }
 }
+
+export function fileUrl(path: string): string {
+  return globalThis.process.getBuiltinModule("node:url").pathToFileURL(path)
+    .href;
+}

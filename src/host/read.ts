@@ -84,22 +84,39 @@ export function linkTarget(path: string): string | undefined {
   }
 }
 
-/** Fills `buffer` from the start of a regular file; returns the part filled. */
-export function readHead(path: string, buffer: Uint8Array): Uint8Array {
-  if (deno) {
-    const file = deno.openSync(path);
-    try {
-      return buffer.subarray(0, file.readSync(buffer) ?? 0);
-    } finally {
-      file.close();
-    }
-  }
-  const file = fs.openSync(path, "r");
+/**
+ * Fills `buffer` from the start of a regular file; returns the part filled. One
+ * read may come up short on a network drive, so `isExact` reads on to the end.
+ */
+export function readHead(
+  path: string,
+  buffer: Uint8Array,
+  isExact = false,
+): Uint8Array {
+  const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
   try {
-    return buffer.subarray(0, fs.readSync(file, buffer, 0, buffer.length, 0));
+    let [size, more] = [0, 0];
+    do {
+      more = readInto(file, size > 0 ? buffer.subarray(size) : buffer);
+      size += more;
+    } while (isExact && more > 0 && size < buffer.length);
+    return buffer.subarray(0, size);
   } finally {
-    fs.closeSync(file);
+    close(file);
   }
+}
+
+export type OpenFile = Deno.FsFile | number;
+
+export function readInto(file: OpenFile, buffer: Uint8Array): number {
+  return typeof file === "number"
+    ? fs.readSync(file, buffer, 0, buffer.length, null)
+    : file.readSync(buffer) ?? 0;
+}
+
+export function close(file: OpenFile): void {
+  if (typeof file === "number") fs.closeSync(file);
+  else file.close();
 }
 
 export function readBytes(path: string): Uint8Array {

@@ -1,6 +1,5 @@
 // A built-in rule is a Rule that also documents itself and may offer a fix.
 import type { Severity } from "../skills/diagnostic.ts";
-import type { Skill } from "../skills/skill.ts";
 import type { Finding, Rule } from "./rule.ts";
 import type { Subject } from "./subject.ts";
 
@@ -16,6 +15,8 @@ export type Fix = Edit | { executable: string };
 
 export interface FixableFinding extends Finding {
   fix?: Fix;
+  /** What tells it from the rule's other findings in the file, for a baseline. Default: the message without its counts. */
+  subject?: string;
 }
 
 export interface BuiltIn extends Omit<Rule, "check"> {
@@ -28,5 +29,5 @@ export interface BuiltIn extends Omit<Rule, "check"> {
   /** `--fix` mends it, at least where the meaning is certain. */
   fixes?: true;
   /** Absent for what is met while finding and reading the skills. */
-  check?(skill: Subject, all: readonly Skill[]): Iterable<FixableFinding>;
+  check?(skill: Subject): Iterable<FixableFinding>;
 }

@@ -34,14 +34,28 @@ export function fix(
   paths?: string | string[],
   options: FixOptions = {},
 ): FixReport {
+  const { changes, paths: now, failures } = mend(paths, options);
+  const report = lint(now, options);
+  return {
+    ...report,
+    diagnostics: [...report.diagnostics, ...failures],
+    changes,
+  };
+}
+
+/** Returns what it changed, what it could not, and the paths as they are afterwards. */
+export function mend(
+  paths: string | string[] | undefined,
+  options: FixOptions,
+): { changes: Change[]; failures: Diagnostic[]; paths?: string[] } {
   const project = openProject(paths, options, { isShared: true });
-  const linter = new Linter(project, options.rules);
   const { skills, diagnostics } = findTargets(project);
+  const linter = new Linter(project, skills, options.rules);
   const misnamed = linter.graded(diagnostics).filter(({ fixable }) => fixable);
   const planned = [
-    ...skills.flatMap((skill) => plan(skill, linter, skills)),
+    ...skills.flatMap((skill) => plan(skill, linter)),
     ...misnamed.flatMap(({ path, related }) => [
-      ...plan({ ...BLANK, path, dir: dirname(dirname(path)) }, linter, skills),
+      ...plan({ ...BLANK, path, dir: dirname(dirname(path)) }, linter),
       { path, renamedTo: related },
     ]),
   ];
@@ -61,20 +75,17 @@ export function fix(
   const moved = changes.flatMap((change) =>
     !options.dryRun && change.renamedTo ? change : []
   );
-  const now = paths &&
-    [paths].flat().map((path) =>
-      moved.find((change) => change.path === absolute(path, options.cwd))
-        ?.renamedTo ?? path
-    );
-  const report = lint(now, options);
-  report.diagnostics.push(...linter.graded(failures));
-  return { ...report, changes };
+  const now = [paths ?? []].flat().map((path) =>
+    moved.find((change) => change.path === absolute(path, options.cwd))
+      ?.renamedTo ?? path
+  );
+  return { changes, paths: now, failures: linter.graded(failures) };
 }
 
 const BLANK = { name: "", description: "", hidden: false, pinned: false };
 
-function plan(skill: Skill, linter: Linter, all: Skill[]): Change[] {
-  const fixes = linter.checkFile(skill, all).flatMap(({ fix }) => fix ?? []);
+function plan(skill: Skill, linter: Linter): Change[] {
+  const fixes = linter.checkFile(skill).flatMap(({ fix }) => fix ?? []);
   const changes: Change[] = fixes.flatMap((fix) =>
     "executable" in fix ? { path: fix.executable, executable: true } : []
   );

@@ -1,8 +1,26 @@
 import type { HarnessName } from "../harnesses/harness.ts";
-import { openProject, type ScanOptions } from "../project/project.ts";
+import { child, dirname, isInside, upwardFrom } from "../host/paths.ts";
+import { peek } from "../host/read.ts";
+import { landing, makeFolder, writeAtomic } from "../host/write.ts";
+import type { SettingName } from "../project/options.ts";
+import {
+  openProject,
+  type Project,
+  type ScanOptions,
+} from "../project/project.ts";
+import { landsIn } from "../project/resolve.ts";
+import type { Change } from "../skills/change.ts";
 import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
-import { masked } from "../text/secrets.ts";
+import {
+  BASELINE_FILE,
+  baselinePath,
+  planBaseline,
+  type Tally,
+  usualBaseline,
+  withoutKnown,
+} from "./baseline.ts";
+import { fingerprinted, type Printed } from "./fingerprint.ts";
 import { type Flagged, Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
 import { findTargets } from "./targets.ts";
@@ -17,6 +35,8 @@ export interface LintOptions extends ScanOptions {
   severities?: Record<string, Severity | "off">;
   /** Rules of your own, run after the built-in ones. */
   rules?: Rule[];
+  /** A file of known findings, which are left out. Default: the setting, or `skillcat-baseline.json` if the project has one. */
+  baseline?: string;
   /** Called after each skill. */
   onProgress?(done: number, total: number): void;
 }
@@ -27,6 +47,8 @@ export interface Report {
   checked: number;
   /** By path, then by line. */
   diagnostics: Diagnostic[];
+  /** With a baseline: how many findings it hid, and how many of its entries no longer occur. */
+  baseline?: Tally;
 }
 
 /**
@@ -42,31 +64,105 @@ export function lint(
   paths?: string | string[],
   options: LintOptions = {},
 ): Report {
-  const project = openProject(paths, options, { isShared: true });
-  const linter = new Linter(project, options.rules);
-  const { skills, diagnostics } = findTargets(project);
-  const byPath = new Map<string, Diagnostic[]>();
-  for (
-    const found of diagnostics.filter(({ rule }) => rule === "duplicate-name")
-  ) {
-    byPath.set(found.path, [found]);
+  return reportOf(audit(paths, options));
+}
+
+/**
+ * Writes the present findings into the baseline, so that {@linkcode lint} then
+ * reports only new ones. Entries for skills that were not checked stay.
+ */
+export function updateBaseline(
+  paths?: string | string[],
+  options: LintOptions = {},
+): Change {
+  const { project, findings, covers } = findAll(paths, options);
+  const path = baselinePath(project) ?? child(project.root, BASELINE_FILE);
+  if (!project.settings.baseline && !landsIn(project.root, path)) {
+    throw new Error(`Cannot write ${path}: a link leads it out of the project`);
   }
+  const change = planBaseline(
+    path,
+    fingerprinted(findings, project, path),
+    covers,
+  );
+  makeFolder(dirname(landing(path)));
+  if (change.after !== change.before) writeAtomic(path, change.after!);
+  return change;
+}
+
+export interface Audit extends Omit<Report, "diagnostics"> {
+  project: Project;
+  findings: Printed[];
+}
+
+/** Like {@linkcode lint}, with each finding's fingerprint. */
+export function audit(
+  paths: string | string[] | undefined,
+  options: LintOptions,
+): Audit {
+  const { project, checked, findings: all, covers } = findAll(paths, options);
+  const path = baselinePath(project) ??
+    (options.settings ?? [paths ?? []].flat().length === 0
+      ? usualBaseline(project)
+      : undefined);
+  const findings = fingerprinted(all, project, path);
+  return {
+    project,
+    checked,
+    findings,
+    ...path && withoutKnown(path, findings, covers),
+  };
+}
+
+export function reportOf({ checked, findings, baseline }: Audit): Report {
+  return {
+    checked,
+    diagnostics: findings.map(({ diagnostic }) => diagnostic),
+    ...baseline && { baseline },
+  };
+}
+
+function findAll(
+  paths: string | string[] | undefined,
+  options: LintOptions,
+): {
+  project: Project;
+  checked: number;
+  findings: Flagged[];
+  covers(path: string): boolean;
+} {
+  const project = openProject(paths, options, { isShared: true });
+  const { skills, diagnostics } = findTargets(project);
+  const linter = new Linter(project, skills, options.rules);
+  const isDuplicate = ({ rule }: Diagnostic) => rule === "duplicate-name";
+  const duplicates = new Map(
+    diagnostics.filter(isDuplicate).map((found) => [found.path, [found]]),
+  );
   const found = skills.flatMap((skill, at) => {
-    const findings = linter.checkFile(skill, skills, byPath.get(skill.path));
+    const findings = linter.checkFile(skill, duplicates.get(skill.path));
     options.onProgress?.(at + 1, skills.length);
     return findings;
   });
-  const rest = linter.graded(
-    diagnostics.filter(({ rule }) => rule !== "duplicate-name"),
-  );
+  const findings = [
+    ...linter.graded(diagnostics.filter((found) => !isDuplicate(found))),
+    ...found,
+  ];
+  const named = project.dirs.filter(({ origin }) => origin === "named").map((
+    { path },
+  ) => path);
+  const isPartial = named.length > 0 ||
+    ["include", "exclude", "ignore"].some((name) =>
+      project.sources[name as SettingName]?.kind === "option"
+    );
+  const folders = new Set(skills.map(({ path }) => dirname(path)));
   return {
+    project,
     checked: skills.length,
-    diagnostics: [...rest, ...found]
-      .map(({ fix, ...diagnostic }: Flagged) => ({
-        ...diagnostic,
-        message: masked(diagnostic.message),
-        ...fix && { fixable: true },
-      }))
-      .sort((a, b) => compare(a.path, b.path) || a.line - b.line),
+    findings: findings.sort((a, b) =>
+      compare(a.path, b.path) || a.line - b.line
+    ),
+    covers: (path) =>
+      !isPartial || upwardFrom(path).some((folder) => folders.has(folder)) ||
+      (!peek(path) && named.some((dir) => isInside(path, dir))),
   };
 }

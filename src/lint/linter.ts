@@ -1,8 +1,7 @@
+// The rules of one run, at the severities that its options give them.
 import { HARNESSES } from "../harnesses/all.ts";
 import { resolve } from "../host/paths.ts";
 import { codeOf, reasonOf } from "../host/runtime.ts";
-import { oneOf } from "../project/flags.ts";
-import { LEVELS } from "../project/options.ts";
 import type { Project } from "../project/project.ts";
 import { SettingsError } from "../project/settings_file.ts";
 import {
@@ -10,42 +9,46 @@ import {
   type Severity,
   unreadable,
 } from "../skills/diagnostic.ts";
-import { readWhole } from "../skills/read.ts";
+import { readListed } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { isMapping } from "../text/mapping.ts";
-import type { BuiltIn, Fix } from "./built_in.ts";
+import type { BuiltIn, FixableFinding } from "./built_in.ts";
+import { Graph } from "./graph/graph.ts";
+import { adopt } from "./house_rules.ts";
 import type { Rule } from "./rule.ts";
 import { IGNORE_KEY, RULES } from "./rules/all.ts";
 import { type Demands, lineOf, type Subject, subjectOf } from "./subject.ts";
 
+/** A diagnostic with what only lint itself needs of it. */
+export type Flagged = Diagnostic & Pick<FixableFinding, "fix" | "subject">;
+
 type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;
 
-export type Flagged = Diagnostic & { fix?: Fix };
-
-/** The rules of one run, at the severities that its options give them. */
 export class Linter {
   readonly demands: Demands;
   readonly #rules: Runnable[];
   readonly #active: Runnable[];
   readonly #severities: Map<string, Severity | "off">;
 
-  constructor({ settings, sources }: Project, rules: Rule[] = []) {
+  constructor(
+    { settings, sources }: Project,
+    skills: Skill[],
+    house: Rule[] = [],
+  ) {
     const { strict = false, harness = [], severities = {} } = settings;
-    for (const { id, severity } of rules) {
-      oneOf(`The severity of ${quote(id)}`, severity, LEVELS);
-    }
     this.demands = {
       strict,
       harnesses: [harness].flat().map((name) => HARNESSES[name]),
+      graph: new Graph(skills),
     };
-    this.#rules = [...RULES, ...rules];
+    this.#rules = [...RULES, ...house.map((rule) => adopt(rule, skills))];
     const ids = this.#rules.map(({ id }) => id);
     const unknown = Object.keys(severities).find((id) => !ids.includes(id));
     if (unknown !== undefined) {
       const message = `Unknown rule ${quote(unknown)}${
-        didYouMean(unknown, ids)
+        didYouMean(unknown, ids) || ". A rule of your own needs its --plugin"
       }`;
       const file = sources.severities!.name;
       throw file
@@ -63,11 +66,11 @@ export class Linter {
     );
   }
 
-  checkFile(skill: Skill, all: Skill[], earlier: Diagnostic[] = []): Flagged[] {
-    const { text, problem } = readWhole(skill.path);
+  checkFile(skill: Skill, earlier: Diagnostic[] = []): Flagged[] {
+    const { text, problem } = readListed(skill.path);
     if (problem) return this.graded([...earlier, problem]);
     try {
-      return this.#check(subjectOf(skill, text, this.demands), all, earlier);
+      return this.#check(subjectOf(skill, text, this.demands), earlier);
     } catch (error) {
       // A file system's refusal is the skill's fault; anything else is a rule's.
       if (!codeOf(error) && (error as Error).name !== "NotCapable") throw error;
@@ -75,23 +78,20 @@ export class Linter {
     }
   }
 
-  #check(skill: Subject, all: Skill[], earlier: Diagnostic[]): Flagged[] {
+  #check(skill: Subject, earlier: Diagnostic[]): Flagged[] {
     const found: Flagged[] = [];
     for (const { id, severity: usual, check } of this.#active) {
-      for (const finding of check?.(skill, all) ?? []) {
+      for (const finding of check?.(skill) ?? []) {
         found.push({
           rule: id,
-          severity: oneOf(
-            `The severity from ${quote(id)}`,
-            finding.severity ?? usual,
-            LEVELS,
-          ) as Severity,
+          severity: finding.severity ?? usual as Severity,
           path: finding.path ? resolve(skill.folder, finding.path) : skill.path,
           line: finding.line ?? 1,
           message: finding.message,
           hint: finding.hint,
           ...finding.related && { related: finding.related },
-          ...finding.fix && { fix: finding.fix },
+          fix: finding.fix,
+          subject: finding.subject,
         });
       }
     }

@@ -1,26 +1,44 @@
-// A report for programs: SARIF 2.1.0, and GitHub's workflow commands.
-import { shortPath } from "../host/paths.ts";
+// A report as SARIF 2.1.0, as GitHub's workflow commands, and as Markdown.
+import { isInside, relative, SEPARATOR } from "../host/paths.ts";
+import { LEVELS } from "../project/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { printable, toJson } from "../text/escape.ts";
+import { compare } from "../text/compare.ts";
+import { markdownTable, printable, toJson } from "../text/escape.ts";
+import { groupBy } from "../text/group_by.ts";
+import { plural } from "../text/plural.ts";
 import { VERSION } from "../version.ts";
+import type { Printed } from "./fingerprint.ts";
+import type { Report } from "./lint.ts";
 import { RULES } from "./rules/all.ts";
 
-export function toSarif(diagnostics: Diagnostic[]): string {
-  const used = new Set(diagnostics.map(({ rule }) => rule));
-  const rules = RULES.filter(({ id }) => used.has(id))
-    .map(({ id, reason }) => ({ id, fullDescription: { text: reason } }));
-  const results = diagnostics.map((
-    { rule, severity, path, line, message, hint },
+export function toSarif(findings: Printed[], root: string): string {
+  const rules = [...new Set(findings.map(({ diagnostic }) => diagnostic.rule))]
+    .sort(compare).map((id) => {
+      const rule = RULES.find((rule) => rule.id === id);
+      const reason = rule?.reason ?? "A rule of this project's own.";
+      const help = rule
+        ? `${reason}\n\nBad: ${rule.bad}\nGood: ${rule.good}`
+        : reason;
+      return {
+        id,
+        shortDescription: textOf(reason.split(/(?<=\.) (?=[A-Z])/)[0]),
+        fullDescription: textOf(reason),
+        help: textOf(help),
+      };
+    });
+  const results = findings.map((
+    { diagnostic: { rule, severity, path, line, message, hint }, fingerprint },
   ) => ({
     ruleId: rule,
     level: severity === "info" ? "note" : severity,
-    message: { text: `${sentence(message)} ${hint}` },
+    message: textOf(`${sentence(message)} ${hint}`),
     locations: [{
       physicalLocation: {
-        artifactLocation: { uri: uriOf(shortPath(path)) },
+        artifactLocation: { uri: uriOf(placeIn(root, path)) },
         region: { startLine: line },
       },
     }],
+    partialFingerprints: { "skillcat/v1": fingerprint },
   }));
   return toJson({
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
@@ -32,24 +50,111 @@ export function toSarif(diagnostics: Diagnostic[]): string {
   });
 }
 
-/** Relative where it can be, which is what code hosts match against. */
+/** In SARIF, single braces mark a placeholder. */
+function textOf(text: string): { text: string } {
+  return { text: text.replace(/[{}]/g, "$&$&") };
+}
+
+function placeIn(root: string, path: string): string {
+  return isInside(path, root)
+    ? relative(root, path) || "."
+    : path.split(SEPARATOR).join("/");
+}
+
 function uriOf(path: string): string {
-  const uri = path.split(/[/\\]/).map(encodeURIComponent).join("/");
+  const uri = path.toWellFormed().split("/").map(encodeURIComponent).join("/");
   return uri.replace(
     /^\/|^([A-Z])%3A\//i,
     (_, drive) => `file:///${drive ? `${drive}:/` : ""}`,
   );
 }
 
-export function toGitHub(diagnostics: Diagnostic[]): string {
+export function toGitHub(findings: Printed[], root: string): string {
   const escape = (text: string, signs: RegExp) =>
     printable(text.replace(signs, encodeURIComponent));
-  return diagnostics.map(({ rule, severity, path, line, message, hint }) => {
-    const file = escape(shortPath(path), /[%\r\n:,]/g);
-    const text = escape(`${message}\n${hint}`, /[%\r\n]/g);
-    const level = severity === "info" ? "notice" : severity;
-    return `::${level} file=${file},line=${line},title=${rule}::${text}\n`;
-  }).join("");
+  return findings.map(
+    ({ diagnostic: { rule, severity, path, line, message, hint } }) => {
+      const [file, title] = [placeIn(root, path), rule].map((text) =>
+        escape(text, /[%\r\n:,]/g)
+      );
+      const text = escape(`${message}\n${hint}`, /[%\r\n]/g);
+      const level = severity === "info" ? "notice" : severity;
+      return `::${level} file=${file},line=${line},title=${title}::${text}\n`;
+    },
+  ).join("");
+}
+
+/** A comment on a pull request has room for about this many. */
+const MAX_ROWS = 100;
+
+export function toMarkdown(report: Report, root: string): string {
+  const { diagnostics } = report;
+  const worst = LEVELS.toReversed().flatMap((level) =>
+    diagnostics.filter(({ severity }) => severity === level)
+  );
+  const rows = worst.slice(0, MAX_ROWS).map((
+    { path, line, severity, rule, message },
+  ) => [
+    `${placeIn(root, path)}:${line}`,
+    severity,
+    rule,
+    message.slice(0, 300),
+  ]);
+  const parts = [
+    "### skillcat lint",
+    summaryLines(report).join(" "),
+    ...diagnostics.length > 0
+      ? [
+        markdownTable(
+          ["Findings", "Rule"],
+          countsByRule(diagnostics).map((
+            [rule, count],
+          ) => [String(count), rule]),
+        ),
+        markdownTable(["Place", "Level", "Rule", "Finding"], rows),
+      ]
+      : [],
+    ...worst.length > MAX_ROWS ? [`And ${worst.length - MAX_ROWS} more.`] : [],
+  ];
+  return printable(`${parts.join("\n\n")}\n`);
+}
+
+/** The most frequent first. */
+export function countsByRule(
+  diagnostics: Diagnostic[],
+): [rule: string, count: number][] {
+  return groupBy(diagnostics, ({ rule }) => rule).sort((a, b) =>
+    b.length - a.length
+  ).map((same) => [same[0].rule, same.length]);
+}
+
+export function summaryLines(
+  { checked, diagnostics, baseline }: Report,
+): string[] {
+  const count = (level: string) =>
+    diagnostics.filter(({ severity }) => severity === level).length;
+  const totals = diagnostics.length === 0
+    ? `no ${baseline ? "new " : ""}findings`
+    : `${plural(count("error"), "error")}, ${
+      plural(count("warning"), "warning")
+    }, ${count("info")} info`;
+  const fixable = diagnostics.filter(({ fixable }) => fixable).length;
+  return [
+    `Checked ${plural(checked, "skill")}: ${totals}.`,
+    ...fixable > 0 ? [`--fix mends ${fixable} of them.`] : [],
+    ...baseline ? [baselineLine(baseline)] : [],
+  ];
+}
+
+export function baselineLine(
+  { known, stale }: NonNullable<Report["baseline"]>,
+): string {
+  const gone = `; ${stale} of its entries no longer ${
+    stale === 1 ? "occurs" : "occur"
+  }, and --update-baseline removes ${stale === 1 ? "it" : "them"}`;
+  return `The baseline hides ${plural(known, "known finding")}${
+    stale > 0 ? gone : ""
+  }.`;
 }
 
 function sentence(text: string): string {

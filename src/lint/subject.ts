@@ -1,7 +1,7 @@
 // One skill, read once for all the rules.
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname } from "../host/paths.ts";
-import { bodyOf, type Content, listContents } from "../skills/contents.ts";
+import { bodyOf, type Content } from "../skills/contents.ts";
 import type { Diagnostic, Fault } from "../skills/diagnostic.ts";
 import {
   type Entry,
@@ -13,21 +13,27 @@ import {
   parseWhole,
   readEntry,
 } from "../skills/front_matter/fields.ts";
-import { readWhole } from "../skills/read.ts";
+import { readListed } from "../skills/read.ts";
 import { describe, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isMapping } from "../text/mapping.ts";
-import { type Mention, mentionsIn } from "./mentions.ts";
+import type { Graph } from "./graph/graph.ts";
+import { type Link, linksIn } from "./graph/links.ts";
+import { mattersTo, type Mention, mentionsIn } from "./graph/mentions.ts";
+import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
 
-/** What the options of a run tell the rules. */
+/** What a run tells the rules. */
 export interface Demands {
   strict: boolean;
   harnesses: Harness[];
+  graph: Graph;
 }
 
 export interface Subject extends LintedSkill, Demands {
   folder: string;
+  /** The folder that it lies in, with its siblings. */
+  home: string;
   folderName: string;
   front: FrontMatter;
   /** Each entry of the front matter, with its value. */
@@ -39,6 +45,9 @@ export interface Subject extends LintedSkill, Demands {
   contents: Content[];
   /** The text of `SKILL.md` and of each other text file, by relative name. */
   texts: Map<string, string>;
+  /** `SKILL.md` first, then the other Markdown files, each with its links. */
+  pages: { page: Page; links: Link[] }[];
+  /** The paths that `SKILL.md` names. */
   mentions: Mention[];
   /** The text files that could not be read. */
   unread: Diagnostic[];
@@ -50,7 +59,7 @@ const TEXT_FILE =
 export function subjectOf(
   skill: Skill,
   text: string,
-  { strict, harnesses }: Demands,
+  { strict, harnesses, graph }: Demands,
 ): Subject {
   const folder = dirname(skill.path);
   const front = frontMatterOf(text);
@@ -59,14 +68,14 @@ export function subjectOf(
   );
   const flow = fields.length === 0 && parseWhole(front).value;
   const { name, faults, ...described } = describe(front);
-  const contents = listContents(folder)
+  const contents = graph.contentsOf(folder)
     .filter(({ path }) => path !== skill.path);
   const files = contents.filter(({ kind }) => kind === "file");
 
   const texts = new Map([[SKILL_FILE, text]]);
   const unread = [];
   for (const file of files.filter(({ name }) => TEXT_FILE.test(name))) {
-    const { text, problem } = readWhole(file.path);
+    const { text, problem } = readListed(file.path);
     if (!problem) texts.set(file.name, text);
     // Only prose must be UTF-8: a script or data may be another encoding.
     else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
@@ -76,6 +85,14 @@ export function subjectOf(
 
   const body = bodyOf(text, front);
   const bodyLine = front.closes + 1;
+  const pages = [...texts].filter(([name]) => name.endsWith(".md")).map(
+    ([name, text]) => {
+      const page = name === SKILL_FILE
+        ? new Page(name, body, bodyLine)
+        : new Page(name, text);
+      return { page, links: linksIn(page) };
+    },
+  );
   return {
     name: name || basename(folder),
     ...described,
@@ -83,6 +100,7 @@ export function subjectOf(
     dir: skill.dir,
     strict,
     harnesses,
+    graph,
     hasName: name !== "",
     text,
     frontMatter: isMapping(flow)
@@ -92,17 +110,27 @@ export function subjectOf(
     bodyLine,
     files: files.map(({ name }) => name),
     folder,
+    home: dirname(folder),
     folderName: basename(folder),
     front,
     fields,
     faults,
     contents,
     texts,
+    pages,
     mentions: [
       // The specification lets the licence be the name of a bundled file.
-      ...fields.filter(({ key }) => key === "license")
-        .flatMap(({ lines, line }) => mentionsIn(lines[0], line, [])),
-      ...mentionsIn(body, bodyLine, [name, basename(folder)]),
+      ...fields.filter(({ key }) => key === "license").flatMap((
+        { lines, line },
+      ) =>
+        mentionsIn(new Page(SKILL_FILE, lines[0], line), [], [], () => true)
+      ),
+      ...mentionsIn(
+        pages[0].page,
+        pages[0].links,
+        [name, basename(folder)],
+        mattersTo(contents),
+      ),
     ],
     unread,
   };

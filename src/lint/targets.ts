@@ -1,9 +1,10 @@
 // Turns the paths given to lint into skills.
 import { wanted } from "../catalogue/render.ts";
-import { basename, child, dirname } from "../host/paths.ts";
-import { listFolder, stat } from "../host/read.ts";
+import { basename, child, dirname, isInside, relative } from "../host/paths.ts";
+import { isFile, listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { packageOf, type Project } from "../project/project.ts";
+import { findStrays, isSpecimen } from "../project/strays.ts";
 import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
 import { duplicate } from "../skills/precedence.ts";
@@ -25,7 +26,12 @@ interface Targets {
 }
 
 export function findTargets(project: Project): Targets {
-  const { dirs: given, settings: options } = project;
+  const { settings: options } = project;
+  const published = publishedIn(project);
+  // What a repository publishes is checked alike for everyone.
+  const given = project.dirs.filter(({ origin }) =>
+    published.skills.length === 0 || origin === "default"
+  );
   const own: Walk = { skills: [], others: [], diagnostics: [] };
   const dirs = given.filter((dir) => {
     try {
@@ -38,7 +44,7 @@ export function findTargets(project: Project): Targets {
   const found = walk(dirs, options.recursive);
   found.others.push(...own.others);
   const misses = nearMisses(dirs, found, options.recursive);
-  const read = identify([...own.skills, ...found.skills]);
+  const read = identify([...own.skills, ...found.skills, ...published.skills]);
   const all = [...read.skills, ...read.shadowed];
   const skills = all.filter(wanted(options));
   const files = new Set(all.map(({ path }) => path));
@@ -49,10 +55,46 @@ export function findTargets(project: Project): Targets {
       rule === "unreadable" || rule === "link-as-text"
     ),
     ...misses,
-    ...duplicates(skills, project),
+    ...published.misses,
+    ...duplicates(skills, project, published.skills.length > 0),
   ];
   if (skills.length === 0) diagnostics.push(noSkills(project, misses));
   return { skills, diagnostics };
+}
+
+/**
+ * The skills of a repository that exists to publish them, when nothing names a
+ * directory: in `skills/`, in plugins or at the top, or else wherever they are.
+ */
+function publishedIn(
+  project: Project,
+): { skills: Folder[]; misses: Diagnostic[] } {
+  const { root, dirs, sources } = project;
+  if (sources.dirs) return { skills: [], misses: [] };
+  const usual = dirs.filter(({ origin }) => origin === "default");
+  const own = walk(usual, true).skills.map(({ path }) => ({
+    path: child(path, SKILL_FILE),
+  }));
+  const { strays, found } = findStrays(project, own);
+  const isTaken = (dir: string) =>
+    !isSpecimen(dir) &&
+    (own.length === 0 || /^(?:\.$|(?:skills|plugins)(?:\/|$))/.test(dir));
+  const skills = strays.filter(({ dir }) => isTaken(dir)).flatMap((
+    { skills },
+  ) => skills);
+  if (isFile(child(root, SKILL_FILE))) {
+    return { skills: [folderAt(root), ...skills], misses: [] };
+  }
+  const misses = nearMisses(
+    [{ path: root, isNamed: false, ignores: dirs[0]?.ignores }],
+    found,
+    true,
+  )
+    .filter(({ path }) =>
+      !usual.some((dir) => isInside(path, dir.path)) &&
+      isTaken(relative(root, dirname(dirname(path))) || ".")
+    );
+  return { skills, misses: skills.length > 0 ? misses : [] };
 }
 
 /** Adds a skill's folder, or the one that a file lies in, to `own` instead. */
@@ -102,12 +144,13 @@ function folderAt(path: string): Folder {
 function duplicates(
   skills: Skill[],
   { settings, sources }: Project,
+  isRepository: boolean,
 ): Diagnostic[] {
   const hasPackages = sources.dirs?.kind === "project";
   const holders = new Map<string, Skill>();
   return skills.flatMap((skill) => {
     const keys = [`${dirname(dirname(skill.path))}\0${skill.name}`];
-    if (!settings.recursive) {
+    if (!settings.recursive && !isRepository) {
       keys.push(`${hasPackages ? packageOf(skill) : ""}\0\0${skill.name}`);
     }
     const winner = keys.map((key) => holders.get(key)).find(Boolean);

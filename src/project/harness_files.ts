@@ -16,7 +16,7 @@ import type { Place } from "./place.ts";
 /** A file that cannot be read or parsed goes into `diagnostics`, once. */
 export function filesOf(
   harness: Harness,
-  { folders, outer }: Place,
+  { folders, outer }: Pick<Place, "folders" | "outer">,
   diagnostics: Diagnostic[],
 ): Files {
   const texts = new Map<string, string | undefined>();

@@ -91,6 +91,12 @@ export const SETTINGS = {
     value: "N",
     help: "Fail on more warnings than this",
   },
+  baseline: {
+    key: "lint.baseline",
+    value: "FILE",
+    isWritten: true,
+    help: "Report only the findings that are not in this file",
+  },
   severities: {
     key: "lint.severities",
     flag: "rule",

@@ -10,6 +10,8 @@ export interface Place {
   start?: string;
   /** The folder of the settings file; or else git's; or else `cwd`. */
   root: string;
+  /** The top of the repository, from which code hosts count paths; or else the root. */
+  top: string;
   /** `cwd` and its parents up to the root. */
   folders: string[];
   /** Beyond the root: those of the project around a submodule. */
@@ -55,6 +57,7 @@ function placeOf(cwd: string): Place {
   return {
     cwd,
     root,
+    top: checkouts[0]?.top ?? root,
     folders: upTo(),
     outer: marked ? [] : upTo(top).slice(upTo().length),
     file: marked && child(marked, SETTINGS_FILE),

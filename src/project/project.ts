@@ -117,7 +117,7 @@ function withoutUsersSkills([source, values]: Layer): Layer {
 /** The absolute path that a setting names. */
 export function pathSetting(
   { settings, sources }: Project,
-  name: "tickets",
+  name: "tickets" | "baseline",
 ): string | undefined {
   const path = settings[name];
   return path ? absolute(path, sources[name]!.base) : undefined;

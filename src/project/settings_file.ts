@@ -111,7 +111,7 @@ function checkItem(key: string, setting: Setting, value: unknown): void {
   }
   expect(typeof value === "string", key, "text", value);
   const text = String(value);
-  if (setting.value === "DIR" || setting.value === "GLOB") {
+  if (["DIR", "FILE", "GLOB"].includes(setting.value)) {
     expect(text !== "" && !text.includes("\0"), key, "a name or a path", value);
     const wildcards = text.match(/\*+|[+@!]\(/g)?.length ?? 0;
     expect(

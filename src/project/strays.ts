@@ -2,7 +2,6 @@
 import { absolute, child, dirname, isInside, relative } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { peekFolder, realPath } from "../host/read.ts";
-import type { Skill } from "../skills/skill.ts";
 import { type Folder, SKILL_FILE, type Walk, walk } from "../skills/walk.ts";
 import { compare } from "../text/compare.ts";
 import { matcher } from "../text/glob.ts";
@@ -20,7 +19,7 @@ export interface Stray {
 /** `known` are the skills that are read, or left out on purpose. */
 export function findStrays(
   project: Project,
-  known: Skill[],
+  known: { path: string }[],
 ): { strays: Stray[]; found: Walk } {
   const { root, dirs } = project;
   const home = envIfAllowed(HOME);

@@ -40,6 +40,7 @@ export const SEVERITIES = {
   "front-matter-unclosed": "error",
   "front-matter-too-large": "error",
   "front-matter-invalid": "error",
+  "merge-conflict": "error",
   "wrong-type": "error",
   "text-cut-by-comment": "warning",
   "description-missing": "error",

@@ -1,5 +1,5 @@
 // Reads a text file whole.
-import { readBytes, stat } from "../host/read.ts";
+import { readHead, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import {
   diagnose,
@@ -8,29 +8,39 @@ import {
   unreadable,
 } from "./diagnostic.ts";
 
-const FILE_LIMIT = 5 * 1024 * 1024;
+export const FILE_LIMIT = 5 * 1024 * 1024;
 
 const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-type Whole =
-  | { bytes: Uint8Array; text: string; problem?: undefined }
-  | { bytes?: undefined; text?: undefined; problem: Diagnostic };
+type Whole = { text: string; problem?: undefined } | {
+  text?: undefined;
+  problem: Diagnostic;
+};
 
 /** Reads a UTF-8 file of at most 5 MiB. The text keeps its BOM and line ends. */
 export function readWhole(path: string): Whole {
-  let bytes: Uint8Array;
   try {
-    const info = stat(path);
-    if (info?.kind !== "file") {
-      return { problem: unreadable(path, "it is not a regular file") };
-    }
-    if (info.size > FILE_LIMIT) return { problem: tooLarge(path) };
-    bytes = readBytes(path);
+    // Opening a pipe would hang.
+    if (stat(path)?.kind === "file") return readListed(path);
+    return { problem: unreadable(path, "it is not a regular file") };
   } catch (error) {
     return { problem: unreadable(path, reasonOf(error)) };
   }
+}
+
+let buffer: Uint8Array | undefined;
+
+/** Like {@linkcode readWhole}, for what is known to be a regular file. */
+export function readListed(path: string): Whole {
+  let bytes: Uint8Array;
   try {
-    return { bytes, text: strict.decode(bytes) };
+    bytes = readHead(path, buffer ??= new Uint8Array(FILE_LIMIT + 1), true);
+  } catch (error) {
+    return { problem: unreadable(path, reasonOf(error)) };
+  }
+  if (bytes.length > FILE_LIMIT) return { problem: tooLarge(path) };
+  try {
+    return { text: strict.decode(bytes) };
   } catch {
     return { problem: diagnose(path, NOT_UTF8) };
   }

@@ -80,7 +80,7 @@ export function describe(front: FrontMatter): Description {
   const description = readKey(front, "description");
   const whenToUse = textsOf(readKey(front, "when_to_use")).join("; ");
   const paths = textsOf(readKey(front, "paths"));
-  const shape = front.fault ?? shapeFault(front);
+  const shape = front.fault ?? front.conflict ?? shapeFault(front);
   const faults = shape ? [shape] : [
     name?.fault ?? typeFault("name", name),
     description?.fault ?? typeFault("description", description) ??

@@ -32,7 +32,16 @@ export function toJson(value: unknown): string {
 }
 
 /** Makes text safe inside a line of Markdown, a table's cell included. */
-export function markdownText(text: string): string {
+function markdownText(text: string): string {
   return text.replace(/[\\`*_[\]|~]/g, "\\$&").replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;").replace(/[\r\n\t]/g, " ");
+}
+
+/** A Markdown table whose cells stay text. */
+export function markdownTable(titles: string[], rows: string[][]): string {
+  return [
+    titles,
+    titles.map(() => "---"),
+    ...rows.map((row) => row.map(markdownText)),
+  ].map((row) => `| ${row.join(" | ")} |`).join("\n");
 }

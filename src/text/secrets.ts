@@ -1,4 +1,5 @@
 // Credentials in the formats that their issuers publish.
+import { digest } from "./digest.ts";
 
 const FORMATS = {
   "an AWS access key": "(?:AKIA|ASIA)[A-Z2-7]{16}",
@@ -22,19 +23,63 @@ const SECRET = new RegExp(
 const MADE_UP =
   /example|sample|dummy|fake|your|placeholder|redacted|x{5}|0{8}|\d?12345|abcdef|(.)\1{7}/i;
 
+/** The line says that its value is made up. */
+const SHOWN =
+  /\b(?:examples?|e\.g\.|sample|dummy|fake|bad|wrong|never|don't|looks? like|format)\b|пример|❌/i;
+/** Each format has a run of at least this many letters, digits, hyphens and the like. */
+const RUN = 20;
+const IN_RUN = new Uint8Array(0x10000);
+for (const sign of "abcdefghijklmnopqrstuvwxyz") {
+  IN_RUN[sign.charCodeAt(0)] = IN_RUN[sign.toUpperCase().charCodeAt(0)] = 1;
+}
+for (const sign of "0123456789_+/-") IN_RUN[sign.charCodeAt(0)] = 1;
+
 /** What looks like a real credential, and not like one made up for a manual. */
 export function findSecrets(
   text: string,
-): { index: number; kind: string; start: string }[] {
-  return [...text.matchAll(SECRET)]
-    // Checked here, since a look-behind in the pattern would slow it.
-    .filter(({ index }) => !/\w/.test(text[index - 1] ?? ""))
-    .filter(([secret]) => !MADE_UP.test(secret.replace(/^BEGIN.*?-----/, "")))
-    .map((match) => ({
-      index: match.index,
-      kind: Object.keys(FORMATS)[match.slice(1).findIndex(Boolean)],
-      start: masked(match[0]),
-    }));
+): { index: number; kind: string; start: string; print: string }[] {
+  const found = new Map<number, RegExpExecArray>();
+  for (const [from, to] of longRuns(text)) {
+    // The header of a private key stands before its run.
+    const start = Math.max(0, from - 90);
+    for (const match of text.slice(start, to).matchAll(SECRET)) {
+      found.set(start + match.index, match);
+    }
+  }
+  return [...found].sort(([a], [b]) => a - b).filter(([index, [secret]]) => {
+    // "Example:" may also be the line above.
+    const lines = text.slice(Math.max(0, index - 200), index).split("\n")
+      .filter((line, at, all) =>
+        at === all.length - 1 || /\w/.test(line.replace(/^```.*/, ""))
+      );
+    const lead = `${/:\W*$/.test(lines.at(-2) ?? "") ? lines.at(-2) : ""} ${
+      lines.at(-1)
+    }`.replace(/example\.\w+/g, "");
+    return !/\w/.test(text[index - 1] ?? "") &&
+      !MADE_UP.test(secret.replace(/^BEGIN.*?-----/, "")) && !SHOWN.test(lead);
+  }).map(([index, match]) => ({
+    index,
+    kind: Object.keys(FORMATS)[match.slice(1).findIndex(Boolean)],
+    start: masked(match[0]),
+    print: digest(match[0]).slice(0, 7),
+  }));
+}
+
+/** Looks at every twentieth character and back from it, which skips most of a text. */
+function longRuns(text: string): [number, number][] {
+  const runs: [number, number][] = [];
+  for (let at = RUN - 1; at < text.length;) {
+    let start = at + 1;
+    while (start > at + 1 - RUN && IN_RUN[text.charCodeAt(start - 1)]) start--;
+    if (start > at + 1 - RUN) {
+      at = start + RUN - 1;
+      continue;
+    }
+    while (at < text.length && IN_RUN[text.charCodeAt(at)]) at++;
+    runs.push([start, at]);
+    at += RUN;
+  }
+  return runs;
 }
 
 /** Hides all but the start of each credential. All that lint prints goes through it. */

@@ -1,5 +1,5 @@
 // How long the nastiest files within the limits take to read.
-import { lint, scan } from "../../mod.ts";
+import { scan } from "../../mod.ts";
 import { skill, tree } from "../support.ts";
 import { printTable, time } from "./measure.ts";
 
@@ -34,51 +34,13 @@ const FILES = {
   "a body of 5 MiB": skill("a", "b", "", "x".repeat(5 * 2 ** 20)),
 };
 
-const BODIES = [
-  ..."x \n`[(<.*/",
-  "](",
-  "](a",
-  "../",
-  "a.md ",
-  "curl ",
-  "\u200b",
-  "sk-",
-  "references/a ",
-];
-
-export function benchWorstBodies() {
-  const lintBody = (piece) => {
-    const body = piece.repeat(2 ** 20 / piece.length);
-    const dir = tree({
-      "a/SKILL.md": skill("a", "b", "", `${body}.`),
-      "a/references/b.md": "",
-    });
-    return time(() => lint(dir));
-  };
-  const prose = lintBody("See the notes, then ship it.\n");
-  const [piece, ms] =
-    BODIES.map((piece) => [piece, lintBody(piece)]).sort((a, b) =>
-      b[1] - a[1]
-    )[0];
-  printTable("Linting a body of 1 MiB", ["Body", "ms", "× prose"], [
-    ["prose", prose.toFixed(0), "1.0"],
-    [
-      `the slowest of ${BODIES.length} repeated pieces, ${
-        JSON.stringify(piece)
-      }`,
-      ms.toFixed(0),
-      (ms / prose).toFixed(1),
-    ],
-  ]);
-}
-
 export function benchWorstFiles() {
   const slowest = Object.entries(FILES).map(([title, content]) => {
     const dir = tree({ "a/SKILL.md": content });
     return [title, Math.max(...[1, 2, 3].map(() => time(() => scan(dir))))];
   });
   printTable(
-    "Reading one file (slowest of 3; the target is 50 ms)",
+    "Reading one file (slowest of 3)",
     ["File", "ms", "× ordinary"],
     slowest.map((
       [title, ms],

@@ -16,6 +16,38 @@ function copy() {
   return root;
 }
 
+function sample(all, count) {
+  const seed = Number(Deno.env.get("SEED") ?? SEEDED.seed);
+  const size = { minLength: count, maxLength: count };
+  return fc.sample(fc.shuffledSubarray(all, size), {
+    seed,
+    numRuns: 1,
+    unbiased: true,
+  })[0];
+}
+
+/** Every Markdown page of every skill. */
+const pagesIn = (root) =>
+  scan(root, recursive).skills.flatMap(({ name, path: skill }) =>
+    fs.readdirSync(dirname(skill), { recursive: true }).sort()
+      .filter((page) => page.endsWith(".md"))
+      .map((page) => `${dirname(skill)}/${page}`)
+      .map((path) => ({ name, skill, path, text: read(path) }))
+  );
+
+/** A fault counts as found when a warning or an error has its `sign`. */
+function assertRecall(root, faults, least) {
+  const found = lint(root, recursive).diagnostics
+    .filter(({ severity }) => severity !== "info");
+  const missed = faults.filter(({ sign, within }) =>
+    !found.some(({ path, message }) =>
+      path.startsWith(within) && message.includes(sign)
+    )
+  ).map(({ sign }) => sign);
+  console.log(`${faults.length - missed.length} of ${faults.length}`, missed);
+  assert.ok(missed.length <= (1 - least) * faults.length);
+}
+
 test("lint checks every skill", () => {
   const { checked, diagnostics } = lint(corpus.repos, recursive);
   const counts = {};
@@ -37,13 +69,7 @@ test("of 200 named files deleted or renamed, 95% are reported", () => {
       .map((name) => ({ skill, name, path: `${folder}/${name}` }))
       .filter(({ path }) => fs.statSync(path).isFile());
   });
-  const seed = Number(Deno.env.get("SEED") ?? SEEDED.seed);
-  const size = { minLength: 200, maxLength: 200 };
-  const [lost] = fc.sample(fc.shuffledSubarray(named, size), {
-    seed,
-    numRuns: 1,
-    unbiased: true,
-  });
+  const lost = sample(named, 200);
   lost.forEach(({ path }, at) =>
     at % 2 ? fs.rmSync(path) : fs.renameSync(path, `${path}.old`)
   );
@@ -59,6 +85,67 @@ test("of 200 named files deleted or renamed, 95% are reported", () => {
     missed.map(({ path }) => relative(root, path)),
   );
   assert.ok(missed.length <= 10);
+});
+
+test("of 60 renamed skills that a sibling names in code or bold, 80% are reported", () => {
+  const root = copy();
+  const skills = pagesIn(root).filter(({ path, skill }) => path === skill);
+  const homeOf = ({ path }) => dirname(dirname(path));
+  const named = skills.filter((one) =>
+    skills.some((other) =>
+      other !== one && homeOf(other) === homeOf(one) &&
+      [`\`${one.name}\``, `**${one.name}**`, `\`/${one.name}\``].some((form) =>
+        other.text.includes(form)
+      )
+    )
+  );
+  const faults = sample(named, 60).map((one) => {
+    const { name, path, text } = one;
+    fs.writeFileSync(path, text.replaceAll(name, `${name}-guide`));
+    fs.renameSync(dirname(path), `${dirname(path)}-guide`);
+    return { sign: name, within: homeOf(one) };
+  });
+  assertRecall(root, faults, 0.8);
+});
+
+test("of 40 renamed headings that a link names, 90% are reported", () => {
+  const root = copy();
+  const linked = pagesIn(root).flatMap((page) =>
+    [...page.text.matchAll(/^##+ ([A-Za-z ]+)$/gm)]
+      .map(([line, title]) => ({
+        ...page,
+        line,
+        sign: `#${title.toLowerCase().replaceAll(" ", "-")}`,
+      }))
+      .filter(({ sign }) => page.text.includes(`](${sign})`)).slice(0, 1)
+  );
+  const faults = sample(linked, 40).map(({ path, text, line, sign }) => {
+    fs.writeFileSync(path, text.replaceAll(`${line}\n`, `${line} today\n`));
+    return { sign, within: path };
+  });
+  assertRecall(root, faults, 0.9);
+});
+
+test("of 30 removed files that a reference links to, 90% are reported", () => {
+  const root = copy();
+  const linked = new Map(
+    pagesIn(root).filter(({ path, skill }) => path !== skill).flatMap((
+      { path, text },
+    ) =>
+      [...text.matchAll(/\]\(([\w-]+\.md)\)/g)]
+        .filter(([, name]) => name !== "SKILL.md")
+        .map(([, sign]) => [`${dirname(path)}/${sign}`, { sign, within: path }])
+    ).filter(([file]) => fs.existsSync(file)),
+  );
+  const lost = sample([...linked], 30);
+  lost.forEach(([file]) => fs.rmSync(file));
+  assertRecall(
+    root,
+    lost.map(([, fault]) => fault).filter(({ within }) =>
+      fs.existsSync(within)
+    ),
+    0.9,
+  );
 });
 
 test("--fix changes no name, description or body, and settles in one run", () => {

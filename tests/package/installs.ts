@@ -1,32 +1,14 @@
 // Installs the package as users do, outside the checkout. It covers all three
 // runtimes, so it is run once.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { test } from "node:test";
 import { render, scan } from "../../mod.ts";
+import { repository } from "./repository.ts";
 import { commandsIn, fire } from "../team.ts";
 import { exec, OUTER_ENV, read, ROOT, skillsDir, tree } from "../support.ts";
 
 const dir = skillsDir({ deploy: "How to ship", отчёт: "Как собрать отчёт" });
 const expected = render(scan(dir));
-
-/** A git repository of the working tree, so that unsaved changes count. */
-function repository() {
-  const cwd = tree();
-  const files = exec("git", ["ls-files", "-zco", "--exclude-standard"], {
-    cwd: ROOT,
-  });
-  for (const file of files.split("\0").filter(Boolean)) {
-    if (fs.existsSync(`${ROOT}/${file}`)) {
-      fs.cpSync(`${ROOT}/${file}`, `${cwd}/${file}`);
-    }
-  }
-  const git = "git -c user.name=test -c user.email=test@example.com";
-  exec("sh", ["-c", `git init -q && git add -A && ${git} commit -qm x`], {
-    cwd,
-  });
-  return cwd;
-}
 
 const SCRIPT = `import { render, scan } from "skillcat";
 console.log(render(scan(${JSON.stringify(dir)})));`;

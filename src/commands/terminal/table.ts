@@ -1,5 +1,5 @@
 import { terminal } from "../../host/process.ts";
-import { markdownText, printable } from "../../text/escape.ts";
+import { printable } from "../../text/escape.ts";
 import { print, type Style } from "./output.ts";
 
 interface Column {
@@ -74,12 +74,4 @@ const DOUBLE_WIDTH =
 /** Terminal cells. The npm build of `@std/cli/unicode-width` lacks its data. */
 function widthOf(text: string): number {
   return [...text.replace(ZERO_WIDTH, "").replace(DOUBLE_WIDTH, "  ")].length;
-}
-
-/** Prints a table for a README. Cells stay text: they open no tag, link or cell. */
-export function printMarkdownTable(titles: string[], rows: string[][]): void {
-  const cells = rows.map((row) => row.map(markdownText));
-  for (const row of [titles, titles.map(() => "---"), ...cells]) {
-    print(`| ${row.join(" | ")} |`);
-  }
 }

@@ -5,6 +5,7 @@ import { FILES } from "./files.ts";
 import { KEYS } from "./keys.ts";
 import { PORTABILITY } from "./portability.ts";
 import { SAFETY } from "./safety.ts";
+import { SCRIPTS } from "./scripts.ts";
 import { SYNTAX } from "./syntax.ts";
 
 /** The key under `metadata` that lists the rules a skill opts out of. */
@@ -15,7 +16,7 @@ export const GROUPS: Record<string, BuiltIn[]> = {
   "Discovery": DISCOVERY,
   "Front matter": [...SYNTAX, ...KEYS],
   "Description and body": CONTENT,
-  "Files": FILES,
+  "Files and siblings": [...FILES, ...SCRIPTS],
   "Safety": SAFETY,
   "Portability": PORTABILITY,
   "Lint itself": [{

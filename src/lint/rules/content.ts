@@ -2,17 +2,17 @@
 import { fold, wordsOf } from "../../match/words.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { excess } from "../../skills/specification.ts";
-import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
+import { unreached } from "../graph/reach.ts";
 import { findSimilar } from "../similar.ts";
-import { lineOf, type Subject } from "../subject.ts";
+import { lineOf } from "../subject.ts";
 import { fromScan } from "./syntax.ts";
 
 const PLACEHOLDER =
   /^(?:TODO|TBD|FIXME|WIP)\b(?! (?:list|comment|item))|^(?:todo|tbd|fixme)\s*(?:[:.!]|$)|^(?:lorem ipsum|replace (?:this )?with (?:a )?description|(?:your |skill )?description (?:goes )?here|describe (?:what )?(?:this|the|your) skill|(?:a )?(?:brief |short )?description of (?:what )?(?:this|the|your) skill)|^(?:<[^<>]*>|\{\{[^{}]*\}\}|\[TODO.*\])$/;
 const ABOUT =
-  /^(?:(?:a |this )?skill |(?:all|notes|info|information) |(?:скилл?|навык|вс[её]) )?(?:about|про|об?) (?:[^\s,.;:—]+ ?){1,4}\.?$/i;
+  /^(?:(?:a |this )?skill |(?:all|notes|info|information) |(?:скилл?|навык|вс[её]) )?(?:about|про|об?) [^\s,.;:—]+(?: [^\s,.;:—]+){0,3} ?\.?$/i;
 const FILLER = ["a", "the", "skill", "for", "скилл", "навык", "для"];
 
 function vagueness({ name, description }: Skill): string | undefined {
@@ -31,54 +31,6 @@ function vagueness({ name, description }: Skill): string | undefined {
     return "is too short to decide on";
   }
 }
-
-/** The reference files that no chain of mentions from SKILL.md reaches. */
-function unreached({ files, texts }: Subject): string[] {
-  const left = new Set(files);
-  const queue = [texts.get(SKILL_FILE)!];
-  for (const text of queue) {
-    if (![...left].some(isReference)) break;
-    const lowered = text.toLowerCase();
-    for (const file of left) {
-      // A wrong letter case is left to file-case.
-      if (!leadsTo(lowered, file.toLowerCase())) continue;
-      left.delete(file);
-      if (texts.has(file)) queue.push(texts.get(file)!);
-    }
-  }
-  return [...left].filter(isReference);
-}
-
-function leadsTo(text: string, file: string): boolean {
-  const [name, ...parents] = file.split("/").reverse();
-  const stem = name.replace(/\.\w+$/, "");
-  return has(text, /[-_]/.test(stem) ? stem : name, /^(?![\w-])/) ||
-    (encodeURI(name) !== name &&
-      text.includes(encodeURI(name).toLowerCase())) ||
-    // A folder alone, or with a glob or a placeholder, leads to all in it.
-    parents.some((parent) =>
-      has(text, `${parent}/`, /^(?![\p{L}\p{N}_])|^[\w-]*(?:\*(?!\*)|[{<$])/u)
-    );
-}
-
-/** Whether a word starts somewhere in the text, and what follows it matches. */
-function has(text: string, word: string, follows: RegExp): boolean {
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
-    const end = at + word.length;
-    if (
-      !/[\w-]/.test(text[at - 1] ?? "") &&
-      follows.test(text.slice(end, end + 80))
-    ) return true;
-  }
-  return false;
-}
-
-function isReference(file: string): boolean {
-  return /^references\/.*\.md$/.test(file) &&
-    !/\/(?:readme|license)\.md$/i.test(file);
-}
-
-const similar = new WeakMap<readonly Skill[], Map<string, Skill>>();
 
 export const CONTENT: BuiltIn[] = [{
   ...fromScan("description-missing"),
@@ -111,9 +63,11 @@ export const CONTENT: BuiltIn[] = [{
     "When two descriptions in a directory share three quarters of their words, and neither a word of their names nor their subject sets them apart, the agent can only guess.",
   bad: "(deploy and release both say: How to ship a new build to the servers)",
   good: "(test-java and test-go say the same but for Java and Go)",
-  check(skill, all) {
-    if (!similar.has(all)) similar.set(all, findSimilar(all));
-    const twin = similar.get(all)!.get(skill.path);
+  check(skill) {
+    const { graph } = skill;
+    const twin = graph.once("similar", () => findSimilar(graph.skills)).get(
+      skill.path,
+    );
     return twin
       ? [{
         line: lineOf(skill, "description"),
@@ -121,6 +75,7 @@ export const CONTENT: BuiltIn[] = [{
           quote(twin.name)
         }`,
         hint: "Say in each what sets it apart, or merge the skills.",
+        subject: "",
         related: twin.path,
       }]
       : [];
@@ -152,6 +107,7 @@ export const CONTENT: BuiltIn[] = [{
     return size
       ? [{
         line: bodyLine,
+        subject: "",
         message: `The body has ${size}`,
         hint:
           "Move rarely needed detail to references/, and say when to read it.",

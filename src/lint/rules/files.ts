@@ -1,26 +1,26 @@
 // The files that a SKILL.md names.
-import { child, dirname, relative } from "../../host/paths.ts";
+import { child, dirname, isInside, relative } from "../../host/paths.ts";
 import { stat } from "../../host/read.ts";
-import { isWindows } from "../../host/runtime.ts";
-import type { Severity } from "../../skills/diagnostic.ts";
-import type { Skill } from "../../skills/skill.ts";
+import { didYouMean } from "../../text/did_you_mean.ts";
+import { quote } from "../../text/escape.ts";
 import { groupBy } from "../../text/group_by.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import type { Mention } from "../mentions.ts";
-import { type Broken, brokenMentions } from "../references.ts";
+import { deadLinks } from "../graph/dead_links.ts";
+import { isInHome, type Mention } from "../graph/mentions.ts";
+import { type Broken, brokenMentions } from "../graph/references.ts";
+import { absentSkills } from "../graph/siblings.ts";
 import type { Subject } from "../subject.ts";
 
 function broken(
   kind: Broken["kind"],
   skill: Subject,
-  all: readonly Skill[],
 ): Broken[] {
-  return brokenMentions(skill, all).filter((mention) => mention.kind === kind);
+  return brokenMentions(skill).filter((mention) => mention.kind === kind);
 }
 
 /** Paths that climb to the same folder are one finding, with one remedy. */
-function outside(skill: Subject, all: readonly Skill[]): FixableFinding[] {
-  const mentions = broken("outside", skill, all);
+function outside(skill: Subject): FixableFinding[] {
+  const mentions = broken("outside", skill);
   return groupBy(
     mentions,
     ({ found, path }) => `${dirname(found!)} ${path.startsWith("../") || path}`,
@@ -32,8 +32,11 @@ function outside(skill: Subject, all: readonly Skill[]): FixableFinding[] {
       : "";
     return {
       line,
-      severity: severity === "info" ? "info" : "warning",
+      severity: severity === "info" || isInPlugin(found!, skill)
+        ? "info"
+        : "warning",
       related: found,
+      subject: path.startsWith("../") ? dirname(path) : path,
       message: `${path} is outside the skill${
         path === place ? "" : `, at ${place}`
       }${more}`,
@@ -42,64 +45,27 @@ function outside(skill: Subject, all: readonly Skill[]): FixableFinding[] {
   });
 }
 
-const SHELLS = /^(?:|sh|bash|zsh|shell|console|terminal)$/;
-const NOT_A_PROGRAM = /\.(?!(?:[bz]?a?sh|py|rb|pl|php|[cm]?[jt]s)$)\w+$/;
-
-/**
- * How sure it is that the path stands where a command starts, and not after an
- * interpreter. A synopsis in backticks is less sure than an order to run it.
- */
-function runDirectly(mention: Mention): Severity | undefined {
-  const { path, form, language, before, after, isDotted, neighbours } = mention;
-  if (!/^scripts\/|\.sh$/.test(path) || NOT_A_PROGRAM.test(path)) return;
-  if (form === "fence") {
-    const isCommand = SHELLS.test(language) &&
-      !/[\\`^]\s*$/.test(neighbours[0].replace(/```$/, "")) &&
-      /(?:^\s*(?:\$ )?|&& |\$\()"?$/.test(before) &&
-      (language !== "" || isDotted ||
-        /^"?(?: [^\s#—–→←-]| --?\w|$)/.test(after) && before === "");
-    return isCommand ? "error" : undefined;
-  }
-  if (
-    form !== "link" && /(?:\b(?:run|execute)|запусти):? `?"?$/i.test(before)
-  ) return "error";
-  const isSynopsis = form === "code" && /`"?$/.test(before) &&
-    (isDotted || /^"? +\S/.test(after));
-  return isSynopsis ? "warning" : undefined;
+/** A plugin is installed whole, so its skills may share files. */
+function isInPlugin(path: string, { graph, home }: Subject): boolean {
+  return graph.foldersAbove(home).some((folder) =>
+    isInside(path, folder) && stat(child(folder, ".claude-plugin"))
+  );
 }
 
-interface Script {
-  name: string;
-  path: string;
-  text: string;
-}
-
-/** A check of each script that SKILL.md has the agent run with no interpreter. */
-function scripts(
-  problem: (
-    script: Script,
-    skill: Subject,
-  ) => Omit<FixableFinding, "line"> | false,
-): BuiltIn["check"] {
-  return (skill) => {
-    const runs = new Map<string, { line: number; severity: Severity }>();
-    for (const mention of skill.mentions) {
-      const severity = runDirectly(mention);
-      if (!severity || !skill.texts.has(mention.path)) continue;
-      const known = runs.get(mention.path)?.severity;
-      if (known !== severity && known !== "error") {
-        runs.set(mention.path, { line: mention.line, severity });
-      }
-    }
-    return [...runs].flatMap(([name, run]) => {
-      const path = child(skill.folder, name);
-      const finding = problem(
-        { name, path, text: skill.texts.get(name)! },
-        skill,
-      );
-      return finding ? { ...run, ...finding, related: path } : [];
-    });
-  };
+/** The first mention of each of the skill's files for which `fileOf` gives its name. */
+function ownFiles(
+  { mentions, files }: Subject,
+  fileOf: (mention: Mention) => string | false,
+): (Mention & { file: string })[] {
+  const named = mentions.flatMap((mention) => {
+    const file = fileOf(mention);
+    return file ? { ...mention, file } : [];
+  });
+  const there = new Set(named.length > 0 ? files : []);
+  return groupBy(
+    named.filter(({ file }) => there.has(file)),
+    ({ file }) => file,
+  ).map(([first]) => first);
 }
 
 export const FILES: BuiltIn[] = [{
@@ -110,8 +76,8 @@ export const FILES: BuiltIn[] = [{
   bad: "See [the API](references/api.md).",
   good:
     "Write links as `[the API](references/api.md)`, and read `references/*.md`.",
-  check: (skill, all) =>
-    broken("missing", skill, all).map(({ path, line, severity }) => ({
+  check: (skill) =>
+    broken("missing", skill).map(({ path, line, severity }) => ({
       line,
       severity,
       message: `${path} is not ${
@@ -125,9 +91,10 @@ export const FILES: BuiltIn[] = [{
   reason: "The path works on macOS and Windows, and fails on Linux.",
   bad: "(SKILL.md links references/API.md; the file is references/api.md)",
   good: "(SKILL.md links references/api.md)",
-  check: (skill, all) =>
-    broken("case", skill, all).map(({ path, line, found }) => ({
+  check: (skill) =>
+    broken("case", skill).map(({ path, line, found, severity }) => ({
       line,
+      severity,
       related: found,
       message: `${path} differs in letter case from the file`,
       hint: `Write ${relative(skill.folder, found!)}.`,
@@ -136,51 +103,100 @@ export const FILES: BuiltIn[] = [{
   id: "file-outside",
   severity: "warning",
   reason:
-    "The file is in a sibling skill or higher up in the repository, so it is gone once the skill is installed alone. A pointer to another skill by name passes.",
+    "The file is in a sibling skill or higher up in the repository, so it is gone once the skill is installed alone. A pointer to another skill by name passes. Within one plugin, which is installed whole, it is info.",
   bad: "(SKILL.md links ../../docs/api.md)",
   good: "(SKILL.md says: see references/api.md in the pdf skill)",
   check: outside,
 }, {
-  id: "script-not-executable",
-  severity: "error",
+  id: "link-broken",
+  severity: "warning",
   reason:
-    "A script that is run with no interpreter needs the exec bit. Not checked on Windows.",
-  bad: "(SKILL.md says to run scripts/check.sh, whose mode is 644)",
-  good: "(SKILL.md says to run bash scripts/check.sh)",
-  fixes: true,
-  check: scripts(({ name, path, text }, { body }) =>
-    !isWindows && (stat(path)!.mode & 0o100) === 0 &&
-    !/chmod (?:[ua]?\+x|755)/.test(body) && {
-      message: `${name} is run directly, but is not executable`,
-      hint: `Run chmod +x on it, or name its interpreter.`,
-      fix: text.startsWith("#!") ? { executable: path } : undefined,
-    }
-  ),
+    "A link in a reference leads to a file that is not there. Templates, examples and assets are not checked, nor are links with no extension.",
+  bad: "(references/cloud.md links aws.md, which is gone)",
+  good: "(references/cloud.md links aws.md, which lies beside it)",
+  check: (skill) =>
+    deadLinks(skill).filter(({ anchor }) => !anchor).map((
+      { page, line, target },
+    ) => ({
+      path: page.name,
+      line,
+      message: `The link to ${target} leads nowhere`,
+      hint: "Add the file, correct the path, or remove the link.",
+    })),
 }, {
-  id: "script-no-shebang",
-  severity: "error",
+  id: "anchor-missing",
+  severity: "warning",
   reason:
-    "Without a #! line, a script that is run directly is handed to the shell, whatever its language. For a shell script that is a warning.",
-  bad: "(scripts/check.py is run directly, and starts with import)",
-  good: "(scripts/check.py starts with #!/usr/bin/env python3)",
-  check: scripts(({ name, text }) =>
-    !text.startsWith("#!") && {
-      ...name.endsWith("sh") && { severity: "warning" },
-      message: `${name} is run directly, but does not start with #!`,
-      hint: "Make its very first line a shebang, or name its interpreter.",
-    }
-  ),
+    "The link names a heading that was renamed or removed. Anchors are made as GitHub makes them.",
+  bad: "See [rollback](#roll-back).\n\n## Rolling back",
+  good: "See [rollback](#rolling-back).\n\n## Rolling back",
+  check: (skill) =>
+    deadLinks(skill).filter(({ anchor }) => anchor).map((
+      { page, line, target, anchor, anchors },
+      at,
+    ) => ({
+      path: page.name,
+      line,
+      subject: `${target}#${anchor}`,
+      message: `${target} has no heading for #${anchor}${
+        at < 20 && anchors!.size < 1000
+          ? didYouMean(anchor!, [...anchors!])
+          : ""
+      }`,
+      hint: "Link to the heading as it is now.",
+    })),
 }, {
-  id: "script-crlf",
-  severity: "error",
+  id: "skill-missing",
+  severity: "warning",
   reason:
-    "With CRLF, the carriage return becomes part of the interpreter's name.",
-  bad: "(scripts/check.sh is run directly, and has CRLF line ends)",
-  good: "(scripts/check.py has CRLF line ends, and is run by python3)",
-  check: scripts(({ name, text }) =>
-    /^#![^\n]*\r/.test(text) && {
-      message: `${name} is run directly, but has CRLF line ends`,
-      hint: "Save it with LF, and keep it so with eol=lf in .gitattributes.",
-    }
-  ),
+    'The agent is sent to a skill that was renamed or removed. It is looked for in the whole repository. A skill with no siblings passes, as does a sentence such as "if installed".',
+  bad: "(SKILL.md says to use the `pdf-forms` skill; its sibling is pdf-tools)",
+  good: "(SKILL.md says to use the `pdf-tools` skill)",
+  check: (skill) =>
+    absentSkills(skill).map(({ name, path, line, nearest }) => ({
+      path,
+      line,
+      subject: name,
+      message: `No skill is named ${quote(name)}${
+        nearest ? `. The nearest is ${quote(nearest)}` : ""
+      }`,
+      hint: "Correct the name, or say that the skill comes from elsewhere.",
+    })),
+}, {
+  id: "path-backslash",
+  severity: "warning",
+  reason:
+    "A path with backslashes works only on Windows. One with slashes works there too.",
+  bad: "(SKILL.md says to run scripts\\build.ps1)",
+  good: "(SKILL.md says to run scripts/build.ps1)",
+  check: (skill) =>
+    ownFiles(
+      skill,
+      ({ written, path }) =>
+        written.includes("\\") && !isInHome(written) && path,
+    ).map(({ line, written, file }) => ({
+      line,
+      message: `${written} has backslashes, so it works only on Windows`,
+      hint: `Write ${file}.`,
+    })),
+}, {
+  id: "path-absolute",
+  severity: "warning",
+  reason:
+    "The path leads through one person's home directory to the skill's own file, so it works on no other machine.",
+  bad: "(SKILL.md says to run /Users/me/kit/skills/mail/scripts/sort.sh)",
+  good: "(SKILL.md says to run scripts/sort.sh)",
+  check: (skill) =>
+    ownFiles(
+      skill,
+      ({ written, path, isAnchored }) =>
+        isInHome(written) &&
+        (isAnchored ? path : path.split(`/${skill.folderName}/`)[1] ??
+          path.split("/").slice(-2).join("/")),
+    )
+      .map(({ line, file }) => ({
+        line,
+        message: `${file} is named by a path of one machine`,
+        hint: `Write ${file}, which starts at the skill's folder.`,
+      })),
 }];

@@ -171,7 +171,9 @@ export const KEYS: BuiltIn[] = [{
     at(
       skill,
       "name",
+      // A name that is not allowed has to change anyway, and name-invalid says so.
       skill.name.normalize() !== skill.folderName.normalize() &&
+        (skill.strict || !nameProblem(skill.name)) &&
         `The name ${quote(skill.name)} is not the folder's, ${
           quote(skill.folderName)
         }`,

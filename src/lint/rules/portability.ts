@@ -1,8 +1,9 @@
 // What a harness's own loader does to a skill. Needs --harness.
-import type { Flaw } from "../../harnesses/harness.ts";
+import type { Flaw, Harness } from "../../harnesses/harness.ts";
 import { linkTarget } from "../../host/read.ts";
+import { filesOf } from "../../project/harness_files.ts";
 import { MAX_LENGTH } from "../../skills/specification.ts";
-import type { BuiltIn } from "../built_in.ts";
+import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import { lineOf, type Subject } from "../subject.ts";
 import { lengthOf } from "./keys.ts";
 import { invalidities } from "./syntax.ts";
@@ -48,11 +49,63 @@ const FLAWS: Record<
       lengthOf(skill, "description") > MAX_LENGTH.description &&
       lineOf(skill, "description"),
   ],
+  "hint-list": [
+    "a list as its argument-hint; put the value in quotes",
+    (skill) =>
+      Array.isArray(skill.frontMatter["argument-hint"]) &&
+      lineOf(skill, "argument-hint"),
+  ],
   "linked-file": [
     "a symbolic link as its SKILL.md",
     ({ path }) => linkTarget(path) !== undefined && 1,
   ],
 };
+
+/** By the skill's own files alone: the result must not depend on who lints. */
+function isHiddenItsWay(skill: Subject, harness: Harness): boolean {
+  const files = filesOf(harness, { folders: [], outer: [] }, []);
+  return harness.readSwitches?.({ ...files, home: skill.folder })(skill) !==
+    undefined;
+}
+
+/** The first of each kind. */
+function expansions(
+  { pages: [{ page }], frontMatter }: Subject,
+  title: string,
+): FixableFinding[] {
+  const takesArguments = "argument-hint" in frontMatter ||
+    "arguments" in frontMatter || page.text.includes("$ARGUMENTS");
+  const kinds = [{
+    isMeant: /Bash/.test(String(frontMatter["allowed-tools"])),
+    now: /(?<=^|\s)!`[^`\n]{1,200}`(?<!`[^`\n]{0,80} !`[^`\n]{1,200}`)/,
+    once: /!`/,
+    effect: "runs the command after",
+    hint:
+      "Put a space between the ! and the backtick, unless the command is meant to run.",
+  }, {
+    isMeant: takesArguments,
+    now: /(?<!\\)\$[0-2](?!\w|[.,]\d)/,
+    once: /(?<!\\)\$[0-2][.,]\d+/,
+    effect: "puts an argument in place of",
+    hint: "Write it as \\$, or move the text to a reference.",
+  }];
+  return kinds.flatMap(
+    ({ isMeant, now, once, effect, hint }): FixableFinding | [] => {
+      const sure = now.exec(page.text);
+      const match = sure ?? once.exec(page.text);
+      if (isMeant || !match) return [];
+      const who = sure ? title : `An older ${title}`;
+      const shown = match[0].startsWith("!") ? "!" : match[0];
+      return {
+        line: page.at(match.index).line,
+        severity: sure ? "warning" : "info",
+        subject: effect,
+        message: `${who} ${effect} ${shown}`,
+        hint,
+      };
+    },
+  );
+}
 
 export const PORTABILITY: BuiltIn[] = [{
   id: "harness-drops",
@@ -96,10 +149,45 @@ export const PORTABILITY: BuiltIn[] = [{
   bad: "(disable-model-invocation: true, with --harness gemini)",
   good: "(disable-model-invocation: true, with --harness pi)",
   check: (skill) =>
-    skill.harnesses.filter(({ loader }) => skill.hidden && loader.showsHidden)
+    skill.harnesses.filter((harness) =>
+      skill.hidden && harness.loader.showsHidden &&
+      !isHiddenItsWay(skill, harness)
+    )
       .map(({ title }) => ({
         line: lineOf(skill, "disable-model-invocation"),
         message: `${title} lists this skill although it is meant to be hidden`,
-        hint: "Keep it out of the directories that this harness reads.",
+        hint:
+          "Keep it out of the directories that this harness reads. For Codex, set policy.allow_implicit_invocation to false in agents/openai.yaml.",
       })),
+}, {
+  id: "harness-refuses",
+  severity: "warning",
+  reason:
+    "Uploads to claude.ai are reported to refuse a description with tags in it. Claude Code itself loads the skill.",
+  bad: "(description: Fills <form> tags, with --harness claude-code)",
+  good: "(description: Fills form tags, with --harness claude-code)",
+  check: (skill) =>
+    skill.harnesses.flatMap(({ loader: { refusesTags } }) => {
+      const tag = refusesTags &&
+        /<\/?[a-z][^<>]{0,80}>/i.exec(skill.description)?.[0];
+      return tag
+        ? {
+          line: lineOf(skill, "description"),
+          message:
+            `${refusesTags} refuses a description with a tag, such as ${tag}`,
+          hint: "Say it without angle brackets.",
+        }
+        : [];
+    }),
+}, {
+  id: "harness-expands",
+  severity: "warning",
+  reason:
+    "Claude Code runs a command that follows ! in backticks, also in a code block, and replaces $0, $1 and $2 with the skill's arguments. Other harnesses do neither. A skill that declares its arguments, or Bash among its tools, means it. Forms that only older versions are reported to expand, such as $0.10, are info.",
+  bad: "(the body has awk '{print $1}', with --harness claude-code)",
+  good: "(the same in a skill with an argument-hint)",
+  check: (skill) =>
+    skill.harnesses.filter(({ loader }) => loader.expands).flatMap((
+      { title },
+    ) => expansions(skill, title)),
 }];

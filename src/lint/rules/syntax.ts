@@ -1,5 +1,6 @@
 // Front matter that a strict YAML parser rejects, or reads another way.
 import type { Fault } from "../../skills/diagnostic.ts";
+import { conflictAt } from "../../skills/front_matter/conflict.ts";
 import type { Entry } from "../../skills/front_matter/entries.ts";
 import {
   type Field,
@@ -7,9 +8,10 @@ import {
   parseWhole,
   written,
 } from "../../skills/front_matter/fields.ts";
-import { simpleValue } from "../../skills/front_matter/simple_yaml.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
-import { lineStart } from "../../text/lines.ts";
+import { LINE_END, lineStart } from "../../text/lines.ts";
+import { classify } from "../../text/markdown.ts";
 import type { BuiltIn, Edit, FixableFinding } from "../built_in.ts";
 import type { Subject } from "../subject.ts";
 import { shared } from "./discovery.ts";
@@ -54,14 +56,66 @@ function quoted({ text }: Subject, entry: Entry): Edit | undefined {
   };
 }
 
+const RUN_ON = new RegExp(
+  `(?:(?<=[.!?)"'\\]])(name|model|context|agent|version|author|tags|category)|(description|license|compatibility|metadata|when_to_use|allowed-tools|argument-hint|user-invocable|disable-model-invocation)(?<![a-z,] \\2))(?:: |:$)`,
+);
+
+/** Quoting would bury the second key in the value of the first. */
+function lostLineBreak(
+  { key, line, lines, column }: Entry,
+): FixableFinding | undefined {
+  const [at, match] =
+    lines.map((text, at) =>
+      [at, RUN_ON.exec(at ? text.trim() : text.slice(column))] as const
+    ).find(([, match]) => match) ?? [];
+  const other = match && (match[1] ?? match[2]);
+  if (!other) return undefined;
+  return {
+    line: line + at!,
+    message:
+      `The value of "${key}" runs into the key "${other}": a line break was lost`,
+    hint:
+      `Start a new line at ${other}:, with no indent. If it is part of the text, put the value in double quotes.`,
+  };
+}
+
+/** What YAML forbids, and our parser lets through. */
+function badIndent(
+  { key, line, lines, column }: Entry,
+): FixableFinding | undefined {
+  const tab = lines.findIndex((text) => /^\t\s*[^\s#]/.test(text));
+  if (tab >= 0) {
+    return {
+      ...invalid(
+        line + tab,
+        `The value of "${key}"`,
+        "it is indented with a tab",
+      ),
+      hint: "Indent it with spaces.",
+    };
+  }
+  const flush = /^["'[{]/.test(lines[0].slice(column))
+    ? lines.findIndex((text, at) => at > 0 && /^[^\s\]}#]/.test(text))
+    : -1;
+  if (flush < 0) return undefined;
+  return {
+    ...invalid(
+      line + flush,
+      `The value of "${key}"`,
+      "it goes on in a line that is not indented",
+    ),
+    hint: "Indent that line by two spaces.",
+  };
+}
+
 /** Everything that keeps the block from being read as a YAML mapping. */
 export function invalidities(skill: Subject): FixableFinding[] {
   const { fields, front } = skill;
   if (fields.length === 0) return scanned(skill, "front-matter-invalid");
   const found = fields.flatMap((field): FixableFinding | [] =>
     field.fault?.rule === "front-matter-invalid"
-      ? { ...field.fault, fix: quoted(skill, field) }
-      : []
+      ? lostLineBreak(field) ?? { ...field.fault, fix: quoted(skill, field) }
+      : badIndent(field) ?? []
   );
   const keys = new Set<string>();
   for (const { key, line, lines, column, fault } of fields) {
@@ -82,8 +136,9 @@ export function invalidities(skill: Subject): FixableFinding[] {
     }
     keys.add(key);
   }
+  // Each entry has been read on its own, so only what lies between them is left.
   const isSimple = front.strays.length === 0 &&
-    fields.every((field) => simpleValue(field) !== undefined);
+    fields.every(({ lines }) => /^\w/.test(lines[0]));
   const { error } = isSimple || found.length > 0 ? {} : parseWhole(front);
   if (error === undefined) return found;
   return [
@@ -117,6 +172,25 @@ function typeFinding(skill: Subject, field: Entry & Field): FixableFinding[] {
   }];
 }
 
+/** At most one in each file. */
+function conflicts(skill: Subject): FixableFinding[] {
+  const inFront = scanned(skill, "merge-conflict");
+  const others = [...skill.texts].filter(([name, text]) =>
+    (text.includes("<<<<<<< ") || text.includes(">>>>>>> ")) &&
+    !(name === SKILL_FILE && inFront.length > 0)
+  );
+  return [
+    ...inFront,
+    ...others.flatMap(([path, text]): FixableFinding | [] => {
+      const at = classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
+        /^(?:<{7}|>{7}) /.test(text) &&
+        (kind === "prose" || !path.endsWith(".md"))
+      );
+      return at < 0 ? [] : { ...conflictAt(at + 1), path, severity: "warning" };
+    }),
+  ];
+}
+
 export const SYNTAX: BuiltIn[] = [{
   ...fromScan("not-utf8"),
   reason: "Other encodings are read as garbage, or not at all.",
@@ -138,6 +212,13 @@ export const SYNTAX: BuiltIn[] = [{
         fix: { start: 0, end: 1, text: "" },
       }]
       : [],
+}, {
+  ...shared("merge-conflict"),
+  reason:
+    "A merge was committed unresolved. In the front matter that is an error, and a scan reads the first side; anywhere else it is a warning. Markers in a code block pass.",
+  bad: "<<<<<<< HEAD\nShip on Monday.\n=======\nShip on Friday.\n>>>>>>> main",
+  good: "Search the files for `<<<<<<<` first.",
+  check: conflicts,
 }, {
   ...fromScan("front-matter-missing"),
   reason:

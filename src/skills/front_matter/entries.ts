@@ -3,6 +3,7 @@
 import { LINE_END } from "../../text/lines.ts";
 import { byteLength } from "../../text/size.ts";
 import { type Fault, NOT_UTF8 } from "../diagnostic.ts";
+import { conflictAt, firstSide, isMarker } from "./conflict.ts";
 
 /** The most bytes that may precede the closing fence. */
 export const FRONT_MATTER_LIMIT = 16 * 1024;
@@ -30,6 +31,8 @@ export interface FrontMatter {
   closes: number;
   /** Why there is nothing to read. */
   fault?: Fault;
+  /** It has the markers of a merge conflict, of which the first side is read. */
+  conflict?: Fault;
 }
 
 /** Generators put an HTML comment, such as a licence, above the fence. */
@@ -56,6 +59,7 @@ export function parseFrontMatter(
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) {
     if (!isWhole) return undefined;
+    if (isMarker(text.split(LINE_END, 1)[0])) return failed(conflictAt(1));
     return failed(/^[\ufffd\0]|^.\0/.test(text) ? NOT_UTF8 : MISSING);
   }
   const opens = opening[0] === "-"
@@ -78,8 +82,21 @@ export function parseFrontMatter(
     return failed(NOT_UTF8);
   }
   const lines = block.split(block.includes("\r") ? LINE_END : "\n");
-  const { entries, strays } = splitEntries(lines, opens + 1);
-  return { block, entries, strays, opens, closes: opens + lines.length };
+  const marker = /^(?:<{7}|={7}|>{7})/m.test(block)
+    ? lines.findIndex(isMarker)
+    : -1;
+  const ours = marker < 0 ? lines : firstSide(lines);
+  const { entries, strays } = splitEntries(ours, opens + 1);
+  const closes = opens + lines.length;
+  if (marker < 0) return { block, entries, strays, opens, closes };
+  return {
+    block: ours.join("\n"),
+    entries,
+    strays,
+    opens,
+    closes,
+    conflict: conflictAt(opens + 1 + marker),
+  };
 }
 
 /** The front matter of a file that has been read whole. */

@@ -14,7 +14,11 @@ const MAX_LINES = 500;
 export function parseYaml(block: string): Parsed {
   // The pattern in `extract` takes seconds on a long run of white space. It
   // also drops the first line's indent, which the comment line protects.
-  const tame = `#\n${block.replace(/\r\n?/g, "\n")}\n`.replace(
+  // A tab as indentation is read as it was meant; lint reports it.
+  const tame = `#\n${
+    block.replace(/\r\n?/g, "\n").replace(/^\t+/gm, (tabs) =>
+      "  ".repeat(tabs.length))
+  }\n`.replace(
     /\s{100,}/g,
     (run) =>
       run.includes("\n") ? `\n${run.split("\n").pop()}`.slice(0, 99) : " ",

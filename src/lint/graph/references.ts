@@ -1,13 +1,10 @@
 // Judges the files that a SKILL.md names: are they the skill's, and are they there?
-import { dirname, isInside, relative, resolve } from "../host/paths.ts";
-import { stat } from "../host/read.ts";
-import { locate } from "../project/place.ts";
-import { listContents } from "../skills/contents.ts";
-import type { Severity } from "../skills/diagnostic.ts";
-import type { Skill } from "../skills/skill.ts";
+import { dirname, isInside, relative, resolve } from "../../host/paths.ts";
+import { stat } from "../../host/read.ts";
+import type { Severity } from "../../skills/diagnostic.ts";
+import type { Subject } from "../subject.ts";
 import { sureness } from "./cues.ts";
 import type { Mention } from "./mentions.ts";
-import type { Subject } from "./subject.ts";
 
 export interface Broken extends Mention {
   kind: "missing" | "case" | "outside";
@@ -17,20 +14,14 @@ export interface Broken extends Mention {
   found?: string;
 }
 
-const judged = new WeakMap<Subject, Broken[]>();
-
 /** Each path that does not resolve in the skill, once, at its surest mention. */
-export function brokenMentions(
-  skill: Subject,
-  all: readonly Skill[],
-): Broken[] {
-  if (!judged.has(skill)) judged.set(skill, judge(skill, all));
-  return judged.get(skill)!;
+export function brokenMentions(skill: Subject): Broken[] {
+  return skill.graph.once(`broken ${skill.path}`, () => judgeAll(skill));
 }
 
 const RANK = { error: 2, warning: 1, info: 0 };
 
-function judge(skill: Subject, all: readonly Skill[]): Broken[] {
+function judgeAll(skill: Subject): Broken[] {
   const there = skill.contents.filter(({ kind }) => kind).map(({ name }) =>
     name
   );
@@ -40,7 +31,7 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
   const broken = new Map<string, Broken>();
   for (const mention of skill.mentions) {
     if (exact.has(mention.path)) continue;
-    const severity = sureness(mention, exact);
+    const severity = sureness(mention, exact, skill);
     if (!severity) continue;
     const target = resolve(skill.folder, mention.path);
     const path = relative(skill.folder, target);
@@ -62,7 +53,7 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
     const found = cased
       ? resolve(skill.folder, cased)
       : elsewhere(skill, mention, target) ??
-        (path.includes("/") ? inSibling(skill, path, all) : undefined);
+        (path.includes("/") ? inSibling(skill, mention, path) : undefined);
     if (!cased && isAnothers(skill, mention)) continue;
     const kind = cased ? "case" : found ? "outside" : "missing";
     broken.set(path, { ...mention, path, kind, severity, found });
@@ -72,47 +63,40 @@ function judge(skill: Subject, all: readonly Skill[]): Broken[] {
 
 /** The same file beside the skill, above it, or in a sibling skill. */
 function elsewhere(
-  { folder }: Subject,
+  { folder, home, graph }: Subject,
   { path, isAnchored }: Mention,
   target: string,
 ): string | undefined {
   if (!isInside(target, folder)) return stat(target) && target;
   if (isAnchored || !path.includes("/")) return undefined;
-  const home = dirname(folder);
-  return [...new Set([home, dirname(home), ...locate(home).folders])]
-    .map((root) => resolve(root, path)).find((path) => stat(path));
+  return [...new Set([home, dirname(home), ...graph.foldersAbove(home)])].map((
+    root,
+  ) => resolve(root, path)).find((path) => stat(path));
 }
 
 /** The sentence names another skill, which has the file. */
-function isAnothers({ folder }: Subject, mention: Mention): boolean {
-  const words = [mention.before, mention.after, ...mention.neighbours].join(" ")
-    .match(/[\p{L}\p{N}-]+/gu);
-  return mention.form !== "link" &&
-    (words ?? []).some((word) =>
-      stat(resolve(folder, "..", word, mention.path))
-    );
+function isAnothers(
+  { graph, home, folder }: Subject,
+  mention: Mention,
+): boolean {
+  if (mention.form === "link" || mention.isAnchored) return false;
+  const { members } = graph.familyIn(home);
+  const words =
+    [mention.before, mention.after, ...mention.neighbours].join(" ").match(
+      /[\w\xc0-\uffff-]+/g,
+    ) ?? [];
+  return words.some((word) =>
+    members.has(word) && members.get(word) !== folder &&
+    stat(resolve(members.get(word)!, mention.path))
+  );
 }
 
-const siblings = new WeakMap<readonly Skill[], Map<string, string>>();
-
-/** The file at this path in any skill of the same directory. */
+/** The one sibling that has this file. A prefix says whose the file is, and a common name tells nothing. */
 function inSibling(
-  { folder }: Subject,
+  { graph, home }: Subject,
+  { isAnchored }: Mention,
   path: string,
-  all: readonly Skill[],
 ): string | undefined {
-  if (!siblings.has(all)) {
-    const folders = all.map(({ path }) => dirname(path));
-    siblings.set(
-      all,
-      new Map(
-        folders.flatMap((folder) =>
-          listContents(folder).map(({ name, path }) =>
-            [`${dirname(folder)}\0${name}`, path] as const
-          )
-        ),
-      ),
-    );
-  }
-  return siblings.get(all)!.get(`${dirname(folder)}\0${path}`);
+  const holders = isAnchored ? [] : graph.holdersOf(home, path);
+  return holders.length === 1 ? resolve(holders[0], path) : undefined;
 }

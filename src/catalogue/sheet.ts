@@ -9,7 +9,7 @@ export type Plan = Map<Skill, string>;
 const MIN_LENGTH = 40;
 
 /** The entries chosen so far. An entry can only grow. */
-export class Page {
+export class Sheet {
   readonly kept: Plan = new Map();
   readonly #sizes = new Map<Skill, number>();
   readonly #dirs = new Set<string>();

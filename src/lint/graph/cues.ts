@@ -1,8 +1,8 @@
 // How sure it is that a path in Markdown names a file of the skill.
-import type { Severity } from "../skills/diagnostic.ts";
-import type { Mention } from "./mentions.ts";
-
-const OWN_FOLDERS = ["references", "scripts", "assets"];
+import { basename } from "../../host/paths.ts";
+import type { Severity } from "../../skills/diagnostic.ts";
+import type { Subject } from "../subject.ts";
+import { isAbsolute, type Mention, OWN_FOLDERS } from "./mentions.ts";
 
 const PLACEHOLDER =
   /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
@@ -19,8 +19,18 @@ const POINTER =
 const SUPPOSITION =
   /(?:\be\.g\.|\b(?:for example|example:|such as|like|would|could|might|create[sd]?|generate[sd]?|write|writes|save[sd]?|outputs?|add|if|your|(?:repo|project|user)'s)\b|например|созда|сохран)[^.;|]{0,50}$/i;
 
+const EXAMPLES = /^\W*(?:examples?|e\.g\.|примеры?)[*_ ]*:/i;
+const CITATION =
+  /(?:\b(?:see(?: also)?|refer to|consult|(?:described|documented|defined|details(?: are)?) in)|(?<![а-я])см\.):? (?:the )?[`*]*$/i;
+/** Documents that any project may have, and that a skill cannot bring along. */
+const OF_PROJECT =
+  /(?:^|\/)(?:README|AGENTS|CLAUDE|GEMINI|CONTRIBUTING|CHANGELOG|CONTEXT|CONVENTIONS|SECURITY|ARCHITECTURE|SKILL|TODO|PLAN|SPEC|DESIGN|ROADMAP|NOTES|MEMORY)\.md$|^\./;
+const MAKING =
+  /\b(?:creat|generat|writ|sav|output|stor|cach|append|produc|emit|export)\w*(?![^.;|]*\b(?:see|using|with|from|per|run|by)\b)[^.;|]{0,60}$|(?:созда|сохран|запис)[^.;|]{0,40}$|(?:\s>>?|\s-o|--out\w*)[ =]["']?$/i;
+const MADE_AFTER =
+  /^[`*"\s(—:-]*(?:is |are |gets )?(?:auto-?)?(?:created|generated|written|cached?|git-?ignored)\b/i;
 const SUPPOSED_AFTER =
-  /^:\d|^[`*\s(]*(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
+  /^:\d|^[`*\s(]*(?:file |folder |script )?(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
 
 const FOREIGN_FENCE =
   /^(?:ya?ml|dockerfile|json[c5]?|toml|hcl|makefile|groovy|markdown|md|html|xml|css|[jt]sx?|javascript|typescript|diff|gitignore)$/;
@@ -40,6 +50,12 @@ interface Cues {
   hasFolder: boolean;
   isReference: boolean;
   isGenerated: boolean;
+  /** It stands in a list of examples. */
+  isExample: boolean;
+  /** Somewhere the skill says that it writes this file. */
+  isMade: boolean;
+  /** A "see" sends the reader to a document that is nowhere in the repository. */
+  isCited: boolean;
   isSupposed: boolean;
   isPointed: boolean;
   isListed: boolean;
@@ -49,6 +65,10 @@ interface Cues {
 
 /** The first row whose cues all hold decides. */
 const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
+  [{ isLink: true, isExample: true }, "info"],
+  [{ isExample: true, isExplicit: false }, undefined],
+  [{ isMade: true, isLink: false }, undefined],
+  [{ isMade: true }, "info"],
   [{ isLink: true, isUsualFolder: true }, "error"],
   [{ isLink: true, hasFolder: true }, "error"],
   [{ isFile: false }, undefined],
@@ -61,6 +81,7 @@ const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
   // Another folder may be made by a build, or be another skill's.
   [{ isExplicit: true, isGenerated: false, isSupposed: false }, "warning"],
   [{ isExplicit: true }, "info"],
+  [{ isCited: true }, "warning"],
   [{ isBare: true, isSupposed: true }, undefined],
   [{ isBare: true }, "warning"],
   [{ isReference: true, hasFolder: true }, "warning"],
@@ -78,8 +99,9 @@ const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
 export function sureness(
   mention: Mention,
   there: Set<string>,
+  skill: Subject,
 ): Severity | undefined {
-  const cues = cuesOf(mention, there);
+  const cues = cuesOf(mention, there, skill);
   return cues &&
     VERDICTS.find(([row]) =>
       Object.entries(row).every(([cue, value]) =>
@@ -88,7 +110,11 @@ export function sureness(
     )![1];
 }
 
-function cuesOf(mention: Mention, there: Set<string>): Cues | undefined {
+function cuesOf(
+  mention: Mention,
+  there: Set<string>,
+  skill: Subject,
+): Cues | undefined {
   const { path, form, isAnchored, before, after, language } = mention;
   const top = path.includes("/") ? path.split("/")[0] : "";
   const isExplicit = form === "link" || isAnchored;
@@ -96,7 +122,12 @@ function cuesOf(mention: Mention, there: Set<string>): Cues | undefined {
   const hasFolder = there.has(top);
   const isCandidate = isExplicit || isUsualFolder || hasFolder ||
     (top === "" && isBundled(mention));
-  if (!isCandidate || isPlaceholder(mention)) return undefined;
+  if (
+    isAbsolute(path) || (!isCandidate && !path.endsWith(".md")) ||
+    isPlaceholder(mention)
+  ) return undefined;
+  const isCited = !isCandidate && isCitation(mention, skill);
+  if (!isCandidate && !isCited) return undefined;
   return {
     isLink: form === "link",
     isExplicit,
@@ -108,6 +139,9 @@ function cuesOf(mention: Mention, there: Set<string>): Cues | undefined {
     hasFolder,
     isReference: top === "references",
     isGenerated: GENERATED.test(path),
+    isExample: EXAMPLES.test(before),
+    isMade: isMade(path, skill),
+    isCited,
     isSupposed: SUPPOSITION.test(before) || SUPPOSED_AFTER.test(after),
     isPointed: POINTER.test(before) && !SUPPOSED_AFTER.test(after),
     isListed: form !== "fence" && /^\s*(?:[-*+|]|\d+\.)[\s*`]*$/.test(before),
@@ -124,7 +158,42 @@ function isBundled({ path, form, before, after }: Mention): boolean {
   return /^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before);
 }
 
+export function isPlaceholderPath(path: string): boolean {
+  return PLACEHOLDER.test(path) || /YYYY|NN|[a-z_-]N\./.test(path);
+}
+
 function isPlaceholder({ path, form, after }: Mention): boolean {
-  return PLACEHOLDER.test(path) || /YYYY|NN|[a-z_-]N\./.test(path) ||
+  return isPlaceholderPath(path) ||
     (form !== "link" && /^[[({]/.test(after));
+}
+
+function isCitation(
+  { path, form, before, after }: Mention,
+  { graph, home }: Subject,
+): boolean {
+  if (
+    form === "fence" || OF_PROJECT.test(path) || !CITATION.test(before) ||
+    SUPPOSED_AFTER.test(after)
+  ) return false;
+  // A short bare name, such as plan.md, is a file of the user's.
+  const isDistinct = /[/_-]|^[A-Z]+\./.test(path);
+  return isDistinct && !/\bif\b/i.test(before + after) &&
+    !graph.repositoryOf(home).files.has(basename(path));
+}
+
+/** By a sentence on that path. What one writes is data, not a script or a reference. */
+function isMade(path: string, { graph, mentions, folder }: Subject): boolean {
+  const made = graph.once(
+    `made ${folder}`,
+    () =>
+      new Set(
+        mentions.filter(({ before, after, form }) =>
+          form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))
+        ).map(({ path }) => path),
+      ),
+  );
+  const isCode = /\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/
+    .test(path);
+  return !isCode &&
+    (made.has(path) || /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path));
 }

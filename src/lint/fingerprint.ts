@@ -1,0 +1,47 @@
+// Names a finding by what it is about, not by where it stands or how it is worded.
+import { child, dirname, relative } from "../host/paths.ts";
+import { locate, type Place } from "../project/place.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { digest } from "../text/digest.ts";
+import { masked } from "../text/secrets.ts";
+import type { Flagged } from "./linter.ts";
+
+export interface Printed {
+  diagnostic: Diagnostic;
+  /** Its file, from the root of the project, with `/`. */
+  file: string;
+  subject: string;
+  /** The same after lines move, counts change, or the project is cloned elsewhere. */
+  fingerprint: string;
+}
+
+/** With a baseline, paths start at the root of the project that it lies in. */
+export function fingerprinted(
+  findings: Flagged[],
+  project: Place,
+  baseline?: string,
+): Printed[] {
+  const root = baseline ? rootOfBaseline(baseline) : project.root;
+  const counts = new Map<string, number>();
+  return findings.map(({ fix, subject: given, ...found }) => {
+    const message = masked(found.message);
+    const file = relative(root, found.path);
+    const subject = given ??
+      message.replaceAll(child(root, ""), "").replaceAll("\\", "/").replace(
+        /\. Did you mean .*/,
+        "",
+      ).replace(/(?<=^| )\d+ (?=\w)/g, "N ");
+    const key = digest(`${found.rule}\0${file}\0${subject}`);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    return {
+      diagnostic: { ...found, message, ...fix && { fixable: true } },
+      file,
+      subject,
+      fingerprint: `${key}:${counts.get(key)}`,
+    };
+  });
+}
+
+export function rootOfBaseline(path: string): string {
+  return locate(dirname(path)).root;
+}

@@ -1,0 +1,98 @@
+// Links whose file or heading is gone, in any page of a skill.
+import { dirname, relative, resolve } from "../../host/paths.ts";
+import { peek } from "../../host/read.ts";
+import { readWhole } from "../../skills/read.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
+import type { Subject } from "../subject.ts";
+import { isPlaceholderPath } from "./cues.ts";
+import { isLive } from "./links.ts";
+import { isAbsolute } from "./mentions.ts";
+import { Page } from "./page.ts";
+import { brokenMentions } from "./references.ts";
+
+export interface DeadLink {
+  page: Page;
+  line: number;
+  /** From the skill's folder. */
+  target: string;
+  /** Set when the file is there, and only this anchor is not. */
+  anchor?: string;
+  /** The anchors that the target has. */
+  anchors?: Set<string>;
+}
+
+/** Pages that are copied or compared, so that their links are for another place. */
+const SPECIMEN =
+  /(?:^|[/_.-])(?:assets|templates?|examples?|samples?|evals?|fixtures|tests?|skeleton|scaffold)(?:[/_.-])/i;
+
+/** Each dead target once. The files that `SKILL.md` itself links to are judged by their sentences. */
+export function deadLinks(skill: Subject): DeadLink[] {
+  return skill.graph.once(`dead ${skill.path}`, () => findDead(skill));
+}
+
+function findDead(skill: Subject): DeadLink[] {
+  const { pages, folder, contents } = skill;
+  const there = new Set([
+    SKILL_FILE,
+    ".",
+    ...contents.map(({ name }) => name.normalize()),
+  ]);
+  const byName = new Map(
+    pages.map(({ page }) => [page.name.normalize(), page]),
+  );
+  const exists = (path: string) =>
+    there.has(path) ||
+    (path.startsWith("..") && peek(resolve(folder, path)) !== undefined);
+  const dead = new Map<string, DeadLink | undefined>(
+    brokenMentions(skill).map(({ path }) => [path, undefined]),
+  );
+
+  for (
+    const { page, links } of pages.filter(({ page }) =>
+      !SPECIMEN.test(page.name)
+    )
+  ) {
+    const base = dirname(resolve(folder, page.name));
+    for (const { path, anchor, offset } of links) {
+      if (isAbsolute(path) || isPlaceholderPath(path + anchor)) continue;
+      const target = path
+        ? (relative(folder, resolve(base, path)) || ".").normalize()
+        : page.name.normalize();
+      const report = (key: string, more: Partial<DeadLink>) => {
+        const spot = page.at(offset);
+        if (isLive(spot) && !dead.has(key)) {
+          dead.set(key, { page, line: spot.line, target, ...more });
+        }
+      };
+      if (exists(target)) {
+        const linked = anchor
+          ? byName.get(target) ?? outsidePage(skill, target)
+          : undefined;
+        const isLine = /^L\d+/.test(anchor);
+        if (linked && !isLine && !linked.hasAnchor(anchor)) {
+          report(`${target}#${anchor}`, { anchor, anchors: linked.anchors });
+        }
+      } else if (
+        page.name !== SKILL_FILE && isDocument(path) &&
+        !there.has(path.replace(/^\.\//, ""))
+      ) report(target, {});
+    }
+  }
+  return [...dead.values()].filter((link) => link !== undefined);
+}
+
+/** A link with no extension is a route of the site that the page was copied from. */
+function isDocument(path: string): boolean {
+  return /[^/.]\.(?!html?$)[a-z]\w{0,5}$/i.test(path);
+}
+
+function outsidePage(
+  { graph, folder }: Subject,
+  target: string,
+): Page | undefined {
+  const path = resolve(folder, target);
+  return graph.once(`page ${path}`, () => {
+    const { text } = target.endsWith(".md") ? readWhole(path) : {};
+    return text === undefined ? undefined : new Page(target, text);
+  });
+}

@@ -1,0 +1,66 @@
+// The links of a page that lead to files, or to places in them.
+import type { Page, Spot } from "./page.ts";
+
+export interface Link {
+  /** As it is meant, with no escapes; empty for the page itself. */
+  path: string;
+  anchor: string;
+  /** Of the target as written. */
+  offset: number;
+  length: number;
+}
+
+const INLINE =
+  /\]\( {0,9}(?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,300}))(?: {1,9}["'(][^\n]{0,300}?)? {0,9}\)/y;
+const DEFINED =
+  /(?<=(?:^|\n) {0,3}\[[^^\]\n][^\]\n]{0,99})\]: {1,9}(\S{1,300})(?= {1,9}["'(]|\n|$)/y;
+const IN_TAG =
+  /="(?<=<(?:img|a)\s[^<>\n]{0,300}?(?<=src|href)=")([^"\n]{1,300})"/y;
+
+/** In code too, where link syntax is only an example: see {@linkcode isLive}. */
+export function linksIn({ text }: Page): Link[] {
+  const links: Link[] = [];
+  // Finding a fixed text is many times faster than searching with the pattern.
+  for (
+    const [sign, pattern] of [["](", INLINE], ["]: ", DEFINED], [
+      '="',
+      IN_TAG,
+    ]] as const
+  ) {
+    if (
+      pattern === IN_TAG && !text.includes("<a ") && !text.includes("<img ")
+    ) continue;
+    for (
+      let at = text.indexOf(sign);
+      at >= 0;
+      at = text.indexOf(sign, at + 1)
+    ) {
+      pattern.lastIndex = at;
+      const match = pattern.exec(text);
+      const target = match?.[1] ?? match?.[2];
+      if (!target || /^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i.test(target)) continue;
+      const [path, anchor = ""] = target.split("#", 2);
+      const offset = text.indexOf(target, at + sign.length);
+      links.push({
+        path: decoded(path.split("?")[0]),
+        anchor: decoded(anchor),
+        offset,
+        length: target.length,
+      });
+    }
+  }
+  return links.sort((a, b) => a.offset - b.offset);
+}
+
+export function isLive({ kind, isInSpan }: Spot): boolean {
+  return kind === "prose" && !isInSpan;
+}
+
+function decoded(target: string): string {
+  const text = target.replace(/\\(?=[_() ])/g, "");
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text; // A percent sign that escapes nothing.
+  }
+}

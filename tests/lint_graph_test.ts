@@ -1,0 +1,169 @@
+// Faults between a skill's pages, files and siblings; and what only looks like one.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { fix, lint, render, scan } from "../mod.ts";
+import { holding, PIECES } from "./long_runs.ts";
+import { rules, SEEDED, skill, tree } from "./support.ts";
+
+const TEXT = "Sorts the incoming mail";
+const SIBLINGS = {
+  "skills/pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
+  "skills/pdf-tools/scripts/fill.py": "",
+  "skills/web-deploy/SKILL.md": skill("web-deploy", "Ships a site to servers"),
+};
+const mail = (body, files = {}, more = "") => ({
+  "skills/mail/SKILL.md": skill("mail", TEXT, more, body),
+  ...Object.fromEntries(
+    Object.entries(files).map(([name, text]) => [`skills/mail/${name}`, text]),
+  ),
+});
+const found = (files, options) =>
+  lint("skills", { cwd: tree({ ".git/": "", ...files }), ...options })
+    .diagnostics.filter(({ severity }) => severity !== "info");
+const brief = (all) => all.map(({ severity, rule }) => `${severity} ${rule}`);
+
+const SCRIPT = { "scripts/a.py": "#!/usr/bin/env python3\n" };
+const PAGE = (text) => ({ "references/a.md": text });
+const MISSING = "warning file-missing";
+const ABSENT = "warning skill-missing";
+
+for (
+  const [body, files, ...expected] of [
+    ["Use the `pdf-forms` skill.", {}, ABSENT],
+    ["Then run `/pdf-forms`.", {}, ABSENT],
+    [
+      "## Related skills\n\n- **pdf-forms**: a\n- **web-deploy**: b",
+      {},
+      ABSENT,
+    ],
+    ["`pdf-forms` skill, then the `pdf-forms` skill again.", {}, ABSENT],
+    ["Run `python .claude/skills/pdf-forms/scripts/fill.py`.", {}, ABSENT],
+    ["Use the `pdf-tools` skill, or `/web-deploy`.", {}],
+    ["Use the `pdf-forms` skill if it is installed.", {}],
+    ["Use the `other:pdf-forms` skill, then `/compact`.", {}],
+    ["This is a pdf-handling skill. GET `/pdf-forms` lists them.", {}],
+    ["See references/a.md", PAGE("[b](b.md)"), "warning link-broken"],
+    ["See references/a.md", PAGE("```\n[b](b.md)\n```")],
+    ["[a](references/a.md#gone)", PAGE("# Here"), "warning anchor-missing"],
+    ["[a](references/a.md#c--c-шаг_1)", PAGE("## `C` & **C++**: Шаг_1")],
+    ["[a](references/a.md#use-1)", PAGE("# Use\n\nUse\n---")],
+    ["[a](references/a.md#top-of-it)", PAGE('<a id="top-of-it"></a>')],
+    ["See `DATA_FORMAT.md`.", {}, MISSING],
+    ["For the fields, see `docs/spec.md`.", {}, MISSING],
+    ["Fill in `forms/b.txt`.", { "forms/a.txt": "" }, MISSING],
+    ["See `README.md`, and `docs/spec.md` if it exists.", {}],
+    [
+      "```sh\npython ${CLAUDE_SKILL_DIR}/scripts/go.py\n```",
+      {},
+      "error file-missing",
+    ],
+    ["Run `python scripts\\a.py`.", SCRIPT, "warning path-backslash"],
+    [
+      "Run `python /Users/someone/kit/skills/mail/scripts/a.py`.",
+      SCRIPT,
+      "warning path-absolute",
+    ],
+    ["<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x", {}, "warning merge-conflict"],
+    ["Title\n=======\n", {}],
+    ["Run `uv run scripts/a.py`, or `poetry run scripts/a.py`.", SCRIPT],
+    ["Run `scripts/a.py`.", SCRIPT, "warning script-not-executable"],
+    ["**Examples**: `references/finance.md`", {}],
+    ["A `references/schema.md` file would help.", {}],
+    ["It writes `assets/out.json`. Then read `assets/out.json`.", {}],
+    [`Example: ${["sk", "live", "4eC39HqLyjWDarjtT1zdp7dc"].join("_")}`, {}],
+  ]
+) {
+  test(`${JSON.stringify(body)} gives [${expected}]`, () => {
+    assert.deepEqual(
+      brief(found({ ...SIBLINGS, ...mail(body, files) })),
+      expected,
+    );
+  });
+}
+
+test("an absent skill comes with the nearest name, and a lone skill is not blamed", () => {
+  const files = mail("Use the `pdf-forms` skill.");
+  assert.match(found({ ...SIBLINGS, ...files })[0].message, /"pdf-tools"/);
+  assert.deepEqual(found(files), []);
+});
+
+test("an unrelated sibling is not named for a path with another prefix", () => {
+  const cwd = tree({ ...SIBLINGS, ...mail("Run `${OTHER}/scripts/fill.py`") });
+  assert.doesNotMatch(JSON.stringify(lint("skills", { cwd })), /pdf-tools/);
+});
+
+test("a file that the skills of one plugin share is no warning", () => {
+  const files = { ...mail("[a](../../docs/a.md)"), "docs/a.md": "" };
+  assert.deepEqual(brief(found(files)), ["warning file-outside"]);
+  assert.deepEqual(found({ ...files, ".claude-plugin/plugin.json": "{}" }), []);
+});
+
+const withFront = (block) =>
+  tree({ "mail/SKILL.md": `---\n${block}\n---\nSteps.\n` });
+
+for (
+  const [block, rule] of [
+    [
+      `name: mail\ndescription: ${TEXT}\nmetadata:\n\ta: b`,
+      "front-matter-invalid",
+    ],
+    [
+      'name: mail\ndescription: "Sorts the\nincoming mail"',
+      "front-matter-invalid",
+    ],
+    [`name: Mail Sorting Tools\ndescription: ${TEXT}`, "name-invalid"],
+    [
+      `name: mail\n<<<<<<< HEAD\ndescription: ${TEXT}\n=======\ndescription: b\n>>>>>>> x`,
+      "merge-conflict",
+    ],
+  ]
+) {
+  test(`${JSON.stringify(block)} is one finding, and scan reads what was meant`, () => {
+    const dir = withFront(block);
+    assert.deepEqual(rules(lint(dir)), [rule]);
+    assert.match(render(scan(dir)), /: Sorts the incoming mail$/m);
+  });
+}
+
+test("--fix declines a lost line break, and the finding names it", () => {
+  const { changes, diagnostics } = fix(
+    withFront(`name: mail\ndescription: ${TEXT}.license: MIT`),
+  );
+  assert.deepEqual(changes, []);
+  assert.match(JSON.stringify(diagnostics), /line break/);
+});
+
+test("what one harness makes of a skill is told only for that harness", () => {
+  const on = (harness, ...parts) => brief(found(mail(...parts), { harness }));
+  const hint = ["Steps.", {}, "argument-hint: [version]\n"];
+  assert.deepEqual(on("copilot", ...hint), ["error harness-drops"]);
+  assert.deepEqual(on("claude-code", ...hint), []);
+  assert.deepEqual(on("claude-code", "Type !`date`."), [
+    "warning harness-expands",
+  ]);
+  assert.deepEqual(on("codex", "Type !`date`."), []);
+  const hidden = "disable-model-invocation: true\n";
+  const policy = {
+    "agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
+  };
+  assert.deepEqual(on("codex", "Steps.", policy, hidden), []);
+  assert.equal(on("codex", "Steps.", {}, hidden).length, 1);
+});
+
+test("long runs of any kind of character leave a real fault reported", () => {
+  const run = fc.tuple(
+    fc.constantFrom(...PIECES),
+    fc.integer({ min: 1, max: 4000 }),
+  );
+  fc.assert(
+    fc.property(fc.array(run, { minLength: 1, maxLength: 4 }), (runs) => {
+      const text = runs.map(([piece, count]) => piece.repeat(count)).join("");
+      const dir = tree({ ...holding(text), "a/gone": { link: "nowhere" } });
+      const report = lint(dir, { harness: "claude-code" });
+      assert.equal(report.checked, 2);
+      assert.ok(rules(report).includes("dangling-link"));
+    }),
+    { ...SEEDED, numRuns: 60 },
+  );
+});

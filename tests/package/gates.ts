@@ -1,0 +1,93 @@
+// The action and the pre-commit hook, in a repository with no package.json.
+// actionlint and pre-commit must be in PATH.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { parse, stringify } from "yaml";
+import {
+  commitAll,
+  exec,
+  OUTER_ENV,
+  put,
+  read,
+  ROOT,
+  skill,
+  tree,
+} from "../support.ts";
+import { repository } from "./repository.ts";
+
+const BROKEN = skill("a", "Fills PDF forms", "", "[a](references/gone.md)");
+const SOUND = skill("a", "Fills PDF forms");
+const action = read(ROOT, "action.yml");
+const [step] = parse(action).runs.steps;
+
+const attempt = (program, args, cwd, env) =>
+  spawnSync(program, args, {
+    cwd,
+    env: { ...OUTER_ENV, ...env },
+    encoding: "utf8",
+  });
+
+test("actionlint passes the action and its step, and knows its inputs", () => {
+  const check = (steps) => {
+    const cwd = tree({
+      ".git/": "",
+      "skillcat/action.yml": action,
+      ".github/workflows/lint.yml": stringify({
+        on: "push",
+        jobs: { lint: { "runs-on": "ubuntu-latest", steps } },
+      }),
+    });
+    return attempt("actionlint", [], cwd);
+  };
+  const { status, stdout } = check([
+    { uses: "./skillcat", with: { paths: "skills", args: "--strict" } },
+    { shell: step.shell, run: step.run },
+  ]);
+  assert.equal(status, 0, stdout);
+  assert.equal(check([{ uses: "./skillcat", with: { a: "b" } }]).status, 1);
+});
+
+test("the action's step annotates, sums up and fails, and its inputs stay text", () => {
+  const dir = "my $(touch ran) skills";
+  const cwd = tree({ ".git/": "", [`${dir}/a/SKILL.md`]: BROKEN });
+  const home = repository();
+  const run = (inputs) =>
+    attempt("bash", ["-eo", "pipefail", "-c", step.run], cwd, {
+      GITHUB_ACTION_PATH: home,
+      GITHUB_STEP_SUMMARY: `${cwd}/summary.md`,
+      ...Object.fromEntries(
+        Object.entries(step.env).map((
+          [name, value],
+        ) => [name, inputs[/inputs\.(\w+)/.exec(value)[1]] ?? ""]),
+      ),
+    });
+  assert.doesNotMatch(step.run, /\$\{\{/);
+  const { status, stdout, stderr } = run({ paths: `${dir}\n` });
+  assert.equal(status, 1, stderr);
+  assert.ok(stdout.includes(`::error file=${dir}/a/SKILL.md`), stdout);
+  assert.match(read(cwd, "summary.md"), /file-missing/);
+  assert.ok(!fs.existsSync(`${cwd}/ran`));
+  assert.equal(run({ paths: dir, args: "--rule\nfile-missing=off" }).status, 0);
+});
+
+test("pre-commit installs the hook from a git URL, and it fails a broken skill", () => {
+  const source = repository();
+  const cwd = tree({
+    "skills/a/SKILL.md": BROKEN,
+    ".pre-commit-config.yaml": stringify({
+      repos: [{
+        repo: `file://${source}`,
+        rev: exec("git", ["rev-parse", "HEAD"], { cwd: source }).trim(),
+        hooks: [{ id: "skillcat-lint", language_version: "system" }],
+      }],
+    }),
+  });
+  commitAll(cwd);
+  const env = { PRE_COMMIT_HOME: tree() };
+  const run = () => attempt("pre-commit", ["run", "--all-files"], cwd, env);
+  assert.match(run().stdout, /Failed[^]*references\/gone\.md/);
+  put(cwd, { "skills/a/SKILL.md": SOUND });
+  assert.equal(run().status, 0);
+});
