@@ -2,4 +2,4 @@
 import { CLAUDE_CODE } from "../src/harnesses/claude_code.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(CLAUDE_CODE);
+runHook(CLAUDE_CODE);

@@ -2,4 +2,4 @@
 import { CODEX } from "../src/harnesses/codex.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(CODEX);
+runHook(CODEX);

@@ -2,4 +2,4 @@
 import { COPILOT } from "../src/harnesses/copilot.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(COPILOT);
+runHook(COPILOT);

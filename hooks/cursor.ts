@@ -2,4 +2,4 @@
 import { CURSOR } from "../src/harnesses/cursor.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(CURSOR);
+runHook(CURSOR);

@@ -2,4 +2,4 @@
 import { GEMINI } from "../src/harnesses/gemini.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(GEMINI);
+runHook(GEMINI);

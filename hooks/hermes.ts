@@ -2,4 +2,4 @@
 import { HERMES } from "../src/harnesses/hermes.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(HERMES);
+runHook(HERMES);

@@ -2,4 +2,4 @@
 import { QWEN } from "../src/harnesses/qwen.ts";
 import { runHook } from "../src/hook/hook.ts";
 
-await runHook(QWEN);
+runHook(QWEN);

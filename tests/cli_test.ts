@@ -124,21 +124,30 @@ test("a mistyped command, flag, value or skill gets a suggestion", () => {
   }
 });
 
-test("help has an example for each command, and the versions agree", {
-  timeout: 3e4,
-}, () => {
-  const { code, stdout } = cli(["--help"]);
-  const commands = [...stdout.matchAll(/^ {2}([a-z]+(?: [a-z]+)?)/gm)];
-  assert.ok(code === 0 && commands.length >= 4);
-  for (const [, name] of commands) {
-    assert.ok(stdout.includes(`$ skillcat ${name}`), name);
-    assert.match(cli([...name.split(" "), "--help"]).stdout, /^Example: /m);
-  }
-  for (const file of ["deno.json", "package.json"]) {
-    const { version } = JSON.parse(read(ROOT, file));
-    assert.equal(cli(["--version"]).stdout, `${version}\n`);
-  }
-});
+test(
+  "help fits one screen, has an example for each command, and the versions agree",
+  {
+    timeout: 3e4,
+  },
+  () => {
+    const { code, stdout } = cli(["--help"]);
+    const lines = stdout.trimEnd().split("\n");
+    assert.ok(lines.length <= 24 && lines.every(({ length }) => length <= 80));
+    const commands = [
+      ...stdout.match(/(?<=^[\w ]{7} )(?!ticket)[a-z]+(?= {2})/gm),
+      ...cli(["ticket", "--help"]).stdout.match(/^ticket [a-z]+/gm),
+    ];
+    assert.deepEqual([code, commands.length], [0, 22]);
+    for (const name of commands) {
+      const help = cli([...name.split(" "), "--help"]).stdout;
+      assert.ok(help.includes(`Example: skillcat ${name}`), name);
+    }
+    for (const file of ["deno.json", "package.json"]) {
+      const { version } = JSON.parse(read(ROOT, file));
+      assert.equal(cli(["--version"]).stdout, `${version}\n`);
+    }
+  },
+);
 
 test("a closed pipe is quiet", () => {
   const many = skillsDir(Object.fromEntries(

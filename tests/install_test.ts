@@ -25,6 +25,7 @@ import {
   snapshot,
   tree,
 } from "./support.ts";
+import { commandsIn, fire, pathWith, team } from "./team.ts";
 import { bin, RUNTIME } from "./team.ts";
 
 /** A project and a home, both under a path that needs quoting. */
@@ -422,4 +423,37 @@ test("a hook installed with no flags follows onChange in the settings, through a
   assert.deepEqual(turns(), [1, 1, 0, 1]);
   put(cwd, { "skillcat.json": '{"onChange":true}' });
   assert.deepEqual(turns(), [1, 0, 1, 0]);
+});
+
+test("Bun's bytecode lies beside the script, and a wrong one costs only time", () => {
+  const { root, HOME, skillcat } = team();
+  const dir = `${HOME}/.local/share/skillcat/hooks`;
+  const bun = tree();
+  fs.copyFileSync(`${pathWith("bun")}/bun`, `${bun}/bun`);
+  for (const name of ["claude-code", "cursor"]) {
+    run("dist/cli.js", ["install", name, "--user", "--runtime=bun"], {
+      cwd: root,
+      env: { HOME, PATH: bun },
+    });
+  }
+  const [own, other] = fs.readdirSync(dir).sort()
+    .filter((name) => name.endsWith(".jsc")).map((name) => `${dir}/${name}`);
+  const [command] = commandsIn(`${HOME}/.claude/settings.json`);
+  const expected = fire(command, root, { HOME });
+  assert.match(expected, /- deploy/);
+  assert.doesNotMatch(skillcat("doctor").stdout, /older/);
+  for (
+    const spoil of [
+      () => fs.truncateSync(own, 100_000),
+      () => fs.copyFileSync(other, own),
+      () => fs.rmSync(own),
+    ]
+  ) {
+    spoil();
+    assert.equal(fire(command, root, { HOME }), expected);
+  }
+  for (const name of ["claude-code", "cursor"]) {
+    skillcat("uninstall", name, "--user");
+  }
+  assert.deepEqual(fs.readdirSync(dir), []);
 });

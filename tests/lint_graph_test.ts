@@ -122,7 +122,7 @@ for (
   test(`${JSON.stringify(block)} is one finding, and scan reads what was meant`, () => {
     const dir = withFront(block);
     assert.deepEqual(rules(lint(dir)), [rule]);
-    assert.match(render(scan(dir)), /: Sorts the incoming mail$/m);
+    assert.match(render(scan(dir)), /: Sorts the incoming mail( \(.*\))?$/m);
   });
 }
 

@@ -20,8 +20,10 @@ process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
 // .git or skillcat.json above this one is seen, or written beside.
 fs.chmodSync(scratch, 0o1777);
 
+// On Deno the test files share one environment, which the first of them changes.
+process.env.OUTER_ENV ??= JSON.stringify(process.env);
 /** For npm and git, which need the user's own configuration. */
-export const OUTER_ENV = { ...process.env };
+export const OUTER_ENV = JSON.parse(process.env.OUTER_ENV);
 
 // Tests that call the library in this process get an empty home too.
 for (const name of Object.keys(process.env)) {

@@ -1,8 +1,9 @@
 // The line that ends a catalogue from which something was cut.
 import { child, SEPARATOR } from "../host/paths.ts";
+import { isWindows } from "../host/runtime.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { shellWord } from "../text/shell.ts";
+import { shellWord, windowsWord } from "../text/shell.ts";
 import type { Language } from "./layout.ts";
 import type { Plan } from "./sheet.ts";
 
@@ -30,12 +31,17 @@ export function lastLine(cuts: Cuts, command: string, lang: Language): string {
 }
 
 /**
- * A command that finds any of the skills. The default is grep because it works
+ * A command that finds any of the skills. The default is grep, or findstr on Windows, because it works
  * wherever skillcat is installed, and is the same text on every runtime.
  */
 export function findCommand(skills: Skill[], findWith?: string): string {
-  const dirs = [...new Set(skills.map(({ dir }) => dir))].map(shellWord);
+  const paths = [...new Set(skills.map(({ dir }) => dir))];
+  const dirs = paths.map(isWindows ? windowsWord : shellWord);
   if (findWith) return `${findWith} WORD ${dirs.join(" ")}`;
+  if (isWindows) {
+    const files = paths.map((dir) => windowsWord(child(dir, SKILL_FILE)));
+    return `findstr -s -i -m WORD ${files.join(" ")}`;
+  }
   return skills.every(matchesStar)
     ? `grep -il WORD ${dirs.map((dir) => `${dir}/*/${SKILL_FILE}`).join(" ")}`
     : `find -L ${dirs.join(" ")} -name ${SKILL_FILE} -exec grep -il WORD {} +`;

@@ -1,23 +1,40 @@
+import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { type Flag, flagName } from "../project/flags.ts";
 import type { Command } from "./command.ts";
 
-export function overview(commands: [string, Command][]): string {
-  const entries = commands.map(([name, { operands, summary, example }]) =>
-    `  ${
-      `${name} ${operands}`.trim()
-    }\n      ${summary}\n      $ skillcat ${example}`
+const JOBS = {
+  "Set up": ["init", "install", "uninstall", "doctor", "hook"],
+  "Find": ["list", "show", "search", "suggest", "render"],
+  "Write": ["new", "lint", "eval"],
+  "Learn": ["usage", "ticket", "improve"],
+};
+
+/** Fits 24 lines of 80 columns. */
+export function overview(commands: Map<string, Command>): string {
+  const lines = Object.entries(JOBS).flatMap(([job, names]) =>
+    names.map((name, at) =>
+      `${(at === 0 ? job : "").padEnd(8)}${name.padEnd(11)}${
+        commands.get(name)?.summary ??
+          "Record, collect and list what got in the way"
+      }`
+    )
   );
-  return `skillcat keeps a catalogue of agent skills in front of the model.
+  return `Usage: skillcat COMMAND [OPTIONS]
 
-Usage: skillcat COMMAND [OPTIONS]
+${lines.join("\n")}
 
-${entries.join("\n")}
-
-With no DIR: the directories in SKILLS_DIR or skillcat.json, or else
-.agents/skills and .claude/skills; then those in the home directory.
-
-"skillcat COMMAND --help" lists a command's options; --version prints the version.
+With no DIR, skills are found by SKILLS_DIR or skillcat.json, or else in
+.agents/skills and .claude/skills; then in the home directory.
+"skillcat COMMAND --help" has options and an example. --version has the version.
 Exit codes: 0 success, 1 findings or a failed job, 2 wrong usage.`;
+}
+
+export function ticketOverview(commands: Map<string, Command>): string {
+  return [...commands].filter(([name]) => name.startsWith("ticket ")).map((
+    [name, { operands, summary, example }],
+  ) =>
+    `${`${name} ${operands}`.trim()}\n    ${summary}\n    $ skillcat ${example}`
+  ).join("\n");
 }
 
 export function commandHelp(name: string, command: Command): string {
@@ -34,7 +51,11 @@ export function commandHelp(name: string, command: Command): string {
 Usage: skillcat ${`${name} ${command.operands}`.trim()} [OPTIONS]
 
 ${options.join("\n")}
-
+${
+    command.operands.includes("HARNESS")
+      ? `\nHarnesses: ${HARNESS_NAMES.join(", ")}\n`
+      : ""
+  }
 Example: skillcat ${command.example}`;
 }
 

@@ -17,7 +17,7 @@ const { prompt: _fromTheHarness, signalOnly: _ours, ...PASSED_ON } = HOOK_FLAGS;
 
 export default command({
   operands: "HARNESS [DIR…]",
-  summary: `Add a personal hook to a harness: ${HARNESS_NAMES.join(", ")}`,
+  summary: "Add a personal hook to a harness",
   example: "install claude-code --on-change",
   flags: {
     ...USER,

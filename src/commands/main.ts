@@ -1,11 +1,11 @@
-import { reasonOf } from "../host/runtime.ts";
+import { messageOf } from "../host/runtime.ts";
 import { parseFlags, UsageError } from "../project/flags.ts";
 import { SettingsError } from "../project/settings_file.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
 import { checkOperands, type Command } from "./command.ts";
-import { commandHelp, overview } from "./help.ts";
+import { commandHelp, overview, ticketOverview } from "./help.ts";
 import { note, print } from "./terminal/output.ts";
 
 const ticket = () => import("./ticket.ts");
@@ -58,10 +58,11 @@ export async function main(args: string[]): Promise<number> {
       );
     }
     const isAsked = wantsHelp || HELP.includes(words[0]);
-    (isAsked ? print : note)(overview(await loadAll(name)));
+    const describe = name === "ticket" ? ticketOverview : overview;
+    (isAsked ? print : note)(describe(await loadAll()));
     return isAsked ? 0 : 2;
   } catch (error) {
-    note(`skillcat: ${reasonOf(error)}`);
+    note(`skillcat: ${messageOf(error)}`);
     // The library refuses a value that can never work with a RangeError.
     if (!(error instanceof RangeError)) return 1;
     if (error instanceof SettingsError) return 2;
@@ -88,11 +89,8 @@ async function run(name: string, args: string[]): Promise<number> {
   return await command.run(operands, { settings: true, ...values });
 }
 
-function loadAll(prefix: string): Promise<[string, Command][]> {
-  return Promise.all(
-    Object.keys(COMMANDS).filter((name) => name.startsWith(prefix))
-      .map(async (
-        name,
-      ): Promise<[string, Command]> => [name, await COMMANDS[name]()]),
-  );
+async function loadAll(): Promise<Map<string, Command>> {
+  const all = new Map<string, Command>();
+  for (const name in COMMANDS) all.set(name, await COMMANDS[name]());
+  return all;
 }

@@ -3,7 +3,7 @@ import { pointers } from "../catalogue/pointers.ts";
 import type { Call, Harness } from "../harnesses/harness.ts";
 import { absolute } from "../host/paths.ts";
 import { envIfAllowed } from "../host/process.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { messageOf } from "../host/runtime.ts";
 import { Matcher, QUICK } from "../match/matcher.ts";
 import { suggestionsFor } from "../match/suggest.ts";
 import { byteLength } from "../text/size.ts";
@@ -115,7 +115,7 @@ function pathFor(
         ...argv.filter((arg) => arg !== SIGNAL_ONLY),
       ]);
   } catch (error) {
-    warn(`Cannot remember what was sent: ${reasonOf(error)}`);
+    warn(`Cannot remember what was sent: ${messageOf(error)}`);
   }
 }
 
@@ -126,7 +126,7 @@ function keep(path: string, memory: Memory, before: Memory = {}): boolean {
     if (Object.keys(before).length === 0) prune();
     return true;
   } catch (error) {
-    warn(`Cannot remember what was sent: ${reasonOf(error)}`);
+    warn(`Cannot remember what was sent: ${messageOf(error)}`);
     return false;
   }
 }

@@ -1,12 +1,12 @@
 import { write } from "../host/process.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { messageOf } from "../host/runtime.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { printable } from "../text/escape.ts";
 
 /** Tells of a failure on stderr, which no harness sends to the model. */
 export function warn(reason: unknown): void {
   try {
-    write("stderr", `skillcat: ${printable(reasonOf(reason))}\n`);
+    write("stderr", `skillcat: ${printable(messageOf(reason))}\n`);
   } catch {
     // There is nowhere left to tell, and a hook must still exit 0.
   }

@@ -1,7 +1,7 @@
 // Other programs, and the one that runs us.
 import { child } from "./paths.ts";
 import { codeOf, deno, fs, isAllowed, isWindows } from "./runtime.ts";
-import { createFile } from "./write.ts";
+import { createFile, removeFolder } from "./write.ts";
 
 export function execPath(): string {
   return deno ? deno.execPath() : globalThis.process.execPath;
@@ -56,8 +56,7 @@ export function runShell(
       : `exec < '${file.replaceAll("'", `'\\''`)}'; ${command}`;
     return runProgram(line, [], { shell: true, timeout });
   } finally {
-    if (deno) deno.removeSync(folder, { recursive: true });
-    else fs.rmSync(folder, { recursive: true });
+    removeFolder(folder);
   }
 }
 

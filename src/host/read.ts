@@ -16,6 +16,8 @@ interface Stat {
   modified: number;
   created: number;
   owner: [uid: number, gid: number];
+  /** How many names the file has. */
+  links: number;
 }
 
 function kind(file: boolean, folder: boolean, link: boolean): Kind {
@@ -53,6 +55,7 @@ export function stat(path: string): Stat | undefined {
       modified: info.mtime?.getTime() ?? 0,
       created: info.birthtime?.getTime() || (info.mtime?.getTime() ?? 0),
       owner: [info.uid ?? 0, info.gid ?? 0],
+      links: info.nlink ?? 1,
     };
   } catch (error) {
     if (LEADS_NOWHERE.includes(codeOf(error) ?? "")) return undefined;

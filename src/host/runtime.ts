@@ -18,10 +18,14 @@ export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
-/** The cause of a failure, in words. */
-export function reasonOf(error: unknown): string {
-  if (codeOf(error) === "EACCES") return "permission denied";
+/** A failure in words. The runtime's own words name the path. */
+export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The cause of a failure, for a message that names the path itself. */
+export function reasonOf(error: unknown): string {
+  return codeOf(error) === "EACCES" ? "permission denied" : messageOf(error);
 }
 
 const grantedWhole: Record<string, boolean> = {};

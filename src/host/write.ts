@@ -1,6 +1,6 @@
 import { basename, child, dirname, resolve } from "./paths.ts";
-import { linkTarget, listFolder, realPath, stat } from "./read.ts";
-import { codeOf, deno, fs } from "./runtime.ts";
+import { close, linkTarget, listFolder, peek, realPath, stat } from "./read.ts";
+import { codeOf, deno, fs, reasonOf } from "./runtime.ts";
 
 /** Makes a folder and its parents, unless it is there. */
 export function makeFolder(path: string, mode = 0o777): void {
@@ -25,6 +25,13 @@ export function remove(path: string): void {
   }
 }
 
+/** Removes a folder of our own with all that is in it, unless it is gone. */
+export function removeFolder(path: string): void {
+  if (!stat(path)) return;
+  if (deno) deno.removeSync(path, { recursive: true });
+  else fs.rmSync(path, { recursive: true });
+}
+
 /** Writes a file that must not exist yet. Not atomic. */
 export function createFile(path: string, text: string, mode?: number): void {
   if (deno) deno.writeTextFileSync(path, text, { createNew: true, mode });
@@ -33,24 +40,49 @@ export function createFile(path: string, text: string, mode?: number): void {
 
 /**
  * Writes a file so that readers see all of the old text or all of the new.
- * A link stays a link, and an existing file keeps its mode and owner; `mode`
- * is for a new one.
+ * A link stays a link, and an existing file keeps its mode and, where we may
+ * set them, its owner and group; `mode` is for a new one.
  */
 export function writeAtomic(path: string, text: string, mode?: number): void {
-  const old = stat(path);
   const target = landing(path);
   const draft = child(dirname(target), `.skillcat-${randomId()}.tmp`);
   try {
+    const old = stat(path);
+    if (old) checkReplaceable(path);
     createFile(draft, text, old?.mode ?? mode);
     if (old) {
-      if (String(stat(draft)?.owner) !== String(old.owner)) {
-        (deno ?? fs).chownSync(draft, ...old.owner);
-      }
+      keepOwner(draft, old.owner);
       setMode(draft, old.mode);
     }
     rename(draft, target);
-  } finally {
-    remove(draft);
+  } catch (error) {
+    if (peek(draft)) remove(draft);
+    throw new Error(`Cannot write ${path}: ${reasonOf(error)}`, {
+      cause: error,
+    });
+  }
+}
+
+/** Throws for a file that a rename would replace against its owner's wish. */
+export function checkReplaceable(path: string): void {
+  const { mode, links } = stat(path)!;
+  if ((mode & 0o222) === 0) throw new Error("it is read-only");
+  if (links > 1) {
+    throw new Error("it has hard links, which replacing it would part");
+  }
+  close(deno ? deno.openSync(path, { write: true }) : fs.openSync(path, "r+"));
+}
+
+/** Only root may give a file away, but any member may give it to a group. */
+function keepOwner(path: string, [uid, gid]: [number, number]): void {
+  const own = stat(path)!.owner;
+  if (own[0] === uid && own[1] === gid) return;
+  for (const owner of [uid, own[0]]) {
+    try {
+      return (deno ?? fs).chownSync(path, owner, gid);
+    } catch (error) {
+      if (!/^E(?:PERM|ACCES|INVAL)$/.test(codeOf(error) ?? "")) throw error;
+    }
   }
 }
 

@@ -67,7 +67,9 @@ export function mend(
       if (!options.dryRun) apply(change);
       return true;
     } catch (error) {
-      failures.push(unwritable(change.path, reasonOf(error)));
+      failures.push(
+        unwritable(change.path, reasonOf((error as Error).cause ?? error)),
+      );
       return false;
     }
   });

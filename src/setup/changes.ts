@@ -2,7 +2,13 @@
 import { dirname } from "../host/paths.ts";
 import { linkTarget } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { landing, makeFolder, remove, writeAtomic } from "../host/write.ts";
+import {
+  checkReplaceable,
+  landing,
+  makeFolder,
+  remove,
+  writeAtomic,
+} from "../host/write.ts";
 import type { Change } from "../skills/change.ts";
 import { readIfThere } from "../skills/read.ts";
 
@@ -14,6 +20,8 @@ export function planEdit(
   const before = readIfThere(path);
   try {
     const after = edit(before);
+    // Refused now, before any other file of the set-up is changed.
+    if (before !== undefined && after !== before) checkReplaceable(path);
     // A file that is left empty goes, unless it is a link that the user made.
     if (after === undefined && before !== undefined && linkTarget(path)) {
       return { path, before, after: path.endsWith(".json") ? "{}\n" : "" };

@@ -5,7 +5,7 @@ import { DEFAULT_BUDGET, type Injection } from "../hook/injection.ts";
 import type { Setup } from "../hook/setups.ts";
 import { isInside } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { messageOf, reasonOf } from "../host/runtime.ts";
 import { configHome } from "../project/directories.ts";
 import { filesOf } from "../project/harness_files.ts";
 import type { Place } from "../project/place.ts";
@@ -57,7 +57,7 @@ export function checkHooks(
         ...checkReach(setup, injection, shown),
       );
     } catch (error) {
-      details.push([`It fails on each prompt: ${reasonOf(error)}`, true]);
+      details.push([`It fails on each prompt: ${messageOf(error)}`, true]);
     }
     if (
       setup !== setups[0] &&

@@ -8,6 +8,7 @@ import { ROOT_MARK } from "../project/directories.ts";
 import { UsageError } from "../project/flags.ts";
 import { locate } from "../project/place.ts";
 import type { Change } from "../skills/change.ts";
+import { compile, removeBytecode } from "./bytecode.ts";
 import { planEdit, save } from "./changes.ts";
 import { findSetups } from "./find.ts";
 import { withoutHookFile } from "./hook_file.ts";
@@ -46,6 +47,11 @@ export function install(
   const change = planEdit(path, (text) => withHook(harness, text, hook));
   if (!options.dryRun) {
     save({ path: hook.script, after: hookCode(harness.name) });
+    removeBytecode(hook.script);
+    const [runtime] = hook.runner;
+    if (runtime && runtimeName(runtime) === "bun") {
+      compile(runtime, hook.script);
+    }
     save(change);
   }
   return { ...change, hook };
@@ -78,7 +84,9 @@ export function uninstall(harness: Harness, options: InstallOptions): Change[] {
   }
   if (!options.dryRun) {
     changes.forEach(save);
-    remove(scriptPath(harness.name, personal));
+    const script = scriptPath(harness.name, personal);
+    remove(script);
+    removeBytecode(script);
   }
   return changes;
 }

@@ -61,8 +61,9 @@ export function isolatingFlags(
       "--no-env-file",
       "--no-install",
     ],
+    // With --no-lazy, Deno's own code cache holds every function, compiled.
     deno:
-      "run --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --allow-read"
+      "run --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --v8-flags=--no-lazy --allow-read"
         .split(" "),
     node: [],
   }[name];

@@ -2,7 +2,7 @@
 import type { HarnessName } from "../harnesses/harness.ts";
 import { fromFileUrl, resolve } from "../host/paths.ts";
 import { execPath, runProgram } from "../host/programs.ts";
-import { deno, reasonOf } from "../host/runtime.ts";
+import { deno, messageOf } from "../host/runtime.ts";
 import { dataHome } from "../project/directories.ts";
 import { readText } from "../skills/read.ts";
 import { digest } from "../text/digest.ts";
@@ -40,9 +40,11 @@ export function hookCode(name: HarnessName | "shared"): string {
     });
     return readyToRun(code);
   } catch (error) {
-    throw new Error(`Cannot get the hook's script: ${reasonOf(error)}`);
+    throw new Error(`Cannot get the hook's script: ${messageOf(error)}`);
   }
 }
+
+export const MARK = `skillcat ${VERSION}: a generated file, do not edit`;
 
 /** `@bun` tells Bun to skip its transpiler; it then reads only ASCII. */
 export function readyToRun(bundle: string): string {
@@ -50,10 +52,10 @@ export function readyToRun(bundle: string): string {
     /[^\0-~]/g,
     escapeUnit,
   );
-  return `// @bun skillcat ${VERSION}: a generated file, do not edit\n${code}`;
+  return `// @bun ${MARK}\n${code}`;
 }
 
 /** The version of a copy of the hook. The first had no mark. */
 export function versionOf(code: string): string {
-  return /^.*skillcat (\d+\.\d+\.\d+)/.exec(code)?.[1] ?? "0.1.0";
+  return /^\/\/ (?:@bun )?skillcat (\d+\.\d+\.\d+)/m.exec(code)?.[1] ?? "0.1.0";
 }

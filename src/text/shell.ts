@@ -30,3 +30,11 @@ function unquoted(word: string): string {
       single ?? double?.replace(/\\([$`"\\])/g, "$1") ?? escaped,
   );
 }
+
+/**
+ * A Windows path as cmd, PowerShell and Git Bash all read it. Where one of them
+ * would expand it within double quotes, it is quoted for the last two.
+ */
+export function windowsWord(path: string): string {
+  return /[$`%!“”„]|^\\\\/.test(path) ? powerShellWord(path) : `"${path}"`;
+}

@@ -1,6 +1,6 @@
 import { dirname } from "../host/paths.ts";
 import { realPath, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { messageOf } from "../host/runtime.ts";
 import { makeFolder, removeDrafts } from "../host/write.ts";
 import type { Matcher } from "../match/matcher.ts";
 import { thoroughMatcher } from "../match/search.ts";
@@ -103,7 +103,7 @@ export function improve(
         return {
           ticket,
           outcome: "failed",
-          message: reasonOf(error),
+          message: messageOf(error),
           changes: [],
         };
       }

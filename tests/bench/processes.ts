@@ -4,6 +4,7 @@ import { exec, ROOT, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
 import { peakOf, race, RUNTIMES } from "./race.ts";
 import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
+import { written } from "./written.ts";
 
 const PEERS = `${ROOT}/.cache/peers`;
 const PINNED = ["openskills@1.5.0", "skills-ref@0.1.5", "skill-check@1.2.0"];
@@ -40,15 +41,27 @@ const ms = (value) => value.toFixed(value < 100 ? 1 : 0);
 const times = (a, b) => `${(a / b).toFixed(2)}×`;
 const ON_PEERS = { on: ["Node", "Bun"] };
 
+const COMMANDS = [
+  "install claude-code",
+  "install claude-code --on-change --suggest",
+  "init claude-code",
+];
+
 async function benchHook(sets) {
   const [own, against] = [[], []];
-  for (const { title, cwd, prompt } of sets) {
+  const runtimes = Object.keys(RUNTIMES);
+  for (const set of sets) {
+    const { title, cwd } = set;
     const folders = fs.readdirSync(skillsOf(cwd)).map((name) =>
       `${skillsOf(cwd)}/${name}`
     );
     const t = await race(21, {
       floor: floor(cwd),
-      hook: hook(cwd, prompt),
+      ...Object.fromEntries(
+        COMMANDS.flatMap((command) =>
+          runtimes.map((on) => [`${command} ${on}`, written(set, on, command)])
+        ),
+      ),
       openskills: {
         ...peer(cwd, /\d{3,} total/, "openskills", "list"),
         ...ON_PEERS,
@@ -64,26 +77,29 @@ async function benchHook(sets) {
         ...ON_PEERS,
       },
     });
-    own.push([
+    const hookOn = (command, on) => t(`${command} ${on}`, on);
+    own.push(...COMMANDS.map((command) => [
       title,
-      ...Object.keys(RUNTIMES).map((on) =>
-        `${ms(t("hook", on))} / ${ms(t("floor", on))} = ${
-          times(t("hook", on), t("floor", on))
+      command,
+      ...runtimes.map((on) =>
+        `${ms(hookOn(command, on))} / ${ms(t("floor", on))} = ${
+          times(hookOn(command, on), t("floor", on))
         }`
       ),
-    ]);
+    ]));
     const fastest = Math.min(t("openskills", "Node"), t("ref", "Node"));
     against.push([
       title,
       ...["openskills", "ref"].flatMap((name) =>
         ON_PEERS.on.map((on) => ms(t(name, on)))
       ),
-      times(fastest, t("hook", "Bun")),
+      times(fastest, hookOn(COMMANDS[0], "Bun")),
     ]);
   }
   printTable("The hook over the floor, in ms", [
     "Skills",
-    ...Object.keys(RUNTIMES),
+    "Written by",
+    ...runtimes,
   ], own);
   printTable("The peers' catalogues, in ms", [
     "Skills",
@@ -227,7 +243,9 @@ export async function benchProcesses(corpus) {
       : [],
   ]);
   const large = sets.filter(({ count }) => count === 1000);
-  await benchHook(sets);
+  await benchHook(
+    sets.filter(({ title }) => !corpus || title.endsWith("real")),
+  );
   await benchStages(
     [100, 1000].map((size) => sets.findLast(({ count }) => count === size)),
   );

@@ -16,8 +16,9 @@ const env = {
   CI: "1",
 };
 
-export async function runOnce(runtime, { cwd, args, input, shows, env: own }) {
-  const [program, ...flags] = RUNTIMES[runtime];
+export async function runOnce(runtime, job) {
+  const [program, ...usual] = RUNTIMES[runtime];
+  const { cwd, args, input, shows, env: own, flags = usual } = job;
   const start = performance.now();
   const child = new Deno.Command(program, {
     args: [...flags, ...args],

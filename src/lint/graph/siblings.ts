@@ -41,10 +41,11 @@ const POINTING = new RegExp(
   "gm",
 );
 const ITEM = new RegExp(
-  `^\\s{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`,
+  `^[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`,
 );
+const ITEMS = new RegExp(ITEM, "gm");
 const RELATED =
-  /^(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|^#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/i;
+  /^(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|^#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/im;
 
 /** Commands that the harnesses have built in, and skills that they or their makers ship. */
 const BUILT_IN = new Set(
@@ -195,6 +196,11 @@ function* inLists(
   { members }: Family,
   isOurs: IsOurs,
 ): Generator<Named> {
+  // Most pages have no such list, and are never split into lines.
+  const listed = [...page.text.matchAll(ITEMS)].filter((item) =>
+    members.has(item[3])
+  );
+  if (listed.length < 2 && !RELATED.test(page.text)) return;
   let isRelated = false;
   let items: { name: string; index: number; mark: string }[] = [];
   function* finish(): Generator<Named> {
