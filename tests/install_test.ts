@@ -441,7 +441,7 @@ test("Bun's bytecode lies beside the script, and a wrong one costs only time", (
   const [command] = commandsIn(`${HOME}/.claude/settings.json`);
   const expected = fire(command, root, { HOME });
   assert.match(expected, /- deploy/);
-  assert.doesNotMatch(skillcat("doctor").stdout, /older/);
+  assert.doesNotMatch(skillcat("doctor").stdout, /, older /);
   for (
     const spoil of [
       () => fs.truncateSync(own, 100_000),

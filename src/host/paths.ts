@@ -30,9 +30,10 @@ export function fromFileUrl(url: URL): string {
   return isWindows ? windowsFromUrl(url) : posixFromUrl(url);
 }
 
-/** Follows `paths` from the absolute path `from`. */
+/** Follows `paths` from the absolute path `from`. Editors write `C:` as `c:`. */
 export const resolve: (from: string, ...paths: string[]) => string = isWindows
-  ? windowsResolve
+  ? (...paths) =>
+    windowsResolve(...paths).replace(/^[a-z]:/, (drive) => drive.toUpperCase())
   : posixResolve;
 
 /** The way from one absolute path to another, with `/` on every platform. */
@@ -56,6 +57,7 @@ export function absolute(path: string, from?: string): string {
 
 /** Whether `path` is `folder` or lies below it. */
 export function isInside(path: string, folder: string): boolean {
+  if (isWindows) [path, folder] = [path.toLowerCase(), folder.toLowerCase()];
   return path === folder || path.startsWith(child(folder, ""));
 }
 
