@@ -62,8 +62,9 @@ export function isolatingFlags(
       "--no-install",
     ],
     // With --no-lazy, Deno's own code cache holds every function, compiled.
+    // The larger young heap spares a short run its first collection.
     deno:
-      "run --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --v8-flags=--no-lazy --allow-read"
+      "run --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --v8-flags=--no-lazy,--min-semi-space-size=16 --allow-read"
         .split(" "),
     node: [],
   }[name];

@@ -30,7 +30,7 @@ export function benchGrowth() {
   const options = { harness: ["claude-code", "codex", "copilot"] };
   const rows = Object.entries(SHAPES).map(([title, make]) => {
     const [small, large] = [1, 4].map((size) => {
-      const dir = tree(make(size));
+      const dir = tree({ ".git/": "", ...make(size) });
       return Math.min(...many(2, () => time(() => lint(dir, options))));
     });
     return [title, large, large / small];

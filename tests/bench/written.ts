@@ -10,10 +10,10 @@ export function written(set, runtime, command) {
   fs.copyFileSync(RUNTIMES[runtime][0], `${bin}/${name}`);
   const isInit = command.startsWith("init");
   const env = { HOME, PATH: bin };
-  exec(RUNTIMES.Node[0], [
+  exec(`${bin}/${name}`, [
+    ...RUNTIMES[runtime].slice(1),
     `${ROOT}/dist/cli.js`,
     ...command.split(" "),
-    ...isInit ? [] : [`--runtime=${name}`],
   ], { cwd, env });
   if (isInit) put(cwd, { "skillcat.json": "{}" });
   const { hooks } = JSON.parse(
