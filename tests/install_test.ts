@@ -43,8 +43,9 @@ function setUp(files = {}, env = {}) {
     env: { HOME, PATH: `${bin}:${process.env.PATH}`, ...env },
   };
   const skillcat = (...args) => run("dist/cli.js", args, options);
+  // Through env, because Deno rewrites a shell's command that names Deno itself.
   const shell = (command) =>
-    spawnSync("sh", ["-c", command], {
+    spawnSync("/usr/bin/env", ["/bin/sh", "-c", command], {
       cwd,
       env: { HOME, XDG_CACHE_HOME: tree() },
       input: '{"session_id":"s"}',

@@ -96,7 +96,11 @@ test("an unrelated sibling is not named for a path with another prefix", () => {
 test("a file that the skills of one plugin share is no warning", () => {
   const files = { ...mail("[a](../../docs/a.md)"), "docs/a.md": "" };
   assert.deepEqual(brief(found(files)), ["warning file-outside"]);
-  assert.deepEqual(found({ ...files, ".claude-plugin/plugin.json": "{}" }), []);
+  const plugin = { ".claude-plugin/plugin.json": "{}" };
+  assert.deepEqual(found({ ...files, ...plugin }), []);
+  // A sibling's file of the same name does not make the path lead anywhere.
+  const own = mail("Run [this](scripts/fill.py).");
+  assert.equal(found({ ...SIBLINGS, ...own, ...plugin }).length, 1);
 });
 
 const withFront = (block) =>

@@ -68,12 +68,17 @@ export function commandsIn(path, event) {
 
 /** Runs a hook's command as a harness does, and returns the text that it adds. */
 export function fire(command, cwd, env, payload = {}) {
-  const result = spawnSync("/bin/sh", ["-c", command], {
+  // From a file, because Deno's spawnSync fails when a command leaves a pipe unread.
+  const folder = tree({
+    input: JSON.stringify({ session_id: "s", cwd, prompt: "hi", ...payload }),
+    command,
+  });
+  const line = 'exec /bin/sh "$0/command" < "$0/input"';
+  const result = spawnSync("/bin/sh", ["-c", line, folder], {
     cwd,
     env: { PATH: bin, XDG_CACHE_HOME: tree(), ...env },
-    input: JSON.stringify({ session_id: "s", cwd, prompt: "hi", ...payload }),
     encoding: "utf8",
   });
-  assert.equal(result.status, 0);
+  assert.equal(result.status, 0, String(result.error ?? result.stderr));
   return injected(result);
 }

@@ -45,7 +45,7 @@ function assertRecall(root, faults, least) {
     )
   ).map(({ sign }) => sign);
   console.log(`${faults.length - missed.length} of ${faults.length}`, missed);
-  assert.ok(missed.length <= (1 - least) * faults.length);
+  assert.ok((faults.length - missed.length) / faults.length >= least);
 }
 
 test("lint checks every skill", () => {
@@ -126,26 +126,20 @@ test("of 40 renamed headings that a link names, 90% are reported", () => {
   assertRecall(root, faults, 0.9);
 });
 
-test("of 30 removed files that a reference links to, 90% are reported", () => {
+test("of 30 lost files that only a reference links to, 90% are reported", () => {
   const root = copy();
-  const linked = new Map(
-    pagesIn(root).filter(({ path, skill }) => path !== skill).flatMap((
-      { path, text },
-    ) =>
+  const linking = pagesIn(root).filter(({ path, skill }) => path !== skill)
+    .flatMap(({ path, text }) =>
       [...text.matchAll(/\]\(([\w-]+\.md)\)/g)]
-        .filter(([, name]) => name !== "SKILL.md")
-        .map(([, sign]) => [`${dirname(path)}/${sign}`, { sign, within: path }])
-    ).filter(([file]) => fs.existsSync(file)),
-  );
-  const lost = sample([...linked], 30);
-  lost.forEach(([file]) => fs.rmSync(file));
-  assertRecall(
-    root,
-    lost.map(([, fault]) => fault).filter(({ within }) =>
-      fs.existsSync(within)
-    ),
-    0.9,
-  );
+        .filter(([, name]) => fs.existsSync(`${dirname(path)}/${name}`))
+        .slice(0, 1).map(([link, name]) => ({ path, text, link, name }))
+    );
+  // Most of these files are named in SKILL.md too, so the link gets another name.
+  const faults = sample(linking, 30).map(({ path, text, link, name }) => {
+    fs.writeFileSync(path, text.replace(link, `](old-${name})`));
+    return { sign: `old-${name}`, within: path };
+  });
+  assertRecall(root, faults, 0.9);
 });
 
 test("--fix changes no name, description or body, and settles in one run", () => {

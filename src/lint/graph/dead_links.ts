@@ -23,7 +23,7 @@ export interface DeadLink {
 
 /** Pages that are copied or compared, so that their links are for another place. */
 const SPECIMEN =
-  /(?:^|[/_.-])(?:assets|templates?|examples?|samples?|evals?|fixtures|tests?|skeleton|scaffold)(?:[/_.-])/i;
+  /(?:^|[/_.-])(?:(?:assets|templates|examples|samples|evals?|fixtures|tests?)\/|(?:template|example|sample|skeleton|scaffold)[/_.-])/i;
 
 /** Each dead target once. The files that `SKILL.md` itself links to are judged by their sentences. */
 export function deadLinks(skill: Subject): DeadLink[] {

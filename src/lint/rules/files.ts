@@ -32,9 +32,10 @@ function outside(skill: Subject): FixableFinding[] {
       : "";
     return {
       line,
-      severity: severity === "info" || isInPlugin(found!, skill)
-        ? "info"
-        : "warning",
+      severity:
+        severity === "info" || (path === place && isInPlugin(found!, skill))
+          ? "info"
+          : "warning",
       related: found,
       subject: path.startsWith("../") ? dirname(path) : path,
       message: `${path} is outside the skill${
