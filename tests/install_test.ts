@@ -402,7 +402,8 @@ test("a hook installed with no flags follows onChange in the settings, through a
   skillcat("install", "codex", "--runtime", RUNTIME);
   const { hooks } = JSON.parse(read(cwd, ".codex/hooks.json"));
   const fire = (hook_event_name) => {
-    const { stdout, stderr } = spawnSync("sh", [
+    const { stdout, stderr } = spawnSync("/usr/bin/env", [
+      "/bin/sh",
       "-c",
       hooks[hook_event_name][0].hooks[0].command,
     ], {
