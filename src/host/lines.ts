@@ -4,6 +4,16 @@ import { deno, fs } from "./runtime.ts";
 const CHUNK = 256 * 1024;
 const LF = 10;
 
+declare const Bun: { gc(isFull: boolean): void };
+let uncollected = 0;
+
+/** Left to itself, Bun lets the garbage of a long read grow by 40 MB more. */
+function collectAfter(bytes: number): void {
+  if ((uncollected += bytes) < 32e6 || !("Bun" in globalThis)) return;
+  uncollected = 0;
+  Bun.gc(true);
+}
+
 /**
  * A file's lines as bytes, each valid until the next, in constant memory. A line
  * of more than `limit` bytes comes as undefined.
@@ -17,6 +27,7 @@ export function* linesOf(
     let buffer = new Uint8Array(CHUNK);
     let [held, isOverlong] = [0, false];
     for (let size; (size = readInto(file, buffer.subarray(held))) > 0;) {
+      collectAfter(size);
       const data = buffer.subarray(0, held + size);
       let start = 0;
       for (
