@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { search } from "../mod.ts";
-import { cli, put, rules, skill, skillsDir } from "./support.ts";
+import { cli, put, rules, skill, skillsDir, tree } from "./support.ts";
 
 const dir = skillsDir({
   "pdf-tools": "Fills and merges documents",
@@ -86,11 +86,14 @@ test("a word of the name outweighs the same word in a description", () => {
 });
 
 test("a word counts for more in a short description than in a long one", () => {
+  // The files are equally long, so only the descriptions differ.
+  const more = ", keeps the ledger, sweeps the paths";
+  const dir = tree({
+    "a/SKILL.md": skill("a", `Feeds giraffes${more}`, "", "Steps"),
+    "b/SKILL.md": skill("b", "Feeds giraffes", "", `Steps${more}`),
+  });
   assert.deepEqual(
-    order("giraffes", {
-      a: "Feeds giraffes, keeps the ledger, sweeps the paths",
-      b: "Feeds giraffes",
-    }),
+    search("giraffes", dir).results.map(({ name }) => name),
     ["b", "a"],
   );
 });

@@ -6,6 +6,8 @@ import { HARNESSES } from "../../src/harnesses/all.ts";
 import { exec, OUTER_ENV, ROOT } from "../support.ts";
 import { CACHE, DRIVERS } from "./drivers.ts";
 
+const SCENARIOS = `${ROOT}/tests/e2e/scenarios`;
+
 /** Qwen Code and pi need Node 22.19. */
 function node22() {
   const [major, minor] = exec("node", ["-v"]).slice(1).split(".").map(Number);
@@ -47,7 +49,8 @@ const { code } = await new Deno.Command("unshare", {
       'ip link set lo up && exec "$@"',
     ],
     ...["sh", "deno", "test", "-A", "--no-check", "--cached-only"],
-    ...[`${ROOT}/tests/e2e/scenarios/*.ts`, "--", ...Deno.args],
+    ...fs.readdirSync(SCENARIOS).map((name) => `${SCENARIOS}/${name}`),
+    ...["--", ...Deno.args],
   ],
   env: { ...OUTER_ENV, PATH },
 }).spawn().status;
