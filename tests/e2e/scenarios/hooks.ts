@@ -12,16 +12,20 @@ import { DRIVERS } from "../drivers.ts";
 for (const [name, driver] of Object.entries(DRIVERS)) {
   const harness = HARNESSES[name];
 
-  scenario("each turn has the current catalogue and no body", async (at) => {
-    await at.install();
-    const first = await at.turn("first-prompt");
-    assert.equal(copies(first), 1);
-    assert.ok(!first.includes("BODY-TEXT"));
-    put(at.dir, { "added/SKILL.md": skill("added", "Came between turns") });
-    const second = await at.turn("second-prompt");
-    assert.ok(second.includes("- added: Came between turns"));
-    assert.equal(copies(second), harness.pilesUp ? 2 : 1);
-  });
+  scenario(
+    name,
+    "each turn has the current catalogue and no body",
+    async (at) => {
+      await at.install();
+      const first = await at.turn("first-prompt");
+      assert.equal(copies(first), 1);
+      assert.ok(!first.includes("BODY-TEXT"));
+      put(at.dir, { "added/SKILL.md": skill("added", "Came between turns") });
+      const second = await at.turn("second-prompt");
+      assert.ok(second.includes("- added: Came between turns"));
+      assert.equal(copies(second), harness.pilesUp ? 2 : 1);
+    },
+  );
 
   scenario(
     name,
