@@ -2,9 +2,19 @@
 const WHEN =
   /(?<=[.!?;,:—–-] )(?:(?:also |always |only |must )?(?:use|invoke|apply|activate|trigger|load)[sd]? (?:\S+ ){0,3}?(?:when|for|if|to|on|before|after)|when|triggers?\b|this skill should be used|использ[уо]|примен[яи]|вызыва|когда|триггер)|(?<=[。；！] ?)(?:当|适用|使用场景|触发)/i;
 
-/** The words with which a sentence says no more than "use this when". */
-const FILLER =
-  /^(?:(?:also |always |only |you must )?(?:use|invoke|apply|activate|trigger|load)[sd]? (?:this |it )?(?:skill )?|this skill (?:should|must|can) be used )?(?:when(?:ever)?|if) (?:the |a )?(?:users?|someone|you|asked)(?: explicitly| also)?(?: (?:is |are )?(?:wants?|needs?|asks?|asking|requests?|mentions?|says?|would like|trying))?(?: (?:help with|to|for|about)(?= ))?(?<=wants?|needs?|asks?|asking|requests?|mentions?|says?|like|with|to|for|about) |^используй(?:те)?,? когда (?:пользовател[ьюи] )?(?:просит|хочет|нужно) /i;
+/** "Use this skill", before the words that say when. */
+const USE =
+  /^(?:(?:also |always |only |you must )?(?:use|invoke|apply|activate|trigger|load)[sd]? (?:this |it )?(?:skill )?|this skill (?:should|must|can) be used )/;
+/** "When the user". */
+const WHO =
+  /^(?:when(?:ever)?|if) (?:the |a )?(?:users?|someone|you|asked)(?: explicitly| also)? /;
+/** "Wants", and "to". One of the two must follow. */
+const WISH =
+  /^(?:is |are )?(?:wants?|needs?|asks?|asking|requests?|mentions?|says?|would like|trying(?= to )) /;
+const LINK = /^(?:help with|to|for|about) /;
+const RUSSIAN =
+  /^используй(?:те)?,? когда (?:пользовател[ьюи] )?(?:просит|хочет|нужно) /;
+/** "This skill helps you", before what it does. */
 const PREAMBLE =
   /^(?:this skill (?:should be used to |helps (?:you |users )?(?:to )?|(?=\w+s ))|use this skill to |a (?:comprehensive )?skill (?:for|to|that) )/i;
 
@@ -20,18 +30,15 @@ const MIN_SPLIT = 64;
  */
 export function shorten(description: string, length: number): string {
   if (description.length <= length) return description;
-  const filler = FILLER.exec(description)?.[0];
-  const rest = description.slice(
-    (filler ?? PREAMBLE.exec(description)?.[0])?.length,
-  );
+  const filler = fillerIn(description);
+  const rest = description.slice(filler || lengthOf(PREAMBLE, description));
   if (rest.length <= length) return description;
   const when = filler || length < MIN_SPLIT ? -1 : rest.search(WHEN);
   if (when <= length / 2) return startOf(rest, length);
+  const skipped = fillerIn(rest.slice(when));
+  const label = /^[a-z]/i.test(rest[when]) ? "When: " : "Когда: ";
   const use = startOf(
-    rest.slice(when).replace(
-      FILLER,
-      (words) => /^[a-z]/i.test(words) ? "When: " : "Когда: ",
-    ),
+    (skipped ? label : "") + rest.slice(when + skipped),
     length / 2,
   );
   const what = rest.slice(0, when).trimEnd();
@@ -39,6 +46,25 @@ export function shorten(description: string, length: number): string {
     startOf(what, Math.max(length - use.length + 1, length / 3))
   } ${use}`;
   return short.length < length ? startOf(rest, length) : short;
+}
+
+/**
+ * The length of the words with which a sentence says no more than "use this
+ * when". One pattern for them all would take a hook 2 ms to compile.
+ */
+function fillerIn(sentence: string): number {
+  const text = sentence.slice(0, 120).toLowerCase();
+  if (text[0] === "и") return lengthOf(RUSSIAN, text);
+  const use = lengthOf(USE, text);
+  const who = use + lengthOf(WHO, text.slice(use));
+  if (who === use) return 0;
+  const wish = who + lengthOf(WISH, text.slice(who));
+  const end = wish + lengthOf(LINK, text.slice(wish));
+  return end > who ? end : 0;
+}
+
+function lengthOf(start: RegExp, text: string): number {
+  return start.exec(text)?.[0].length ?? 0;
 }
 
 function startOf(text: string, length: number): string {

@@ -1,5 +1,6 @@
 // Turns text in any language into words.
 // Ranges stand in for \p{L}, whose tables take a hook a millisecond to build.
+import { groupBy } from "../text/group_by.ts";
 
 const SPACED = "0-9a-z\\xdf-\\u0dff\\u10a0-\\u177f\\u1d00-\\u1fff";
 /** Thai, Lao, Tibetan, Burmese, Khmer, kana and Han. */
@@ -8,12 +9,8 @@ const UNSPACED = "\\u0e00-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff";
 const WORD = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
 const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
 const IS_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
+const UNIT = new RegExp(`[${SPACED}]+|[${UNSPACED}]`, "g");
 export const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
-
-/** 1 for each UTF-16 unit in `SPACED`. A table is fast before any JIT has run. */
-export const LETTERS: Uint8Array = new Uint8Array(0x10000)
-  .fill(1, 0x30, 0x3a).fill(1, 0x61, 0x7b).fill(1, 0xdf, 0xe00)
-  .fill(1, 0x10a0, 0x1780).fill(1, 0x1d00, 0x2000);
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
 export function fold(text: string): string {
@@ -35,6 +32,29 @@ export function wordsOf(folded: string): string[] {
     }
   }
   return words;
+}
+
+/** How many words folded text has. Each unspaced sign counts as one. */
+export function countWords(folded: string): number {
+  return folded.match(UNIT)?.length ?? 0;
+}
+
+/**
+ * A global pattern for the words, and the unspaced signs, at which folded text
+ * may have one of `starts`. It looks at four letters, so it also finds others.
+ */
+export function wordsStarting(starts: string[]): RegExp {
+  const heads = new Set(starts.map((start) => /^[^+#]{1,4}/.exec(start)![0]));
+  let signs = "";
+  const branches = [];
+  for (const same of groupBy([...heads], (head) => head[0])) {
+    const first = same[0][0];
+    const rests = same.map((head) => head.slice(1)).join("|");
+    if (IS_UNSPACED.test(first)) signs += first;
+    else branches.push(`${first}(?:${rests})`);
+  }
+  const start = branches.join("|") || "[]";
+  return new RegExp(`(?<![${SPACED}])(?:${start})[${SPACED}]*|[${signs}]`, "g");
 }
 
 /** Returns a test of whether a prompt spells out a name, whole. */
