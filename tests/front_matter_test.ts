@@ -294,7 +294,7 @@ test("the usual head reads the same by one pattern as by its fields", () => {
       direct++;
       assert.deepEqual(
         describe(frontMatterOf(head)),
-        { ...usual, hidden: false, pinned: false, faults: [] },
+        { ...usual, more: { hidden: false, pinned: false }, faults: [] },
       );
     }),
     { ...SEEDED, numRuns: 20_000 },

@@ -34,7 +34,7 @@ export function plan(
     sheet.add(skill, summaryOf(skill));
   }
   // A skill that is not named does not exist, so names go first while cheap.
-  if (sheet.fitsNames(ordered, sheet.room / 2)) sheet.addNames(ordered);
+  sheet.addNamesWithin(ordered, sheet.room / 2);
   matches.every((skill) =>
     sheet.add(skill, shorten(summaryOf(skill), MATCH_LENGTH))
   );

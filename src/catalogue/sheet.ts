@@ -5,6 +5,13 @@ import { shorten } from "./shorten.ts";
 /** The description that each skill keeps: `""` for a bare name. */
 export type Plan = Map<Skill, string>;
 
+interface Entry {
+  skill: Skill;
+  description: string;
+  /** How much more room it takes than what the skill has now. */
+  growth: number;
+}
+
 /** Shorter than this, a description says no more than the name. */
 const MIN_LENGTH = 40;
 
@@ -25,17 +32,7 @@ export class Sheet {
 
   /** Returns false, and adds nothing, when there is no room. */
   add(skill: Skill, description: string): boolean {
-    const growth = this.#growth(skill, description);
-    if (growth === 0) return true;
-    const header = this.#dirs.has(skill.dir)
-      ? 0
-      : this.#sizeOf(this.#layout.header(skill.dir, this.#dirs.size === 0));
-    if (growth + header > this.room) return false;
-    this.room -= growth + header;
-    this.#dirs.add(skill.dir);
-    this.#sizes.set(skill, (this.#sizes.get(skill) ?? 0) + growth);
-    this.kept.set(skill, description);
-    return true;
+    return this.#take(this.#price(skill, description));
   }
 
   /** Adds names in order; returns whether all of them went in. */
@@ -43,8 +40,9 @@ export class Sheet {
     return skills.every((skill) => this.kept.has(skill) || this.add(skill, ""));
   }
 
-  fitsNames(skills: Skill[], room: number): boolean {
-    return this.#fits(skills, room, () => "");
+  /** Adds the names if they need no more than `room`, and otherwise none. */
+  addNamesWithin(skills: Skill[], room: number): void {
+    this.#within(room, skills, () => "")?.every((entry) => this.#take(entry));
   }
 
   /**
@@ -54,10 +52,12 @@ export class Sheet {
   describeEvenly(skills: Skill[]): boolean {
     let length = this.#guessLength(skills);
     const text = (skill: Skill) => shorten(summaryOf(skill), length);
-    while (length > MIN_LENGTH && !this.#fits(skills, this.room, text)) {
-      length = Math.max(MIN_LENGTH, Math.floor(length * 0.97));
-    }
-    skills.every((skill) => this.add(skill, text(skill)));
+    let entries;
+    while (
+      length > MIN_LENGTH && !(entries = this.#within(this.room, skills, text))
+    ) length = Math.max(MIN_LENGTH, Math.floor(length * 0.97));
+    if (entries) entries.every((entry) => this.#take(entry));
+    else skills.every((skill) => this.add(skill, text(skill)));
     return skills.every((skill) => this.kept.get(skill) === summaryOf(skill));
   }
 
@@ -83,12 +83,37 @@ export class Sheet {
     return low;
   }
 
-  #fits(skills: Skill[], room: number, text: (s: Skill) => string): boolean {
-    return skills.every((s) => (room -= this.#growth(s, text(s))) >= 0);
+  /** Undefined when together they need more than `room`. */
+  #within(
+    room: number,
+    skills: Skill[],
+    text: (skill: Skill) => string,
+  ): Entry[] | undefined {
+    const entries = [];
+    for (const skill of skills) {
+      const entry = this.#price(skill, text(skill));
+      if ((room -= entry.growth) < 0) return undefined;
+      entries.push(entry);
+    }
+    return entries;
   }
 
-  #growth(skill: Skill, description: string): number {
+  #price(skill: Skill, description: string): Entry {
     const size = this.#sizeOf(this.#layout.entry(skill, description));
-    return Math.max(0, size - (this.#sizes.get(skill) ?? 0));
+    const growth = Math.max(0, size - (this.#sizes.get(skill) ?? 0));
+    return { skill, description, growth };
+  }
+
+  #take({ skill, description, growth }: Entry): boolean {
+    if (growth === 0) return true;
+    const header = this.#dirs.has(skill.dir)
+      ? 0
+      : this.#sizeOf(this.#layout.header(skill.dir, this.#dirs.size === 0));
+    if (growth + header > this.room) return false;
+    this.room -= growth + header;
+    this.#dirs.add(skill.dir);
+    this.#sizes.set(skill, (this.#sizes.get(skill) ?? 0) + growth);
+    this.kept.set(skill, description);
+    return true;
   }
 }

@@ -109,6 +109,27 @@ export function readHead(
   }
 }
 
+/**
+ * Like {@linkcode readHead}, for a path that may be anything. Undefined for all
+ * but a regular file that can be read, and perhaps for a link to one.
+ */
+export function peekHead(
+  path: string,
+  buffer: Uint8Array,
+): Uint8Array | undefined {
+  let file: number | undefined;
+  try {
+    if (deno) return isFile(path) ? readHead(path, buffer) : undefined;
+    // Faster than asking first. A pipe opens at once, and has no position 0.
+    file = fs.openSync(path, fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW);
+    return buffer.subarray(0, fs.readSync(file, buffer, 0, buffer.length, 0));
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) close(file);
+  }
+}
+
 export type OpenFile = Deno.FsFile | number;
 
 export function readInto(file: OpenFile, buffer: Uint8Array): number {
@@ -134,6 +155,7 @@ export function peek(path: string): Stat | undefined {
     return undefined;
   }
 }
+
 /** Like {@linkcode listFolder}; empty for what is missing or refused. */
 export function peekFolder(path: string): FolderEntry[] {
   try {

@@ -67,7 +67,7 @@ export function subjectOf(
     Object.assign(readEntry(front, entry), entry)
   );
   const flow = fields.length === 0 && parseWhole(front).value;
-  const { name, faults, ...described } = describe(front);
+  const { name, description, more, faults } = describe(front);
   const contents = graph.contentsOf(folder)
     .filter(({ path }) => path !== skill.path);
   const files = contents.filter(({ kind }) => kind === "file");
@@ -95,7 +95,8 @@ export function subjectOf(
   );
   return {
     name: name || basename(folder),
-    ...described,
+    description,
+    ...more,
     path: skill.path,
     dir: skill.dir,
     strict,

@@ -12,18 +12,19 @@ const KINSHIP = 0.2;
 export function withKin(matches: Match[], skills: Skill[]): Skill[] {
   if (matches.length === 0) return [];
   const partsOf = ({ name }: Skill) => name.split(/[-_:]/);
-  const families = new Map(
-    matches.slice(0, LEADERS).flatMap(({ skill }) => partsOf(skill)).map((
-      part,
-    ) => [part, [] as Skill[]]),
+  const parts = new Set(
+    matches.slice(0, LEADERS).flatMap(({ skill }) => partsOf(skill)),
   );
-  for (const skill of skills) {
-    for (const part of partsOf(skill)) families.get(part)?.push(skill);
-  }
+  // Most names fail the cheap test, and are never split.
+  const families = [...parts].map((part) =>
+    skills.filter((skill) =>
+      skill.name.includes(part) && partsOf(skill).includes(part)
+    )
+  );
   const scores = new Map(
     matches.map(({ skill, score }) => [skill, score / matches[0].score]),
   );
-  for (const family of families.values()) {
+  for (const family of families) {
     // A large family says little of each member, and one of all skills nothing.
     const gain = KINSHIP * Math.log(skills.length / family.length) /
       Math.log(skills.length + 1);

@@ -14,7 +14,7 @@ export const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
 export function fold(text: string): string {
-  return /[^\0-\x7f]/.test(text)
+  return /[^\0-\x7f–—‘’“”→]/.test(text)
     ? text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "")
     : text.toLowerCase();
 }

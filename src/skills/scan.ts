@@ -72,10 +72,10 @@ export function identify(
   const faults = new Map<Skill, Fault[]>();
   const nameless = new Set<string>();
   const rivals = new Map<string, Skill[]>();
-  for (const { path: folder, name: folderName, dir } of folders) {
+  for (const { path: folder, name: folderName, dir, described } of folders) {
     const path = child(folder, SKILL_FILE);
     try {
-      const { name: given, description, faults: own, ...more } =
+      const { name: given, description, more, faults: own } = described ??
         readDescription(path);
       if (!given) {
         const link = textLink(path);

@@ -1,4 +1,4 @@
-import { readHead } from "../host/read.ts";
+import { peekHead, readHead } from "../host/read.ts";
 import { isMapping } from "../text/mapping.ts";
 import { oneLine } from "../text/one_line.ts";
 import type { Fault } from "./diagnostic.ts";
@@ -40,7 +40,8 @@ export function summaryOf({ description, whenToUse }: Skill): string {
 }
 
 /** What the front matter says of a skill. `name` is empty when it gives none. */
-interface Description extends Omit<Skill, "path" | "dir"> {
+export interface Description extends Pick<Skill, "name" | "description"> {
+  more: Omit<Skill, "name" | "description" | "path" | "dir">;
   faults: Fault[];
 }
 
@@ -49,18 +50,31 @@ const longHead = new Uint8Array(2 * FRONT_MATTER_LIMIT);
 const decoder = new TextDecoder();
 
 /** Reads what a file's front matter says, and little else of the file. */
-export function readDescription(path: string): Description {
-  const head = readHead(path, shortHead);
+export function readDescription(
+  path: string,
+  head: Uint8Array = readHead(path, shortHead),
+): Description {
   const start = upToFence(head);
   const usual = readUsual(decoder.decode(start));
   if (usual) {
     const { name, description } = usual;
-    return { name, description, hidden: false, pinned: false, faults: [] };
+    return {
+      name,
+      description,
+      more: { hidden: false, pinned: false },
+      faults: [],
+    };
   }
   return describe(
     parseFrontMatter(start, head.length < shortHead.length) ??
       parseFrontMatter(readHead(path, longHead)),
   );
+}
+
+/** Like {@linkcode readDescription}; undefined where there may be no such file. */
+export function peekDescription(path: string): Description | undefined {
+  const head = peekHead(path, shortHead);
+  return head && readDescription(path, head);
 }
 
 /** Drops the body, where a clean fence shows its start, to spare decoding it. */
@@ -89,10 +103,12 @@ export function describe(front: FrontMatter): Description {
   return {
     name: name && !isCollection(name.value) ? name.text : "",
     description: description?.text ?? "",
-    hidden: isTrue(readKey(front, "disable-model-invocation")?.value),
-    pinned: isTrue(readKey(front, "metadata.pinned")?.value),
-    ...whenToUse && { whenToUse },
-    ...paths.length > 0 && { paths },
+    more: {
+      hidden: isTrue(readKey(front, "disable-model-invocation")?.value),
+      pinned: isTrue(readKey(front, "metadata.pinned")?.value),
+      ...whenToUse && { whenToUse },
+      ...paths.length > 0 && { paths },
+    },
     faults,
   };
 }

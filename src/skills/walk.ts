@@ -13,6 +13,7 @@ import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
 import { checkoutAt } from "./checkout.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
+import { type Description, peekDescription } from "./skill.ts";
 
 export const SKILL_FILE = "SKILL.md";
 export const MAX_DEPTH = 8;
@@ -40,6 +41,8 @@ export interface Folder {
   depth: number;
   /** May be empty for a skill. */
   entries: FolderEntry[];
+  /** Of its SKILL.md, where finding the file has read it too. */
+  described?: Description;
 }
 
 export interface Walk {
@@ -58,12 +61,13 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   const unsearched: string[] = [];
   let visited = 0;
 
-  // Asking for one file is faster than listing its folder, but proves its exact
+  // Reading one file is faster than listing its folder, but proves its exact
   // name only where letter case counts. That is tried once in each directory.
   let caseCounts: boolean | undefined;
-  function isSurelySkill(path: string): boolean {
-    return isFile(child(path, SKILL_FILE)) &&
-      (caseCounts ??= !isFile(child(path, "sKILL.md")));
+  function isSurelySkill(folder: Folder): boolean {
+    folder.described = peekDescription(child(folder.path, SKILL_FILE));
+    return folder.described !== undefined &&
+      (caseCounts ??= !isFile(child(folder.path, "sKILL.md")));
   }
 
   function visit(
@@ -72,7 +76,9 @@ export function walk(dirs: Directory[], recursive = false): Walk {
     ignores?: Directory["ignores"],
   ): void {
     const { path, dir, depth } = folder;
-    if (depth > 0 && isSurelySkill(path)) return void found.skills.push(folder);
+    if (depth > 0 && isSurelySkill(folder)) {
+      return void found.skills.push(folder);
+    }
     folder.entries = listFolder(path);
     const file = folder.entries.find(({ name }) => name === SKILL_FILE);
     if (file && depth > 0) {

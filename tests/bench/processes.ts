@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
 import { peakOf, race, RUNTIMES } from "./race.ts";
+import { benchRelease } from "./release.ts";
 import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
 import { written } from "./written.ts";
 
@@ -243,9 +244,9 @@ export async function benchProcesses(corpus) {
       : [],
   ]);
   const large = sets.filter(({ count }) => count === 1000);
-  await benchHook(
-    sets.filter(({ title }) => !corpus || title.endsWith("real")),
-  );
+  const best = sets.filter(({ title }) => !corpus || title.endsWith("real"));
+  await benchHook(best);
+  await benchRelease(best);
   await benchStages(
     [100, 1000].map((size) => sets.findLast(({ count }) => count === size)),
   );

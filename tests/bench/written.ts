@@ -3,7 +3,7 @@ import { exec, put, read, ROOT, tree } from "../support.ts";
 import { RUNTIMES } from "./race.ts";
 
 /** The command that `install` or `init` writes, without the shell around it. */
-export function written(set, runtime, command) {
+export function written(set, runtime, command, root = ROOT) {
   const [HOME, bin, name] = [tree(), tree(), runtime.toLowerCase()];
   const cwd = tree({ ".git/": "" });
   exec("cp", ["-Rl", `${set.cwd}/.claude`, cwd]);
@@ -12,7 +12,7 @@ export function written(set, runtime, command) {
   const env = { HOME, PATH: bin };
   exec(`${bin}/${name}`, [
     ...RUNTIMES[runtime].slice(1),
-    `${ROOT}/dist/cli.js`,
+    `${root}/dist/cli.js`,
     ...command.split(" "),
   ], { cwd, env });
   if (isInit) put(cwd, { "skillcat.json": "{}" });
