@@ -14,7 +14,7 @@ export async function bundle(
 
 /** What a hook seldom calls. These modules export only functions. */
 const SELDOM =
-  /^@std\/(?:cli|front-matter|jsonc|path\/windows|text|toml|yaml)\//;
+  /^@std\/(?:cli|front-matter|jsonc|path\/windows|text|toml|yaml)\/|\/glob-to-regexp$/;
 
 const { imports } = JSON.parse(await Deno.readTextFile("deno.json"));
 const seldom = Object.keys(imports).filter((name) => SELDOM.test(name));

@@ -15,6 +15,9 @@ interface Entry {
 /** Shorter than this, a description says no more than the name. */
 const MIN_LENGTH = 40;
 
+/** What a cut text has beyond its length: the rest of a word or two, and ellipses. */
+const OVERRUN = 9;
+
 /** The entries chosen so far. An entry can only grow. */
 export class Sheet {
   readonly kept: Plan = new Map();
@@ -74,8 +77,7 @@ export class Sheet {
       const length = Math.ceil((low + high) / 2);
       let growth = 0;
       for (const { whole, had, bytes } of needs) {
-        // A cut runs on to the end of its word, and gains an ellipsis.
-        growth += Math.max(0, Math.min(whole, length + 6) - had) * bytes;
+        growth += Math.max(0, Math.min(whole, length + OVERRUN) - had) * bytes;
       }
       if (growth <= this.room) low = length;
       else high = length - 1;

@@ -2,140 +2,141 @@
 // English, Russian and Chinese, folded; they hold nothing about any one set of skills.
 
 /** Words of grammar and of courtesy. */
-const FUNCTION_WORDS = `
-  a about above after again against all almost along already also although
-  always am among an and another any anyone anything are aren around as at be
-  because been before being below between both but by can cannot could couldn
-  d did didn do does doesn doing don done down during each either else enough
-  etc even ever every everything few for from further had has hasn have haven
-  having he hello help her here hers hey hi him his how however i if im in
-  instead into is isn it its itself just kind let lets like ll m many may
-  maybe me might mine more most much must my myself need needs neither never
-  no nor not nothing now of off oh ok okay on once one ones only onto or other
-  others our ours out over own per please quite rather re really s same shall
-  she should shouldn since so some someone something still such sure t than
-  thank thanks that the their theirs them then there these they thing things
-  this those though through thus to too under until up upon us ve very via
-  want wanted wants was wasn we well were what whatever when where whether
-  which while who whom whose why will with within without won would wouldn
-  yeah yes yet you your yours а без бы был была были было быть в вам вас весь
-  во вот все всего всех вы где да даваи для до его ее если есть еще же за
-  зачем здесь и из или им их к как какая какие какои когда которая которые
-  которыи кто ли либо меня мне мнои может можешь можно мои моя мы на над надо
-  нам нас наш наша не него нее нет ни них но ну нужен нужна нужно нужны о об
-  он она они оно от очень перед по под пожалуиста помоги после потом почему
-  при привет про с сам свои себя сеичас со спасибо так также такои там те тебя
-  тем теперь то тоже только тот тут ты у уже хочу чем через что чтобы эта эти
-  это этого этои этом этот эту я
-  了 个 也 他 们 你 再 吗 吧 呢 和 在 好 就 帮 很 我 把 是 的 给 请 谢 这 那 都
-`;
+const FUNCTION_WORDS = spaced(`
+a about above after again against all almost along already also although
+always am among an and another any anyone anything are aren around as at be
+because been before being below between both but by can cannot could couldn
+d did didn do does doesn doing don done down during each either else enough
+etc even ever every everything few for from further had has hasn have haven
+having he hello help her here hers hey hi him his how however i if im in
+instead into is isn it its itself just kind let lets like ll m many may
+maybe me might mine more most much must my myself need needs neither never
+no nor not nothing now of off oh ok okay on once one ones only onto or other
+others our ours out over own per please quite rather re really s same shall
+she should shouldn since so some someone something still such sure t than
+thank thanks that the their theirs them then there these they thing things
+this those though through thus to too under until up upon us ve very via
+want wanted wants was wasn we well were what whatever when where whether
+which while who whom whose why will with within without won would wouldn
+yeah yes yet you your yours а без бы был была были было быть в вам вас весь
+во вот все всего всех вы где да даваи для до его ее если есть еще же за
+зачем здесь и из или им их к как какая какие какои когда которая которые
+которыи кто ли либо меня мне мнои может можешь можно мои моя мы на над надо
+нам нас наш наша не него нее нет ни них но ну нужен нужна нужно нужны о об
+он она они оно от очень перед по под пожалуиста помоги после потом почему
+при привет про с сам свои себя сеичас со спасибо так также такои там те тебя
+тем теперь то тоже только тот тут ты у уже хочу чем через что чтобы эта эти
+это этого этои этом этот эту я
+了 个 也 他 们 你 再 吗 吧 呢 和 在 好 就 帮 很 我 把 是 的 给 请 谢 这 那 都
+`);
 
 /** Words that any request to a programmer has, whatever its subject. */
-const WORK_WORDS = `
-  actually add argument back bad better break bug call case change check class
-  code command comment const correct current default delete different
-  directory edit empty end error example exception expect fail false file find
-  first fix folder full function get give go good happen import include issue
-  keep know last line list little log long look make mean message method miss
-  move name new next none null number object old open option output parameter
-  part pass path place print problem put read remove rename replace result
-  return right run say see seem set show simple skill small start stop string
-  take tell test text think time true try turn two type update use user value
-  variable version way work write wrong возьми вывод добавь запусти измени
-  используи исправь код метод новыи ошибка ошибку покажи проверь работает
-  сделаи создаи строка строку тест убери удали фаил фаила фаиле фаилы функцию
-  функция
-  一下 为什 什么 代码 使用 修改 函数 可以 失败 如何 怎么 文件 测试 添加 用户 运行 错误 需要 问题
-`;
+const WORK_WORDS = spaced(`
+actually add argument back bad better break bug call case change check class
+code command comment const correct current default delete different
+directory edit empty end error example exception expect fail false file find
+first fix folder full function get give go good happen import include issue
+keep know last line list little log long look make mean message method miss
+move name new next none null number object old open option output parameter
+part pass path place print problem put read remove rename replace result
+return right run say see seem set show simple skill small start stop string
+take tell test text think time true try turn two type update use user value
+variable version way work write wrong возьми вывод добавь запусти измени
+используи исправь код метод новыи ошибка ошибку покажи проверь работает
+сделаи создаи строка строку тест убери удали фаил фаила фаиле фаилы функцию
+функция
+一下 为什 什么 代码 使用 修改 函数 可以 失败 如何 怎么 文件 测试 添加 用户 运行 错误 需要 问题
+`);
 
 /** Other words in daily use. */
-const EVERYDAY_WORDS = `
-  able accept access account across act action active ad address admin advice
-  age agent alert align allow amount analysis analytics analyze answer api app
-  appear apply approach approve architecture archive area array art article
-  ask asset assign assume attach attempt attribute audio audit author auto
-  automatic available avoid background backup balance bar base basic batch
-  begin behavior best big bill bit black blank block blog blue board body book
-  boot bottom box brainstorm branch brand brief bring broken browse browser
-  budget build bump business button buy cache calendar cancel capture card
-  care carry cart catch category cause cell center certain chain chance
-  channel chapter character chart chat child choice choose city clean cleanup
-  clear cli click client clone close cloud coach collect color column combine
-  come commit common community company compare compile complete complex
-  component compute concept condition config configure confirm conflict
-  connect consider console constant contact contain content context continue
-  control conversation convert copy core cost count course cover crash create
-  critique custom customer cut cycle daily dark dashboard data database date
-  day deal debug decide decision deep define demo depend dependency deploy
-  describe description design detail detect develop development device
-  diagnose diagram diff direct disable discover discuss display doc docs
-  doctor document documentation domain double download draft draw drive drop
-  due duplicate early easy effect element email enable engine ensure enter
-  entire entry environment equal estimate evaluate event exact exist exit
-  expand experiment explain explore export express extend extra extract face
-  fact fall family fast feature feed feedback feel fetch field figure fill
-  filter final finish fit flag flow focus follow font food force form format
-  forward frame free fresh friend front future game gather general generate
-  global goal graph great green grid group grow growth guess guide half hand
-  handle handoff hard head header health hear heavy hide high history hit hold
-  home hook host hour house human icon id idea ignore image implement
-  important improve index info information init initial inline input insert
-  inside inspect install instance interface internal interview investigate
-  item job join jump key label language large late later launch layer layout
-  lead learn least leave left legal length less lesson letter level library
-  license life light limit linear link lint live load local location lock
-  logic login loop lose lot low machine mail main maintain major manage manual
-  map mark market marketing master match math matter max measure media meet
-  meeting member memory mention menu merge middle migrate migration mind
-  minute mobile mock mode model modify module moment money monitor month
-  morning multiple music native near network news nice night node normal note
-  notice notion offer office onboarding operation optimize optional order
-  organize original outline outside overview owner pack package page paint
-  pair panel paper parent parse paste patch pattern pause pay people percent
-  perform performance period person phone photo pick picture piece pipeline
-  plain plan platform play plot plugin point policy polish poor popular port
-  position possible post power practice prefer prepare present press pretty
-  prevent preview previous price pricing private probably process produce
-  product production profile program progress project prompt proper property
-  prototype provide public publish pull purpose push quality query question
-  queue quick quote raise random range rate raw reach ready real reason
-  receive recent record red reduce refactor refer reference refresh regular
-  relate release rely remember remote render repeat reply repo report
-  repository request require research reset resolve resource respond response
-  rest restart restore resume retry reuse revert review rewrite risk role room
-  root round route row rule safe sale sample save scale scan schedule schema
-  school scope score screen script scroll search second secret section secure
-  security select self send sense sentence separate series serve server
-  service session setting setup shape share sheet shell shift ship shop short
-  side sign signal similar single site size skip slack sleep slide slow smart
-  social software solution solve sort sound source space speak spec special
-  specific speed spell spend split stack stage standard state status stay step
-  storage store story strategy stream structure study stuff style subject
-  submit success suggest summarize summary support switch symbol sync system
-  tab table tag talk target task teach team template term terminal theme three
-  throw ticket tidy tip title today todo together token tomorrow tool top
-  topic total touch trace track train transfer translate travel tree trend
-  triage trigger trip trouble trust tune understand undo unit upgrade upload
-  url usage usual valid validate verify video view visit visual voice wait
-  walk warn warning watch water weather web website week weight welcome white
-  whole wide win window word worker workflow world worth wrap year yesterday
-  zero
-`;
+const EVERYDAY_WORDS = spaced(`
+able accept access account across act action active ad address admin advice
+age agent alert align allow amount analysis analytics analyze answer api app
+appear apply approach approve architecture archive area array art article
+ask asset assign assume attach attempt attribute audio audit author auto
+automatic available avoid background backup balance bar base basic batch
+begin behavior best big bill bit black blank block blog blue board body book
+boot bottom box brainstorm branch brand brief bring broken browse browser
+budget build bump business button buy cache calendar cancel capture card
+care carry cart catch category cause cell center certain chain chance
+channel chapter character chart chat child choice choose city clean cleanup
+clear cli click client clone close cloud coach collect color column combine
+come commit common community company compare compile complete complex
+component compute concept condition config configure confirm conflict
+connect consider console constant contact contain content context continue
+control conversation convert copy core cost count course cover crash create
+critique custom customer cut cycle daily dark dashboard data database date
+day deal debug decide decision deep define demo depend dependency deploy
+describe description design detail detect develop development device
+diagnose diagram diff direct disable discover discuss display doc docs
+doctor document documentation domain double download draft draw drive drop
+due duplicate early easy effect element email enable engine ensure enter
+entire entry environment equal estimate evaluate event exact exist exit
+expand experiment explain explore export express extend extra extract face
+fact fall family fast feature feed feedback feel fetch field figure fill
+filter final finish fit flag flow focus follow font food force form format
+forward frame free fresh friend front future game gather general generate
+global goal graph great green grid group grow growth guess guide half hand
+handle handoff hard head header health hear heavy hide high history hit hold
+home hook host hour house human icon id idea ignore image implement
+important improve index info information init initial inline input insert
+inside inspect install instance interface internal interview investigate
+item job join jump key label language large late later launch layer layout
+lead learn least leave left legal length less lesson letter level library
+license life light limit linear link lint live load local location lock
+logic login loop lose lot low machine mail main maintain major manage manual
+map mark market marketing master match math matter max measure media meet
+meeting member memory mention menu merge middle migrate migration mind
+minute mobile mock mode model modify module moment money monitor month
+morning multiple music native near network news nice night node normal note
+notice notion offer office onboarding operation optimize optional order
+organize original outline outside overview owner pack package page paint
+pair panel paper parent parse paste patch pattern pause pay people percent
+perform performance period person phone photo pick picture piece pipeline
+plain plan platform play plot plugin point policy polish poor popular port
+position possible post power practice prefer prepare present press pretty
+prevent preview previous price pricing private probably process produce
+product production profile program progress project prompt proper property
+prototype provide public publish pull purpose push quality query question
+queue quick quote raise random range rate raw reach ready real reason
+receive recent record red reduce refactor refer reference refresh regular
+relate release rely remember remote render repeat reply repo report
+repository request require research reset resolve resource respond response
+rest restart restore resume retry reuse revert review rewrite risk role room
+root round route row rule safe sale sample save scale scan schedule schema
+school scope score screen script scroll search second secret section secure
+security select self send sense sentence separate series serve server
+service session setting setup shape share sheet shell shift ship shop short
+side sign signal similar single site size skip slack sleep slide slow smart
+social software solution solve sort sound source space speak spec special
+specific speed spell spend split stack stage standard state status stay step
+storage store story strategy stream structure study stuff style subject
+submit success suggest summarize summary support switch symbol sync system
+tab table tag talk target task teach team template term terminal theme three
+throw ticket tidy tip title today todo together token tomorrow tool top
+topic total touch trace track train transfer translate travel tree trend
+triage trigger trip trouble trust tune understand undo unit upgrade upload
+url usage usual valid validate verify video view visit visual voice wait
+walk warn warning watch water weather web website week weight welcome white
+whole wide win window word worker workflow world worth wrap year yesterday
+zero
+`);
 
 export type Register = "function" | "work" | "everyday" | "special";
 
 export function registerOf(word: string): Register {
-  if (has(FUNCTION_WORDS, word)) return "function";
+  if (FUNCTION_WORDS.includes(` ${word} `)) return "function";
   const stem = word.replace(/(?:ing|ed|es|ly|er|s)$/, "");
   const forms = stem === word || stem.length < 3
     ? [word]
     : [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1").replace(/i$/, "y")];
-  const isIn = (list: string) => forms.some((form) => has(list, form));
+  const isIn = (list: string) =>
+    forms.some((form) => list.includes(` ${form} `));
   if (isIn(WORK_WORDS)) return "work";
   return isIn(EVERYDAY_WORDS) ? "everyday" : "special";
 }
 
 /** Searching a string for a prompt's few words is faster than building a set. */
-function has(list: string, word: string): boolean {
-  return list.includes(` ${word} `) || list.includes(` ${word}\n`);
+function spaced(list: string): string {
+  return list.replaceAll("\n", " ");
 }

@@ -1,8 +1,8 @@
 // Holds the hook against the first release, which had no projects or settings.
 import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
-import { printTable } from "./measure.ts";
-import { race, RUNTIMES } from "./race.ts";
+import { median, printTable } from "./measure.ts";
+import { runOnce, RUNTIMES } from "./race.ts";
 import { written } from "./written.ts";
 
 const FIRST = "25e7137e17a6bb6d1e9ea801ca69f4236f36d908";
@@ -16,18 +16,35 @@ function buildFirst() {
   return root;
 }
 
+/** So that both builds are read from one file system. */
+function copyOfBuild() {
+  const root = tree();
+  exec("cp", ["-R", `${ROOT}/dist`, `${ROOT}/package.json`, root]);
+  return root;
+}
+
+/** The median over pairs of runs, which the machine's load moves least. */
+async function ratioOf(runtime, a, b) {
+  const ratios = [];
+  for (let round = 0; round <= 81; round++) {
+    ratios.push(
+      (await runOnce(runtime, a)).ms / (await runOnce(runtime, b)).ms,
+    );
+  }
+  return median(ratios.slice(1));
+}
+
 export async function benchRelease(sets) {
-  const roots = { now: ROOT, first: buildFirst() };
+  const roots = [copyOfBuild(), buildFirst()];
   const runtimes = Object.keys(RUNTIMES);
   const ways = {
     "as installed": (set, on, root) =>
       written(set, on, "install claude-code", root),
-    "the bare file": ({ cwd, prompt }, on, root) => ({
+    "the bare file": ({ cwd, prompt }, _on, root) => ({
       cwd,
       args: [`${root}/dist/hooks/claude-code.js`],
       input: JSON.stringify({ cwd, prompt }),
       shows: /shortened/,
-      on: [on],
     }),
   };
   const rows = [];
@@ -35,11 +52,8 @@ export async function benchRelease(sets) {
     for (const [way, jobOf] of Object.entries(ways)) {
       const cells = [];
       for (const on of runtimes) {
-        const t = await race(61, {
-          now: jobOf(set, on, roots.now),
-          first: jobOf(set, on, roots.first),
-        });
-        cells.push(`${(t("now", on) / t("first", on)).toFixed(2)}×`);
+        const [now, first] = roots.map((root) => jobOf(set, on, root));
+        cells.push(`${(await ratioOf(on, now, first)).toFixed(2)}×`);
       }
       rows.push([set.title, way, ...cells]);
     }
