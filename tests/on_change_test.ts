@@ -106,7 +106,79 @@ test("in any doubt the catalogue goes", () => {
   }
 
   const gemini = conversation("gemini", small());
-  for (const _turn of [1, 2]) assert.match(gemini(), SENT);
+  for (
+    const transcript_path of [undefined, undefined, tree(), "/none", "/none"]
+  ) {
+    assert.match(gemini({ transcript_path }), SENT);
+  }
+});
+
+/** Like `conversation`, with the transcript that Gemini CLI keeps. */
+function inGemini(dir = small()) {
+  const say = conversation("gemini", dir);
+  const transcript_path = `${tree({ "chat.jsonl": "{}\n" })}/chat.jsonl`;
+  fs.chmodSync(transcript_path.replace(/[^/]*$/, ""), 0o755);
+  const log = (row) =>
+    fs.appendFileSync(transcript_path, `${JSON.stringify(row)}\n`);
+  let turns = 0;
+  const turn = () => {
+    const text = say({ transcript_path });
+    const context = text
+      ? [{ text: `<hook_context>${text}</hook_context>` }]
+      : [];
+    log({
+      id: `m${++turns}`,
+      type: "user",
+      content: [{ text: "hi" }, ...context],
+    });
+    return SENT.test(text);
+  };
+  return { turn, log, say: () => say({ transcript_path }), transcript_path };
+}
+
+test("in Gemini CLI, the catalogue goes again once the transcript shows it gone", () => {
+  const dir = small();
+  const { turn, log } = inGemini(dir);
+  assert.deepEqual([turn(), turn()], [true, false]);
+  log({ $set: { lastUpdated: "now" } });
+  log({ $patch: { removeIds: ["m2"], orderIds: ["m1"] } });
+  log({
+    id: "t",
+    type: "gemini",
+    content: '{"$rewindTo":"m1"}'.repeat(150_000),
+  });
+  assert.equal(turn(), false);
+  log({ $patch: { removeIds: ["m1"] } });
+  assert.deepEqual([turn(), turn()], [true, false]);
+
+  // After a change, it is the newer copy that must stay.
+  put(dir, { "new/SKILL.md": skill("new", "Just added") });
+  assert.equal(turn(), true);
+  log({ $patch: { removeIds: ["m4"] } });
+  assert.equal(turn(), false);
+  log({ $patch: { removeIds: ["m6"] } });
+  assert.equal(turn(), true);
+});
+
+test("in Gemini CLI, a transcript that cannot be followed brings the catalogue", () => {
+  const { turn, log, say, transcript_path } = inGemini();
+  // The prompt that had it was blocked, and never reached the history.
+  assert.match(say(), SENT);
+  assert.equal(turn(), true);
+  for (
+    const spoil of [
+      () => log({ $rewindTo: "m1" }),
+      () => log({ $set: { messages: [] } }),
+      () => log({ $unheardOf: true }),
+      () => fs.appendFileSync(transcript_path, '{"$patch":{"remo\n'),
+      () => log({ id: "t", content: "x".repeat(9e6) }),
+      () => fs.truncateSync(transcript_path, 3),
+    ]
+  ) {
+    assert.equal(turn(), false);
+    spoil();
+    assert.equal(turn(), true, String(spoil));
+  }
 });
 
 test("state is private, apart for parallel conversations, and pruned", async () => {

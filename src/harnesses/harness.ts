@@ -30,6 +30,8 @@ export interface Call {
   /** The working directory, or each root of a workspace. */
   folders: string[];
   conversation?: string;
+  /** The path of its log. */
+  transcript?: string;
   /** A subagent's history is not the conversation's. */
   isSubagent: boolean;
   /** At the start: the history is the one that we have already added to. */
@@ -63,8 +65,14 @@ export interface Harness {
   promptsInSubagents?: true;
   /** Each turn's text stays in the history. */
   pilesUp: boolean;
-  /** The event that tells of a compaction; `--on-change` needs one. */
-  compactionSignal?: "start" | "compaction";
+  /** What tells of a compaction: one of two events, or its transcript. `--on-change` needs one. */
+  compactionSignal?: "start" | "compaction" | "transcript";
+  /**
+   * Gets the rows that the transcript has gained, and the id of the message with
+   * our text. With no id, that message is among the rows. Returns its id, or
+   * undefined when the history may not have it.
+   */
+  followMessage?(rows: string[], id?: string): string | undefined;
   /** It compacts after the prompt's hook, and so drops that turn's text. */
   compactsLate?: true;
   /** Text added at the start is not part of the history, so a resume loses it. */
@@ -169,6 +177,15 @@ export const CLAUDE_EVENTS = {
 
 /** Its skills are among the personal ones, whichever harness asks. */
 export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };
+
+/** The event whose entry tells a hook of a compaction. */
+export function signalEvent(
+  { events, compactionSignal }: Harness,
+): string | undefined {
+  return compactionSignal === "transcript"
+    ? undefined
+    : compactionSignal && events[compactionSignal];
+}
 
 /** Harnesses tell the model of a finished background task through a prompt. */
 export function isNotice(prompt = ""): boolean {

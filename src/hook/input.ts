@@ -51,6 +51,7 @@ export function understand(harness: Harness, payload: Payload): Call {
     prompt: textAt(payload, "prompt"),
     folders: [textAt(payload, "cwd") || "."],
     conversation: textAt(payload, "session_id"),
+    transcript: textAt(payload, "transcript_path"),
     isSubagent: Boolean(payload.agent_id),
     isResumed: payload.source === "resume",
     ...harness.readCall?.(payload),

@@ -12,6 +12,10 @@ export interface Memory {
   described?: string[];
   /** The names of those that have been suggested to it. */
   suggested?: string[];
+  /** Where only a transcript tells of compaction: how much of which has been read. */
+  read?: { path: string; size: number };
+  /** The id there of the message that has the catalogue, once it has been seen. */
+  message?: string;
 }
 
 const MAX_AGE = 7 * 24 * 3600 * 1000;

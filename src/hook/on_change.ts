@@ -27,7 +27,8 @@ export function news(
   );
   if (memory.skills !== skills) {
     const { text, cut } = fitBeside(reserved, catalogue, options);
-    return [text, { ...memory, skills, described: cut && describedIn(cut) }];
+    const described = cut && describedIn(cut);
+    return [text, { ...memory, skills, described, message: undefined }];
   }
 
   // A suggestion describes the skill that the prompt needs by itself.

@@ -16,6 +16,7 @@ import {
 import { type Memory, memoryPath, prune, recall, remember } from "./memory.ts";
 import { news } from "./on_change.ts";
 import { prepareAs, type Role } from "./rivals.ts";
+import { caughtUp } from "./transcript.ts";
 import { warn, warnOfFaults, warnOfSettings } from "./warn.ts";
 
 /** The text for a command hook. */
@@ -44,7 +45,10 @@ export function answer(
   const isOnce = Boolean(options.onChange && harness.compactionSignal && path);
   const isFresh = moment === "compaction" ||
     (moment === "start" && !call.isResumed);
-  const memory = path && !isFresh ? recall(path) : {};
+  const recalled = path && !isFresh ? recall(path) : {};
+  const memory = isOnce && harness.compactionSignal === "transcript"
+    ? caughtUp(recalled, harness, call.transcript)
+    : recalled;
   // The plugin has the same entries for two harnesses.
   const isSignal = options.signalOnly ||
     (role === "plugin" && moment === "start" && !harness.compactsLate);
@@ -67,7 +71,7 @@ export function answer(
     ? news(memory, injection, reserved)
     : [undefined, memory];
   // Where nothing can be written, a compaction cannot have been recorded either.
-  const isKept = path && keep(path, { ...known, suggested }, memory);
+  const isKept = path && keep(path, { ...known, suggested }, recalled);
   return (isKept && fresh !== undefined
     ? fresh
     : fitBeside(reserved, catalogue, options).text) + hints;

@@ -130,6 +130,22 @@ export function peekHead(
   }
 }
 
+/** The bytes of a regular file from `start` up to `end`. */
+export function readPart(path: string, start: number, end: number): Uint8Array {
+  const buffer = new Uint8Array(end - start);
+  const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
+  try {
+    if (typeof file !== "number") file.seekSync(start, deno!.SeekMode.Start);
+    const size = typeof file === "number"
+      ? fs.readSync(file, buffer, 0, buffer.length, start)
+      : readInto(file, buffer);
+    if (size === buffer.length) return buffer;
+    throw new Error(`Cannot read ${path}: it ends early`);
+  } finally {
+    close(file);
+  }
+}
+
 export type OpenFile = Deno.FsFile | number;
 
 export function readInto(file: OpenFile, buffer: Uint8Array): number {

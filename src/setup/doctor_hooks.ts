@@ -1,6 +1,6 @@
 // What doctor says of each set-up of a harness.
 import { visible } from "../catalogue/render.ts";
-import type { Harness } from "../harnesses/harness.ts";
+import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { DEFAULT_BUDGET, type Injection } from "../hook/injection.ts";
 import type { Setup } from "../hook/setups.ts";
 import { isInside } from "../host/paths.ts";
@@ -172,7 +172,7 @@ function* checkEvents(
   setup: Setup,
   { options }: Injection,
 ): Generator<Detail> {
-  const { events, formerEvent, compactionSignal } = harness;
+  const { events, formerEvent } = harness;
   const lacks = (...names: (string | undefined)[]) =>
     !setup.entries.some(({ event }) => names.includes(event));
   if (setup.entries.length === 0) return;
@@ -181,8 +181,7 @@ function* checkEvents(
   if (lacks(main, formerEvent)) {
     yield [`It has no entry for ${main}. ${again}`, true];
   }
-  const signal = options.onChange && compactionSignal &&
-    events[compactionSignal];
+  const signal = options.onChange && signalEvent(harness);
   if (signal && lacks(signal)) {
     yield [
       `It has no entry for ${signal}, so a compaction loses the catalogue. ${again}`,

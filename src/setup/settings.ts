@@ -1,5 +1,5 @@
 // Puts a hook into a harness's settings file, whatever its shape, or takes it out.
-import type { Harness } from "../harnesses/harness.ts";
+import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/injection.ts";
 import { COMMITTED_HOOK, type Hook, recognise } from "../hook/setups.ts";
 import { isWindows } from "../host/runtime.ts";
@@ -97,12 +97,13 @@ export function itemsFor(
   const item = itemOf();
   const items: Items = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
-  if (!compactionSignal) return items;
+  const signal = signalEvent(harness);
+  if (!signal) return items;
 
   // The settings may turn --on-change on later, so a compaction is always told.
   const isPlain = args.includes("--on-change") ||
     compactionSignal === "compaction";
-  items[events[compactionSignal]!] = isPlain
+  items[signal] = isPlain
     ? item
     : { matcher: "compact", ...compactsLate ? item : itemOf(SIGNAL_ONLY) };
   return items;

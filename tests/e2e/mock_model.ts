@@ -73,12 +73,13 @@ function chat(_request, _tokens, tool) {
   return [{ id: "c1", choices: [choice] }, "[DONE]"];
 }
 
-function gemini(_request, _tokens, tool) {
+function gemini(_request, tokens, tool) {
   const part = tool
     ? { functionCall: { name: tool.name, args: tool.input } }
     : { text: "ok" };
   const content = { role: "model", parts: [part] };
-  return [{ candidates: [{ content, finishReason: "STOP" }] }];
+  const usageMetadata = { promptTokenCount: tokens };
+  return [{ candidates: [{ content, finishReason: "STOP" }], usageMetadata }];
 }
 
 const APIS = {
@@ -86,6 +87,7 @@ const APIS = {
   "/v1/responses": responses,
   "/v1/chat/completions": chat,
   ":streamGenerateContent": gemini,
+  ":generateContent": gemini,
 };
 
 function textsOf(value) {
@@ -105,7 +107,9 @@ export function startModel() {
     model.requests.push(textsOf(body).join("\n"));
     const { tokens = 10, tool } = model.answers.shift() ?? {};
     model.lastBody = body;
-    const events = APIS[api](body, tokens, tool).map((event) =>
+    const answer = APIS[api](body, tokens, tool);
+    if (api === ":generateContent") return Response.json(answer[0]);
+    const events = answer.map((event) =>
       (event.type ? `event: ${event.type}\n` : "") +
       `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`
     );

@@ -116,6 +116,23 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
 }
 
 scenario(
+  "gemini",
+  "--on-change learns of a compaction from the transcript",
+  async (at) => {
+    const settings = ".gemini/settings.json";
+    put(at.project, { [settings]: '{"model":{"compressionThreshold":0.01}}' });
+    await at.install("--on-change");
+    await at.turn("first-prompt");
+    assert.equal(copies(await at.turn("long-prompt ".repeat(5000).trim())), 1);
+    // It compacts after this prompt's hook has run.
+    const compacted = await at.turn("third-prompt");
+    assert.ok(!compacted.includes("first-prompt"), "it did not compact");
+    assert.equal(copies(await at.turn("fourth-prompt")), 1);
+    assert.equal(copies(await at.turn("fifth-prompt")), 1);
+  },
+);
+
+scenario(
   "claude-code",
   "its notice of a background task gets nothing",
   async (at, model) => {

@@ -1,21 +1,16 @@
 // A committed set-up in a clone, and the plugins.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { HARNESSES } from "../../../src/harnesses/all.ts";
 import { commitAll, git, put, ROOT, skill, tree } from "../../support.ts";
 import { copies, scenario, setUp } from "../conversation.ts";
 import { DRIVERS } from "../drivers.ts";
 
 const ZOO = { "kit/zoo/SKILL.md": skill("zoo", "Feeds giraffes and zebras") };
 
-async function expectCatalogueSilenceSuggestion(
-  at,
-  { pilesUp, compactionSignal },
-) {
+async function expectCatalogueSilenceSuggestion(at) {
   assert.equal(copies(await at.turn("first-prompt", { isNew: true })), 1);
   const second = await at.turn("thanks a lot");
-  // Gemini CLI signals no compaction, so it gets the catalogue on each turn.
-  assert.equal(copies(second), pilesUp && !compactionSignal ? 2 : 1);
+  assert.equal(copies(second), 1);
   assert.ok(!second.includes("may fit"));
   const third = await at.turn("time to feed the giraffes");
   assert.equal(
@@ -42,7 +37,6 @@ for (const name of Object.keys(DRIVERS)) {
 
       await expectCatalogueSilenceSuggestion(
         setUp(name, model, clone),
-        HARNESSES[name],
       );
       assert.equal(git(clone, "status", "--porcelain"), "");
     },
@@ -83,10 +77,10 @@ for (const [name, commands] of Object.entries(ADD_PLUGIN)) {
         await at.skillcat("doctor"),
         new RegExp(`ok +${name}: installed as a plugin`),
       );
-      await expectCatalogueSilenceSuggestion(at, HARNESSES[name]);
+      await expectCatalogueSilenceSuggestion(at);
       await at.skillcat("init", name);
       await at.skillcat("install", name, "--user");
-      await expectCatalogueSilenceSuggestion(at, HARNESSES[name]);
+      await expectCatalogueSilenceSuggestion(at);
     },
   );
 }
