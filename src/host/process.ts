@@ -67,7 +67,12 @@ export function write(stream: "stdout" | "stderr", text: string): void {
 export function terminal(
   stream: "stdout" | "stderr",
 ): { columns: number; colour: boolean } | undefined {
-  if (!(deno ? deno[stream].isTerminal() : globalThis.process[stream].isTTY)) {
+  // Setting up a stream takes Bun and Node several milliseconds.
+  const isTerminal = deno
+    ? deno[stream].isTerminal()
+    : fs.fstatSync(stream === "stdout" ? 1 : 2).isCharacterDevice() &&
+      globalThis.process[stream].isTTY;
+  if (!isTerminal) {
     return undefined;
   }
   const { columns } = deno ? deno.consoleSize() : globalThis.process[stream];

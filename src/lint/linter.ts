@@ -122,6 +122,7 @@ export class Linter {
       .flatMap((ids) =>
         typeof ids === "string" ? ids.match(/[^\s,]+/g) ?? [] : []
       );
+    if (ignored.length === 0) return found;
     const ids = RULES.map(({ id }) => id);
     // What only another run would find, with its own rules or options, may stay.
     const isIdle = (id: string) =>

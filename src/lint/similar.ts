@@ -24,18 +24,26 @@ export function findSimilar(skills: readonly Skill[]): Map<string, Skill> {
 }
 
 function numbered(skills: Skill[]): Text[] {
+  const words = new Map<string, { count: number; id: number }>();
+  const wordOf = (text: string) => {
+    let word = words.get(text);
+    if (!word) words.set(text, word = { count: 0, id: 0 });
+    word.count++;
+    return word;
+  };
   const lists = skills.map(({ description }) => wordsOf(fold(description)));
-  const counts = new Map<string, number>();
-  for (const list of lists) {
-    for (const word of list) counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-  const ids = new Map(
-    [...counts].sort((a, b) => a[1] - b[1]).map(([word], id) => [word, id]),
+  const counted = lists.map((list) => list.map(wordOf));
+  [...words.values()].sort((a, b) => a.count - b.count).forEach((word, id) =>
+    word.id = id
   );
   return lists.map((list, at) => ({
     skill: skills[at],
     list,
-    ids: new Int32Array(new Set(list.map((word) => ids.get(word)!))).sort(),
+    ids: new Int32Array(counted[at].map(({ id }) => id)).sort().filter((
+      id,
+      at,
+      ids,
+    ) => id !== ids[at - 1]),
   }));
 }
 

@@ -67,10 +67,10 @@ function misnamed(
   const names = folder.entries.map(({ name }) => name).sort(compare);
   if (names.includes(SKILL_FILE)) return [];
   return names.flatMap((name) => {
-    const path = child(folder.path, name);
     const isSame = SAME_NAME.test(name);
     const isLoose = !isSame && isHome && /^(?!readme|index).*\.md$/i.test(name);
     if (!isSame && !isLoose && !CLOSE_NAME.test(name)) return [];
+    const path = child(folder.path, name);
     try {
       if (stat(path)?.kind !== "file") return [];
       const read = readDescription(path);

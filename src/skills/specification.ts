@@ -27,7 +27,9 @@ const MAX_TOKENS = 5000;
 
 /** How a body is too long; undefined when it is not. */
 export function excess(body: string): string | undefined {
-  const lines = body.trim().split("\n").length;
+  const text = body.trim();
+  let lines = 1;
+  for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) lines++;
   const tokens = estimateTokens(byteLength(body));
   return lines > MAX_LINES
     ? `${lines} lines; the advice is ${MAX_LINES}`

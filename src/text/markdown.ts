@@ -11,9 +11,17 @@ const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})\s*([\w-]*)/;
 
 /** Tells prose from code blocks and HTML comments. */
 export function classify(lines: string[]): Line[] {
+  return lines.map(classifier());
+}
+
+/** Only a line with one of these can start or end a block. */
+export const BLOCK_SIGN = /```|~~~|<!--|-->/g;
+
+/** Returns a function that takes lines in order. It may skip those with no {@linkcode BLOCK_SIGN}. */
+export function classifier(): (text: string) => Line {
   let open: { mark: string; language: string; indent: number } | undefined;
   let isInComment = false;
-  return lines.map((text): Line => {
+  return (text) => {
     // The pattern needs a bound, and no fence is this long.
     const [whole, mark, language] =
       /```|~~~/.test(text) && FENCE.exec(text.slice(0, 200)) || [];
@@ -28,5 +36,5 @@ export function classify(lines: string[]): Line[] {
       return { text, kind: "comment", language: "" };
     } else if (mark) open = { mark, language: language.toLowerCase(), indent };
     return { text, kind: mark ? "fence" : "prose", language: "" };
-  });
+  };
 }

@@ -1,17 +1,7 @@
-/** The matches of a sticky pattern, tried only where the faster `start` finds something. */
-export function matchesAt(
-  text: string,
-  start: RegExp,
-  pattern: RegExp,
-): RegExpExecArray[] {
+/** The matches of a global pattern that is never empty. `matchAll` copies the pattern each time. */
+export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
   const matches = [];
-  start.lastIndex = 0;
-  for (let found; (found = start.exec(text));) {
-    pattern.lastIndex = found.index;
-    const match = pattern.exec(text);
-    if (!match) continue;
-    matches.push(match);
-    start.lastIndex = pattern.lastIndex;
-  }
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) matches.push(match);
   return matches;
 }

@@ -1,5 +1,6 @@
 // Credentials in the formats that their issuers publish.
 import { digest } from "./digest.ts";
+import { matchesIn } from "./matches.ts";
 
 const FORMATS = {
   "an AWS access key": "(?:AKIA|ASIA)[A-Z2-7]{16}",
@@ -40,12 +41,13 @@ export function findSecrets(
 ): { index: number; kind: string; start: string; print: string }[] {
   const found = new Map<number, RegExpExecArray>();
   for (const [from, to] of longRuns(text)) {
-    // The header of a private key stands before its run.
-    const start = Math.max(0, from - 90);
-    for (const match of text.slice(start, to).matchAll(SECRET)) {
+    // The header of a private key stands before its run, which has 40 characters.
+    const start = to - from < 40 ? from : Math.max(0, from - 90);
+    for (const match of matchesIn(text.slice(start, to), SECRET)) {
       found.set(start + match.index, match);
     }
   }
+  if (found.size === 0) return [];
   return [...found].sort(([a], [b]) => a - b).filter(([index, [secret]]) => {
     // "Example:" may also be the line above.
     const lines = text.slice(Math.max(0, index - 200), index).split("\n")

@@ -1,6 +1,6 @@
 const encoder = new TextEncoder();
 
-const scratch = new Uint8Array(8192);
+const scratch = new Uint8Array(64 * 1024);
 
 /** Size in UTF-8. */
 export function byteLength(text: string): number {

@@ -1,5 +1,5 @@
 // Links whose file or heading is gone, in any page of a skill.
-import { dirname, relative, resolve } from "../../host/paths.ts";
+import { relative, resolve } from "../../host/paths.ts";
 import { peek } from "../../host/read.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
@@ -32,6 +32,10 @@ export function deadLinks(skill: Subject): DeadLink[] {
 
 function findDead(skill: Subject): DeadLink[] {
   const { pages, folder, contents } = skill;
+  const linking = pages.filter(({ page, links }) =>
+    links.length > 0 && !SPECIMEN.test(page.name)
+  );
+  if (linking.length === 0) return [];
   const there = new Set([
     SKILL_FILE,
     ".",
@@ -47,17 +51,15 @@ function findDead(skill: Subject): DeadLink[] {
     brokenMentions(skill).map(({ path }) => [path, undefined]),
   );
 
-  for (
-    const { page, links } of pages.filter(({ page }) =>
-      !SPECIMEN.test(page.name)
-    )
-  ) {
-    const base = dirname(resolve(folder, page.name));
+  for (const { page, links } of linking) {
+    const base = page.name.slice(0, page.name.lastIndexOf("/") + 1);
+    const targetOf = (path: string) =>
+      there.has(base + path)
+        ? base + path
+        : (relative(folder, resolve(folder, base, path)) || ".").normalize();
     for (const { path, anchor, offset } of links) {
       if (isAbsolute(path) || isPlaceholderPath(path + anchor)) continue;
-      const target = path
-        ? (relative(folder, resolve(base, path)) || ".").normalize()
-        : page.name.normalize();
+      const target = path ? targetOf(path) : page.name.normalize();
       const report = (key: string, more: Partial<DeadLink>) => {
         const spot = page.at(offset);
         if (isLive(spot) && !dead.has(key)) {

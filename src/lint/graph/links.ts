@@ -15,21 +15,15 @@ const INLINE =
 const DEFINED =
   /(?<=(?:^|\n) {0,3}\[[^^\]\n][^\]\n]{0,99})\]: {1,9}(\S{1,300})(?= {1,9}["'(]|\n|$)/y;
 const IN_TAG =
-  /="(?<=<(?:img|a)\s[^<>\n]{0,300}?(?<=src|href)=")([^"\n]{1,300})"/y;
+  /="(?<=src="|href=")(?<=<(?:img|a)\s[^<>\n]{0,300}?=")([^"\n]{1,300})"/y;
+
+const SIGNS = [["](", INLINE], ["]: ", DEFINED], ['="', IN_TAG]] as const;
 
 /** In code too, where link syntax is only an example: see {@linkcode isLive}. */
 export function linksIn({ text }: Page): Link[] {
   const links: Link[] = [];
   // Finding a fixed text is many times faster than searching with the pattern.
-  for (
-    const [sign, pattern] of [["](", INLINE], ["]: ", DEFINED], [
-      '="',
-      IN_TAG,
-    ]] as const
-  ) {
-    if (
-      pattern === IN_TAG && !text.includes("<a ") && !text.includes("<img ")
-    ) continue;
+  for (const [sign, pattern] of SIGNS) {
     for (
       let at = text.indexOf(sign);
       at >= 0;

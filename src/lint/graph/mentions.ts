@@ -77,8 +77,8 @@ export function mentionsIn(
       before: text.slice(Math.max(0, column - 120), column),
       after: text.slice(column + length, column + length + 120),
       neighbours: [
-        page.lines[index - 1]?.text.slice(-120) ?? "",
-        page.lines[index + 1]?.text.slice(0, 120) ?? "",
+        page.line(index - 1).slice(-120),
+        page.line(index + 1).slice(0, 120),
       ],
     });
   };

@@ -1,5 +1,7 @@
 // One Markdown file of a skill. Each view of it is made once, and only if asked for.
-import { classify, type Line } from "../../text/markdown.ts";
+import { BLOCK_SIGN, classifier, type Line } from "../../text/markdown.ts";
+import { matchesIn } from "../../text/matches.ts";
+import { anchorsOf } from "./anchors.ts";
 
 export class Page {
   /** From the skill's folder, with `/`. */
@@ -7,10 +9,11 @@ export class Page {
   /** With LF line ends. For `SKILL.md`, the body. */
   readonly text: string;
   readonly firstLine: number;
-  #lines?: Line[];
+  #kinds?: Kind[];
   #starts?: number[];
   #anchors?: Set<string>;
-  readonly #spans = new Map<number, (offset: number) => boolean>();
+  /** Of the last line that was asked for. A long line may be asked for many times. */
+  #spans?: { index: number; edges: number[] };
 
   constructor(name: string, text: string, firstLine = 1) {
     this.name = name;
@@ -18,26 +21,35 @@ export class Page {
     this.firstLine = firstLine;
   }
 
-  get lines(): Line[] {
-    return this.#lines ??= classify(this.text.split("\n"));
+  /** The text of a line; empty for one that is not there. */
+  line(index: number): string {
+    const starts = this.#lineStarts();
+    return index < 0 || index + 1 >= starts.length
+      ? ""
+      : this.text.slice(starts[index], starts[index + 1] - 1);
   }
 
-  /** Where an offset lies. `index` is its line's in {@linkcode lines}. */
+  /** Calls `visit` for each line of prose that is not empty. */
+  eachProse(visit: (text: string, index: number) => void): void {
+    this.#lineKinds().forEach(({ kind }, index) => {
+      const text = kind === "prose" && this.line(index);
+      if (text) visit(text, index);
+    });
+  }
+
+  /** Where an offset lies. */
   at(offset: number): Spot {
-    let next = 0;
-    const starts = this.#starts ??= this.lines.map(({ text }) =>
-      (next += text.length + 1) - text.length - 1
-    );
-    let [index, end] = [0, starts.length];
-    while (end - index > 1) {
-      const middle = (index + end) >> 1;
-      if (starts[middle] <= offset) index = middle;
-      else end = middle;
+    const index = this.#indexAt(offset);
+    const { kind, language } = this.#lineKinds()[index];
+    const [text, column] = [
+      this.line(index),
+      offset - this.#lineStarts()[index],
+    ];
+    if (kind === "prose" && this.#spans?.index !== index) {
+      this.#spans = { index, edges: spanEdges(text) };
     }
-    const { text, kind, language } = this.lines[index];
-    const column = offset - starts[index];
-    if (!this.#spans.has(index)) this.#spans.set(index, codeSpans(text));
-    const isInSpan = this.#spans.get(index)!(column);
+    const isInSpan = kind === "prose" &&
+      countUpTo(this.#spans!.edges, column) % 2 === 1;
     return {
       index,
       line: this.firstLine + index,
@@ -58,63 +70,75 @@ export class Page {
   }
 
   get anchors(): Set<string> {
-    if (this.#anchors) return this.#anchors;
-    const anchors = this.#anchors = new Set<string>();
-    const counts = new Map<string, number>();
-    this.lines.forEach(({ text, kind }, at) => {
-      if (kind !== "prose") return;
-      for (
-        const [, id] of text.matchAll(
-          /(?:\b(?:id|name)=["']?|\{#)([^\s"'<>{}]{1,200})/g,
-        )
-      ) anchors.add(id.toLowerCase());
-      const isUnderlined = text.trim() &&
-        /^ {0,3}(?:=+|-+) *$/.test(this.lines[at + 1]?.text ?? "");
-      const title = /^[ >]{0,9}(?:[-*] )?#{1,6}[ \t](.*)|^<h\d[^>]*>(.*)/.exec(
-        text.slice(0, 500),
-      )?.slice(1).join("") ?? (isUnderlined && text.slice(0, 500));
-      if (!title) return;
-      const slug = slugOf(title);
-      const count = counts.get(slug) ?? 0;
-      counts.set(slug, count + 1);
-      anchors.add(count > 0 ? `${slug}-${count}` : slug);
-    });
-    return anchors;
+    return this.#anchors ??= anchorsOf(this);
+  }
+
+  /** With one more, for where a line after the last would start. */
+  #lineStarts(): number[] {
+    if (this.#starts) return this.#starts;
+    const { text } = this;
+    const starts = [0];
+    for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) starts.push(at);
+    starts.push(text.length + 1);
+    return this.#starts = starts;
+  }
+
+  #indexAt(offset: number): number {
+    return countUpTo(this.#lineStarts(), offset) - 1;
+  }
+
+  /** Few lines have a sign of a block, and those between are like an empty one. */
+  #lineKinds(): Kind[] {
+    if (this.#kinds) return this.#kinds;
+    const kinds: Kind[] = Array(this.#lineStarts().length - 1);
+    const classify = classifier();
+    let done = 0;
+    for (const sign of matchesIn(this.text, BLOCK_SIGN)) {
+      const index = this.#indexAt(sign.index);
+      if (index < done) continue;
+      kinds.fill(classify(""), done, index);
+      kinds[index] = classify(this.line(index));
+      done = index + 1;
+    }
+    return this.#kinds = kinds.fill(classify(""), done);
   }
 }
 
+type Kind = Omit<Line, "text">;
+
 export interface Spot extends Line {
+  /** Of the line in the page, from 0. */
   index: number;
   line: number;
   column: number;
-  /** Between backticks. */
+  /** In prose, between backticks. */
   isInSpan: boolean;
 }
 
-function slugOf(title: string): string {
-  const shown = title.trim().replace(/ #+$/, "").split("`").map((part, at) =>
-    at % 2 ? part : part.replace(
-      /!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<\/?[a-z][^>]*>|&\w+;/gi,
-      "",
-    ).replace(/(?<!\w)(__?)(\S.*?)\1(?!\w)/g, "$2")
-  );
-  return shown.join("").trim().normalize().toLowerCase().replace(
-    /[^\p{L}\p{M}\p{N}_ -]|\ufe0f/gu,
-    "",
-  ).replaceAll(" ", "-");
+/** Where each span between backticks opens, and where it closes. */
+function spanEdges(text: string): number[] {
+  const edges: number[] = [];
+  let open = 0;
+  for (let start = text.indexOf("`"); start >= 0;) {
+    let end = start + 1;
+    while (text[end] === "`") end++;
+    if (open === 0 || open === end - start) {
+      edges.push(start);
+      open = open === 0 ? end - start : 0;
+    }
+    start = text.indexOf("`", end);
+  }
+  if (open > 0) edges.pop();
+  return edges;
 }
 
-/** Returns a test of whether an offset is between backticks. */
-function codeSpans(text: string): (offset: number) => boolean {
-  if (!text.includes("`")) return () => false;
-  const isCode = new Uint8Array(text.length);
-  let open: RegExpExecArray | undefined;
-  for (const run of text.matchAll(/`+/g)) {
-    if (!open) open = run;
-    else if (run[0] === open[0]) {
-      isCode.fill(1, open.index, run.index);
-      open = undefined;
-    }
+/** How many of the sorted numbers are at most `value`. */
+function countUpTo(sorted: number[], value: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] <= value) low = middle + 1;
+    else high = middle;
   }
-  return (offset) => isCode[offset] === 1;
+  return low;
 }

@@ -17,8 +17,10 @@ const AFTER_FOLDER = /^(?![\p{L}\p{N}_])|^[\w-]*(?:\*(?!\*)|[{<$])/u;
 /** With more leads than this, searching each text for each would be quadratic. */
 const FEW = 50;
 
-export function unreached({ files, texts }: Subject): string[] {
+export function unreached({ files, texts, mentions }: Subject): string[] {
   const left = new Set(files.filter(isReference));
+  // Usually SKILL.md names them all, and no text has to be searched.
+  for (const { path } of left.size > 0 ? mentions : []) left.delete(path);
   if (left.size === 0) return [];
   const leads = new Set(leadsTo(files));
   const byKey = new Map(

@@ -3,7 +3,7 @@ import { isInside } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { groupBy } from "../../text/group_by.ts";
 import { lineCounter } from "../../text/lines.ts";
-import { matchesAt } from "../../text/matches.ts";
+import { matchesIn } from "../../text/matches.ts";
 import { plural } from "../../text/plural.ts";
 import { findSecrets, masked } from "../../text/secrets.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
@@ -32,9 +32,20 @@ function inTexts(find: (text: string) => Hit[]): BuiltIn["check"] {
 
 const UNSEEN =
   "\\0-\\x08\\x0e-\\x1f\\u200b-\\u200f\\u202a-\\u202e\\u2060-\\u2064\\u2066-\\u2069\\u3164\\ufeff\\ufe00-\\ufe0f";
-const INVISIBLE = new RegExp(`(?:[${UNSEEN}]|\\udb40[\\udc00-\\uddef])+`, "y");
-/** One class alone is searched for several times faster. */
-const INVISIBLE_START = new RegExp(`[${UNSEEN}\\udb40]`, "g");
+/** Nearly all text, and none of `UNSEEN`. Ruling it out first is three times faster. */
+const USUAL = "\\t-\\r -\\u200a\\u2010-\\u2029\\u202f-\\u205f\\u206a-\\u3163";
+const UNUSUAL = new RegExp(`[^${USUAL}]+`, "g");
+const INVISIBLE = new RegExp(`(?:[${UNSEEN}]|\\udb40[\\udc00-\\uddef])+`, "g");
+
+/** The runs that are no spelling, each with its offset. */
+function invisibleRuns(text: string): { run: string; index: number }[] {
+  return matchesIn(text, UNUSUAL).flatMap((odd) =>
+    matchesIn(odd[0], INVISIBLE).map(({ 0: run, index }) => ({
+      run,
+      index: odd.index + index,
+    }))
+  ).filter(({ run, index }) => !isSpelling(run, text, index));
+}
 
 /** Whether the run is how emoji, or a script other than Latin or Cyrillic, is spelled. */
 function isSpelling(run: string, text: string, index: number): boolean {
@@ -71,7 +82,7 @@ const DOWNLOAD =
 const SUBSTITUTION = /\b(?:ba|z)?sh (?:-c ["']?\$|<)$/;
 
 function pipedDownloads(text: string): Hit[] {
-  return [...text.matchAll(PIPED)].flatMap(({ 0: end, index }) => {
+  return matchesIn(text, PIPED).flatMap(({ 0: end, index }) => {
     const line = text.slice(Math.max(0, index - 400), index).split("\n").at(
       -1,
     )!;
@@ -102,21 +113,20 @@ export const SAFETY: BuiltIn[] = [{
     "Invisible and direction-changing characters make a model read other text than a reviewer sees. The joiners that emoji and some scripts need pass.",
   bad: "(U+202E, or a run of Unicode tag characters, in any text file)",
   good: "(a family emoji, or Persian with U+200C)",
-  check: inTexts((text) => {
-    const runs = matchesAt(text, INVISIBLE_START, INVISIBLE)
-      .filter(({ 0: run, index }) => !isSpelling(run, text, index));
-    return groupBy(runs, ([run]) => codeName(run)).map((same) => {
-      const count = [...same.join("")].length;
+  check: inTexts((text) =>
+    groupBy(invisibleRuns(text), ({ run }) => codeName(run)).map((same) => {
+      const count = [...same.map(({ run }) => run).join("")].length;
+      const name = codeName(same[0].run);
       return {
         index: same[0].index,
-        subject: codeName(same[0][0]),
+        subject: name,
         message: `The file has ${
           plural(count, "invisible character")
-        }, starting here with ${codeName(same[0][0])}`,
+        }, starting here with ${name}`,
         hint: "Remove them, or write them as escapes.",
       };
-    });
-  }),
+    })
+  ),
 }, {
   id: "link-outside",
   severity: "warning",

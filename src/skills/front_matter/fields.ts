@@ -4,7 +4,7 @@ import { isMapping } from "../../text/mapping.ts";
 import { oneLine } from "../../text/one_line.ts";
 import type { Fault } from "../diagnostic.ts";
 import type { Entry, FrontMatter } from "./entries.ts";
-import { simpleValue } from "./simple_yaml.ts";
+import { simpleCollection, simpleValue } from "./simple_yaml.ts";
 import { type Parsed, parseYaml } from "./yaml.ts";
 
 export interface Field {
@@ -99,6 +99,8 @@ export function written({ lines, column }: Entry): string {
 }
 
 function parseValue(front: FrontMatter, entry: Entry): Parsed {
+  const simple = simpleCollection(entry);
+  if (simple) return { value: simple };
   const { key, lines, column } = entry;
   const own = [`${key}: ${lines[0].slice(column)}`, ...lines.slice(1)];
   const alone = parseYaml(own.join("\n"));

@@ -7,9 +7,9 @@ import type { Entry } from "./entries.ts";
 export const SPECIAL_CHARACTERS =
   "\\0-\\x1f\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff";
 const SPECIAL = new RegExp(`[${SPECIAL_CHARACTERS}]`);
-/** A letter, or a digit before something that no number or date has. */
+/** A letter, `<` before one, or a digit before something that no number or date has. */
 const PLAIN_START =
-  /^(?:[A-Za-z\xc0-\ud7ff]|\d.*(?:[g-np-su-wy\xc0-\ud7ff]|[a-df]-))/;
+  /^(?:<?[A-Za-z\xc0-\ud7ff]|\d+\.\d+\.\d|\d.*(?:[g-np-su-wy\xc0-\ud7ff]|[a-df]-))/;
 const NOT_TEXT = ["true", "false", "null"];
 
 /** An entry's value exactly as YAML reads it; undefined for any other form. */
@@ -38,6 +38,34 @@ export function simpleValue(
   return (first[0] === ">"
     ? text.replace(/\n(\n*)/g, (_, more) => more || " ")
     : text) + (first[1] ? "" : "\n");
+}
+
+/** The most items that are read here, well below the parser's limit of lines. */
+const MAX_ITEMS = 100;
+const ITEM = /^( +)(?:-|([a-z][\w-]*):) (.*)$/;
+
+/** Like {@linkcode simpleValue}, for a list or a mapping of one level, each item on its line. */
+export function simpleCollection(
+  { lines: [first, ...rest], column }: Entry,
+): object | undefined {
+  if (
+    !/^\S+:$/.test(first) || column !== first.length || rest.length > MAX_ITEMS
+  ) return undefined;
+  const items = rest.map((line) => {
+    const [, indent, key, source = ""] = ITEM.exec(line) ?? [];
+    return { indent, key, value: scalar(source) };
+  });
+  const isEven = items.length > 0 &&
+    items.every(({ indent, key, value }) =>
+      value !== undefined && indent === items[0].indent &&
+      !key === !items[0].key && !NOT_TEXT.includes(key?.toLowerCase())
+    );
+  if (!isEven) return undefined;
+  if (!items[0].key) return items.map(({ value }) => value);
+  const mapping = Object.fromEntries(
+    items.map(({ key, value }) => [key, value]),
+  );
+  return Object.keys(mapping).length === items.length ? mapping : undefined;
 }
 
 function scalar(source: string): string | boolean | undefined {

@@ -1,0 +1,63 @@
+// Finds the lists of skills in a page, and the names in them that no sibling has.
+import { matchesIn } from "../../text/matches.ts";
+import { ELSEWHERE, type Known, NAME, type Named } from "./names.ts";
+import type { Page } from "./page.ts";
+
+const ITEM =
+  `[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`;
+const ONE_ITEM = new RegExp(`^${ITEM}`);
+const ALL_ITEMS = new RegExp(`\\n${ITEM}`, "gm");
+const RELATED =
+  /^(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|^#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/im;
+
+interface List {
+  /** It stands under "Related skills". */
+  isRelated: boolean;
+  items: { name: string; index: number; mark: string }[];
+}
+
+/** The items under "Related skills", or of a list in which most are siblings. */
+export function inLists(page: Page, known: Known): Named[] {
+  const { members } = known;
+  // Most pages have no such list, and are never read line by line.
+  const listed = matchesIn(`\n${page.text}`, ALL_ITEMS).filter((item) =>
+    members.has(item[3])
+  );
+  if (listed.length < 2 && !RELATED.test(page.text)) return [];
+  return listsIn(page, known).flatMap(({ isRelated, items }) => {
+    const siblings = items.filter(({ name }) => members.has(name));
+    if (!isRelated && siblings.length < Math.max(2, 0.6 * items.length)) {
+      return [];
+    }
+    const marks = new Set(siblings.map(({ mark }) => mark));
+    return items.filter(({ name, index, mark }) =>
+      !members.has(name) &&
+      (marks.size > 0 ? marks.has(mark) : name.includes("-")) &&
+      !ELSEWHERE.test(page.line(index).slice(0, 300))
+    ).map(({ name, index }) => ({
+      name,
+      path: page.name,
+      line: page.firstLine + index,
+      claim: isRelated || name.includes("-") ? "sure" : "likely",
+    }));
+  });
+}
+
+function listsIn(page: Page, { members, isOurs }: Known): List[] {
+  const lists: List[] = [{ isRelated: false, items: [] }];
+  page.eachProse((text, index) => {
+    const { isRelated, items } = lists.at(-1)!;
+    const [, mark, plugin, name] = ONE_ITEM.exec(text) ?? [];
+    if (name && (members.has(name) || isOurs(plugin))) {
+      items.push({ name, index, mark });
+    } else if (!/^[\s|*+\d-]/.test(text) || text.startsWith("**")) {
+      const isHeading = text[0] === "#" || text[0] === "*";
+      if (items.length === 0) lists.pop();
+      lists.push({
+        isRelated: isHeading ? RELATED.test(text) : isRelated,
+        items: [],
+      });
+    }
+  });
+  return lists;
+}
