@@ -9,7 +9,7 @@ import { escapeUnit } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
 import { masked } from "../text/secrets.ts";
-import { paint, print } from "./terminal/output.ts";
+import { paint, print, type Style } from "./terminal/output.ts";
 
 /** A finding in this many files is shown once, with the first few places. */
 const FOLD_AT = 5;
@@ -35,8 +35,11 @@ export function printReport(
     );
   const hidden = new Set(folded.flat());
   const single = diagnostics.filter((diagnostic) => !hidden.has(diagnostic));
-  for (const same of groupBy(single, ({ path }) => path)) printFile(same);
-  for (const same of folded) printFolded(same);
+  const blocks = [
+    ...groupBy(single, ({ path }) => path).map(fileLines),
+    ...folded.map(foldedLines),
+  ];
+  write("stdout", blocks.map((lines) => `${lines.join("\n")}\n\n`).join(""));
 
   const [totals, ...more] = summaryLines(report);
   if (diagnostics.length > LONG) {
@@ -49,43 +52,52 @@ export function printReport(
   for (const line of more) print(line);
 }
 
-function printFile(diagnostics: Diagnostic[]): void {
+function fileLines(diagnostics: Diagnostic[]): string[] {
   const [{ path }] = diagnostics;
-  const lines = readWhole(path).text?.split(LINE_END) ?? [];
-  print(place(path), "bold");
-  for (const diagnostic of diagnostics) {
-    printHeading(String(diagnostic.line).padStart(5), diagnostic);
-    // A credential may go on past its line, where no pattern would mask it.
-    const source = diagnostic.rule === "secret"
-      ? ""
-      : lines[diagnostic.line - 1]?.slice(0, 10 * SOURCE_WIDTH).trim();
-    if (source && source !== "---") print(`       | ${excerpt(source)}`, "dim");
-    print(`       ${diagnostic.hint}`);
-  }
-  print("");
+  const last = diagnostics.reduce((most, { line }) => Math.max(most, line), 1);
+  const { text = "" } = readWhole(path);
+  const lines = text.split(text.includes("\r") ? LINE_END : "\n", last);
+  return [
+    paint(place(path), "bold"),
+    ...diagnostics.flatMap((diagnostic) => {
+      // A credential may go on past its line, where no pattern would mask it.
+      const source = diagnostic.rule === "secret"
+        ? ""
+        : lines[diagnostic.line - 1]?.slice(0, 10 * SOURCE_WIDTH).trim();
+      return [
+        heading(String(diagnostic.line).padStart(5), diagnostic),
+        ...source && source !== "---"
+          ? [below(`| ${excerpt(source)}`, "dim")]
+          : [],
+        below(diagnostic.hint),
+      ];
+    }),
+  ];
 }
 
-function printFolded(same: Diagnostic[]): void {
-  printHeading(`${same.length}×`, same[0]);
-  for (const { path, line } of same.slice(0, PLACES_SHOWN)) {
-    print(`       ${place(path)}:${line}`, "dim");
-  }
-  print(
-    `       and ${same.length - PLACES_SHOWN} more; --unfold shows each`,
-    "dim",
-  );
-  print(`       ${same[0].hint}\n`);
+function foldedLines(same: Diagnostic[]): string[] {
+  return [
+    heading(`${same.length}×`, same[0]),
+    ...same.slice(0, PLACES_SHOWN).map(({ path, line }) =>
+      below(`${place(path)}:${line}`, "dim")
+    ),
+    below(`and ${same.length - PLACES_SHOWN} more; --unfold shows each`, "dim"),
+    below(same[0].hint),
+  ];
 }
 
-function printHeading(
+function heading(
   lead: string,
   { severity, message, rule }: Diagnostic,
-): void {
+): string {
   const text = paint(message.replaceAll("\n", "\\n"));
-  write(
-    "stdout",
-    `${lead}  ${paint(severity, severity)}  ${text}  ${paint(rule, "dim")}\n`,
-  );
+  return `${lead}  ${paint(severity, severity)}  ${text}  ${
+    paint(rule, "dim")
+  }`;
+}
+
+function below(text: string, style?: Style): string {
+  return paint(`       ${text}`, style);
 }
 
 function place(path: string): string {

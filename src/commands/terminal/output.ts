@@ -11,9 +11,11 @@ const STYLES = { bold: 1, dim: 2, error: 31, good: 32, warning: 33, info: 36 };
 
 export type Style = keyof typeof STYLES;
 
+let hasColour: boolean | undefined;
+
 /** Makes text safe for a terminal, and colours it if stdout is one. */
 export function paint(text: string, style?: Style): string {
-  return style && terminal("stdout")?.colour
+  return style && (hasColour ??= terminal("stdout")?.colour ?? false)
     ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m`
     : printable(text);
 }

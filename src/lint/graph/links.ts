@@ -1,4 +1,5 @@
 // The links of a page that lead to files, or to places in them.
+import { matchesAt } from "../../text/matches.ts";
 import type { Page, Spot } from "./page.ts";
 
 export interface Link {
@@ -22,19 +23,12 @@ const SIGNS = [["](", INLINE], ["]: ", DEFINED], ['="', IN_TAG]] as const;
 /** In code too, where link syntax is only an example: see {@linkcode isLive}. */
 export function linksIn({ text }: Page): Link[] {
   const links: Link[] = [];
-  // Finding a fixed text is many times faster than searching with the pattern.
   for (const [sign, pattern] of SIGNS) {
-    for (
-      let at = text.indexOf(sign);
-      at >= 0;
-      at = text.indexOf(sign, at + 1)
-    ) {
-      pattern.lastIndex = at;
-      const match = pattern.exec(text);
-      const target = match?.[1] ?? match?.[2];
-      if (!target || /^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i.test(target)) continue;
+    for (const match of matchesAt(text, sign, pattern)) {
+      const target = match[1] ?? match[2];
+      if (/^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i.test(target)) continue;
       const [path, anchor = ""] = target.split("#", 2);
-      const offset = text.indexOf(target, at + sign.length);
+      const offset = text.indexOf(target, match.index + sign.length);
       links.push({
         path: decoded(path.split("?")[0]),
         anchor: decoded(anchor),

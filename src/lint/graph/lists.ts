@@ -5,10 +5,17 @@ import type { Page } from "./page.ts";
 
 const ITEM =
   `[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`;
-const ONE_ITEM = new RegExp(`^${ITEM}`);
-const ALL_ITEMS = new RegExp(`\\n${ITEM}`, "gm");
 const RELATED =
-  /^(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|^#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/im;
+  "(?:(?:#{1,6} |\\*\\*)(?:related|other|companion|sibling|see also)[\\w ]{0,20} skills|#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки))";
+/** For a whole page. A line end is found faster than the start of a line. */
+const [LATER_ITEMS, LATER_RELATED] = [
+  new RegExp(`\\n${ITEM}`, "gm"),
+  new RegExp(`\\n${RELATED}`, "i"),
+];
+const [IS_ITEM, IS_RELATED] = [
+  new RegExp(`^${ITEM}`),
+  new RegExp(`^${RELATED}`, "i"),
+];
 
 interface List {
   /** It stands under "Related skills". */
@@ -19,11 +26,7 @@ interface List {
 /** The items under "Related skills", or of a list in which most are siblings. */
 export function inLists(page: Page, known: Known): Named[] {
   const { members } = known;
-  // Most pages have no such list, and are never read line by line.
-  const listed = matchesIn(`\n${page.text}`, ALL_ITEMS).filter((item) =>
-    members.has(item[3])
-  );
-  if (listed.length < 2 && !RELATED.test(page.text)) return [];
+  if (!mayHaveList(page, known)) return [];
   return listsIn(page, known).flatMap(({ isRelated, items }) => {
     const siblings = items.filter(({ name }) => members.has(name));
     if (!isRelated && siblings.length < Math.max(2, 0.6 * items.length)) {
@@ -43,18 +46,26 @@ export function inLists(page: Page, known: Known): Named[] {
   });
 }
 
+/** Most pages have none, and are never read line by line. */
+function mayHaveList({ text }: Page, { members }: Known): boolean {
+  return IS_ITEM.test(text.split("\n", 1)[0]) || IS_RELATED.test(text) ||
+    LATER_RELATED.test(text) ||
+    matchesIn(text, LATER_ITEMS).filter((item) => members.has(item[3]))
+        .length >= 2;
+}
+
 function listsIn(page: Page, { members, isOurs }: Known): List[] {
   const lists: List[] = [{ isRelated: false, items: [] }];
   page.eachProse((text, index) => {
     const { isRelated, items } = lists.at(-1)!;
-    const [, mark, plugin, name] = ONE_ITEM.exec(text) ?? [];
+    const [, mark, plugin, name] = IS_ITEM.exec(text) ?? [];
     if (name && (members.has(name) || isOurs(plugin))) {
       items.push({ name, index, mark });
     } else if (!/^[\s|*+\d-]/.test(text) || text.startsWith("**")) {
       const isHeading = text[0] === "#" || text[0] === "*";
       if (items.length === 0) lists.pop();
       lists.push({
-        isRelated: isHeading ? RELATED.test(text) : isRelated,
+        isRelated: isHeading ? IS_RELATED.test(text) : isRelated,
         items: [],
       });
     }

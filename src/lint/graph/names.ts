@@ -1,6 +1,6 @@
 // Finds the names that a skill's text gives to other skills, and no sibling has.
 import { SKILL_FILE } from "../../skills/walk.ts";
-import { matchesIn } from "../../text/matches.ts";
+import { matchesAt, matchesIn } from "../../text/matches.ts";
 import type { Subject } from "../subject.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import type { Family } from "./graph.ts";
@@ -34,13 +34,14 @@ const BEFORE_NOUN = new RegExp(
 const AFTER_NOUN = new RegExp(`^:? ?(?:\\*\\*)?\`/?(?:(${NAME}):)?(${NAME})\``);
 const SENDING =
   /\b(?:use|using|see|invoke|load|run|call|follow|try|via|refer to|(?:hand|delegate|defer)\w*(?: off)? to|switch to):? (?:the )?$/i;
-/** These two start at a sign, which is found several times faster than a word. */
+/** Only a name with a hyphen, or with its plugin, counts. */
 const SLASH = new RegExp(
-  `/(?=[a-z][a-z0-9]{0,40}[-:])(?<=(?:^|[\\s\`(*])/)(?:(${NAME}):)?(${NAME})(?=[\\s\`*,)]|\\.(?:\\s|$)|$)`,
-  "g",
+  `(?<=^|[\\s\`(*])/(?=[a-z0-9]{1,41}[-:])(?:(${NAME}):)?(${NAME})(?=[\\s\`*,)]|\\.(?:\\s|$)|$)`,
+  "y",
 );
+/** From the name's first hyphen on. */
 const POINTING =
-  /-(?<=(?:[Ss]ee|[Uu]se|→) [`*]{0,2}([a-z][a-z0-9]{0,40})-)([a-z0-9]{1,40}(?:-[a-z0-9]{1,40}){0,6})(?=[`*]|[.,;)](?:\s|$)| instead|$)/gm;
+  /-(?<=(?:[Ss]ee|[Uu]se|→) [`*]{0,2}([a-z][a-z0-9]{0,40})-)[a-z0-9]{1,40}(?:-[a-z0-9]{1,40}){0,6}(?=[`*]|[.,;)](?:\s|$)| instead|$)/my;
 
 /** The claim of the name at an offset; none where that is code, or allows for absence. */
 function claimed(
@@ -87,7 +88,7 @@ export function byNoun(page: Page, { members, isOurs }: Known): Named[] {
 
 /** `/name`, which may also be a route or a folder. */
 export function bySlash(page: Page, { members, isOurs }: Known): Named[] {
-  return matchesIn(page.text, SLASH).flatMap(
+  return matchesAt(page.text, "/", SLASH).flatMap(
     ({ 1: plugin, 2: name, index }) => {
       if (members.has(name) || !isOurs(plugin)) return [];
       const around = page.text.slice(Math.max(0, index - 60), index + 80);
@@ -105,9 +106,9 @@ export function bySlash(page: Page, { members, isOurs }: Known): Named[] {
 
 /** "For forms, see pdf-forms.", in a page that points so at other siblings too. */
 export function byPointing(page: Page, { members }: Known): Named[] {
-  const all = matchesIn(page.text, POINTING).map((
-    { 1: first, 2: rest, index },
-  ) => ({ name: `${first}-${rest}`, index }));
+  const all = matchesAt(page.text, "-", POINTING).map((
+    { 0: rest, 1: first, index },
+  ) => ({ name: first + rest, index }));
   if (!all.some(({ name }) => members.has(name))) return [];
   return all.flatMap(({ name, index }) =>
     members.has(name) ? [] : claimed(page, index, name, false)
