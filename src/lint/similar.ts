@@ -39,12 +39,19 @@ function numbered(skills: Skill[]): Text[] {
   return lists.map((list, at) => ({
     skill: skills[at],
     list,
-    ids: new Int32Array(counted[at].map(({ id }) => id)).sort().filter((
-      id,
-      at,
-      ids,
-    ) => id !== ids[at - 1]),
+    ids: distinct(counted[at]),
   }));
+}
+
+function distinct(words: { id: number }[]): Int32Array {
+  const ids = new Int32Array(words.length);
+  for (let at = 0; at < ids.length; at++) ids[at] = words[at].id;
+  ids.sort();
+  let size = 0;
+  for (let at = 0; at < ids.length; at++) {
+    if (ids[at] !== ids[size - 1]) ids[size++] = ids[at];
+  }
+  return ids.subarray(0, size);
 }
 
 /** Two such texts must share one of their rarest words, so only those are indexed. */

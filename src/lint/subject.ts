@@ -93,10 +93,10 @@ export function subjectOf(
       return { page, links: linksIn(page) };
     },
   );
+  const folderName = basename(folder);
   return {
-    name: name || basename(folder),
+    name: name || folderName,
     description,
-    ...more,
     path: skill.path,
     dir: skill.dir,
     strict,
@@ -112,7 +112,7 @@ export function subjectOf(
     files: files.map(({ name }) => name),
     folder,
     home: dirname(folder),
-    folderName: basename(folder),
+    folderName,
     front,
     fields,
     faults,
@@ -129,11 +129,12 @@ export function subjectOf(
       ...mentionsIn(
         pages[0].page,
         pages[0].links,
-        [name, basename(folder)],
+        [name, folderName],
         mattersTo(contents),
       ),
     ],
     unread,
+    ...more,
   };
 }
 

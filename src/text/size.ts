@@ -15,5 +15,5 @@ export function estimateTokens(bytes: number): number {
 }
 
 export function codePoints(text: string): number {
-  return [...text].length;
+  return text.replace(/[\ud800-\udbff][\udc00-\udfff]/g, " ").length;
 }

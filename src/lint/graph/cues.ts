@@ -3,6 +3,7 @@ import { basename } from "../../host/paths.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import type { Subject } from "../subject.ts";
 import { isAbsolute, type Mention, OWN_FOLDERS } from "./mentions.ts";
+import { perSkill } from "./per_skill.ts";
 
 const PLACEHOLDER =
   /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
@@ -182,18 +183,18 @@ function isCitation(
 }
 
 /** By a sentence on that path. What one writes is data, not a script or a reference. */
-function isMade(path: string, { graph, mentions, folder }: Subject): boolean {
-  const made = graph.once(
-    `made ${folder}`,
-    () =>
-      new Set(
-        mentions.filter(({ before, after, form }) =>
-          form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))
-        ).map(({ path }) => path),
-      ),
-  );
+function isMade(path: string, skill: Subject): boolean {
   const isCode = /\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/
     .test(path);
   return !isCode &&
-    (made.has(path) || /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path));
+    (madeBy(skill).has(path) ||
+      /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path));
 }
+
+const madeBy = perSkill(({ mentions }) =>
+  new Set(
+    mentions.filter(({ before, after, form }) =>
+      form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))
+    ).map(({ path }) => path),
+  )
+);

@@ -8,6 +8,7 @@ import { isPlaceholderPath } from "./cues.ts";
 import { isLive } from "./links.ts";
 import { isAbsolute } from "./mentions.ts";
 import { Page } from "./page.ts";
+import { perSkill } from "./per_skill.ts";
 import { brokenMentions } from "./references.ts";
 
 export interface DeadLink {
@@ -26,9 +27,7 @@ const SPECIMEN =
   /(?:^|[/_.-])(?:(?:assets|templates|examples|samples|evals?|fixtures|tests?)\/|(?:template|example|sample|skeleton|scaffold)[/_.-])/i;
 
 /** Each dead target once. The files that `SKILL.md` itself links to are judged by their sentences. */
-export function deadLinks(skill: Subject): DeadLink[] {
-  return skill.graph.once(`dead ${skill.path}`, () => findDead(skill));
-}
+export const deadLinks: (skill: Subject) => DeadLink[] = perSkill(findDead);
 
 function findDead(skill: Subject): DeadLink[] {
   const { pages, folder, contents } = skill;

@@ -122,10 +122,9 @@ export type Placed = Pick<Mention, "path" | "isAnchored" | "isDotted">;
 
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */
 function placeOf(written: string, names: string[]): Placed | undefined {
-  if (!/[/\\@]/.test(written)) {
-    return written
-      ? { path: written, isAnchored: false, isDotted: false }
-      : undefined;
+  // Most paths have no prefix and no backslash.
+  if (/^\w/.test(written) && !/\\|skill|^www\./i.test(written)) {
+    return { path: written, isAnchored: false, isDotted: false };
   }
   const path = written.replaceAll("\\", "/").replace(/^@/, "");
   if (/^\/\/|^www\./i.test(path)) return undefined;

@@ -1,7 +1,9 @@
 // Which sibling a name that is not there may have meant.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import { groupBy } from "../../text/group_by.ts";
 import type { Subject } from "../subject.ts";
+
+/** More would make a family with one prefix take quadratic time. */
+const MAX_PER_STEM = 100;
 
 /** A close name has half of its words in common, is a part of the other, or is a slip. */
 export function mostAlike(
@@ -9,27 +11,32 @@ export function mostAlike(
   { graph, home }: Subject,
 ): { name: string; isClose: boolean } | undefined {
   const byPart = graph.once(`parts ${home}`, () => {
-    const all = [...graph.familyIn(home).members.keys()].flatMap((name) =>
-      stemsOf(name).map((stem) => ({ stem, name }))
-    );
-    return new Map(
-      groupBy(all, ({ stem }) => stem).map((
-        same,
-      ) => [same[0].stem, same.slice(0, 100).map(({ name }) => name)]),
-    );
+    const index = new Map<string, { name: string; stems: string[] }[]>();
+    for (const name of graph.familyIn(home).members.keys()) {
+      const sibling = { name, stems: stemsOf(name) };
+      for (const stem of sibling.stems) {
+        if (!index.has(stem)) index.set(stem, []);
+        if (index.get(stem)!.length < MAX_PER_STEM) {
+          index.get(stem)!.push(sibling);
+        }
+      }
+    }
+    return index;
   });
   const own = stemsOf(name);
-  const [best] = [...new Set(own.flatMap((stem) => byPart.get(stem) ?? []))]
-    .map((other) => {
-      const theirs = stemsOf(other);
-      const shared = own.filter((stem) => theirs.includes(stem)).length;
-      return {
-        name: other,
-        share: 2 * shared / (own.length + theirs.length),
-        distance: levenshteinDistance(name, other),
-      };
-    }).sort((a, b) => b.share - a.share || a.distance - b.distance);
-  return best && { name: best.name, isClose: best.share >= 0.5 };
+  const others = [...new Set(own.flatMap((stem) => byPart.get(stem) ?? []))]
+    .map(({ name, stems }) => ({
+      name,
+      share: 2 * own.filter((stem) => stems.includes(stem)).length /
+        (own.length + stems.length),
+    }));
+  const share = Math.max(...others.map(({ share }) => share));
+  const [best] = others.filter((other) => other.share === share).map((
+    other,
+  ) => (
+    { name: other.name, distance: levenshteinDistance(name, other.name) }
+  )).sort((a, b) => a.distance - b.distance);
+  return best && { name: best.name, isClose: share >= 0.5 };
 }
 
 function stemsOf(name: string): string[] {

@@ -5,6 +5,7 @@ import type { Severity } from "../../skills/diagnostic.ts";
 import type { Subject } from "../subject.ts";
 import { sureness } from "./cues.ts";
 import type { Mention } from "./mentions.ts";
+import { perSkill } from "./per_skill.ts";
 
 export interface Broken extends Mention {
   kind: "missing" | "case" | "outside";
@@ -15,24 +16,26 @@ export interface Broken extends Mention {
 }
 
 /** Each path that does not resolve in the skill, once, at its surest mention. */
-export function brokenMentions(skill: Subject): Broken[] {
-  return skill.graph.once(`broken ${skill.path}`, () => judgeAll(skill));
-}
+export const brokenMentions: (skill: Subject) => Broken[] = perSkill(judgeAll);
 
 const RANK = { error: 2, warning: 1, info: 0 };
 
 function judgeAll(skill: Subject): Broken[] {
+  if (skill.mentions.length === 0) return [];
   const there = skill.contents.filter(({ kind }) => kind).map(({ name }) =>
     name
   );
   const exact = new Set(["SKILL.md", ...there.map((name) => name.normalize())]);
+  const claims = skill.mentions.flatMap((mention) => {
+    const severity = !exact.has(mention.path) &&
+      sureness(mention, exact, skill);
+    return severity ? { mention, severity } : [];
+  });
+  if (claims.length === 0) return [];
   const anyCase = new Map(there.map((name) => [name.toLowerCase(), name]));
   const baseNames = new Set(there.map((name) => name.split("/").at(-1)));
   const broken = new Map<string, Broken>();
-  for (const mention of skill.mentions) {
-    if (exact.has(mention.path)) continue;
-    const severity = sureness(mention, exact, skill);
-    if (!severity) continue;
+  for (const { mention, severity } of claims) {
     const target = resolve(skill.folder, mention.path);
     const path = relative(skill.folder, target);
     if (path === "" || exact.has(path.normalize())) continue;
