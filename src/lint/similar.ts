@@ -13,7 +13,9 @@ interface Text {
   skill: Skill;
   list: string[];
   /** Its distinct words as numbers, in order. The rarest words are the lowest. */
-  ids: Int32Array;
+  ids: number[];
+  /** The last text that it was compared with. */
+  lastRival?: Text;
 }
 
 /** Maps a skill's path to an earlier skill of the same directory that is like it. */
@@ -24,34 +26,27 @@ export function findSimilar(skills: readonly Skill[]): Map<string, Skill> {
 }
 
 function numbered(skills: Skill[]): Text[] {
-  const words = new Map<string, { count: number; id: number }>();
-  const wordOf = (text: string) => {
-    let word = words.get(text);
-    if (!word) words.set(text, word = { count: 0, id: 0 });
-    word.count++;
-    return word;
-  };
-  const lists = skills.map(({ description }) => wordsOf(fold(description)));
-  const counted = lists.map((list) => list.map(wordOf));
-  [...words.values()].sort((a, b) => a.count - b.count).forEach((word, id) =>
-    word.id = id
+  const all = new Map<string, { count: number; holders: Text[] }>();
+  const texts = skills.map((skill) => {
+    const text: Text = {
+      skill,
+      list: wordsOf(fold(skill.description)),
+      ids: [],
+    };
+    for (const word of text.list) {
+      let uses = all.get(word);
+      if (!uses) all.set(word, uses = { count: 0, holders: [] });
+      uses.count++;
+      if (uses.holders.at(-1) !== text) uses.holders.push(text);
+    }
+    return text;
+  });
+  [...all.values()].sort((a, b) => a.count - b.count).forEach(
+    ({ holders }, id) => {
+      for (const { ids } of holders) ids.push(id);
+    },
   );
-  return lists.map((list, at) => ({
-    skill: skills[at],
-    list,
-    ids: distinct(counted[at]),
-  }));
-}
-
-function distinct(words: { id: number }[]): Int32Array {
-  const ids = new Int32Array(words.length);
-  for (let at = 0; at < ids.length; at++) ids[at] = words[at].id;
-  ids.sort();
-  let size = 0;
-  for (let at = 0; at < ids.length; at++) {
-    if (ids[at] !== ids[size - 1]) ids[size++] = ids[at];
-  }
-  return ids.subarray(0, size);
+  return texts;
 }
 
 /** Two such texts must share one of their rarest words, so only those are indexed. */
@@ -59,12 +54,16 @@ function twins(texts: Text[]): [string, Skill][] {
   const index: Text[][] = [];
   return texts.flatMap((text) => {
     let twin: Text | undefined;
+    const isTwin = (other: Text) => {
+      // Texts that share many rare words come up for each of them.
+      if (other.lastRival === text) return false;
+      other.lastRival = text;
+      return overlaps(text.ids, other.ids) && !isDistinct(text, other);
+    };
     const spare = text.ids.length - Math.ceil(text.ids.length * THRESHOLD);
-    for (const id of text.ids.subarray(0, spare + 1)) {
+    for (const id of text.ids.slice(0, spare + 1)) {
       const holders = index[id] ??= [];
-      twin ??= holders.find((other) =>
-        overlaps(text.ids, other.ids) && !isDistinct(text, other)
-      );
+      twin ??= holders.find(isTwin);
       holders.push(text);
       if (holders.length > MAX_CANDIDATES) holders.shift();
     }
@@ -73,7 +72,7 @@ function twins(texts: Text[]): [string, Skill][] {
 }
 
 /** Gives up as soon as too many words are in only one of the two. */
-function overlaps(a: Int32Array, b: Int32Array): boolean {
+function overlaps(a: number[], b: number[]): boolean {
   const total = a.length + b.length;
   let spare = total * (1 - THRESHOLD) / (1 + THRESHOLD);
   for (let i = 0, j = 0; i + j < total && spare >= 0;) {

@@ -19,7 +19,8 @@ import { SKILL_FILE } from "../skills/walk.ts";
 import { isMapping } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
 import { type Link, linksIn } from "./graph/links.ts";
-import { mattersTo, type Mention, mentionsIn } from "./graph/mentions.ts";
+import type { Mention } from "./graph/mention.ts";
+import { mattersTo, mentionsIn } from "./graph/mentions.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
 

@@ -2,7 +2,8 @@
 import { basename } from "../../host/paths.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import type { Subject } from "../subject.ts";
-import { isAbsolute, type Mention, OWN_FOLDERS } from "./mentions.ts";
+import type { Mention } from "./mention.ts";
+import { isAbsolute, OWN_FOLDERS } from "./mentions.ts";
 import { perSkill } from "./per_skill.ts";
 
 const PLACEHOLDER =
@@ -116,21 +117,21 @@ function cuesOf(
   there: Set<string>,
   skill: Subject,
 ): Cues | undefined {
-  const { path, form, isAnchored, before, after, language } = mention;
-  const top = path.includes("/") ? path.split("/")[0] : "";
-  const isExplicit = form === "link" || isAnchored;
+  const { path, isAnchored, span: { isLink } } = mention;
+  const top = path.includes("/") ? path.slice(0, path.indexOf("/")) : "";
+  const isExplicit = isLink || isAnchored;
   const isUsualFolder = OWN_FOLDERS.includes(top.toLowerCase());
   const hasFolder = there.has(top);
   const isCandidate = isExplicit || isUsualFolder || hasFolder ||
     (top === "" && isBundled(mention));
-  if (
-    isAbsolute(path) || (!isCandidate && !path.endsWith(".md")) ||
-    isPlaceholder(mention)
-  ) return undefined;
+  if (isAbsolute(path) || (!isCandidate && !path.endsWith(".md"))) {
+    return undefined;
+  }
   const isCited = !isCandidate && isCitation(mention, skill);
-  if (!isCandidate && !isCited) return undefined;
-  return {
-    isLink: form === "link",
+  if ((!isCandidate && !isCited) || isPlaceholder(mention)) return undefined;
+  const { form, before, after, language } = mention;
+  return form && {
+    isLink,
     isExplicit,
     // In prose, `scripts/tools` is as likely to mean "scripts or tools".
     isFile: /[^/.]\.[a-z]\w{0,9}$/i.test(path) ||
@@ -151,31 +152,28 @@ function cuesOf(
 }
 
 /** A bare file name is usually the user's, unless the sentence says otherwise. */
-function isBundled({ path, form, before, after }: Mention): boolean {
-  if (form === "fence" || path.startsWith(".")) return false;
-  if (/^[`*\s]*in this (?:directory|folder|skill)/.test(after)) return true;
-  if (/\bbundled [\w ]{0,20}`$|^license:/i.test(before)) return true;
-  // The files of a project have short or capital names: README.md, plan.md.
-  return /^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before);
+function isBundled(mention: Mention): boolean {
+  const { path, before, after } = mention;
+  const isSaid = /^[`*\s]*in this (?:directory|folder|skill)/.test(after) ||
+    /\bbundled [\w ]{0,20}`$|^license:/i.test(before) ||
+    // The files of a project have short or capital names: README.md, plan.md.
+    (/^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before));
+  return isSaid && mention.form !== "fence" && !path.startsWith(".");
 }
 
 export function isPlaceholderPath(path: string): boolean {
   return PLACEHOLDER.test(path) || /YYYY|NN|[a-z_-]N\./.test(path);
 }
 
-function isPlaceholder({ path, form, after }: Mention): boolean {
-  return isPlaceholderPath(path) ||
-    (form !== "link" && /^[[({]/.test(after));
+function isPlaceholder({ path, span, after }: Mention): boolean {
+  return isPlaceholderPath(path) || (!span.isLink && /^[[({]/.test(after));
 }
 
-function isCitation(
-  { path, form, before, after }: Mention,
-  { graph, home }: Subject,
-): boolean {
-  if (
-    form === "fence" || OF_PROJECT.test(path) || !CITATION.test(before) ||
-    SUPPOSED_AFTER.test(after)
-  ) return false;
+function isCitation(mention: Mention, { graph, home }: Subject): boolean {
+  const { path, before } = mention;
+  if (OF_PROJECT.test(path) || !CITATION.test(before)) return false;
+  const { form, after } = mention;
+  if (form === "fence" || SUPPOSED_AFTER.test(after)) return false;
   // A short bare name, such as plan.md, is a file of the user's.
   const isDistinct = /[/_-]|^[A-Z]+\./.test(path);
   return isDistinct && !/\bif\b/i.test(before + after) &&
@@ -184,17 +182,17 @@ function isCitation(
 
 /** By a sentence on that path. What one writes is data, not a script or a reference. */
 function isMade(path: string, skill: Subject): boolean {
-  const isCode = /\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/
-    .test(path);
-  return !isCode &&
-    (madeBy(skill).has(path) ||
-      /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path));
+  if (/\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/.test(path)) {
+    return false;
+  }
+  return /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path) ||
+    madeBy(skill).has(path);
 }
 
 const madeBy = perSkill(({ mentions }) =>
   new Set(
     mentions.filter(({ before, after, form }) =>
-      form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))
+      form && form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))
     ).map(({ path }) => path),
   )
 );

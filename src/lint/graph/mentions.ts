@@ -1,28 +1,8 @@
 // Finds the places where Markdown names a file.
 import type { Content } from "../../skills/contents.ts";
-import { isLive, type Link } from "./links.ts";
-import type { Page, Spot } from "./page.ts";
-
-export interface Mention {
-  /** From the skill's folder, with no prefix, anchor or leading `./`. */
-  path: string;
-  line: number;
-  /** `link` only in prose: in code, link syntax is an example. */
-  form: "link" | "prose" | "code" | "fence";
-  /** A variable or the skill's own name says that the path is in the skill. */
-  isAnchored: boolean;
-  /** It is written with `./` in front. */
-  isDotted: boolean;
-  /** As it stands in the text. */
-  written: string;
-  /** The language of the fence that it is in. */
-  language: string;
-  /** The line's text on each side, cut to a sentence's length. */
-  before: string;
-  after: string;
-  /** The lines above and below, into which the sentence may run. */
-  neighbours: [string, string];
-}
+import type { Link } from "./links.ts";
+import { Mention, type Placed } from "./mention.ts";
+import type { Page } from "./page.ts";
 
 export const OWN_FOLDERS = ["references", "scripts", "assets"];
 
@@ -43,8 +23,8 @@ for (let code = 0; code < 128; code++) {
 }
 
 /**
- * `names` are those under which the skill may be installed. Only a path that
- * `matters` is looked at in its sentence, which is most of the work.
+ * `names` are those under which the skill may be installed. Only links, and
+ * the paths for which `matters` holds, are kept.
  */
 export function mentionsIn(
   page: Page,
@@ -61,26 +41,9 @@ export function mentionsIn(
   ) => {
     const place = placeOf(written, names);
     if (!place || !(isLink || matters(place))) return;
-    const spot = page.at(offset);
-    const { text, kind, column, index } = spot;
-    const form = formOf(spot, isLink);
-    // In code, a bare `a.b` is far more often a property than a file.
-    if (!form || (kind === "code" && !/[/\\]|\.sh$/.test(written))) return;
-    mentions.push({
-      path: place.path,
-      isAnchored: place.isAnchored,
-      isDotted: place.isDotted,
-      written,
-      line: spot.line,
-      form,
-      language: spot.language,
-      before: text.slice(Math.max(0, column - 120), column),
-      after: text.slice(column + length, column + length + 120),
-      neighbours: [
-        page.line(index - 1).slice(-120),
-        page.line(index + 1).slice(0, 120),
-      ],
-    });
+    mentions.push(
+      new Mention(page, { written, offset, length, isLink }, place),
+    );
   };
 
   const { text } = page;
@@ -109,16 +72,8 @@ export function mentionsIn(
       : token;
     add(written, start + token.indexOf(written), written.length, false);
   }
-  return mentions.sort((a, b) => a.line - b.line);
+  return mentions.sort((a, b) => a.span.offset - b.span.offset);
 }
-
-function formOf(spot: Spot, isLink: boolean): Mention["form"] | undefined {
-  if (isLink) return isLive(spot) ? "link" : undefined;
-  if (spot.kind === "code") return "fence";
-  if (spot.kind === "prose") return spot.isInSpan ? "code" : "prose";
-}
-
-export type Placed = Pick<Mention, "path" | "isAnchored" | "isDotted">;
 
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */
 function placeOf(written: string, names: string[]): Placed | undefined {

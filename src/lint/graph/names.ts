@@ -120,7 +120,9 @@ export function inPaths(
   { mentions, graph, home }: Subject,
   { members }: Known,
 ): Named[] {
-  return mentions.filter(({ path }) => path.includes("skills/")).flatMap(
+  return mentions.filter((mention) =>
+    mention.path.includes("skills/") && mention.form
+  ).flatMap(
     ({ path, line, before, after }) => {
       const [, prefix, name, rest] =
         /^(.*)\bskills\/([a-z][\w-]*)\/(.+\.\w+)$/.exec(path) ?? [];

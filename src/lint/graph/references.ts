@@ -4,10 +4,10 @@ import { stat } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import type { Subject } from "../subject.ts";
 import { sureness } from "./cues.ts";
-import type { Mention } from "./mentions.ts";
+import type { Mention } from "./mention.ts";
 import { perSkill } from "./per_skill.ts";
 
-export interface Broken extends Mention {
+export interface Broken extends Pick<Mention, "path" | "line"> {
   kind: "missing" | "case" | "outside";
   /** How sure we are that the skill's own file is meant. */
   severity: Severity;
@@ -21,7 +21,6 @@ export const brokenMentions: (skill: Subject) => Broken[] = perSkill(judgeAll);
 const RANK = { error: 2, warning: 1, info: 0 };
 
 function judgeAll(skill: Subject): Broken[] {
-  if (skill.mentions.length === 0) return [];
   const there = skill.contents.filter(({ kind }) => kind).map(({ name }) =>
     name
   );
@@ -59,7 +58,7 @@ function judgeAll(skill: Subject): Broken[] {
         (path.includes("/") ? inSibling(skill, mention, path) : undefined);
     if (!cased && isAnothers(skill, mention)) continue;
     const kind = cased ? "case" : found ? "outside" : "missing";
-    broken.set(path, { ...mention, path, kind, severity, found });
+    broken.set(path, { path, line: mention.line, kind, severity, found });
   }
   return [...broken.values()];
 }

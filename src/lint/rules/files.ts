@@ -6,7 +6,8 @@ import { quote } from "../../text/escape.ts";
 import { groupBy } from "../../text/group_by.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import { deadLinks } from "../graph/dead_links.ts";
-import { isInHome, type Mention } from "../graph/mentions.ts";
+import type { Mention } from "../graph/mention.ts";
+import { isInHome } from "../graph/mentions.ts";
 import { type Broken, brokenMentions } from "../graph/references.ts";
 import { absentSkills } from "../graph/siblings.ts";
 import type { Subject } from "../subject.ts";
@@ -56,17 +57,18 @@ function isInPlugin(path: string, { graph, home }: Subject): boolean {
 /** The first mention of each of the skill's files for which `fileOf` gives its name. */
 function ownFiles(
   { mentions, files }: Subject,
-  fileOf: (mention: Mention) => string | false,
-): (Mention & { file: string })[] {
-  const named = mentions.flatMap((mention) => {
-    const file = fileOf(mention);
-    return file ? { ...mention, file } : [];
-  });
-  const there = new Set(named.length > 0 ? files : []);
-  return groupBy(
-    named.filter(({ file }) => there.has(file)),
-    ({ file }) => file,
-  ).map(([first]) => first);
+  fileOf: (mention: Mention, written: string) => string | false,
+): { file: string; line: number; written: string }[] {
+  const first = new Map<string, Mention>();
+  for (const mention of mentions) {
+    const file = fileOf(mention, mention.span.written);
+    if (file && mention.form && !first.has(file)) first.set(file, mention);
+  }
+  if (first.size === 0) return [];
+  const there = new Set(files);
+  return [...first].filter(([file]) => there.has(file)).map((
+    [file, { line, span }],
+  ) => ({ file, line, written: span.written }));
 }
 
 export const FILES: BuiltIn[] = [{
@@ -173,7 +175,7 @@ export const FILES: BuiltIn[] = [{
   check: (skill) =>
     ownFiles(
       skill,
-      ({ written, path }) =>
+      ({ path }, written) =>
         written.includes("\\") && !isInHome(written) && path,
     ).map(({ line, written, file }) => ({
       line,
@@ -190,7 +192,7 @@ export const FILES: BuiltIn[] = [{
   check: (skill) =>
     ownFiles(
       skill,
-      ({ written, path, isAnchored }) =>
+      ({ path, isAnchored }, written) =>
         isInHome(written) &&
         (isAnchored ? path : path.split(`/${skill.folderName}/`)[1] ??
           path.split("/").slice(-2).join("/")),

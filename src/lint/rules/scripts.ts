@@ -4,7 +4,8 @@ import { stat } from "../../host/read.ts";
 import { isWindows } from "../../host/runtime.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import type { Mention } from "../graph/mentions.ts";
+import type { Mention } from "../graph/mention.ts";
+import { perSkill } from "../graph/per_skill.ts";
 import type { Subject } from "../subject.ts";
 
 const SHELLS = /^(?:|sh|bash|zsh|shell|console|terminal)$/;
@@ -16,11 +17,13 @@ const NOT_A_PROGRAM = /\.(?!(?:[bz]?a?sh|py|rb|pl|php|[cm]?[jt]s)$)\w+$/;
  * interpreter. In prose, the agent may well choose one itself.
  */
 function runDirectly(mention: Mention): Severity | undefined {
-  const { path, form, language, before, after, isDotted, neighbours } = mention;
+  const { path, isDotted } = mention;
   if (!/^scripts\/|\.sh$/.test(path) || NOT_A_PROGRAM.test(path)) return;
+  const { form, language, before, after } = mention;
+  if (!form) return;
   if (form === "fence") {
     const isCommand = SHELLS.test(language) &&
-      !/[\\`^]\s*$/.test(neighbours[0].replace(/```$/, "")) &&
+      !/[\\`^]\s*$/.test(mention.neighbours[0].replace(/```$/, "")) &&
       /(?:^\s*(?:\$ )?|&& |\$\()"?$/.test(before) &&
       (language !== "" || isDotted ||
         /^"?(?: [^\s#—–→←-]| --?\w|$)/.test(after) && before === "");
@@ -36,6 +39,19 @@ function runDirectly(mention: Mention): Severity | undefined {
   return isSynopsis ? "warning" : undefined;
 }
 
+/** The surest mention of each script that is run directly. */
+const runsIn = perSkill(({ mentions, texts }) => {
+  const runs = new Map<string, { line: number; severity: Severity }>();
+  for (const mention of mentions) {
+    const severity = texts.has(mention.path) && runDirectly(mention);
+    const known = runs.get(mention.path)?.severity;
+    if (severity && known !== severity && known !== "error") {
+      runs.set(mention.path, { line: mention.line, severity });
+    }
+  }
+  return runs;
+});
+
 interface Script {
   name: string;
   path: string;
@@ -50,16 +66,7 @@ function scripts(
   ) => Omit<FixableFinding, "line"> | false,
 ): BuiltIn["check"] {
   return (skill) => {
-    const runs = new Map<string, { line: number; severity: Severity }>();
-    for (const mention of skill.mentions) {
-      const severity = runDirectly(mention);
-      if (!severity || !skill.texts.has(mention.path)) continue;
-      const known = runs.get(mention.path)?.severity;
-      if (known !== severity && known !== "error") {
-        runs.set(mention.path, { line: mention.line, severity });
-      }
-    }
-    return [...runs].flatMap(([name, run]) => {
+    return [...runsIn(skill)].flatMap(([name, run]) => {
       const path = child(skill.folder, name);
       const finding = problem(
         { name, path, text: skill.texts.get(name)! },
