@@ -14,7 +14,7 @@ export function nameProblem(name: string): string | undefined {
   if (codePoints(name) > MAX_LENGTH.name) {
     return `is longer than ${MAX_LENGTH.name} characters`;
   }
-  if (/[^\p{L}\p{M}\p{N}-]/u.test(name)) {
+  if (/[^a-z0-9-]/.test(name) && /[^\p{L}\p{M}\p{N}-]/u.test(name)) {
     return "may hold only letters, digits and hyphens";
   }
   if (name !== name.toLowerCase()) return "must be in lower case";

@@ -27,6 +27,9 @@ export function anchorsOf(page: Page): Set<string> {
 }
 
 function slugOf(title: string): string {
+  if (/^[a-z\d -]*$/i.test(title)) {
+    return title.trim().toLowerCase().replaceAll(" ", "-");
+  }
   const shown = title.trim().replace(/ #+$/, "").split("`").map((part, at) =>
     at % 2 ? part : part.replace(
       /!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<\/?[a-z][^>]*>|&\w+;/gi,

@@ -15,7 +15,7 @@ const SEE = /(?:\bsee|см\.|— в) [`*]*$/i;
 
 /** The sentence sends the reader to the file. */
 const POINTER =
-  /(?:\b(?:see|read|consult|refer to|load|follow|bundled|documented in|details in)|(?<![а-я])(?:см|смотри|читай|прочитай|подробн[а-я]*))(?![\p{L}])[^.;]{0,60}$|(?:参见|参考|详见|阅读).{0,20}$/iu;
+  /(?:\b(?:see|read|consult|refer to|load|follow|bundled|documented in|details in)|(?<![а-я])(?:см|смотри|читай|прочитай|подробн[а-я]*))(?![a-zа-я])[^.;]{0,60}$|(?:参见|参考|详见|阅读).{0,20}$/i;
 
 /** The sentence speaks of a file that need not exist, or not here. */
 const SUPPOSITION =

@@ -78,7 +78,7 @@ export function mentionsIn(
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */
 function placeOf(written: string, names: string[]): Placed | undefined {
   // Most paths have no prefix and no backslash.
-  if (/^\w/.test(written) && !/\\|skill|^www\./i.test(written)) {
+  if (!/^\W|^$|\\|skill|^www\./i.test(written)) {
     return { path: written, isAnchored: false, isDotted: false };
   }
   const path = written.replaceAll("\\", "/").replace(/^@/, "");

@@ -3,7 +3,7 @@ import { isInside } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { groupBy } from "../../text/group_by.ts";
 import { lineCounter } from "../../text/lines.ts";
-import { matchesIn } from "../../text/matches.ts";
+import { matchesAt, matchesIn } from "../../text/matches.ts";
 import { plural } from "../../text/plural.ts";
 import { findSecrets, masked } from "../../text/secrets.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
@@ -76,13 +76,18 @@ function codeName(run: string): string {
 
 /** From the pipe or the bracket, which is rarer than the words, and back. */
 const PIPED =
-  /\|\s{0,9}(?:(?:sudo (?:-\w{1,20} ){0,3})?(?:\w{1,40}=\S{1,40} ){0,3}(?:\/bin\/)?(?:ba|z)?sh|iex|Invoke-Expression)\b|\((?:curl|wget)\b/gi;
+  /\|\s{0,9}(?:(?:sudo (?:-\w{1,20} ){0,3})?(?:\w{1,40}=\S{1,40} ){0,3}(?:\/bin\/)?(?:ba|z)?sh|iex|Invoke-Expression)\b/iy;
+const BRACKETED = /\((?:curl|wget)\b/iy;
 const DOWNLOAD =
   /\b(?:curl|wget|irm|iwr|Invoke-(?:WebRequest|RestMethod))\b(?:[^\n|;&`]|&(?=\w))*$/i;
 const SUBSTITUTION = /\b(?:ba|z)?sh (?:-c ["']?\$|<)$/;
 
 function pipedDownloads(text: string): Hit[] {
-  return matchesIn(text, PIPED).flatMap(({ 0: end, index }) => {
+  const ends = [
+    ...matchesAt(text, "|", PIPED),
+    ...matchesAt(text, "(", BRACKETED),
+  ];
+  return ends.sort((a, b) => a.index - b.index).flatMap(({ 0: end, index }) => {
     const line = text.slice(Math.max(0, index - 400), index).split("\n").at(
       -1,
     )!;
