@@ -5,7 +5,10 @@ import fc from "fast-check";
 import { parse, stringify } from "yaml";
 import { render, scan } from "../mod.ts";
 import { frontMatterOf } from "../src/skills/front_matter/entries.ts";
-import { simpleValue } from "../src/skills/front_matter/simple_yaml.ts";
+import {
+  simpleCollection,
+  simpleValue,
+} from "../src/skills/front_matter/simple_yaml.ts";
 import { describe } from "../src/skills/skill.ts";
 import { readUsual } from "../src/skills/front_matter/usual_head.ts";
 import { parseYaml } from "../src/skills/front_matter/yaml.ts";
@@ -260,6 +263,34 @@ test("what is read without the YAML parser is what the parser reads", () => {
     { ...SEEDED, numRuns: 20_000 },
   );
   assert.ok(direct > 2000, `only ${direct} were read directly`);
+});
+
+test("so is a list or a mapping of one level", () => {
+  const value = fc.oneof(
+    line,
+    fc.constantFrom("ship", "true", "1.0.2", "1.0", "<File> x", "<<", "'a'"),
+  );
+  const item = fc.tuple(
+    fc.constantFrom("  ", "  ", "  ", " "),
+    fc.constantFrom("-", "-", "a:", "b-c:", "null:"),
+    value,
+  )
+    .map(([indent, mark, value]) => `${indent}${mark} ${value}`);
+  let direct = 0;
+  fc.assert(
+    fc.property(fc.array(item, { minLength: 1, maxLength: 3 }), (items) => {
+      const [entry] =
+        frontMatterOf(`---\nkey:\n${items.join("\n")}\n---`).entries;
+      const value = entry && simpleCollection(entry);
+      if (value === undefined) return;
+      direct++;
+      assert.deepEqual(parseYaml(entry.lines.join("\n")), {
+        value: { key: value },
+      });
+    }),
+    { ...SEEDED, numRuns: 10_000 },
+  );
+  assert.ok(direct > 1000, `only ${direct} were read directly`);
 });
 
 test("the usual head reads the same by one pattern as by its fields", () => {

@@ -43,6 +43,34 @@ for (
     ["Use the `pdf-forms` skill if it is installed.", {}],
     ["Use the `other:pdf-forms` skill, then `/compact`.", {}],
     ["This is a pdf-handling skill. GET `/pdf-forms` lists them.", {}],
+    ["Next come `web-deploy`, `pdf-tools` or `pdf-forms`.", {}, ABSENT],
+    ["`pdf-forms` / `web-deploy` and `pdf-tools`", {}, ABSENT],
+    ["Either `web-deploy`, `pdf-tools` or `pdf-forms` (if installed).", {}],
+    ["The fields are `web-deploy`, `pdf-forms`, `to-do` and `due-at`.", {}],
+    ["For sites, see web-deploy. Or hand off to `pdf-forms`.", {}, ABSENT],
+    ["When building a `pdf-forms` skill, begin with the fields.", {}],
+    ["Run `/mail:sort-all` to sort everything.", {}],
+    ["It goes into `.claude/skills/pdf-kit/forms/SKILL.md`.", {}],
+    ["Fill `assets/Sales plan 2.pdf` in.", { "assets/Sales plan 2.pdf": "" }],
+    ["Read references/My notes.md first.", { "references/My notes.md": "" }],
+    ["Read `rules.md` from this skill's directory.", {}, MISSING],
+    ["Read `${A:-${B}}/skills/mail/steps/one.md`.", {}, MISSING],
+    ["Results: `~/.claude/skills/mail/results.json`", {}, MISSING],
+    ["```markdown\n```sh\nls\n```\nSee [a](references/a.md).\n```", {}],
+    [
+      "```markdown\n```sh\nls\n```\n```\nSee [a](references/a.md).",
+      {},
+      "error file-missing",
+    ],
+    ["[a](#here)\n```md\n```sh\nls\n```\n# Here", {}],
+    ["Run it.", { ...PAGE(""), "config.toml": 'page = "references/a.md"' }],
+    [
+      "Run it.",
+      { ...PAGE(""), "evals/a.json": '"references/a.md"' },
+      "warning reference-unused",
+    ],
+    [`**Examples**: ${"so many, ".repeat(20)}\`references/late.md\``, {}],
+    ["A `references/schema.md` file with the tables would help.", {}],
     ["See references/a.md", PAGE("[b](b.md)"), "warning link-broken"],
     ["See references/a.md", PAGE("```\n[b](b.md)\n```")],
     ["[a](references/a.md#gone)", PAGE("# Here"), "warning anchor-missing"],
@@ -86,6 +114,43 @@ test("an absent skill comes with the nearest name, and a lone skill is not blame
   const files = mail("Use the `pdf-forms` skill.");
   assert.match(found({ ...SIBLINGS, ...files })[0].message, /"pdf-tools"/);
   assert.deepEqual(found(files), []);
+});
+
+test("a lost file is named whole, spaces and all, but without a script's arguments", () => {
+  const files = mail("Use `assets/Sales plan.pdf` and `scripts/go in.txt`.", {
+    "assets/a": "",
+    "scripts/a": "",
+  });
+  assert.deepEqual(
+    found(files).map(({ message }) => message.split(" is ")[0]),
+    ["assets/Sales plan.pdf", "scripts/go"],
+  );
+});
+
+test("a translation that links to its original's file is not told that it is missing", () => {
+  const cwd = tree({
+    "ja/skills/mail/SKILL.md": skill(
+      "mail",
+      TEXT,
+      "",
+      "[a](../../../skills/mail/assets/a.py)",
+    ),
+    "skills/mail/assets/a.py": "",
+  });
+  assert.deepEqual(brief(lint("ja/skills", { cwd }).diagnostics), [
+    "warning file-outside",
+  ]);
+});
+
+test("deprecated skills may say the same", () => {
+  const twins = (text) =>
+    Object.fromEntries(
+      ["one", "two"].map((
+        name,
+      ) => [`skills/${name}/SKILL.md`, skill(name, text)]),
+    );
+  assert.deepEqual(found(twins("Deprecated, forwards to the mail skill")), []);
+  assert.equal(found(twins("Forwards to the mail skill")).length, 1);
 });
 
 test("an unrelated sibling is not named for a path with another prefix", () => {

@@ -9,6 +9,9 @@ export const PIECES = [
     .split("|"),
   ..."see a-b. |the `a-b` skill |<<<<<<< a\n|About |a.b: |!`a` |$1 |run "
     .split("|"),
+  ..."`b-c`, |`b-c`, `a-b` |assets/a b |```md\n```sh\n|`a` |- `b-c`\n".split(
+    "|",
+  ),
 ];
 
 /** A skill and its sibling, with `text` in every place that lint reads. */

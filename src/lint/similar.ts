@@ -20,7 +20,10 @@ interface Text {
 
 /** Maps a skill's path to an earlier skill of the same directory that is like it. */
 export function findSimilar(skills: readonly Skill[]): Map<string, Skill> {
-  const shown = skills.filter(({ hidden }) => !hidden);
+  // No agent is meant to choose one that is hidden or deprecated.
+  const shown = skills.filter(({ hidden, description }) =>
+    !hidden && !/^\W*deprecated\b/i.test(description)
+  );
   const directories = groupBy(shown, ({ path }) => dirname(dirname(path)));
   return new Map(directories.flatMap((skills) => twins(numbered(skills))));
 }

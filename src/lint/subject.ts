@@ -20,7 +20,7 @@ import { isMapping } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
 import { type Link, linksIn } from "./graph/links.ts";
 import type { Mention } from "./graph/mention.ts";
-import { mattersTo, mentionsIn } from "./graph/mentions.ts";
+import { mentionsIn } from "./graph/mentions.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
 
@@ -95,6 +95,10 @@ export function subjectOf(
     },
   );
   const folderName = basename(folder);
+  const owner = {
+    names: [name, folderName],
+    there: new Set(contents.map(({ name }) => name)),
+  };
   return {
     name: name || folderName,
     description,
@@ -124,14 +128,11 @@ export function subjectOf(
       // The specification lets the licence be the name of a bundled file.
       ...fields.filter(({ key }) => key === "license").flatMap((
         { lines, line },
-      ) =>
-        mentionsIn(new Page(SKILL_FILE, lines[0], line), [], [], () => true)
-      ),
+      ) => mentionsIn(new Page(SKILL_FILE, lines[0], line), [], owner)),
       ...mentionsIn(
         pages[0].page,
         pages[0].links,
-        [name, folderName],
-        mattersTo(contents),
+        owner,
       ),
     ],
     unread,

@@ -17,9 +17,14 @@ export function classify(lines: string[]): Line[] {
 /** Only a line with one of these can start or end a block. */
 export const BLOCK_SIGN = /```|~~~|<!--|-->/g;
 
-/** Returns a function that takes lines in order. It may skip those with no {@linkcode BLOCK_SIGN}. */
-export function classifier(): (text: string) => Line {
+/**
+ * Returns a function that takes lines in order. It may skip those with no
+ * {@linkcode BLOCK_SIGN}. With `isAsMeant`, a sample of Markdown may hold code
+ * blocks with fences like its own, which would end it where it is shown.
+ */
+export function classifier(isAsMeant = false): (text: string) => Line {
   let open: { mark: string; language: string; indent: number } | undefined;
+  let isInInner = false;
   let isInComment = false;
   return (text) => {
     // The pattern needs a bound, and no fence is this long.
@@ -29,7 +34,13 @@ export function classifier(): (text: string) => Line {
     if (open) {
       const closes = mark?.startsWith(open.mark) && !language &&
         whole === text && indent < open.indent + 4;
-      if (!closes) return { text, kind: "code", language: open.language };
+      const wasInInner = isInInner;
+      if (isAsMeant && mark === open.mark && isMarkdown(open.language)) {
+        isInInner = Boolean(language);
+      }
+      if (!closes || wasInInner) {
+        return { text, kind: "code", language: open.language };
+      }
       open = undefined;
     } else if (isInComment || /^\s*<!--/.test(text)) {
       isInComment = !text.includes("-->");
@@ -37,4 +48,8 @@ export function classifier(): (text: string) => Line {
     } else if (mark) open = { mark, language: language.toLowerCase(), indent };
     return { text, kind: mark ? "fence" : "prose", language: "" };
   };
+}
+
+export function isMarkdown(language: string): boolean {
+  return language === "markdown" || language === "md";
 }

@@ -8,6 +8,7 @@ const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
 export function anchorsOf(page: Page): Set<string> {
   const anchors = new Set<string>();
   const counts = new Map<string, number>();
+  // GitHub may end a sample sooner than its author meant, so its headings count.
   page.eachProse((text, index) => {
     if (text.includes("=") || text.includes("{#")) {
       for (const [, id] of text.matchAll(ID)) anchors.add(id.toLowerCase());
@@ -22,7 +23,7 @@ export function anchorsOf(page: Page): Set<string> {
     const count = counts.get(slug) ?? 0;
     counts.set(slug, count + 1);
     anchors.add(count > 0 ? `${slug}-${count}` : slug);
-  });
+  }, true);
   return anchors;
 }
 

@@ -32,7 +32,7 @@ const MAKING =
 const MADE_AFTER =
   /^[`*"\s(—:-]*(?:is |are |gets )?(?:auto-?)?(?:created|generated|written|cached?|git-?ignored)\b/i;
 const SUPPOSED_AFTER =
-  /^:\d|^[`*\s(]*(?:file |folder |script )?(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
+  /^:\d|^[`*\s(]*(?:(?:file|folder|script) (?:[\w-]+ ){0,6}?)?(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
 
 const FOREIGN_FENCE =
   /^(?:ya?ml|dockerfile|json[c5]?|toml|hcl|makefile|groovy|markdown|md|html|xml|css|[jt]sx?|javascript|typescript|diff|gitignore)$/;
@@ -52,6 +52,8 @@ interface Cues {
   hasFolder: boolean;
   isReference: boolean;
   isGenerated: boolean;
+  /** Its kind is one that programs write as they run. */
+  isData: boolean;
   /** It stands in a list of examples. */
   isExample: boolean;
   /** Somewhere the skill says that it writes this file. */
@@ -74,6 +76,7 @@ const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
   [{ isLink: true, isUsualFolder: true }, "error"],
   [{ isLink: true, hasFolder: true }, "error"],
   [{ isFile: false }, undefined],
+  [{ isData: true, isBare: true, isExplicit: true, isLink: false }, "warning"],
   [{ isExplicit: true, isUsualFolder: true, isSupposed: false }, "error"],
   [{ isExplicit: true, hasFolder: true, isSupposed: false }, "error"],
   [{ isExplicit: true, isBare: true, isSupposed: false }, "error"],
@@ -141,7 +144,8 @@ function cuesOf(
     hasFolder,
     isReference: top === "references",
     isGenerated: GENERATED.test(path),
-    isExample: EXAMPLES.test(before),
+    isData: /\.(?:jsonl?|csv|db|sqlite|log|env)$/.test(path),
+    isExample: EXAMPLES.test(mention.lead),
     isMade: isMade(path, skill),
     isCited,
     isSupposed: SUPPOSITION.test(before) || SUPPOSED_AFTER.test(after),
@@ -154,8 +158,10 @@ function cuesOf(
 /** A bare file name is usually the user's, unless the sentence says otherwise. */
 function isBundled(mention: Mention): boolean {
   const { path, before, after } = mention;
-  const isSaid = /^[`*\s]*in this (?:directory|folder|skill)/.test(after) ||
-    /\bbundled [\w ]{0,20}`$|^license:/i.test(before) ||
+  const isSaid =
+    /^[`*\s]*(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/
+      .test(after) ||
+    /\bbundled [\w ]{0,20}`$|\bsibling file `$|^license:/i.test(before) ||
     // The files of a project have short or capital names: README.md, plan.md.
     (/^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before));
   return isSaid && mention.form !== "fence" && !path.startsWith(".");

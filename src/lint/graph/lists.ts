@@ -17,33 +17,43 @@ const [IS_ITEM, IS_RELATED] = [
   new RegExp(`^${RELATED}`, "i"),
 ];
 
+const SPAN = new RegExp(`\`/?(${NAME})\``, "g");
+/** From the end of its first name on: "`a`, `b` or `c`". */
+const SERIES = new RegExp(
+  `\`(?:(?:,| /|,? or|,? and) \`/?${NAME}\`){1,30}`,
+  "g",
+);
+const FIRST = new RegExp(`\`/?(${NAME})$`);
+
 interface List {
   /** It stands under "Related skills". */
   isRelated: boolean;
-  items: { name: string; index: number; mark: string }[];
+  items: { name: string; index: number; mark: string; sentence: string }[];
 }
 
-/** The items under "Related skills", or of a list in which most are siblings. */
+/** The items under "Related skills", or of a list or a series in which most are siblings. */
 export function inLists(page: Page, known: Known): Named[] {
   const { members } = known;
-  if (!mayHaveList(page, known)) return [];
-  return listsIn(page, known).flatMap(({ isRelated, items }) => {
-    const siblings = items.filter(({ name }) => members.has(name));
-    if (!isRelated && siblings.length < Math.max(2, 0.6 * items.length)) {
-      return [];
-    }
-    const marks = new Set(siblings.map(({ mark }) => mark));
-    return items.filter(({ name, index, mark }) =>
-      !members.has(name) &&
-      (marks.size > 0 ? marks.has(mark) : name.includes("-")) &&
-      !ELSEWHERE.test(page.line(index).slice(0, 300))
-    ).map(({ name, index }) => ({
-      name,
-      path: page.name,
-      line: page.firstLine + index,
-      claim: isRelated || name.includes("-") ? "sure" : "likely",
-    }));
-  });
+  const lists = mayHaveList(page, known) ? listsIn(page, known) : [];
+  return [...lists, ...seriesIn(page, known)].flatMap(
+    ({ isRelated, items }) => {
+      const siblings = items.filter(({ name }) => members.has(name));
+      if (!isRelated && siblings.length < Math.max(2, 0.6 * items.length)) {
+        return [];
+      }
+      const marks = new Set(siblings.map(({ mark }) => mark));
+      return items.filter(({ name, mark, sentence }) =>
+        !members.has(name) &&
+        (marks.size > 0 ? marks.has(mark) : name.includes("-")) &&
+        !ELSEWHERE.test(sentence)
+      ).map(({ name, index }) => ({
+        name,
+        path: page.name,
+        line: page.firstLine + index,
+        claim: isRelated || name.includes("-") ? "sure" : "likely",
+      }));
+    },
+  );
 }
 
 /** Most pages have none, and are never read line by line. */
@@ -60,7 +70,7 @@ function listsIn(page: Page, { members, isOurs }: Known): List[] {
     const { isRelated, items } = lists.at(-1)!;
     const [, mark, plugin, name] = IS_ITEM.exec(text) ?? [];
     if (name && (members.has(name) || isOurs(plugin))) {
-      items.push({ name, index, mark });
+      items.push({ name, index, mark, sentence: text.slice(0, 300) });
     } else if (!/^[\s|*+\d-]/.test(text) || text.startsWith("**")) {
       const isHeading = text[0] === "#" || text[0] === "*";
       if (items.length === 0) lists.pop();
@@ -71,4 +81,22 @@ function listsIn(page: Page, { members, isOurs }: Known): List[] {
     }
   });
   return lists;
+}
+
+/** Names in backticks, one after another in a line. */
+function seriesIn(page: Page, { members }: Known): List[] {
+  const { text } = page;
+  return matchesIn(text, SERIES).flatMap(({ 0: rest, index: offset }) => {
+    const before = text.slice(Math.max(0, offset - 100), offset);
+    const names = [FIRST.exec(before), ...matchesIn(rest.slice(1), SPAN)]
+      .flatMap((match) => match?.[1] ?? []);
+    if (!names.some((name) => members.has(name))) return [];
+    const { kind, index, text: line, column } = page.at(offset);
+    const sentence = line.slice(
+      Math.max(0, column - 100),
+      column + rest.length + 100,
+    );
+    const items = names.map((name) => ({ name, index, mark: "`", sentence }));
+    return kind === "prose" ? { isRelated: false, items } : [];
+  });
 }

@@ -71,6 +71,12 @@ export class Mention implements Placed {
     return text.slice(text.lastIndexOf("\n") + 1);
   }
 
+  /** The start of its line, up to it at most. */
+  get lead(): string {
+    const { text, column } = this.#spot;
+    return text.slice(0, Math.min(column, REACH));
+  }
+
   /** The line's text after it. */
   get after(): string {
     const end = this.span.offset + this.span.length;

@@ -1,5 +1,4 @@
 // Finds the places where Markdown names a file.
-import type { Content } from "../../skills/contents.ts";
 import type { Link } from "./links.ts";
 import { Mention, type Placed } from "./mention.ts";
 import type { Page } from "./page.ts";
@@ -22,16 +21,21 @@ for (let code = 0; code < 128; code++) {
   IN_PATH[code] = Number(/[\w~$@{}<>*%+./\\-]/.test(String.fromCharCode(code)));
 }
 
-/**
- * `names` are those under which the skill may be installed. Only links, and
- * the paths for which `matters` holds, are kept.
- */
+/** What tells the paths that may be a skill's own. */
+export interface Owner {
+  /** Those under which the skill may be installed. */
+  names: string[];
+  /** The names of what lies in its folder. */
+  there: Set<string>;
+}
+
+/** Every link, and each other path that may be one of the skill's files, in order. */
 export function mentionsIn(
   page: Page,
   links: Link[],
-  names: string[],
-  matters: (place: Placed) => boolean,
+  { names, there }: Owner,
 ): Mention[] {
+  const matters = mattersTo(there);
   const mentions: Mention[] = [];
   const add = (
     written: string,
@@ -39,10 +43,27 @@ export function mentionsIn(
     length: number,
     isLink: boolean,
   ) => {
-    const place = placeOf(written, names);
+    // A link that climbs leads where it leads, whatever folders it passes.
+    const place = placeOf(
+      written,
+      isLink && written.startsWith("../") ? [] : names,
+    );
     if (!place || !(isLink || matters(place))) return;
+    const rest = isLink
+      ? ""
+      : restOfName(page.text, offset, length, place.path, there);
+    const span = {
+      written: written + rest,
+      offset,
+      length: length + rest.length,
+      isLink,
+    };
     mentions.push(
-      new Mention(page, { written, offset, length, isLink }, place),
+      new Mention(
+        page,
+        span,
+        rest ? { ...place, path: place.path + rest } : place,
+      ),
     );
   };
 
@@ -63,7 +84,7 @@ export function mentionsIn(
       /\b[A-Z]:\\/.test(text.slice(Math.max(0, start - 3), start + 1));
     if (
       isInLink || end - start > MAX_LENGTH ||
-      (text[start - 1] === ":" && !isDrive)
+      (text[start - 1] === ":" && !isDrive && !text.startsWith("-$", start))
     ) continue;
     if (isDrive) start -= 2;
     const token = text.slice(start, end);
@@ -73,6 +94,28 @@ export function mentionsIn(
     add(written, start + token.indexOf(written), written.length, false);
   }
   return mentions.sort((a, b) => a.span.offset - b.span.offset);
+}
+
+const MORE_WORDS = /(?: [^\s`"/\\]{1,60}){1,8}?\.[a-z]\w{0,4}\b/iy;
+
+/** The words with which a file's name goes on past a space, as in `assets/Sales plan.pdf`. */
+function restOfName(
+  text: string,
+  offset: number,
+  length: number,
+  path: string,
+  there: Set<string>,
+): string {
+  if (text[offset + length] !== " " || !path.includes("/")) return "";
+  MORE_WORDS.lastIndex = offset + length;
+  const [rest] = MORE_WORDS.exec(text) ?? [""];
+  if (!rest || there.has(path + rest)) return rest;
+  // After a script, they are its arguments.
+  const isWhole = text[offset - 1] === "`" &&
+    text[offset + length + rest.length] === "`";
+  return isWhole && !/^scripts\/|\.\w+$/.test(path) && !there.has(path)
+    ? rest
+    : "";
 }
 
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */
@@ -99,10 +142,10 @@ export function isAbsolute(path: string): boolean {
 }
 
 /** Returns a quick test of whether a path could be worth a look at its sentence. */
-export function mattersTo(contents: Content[]): (place: Placed) => boolean {
+function mattersTo(there: Set<string>): (place: Placed) => boolean {
   const tops = new Set([
     ...OWN_FOLDERS,
-    ...contents.map(({ name }) => name.split("/", 1)[0].toLowerCase()),
+    ...[...there].map((name) => name.split("/", 1)[0].toLowerCase()),
   ]);
   return ({ path, isAnchored }) => {
     const slash = path.indexOf("/");

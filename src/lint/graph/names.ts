@@ -25,7 +25,7 @@ export const NAME = "[a-z][a-z0-9]{0,40}(?:-[a-z0-9]{1,40}){0,7}";
 
 /** The sentence allows that the skill is someone else's, or is yet to be. */
 export const ELSEWHERE =
-  /\b(?:if (?:\S+ ){0,4}(?:available|installed|present|exists?)|when (?:available|installed)|external|third-party|optional|marketplace|install(?:ed|able)?|built-in|upstream|e\.g\.|for example|formerly|renamed|replaces|deprecated|planned|future|not yet|coming soon|does not exist)|https?:/i;
+  /\b(?:if (?:\S+ ){0,4}(?:available|installed|present|exists?)|when (?:available|installed)|external|third-party|optional|marketplace|install(?:ed|able)?|built-in|upstream|e\.g\.|for example|formerly|renamed|replaces|deprecated|planned|future|not (?:\w+ )?yet|coming soon|does not exist)|https?:/i;
 
 const NOUN = /[Ss]kill\b|[Сс]килл?[а-я]{0,2} |[Нн]авык[а-я]{0,2} /g;
 const BEFORE_NOUN = new RegExp(
@@ -41,7 +41,7 @@ const SLASH = new RegExp(
 );
 /** From the name's first hyphen on. */
 const POINTING =
-  /-(?<=(?:[Ss]ee|[Uu]se|→) [`*]{0,2}([a-z][a-z0-9]{0,40})-)[a-z0-9]{1,40}(?:-[a-z0-9]{1,40}){0,6}(?=[`*]|[.,;)](?:\s|$)| instead|$)/my;
+  /-(?<=(?:[Ss]ee|[Uu]se|[Ii]nvoke|(?:off|[Dd]elegate|[Rr]oute|[Dd]efer) to|→) [`*]{0,2}([a-z][a-z0-9]{0,40})-)[a-z0-9]{1,40}(?:-[a-z0-9]{1,40}){0,6}(?=[`*]|[.,;)](?:\s|$)| instead|$)/my;
 
 /** The claim of the name at an offset; none where that is code, or allows for absence. */
 function claimed(
@@ -74,9 +74,10 @@ export function byNoun(page: Page, { members, isOurs }: Known): Named[] {
       !name || members.has(name) || (!mark && !name.includes("-")) ||
       !isOurs(plugin)
     ) return [];
-    const isSent = SENDING.test(
-      after ? lead : lead.slice(0, start + before!.index + 1),
-    );
+    const words = after ? lead : lead.slice(0, start + before!.index + 1);
+    // "When building a `pdf-editor` skill" supposes one.
+    if (/\b(?:an?|new|separate) $/i.test(words)) return [];
+    const isSent = SENDING.test(words);
     // Unmarked, it is as often an adjective: "a decision-support skill".
     if (!mark && !isSent) return [];
     const isSure = mark.includes("`")
@@ -128,7 +129,9 @@ export function inPaths(
         /^(.*)\bskills\/([a-z][\w-]*)\/(.+\.\w+)$/.exec(path) ?? [];
       if (
         !name || members.has(name) || isPlaceholderPath(`${name}/${rest}`) ||
-        ELSEWHERE.test(before + after)
+        ELSEWHERE.test(before + after) ||
+        // That is a folder of skills.
+        rest.endsWith(`/${SKILL_FILE}`)
       ) return [];
       const isHere = home.replaceAll("\\", "/").endsWith(`/${prefix}skills`);
       const isMoved = rest !== SKILL_FILE &&

@@ -40,7 +40,7 @@ export function mostAlike(
 }
 
 function stemsOf(name: string): string[] {
-  return name.split("-").map((part) =>
+  return name.split("-").filter((part) => part !== "skill").map((part) =>
     part.replace(/(?:ing|[es]s?)$/, "").slice(0, 7)
   );
 }

@@ -1,5 +1,10 @@
 // One Markdown file of a skill. Each view of it is made once, and only if asked for.
-import { BLOCK_SIGN, classifier, type Line } from "../../text/markdown.ts";
+import {
+  BLOCK_SIGN,
+  classifier,
+  isMarkdown,
+  type Line,
+} from "../../text/markdown.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { anchorsOf } from "./anchors.ts";
 
@@ -29,10 +34,15 @@ export class Page {
       : this.text.slice(starts[index], starts[index + 1] - 1);
   }
 
-  /** Calls `visit` for each line of prose that is not empty. */
-  eachProse(visit: (text: string, index: number) => void): void {
-    this.#lineKinds().forEach(({ kind }, index) => {
-      const text = kind === "prose" && this.line(index);
+  /** Calls `visit` for each line of prose that is not empty, and of samples of Markdown if asked. */
+  eachProse(
+    visit: (text: string, index: number) => void,
+    withSamples = false,
+  ): void {
+    this.#lineKinds().forEach(({ kind, language }, index) => {
+      const text =
+        (kind === "prose" || (withSamples && isMarkdown(language))) &&
+        this.line(index);
       if (text) visit(text, index);
     });
   }
@@ -91,7 +101,7 @@ export class Page {
   #lineKinds(): Kind[] {
     if (this.#kinds) return this.#kinds;
     const kinds: Kind[] = Array(this.#lineStarts().length - 1);
-    const classify = classifier();
+    const classify = classifier(true);
     let done = 0;
     for (const sign of matchesIn(this.text, BLOCK_SIGN)) {
       const index = this.#indexAt(sign.index);

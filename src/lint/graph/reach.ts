@@ -26,7 +26,13 @@ export function unreached({ files, texts, mentions }: Subject): string[] {
   const byKey = new Map(
     groupBy([...leads], keyOf).map((same) => [keyOf(same[0]), same]),
   );
-  const queue = new Set([SKILL_FILE]);
+  // Scripts and their settings open files that the agent is never told of.
+  const queue = new Set([
+    SKILL_FILE,
+    ...[...texts.keys()].filter((name) =>
+      !/\.md$|^(?:references|evals?|tests?)\//.test(name)
+    ),
+  ]);
   for (const name of queue) {
     if (left.size === 0) break;
     // A wrong letter case is left to file-case.

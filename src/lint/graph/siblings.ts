@@ -57,11 +57,12 @@ export function absentSkills(skill: Subject): Absent[] {
 
 function absentNames(skill: Subject, { members }: Family): Named[] {
   const { graph, home, pages } = skill;
+  // After a skill's own name, as in `/notes:save`, comes one of its commands.
   const isOurs = (plugin?: string) =>
-    !plugin || graph.repositoryOf(home).names.has(plugin) ||
-    graph.foldersAbove(home).some((folder) =>
+    !plugin || graph.foldersAbove(home).some((folder) =>
       basename(folder).includes(plugin)
-    );
+    ) ||
+    (!members.has(plugin) && graph.repositoryOf(home).names.has(plugin));
   const known = { members, isOurs };
   const head = new Page(
     SKILL_FILE,

@@ -120,7 +120,7 @@ export const CONTENT: BuiltIn[] = [{
   id: "reference-unused",
   severity: "warning",
   reason:
-    "An agent reads only the references that it is sent to, by SKILL.md or by a file that SKILL.md leads to.",
+    "An agent reads only the references that it is sent to, by SKILL.md, by a script or its settings, or by a file that those lead to.",
   bad: "(references/aws.md, which no file names)",
   good: "(SKILL.md names references/cloud.md, which names aws.md)",
   check: (skill) =>
