@@ -1,7 +1,7 @@
 // Writes dist/: single files that run on Deno, Bun and Node.
 import { generateDtsBundle } from "dts-bundle-generator";
 import { dirname } from "../src/host/paths.ts";
-import { forBun, readyToRun } from "../src/setup/script.ts";
+import { readyToRun } from "../src/setup/script.ts";
 import { bundle, bundleHook } from "./bundle.ts";
 import { pluginFiles } from "./plugins.ts";
 
@@ -12,7 +12,7 @@ await Deno.mkdir("dist/hooks", { recursive: true });
 await Deno.writeTextFile("dist/mod.js", await bundle("mod.ts"));
 await Deno.writeTextFile(
   "dist/cli.js",
-  `#!/usr/bin/env node\n${forBun(await bundle("cli.ts"))}`,
+  `#!/usr/bin/env node\n${await bundle("cli.ts")}`,
   { mode: 0o755 },
 );
 for (const { name } of Deno.readDirSync("hooks")) {

@@ -49,6 +49,8 @@ for (
     ["The fields are `web-deploy`, `pdf-forms`, `to-do` and `due-at`.", {}],
     ["For sites, see web-deploy. Or hand off to `pdf-forms`.", {}, ABSENT],
     ["When building a `pdf-forms` skill, begin with the fields.", {}],
+    ["Run `/git:push`.", { "../../commands/git/push.md": "" }],
+    ["Run `/git:pull`.", { "../../commands/git/push.md": "" }, ABSENT],
     ["Run `/mail:sort-all` to sort everything.", {}],
     ["It goes into `.claude/skills/pdf-kit/forms/SKILL.md`.", {}],
     ["Fill `assets/Sales plan 2.pdf` in.", { "assets/Sales plan 2.pdf": "" }],

@@ -114,8 +114,10 @@ export class Graph {
         }
         continue;
       }
-      const isNaming = /^(?:commands|agents|plugins|prompts|workflows|skills)$/
-        .test(basename(path));
+      // `commands/git/push.md` is typed as `/git:push`.
+      const isNaming =
+        /[\\/](?:commands(?:[\\/][^\\/]+)?|agents|plugins|prompts|workflows|skills)$/
+          .test(path);
       for (const { name, kind } of peekFolder(path)) {
         if (name === SKILL_FILE) names.add(basename(path));
         if (isNaming && (kind === "file" || basename(path) !== "skills")) {
