@@ -5,7 +5,7 @@ import { reasonOf } from "../host/runtime.ts";
 import { explainRule } from "../lint/explain.ts";
 import { fingerprinted } from "../lint/fingerprint.ts";
 import { mend } from "../lint/fix.ts";
-import { audit, type Report, reportOf, updateBaseline } from "../lint/lint.ts";
+import { audit, type Report, reportOf } from "../lint/lint.ts";
 import {
   baselineLine,
   toGitHub,
@@ -16,6 +16,7 @@ import type { Rule } from "../lint/rule.ts";
 import { RULES } from "../lint/rules/all.ts";
 import { UsageError } from "../project/flags.ts";
 import { flagsFor, SCAN_FLAGS, type Settings } from "../project/options.ts";
+import type { Change } from "../skills/change.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote, toJson } from "../text/escape.ts";
 import { plural } from "../text/plural.ts";
@@ -69,16 +70,12 @@ export default command({
       if (dryRun && format === "text") printDiff(change, masked);
       else note(`${dryRun ? "Would fix" : "Fixed"} ${shortPath(change.path)}`);
     }
-    if (values.updateBaseline) {
-      const { path, before, after } = updateBaseline(paths, options);
-      note(
-        `${before === after ? "Nothing changed in" : "Wrote"} ${
-          shortPath(path)
-        }`,
-      );
-    }
 
-    const result = audit(paths, options);
+    const result = audit(
+      paths,
+      options,
+      values.updateBaseline ? noteUpdate : undefined,
+    );
     const { project } = result;
     result.findings.push(...fingerprinted(failures, project));
     const report = reportOf(result);
@@ -96,6 +93,12 @@ export default command({
     return passes(report, project.settings) ? 0 : 1;
   },
 });
+
+function noteUpdate({ path, before, after }: Change): void {
+  note(
+    `${before === after ? "Nothing changed in" : "Wrote"} ${shortPath(path)}`,
+  );
+}
 
 function passes(
   { diagnostics, baseline }: Report,

@@ -1,7 +1,6 @@
 import type { HarnessName } from "../harnesses/harness.ts";
 import { child, dirname, isInside, upwardFrom } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
-import { landing, makeFolder, writeAtomic } from "../host/write.ts";
 import type { SettingName } from "../project/options.ts";
 import {
   openProject,
@@ -9,7 +8,7 @@ import {
   type ScanOptions,
 } from "../project/project.ts";
 import { landsIn } from "../project/resolve.ts";
-import type { Change } from "../skills/change.ts";
+import { type Change, save } from "../skills/change.ts";
 import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import {
@@ -75,7 +74,10 @@ export function updateBaseline(
   paths?: string | string[],
   options: LintOptions = {},
 ): Change {
-  const { project, findings, covers } = findAll(paths, options);
+  return writeBaseline(findAll(paths, options));
+}
+
+function writeBaseline({ project, findings, covers }: Run): Change {
   const path = baselinePath(project) ?? child(project.root, BASELINE_FILE);
   if (!project.settings.baseline && !landsIn(project.root, path)) {
     throw new Error(`Cannot write ${path}: a link leads it out of the project`);
@@ -85,8 +87,7 @@ export function updateBaseline(
     fingerprinted(findings, project, path),
     covers,
   );
-  makeFolder(dirname(landing(path)));
-  if (change.after !== change.before) writeAtomic(path, change.after!);
+  save(change);
   return change;
 }
 
@@ -95,12 +96,18 @@ export interface Audit extends Omit<Report, "diagnostics"> {
   findings: Printed[];
 }
 
-/** Like {@linkcode lint}, with each finding's fingerprint. */
+/**
+ * Like {@linkcode lint}, with each finding's fingerprint. With `onUpdate`, the
+ * findings go into the baseline first.
+ */
 export function audit(
   paths: string | string[] | undefined,
   options: LintOptions,
+  onUpdate?: (change: Change) => void,
 ): Audit {
-  const { project, checked, findings: all, covers } = findAll(paths, options);
+  const run = findAll(paths, options);
+  onUpdate?.(writeBaseline(run));
+  const { project, checked, findings: all, covers } = run;
   const path = baselinePath(project) ??
     (options.settings ?? [paths ?? []].flat().length === 0
       ? usualBaseline(project)
@@ -122,15 +129,18 @@ export function reportOf({ checked, findings, baseline }: Audit): Report {
   };
 }
 
-function findAll(
-  paths: string | string[] | undefined,
-  options: LintOptions,
-): {
+interface Run {
   project: Project;
   checked: number;
   findings: Flagged[];
+  /** Whether the run has checked a file. */
   covers(path: string): boolean;
-} {
+}
+
+function findAll(
+  paths: string | string[] | undefined,
+  options: LintOptions,
+): Run {
   const project = openProject(paths, options, { isShared: true });
   const { skills, diagnostics } = findTargets(project);
   const linter = new Linter(project, skills, options.rules);

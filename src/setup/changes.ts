@@ -1,14 +1,7 @@
 // Planning and making the edits of a set-up.
-import { dirname } from "../host/paths.ts";
 import { linkTarget } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import {
-  checkReplaceable,
-  landing,
-  makeFolder,
-  remove,
-  writeAtomic,
-} from "../host/write.ts";
+import { checkReplaceable } from "../host/write.ts";
 import type { Change } from "../skills/change.ts";
 import { readIfThere } from "../skills/read.ts";
 
@@ -34,11 +27,4 @@ export function planEdit(
 
 export function isEdit({ before, after }: Change): boolean {
   return before !== after;
-}
-
-export function save({ path, before, after }: Change): void {
-  if (after === before) return;
-  if (after === undefined) return remove(path);
-  makeFolder(dirname(landing(path)));
-  writeAtomic(path, after);
 }

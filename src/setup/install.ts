@@ -7,9 +7,9 @@ import { remove } from "../host/write.ts";
 import { ROOT_MARK } from "../project/directories.ts";
 import { UsageError } from "../project/flags.ts";
 import { locate } from "../project/place.ts";
-import type { Change } from "../skills/change.ts";
+import { type Change, save } from "../skills/change.ts";
 import { compile, removeBytecode } from "./bytecode.ts";
-import { planEdit, save } from "./changes.ts";
+import { planEdit } from "./changes.ts";
 import { findSetups } from "./find.ts";
 import { withoutHookFile } from "./hook_file.ts";
 import {

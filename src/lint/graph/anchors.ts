@@ -5,7 +5,20 @@ const ID = /(?:\b(?:id|name)=["']?|\{#)([^\s"'<>{}]{1,200})/g;
 const HEADING = /^[ >]{0,9}(?:[-*] )?#{1,6}[ \t](.*)|^<h\d[^>]*>(.*)/;
 const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
 
+const made = new WeakMap<Page, Set<string>>();
+
 export function anchorsOf(page: Page): Set<string> {
+  if (!made.has(page)) made.set(page, collect(page));
+  return made.get(page)!;
+}
+
+/** Whether `#anchor` leads somewhere in the page. */
+export function hasAnchor(page: Page, anchor: string): boolean {
+  const slug = anchor.toLowerCase().replace(/^user-content-|\ufe0f/g, "");
+  return anchor === "top" || anchorsOf(page).has(slug.normalize());
+}
+
+function collect(page: Page): Set<string> {
   const anchors = new Set<string>();
   const counts = new Map<string, number>();
   // GitHub may end a sample sooner than its author meant, so its headings count.

@@ -4,6 +4,7 @@ import { peek } from "../../host/read.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import type { Subject } from "../subject.ts";
+import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import { isLive } from "./links.ts";
 import { isAbsolute } from "./mentions.ts";
@@ -70,8 +71,8 @@ function findDead(skill: Subject): DeadLink[] {
           ? byName.get(target) ?? outsidePage(skill, target)
           : undefined;
         const isLine = /^L\d+/.test(anchor);
-        if (linked && !isLine && !linked.hasAnchor(anchor)) {
-          report(`${target}#${anchor}`, { anchor, anchors: linked.anchors });
+        if (linked && !isLine && !hasAnchor(linked, anchor)) {
+          report(`${target}#${anchor}`, { anchor, anchors: anchorsOf(linked) });
         }
       } else if (
         page.name !== SKILL_FILE && isDocument(path) &&

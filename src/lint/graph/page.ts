@@ -6,7 +6,6 @@ import {
   type Line,
 } from "../../text/markdown.ts";
 import { matchesIn } from "../../text/matches.ts";
-import { anchorsOf } from "./anchors.ts";
 
 export class Page {
   /** From the skill's folder, with `/`. */
@@ -16,7 +15,6 @@ export class Page {
   readonly firstLine: number;
   #kinds?: Kind[];
   #starts?: number[];
-  #anchors?: Set<string>;
   /** Of the last line that was asked for. A long line may be asked for many times. */
   #spans?: { index: number; edges: number[] };
 
@@ -69,18 +67,6 @@ export class Page {
       language,
       isInSpan,
     };
-  }
-
-  /** Whether `#anchor` leads somewhere, as GitHub shows the page. */
-  hasAnchor(anchor: string): boolean {
-    return anchor === "top" ||
-      this.anchors.has(
-        anchor.toLowerCase().replace(/^user-content-|\ufe0f/g, "").normalize(),
-      );
-  }
-
-  get anchors(): Set<string> {
-    return this.#anchors ??= anchorsOf(this);
   }
 
   /** With one more, for where a line after the last would start. */

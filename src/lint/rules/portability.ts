@@ -5,8 +5,8 @@ import { filesOf } from "../../project/harness_files.ts";
 import { MAX_LENGTH } from "../../skills/specification.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import { lineOf, type Subject } from "../subject.ts";
+import { invalidities } from "./invalid_yaml.ts";
 import { lengthOf } from "./keys.ts";
-import { invalidities } from "./syntax.ts";
 
 /** The lines of invalid YAML: those with an unquoted colon, or the others. */
 function invalidLine(skill: Subject, isColon: boolean): number | undefined {
