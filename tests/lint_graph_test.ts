@@ -55,6 +55,9 @@ for (
     ["It goes into `.claude/skills/pdf-kit/forms/SKILL.md`.", {}],
     ["Fill `assets/Sales plan 2.pdf` in.", { "assets/Sales plan 2.pdf": "" }],
     ["Read references/My notes.md first.", { "references/My notes.md": "" }],
+    ["See `assets/Old plans/` and `assets/Old plans/a b.tar.gz`.", {
+      "assets/Old plans/a b.tar.gz": "",
+    }],
     ["Read `rules.md` from this skill's directory.", {}, MISSING],
     ["Read `${A:-${B}}/skills/mail/steps/one.md`.", {}, MISSING],
     ["Results: `~/.claude/skills/mail/results.json`", {}, MISSING],

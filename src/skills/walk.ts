@@ -65,7 +65,10 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   // name only where letter case counts. That is tried once in each directory.
   let caseCounts: boolean | undefined;
   function isSurelySkill(folder: Folder): boolean {
-    folder.described = peekDescription(child(folder.path, SKILL_FILE));
+    const path = child(folder.path, SKILL_FILE);
+    // In a whole repository most folders have none, and a failed read is slow.
+    if (recursive && !isFile(path)) return false;
+    folder.described = peekDescription(path);
     return folder.described !== undefined &&
       (caseCounts ??= !isFile(child(folder.path, "sKILL.md")));
   }

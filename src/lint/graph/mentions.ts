@@ -1,6 +1,7 @@
 // Finds the places where Markdown names a file.
+import { matchesIn } from "../../text/matches.ts";
 import type { Link } from "./links.ts";
-import { Mention, type Placed } from "./mention.ts";
+import { Mention, type Placed, type Span } from "./mention.ts";
 import type { Page } from "./page.ts";
 
 export const OWN_FOLDERS = ["references", "scripts", "assets"];
@@ -37,38 +38,24 @@ export function mentionsIn(
 ): Mention[] {
   const matters = mattersTo(there);
   const mentions: Mention[] = [];
-  const add = (
-    written: string,
-    offset: number,
-    length: number,
-    isLink: boolean,
-  ) => {
+  const add = (span: Span) => {
+    const { written, isLink, length } = span;
     // A link that climbs leads where it leads, whatever folders it passes.
     const place = placeOf(
       written,
       isLink && written.startsWith("../") ? [] : names,
     );
     if (!place || !(isLink || matters(place))) return;
-    const rest = isLink
-      ? ""
-      : restOfName(page.text, offset, length, place.path, there);
-    const span = {
-      written: written + rest,
-      offset,
-      length: length + rest.length,
-      isLink,
-    };
-    mentions.push(
-      new Mention(
-        page,
-        span,
-        rest ? { ...place, path: place.path + rest } : place,
-      ),
-    );
+    const rest = isLink ? "" : restOfName(page.text, span, place.path, there);
+    if (rest) {
+      add({ ...span, written: written + rest, length: length + rest.length });
+    } else mentions.push(new Mention(page, span, place));
   };
 
   const { text } = page;
-  for (const { path, offset, length } of links) add(path, offset, length, true);
+  for (const { path, offset, length } of links) {
+    add({ written: path, offset, length, isLink: true });
+  }
   let link = 0;
   SIGN.lastIndex = 0;
   for (let match; (match = SIGN.exec(text));) {
@@ -91,31 +78,32 @@ export function mentionsIn(
     const written = token.includes("**") || token.endsWith(".")
       ? token.replace(/^\*\*(?=\w)|(?<=\w)\*\*\.?$|\.$/g, "")
       : token;
-    add(written, start + token.indexOf(written), written.length, false);
+    const offset = start + token.indexOf(written);
+    add({ written, offset, length: written.length, isLink: false });
   }
   return mentions.sort((a, b) => a.span.offset - b.span.offset);
 }
 
-const MORE_WORDS = /(?: [^\s`"/\\]{1,60}){1,8}?\.[a-z]\w{0,4}\b/iy;
-
-/** The words with which a file's name goes on past a space, as in `assets/Sales plan.pdf`. */
+/** The words with which a name goes on past a space, as in `assets/Sales plan.pdf`. */
 function restOfName(
   text: string,
-  offset: number,
-  length: number,
+  { offset, length }: Span,
   path: string,
   there: Set<string>,
 ): string {
-  if (text[offset + length] !== " " || !path.includes("/")) return "";
-  MORE_WORDS.lastIndex = offset + length;
-  const [rest] = MORE_WORDS.exec(text) ?? [""];
-  if (!rest || there.has(path + rest)) return rest;
-  // After a script, they are its arguments.
+  const end = offset + length;
+  if (text[end] !== " " || !path.includes("/") || path.includes(" ")) return "";
+  const [words] = text.slice(end, end + 120).split(/[`\n]/, 1);
+  // The whole of a span may name a file that is gone. After a script come its arguments.
   const isWhole = text[offset - 1] === "`" &&
-    text[offset + length + rest.length] === "`";
-  return isWhole && !/^scripts\/|\.\w+$/.test(path) && !there.has(path)
-    ? rest
-    : "";
+    text[end + words.length] === "`" &&
+    /\w\.[a-z]\w{0,4}$/i.test(words) && !/^scripts\/|\.\w+$/.test(path) &&
+    !there.has(path);
+  if (isWhole) return words;
+  return matchesIn(`${words} `, /[ ,.;:)"'*/]/g).map(({ index }) =>
+    words.slice(0, index)
+  )
+    .findLast((rest) => there.has(path + rest)) ?? "";
 }
 
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */

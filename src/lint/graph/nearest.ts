@@ -5,7 +5,7 @@ import type { Subject } from "../subject.ts";
 /** More would make a family with one prefix take quadratic time. */
 const MAX_PER_STEM = 100;
 
-/** A close name has half of its words in common, is a part of the other, or is a slip. */
+/** A close name has half of its words in common. */
 export function mostAlike(
   name: string,
   { graph, home }: Subject,
