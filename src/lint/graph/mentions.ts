@@ -131,10 +131,10 @@ export function isAbsolute(path: string): boolean {
 
 /** Returns a quick test of whether a path could be worth a look at its sentence. */
 function mattersTo(there: Set<string>): (place: Placed) => boolean {
-  const tops = new Set([
-    ...OWN_FOLDERS,
-    ...[...there].map((name) => name.split("/", 1)[0].toLowerCase()),
-  ]);
+  const tops = new Set(OWN_FOLDERS);
+  for (const name of there) {
+    if (!name.includes("/")) tops.add(name.toLowerCase());
+  }
   return ({ path, isAnchored }) => {
     const slash = path.indexOf("/");
     if (slash < 0) return path.indexOf(".") > 0;
