@@ -15,7 +15,7 @@ import {
 } from "../tickets/record.ts";
 import { listTickets, ticketsFolder } from "../tickets/store.ts";
 import type { Ticket } from "../tickets/ticket.ts";
-import { NOT_READ } from "../transcripts/files.ts";
+import { countNotUnderstood, NOT_READ } from "../transcripts/files.ts";
 import { command, DRY_RUN, TEXT_OR_JSON } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import {
@@ -122,9 +122,7 @@ export const collect = command({
       }.`,
     );
     noteDiagnostics(diagnostics, []);
-    const unread = diagnostics.filter(({ rule }) =>
-      rule === "transcript-unreadable"
-    ).length;
+    const unread = countNotUnderstood(diagnostics);
     if (unread > 0) {
       note(
         `${plural(unread, "transcript")} could not be understood.`,

@@ -6,7 +6,7 @@ import { localDate } from "../text/date.ts";
 import { toJson } from "../text/escape.ts";
 import { nameList, plural } from "../text/plural.ts";
 import { estimateTokens } from "../text/size.ts";
-import { NOT_READ } from "../transcripts/files.ts";
+import { countNotUnderstood, NOT_READ } from "../transcripts/files.ts";
 import { type SkillUsage, type Usage, usage } from "../usage/usage.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
 import { note, noteDiagnostics, print } from "./terminal/output.ts";
@@ -38,9 +38,7 @@ export default command({
     const unused = conversations > 0
       ? result.skills.filter(({ uses }) => uses === 0)
       : [];
-    const unread = diagnostics.filter(({ rule }) =>
-      rule === "transcript-unreadable"
-    ).length;
+    const unread = countNotUnderstood(diagnostics);
     const code = noteDiagnostics(diagnostics, project.dirs);
     const tell = values.unused || values.format === "json" ? note : print;
     if (values.format === "json") {

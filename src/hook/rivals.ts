@@ -27,7 +27,7 @@ export type Role = "committed" | "plugin";
 export const PLUGIN_DEFAULTS: Settings = { onChange: true, suggest: true };
 
 /** The set-ups that will answer this call in our place. */
-export function rivalsOf(
+function rivalsOf(
   role: Role,
   harness: Harness,
   place: Place,

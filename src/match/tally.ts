@@ -1,6 +1,7 @@
 // Counts a query's words in texts. No text is split into words: one pattern
 // finds the few that could match, which keeps a hook fast.
-import { groupBy } from "../text/group_by.ts";
+import { indexBy } from "../text/group_by.ts";
+import { matchesIn } from "../text/matches.ts";
 import { pairOf, type Pattern, type Query } from "./query.ts";
 import { countWords, wordsStarting } from "./words.ts";
 
@@ -31,11 +32,7 @@ export function tallier(query: Query): (text: string) => Tally | undefined {
       word,
     }))
   );
-  const table: Table = new Map(
-    groupBy(all, ({ start }) => start[0]).map((
-      same,
-    ) => [same[0].start[0], same]),
-  );
+  const table: Table = indexBy(all, ({ start }) => start[0]);
   const finder = wordsStarting(all.map(({ start }) => start));
   return (text) => {
     const hits = hitsIn(text, finder, table);
@@ -46,8 +43,7 @@ export function tallier(query: Query): (text: string) => Tally | undefined {
 
 function hitsIn(text: string, finder: RegExp, table: Table): Hit[] {
   const hits: Hit[] = [];
-  for (let found; (found = finder.exec(text));) {
-    const { 0: { length }, index: at } = found;
+  for (const { 0: { length }, index: at } of matchesIn(text, finder)) {
     const patterns = table.get(text[at])!;
     for (let next = 0, matched = -1; next < patterns.length; next++) {
       const { start, tail, strength, word } = patterns[next];

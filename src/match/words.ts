@@ -1,6 +1,6 @@
 // Turns text in any language into words.
 // Ranges stand in for \p{L}, whose tables take a hook a millisecond to build.
-import { groupBy } from "../text/group_by.ts";
+import { indexBy } from "../text/group_by.ts";
 
 const SPACED = "0-9a-z\\xdf-\\u0dff\\u10a0-\\u177f\\u1d00-\\u1fff";
 /** Thai, Lao, Tibetan, Burmese, Khmer, kana and Han. */
@@ -47,8 +47,7 @@ export function wordsStarting(starts: string[]): RegExp {
   const heads = new Set(starts.map((start) => /^[^+#]{1,4}/.exec(start)![0]));
   let signs = "";
   const branches = [];
-  for (const same of groupBy([...heads], (head) => head[0])) {
-    const first = same[0][0];
+  for (const [first, same] of indexBy([...heads], (head) => head[0])) {
     const rests = same.map((head) => head.slice(1)).join("|");
     if (IS_UNSPACED.test(first)) signs += first;
     else branches.push(`${first}(?:${rests})`);

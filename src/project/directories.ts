@@ -10,7 +10,7 @@ import {
 import { env, envIfAllowed, HOME } from "../host/process.ts";
 import { peek, peekFolder } from "../host/read.ts";
 import type { Directory } from "../skills/walk.ts";
-import { groupBy } from "../text/group_by.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { expand, pathMatcher } from "./globs.ts";
 import { SETTINGS } from "./options.ts";
 import type { Place } from "./place.ts";
@@ -86,7 +86,7 @@ export function directories(
       : usualIn(place.outer).map((path) => entry(path, "borrowed")),
     ...personal().map((path) => entry(path, "personal")),
   ];
-  return groupBy(all, ({ path }) => path).map(([dir]) => ({ ...dir, ignores }))
+  return distinctBy(all, ({ path }) => path).map((dir) => ({ ...dir, ignores }))
     .filter(({ path }) => !ignores?.(path));
 }
 

@@ -9,7 +9,7 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import { type Catalogue, type Survey, survey } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
-import { groupBy } from "../text/group_by.ts";
+import { indexBy } from "../text/group_by.ts";
 import { filesOf } from "./harness_files.ts";
 import type { Place } from "./place.ts";
 
@@ -126,13 +126,10 @@ function isDotted(dir: string): (path: string) => boolean {
 export function twinIn(
   natives: Native[],
 ): (skill: Skill) => Native | undefined {
-  const byName = new Map(
-    groupBy(natives, ({ skill }) => skill.name.split(":").at(-1)!).map((
-      same,
-    ) => [same[0].skill.name.split(":").at(-1)!, same]),
-  );
+  const bare = ({ name }: Skill) => name.split(":").at(-1)!;
+  const byName = indexBy(natives, ({ skill }) => bare(skill));
   return (skill) =>
-    byName.get(skill.name.split(":").at(-1)!)?.find((other) =>
+    byName.get(bare(skill))?.find((other) =>
       other.skill.name === skill.name
         ? summaryOf(other.skill) === summaryOf(skill)
         : realPath(other.skill.path) === realPath(skill.path)

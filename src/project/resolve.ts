@@ -69,7 +69,7 @@ export function variableLayers(base: string): Layer[] {
   });
 }
 
-export function userSettingsPath(): string | undefined {
+function userSettingsPath(): string | undefined {
   const folder = envIfAllowed("XDG_CONFIG_HOME") ??
     (envIfAllowed(HOME) && "~/.config");
   return folder && resolve(absolute(folder), "skillcat", SETTINGS_FILE);

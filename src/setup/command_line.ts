@@ -46,7 +46,7 @@ export function portableLine(script: string, args: string[]): string {
 }
 
 /** The same for PowerShell, from the project's root, with no `$` or `"` in it. */
-export function portablePowerShell(script: string, args: string[]): string {
+function portablePowerShell(script: string, args: string[]): string {
   const tries = RUNTIMES.map((name) => {
     const words = [...runnerOf(name, true), script, ...args].map(
       powerShellWord,

@@ -28,7 +28,7 @@ import type { Skill } from "../skills/skill.ts";
 import { type Directory, walk } from "../skills/walk.ts";
 import { didYouMean, nearest } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { groupBy } from "../text/group_by.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { nameList, plural } from "../text/plural.ts";
 import { checkHooks } from "./doctor_hooks.ts";
 import { ignoredByGit } from "./init.ts";
@@ -57,7 +57,7 @@ export function checkUp(
     : hooks.flatMap(({ injections }) => injections);
   const views = [{ project, found }, ...others];
   const distinct = <T extends { path: string }>(all: T[]) =>
-    groupBy(all, ({ path }) => path).map(([first]) => first);
+    distinctBy(all, ({ path }) => path);
   const skills = distinct(views.flatMap(({ found }) => found.skills));
   const dirs = distinct(views.flatMap(({ project }) => project.dirs));
 
@@ -82,8 +82,8 @@ export function checkUp(
     Directories: dirs.map((dir) => describeDirectory(dir, skills)),
     Skills: [
       describeCount(visible(skills).length),
-      ...groupBy(diagnostics, ({ rule, path }) => rule + path).map(([first]) =>
-        fromDiagnostic(first)
+      ...distinctBy(diagnostics, ({ rule, path }) => rule + path).map(
+        fromDiagnostic,
       ),
       ...unread,
       ...[

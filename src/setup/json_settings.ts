@@ -24,7 +24,7 @@ interface Found {
 }
 
 /** Our entries, flat or in groups. Throws when the text does not parse. */
-export function findEntries(text: string, isOurs: IsOurs): Found[] {
+function findEntries(text: string, isOurs: IsOurs): Found[] {
   const hooks = member(parseJsonc(text), "hooks");
   if (hooks?.type !== "object") return [];
   return hooks.children!.flatMap(({ children: [key, list] = [] }) =>

@@ -7,7 +7,7 @@ import { listAt, textAt } from "../text/mapping.ts";
 type IsOurs = (command: string) => boolean;
 
 /** The commands under an event. Throws when the text does not parse. */
-export function yamlCommands(text: string, event: string): string[] {
+function yamlCommands(text: string, event: string): string[] {
   return listAt(parse(text), "hooks", event).map((entry) =>
     textAt(entry, "command") ?? ""
   );

@@ -30,10 +30,7 @@ export function excess(body: string): string | undefined {
   const text = body.trim();
   let lines = 1;
   for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) lines++;
-  // No character takes more than three bytes for each of its units.
-  const tokens = estimateTokens(3 * body.length) > MAX_TOKENS
-    ? estimateTokens(byteLength(body))
-    : 0;
+  const tokens = estimateTokens(byteLength(body));
   return lines > MAX_LINES
     ? `${lines} lines; the advice is ${MAX_LINES}`
     : tokens > MAX_TOKENS

@@ -67,9 +67,8 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   function isSurelySkill(folder: Folder): boolean {
     const path = child(folder.path, SKILL_FILE);
     // In a whole repository most folders have none, and a failed read is slow.
-    if (recursive && !isFile(path)) return false;
-    folder.described = peekDescription(path);
-    return folder.described !== undefined &&
+    if (!recursive) folder.described = peekDescription(path);
+    return (recursive ? isFile(path) : folder.described !== undefined) &&
       (caseCounts ??= !isFile(child(folder.path, "sKILL.md")));
   }
 

@@ -1,5 +1,8 @@
-/** The items with equal keys, in order. Node 20 has no `Map.groupBy`. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+/** The items by their keys, in order. Node 20 has no `Map.groupBy`. */
+export function indexBy<T>(
+  items: T[],
+  keyOf: (item: T) => string,
+): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) {
     const key = keyOf(item);
@@ -7,5 +10,15 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
     group.push(item);
     groups.set(key, group);
   }
-  return [...groups.values()];
+  return groups;
+}
+
+/** The items with equal keys, in order. */
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  return [...indexBy(items, keyOf).values()];
+}
+
+/** The first item with each key. */
+export function distinctBy<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return groupBy(items, keyOf).map(([first]) => first);
 }

@@ -13,7 +13,11 @@ import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";
-import { eventsIn, type Occurrence } from "../transcripts/events.ts";
+import {
+  conversationOf,
+  eventsIn,
+  type Occurrence,
+} from "../transcripts/events.ts";
 import { READERS } from "../transcripts/files.ts";
 import type { Collected } from "./evidence.ts";
 import { FILING_SKILL } from "./init.ts";
@@ -73,7 +77,7 @@ export function collectTickets(
   const conversations = new Set<string>();
   function* counting(): Generator<Occurrence> {
     for (const event of eventsIn(scope, diagnostics)) {
-      conversations.add(`${event.harness} ${event.conversation}`);
+      conversations.add(conversationOf(event));
       yield event;
     }
   }

@@ -1,5 +1,5 @@
 // Finds, in a stream of events, the misuses that the agent then mended.
-import type { Occurrence } from "../transcripts/events.ts";
+import { conversationOf, type Occurrence } from "../transcripts/events.ts";
 import { invocationsIn, onlyLooks } from "./invocation.ts";
 import { mendOf, type Misuse, misuseIn } from "./misuse.ts";
 
@@ -20,7 +20,7 @@ export function* mendedIn(events: Iterable<Occurrence>): Generator<Mended> {
   const opened = new Map<string, Mended["opened"]>();
   let waiting: { misuse: Misuse; event: Occurrence; age: number }[] = [];
   for (const event of events) {
-    const key = `${event.harness} ${event.conversation}`;
+    const key = conversationOf(event);
     if (event.kind === "skill") {
       opened.set(
         key,

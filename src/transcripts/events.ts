@@ -30,6 +30,11 @@ export type Occurrence = Happening & {
   id?: string;
 };
 
+/** Tells an event's conversation from all others, of any harness. */
+export function conversationOf({ harness, conversation }: Occurrence): string {
+  return `${harness} ${conversation}`;
+}
+
 export interface Scope {
   /** The configuration folder of each harness to read. */
   homes: [HarnessName, string][];

@@ -78,5 +78,10 @@ export function notUnderstood(path: string, reason: string): Diagnostic {
   };
 }
 
+export function countNotUnderstood(diagnostics: Diagnostic[]): number {
+  return diagnostics.filter(({ rule }) => rule === "transcript-unreadable")
+    .length;
+}
+
 export const NOT_READ =
   "The transcripts of OpenCode, Cursor and Hermes Agent are not read.";

@@ -2,7 +2,7 @@
 import type { skillFinder } from "../project/history.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import type { Occurrence } from "../transcripts/events.ts";
+import { conversationOf, type Occurrence } from "../transcripts/events.ts";
 
 /** What passed between one skill and one conversation. */
 export interface Meeting {
@@ -40,7 +40,7 @@ export function countUses(
   };
   const conversations = new Set<string>();
   for (const event of events) {
-    const key = `${event.harness} ${event.conversation}`;
+    const key = conversationOf(event);
     conversations.add(key);
     counted.from = Math.min(counted.from, event.time);
     counted.to = Math.max(counted.to, event.time);

@@ -12,7 +12,7 @@ import { findSkills, openProject, type Project } from "../project/project.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { compare } from "../text/compare.ts";
-import { groupBy } from "../text/group_by.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { byteLength } from "../text/size.ts";
 import { eventsIn } from "../transcripts/events.ts";
 import { READERS } from "../transcripts/files.ts";
@@ -107,7 +107,7 @@ function nativeSkills(
     .filter(({ skill, off }) =>
       !off && isWanted(skill) && !project.dirs[0]?.ignores?.(skill.path)
     ).map(({ skill }) => skill);
-  return groupBy([...own, ...all], ({ name }) => name).map(([first]) => first)
+  return distinctBy([...own, ...all], ({ name }) => name)
     .slice(own.length);
 }
 

@@ -1,16 +1,12 @@
 // The anchors of a page, as GitHub makes them.
+import { onceEach } from "../../text/once_each.ts";
 import type { Page } from "./page.ts";
 
 const ID = /(?:\b(?:id|name)=["']?|\{#)([^\s"'<>{}]{1,200})/g;
 const HEADING = /^[ >]{0,9}(?:[-*] )?#{1,6}[ \t](.*)|^<h\d[^>]*>(.*)/;
 const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
 
-const made = new WeakMap<Page, Set<string>>();
-
-export function anchorsOf(page: Page): Set<string> {
-  if (!made.has(page)) made.set(page, collect(page));
-  return made.get(page)!;
-}
+export const anchorsOf: (page: Page) => Set<string> = onceEach(collect);
 
 /** Whether `#anchor` leads somewhere in the page. */
 export function hasAnchor(page: Page, anchor: string): boolean {
@@ -41,9 +37,6 @@ function collect(page: Page): Set<string> {
 }
 
 function slugOf(title: string): string {
-  if (/^[a-z\d -]*$/i.test(title)) {
-    return title.trim().toLowerCase().replaceAll(" ", "-");
-  }
   const shown = title.trim().replace(/ #+$/, "").split("`").map((part, at) =>
     at % 2 ? part : part.replace(
       /!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<\/?[a-z][^>]*>|&\w+;/gi,

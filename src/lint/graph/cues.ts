@@ -1,10 +1,10 @@
 // How sure it is that a path in Markdown names a file of the skill.
 import { basename } from "../../host/paths.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
+import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import type { Mention } from "./mention.ts";
 import { isAbsolute, OWN_FOLDERS } from "./mentions.ts";
-import { perSkill } from "./per_skill.ts";
 
 const PLACEHOLDER =
   /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
@@ -195,7 +195,7 @@ function isMade(path: string, skill: Subject): boolean {
     madeBy(skill).has(path);
 }
 
-const madeBy = perSkill(({ mentions }) =>
+const madeBy = onceEach(({ mentions }: Subject) =>
   new Set(
     mentions.filter(({ before, after, form }) =>
       form && form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))

@@ -3,13 +3,13 @@ import { relative, resolve } from "../../host/paths.ts";
 import { peek } from "../../host/read.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
+import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import { isLive } from "./links.ts";
 import { isAbsolute } from "./mentions.ts";
 import { Page } from "./page.ts";
-import { perSkill } from "./per_skill.ts";
 import { brokenMentions } from "./references.ts";
 
 export interface DeadLink {
@@ -28,7 +28,7 @@ const SPECIMEN =
   /(?:^|[/_.-])(?:(?:assets|templates|examples|samples|evals?|fixtures|tests?)\/|(?:template|example|sample|skeleton|scaffold)[/_.-])/i;
 
 /** Each dead target once. The files that `SKILL.md` itself links to are judged by their sentences. */
-export const deadLinks: (skill: Subject) => DeadLink[] = perSkill(findDead);
+export const deadLinks: (skill: Subject) => DeadLink[] = onceEach(findDead);
 
 function findDead(skill: Subject): DeadLink[] {
   const { pages, folder, contents } = skill;

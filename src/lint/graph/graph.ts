@@ -6,7 +6,7 @@ import { locate } from "../../project/place.ts";
 import { type Content, listContents } from "../../skills/contents.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { IGNORED, MAX_DEPTH, SKILL_FILE } from "../../skills/walk.ts";
-import { groupBy } from "../../text/group_by.ts";
+import { indexBy } from "../../text/group_by.ts";
 
 /** The skills side by side in one folder. */
 export interface Family {
@@ -82,13 +82,9 @@ export class Graph {
       const all = folders.flatMap((folder) =>
         this.contentsOf(folder).map(({ name }) => ({ name, folder }))
       );
-      return new Map(
-        groupBy(all, ({ name }) => name).map((
-          same,
-        ) => [same[0].name, same.map(({ folder }) => folder)]),
-      );
+      return indexBy(all, ({ name }) => name);
     });
-    return index.get(path) ?? [];
+    return index.get(path)?.map(({ folder }) => folder) ?? [];
   }
 
   contentsOf(folder: string): Content[] {

@@ -1,6 +1,6 @@
 // Which references no chain of mentions from SKILL.md reaches.
 import { SKILL_FILE } from "../../skills/walk.ts";
-import { groupBy } from "../../text/group_by.ts";
+import { groupBy, indexBy } from "../../text/group_by.ts";
 import type { Subject } from "../subject.ts";
 
 /** A name that a text may have, and the files that it leads to. */
@@ -23,9 +23,7 @@ export function unreached({ files, texts, mentions }: Subject): string[] {
   for (const { path } of left.size > 0 ? mentions : []) left.delete(path);
   if (left.size === 0) return [];
   const leads = new Set(leadsTo(files));
-  const byKey = new Map(
-    groupBy([...leads], keyOf).map((same) => [keyOf(same[0]), same]),
-  );
+  const byKey = indexBy([...leads], keyOf);
   // Scripts and their settings open files that the agent is never told of.
   const queue = new Set([
     SKILL_FILE,

@@ -2,10 +2,10 @@
 import { dirname, isInside, relative, resolve } from "../../host/paths.ts";
 import { stat } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
+import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import { sureness } from "./cues.ts";
 import type { Mention } from "./mention.ts";
-import { perSkill } from "./per_skill.ts";
 
 export interface Broken extends Pick<Mention, "path" | "line"> {
   kind: "missing" | "case" | "outside";
@@ -16,7 +16,7 @@ export interface Broken extends Pick<Mention, "path" | "line"> {
 }
 
 /** Each path that does not resolve in the skill, once, at its surest mention. */
-export const brokenMentions: (skill: Subject) => Broken[] = perSkill(judgeAll);
+export const brokenMentions: (skill: Subject) => Broken[] = onceEach(judgeAll);
 
 const RANK = { error: 2, warning: 1, info: 0 };
 

@@ -6,6 +6,7 @@ import { lineCounter } from "../../text/lines.ts";
 import { matchesAt, matchesIn } from "../../text/matches.ts";
 import { plural } from "../../text/plural.ts";
 import { findSecrets, masked } from "../../text/secrets.ts";
+import { codePoints } from "../../text/size.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 
 type Hit = Pick<FixableFinding, "message" | "hint" | "subject"> & {
@@ -120,7 +121,7 @@ export const SAFETY: BuiltIn[] = [{
   good: "(a family emoji, or Persian with U+200C)",
   check: inTexts((text) =>
     groupBy(invisibleRuns(text), ({ run }) => codeName(run)).map((same) => {
-      const count = [...same.map(({ run }) => run).join("")].length;
+      const count = codePoints(same.map(({ run }) => run).join(""));
       const name = codeName(same[0].run);
       return {
         index: same[0].index,

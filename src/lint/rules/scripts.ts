@@ -3,9 +3,9 @@ import { child } from "../../host/paths.ts";
 import { stat } from "../../host/read.ts";
 import { isWindows } from "../../host/runtime.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
+import { onceEach } from "../../text/once_each.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import type { Mention } from "../graph/mention.ts";
-import { perSkill } from "../graph/per_skill.ts";
 import type { Subject } from "../subject.ts";
 
 const SHELLS = /^(?:|sh|bash|zsh|shell|console|terminal)$/;
@@ -40,7 +40,7 @@ function runDirectly(mention: Mention): Severity | undefined {
 }
 
 /** The surest mention of each script that is run directly. */
-const runsIn = perSkill(({ mentions, texts }) => {
+const runsIn = onceEach(({ mentions, texts }: Subject) => {
   const runs = new Map<string, { line: number; severity: Severity }>();
   for (const mention of mentions) {
     const severity = texts.has(mention.path) && runDirectly(mention);

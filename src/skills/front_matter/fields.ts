@@ -1,6 +1,7 @@
 // Reads one value of the front matter as its author meant it.
 import { quote } from "../../text/escape.ts";
 import { isMapping } from "../../text/mapping.ts";
+import { onceEach } from "../../text/once_each.ts";
 import { oneLine } from "../../text/one_line.ts";
 import type { Fault } from "../diagnostic.ts";
 import type { Entry, FrontMatter } from "./entries.ts";
@@ -17,13 +18,10 @@ export interface Field {
   fault?: Fault;
 }
 
-const wholes = new WeakMap<FrontMatter, Parsed>();
-
 /** The whole block as YAML reads it. */
-export function parseWhole(front: FrontMatter): Parsed {
-  if (!wholes.has(front)) wholes.set(front, parseYaml(front.block));
-  return wholes.get(front)!;
-}
+export const parseWhole: (front: FrontMatter) => Parsed = onceEach((
+  { block },
+) => parseYaml(block));
 
 /** The entry for a lower-case key: the last with a value, `name` before `Name`. */
 export function findEntry(front: FrontMatter, key: string): Entry | undefined {
