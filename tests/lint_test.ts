@@ -23,6 +23,10 @@ for (
     [`${NAME}description: Проверка сборки`],
     [`${NAME}description: про деплой`, "warning description-vague 3"],
     [`${NAME}description: Deploy skill`, "warning description-vague 3"],
+    [
+      `${NAME}description: ${"the deploy skill, ".repeat(9)}deploy`,
+      "warning description-vague 3",
+    ],
     [`${NAME}description: TODO describe this`, "warning description-vague 3"],
     [
       `${NAME}descripton: ${TEXT}`,

@@ -22,8 +22,6 @@ function vagueness({ name, description }: Skill): string | undefined {
     return "is a placeholder";
   }
   if (ABOUT.test(description)) return "names a topic, but no task";
-  // No name is this long, nor any description that is too short.
-  if (description.length > 100) return undefined;
   const known = [...wordsOf(fold(name)), ...FILLER];
   const words = wordsOf(fold(description));
   if (words.length > 0 && words.every((word) => known.includes(word))) {
