@@ -304,6 +304,9 @@ test("the usual head reads the same by one pattern as by its fields", () => {
       "name: second",
       "Description: second",
       "disable-model-invocation: true",
+      "disable-model-invocation: false",
+      "x-disable-model-invocation: true",
+      "  disable-model-invocation: true",
       "https://example.com",
       "  runs on",
       "---",
@@ -311,7 +314,7 @@ test("the usual head reads the same by one pattern as by its fields", () => {
     line,
   );
   const head = fc.tuple(
-    mostly("ship", word),
+    mostly("ship", word, fc.constantFrom("'ship'", '"007"', "'ship\"")),
     yamlSource,
     fc.array(otherLine, { maxLength: 2 }),
   ).map(([name, value, others]) =>
@@ -323,9 +326,10 @@ test("the usual head reads the same by one pattern as by its fields", () => {
       const usual = readUsual(head);
       if (!usual) return;
       direct++;
+      const { hidden, ...texts } = usual;
       assert.deepEqual(
         describe(frontMatterOf(head)),
-        { ...usual, more: { hidden: false, pinned: false }, faults: [] },
+        { ...texts, more: { hidden, pinned: false }, faults: [] },
       );
     }),
     { ...SEEDED, numRuns: 20_000 },

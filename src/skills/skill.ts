@@ -57,13 +57,8 @@ export function readDescription(
   const start = upToFence(head);
   const usual = readUsual(decoder.decode(start));
   if (usual) {
-    const { name, description } = usual;
-    return {
-      name,
-      description,
-      more: { hidden: false, pinned: false },
-      faults: [],
-    };
+    const { name, description, hidden } = usual;
+    return { name, description, more: { hidden, pinned: false }, faults: [] };
   }
   return describe(
     parseFrontMatter(start, head.length < shortHead.length) ??

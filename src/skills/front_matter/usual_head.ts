@@ -21,23 +21,28 @@ const OPTIONAL = new RegExp(
 );
 
 const HEAD = new RegExp(
-  `^---\\nname: (${NOT_NULL}\\w[\\w-]*)\\n` +
+  `^---\\nname: (["']?)(${NOT_NULL}\\w[\\w-]*)\\1\\n` +
     `description: (?:${PLAIN}|${QUOTED}|${BLOCK})\\n` +
     `((?:${OTHER_KEY}[^${ODD}]*\\n(?: [^${ODD}]*\\n)*)*)---\\n`,
 );
 
-/** Undefined unless the skill is faultless, and has no optional key. */
+/** The one optional key that many skills have. */
+const HIDING = /^disable-model-invocation: true\n(?! )/m;
+
+/** Undefined unless the skill is faultless, and has no other optional key. */
 export function readUsual(
   head: string,
-): { name: string; description: string } | undefined {
+): { name: string; description: string; hidden: boolean } | undefined {
   const match = HEAD.exec(head);
-  if (!match || (match[6] && OPTIONAL.test(match[6]))) return undefined;
-  const { 1: name, 2: plain, 3: single, 4: double, 5: block } = match;
+  if (!match) return undefined;
+  const { 2: name, 3: plain, 4: single, 5: double, 6: block, 7: more } = match;
+  const hidden = more !== "" && OPTIONAL.test(more);
+  if (hidden && OPTIONAL.test(more.replace(HIDING, ""))) return undefined;
   const description = oneLine(
     plain ?? single?.replaceAll("''", "'") ?? double ?? block,
   );
   const isDoubtful = plain
     ? /: | #|:$/.test(description)
     : single?.replaceAll("''", "").includes("'");
-  return description && !isDoubtful ? { name, description } : undefined;
+  return description && !isDoubtful ? { name, description, hidden } : undefined;
 }
