@@ -52,12 +52,11 @@ export function fit(
     ? XML_LAYOUT
     : textLayout(lang, options.header);
 
-  let whole = "";
-  for (const piece of pieces(skills, layout, (skill) => summaryOf(skill))) {
-    if ((whole += piece).length > budget) break;
+  const least = skills.reduce((sum, skill) => sum + summaryOf(skill).length, 0);
+  if (least <= budget) {
+    const whole = entries(skills, layout, summaryOf) + layout.end();
+    if (sizeOf(whole) <= budget) return { text: whole };
   }
-  whole += layout.end();
-  if (sizeOf(whole) <= budget) return { text: whole };
 
   const command = findCommand(skills, options.findWith);
   const all = skills.length;
@@ -73,22 +72,23 @@ export function fit(
     options.prompt,
   );
   const shown = skills.filter((skill) => kept.has(skill));
-  const entries = [...pieces(shown, layout, (skill) => kept.get(skill)!)];
+  const text = entries(shown, layout, (skill) => kept.get(skill)!) || header;
   const note = lastLine(countCuts(skills, kept), command, lang);
-  return { text: (entries.join("") || header) + layout.end(note), cut: kept };
+  return { text: text + layout.end(note), cut: kept };
 }
 
-function* pieces(
+/** The skills' entries, with a header above the first of each directory. */
+function entries(
   skills: Skill[],
   layout: Layout,
   describe: (skill: Skill) => string,
-): Generator<string> {
-  let dir;
-  for (const skill of skills) {
-    if (skill.dir !== dir) yield layout.header(skill.dir, dir === undefined);
-    dir = skill.dir;
-    yield layout.entry(skill, describe(skill));
-  }
+): string {
+  return skills.map((skill, at) =>
+    (skill.dir === skills[at - 1]?.dir
+      ? ""
+      : layout.header(skill.dir, at === 0)) +
+    layout.entry(skill, describe(skill))
+  ).join("");
 }
 
 function tooSmall(budget: number, what: string, bytes: number): RangeError {
