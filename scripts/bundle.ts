@@ -1,4 +1,5 @@
 // Bundles an entry point into one file that runs on Deno, Bun and Node.
+import { eager } from "./eager.ts";
 
 export async function bundle(
   entry: string,
@@ -26,7 +27,7 @@ const bundled = new Map<string, string>();
  */
 export async function bundleHook(entry: string): Promise<string> {
   const externals = seldom.map((name) => `--external=${name}`);
-  let code = await bundle(entry, "--minify", ...externals);
+  let code = eager(await bundle(entry, "--minify", ...externals));
   let head =
     'const $loaded={},$load=(name)=>{if(!$loaded[name])Function("module",$sources[name])($loaded[name]={});return $loaded[name].exports},$sources={};\n';
   for (

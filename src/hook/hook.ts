@@ -2,7 +2,7 @@
 import { pointers } from "../catalogue/pointers.ts";
 import type { Harness, Payload } from "../harnesses/harness.ts";
 import { args, exit, write } from "../host/process.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { expectShortRun, reasonOf } from "../host/runtime.ts";
 import { parseFlags } from "../project/flags.ts";
 import { suggest } from "../project/library.ts";
 import { flagsFor, RENDER_FLAGS } from "../project/options.ts";
@@ -42,6 +42,7 @@ export function runShared(
 
 async function finish(output: () => Promise<string>): Promise<never> {
   try {
+    expectShortRun();
     write("stdout", await output());
   } catch (error) {
     warn(error);

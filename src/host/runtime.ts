@@ -13,6 +13,15 @@ export const isWindows: boolean = deno
   ? deno.build.os === "windows"
   : globalThis.process.platform === "win32";
 
+/**
+ * For a process that ends within a blink. Bun then compiles to machine code only
+ * what is 30 times hotter than usual; the rest would not earn its compiling back.
+ */
+export function expectShortRun(): void {
+  type Bun = { unsafe?: { setJITPolicy?(scale: number): void } };
+  (globalThis as { Bun?: Bun }).Bun?.unsafe?.setJITPolicy?.(30);
+}
+
 /** The POSIX name of a failed call's cause, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;

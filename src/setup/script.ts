@@ -46,16 +46,13 @@ export function hookCode(name: HarnessName | "shared"): string {
 
 export const MARK = `skillcat ${VERSION}: a generated file, do not edit`;
 
-/**
- * `@bun` tells Bun to skip its transpiler; it then reads only ASCII. The second
- * line makes V8 compile every function at once, so that Deno caches them all.
- */
+/** `@bun` tells Bun to skip its transpiler; it then reads only ASCII. */
 export function readyToRun(bundle: string): string {
   const code = bundle.replace(/^\/\/ @bun.*\n/, "").replace(
     /[^\0-~]/g,
     escapeUnit,
   );
-  return `// @bun ${MARK}\n//# allFunctionsCalledOnLoad\n${code}`;
+  return `// @bun ${MARK}\n${code}`;
 }
 
 /** The version of a copy of the hook. The first had no mark. */
