@@ -6,17 +6,23 @@ export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
   return matches;
 }
 
-/** The matches of a sticky pattern at each `sign`. A fixed text is found many times faster. */
+/**
+ * The matches of a sticky pattern that starts `lead` characters before a `sign`.
+ * A fixed text is found many times faster.
+ */
 export function matchesAt(
   text: string,
   sign: string,
   pattern: RegExp,
+  lead = 0,
 ): RegExpExecArray[] {
   const matches = [];
-  for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
-    pattern.lastIndex = at;
+  for (let at = lead; (at = text.indexOf(sign, at)) >= 0; at++) {
+    pattern.lastIndex = at - lead;
     const match = pattern.exec(text);
-    if (match) matches.push(match);
+    if (!match) continue;
+    matches.push(match);
+    at = pattern.lastIndex - 1;
   }
   return matches;
 }

@@ -2,8 +2,9 @@
 import { isInside } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { groupBy } from "../../text/group_by.ts";
+import { invisibleRuns } from "../../text/invisible.ts";
 import { lineCounter } from "../../text/lines.ts";
-import { matchesAt, matchesIn } from "../../text/matches.ts";
+import { matchesAt } from "../../text/matches.ts";
 import { plural } from "../../text/plural.ts";
 import { findSecrets, masked } from "../../text/secrets.ts";
 import { codePoints } from "../../text/size.ts";
@@ -29,46 +30,6 @@ function inTexts(find: (text: string) => Hit[]): BuiltIn["check"] {
     });
     return found;
   };
-}
-
-const UNSEEN =
-  "\\0-\\x08\\x0e-\\x1f\\u200b-\\u200f\\u202a-\\u202e\\u2060-\\u2064\\u2066-\\u2069\\u3164\\ufeff\\ufe00-\\ufe0f";
-/** Nearly all text, and none of `UNSEEN`. Ruling it out first is three times faster. */
-const USUAL = "\\t-\\r -\\u200a\\u2010-\\u2029\\u202f-\\u205f\\u206a-\\u3163";
-const UNUSUAL = new RegExp(`[^${USUAL}]+`, "g");
-const INVISIBLE = new RegExp(`(?:[${UNSEEN}]|\\udb40[\\udc00-\\uddef])+`, "g");
-
-/** The runs that are no spelling, each with its offset. */
-function invisibleRuns(text: string): { run: string; index: number }[] {
-  return matchesIn(text, UNUSUAL).flatMap((odd) =>
-    matchesIn(odd[0], INVISIBLE).map(({ 0: run, index }) => ({
-      run,
-      index: odd.index + index,
-    }))
-  ).filter(({ run, index }) => !isSpelling(run, text, index));
-}
-
-/** Whether the run is how emoji, or a script other than Latin or Cyrillic, is spelled. */
-function isSpelling(run: string, text: string, index: number): boolean {
-  const before = text.slice(Math.max(0, index - 2), index);
-  const around = before +
-    text.slice(index + run.length, index + run.length + 2);
-  if (index === 0 && run === "\ufeff") return true;
-  if (/^[\ufe00-\ufe0f]$|^\ufe0f\u200d$/.test(run)) return true;
-  if (before === "🏴") {
-    return /^[\u{e0030}-\u{e007a}]{3,7}\u{e007f}$/u.test(run);
-  }
-  if (/^[\u{e0100}-\u{e01ef}]$/u.test(run)) {
-    return /\p{Script=Han}$/u.test(before);
-  }
-  if (/^[\u200e\u200f\u2066-\u2069]{1,2}$/.test(run)) {
-    return /[\u0590-\u08ff]/.test(
-      text.slice(Math.max(0, index - 80), index + 80),
-    );
-  }
-  return /^[\u200b-\u200d]$/.test(run) &&
-    /[\u0590-\u109f\u1780-\u18af]|\p{Extended_Pictographic}|\p{Emoji_Modifier}/u
-      .test(around);
 }
 
 function codeName(run: string): string {
