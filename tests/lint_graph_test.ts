@@ -31,6 +31,10 @@ const ABSENT = "warning skill-missing";
 for (
   const [body, files, ...expected] of [
     ["Use the `pdf-forms` skill.", {}, ABSENT],
+    ["Skill `pdf-forms` fills them in.", {}, ABSENT],
+    ["Скилл `pdf-forms` заполняет формы.", {}, ABSENT],
+    ["Формы заполняет навык `pdf-forms`.", {}, ABSENT],
+    ["Формы заполняет навык `pdf-tools`.", {}],
     ["Then run `/pdf-forms`.", {}, ABSENT],
     [
       "## Related skills\n\n- **pdf-forms**: a\n- **web-deploy**: b",
@@ -82,6 +86,9 @@ for (
     ["[a](references/a.md#c--c-шаг_1)", PAGE("## `C` & **C++**: Шаг_1")],
     ["[a](references/a.md#use-1)", PAGE("# Use\n\nUse\n---")],
     ["[a](references/a.md#top-of-it)", PAGE('<a id="top-of-it"></a>')],
+    ...["_Set_ up", "[Set](#set-up) up", "<b>Set</b> up", "Set&trade; up"].map((
+      title,
+    ) => ["[a](references/a.md#set-up)", PAGE(`# ${title}`)]),
     ["See `DATA_FORMAT.md`.", {}, MISSING],
     ["For the fields, see `docs/spec.md`.", {}, MISSING],
     ["Fill in `forms/b.txt`.", { "forms/a.txt": "" }, MISSING],

@@ -28,7 +28,7 @@ export function classifier(isAsMeant = false): (text: string) => Line {
   let isInComment = false;
   return (text) => {
     // The pattern needs a bound, and no fence is this long.
-    const [whole, mark, language] =
+    const { 0: whole, 1: mark, 2: language } =
       /```|~~~/.test(text) && FENCE.exec(text.slice(0, 200)) || [];
     const indent = mark ? text.indexOf(mark) : 0;
     if (open) {

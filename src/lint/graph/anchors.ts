@@ -37,14 +37,21 @@ function collect(page: Page): Set<string> {
 }
 
 function slugOf(title: string): string {
-  const shown = title.trim().replace(/ #+$/, "").split("`").map((part, at) =>
+  const text = title.trim().replace(/ #+$/, "");
+  const shown = /[\]<&_]/.test(text)
+    ? withoutMarkup(text)
+    : text.replaceAll("`", "");
+  return shown.trim().normalize().toLowerCase().replace(
+    /[^\p{L}\p{M}\p{N}_ -]|\ufe0f/gu,
+    "",
+  ).replaceAll(" ", "-");
+}
+
+function withoutMarkup(title: string): string {
+  return title.split("`").map((part, at) =>
     at % 2 ? part : part.replace(
       /!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<\/?[a-z][^>]*>|&\w+;/gi,
       "",
     ).replace(/(?<!\w)(__?)(\S.*?)\1(?!\w)/g, "$2")
-  );
-  return shown.join("").trim().normalize().toLowerCase().replace(
-    /[^\p{L}\p{M}\p{N}_ -]|\ufe0f/gu,
-    "",
-  ).replaceAll(" ", "-");
+  ).join("");
 }

@@ -68,8 +68,9 @@ function listsIn(page: Page, { members, isOurs }: Known): List[] {
   const lists: List[] = [{ isRelated: false, items: [] }];
   page.eachProse((text, index) => {
     const { isRelated, items } = lists.at(-1)!;
-    const [, mark, plugin, name] = IS_ITEM.exec(text) ?? [];
-    if (name && (members.has(name) || isOurs(plugin))) {
+    const item = IS_ITEM.exec(text);
+    if (item && (members.has(item[3]) || isOurs(item[2]))) {
+      const { 1: mark, 3: name } = item;
       items.push({ name, index, mark, sentence: text.slice(0, 300) });
     } else if (!/^[\s|*+\d-]/.test(text) || text.startsWith("**")) {
       const isHeading = text[0] === "#" || text[0] === "*";

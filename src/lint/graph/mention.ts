@@ -80,7 +80,9 @@ export class Mention implements Placed {
   /** The line's text after it. */
   get after(): string {
     const end = this.span.offset + this.span.length;
-    return this.#page.text.slice(end, end + REACH).split("\n", 1)[0];
+    const text = this.#page.text.slice(end, end + REACH);
+    const lineEnd = text.indexOf("\n");
+    return lineEnd < 0 ? text : text.slice(0, lineEnd);
   }
 
   /** The lines above and below, into which the sentence may run. */

@@ -57,9 +57,9 @@ export function mentionsIn(
     add({ written: path, offset, length, isLink: true });
   }
   let link = 0;
-  SIGN.lastIndex = 0;
-  for (let match; (match = SIGN.exec(text));) {
-    let [start, end] = [match.index, SIGN.lastIndex];
+  for (SIGN.lastIndex = 0; SIGN.test(text);) {
+    let end = SIGN.lastIndex;
+    let start = end - 1;
     while (start > 0 && IN_PATH[text.charCodeAt(start - 1)]) start--;
     while (end < text.length && IN_PATH[text.charCodeAt(end)]) end++;
     SIGN.lastIndex = end;

@@ -1,6 +1,6 @@
 // Finds the names that a skill's text gives to other skills, and no sibling has.
 import { SKILL_FILE } from "../../skills/walk.ts";
-import { matchesAt, matchesIn } from "../../text/matches.ts";
+import { matchesAt } from "../../text/matches.ts";
 import type { Subject } from "../subject.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import type { Family } from "./graph.ts";
@@ -27,7 +27,7 @@ export const NAME = "[a-z][a-z0-9]{0,40}(?:-[a-z0-9]{1,40}){0,7}";
 export const ELSEWHERE =
   /\b(?:if (?:\S+ ){0,4}(?:available|installed|present|exists?)|when (?:available|installed)|external|third-party|optional|marketplace|install(?:ed|able)?|built-in|upstream|e\.g\.|for example|formerly|renamed|replaces|deprecated|planned|future|not (?:\w+ )?yet|coming soon|does not exist)|https?:/i;
 
-const NOUN = /[Ss]kill\b|[Сс]килл?[а-я]{0,2} |[Нн]авык[а-я]{0,2} /g;
+const NOUN = /[Ss]kill\b|[Сс]килл?[а-я]{0,2} |[Нн]авык[а-я]{0,2} /y;
 const BEFORE_NOUN = new RegExp(
   `(?:^|[\\s(])(\`|\\*\\*|\\*\\*\`|"|)/?(?:(${NAME}):)?(${NAME})[\`*"]{0,3} $`,
 );
@@ -60,7 +60,11 @@ function claimed(
 /** "the `name` skill", and "skill `name`". */
 export function byNoun(page: Page, { members, isOurs }: Known): Named[] {
   const { text } = page;
-  return matchesIn(text, NOUN).flatMap(({ 0: noun, index }) => {
+  const nouns = matchesAt(text, "kill", NOUN, 1).concat(
+    matchesAt(text, "кил", NOUN, 1),
+    matchesAt(text, "авык", NOUN, 1),
+  ).sort((a, b) => a.index - b.index);
+  return nouns.flatMap(({ 0: noun, index }) => {
     const lead = text.slice(Math.max(0, index - 120), index);
     const end = index + noun.length;
     const after = AFTER_NOUN.exec(text.slice(end, end + 120));

@@ -37,22 +37,24 @@ export class Page {
     visit: (text: string, index: number) => void,
     withSamples = false,
   ): void {
-    this.#lineKinds().forEach(({ kind, language }, index) => {
-      const text =
-        (kind === "prose" || (withSamples && isMarkdown(language))) &&
-        this.line(index);
-      if (text) visit(text, index);
-    });
+    const kinds = this.#lineKinds();
+    const starts = this.#lineStarts();
+    for (let index = 0; index < kinds.length; index++) {
+      const { kind, language } = kinds[index];
+      const end = starts[index + 1] - 1;
+      if (
+        end > starts[index] &&
+        (kind === "prose" || (withSamples && isMarkdown(language)))
+      ) visit(this.text.slice(starts[index], end), index);
+    }
   }
 
   /** Where an offset lies. */
   at(offset: number): Spot {
     const index = this.#indexAt(offset);
     const { kind, language } = this.#lineKinds()[index];
-    const [text, column] = [
-      this.line(index),
-      offset - this.#lineStarts()[index],
-    ];
+    const text = this.line(index);
+    const column = offset - this.#lineStarts()[index];
     if (kind === "prose" && this.#spans?.index !== index) {
       this.#spans = { index, edges: spanEdges(text) };
     }
