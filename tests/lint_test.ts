@@ -154,6 +154,26 @@ for (
   });
 }
 
+test("a conflict on the first line is named, also after a BOM", () => {
+  const text = `<<<<<<< HEAD\n---\n${BOTH}---\n=======\n>>>>>>> x\n`;
+  const found = (text) => rules(lint(tree({ "deploy/SKILL.md": text })));
+  assert.deepEqual(found(text), ["merge-conflict"]);
+  assert.deepEqual(found(`\ufeff${text}`), [
+    "byte-order-mark",
+    "merge-conflict",
+  ]);
+});
+
+test("a body is too long past 5,000 tokens of four bytes, in any script", () => {
+  for (const [letter, most] of [["a", 20_000], ["я", 10_000], ["整", 6666]]) {
+    const found = (count) =>
+      rules(lint(tree({
+        "deploy/SKILL.md": `---\n${BOTH}---\n${letter.repeat(count)}`,
+      })));
+    assert.deepEqual([found(most), found(most + 1)], [[], ["body-too-long"]]);
+  }
+});
+
 test("a directory, a skill's folder or any of its files can be given", () => {
   const cwd = tree({
     "a/SKILL.md": skill("a", ""),

@@ -98,7 +98,8 @@ export function readHead(
 ): Uint8Array {
   const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
   try {
-    let [size, more] = [0, 0];
+    let size = 0;
+    let more;
     do {
       more = readInto(file, size > 0 ? buffer.subarray(size) : buffer);
       size += more;

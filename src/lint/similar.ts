@@ -1,8 +1,8 @@
 // Finds descriptions that are nearly the same, without comparing every pair.
 import { dirname } from "../host/paths.ts";
-import { fold, wordsOf } from "../match/words.ts";
 import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
+import type { Graph } from "./graph/graph.ts";
 
 /** The share of their words that two descriptions have in common. */
 const THRESHOLD = 0.75;
@@ -12,6 +12,7 @@ const MAX_CANDIDATES = 20;
 interface Text {
   skill: Skill;
   list: string[];
+  nameWords: string[];
   /** Its distinct words as numbers, in order. The rarest words are the lowest. */
   ids: number[];
   /** The last text that it was compared with. */
@@ -19,21 +20,24 @@ interface Text {
 }
 
 /** Maps a skill's path to an earlier skill of the same directory that is like it. */
-export function findSimilar(skills: readonly Skill[]): Map<string, Skill> {
+export function findSimilar(graph: Graph): Map<string, Skill> {
   // No agent is meant to choose one that is hidden or deprecated.
-  const shown = skills.filter(({ hidden, description }) =>
+  const shown = graph.skills.filter(({ hidden, description }) =>
     !hidden && !/^\W*deprecated\b/i.test(description)
   );
   const directories = groupBy(shown, ({ path }) => dirname(dirname(path)));
-  return new Map(directories.flatMap((skills) => twins(numbered(skills))));
+  return new Map(
+    directories.flatMap((skills) => twins(numbered(skills, graph))),
+  );
 }
 
-function numbered(skills: Skill[]): Text[] {
+function numbered(skills: Skill[], graph: Graph): Text[] {
   const all = new Map<string, { count: number; holders: Text[] }>();
   const texts = skills.map((skill) => {
     const text: Text = {
       skill,
-      list: wordsOf(fold(skill.description)),
+      list: graph.wordsIn(skill.description),
+      nameWords: graph.wordsIn(skill.name),
       ids: [],
     };
     for (const word of text.list) {
@@ -97,9 +101,9 @@ function isDistinct(a: Text, b: Text): boolean {
 function standsOut(a: Text, b: Text): boolean {
   const count = ({ list }: Text, word: string) =>
     list.filter((w) => w === word).length;
-  const others = wordsOf(fold(b.skill.name));
-  return wordsOf(fold(a.skill.name))
-    .some((word) => !others.includes(word) && count(a, word) > count(b, word));
+  return a.nameWords.some((word) =>
+    !b.nameWords.includes(word) && count(a, word) > count(b, word)
+  );
 }
 
 /** The second word is usually the subject: "Validates roles", "Validates forms". */

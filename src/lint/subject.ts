@@ -14,7 +14,7 @@ import {
   readEntry,
 } from "../skills/front_matter/fields.ts";
 import { readListed } from "../skills/read.ts";
-import { describe, type Skill } from "../skills/skill.ts";
+import { describe, describeUsual, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isMapping } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
@@ -68,7 +68,8 @@ export function subjectOf(
     Object.assign(readEntry(front, entry), entry)
   );
   const flow = fields.length === 0 && parseWhole(front).value;
-  const { name, description, more, faults } = describe(front);
+  const { name, description, more, faults } = describeUsual(text) ??
+    describe(front);
   const contents = graph.contentsOf(folder)
     .filter(({ path }) => path !== skill.path);
   const files = contents.filter(({ kind }) => kind === "file");

@@ -10,7 +10,7 @@ const WORD = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
 const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
 const IS_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
 const UNIT = new RegExp(`[${SPACED}]+|[${UNSPACED}]`, "g");
-export const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
+export const IS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
 export function fold(text: string): string {
@@ -21,8 +21,10 @@ export function fold(text: string): string {
 
 /** The words of folded text. Unspaced scripts give each character and pair. */
 export function wordsOf(folded: string): string[] {
+  const runs = folded.match(WORD) ?? [];
+  if (!IS_UNSPACED.test(folded)) return runs;
   const words = [];
-  for (const run of folded.match(WORD) ?? []) {
+  for (const run of runs) {
     if (!IS_UNSPACED.test(run)) words.push(run);
     else {
       for (let at = 0; at < run.length; at++) {

@@ -55,15 +55,18 @@ export function readDescription(
   head: Uint8Array = readHead(path, shortHead),
 ): Description {
   const start = upToFence(head);
-  const usual = readUsual(decoder.decode(start));
-  if (usual) {
-    const { name, description, hidden } = usual;
-    return { name, description, more: { hidden, pinned: false }, faults: [] };
-  }
-  return describe(
+  return describeUsual(decoder.decode(start)) ?? describe(
     parseFrontMatter(start, head.length < shortHead.length) ??
       parseFrontMatter(readHead(path, longHead)),
   );
+}
+
+/** Like {@linkcode describe}, and quicker, for a text with the usual head. */
+export function describeUsual(text: string): Description | undefined {
+  const usual = readUsual(text.slice(0, shortHead.length));
+  if (!usual) return undefined;
+  const { name, description, hidden } = usual;
+  return { name, description, more: { hidden, pinned: false }, faults: [] };
 }
 
 /** Like {@linkcode readDescription}; undefined where there may be no such file. */

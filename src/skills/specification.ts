@@ -30,10 +30,11 @@ export function excess(body: string): string | undefined {
   const text = body.trim();
   let lines = 1;
   for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) lines++;
+  if (lines > MAX_LINES) return `${lines} lines; the advice is ${MAX_LINES}`;
+  // No character has more than three bytes for each of its units.
+  if (estimateTokens(3 * body.length) <= MAX_TOKENS) return undefined;
   const tokens = estimateTokens(byteLength(body));
-  return lines > MAX_LINES
-    ? `${lines} lines; the advice is ${MAX_LINES}`
-    : tokens > MAX_TOKENS
+  return tokens > MAX_TOKENS
     ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
     : undefined;
 }

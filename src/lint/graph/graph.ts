@@ -2,6 +2,7 @@
 // Each part is listed once, when a rule first needs it.
 import { basename, child, dirname } from "../../host/paths.ts";
 import { isFile, peek, peekFolder } from "../../host/read.ts";
+import { fold, wordsOf } from "../../match/words.ts";
 import { locate } from "../../project/place.ts";
 import { type Content, listContents } from "../../skills/contents.ts";
 import type { Skill } from "../../skills/skill.ts";
@@ -29,6 +30,7 @@ const MAX_ENTRIES = 200_000;
 export class Graph {
   readonly skills: readonly Skill[];
   readonly #made = new Map<string, unknown>();
+  readonly #words = new Map<string, string[]>();
 
   constructor(skills: readonly Skill[]) {
     this.skills = skills;
@@ -38,6 +40,13 @@ export class Graph {
   once<T>(key: string, make: () => T): T {
     if (!this.#made.has(key)) this.#made.set(key, make());
     return this.#made.get(key) as T;
+  }
+
+  /** The words of a name or a description. */
+  wordsIn(text: string): string[] {
+    let words = this.#words.get(text);
+    if (!words) this.#words.set(text, words = wordsOf(fold(text)));
+    return words;
   }
 
   /** A folder and those above it, up to its project's root. */

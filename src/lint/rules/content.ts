@@ -1,12 +1,10 @@
 // The description and the body. No rule here asks for any one language.
-import { fold, wordsOf } from "../../match/words.ts";
-import type { Skill } from "../../skills/skill.ts";
 import { excess } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
 import { unreached } from "../graph/reach.ts";
 import { findSimilar } from "../similar.ts";
-import { lineOf } from "../subject.ts";
+import { lineOf, type Subject } from "../subject.ts";
 import { fromScan } from "./syntax.ts";
 
 const PLACEHOLDER =
@@ -15,15 +13,15 @@ const ABOUT =
   /^(?:(?:a |this )?skill |(?:all|notes|info|information) |(?:скилл?|навык|вс[её]) )?(?:about|про|об?) [^\s,.;:—]+(?: [^\s,.;:—]+){0,3} ?\.?$/i;
 const FILLER = ["a", "the", "skill", "for", "скилл", "навык", "для"];
 
-function vagueness({ name, description }: Skill): string | undefined {
+function vagueness({ name, description, graph }: Subject): string | undefined {
   if (description === "") return undefined;
   const lowered = description[0].toLowerCase() + description.slice(1);
   if (PLACEHOLDER.test(description) || PLACEHOLDER.test(lowered)) {
     return "is a placeholder";
   }
   if (ABOUT.test(description)) return "names a topic, but no task";
-  const known = [...wordsOf(fold(name)), ...FILLER];
-  const words = wordsOf(fold(description));
+  const known = FILLER.concat(graph.wordsIn(name));
+  const words = graph.wordsIn(description);
   if (words.length > 0 && words.every((word) => known.includes(word))) {
     return "only repeats the name";
   }
@@ -65,7 +63,7 @@ export const CONTENT: BuiltIn[] = [{
   good: "(test-java and test-go say the same but for Java and Go)",
   check(skill) {
     const { graph } = skill;
-    const twin = graph.once("similar", () => findSimilar(graph.skills)).get(
+    const twin = graph.once("similar", () => findSimilar(graph)).get(
       skill.path,
     );
     return twin

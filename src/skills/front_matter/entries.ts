@@ -56,6 +56,21 @@ export function parseFrontMatter(
   isWhole = true,
 ): FrontMatter | undefined {
   const text = lenient.decode(bytes.subarray(0, 2 * FRONT_MATTER_LIMIT));
+  return fromText(text, isWhole, bytes);
+}
+
+/** The front matter of a file that has been read whole. */
+export function frontMatterOf(text: string): FrontMatter {
+  const start = text.startsWith("\ufeff") ? 1 : 0;
+  return fromText(text.slice(start, 2 * FRONT_MATTER_LIMIT), true)!;
+}
+
+/** `bytes` tell a U+FFFD that was typed from one that stands for bad bytes. */
+function fromText(
+  text: string,
+  isWhole: boolean,
+  bytes?: Uint8Array,
+): FrontMatter | undefined {
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) {
     if (!isWhole) return undefined;
@@ -78,7 +93,7 @@ export function parseFrontMatter(
     return failed({ ...TOO_LARGE, line: opens });
   }
   if (!closing) return failed({ ...UNCLOSED, line: opens });
-  if (block.includes("\ufffd") && !isUtf8(bytes.subarray(0, size()))) {
+  if (bytes && block.includes("\ufffd") && !isUtf8(bytes.subarray(0, size()))) {
     return failed(NOT_UTF8);
   }
   const lines = block.split(block.includes("\r") ? LINE_END : "\n");
@@ -97,13 +112,6 @@ export function parseFrontMatter(
     closes,
     conflict: conflictAt(opens + 1 + marker),
   };
-}
-
-/** The front matter of a file that has been read whole. */
-export function frontMatterOf(text: string): FrontMatter {
-  const head = (size: number) => new TextEncoder().encode(text.slice(0, size));
-  return parseFrontMatter(head(1024), text.length <= 1024) ??
-    parseFrontMatter(head(2 * FRONT_MATTER_LIMIT));
 }
 
 function splitEntries(
