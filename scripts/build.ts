@@ -12,7 +12,7 @@ await Deno.mkdir("dist/hooks", { recursive: true });
 await Deno.writeTextFile("dist/mod.js", await bundle("mod.ts"));
 await Deno.writeTextFile(
   "dist/cli.js",
-  `#!/usr/bin/env node\n${await bundle("cli.ts", "--minify")}`,
+  `#!/usr/bin/env node\n${readyToRun(await bundle("cli.ts", "--minify"))}`,
   { mode: 0o755 },
 );
 for (const { name } of Deno.readDirSync("hooks")) {
