@@ -4,7 +4,7 @@ import { locate, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { digest } from "../text/digest.ts";
 import { masked } from "../text/secrets.ts";
-import type { Flagged } from "./linter.ts";
+import type { Flagged } from "./check.ts";
 
 export interface Printed {
   diagnostic: Diagnostic;

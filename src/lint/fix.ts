@@ -87,7 +87,8 @@ export function mend(
 const BLANK = { name: "", description: "", hidden: false, pinned: false };
 
 function plan(skill: Skill, linter: Linter): Change[] {
-  const fixes = linter.checkFile(skill).flatMap(({ fix }) => fix ?? []);
+  const [findings] = linter.check([skill]);
+  const fixes = findings.flatMap(({ fix }) => fix ?? []);
   const changes: Change[] = fixes.flatMap((fix) =>
     "executable" in fix ? { path: fix.executable, executable: true } : []
   );

@@ -19,8 +19,9 @@ import {
   usualBaseline,
   withoutKnown,
 } from "./baseline.ts";
+import type { Flagged } from "./check.ts";
 import { fingerprinted, type Printed } from "./fingerprint.ts";
-import { type Flagged, Linter } from "./linter.ts";
+import { Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
 import { findTargets } from "./targets.ts";
 
@@ -145,14 +146,13 @@ function findAll(
   const { skills, diagnostics } = findTargets(project);
   const linter = new Linter(project, skills, options.rules);
   const isDuplicate = ({ rule }: Diagnostic) => rule === "duplicate-name";
-  const duplicates = new Map(
-    diagnostics.filter(isDuplicate).map((found) => [found.path, [found]]),
-  );
-  const found = skills.flatMap((skill, at) => {
-    const findings = linter.checkFile(skill, duplicates.get(skill.path));
-    options.onProgress?.(at + 1, skills.length);
-    return findings;
-  });
+  const found = Array.from(
+    linter.check(skills, diagnostics.filter(isDuplicate)),
+    (findings, at) => {
+      options.onProgress?.(at + 1, skills.length);
+      return findings;
+    },
+  ).flat();
   const findings = [
     ...linter.graded(diagnostics.filter((found) => !isDuplicate(found))),
     ...found,

@@ -1,30 +1,22 @@
 // The rules of one run, at the severities that its options give them.
 import { HARNESSES } from "../harnesses/all.ts";
-import { resolve } from "../host/paths.ts";
-import { codeOf, reasonOf } from "../host/runtime.ts";
 import type { Project } from "../project/project.ts";
 import { SettingsError } from "../project/settings_file.ts";
-import {
-  type Diagnostic,
-  type Severity,
-  unreadable,
-} from "../skills/diagnostic.ts";
-import { readListed } from "../skills/read.ts";
+import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
+import { indexBy } from "../text/group_by.ts";
 import { isMapping } from "../text/mapping.ts";
-import type { BuiltIn, FixableFinding } from "./built_in.ts";
+import { Check, type Flagged, type Runnable } from "./check.ts";
 import { Graph } from "./graph/graph.ts";
 import { adopt } from "./house_rules.ts";
 import type { Rule } from "./rule.ts";
 import { IGNORE_KEY, RULES } from "./rules/all.ts";
-import { type Demands, lineOf, type Subject, subjectOf } from "./subject.ts";
+import { type Demands, lineOf, type Subject } from "./subject.ts";
 
-/** A diagnostic with what only lint itself needs of it. */
-export type Flagged = Diagnostic & Pick<FixableFinding, "fix" | "subject">;
-
-type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;
+/** How many skills are in memory at once. */
+const BATCH = 32;
 
 export class Linter {
   readonly demands: Demands;
@@ -66,46 +58,41 @@ export class Linter {
     );
   }
 
-  checkFile(skill: Skill, earlier: Diagnostic[] = []): Flagged[] {
-    const { text, problem } = readListed(skill.path);
-    if (problem) return this.graded([...earlier, problem]);
-    try {
-      return this.#check(subjectOf(skill, text, this.demands), earlier);
-    } catch (error) {
-      // A file system's refusal is the skill's fault; anything else is a rule's.
-      if (!codeOf(error) && (error as Error).name !== "NotCapable") throw error;
-      return this.graded([...earlier, unreadable(skill.path, reasonOf(error))]);
+  /**
+   * The findings of each skill, with the `earlier` ones that name its file. One
+   * rule checks several skills in a row, which is faster than taking turns.
+   */
+  *check(skills: Skill[], earlier: Diagnostic[] = []): Generator<Flagged[]> {
+    const byPath = indexBy(earlier, ({ path }) => path);
+    for (let at = 0; at < skills.length; at += BATCH) {
+      const checks = skills.slice(at, at + BATCH).map((skill) =>
+        new Check(skill, this.demands)
+      );
+      for (const rule of this.#active) {
+        for (const check of checks) check.apply(rule);
+      }
+      for (const check of checks) {
+        yield this.graded(this.#outcome(check, byPath.get(check.path)));
+      }
     }
   }
 
-  #check(skill: Subject, earlier: Diagnostic[]): Flagged[] {
-    const found: Flagged[] = [];
-    for (const { id, severity: usual, check } of this.#active) {
-      for (const finding of check?.(skill) ?? []) {
-        found.push({
-          rule: id,
-          severity: finding.severity ?? usual as Severity,
-          path: finding.path ? resolve(skill.folder, finding.path) : skill.path,
-          line: finding.line ?? 1,
-          message: finding.message,
-          hint: finding.hint,
-          ...finding.related && { related: finding.related },
-          fix: finding.fix,
-          subject: finding.subject,
-        });
-      }
-    }
-    found.push(
+  #outcome(
+    { subject, problem, found }: Check,
+    earlier: Diagnostic[] = [],
+  ): Flagged[] {
+    if (!subject) return [...earlier, problem!];
+    return this.#withoutIgnored(subject, [
+      ...found,
       ...earlier.map((diagnostic) => ({
         ...diagnostic,
-        line: lineOf(skill, "name"),
+        line: lineOf(subject, "name"),
       })),
-      ...skill.unread.map((diagnostic): Flagged => ({
+      ...subject.unread.map((diagnostic): Flagged => ({
         ...diagnostic,
         severity: "warning",
       })),
-    );
-    return this.graded(this.#withoutIgnored(skill, found));
+    ]);
   }
 
   graded(diagnostics: Flagged[]): Flagged[] {

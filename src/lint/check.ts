@@ -1,0 +1,68 @@
+// One skill on its way through the rules.
+import { resolve } from "../host/paths.ts";
+import { codeOf, reasonOf } from "../host/runtime.ts";
+import {
+  type Diagnostic,
+  type Severity,
+  unreadable,
+} from "../skills/diagnostic.ts";
+import { readListed } from "../skills/read.ts";
+import type { Skill } from "../skills/skill.ts";
+import type { BuiltIn, FixableFinding } from "./built_in.ts";
+import { type Demands, type Subject, subjectOf } from "./subject.ts";
+
+/** A diagnostic with what only lint itself needs of it. */
+export type Flagged = Diagnostic & Pick<FixableFinding, "fix" | "subject">;
+
+export type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;
+
+export class Check {
+  readonly path: string;
+  readonly found: Flagged[] = [];
+  /** Undefined once there is a `problem`. */
+  subject?: Subject;
+  /** Why the skill cannot be checked. */
+  problem?: Diagnostic;
+
+  constructor(skill: Skill, demands: Demands) {
+    this.path = skill.path;
+    const { text, problem } = readListed(skill.path);
+    this.problem = problem;
+    try {
+      if (!problem) this.subject = subjectOf(skill, text, demands);
+    } catch (error) {
+      this.#giveUp(error);
+    }
+  }
+
+  apply({ id, severity: usual, check }: Runnable): void {
+    const { subject } = this;
+    if (!subject || !check) return;
+    try {
+      for (const finding of check(subject)) {
+        this.found.push({
+          rule: id,
+          severity: finding.severity ?? usual as Severity,
+          path: finding.path
+            ? resolve(subject.folder, finding.path)
+            : this.path,
+          line: finding.line ?? 1,
+          message: finding.message,
+          hint: finding.hint,
+          ...finding.related && { related: finding.related },
+          fix: finding.fix,
+          subject: finding.subject,
+        });
+      }
+    } catch (error) {
+      this.#giveUp(error);
+    }
+  }
+
+  /** A file system's refusal is the skill's fault; anything else is a rule's. */
+  #giveUp(error: unknown): void {
+    if (!codeOf(error) && (error as Error).name !== "NotCapable") throw error;
+    this.subject = undefined;
+    this.problem = unreadable(this.path, reasonOf(error));
+  }
+}
