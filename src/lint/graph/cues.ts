@@ -186,19 +186,26 @@ function isCitation(mention: Mention, { graph, home }: Subject): boolean {
     !graph.repositoryOf(home).files.has(basename(path));
 }
 
-/** By a sentence on that path. What one writes is data, not a script or a reference. */
+/** What one writes is data, not a script or a reference. */
+function isAuthored(path: string): boolean {
+  return /\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/.test(
+    path,
+  );
+}
+
+/** By a sentence on that path. */
 function isMade(path: string, skill: Subject): boolean {
-  if (/\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/.test(path)) {
-    return false;
-  }
-  return /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path) ||
-    madeBy(skill).has(path);
+  return !isAuthored(path) &&
+    (/(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path) ||
+      madeBy(skill).has(path));
 }
 
 const madeBy = onceEach(({ mentions }: Subject) =>
   new Set(
-    mentions.filter(({ before, after, form }) =>
-      form && form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after))
+    mentions.filter((mention) =>
+      !mention.span.isLink && !isAuthored(mention.path) &&
+      (MAKING.test(mention.before) || MADE_AFTER.test(mention.after)) &&
+      mention.form
     ).map(({ path }) => path),
   )
 );

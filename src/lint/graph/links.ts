@@ -45,6 +45,7 @@ export function isLive({ kind, isInSpan }: Spot): boolean {
 }
 
 function decoded(target: string): string {
+  if (!/[%\\]/.test(target)) return target;
   const text = target.replace(/\\(?=[_() ])/g, "");
   try {
     return decodeURIComponent(text);

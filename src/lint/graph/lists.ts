@@ -1,5 +1,5 @@
 // Finds the lists of skills in a page, and the names in them that no sibling has.
-import { matchesIn } from "../../text/matches.ts";
+import { matchesAt, matchesIn } from "../../text/matches.ts";
 import { ELSEWHERE, type Known, NAME, type Named } from "./names.ts";
 import type { Page } from "./page.ts";
 
@@ -21,7 +21,7 @@ const SPAN = new RegExp(`\`/?(${NAME})\``, "g");
 /** From the end of its first name on: "`a`, `b` or `c`". */
 const SERIES = new RegExp(
   `\`(?:(?:,| /|,? or|,? and) \`/?${NAME}\`){1,30}`,
-  "g",
+  "y",
 );
 const FIRST = new RegExp(`\`/?(${NAME})$`);
 
@@ -87,7 +87,7 @@ function listsIn(page: Page, { members, isOurs }: Known): List[] {
 /** Names in backticks, one after another in a line. */
 function seriesIn(page: Page, { members }: Known): List[] {
   const { text } = page;
-  return matchesIn(text, SERIES).flatMap(({ 0: rest, index: offset }) => {
+  return matchesAt(text, "`", SERIES).flatMap(({ 0: rest, index: offset }) => {
     const before = text.slice(Math.max(0, offset - 100), offset);
     const names = [FIRST.exec(before), ...matchesIn(rest.slice(1), SPAN)]
       .flatMap((match) => match?.[1] ?? []);
