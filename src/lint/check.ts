@@ -9,6 +9,7 @@ import {
 import { readListed } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { BuiltIn, FixableFinding } from "./built_in.ts";
+import { readFiles, type SkillFiles } from "./skill_files.ts";
 import { type Demands, type Subject, subjectOf } from "./subject.ts";
 
 /** A diagnostic with what only lint itself needs of it. */
@@ -19,20 +20,31 @@ export type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;
 export class Check {
   readonly path: string;
   readonly found: Flagged[] = [];
-  /** Undefined once there is a `problem`. */
+  /** Undefined before {@linkcode parse}, and once there is a `problem`. */
   subject?: Subject;
   /** Why the skill cannot be checked. */
   problem?: Diagnostic;
+  readonly #skill: Skill;
+  readonly #demands: Demands;
+  readonly #files?: SkillFiles;
 
+  /** Reads the skill's files. */
   constructor(skill: Skill, demands: Demands) {
     this.path = skill.path;
+    this.#skill = skill;
+    this.#demands = demands;
     const { text, problem } = readListed(skill.path);
     this.problem = problem;
     try {
-      if (!problem) this.subject = subjectOf(skill, text, demands);
+      if (!problem) this.#files = readFiles(skill.path, text, demands.graph);
     } catch (error) {
       this.#giveUp(error);
     }
+  }
+
+  parse(): void {
+    this.subject = this.#files &&
+      subjectOf(this.#skill, this.#files, this.#demands);
   }
 
   apply({ id, severity: usual, check }: Runnable): void {

@@ -97,7 +97,9 @@ function plan(skill: Skill, linter: Linter): Change[] {
   const before = edits.length > 0 && readWhole(skill.path).text;
   if (!before) return changes;
 
-  const read = (text: string) => subjectOf(skill, text, linter.demands);
+  const noOthers = { contents: [], texts: new Map(), unread: [] };
+  const read = (text: string) =>
+    subjectOf(skill, { text, ...noOthers }, linter.demands);
   const old = read(before);
   const after = edits.reduce((text, edit) => {
     const edited = text.slice(0, edit.start) + edit.text + text.slice(edit.end);

@@ -1,8 +1,8 @@
-// One skill, read once for all the rules.
+// One skill, parsed once for all the rules.
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname } from "../host/paths.ts";
-import { bodyOf, type Content } from "../skills/contents.ts";
-import type { Diagnostic, Fault } from "../skills/diagnostic.ts";
+import { bodyOf } from "../skills/contents.ts";
+import type { Fault } from "../skills/diagnostic.ts";
 import {
   type Entry,
   type FrontMatter,
@@ -13,16 +13,13 @@ import {
   parseWhole,
   readEntry,
 } from "../skills/front_matter/fields.ts";
-import { readListed } from "../skills/read.ts";
 import { describe, describeUsual, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isMapping } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
-import { type Link, linksIn } from "./graph/links.ts";
-import type { Mention } from "./graph/mention.ts";
-import { mentionsIn } from "./graph/mentions.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
+import type { SkillFiles } from "./skill_files.ts";
 
 /** What a run tells the rules. */
 export interface Demands {
@@ -31,7 +28,7 @@ export interface Demands {
   graph: Graph;
 }
 
-export interface Subject extends LintedSkill, Demands {
+export interface Subject extends LintedSkill, Demands, SkillFiles {
   folder: string;
   /** The folder that it lies in, with its siblings. */
   home: string;
@@ -43,23 +40,13 @@ export interface Subject extends LintedSkill, Demands {
   hasName: boolean;
   /** What a scan reports of this skill. */
   faults: Fault[];
-  contents: Content[];
-  /** The text of `SKILL.md` and of each other text file, by relative name. */
-  texts: Map<string, string>;
-  /** `SKILL.md` first, then the other Markdown files, each with its links. */
-  pages: { page: Page; links: Link[] }[];
-  /** The paths that `SKILL.md` names. */
-  mentions: Mention[];
-  /** The text files that could not be read. */
-  unread: Diagnostic[];
+  /** `SKILL.md` first, then the other Markdown files. */
+  pages: Page[];
 }
-
-const TEXT_FILE =
-  /\.(?:mdx?|markdown|txt|ya?ml|json|toml|env|ini|[bz]?a?sh|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$|^scripts\/(?:.*\/)?[^./]+$/i;
 
 export function subjectOf(
   skill: Skill,
-  text: string,
+  { text, contents, texts, unread }: SkillFiles,
   { strict, harnesses, graph }: Demands,
 ): Subject {
   const folder = dirname(skill.path);
@@ -70,36 +57,15 @@ export function subjectOf(
   const flow = fields.length === 0 && parseWhole(front).value;
   const { name, description, more, faults } = describeUsual(text) ??
     describe(front);
-  const contents = graph.contentsOf(folder)
-    .filter(({ path }) => path !== skill.path);
-  const files = contents.filter(({ kind }) => kind === "file");
-
-  const texts = new Map([[SKILL_FILE, text]]);
-  const unread = [];
-  for (const file of files.filter(({ name }) => TEXT_FILE.test(name))) {
-    const { text, problem } = readListed(file.path);
-    if (!problem) texts.set(file.name, text);
-    // Only prose must be UTF-8: a script or data may be another encoding.
-    else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
-      unread.push(problem);
-    }
-  }
-
   const body = bodyOf(text, front);
   const bodyLine = front.closes + 1;
   const pages = [...texts].filter(([name]) => name.endsWith(".md")).map(
-    ([name, text]) => {
-      const page = name === SKILL_FILE
+    ([name, text]) =>
+      name === SKILL_FILE
         ? new Page(name, body, bodyLine)
-        : new Page(name, text);
-      return { page, links: linksIn(page) };
-    },
+        : new Page(name, text),
   );
   const folderName = basename(folder);
-  const owner = {
-    names: [name, folderName],
-    there: new Set(contents.map(({ name }) => name)),
-  };
   return {
     name: name || folderName,
     description,
@@ -115,7 +81,9 @@ export function subjectOf(
       : Object.fromEntries(fields.map(({ key, value }) => [key, value])),
     body,
     bodyLine,
-    files: files.map(({ name }) => name),
+    files: contents.filter(({ kind }) => kind === "file").map(({ name }) =>
+      name
+    ),
     folder,
     home: dirname(folder),
     folderName,
@@ -125,17 +93,6 @@ export function subjectOf(
     contents,
     texts,
     pages,
-    mentions: [
-      // The specification lets the licence be the name of a bundled file.
-      ...fields.filter(({ key }) => key === "license").flatMap((
-        { lines, line },
-      ) => mentionsIn(new Page(SKILL_FILE, lines[0], line), [], owner)),
-      ...mentionsIn(
-        pages[0].page,
-        pages[0].links,
-        owner,
-      ),
-    ],
     unread,
     ...more,
   };

@@ -4,7 +4,7 @@ import type { Severity } from "../../skills/diagnostic.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import type { Mention } from "./mention.ts";
-import { isAbsolute, OWN_FOLDERS } from "./mentions.ts";
+import { isAbsolute, mentionsOf, OWN_FOLDERS } from "./mentions.ts";
 
 const PLACEHOLDER =
   /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
@@ -200,9 +200,9 @@ function isMade(path: string, skill: Subject): boolean {
       madeBy(skill).has(path));
 }
 
-const madeBy = onceEach(({ mentions }: Subject) =>
+const madeBy = onceEach((skill: Subject) =>
   new Set(
-    mentions.filter((mention) =>
+    mentionsOf(skill).filter((mention) =>
       !mention.span.isLink && !isAuthored(mention.path) &&
       (MAKING.test(mention.before) || MADE_AFTER.test(mention.after)) &&
       mention.form

@@ -7,7 +7,7 @@ import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
-import { isLive } from "./links.ts";
+import { isLive, linksIn } from "./links.ts";
 import { isAbsolute } from "./mentions.ts";
 import { Page } from "./page.ts";
 import { brokenMentions } from "./references.ts";
@@ -32,8 +32,8 @@ export const deadLinks: (skill: Subject) => DeadLink[] = onceEach(findDead);
 
 function findDead(skill: Subject): DeadLink[] {
   const { pages, folder, contents } = skill;
-  const linking = pages.filter(({ page, links }) =>
-    links.length > 0 && !SPECIMEN.test(page.name)
+  const linking = pages.filter((page) =>
+    !SPECIMEN.test(page.name) && linksIn(page).length > 0
   );
   if (linking.length === 0) return [];
   const there = new Set([
@@ -42,7 +42,7 @@ function findDead(skill: Subject): DeadLink[] {
     ...contents.map(({ name }) => name.normalize()),
   ]);
   const byName = new Map(
-    pages.map(({ page }) => [page.name.normalize(), page]),
+    pages.map((page) => [page.name.normalize(), page]),
   );
   const exists = (path: string) =>
     there.has(path) ||
@@ -51,13 +51,13 @@ function findDead(skill: Subject): DeadLink[] {
     brokenMentions(skill).map(({ path }) => [path, undefined]),
   );
 
-  for (const { page, links } of linking) {
+  for (const page of linking) {
     const base = page.name.slice(0, page.name.lastIndexOf("/") + 1);
     const targetOf = (path: string) =>
       there.has(base + path)
         ? base + path
         : (relative(folder, resolve(folder, base, path)) || ".").normalize();
-    for (const { path, anchor, offset } of links) {
+    for (const { path, anchor, offset } of linksIn(page)) {
       if (isAbsolute(path) || isPlaceholderPath(path + anchor)) continue;
       const target = path ? targetOf(path) : page.name.normalize();
       const report = (key: string, more: Partial<DeadLink>) => {

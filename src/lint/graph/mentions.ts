@@ -1,8 +1,11 @@
 // Finds the places where Markdown names a file.
+import { SKILL_FILE } from "../../skills/walk.ts";
 import { matchesIn } from "../../text/matches.ts";
-import type { Link } from "./links.ts";
+import { onceEach } from "../../text/once_each.ts";
+import type { Subject } from "../subject.ts";
+import { type Link, linksIn } from "./links.ts";
 import { Mention, type Placed, type Span } from "./mention.ts";
-import type { Page } from "./page.ts";
+import { Page } from "./page.ts";
 
 export const OWN_FOLDERS = ["references", "scripts", "assets"];
 
@@ -23,15 +26,30 @@ for (let code = 0; code < 128; code++) {
 }
 
 /** What tells the paths that may be a skill's own. */
-export interface Owner {
+interface Owner {
   /** Those under which the skill may be installed. */
   names: string[];
   /** The names of what lies in its folder. */
   there: Set<string>;
 }
 
+/** The paths that a skill's `SKILL.md` names. */
+export const mentionsOf: (skill: Subject) => Mention[] = onceEach((skill) => {
+  const owner = {
+    names: [skill.name, skill.folderName],
+    there: new Set(skill.contents.map(({ name }) => name)),
+  };
+  const [body] = skill.pages;
+  // The specification lets the licence be the name of a bundled file.
+  return skill.fields.filter(({ key }) => key === "license")
+    .flatMap(({ lines, line }) =>
+      mentionsIn(new Page(SKILL_FILE, lines[0], line), [], owner)
+    )
+    .concat(mentionsIn(body, linksIn(body), owner));
+});
+
 /** Every link, and each other path that may be one of the skill's files, in order. */
-export function mentionsIn(
+function mentionsIn(
   page: Page,
   links: Link[],
   { names, there }: Owner,

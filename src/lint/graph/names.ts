@@ -4,6 +4,7 @@ import { matchesAt } from "../../text/matches.ts";
 import type { Subject } from "../subject.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import type { Family } from "./graph.ts";
+import { mentionsOf } from "./mentions.ts";
 import type { Page } from "./page.ts";
 
 export interface Named {
@@ -122,10 +123,11 @@ export function byPointing(page: Page, { members }: Known): Named[] {
 
 /** A path through the folder of a sibling, as it is installed. */
 export function inPaths(
-  { mentions, graph, home }: Subject,
+  skill: Subject,
   { members }: Known,
 ): Named[] {
-  return mentions.filter((mention) =>
+  const { graph, home } = skill;
+  return mentionsOf(skill).filter((mention) =>
     mention.path.includes("skills/") && mention.form
   ).flatMap(
     ({ path, line, before, after }) => {

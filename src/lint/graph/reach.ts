@@ -2,6 +2,7 @@
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { groupBy, indexBy } from "../../text/group_by.ts";
 import type { Subject } from "../subject.ts";
+import { mentionsOf } from "./mentions.ts";
 
 /** A name that a text may have, and the files that it leads to. */
 interface Lead {
@@ -17,10 +18,13 @@ const AFTER_FOLDER = /^(?![\p{L}\p{N}_])|^[\w-]*(?:\*(?!\*)|[{<$])/u;
 /** With more leads than this, searching each text for each would be quadratic. */
 const FEW = 50;
 
-export function unreached({ files, texts, mentions }: Subject): string[] {
+export function unreached(skill: Subject): string[] {
+  const { files, texts } = skill;
   const left = new Set(files.filter(isReference));
   // Usually SKILL.md names them all, and no text has to be searched.
-  for (const { path } of left.size > 0 ? mentions : []) left.delete(path);
+  for (const { path } of left.size > 0 ? mentionsOf(skill) : []) {
+    left.delete(path);
+  }
   if (left.size === 0) return [];
   const leads = new Set(leadsTo(files));
   const byKey = indexBy([...leads], keyOf);

@@ -6,6 +6,7 @@ import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import { sureness } from "./cues.ts";
 import type { Mention } from "./mention.ts";
+import { mentionsOf } from "./mentions.ts";
 
 export interface Broken extends Pick<Mention, "path" | "line"> {
   kind: "missing" | "case" | "outside";
@@ -25,7 +26,7 @@ function judgeAll(skill: Subject): Broken[] {
     name
   );
   const exact = new Set(["SKILL.md", ...there.map((name) => name.normalize())]);
-  const claims = skill.mentions.flatMap((mention) => {
+  const claims = mentionsOf(skill).flatMap((mention) => {
     const severity = !exact.has(mention.path) &&
       sureness(mention, exact, skill);
     return severity ? { mention, severity } : [];

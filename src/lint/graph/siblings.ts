@@ -69,10 +69,10 @@ function absentNames(skill: Subject, { members }: Family): Named[] {
     summaryOf(skill),
     lineOf(skill, "description"),
   );
-  const [{ page: body }] = pages;
+  const [body] = pages;
   return [
     ...byNoun(head, known),
-    ...pages.flatMap(({ page }) => byNoun(page, known)),
+    ...pages.flatMap((page) => byNoun(page, known)),
     ...[head, body].flatMap((
       page,
     ) => [...bySlash(page, known), ...byPointing(page, known)]),

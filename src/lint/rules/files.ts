@@ -7,7 +7,7 @@ import { groupBy } from "../../text/group_by.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import { deadLinks } from "../graph/dead_links.ts";
 import type { Mention } from "../graph/mention.ts";
-import { isInHome } from "../graph/mentions.ts";
+import { isInHome, mentionsOf } from "../graph/mentions.ts";
 import { type Broken, brokenMentions } from "../graph/references.ts";
 import { absentSkills } from "../graph/siblings.ts";
 import type { Subject } from "../subject.ts";
@@ -56,16 +56,16 @@ function isInPlugin(path: string, { graph, home }: Subject): boolean {
 
 /** The first mention of each of the skill's files for which `fileOf` gives its name. */
 function ownFiles(
-  { mentions, files }: Subject,
+  skill: Subject,
   fileOf: (mention: Mention, written: string) => string | false,
 ): { file: string; line: number; written: string }[] {
   const first = new Map<string, Mention>();
-  for (const mention of mentions) {
+  for (const mention of mentionsOf(skill)) {
     const file = fileOf(mention, mention.span.written);
     if (file && mention.form && !first.has(file)) first.set(file, mention);
   }
   if (first.size === 0) return [];
-  const there = new Set(files);
+  const there = new Set(skill.files);
   return [...first].filter(([file]) => there.has(file)).map((
     [file, { line, span }],
   ) => ({ file, line, written: span.written }));

@@ -70,7 +70,7 @@ function isHiddenItsWay(skill: Subject, harness: Harness): boolean {
 
 /** The first of each kind. */
 function expansions(
-  { pages: [{ page }], frontMatter }: Subject,
+  { pages: [page], frontMatter }: Subject,
   title: string,
 ): FixableFinding[] {
   const takesArguments = "argument-hint" in frontMatter ||

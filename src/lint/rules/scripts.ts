@@ -6,6 +6,7 @@ import type { Severity } from "../../skills/diagnostic.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import type { Mention } from "../graph/mention.ts";
+import { mentionsOf } from "../graph/mentions.ts";
 import type { Subject } from "../subject.ts";
 
 const SHELLS = /^(?:|sh|bash|zsh|shell|console|terminal)$/;
@@ -40,10 +41,10 @@ function runDirectly(mention: Mention): Severity | undefined {
 }
 
 /** The surest mention of each script that is run directly. */
-const runsIn = onceEach(({ mentions, texts }: Subject) => {
+const runsIn = onceEach((skill: Subject) => {
   const runs = new Map<string, { line: number; severity: Severity }>();
-  for (const mention of mentions) {
-    const severity = texts.has(mention.path) && runDirectly(mention);
+  for (const mention of mentionsOf(skill)) {
+    const severity = skill.texts.has(mention.path) && runDirectly(mention);
     const known = runs.get(mention.path)?.severity;
     if (severity && known !== severity && known !== "error") {
       runs.set(mention.path, { line: mention.line, severity });
