@@ -160,7 +160,7 @@ async function benchLint(sets) {
       "--no-security-scan",
       "--no-installs",
     ];
-    const t = await race(5, {
+    const t = await race(51, {
       ours: cli(cwd, /Checked 1000 skills/, "lint"),
       theirs: {
         ...peer(cwd, /Skills scanned.*10\d\d/, "skill-check", ...check),
@@ -171,7 +171,7 @@ async function benchLint(sets) {
       title,
       ...Object.keys(RUNTIMES).map((on) => ms(t("ours", on))),
       ...ON_PEERS.on.map((on) =>
-        `${ms(t("theirs", on))} (${times(t("theirs", on), t("ours", on))})`
+        `${ms(t("theirs", on))} (${t.ratio("theirs", "ours", on).toFixed(2)}×)`
       ),
     ]);
   }

@@ -38,18 +38,26 @@ export async function runOnce(runtime, job) {
   return { ms, output };
 }
 
-/** Median milliseconds of each job on each runtime, after one warm-up round. */
+/**
+ * Median milliseconds of each job on each runtime, after one warm-up round. Its
+ * `ratio` of two jobs is the median over rounds, which the machine's load moves least.
+ */
 export async function race(rounds, jobs, runtimes = ["Bun", "Deno", "Node"]) {
   const times = {};
   for (let round = 0; round <= rounds; round++) {
-    for (const [name, job] of Object.entries(jobs)) {
+    const order = Object.entries(jobs);
+    for (const [name, job] of round % 2 ? order.reverse() : order) {
       for (const runtime of job.on ?? runtimes) {
         const { ms } = await runOnce(runtime, job);
         if (round > 0) (times[`${name} ${runtime}`] ??= []).push(ms);
       }
     }
   }
-  return (name, runtime) => median(times[`${name} ${runtime}`]);
+  const of = (name, runtime) => times[`${name} ${runtime}`];
+  return Object.assign((name, runtime) => median(of(name, runtime)), {
+    ratio: (a, b, runtime) =>
+      median(of(a, runtime).map((ms, round) => ms / of(b, runtime)[round])),
+  });
 }
 
 /** Runs a job once, and adds its peak memory in MB. Linux only: getrusage would count this process. */

@@ -1,8 +1,8 @@
 // Holds the hook against the first release, which had no projects or settings.
 import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
-import { median, printTable } from "./measure.ts";
-import { runOnce, RUNTIMES } from "./race.ts";
+import { printTable } from "./measure.ts";
+import { race, RUNTIMES } from "./race.ts";
 import { written } from "./written.ts";
 
 const FIRST = "25e7137e17a6bb6d1e9ea801ca69f4236f36d908";
@@ -21,17 +21,6 @@ function copyOfBuild() {
   const root = tree();
   exec("cp", ["-R", `${ROOT}/dist`, `${ROOT}/package.json`, root]);
   return root;
-}
-
-/** The median over pairs of runs, which the machine's load moves least. */
-async function ratioOf(runtime, a, b) {
-  const ratios = [];
-  for (let round = 0; round <= 81; round++) {
-    ratios.push(
-      (await runOnce(runtime, a)).ms / (await runOnce(runtime, b)).ms,
-    );
-  }
-  return median(ratios.slice(1));
 }
 
 export async function benchRelease(sets) {
@@ -53,7 +42,8 @@ export async function benchRelease(sets) {
       const cells = [];
       for (const on of runtimes) {
         const [now, first] = roots.map((root) => jobOf(set, on, root));
-        cells.push(`${(await ratioOf(on, now, first)).toFixed(2)}×`);
+        const { ratio } = await race(151, { now, first }, [on]);
+        cells.push(`${ratio("now", "first", on).toFixed(2)}×`);
       }
       rows.push([set.title, way, ...cells]);
     }
