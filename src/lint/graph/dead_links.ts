@@ -7,7 +7,7 @@ import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
-import { isLive, linksIn } from "./links.ts";
+import { isLive } from "./links.ts";
 import { isAbsolute } from "./mentions.ts";
 import { Page } from "./page.ts";
 import { brokenMentions } from "./references.ts";
@@ -33,7 +33,7 @@ export const deadLinks: (skill: Subject) => DeadLink[] = onceEach(findDead);
 function findDead(skill: Subject): DeadLink[] {
   const { pages, folder, contents } = skill;
   const linking = pages.filter((page) =>
-    !SPECIMEN.test(page.name) && linksIn(page).length > 0
+    !SPECIMEN.test(page.name) && page.links.length > 0
   );
   if (linking.length === 0) return [];
   const there = new Set([
@@ -57,7 +57,7 @@ function findDead(skill: Subject): DeadLink[] {
       there.has(base + path)
         ? base + path
         : (relative(folder, resolve(folder, base, path)) || ".").normalize();
-    for (const { path, anchor, offset } of linksIn(page)) {
+    for (const { path, anchor, offset } of page.links) {
       if (isAbsolute(path) || isPlaceholderPath(path + anchor)) continue;
       const target = path ? targetOf(path) : page.name.normalize();
       const report = (key: string, more: Partial<DeadLink>) => {

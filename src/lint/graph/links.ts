@@ -1,7 +1,6 @@
 // The links of a page that lead to files, or to places in them.
 import { matchesAt } from "../../text/matches.ts";
-import { onceEach } from "../../text/once_each.ts";
-import type { Page, Spot } from "./page.ts";
+import type { Spot } from "./page.ts";
 
 export interface Link {
   /** As it is meant, with no escapes; empty for the page itself. */
@@ -22,9 +21,7 @@ const IN_TAG =
 const SIGNS = [["](", INLINE], ["]: ", DEFINED], ['="', IN_TAG]] as const;
 
 /** In code too, where link syntax is only an example: see {@linkcode isLive}. */
-export const linksIn: (page: Page) => Link[] = onceEach(findLinks);
-
-function findLinks({ text }: Page): Link[] {
+export function linksIn(text: string): Link[] {
   const links: Link[] = [];
   for (const [sign, pattern] of SIGNS) {
     for (const match of matchesAt(text, sign, pattern)) {

@@ -3,7 +3,7 @@ import { SKILL_FILE } from "../../skills/walk.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
-import { type Link, linksIn } from "./links.ts";
+import type { Link } from "./links.ts";
 import { Mention, type Placed, type Span } from "./mention.ts";
 import { Page } from "./page.ts";
 
@@ -45,7 +45,7 @@ export const mentionsOf: (skill: Subject) => Mention[] = onceEach((skill) => {
     .flatMap(({ lines, line }) =>
       mentionsIn(new Page(SKILL_FILE, lines[0], line), [], owner)
     )
-    .concat(mentionsIn(body, linksIn(body), owner));
+    .concat(mentionsIn(body, body.links, owner));
 });
 
 /** Every link, and each other path that may be one of the skill's files, in order. */

@@ -6,6 +6,7 @@ import {
   type Line,
 } from "../../text/markdown.ts";
 import { matchesIn } from "../../text/matches.ts";
+import { type Link, linksIn } from "./links.ts";
 
 export class Page {
   /** From the skill's folder, with `/`. */
@@ -13,6 +14,7 @@ export class Page {
   /** With LF line ends. For `SKILL.md`, the body. */
   readonly text: string;
   readonly firstLine: number;
+  #links?: Link[];
   #kinds?: Kind[];
   #starts?: number[];
   /** Of the last line that was asked for. A long line may be asked for many times. */
@@ -22,6 +24,10 @@ export class Page {
     this.name = name;
     this.text = text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
     this.firstLine = firstLine;
+  }
+
+  get links(): Link[] {
+    return this.#links ??= linksIn(this.text);
   }
 
   /** The text of a line; empty for one that is not there. */
