@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import fc from "fast-check";
 import { createSkill, lint } from "../mod.ts";
@@ -172,6 +173,29 @@ test("a body is too long past 5,000 tokens of four bytes, in any script", () => 
       })));
     assert.deepEqual([found(most), found(most + 1)], [[], ["body-too-long"]]);
   }
+});
+
+test("among many skills, each gets its own findings, and an unreadable one stops no other", () => {
+  const names = Array.from({ length: 70 }, (_, at) => `s${at + 10}`);
+  const root = tree({
+    ...Object.fromEntries(names.map((name) => [
+      `${name}/SKILL.md`,
+      skill(name, `Ships ${name}`, "", `[a](references/${name}.md)`),
+    ])),
+    "s41/SKILL.md": Buffer.from(skill("s41", TEXT, "", "caf\xe9"), "latin1"),
+  });
+  assert.deepEqual(
+    lint(root).diagnostics.map(({ path, rule, message }) =>
+      `${path.slice(root.length)} ${rule === "file-missing" ? message : rule}`
+    ),
+    names.map((name) =>
+      `/${name}/SKILL.md ${
+        name === "s41"
+          ? "not-utf8"
+          : `references/${name}.md is not in the skill`
+      }`
+    ),
+  );
 });
 
 test("a directory, a skill's folder or any of its files can be given", () => {

@@ -7,9 +7,8 @@ import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
-import { isLive } from "./links.ts";
 import { isAbsolute } from "./mentions.ts";
-import { Page } from "./page.ts";
+import { isLive, Page } from "./page.ts";
 import { brokenMentions } from "./references.ts";
 
 export interface DeadLink {

@@ -1,6 +1,5 @@
 // The links of a page that lead to files, or to places in them.
 import { matchesAt } from "../../text/matches.ts";
-import type { Spot } from "./page.ts";
 
 export interface Link {
   /** As it is meant, with no escapes; empty for the page itself. */
@@ -20,7 +19,7 @@ const IN_TAG =
 
 const SIGNS = [["](", INLINE], ["]: ", DEFINED], ['="', IN_TAG]] as const;
 
-/** In code too, where link syntax is only an example: see {@linkcode isLive}. */
+/** In code too, where link syntax is only an example. */
 export function linksIn(text: string): Link[] {
   const links: Link[] = [];
   for (const [sign, pattern] of SIGNS) {
@@ -38,10 +37,6 @@ export function linksIn(text: string): Link[] {
     }
   }
   return links.sort((a, b) => a.offset - b.offset);
-}
-
-export function isLive({ kind, isInSpan }: Spot): boolean {
-  return kind === "prose" && !isInSpan;
 }
 
 function decoded(target: string): string {

@@ -1,7 +1,6 @@
 // One place where Markdown names a path. Most name a file that is there, so the
 // sentence around it is looked at only when a rule asks.
-import { isLive } from "./links.ts";
-import type { Page, Spot } from "./page.ts";
+import { isLive, type Page, type Spot } from "./page.ts";
 
 export interface Placed {
   /** From the skill's folder, with no prefix, anchor or leading `./`. */

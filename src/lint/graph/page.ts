@@ -119,6 +119,11 @@ export interface Spot extends Line {
   isInSpan: boolean;
 }
 
+/** Whether link syntax is a link here, and no example of one. */
+export function isLive({ kind, isInSpan }: Spot): boolean {
+  return kind === "prose" && !isInSpan;
+}
+
 /** Where each span between backticks opens, and where it closes. */
 function spanEdges(text: string): number[] {
   const edges: number[] = [];
