@@ -174,6 +174,27 @@ test("a folder, a FIFO or a locked file as SKILL.md hides no other skill", () =>
   assert.deepEqual(rules(found), Array(4).fill("unreadable"));
 });
 
+test("lint blames a folder that cannot be listed on its own skill alone", () => {
+  const dir = tree({
+    "blind/SKILL.md": skill("blind", "How to find the way"),
+    "links/SKILL.md": skill("links", "How to tidy", "", "[a](references/a.md)"),
+    "names/SKILL.md": skill(
+      "names",
+      "How to sort",
+      "",
+      "Use the `pdf-forms` skill.",
+    ),
+  });
+  fs.chmodSync(`${dir}/blind`, 0o111);
+  const { stdout } = cli(["lint", dir, "--format=json"], UNPRIVILEGED);
+  fs.chmodSync(`${dir}/blind`, 0o755);
+  assert.deepEqual(rules(JSON.parse(stdout)), [
+    "unreadable",
+    "file-missing",
+    "skill-missing",
+  ]);
+});
+
 test("a named directory that is missing is an error", () => {
   const dir = skillsDir({ tidy: "How to tidy" });
   assert.deepEqual(rules(scan([`${dir}/gone`, dir])), ["directory-missing"]);

@@ -89,7 +89,7 @@ export class Graph {
     const index = this.once(`files ${home}`, () => {
       const folders = [...new Set(this.familyIn(home).members.values())];
       const all = folders.flatMap((folder) =>
-        this.contentsOf(folder).map(({ name }) => ({ name, folder }))
+        this.#peekContents(folder).map(({ name }) => ({ name, folder }))
       );
       return indexBy(all, ({ name }) => name);
     });
@@ -98,6 +98,15 @@ export class Graph {
 
   contentsOf(folder: string): Content[] {
     return this.once(`contents ${folder}`, () => listContents(folder));
+  }
+
+  /** A folder that cannot be listed is no fault of its siblings. */
+  #peekContents(folder: string): Content[] {
+    try {
+      return this.contentsOf(folder);
+    } catch {
+      return [];
+    }
   }
 
   repositoryOf(home: string): Repository {
@@ -114,7 +123,7 @@ export class Graph {
       if (files.size + queue.length > MAX_ENTRIES) break;
       if (linted.has(path)) {
         names.add(basename(path));
-        for (const { name } of this.contentsOf(path)) {
+        for (const { name } of this.#peekContents(path)) {
           files.add(name.slice(name.lastIndexOf("/") + 1));
         }
         continue;
