@@ -106,6 +106,17 @@ test("--explain gives the reason and both examples", () => {
   );
 });
 
+test("house rules are done with one skill before they see the next", () => {
+  const calls = [];
+  const rules = ["x", "y"].map((id) => ({
+    id,
+    severity: "info",
+    check: ({ name }) => void calls.push(`${name} ${id}`),
+  }));
+  lint(skillsDir({ a: "How to ship", b: "How to tidy" }), { rules });
+  assert.deepEqual(calls, ["a x", "a y", "b x", "b y"]);
+});
+
 test("progress is told after each skill", () => {
   const calls = [];
   lint(cwd, { onProgress: (...counts) => calls.push(counts) });

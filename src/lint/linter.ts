@@ -64,8 +64,10 @@ export class Linter {
    */
   *check(skills: Skill[], earlier: Diagnostic[] = []): Generator<Flagged[]> {
     const byPath = indexBy(earlier, ({ path }) => path);
-    for (let at = 0; at < skills.length; at += BATCH) {
-      const checks = skills.slice(at, at + BATCH).map((skill) =>
+    // House rules may share what they know of the skill at hand.
+    const size = this.#rules.length > RULES.length ? 1 : BATCH;
+    for (let at = 0; at < skills.length; at += size) {
+      const checks = skills.slice(at, at + size).map((skill) =>
         new Check(skill, this.demands)
       );
       for (const check of checks) check.parse();
