@@ -186,7 +186,7 @@ function isCitation(mention: Mention, { graph, home }: Subject): boolean {
     !graph.repositoryOf(home).files.has(basename(path));
 }
 
-/** What one writes is data, not a script or a reference. */
+/** A script or a reference comes from the author. What a skill writes is data. */
 function isAuthored(path: string): boolean {
   return /\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/.test(
     path,
