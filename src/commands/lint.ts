@@ -2,10 +2,11 @@ import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { fileUrl } from "../host/programs.ts";
 import { reasonOf } from "../host/runtime.ts";
+import { shown } from "../lint/check.ts";
 import { explainRule } from "../lint/explain.ts";
 import { fingerprinted } from "../lint/fingerprint.ts";
 import { mend } from "../lint/fix.ts";
-import { audit, type Report, reportOf } from "../lint/lint.ts";
+import { audit, type Report } from "../lint/lint.ts";
 import {
   baselineLine,
   toGitHub,
@@ -71,14 +72,12 @@ export default command({
       else note(`${dryRun ? "Would fix" : "Fixed"} ${shortPath(change.path)}`);
     }
 
-    const result = audit(
+    const { project, report, printed } = audit(
       paths,
       options,
       values.updateBaseline ? noteUpdate : undefined,
     );
-    const { project } = result;
-    result.findings.push(...fingerprinted(failures, project));
-    const report = reportOf(result);
+    report.diagnostics.push(...failures.map(shown));
     if (format === "text") printReport(report, values.unfold);
     else if (format === "json") write("stdout", toJson(report));
     else if (format === "markdown") {
@@ -86,7 +85,12 @@ export default command({
     } else {
       write(
         "stdout",
-        (format === "sarif" ? toSarif : toGitHub)(result.findings, project.top),
+        format === "sarif"
+          ? toSarif(
+            [...printed(), ...fingerprinted(failures, project)],
+            project.top,
+          )
+          : toGitHub(report, project.top),
       );
       if (report.baseline) note(baselineLine(report.baseline));
     }

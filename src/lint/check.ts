@@ -8,12 +8,20 @@ import {
 } from "../skills/diagnostic.ts";
 import { readListed } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import { masked } from "../text/secrets.ts";
 import type { BuiltIn, FixableFinding } from "./built_in.ts";
 import { readFiles, type SkillFiles } from "./skill_files.ts";
 import { type Demands, type Subject, subjectOf } from "./subject.ts";
 
 /** A diagnostic with what only lint itself needs of it. */
 export type Flagged = Diagnostic & Pick<FixableFinding, "fix" | "subject">;
+
+/** A finding as users get it. */
+export function shown({ fix, subject: _, ...found }: Flagged): Diagnostic {
+  found.message = masked(found.message);
+  if (fix) found.fixable = true;
+  return found;
+}
 
 export type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;
 

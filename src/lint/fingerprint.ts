@@ -3,8 +3,7 @@ import { child, dirname, relative } from "../host/paths.ts";
 import { locate, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { digest } from "../text/digest.ts";
-import { masked } from "../text/secrets.ts";
-import type { Flagged } from "./check.ts";
+import { type Flagged, shown } from "./check.ts";
 
 export interface Printed {
   diagnostic: Diagnostic;
@@ -23,18 +22,19 @@ export function fingerprinted(
 ): Printed[] {
   const root = baseline ? rootOfBaseline(baseline) : project.root;
   const counts = new Map<string, number>();
-  return findings.map(({ fix, subject: given, ...found }) => {
-    const message = masked(found.message);
+  return findings.map((found) => {
+    const diagnostic = shown(found);
     const file = relative(root, found.path);
-    const subject = given ??
-      message.replaceAll(child(root, ""), "").replaceAll("\\", "/").replace(
-        /\. Did you mean .*/,
-        "",
-      ).replace(/(?<=^| )\d+ (?=\w)/g, "N ");
+    const subject = found.subject ??
+      diagnostic.message.replaceAll(child(root, ""), "").replaceAll("\\", "/")
+        .replace(
+          /\. Did you mean .*/,
+          "",
+        ).replace(/(?<=^| )\d+ (?=\w)/g, "N ");
     const key = digest(`${found.rule}\0${file}\0${subject}`);
     counts.set(key, (counts.get(key) ?? 0) + 1);
     return {
-      diagnostic: { ...found, message, ...fix && { fixable: true } },
+      diagnostic,
       file,
       subject,
       fingerprint: `${key}:${counts.get(key)}`,

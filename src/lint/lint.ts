@@ -19,7 +19,7 @@ import {
   usualBaseline,
   withoutKnown,
 } from "./baseline.ts";
-import type { Flagged } from "./check.ts";
+import { type Flagged, shown } from "./check.ts";
 import { fingerprinted, type Printed } from "./fingerprint.ts";
 import { Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
@@ -64,7 +64,7 @@ export function lint(
   paths?: string | string[],
   options: LintOptions = {},
 ): Report {
-  return reportOf(audit(paths, options));
+  return audit(paths, options).report;
 }
 
 /**
@@ -92,14 +92,16 @@ function writeBaseline({ project, findings, covers }: Run): Change {
   return change;
 }
 
-export interface Audit extends Omit<Report, "diagnostics"> {
+interface Audit {
   project: Project;
-  findings: Printed[];
+  report: Report;
+  /** The report's findings with their fingerprints, which few runs need. */
+  printed(): Printed[];
 }
 
 /**
- * Like {@linkcode lint}, with each finding's fingerprint. With `onUpdate`, the
- * findings go into the baseline first.
+ * Like {@linkcode lint}, with what the command needs besides. With `onUpdate`,
+ * the findings go into the baseline first.
  */
 export function audit(
   paths: string | string[] | undefined,
@@ -113,20 +115,17 @@ export function audit(
     (options.settings ?? [paths ?? []].flat().length === 0
       ? usualBaseline(project)
       : undefined);
-  const findings = fingerprinted(all, project, path);
+  const printed = () => fingerprinted(all, project, path);
+  if (!path) {
+    const diagnostics = all.map(shown);
+    return { project, report: { checked, diagnostics }, printed };
+  }
+  const { findings, baseline } = withoutKnown(path, printed(), covers);
+  const diagnostics = findings.map(({ diagnostic }) => diagnostic);
   return {
     project,
-    checked,
-    findings,
-    ...path && withoutKnown(path, findings, covers),
-  };
-}
-
-export function reportOf({ checked, findings, baseline }: Audit): Report {
-  return {
-    checked,
-    diagnostics: findings.map(({ diagnostic }) => diagnostic),
-    ...baseline && { baseline },
+    report: { checked, diagnostics, baseline },
+    printed: () => findings,
   };
 }
 

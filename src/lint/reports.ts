@@ -69,11 +69,11 @@ function uriOf(path: string): string {
   );
 }
 
-export function toGitHub(findings: Printed[], root: string): string {
+export function toGitHub({ diagnostics }: Report, root: string): string {
   const escape = (text: string, signs: RegExp) =>
     printable(text.replace(signs, encodeURIComponent));
-  return findings.map(
-    ({ diagnostic: { rule, severity, path, line, message, hint } }) => {
+  return diagnostics.map(
+    ({ rule, severity, path, line, message, hint }) => {
       const [file, title] = [placeIn(root, path), rule].map((text) =>
         escape(text, /[%\r\n:,]/g)
       );

@@ -6,6 +6,16 @@ export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
   return matches;
 }
 
+/** The match of a sticky pattern at an offset. */
+export function matchAt(
+  text: string,
+  offset: number,
+  pattern: RegExp,
+): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+}
+
 /**
  * The matches of a sticky pattern that starts `lead` characters before a `sign`.
  * A fixed text is found many times faster.

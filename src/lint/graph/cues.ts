@@ -11,6 +11,10 @@ const PLACEHOLDER =
 
 const GENERATED = /^(?:\.?v?env\b|node_modules\/|dist\/|build\/|target\/)/;
 
+const BUNDLED_BEFORE =
+  /(?<=(?:\bbundled [\w ]{0,20}|\bsibling file )`)|(?<=^license:.{0,110})/imy;
+const BUNDLED_AFTER =
+  /[`* \t]{0,20}(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/y;
 const SEE = /(?:\bsee|см\.|— в) [`*]*$/i;
 
 /** The sentence sends the reader to the file. */
@@ -100,6 +104,11 @@ const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
   [{}, "info"],
 ];
 
+const ROWS = VERDICTS.map(([row, severity]) => ({
+  needs: Object.entries(row) as [keyof Cues, boolean][],
+  severity,
+}));
+
 /** Undefined when this is no claim about a file of the skill. */
 export function sureness(
   mention: Mention,
@@ -108,11 +117,10 @@ export function sureness(
 ): Severity | undefined {
   const cues = cuesOf(mention, there, skill);
   return cues &&
-    VERDICTS.find(([row]) =>
-      Object.entries(row).every(([cue, value]) =>
-        cues[cue as keyof Cues] === value
-      )
-    )![1];
+    ROWS.find(({ needs }) =>
+      needs.every(([cue, value]) => cues[cue] === value)
+    )!
+      .severity;
 }
 
 function cuesOf(
@@ -157,13 +165,12 @@ function cuesOf(
 
 /** A bare file name is usually the user's, unless the sentence says otherwise. */
 function isBundled(mention: Mention): boolean {
-  const { path, before, after } = mention;
-  const isSaid =
-    /^[`*\s]*(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/
-      .test(after) ||
-    /\bbundled [\w ]{0,20}`$|\bsibling file `$|^license:/i.test(before) ||
+  const { path } = mention;
+  const isSaid = mention.endsAt(BUNDLED_AFTER) ||
+    mention.startsAt(BUNDLED_BEFORE) ||
     // The files of a project have short or capital names: README.md, plan.md.
-    (/^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) && SEE.test(before));
+    (path.endsWith(".md") && /^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) &&
+      SEE.test(mention.before));
   return isSaid && mention.form !== "fence" && !path.startsWith(".");
 }
 

@@ -1,21 +1,16 @@
 // Finds the lists of skills in a page, and the names in them that no sibling has.
-import { matchesAt, matchesIn } from "../../text/matches.ts";
+import { matchAt, matchesAt, matchesIn } from "../../text/matches.ts";
 import { ELSEWHERE, type Known, NAME, type Named } from "./names.ts";
 import type { Page } from "./page.ts";
 
-const ITEM =
-  `[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`;
+const ITEM = new RegExp(
+  `[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`,
+  "my",
+);
 const RELATED =
-  "(?:(?:#{1,6} |\\*\\*)(?:related|other|companion|sibling|see also)[\\w ]{0,20} skills|#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки))";
-/** For a whole page. A line end is found faster than the start of a line. */
-const [LATER_ITEMS, LATER_RELATED] = [
-  new RegExp(`\\n${ITEM}`, "gm"),
-  new RegExp(`\\n${RELATED}`, "i"),
-];
-const [IS_ITEM, IS_RELATED] = [
-  new RegExp(`^${ITEM}`),
-  new RegExp(`^${RELATED}`, "i"),
-];
+  /(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/iy;
+/** A line that starts with any other character ends a list. */
+const IN_LIST = new Set(" \t\xa0|*+-0123456789");
 
 const SPAN = new RegExp(`\`/?(${NAME})\``, "g");
 /** From the end of its first name on: "`a`, `b` or `c`". */
@@ -34,8 +29,7 @@ interface List {
 /** The items under "Related skills", or of a list or a series in which most are siblings. */
 export function inLists(page: Page, known: Known): Named[] {
   const { members } = known;
-  const lists = mayHaveList(page, known) ? listsIn(page, known) : [];
-  return [...lists, ...seriesIn(page, known)].flatMap(
+  return [...listsIn(page, known), ...seriesIn(page, known)].flatMap(
     ({ isRelated, items }) => {
       const siblings = items.filter(({ name }) => members.has(name));
       if (!isRelated && siblings.length < Math.max(2, 0.6 * items.length)) {
@@ -56,31 +50,35 @@ export function inLists(page: Page, known: Known): Named[] {
   );
 }
 
-/** Most pages have none, and are never read line by line. */
-function mayHaveList({ text }: Page, { members }: Known): boolean {
-  return IS_ITEM.test(text.split("\n", 1)[0]) || IS_RELATED.test(text) ||
-    LATER_RELATED.test(text) ||
-    matchesIn(text, LATER_ITEMS).filter((item) => members.has(item[3]))
-        .length >= 2;
-}
-
+/** Code is told from prose only where that would change a list, which spares most pages. */
 function listsIn(page: Page, { members, isOurs }: Known): List[] {
-  const lists: List[] = [{ isRelated: false, items: [] }];
-  page.eachProse((text, index) => {
-    const { isRelated, items } = lists.at(-1)!;
-    const item = IS_ITEM.exec(text);
-    if (item && (members.has(item[3]) || isOurs(item[2]))) {
-      const { 1: mark, 3: name } = item;
-      items.push({ name, index, mark, sentence: text.slice(0, 300) });
-    } else if (!/^[\s|*+\d-]/.test(text) || text.startsWith("**")) {
-      const isHeading = text[0] === "#" || text[0] === "*";
-      if (items.length === 0) lists.pop();
-      lists.push({
-        isRelated: isHeading ? IS_RELATED.test(text) : isRelated,
-        items: [],
-      });
+  const { text, starts } = page;
+  let list: List = { isRelated: false, items: [] };
+  const lists = [list];
+  for (let index = 0; starts[index] < text.length; index++) {
+    const start = starts[index];
+    const first = text[start];
+    if (first === "\n") continue;
+    const isHeading = first === "#" ||
+      (first === "*" && text[start + 1] === "*");
+    if (isHeading || !IN_LIST.has(first)) {
+      const isRelated = isHeading
+        ? matchAt(text, start, RELATED) !== null
+        : list.isRelated;
+      const isNew = list.items.length > 0 || isRelated !== list.isRelated;
+      if (isNew && page.kindOf(index).kind === "prose") {
+        lists.push(list = { isRelated, items: [] });
+      }
+      continue;
     }
-  });
+    const item = matchAt(text, start, ITEM);
+    if (!item || page.kindOf(index).kind !== "prose") continue;
+    const { 1: mark, 2: plugin, 3: name } = item;
+    if (members.has(name) || isOurs(plugin)) {
+      const sentence = page.line(index).slice(0, 300);
+      list.items.push({ name, index, mark, sentence });
+    }
+  }
   return lists;
 }
 

@@ -1,5 +1,6 @@
 // One place where Markdown names a path. Most name a file that is there, so the
 // sentence around it is looked at only when a rule asks.
+import { matchAt } from "../../text/matches.ts";
 import { isLive, type Page, type Spot } from "./page.ts";
 
 export interface Placed {
@@ -82,6 +83,17 @@ export class Mention implements Placed {
     const text = this.#page.text.slice(end, end + REACH);
     const lineEnd = text.indexOf("\n");
     return lineEnd < 0 ? text : text.slice(0, lineEnd);
+  }
+
+  /** Whether a sticky pattern matches where it starts. Far quicker than a test of `before`. */
+  startsAt(pattern: RegExp): boolean {
+    return matchAt(this.#page.text, this.span.offset, pattern) !== null;
+  }
+
+  /** Whether a sticky pattern matches where it ends. */
+  endsAt(pattern: RegExp): boolean {
+    const { offset, length } = this.span;
+    return matchAt(this.#page.text, offset + length, pattern) !== null;
   }
 
   /** The lines above and below, into which the sentence may run. */

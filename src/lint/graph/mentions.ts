@@ -54,7 +54,9 @@ function mentionsIn(
   links: Link[],
   { names, there }: Owner,
 ): Mention[] {
+  const { text } = page;
   const matters = mattersTo(there);
+  const hasSpaces = [...there].some((name) => name.includes(" "));
   const mentions: Mention[] = [];
   const add = (span: Span) => {
     const { written, isLink, length } = span;
@@ -64,13 +66,13 @@ function mentionsIn(
       isLink && written.startsWith("../") ? [] : names,
     );
     if (!place || !(isLink || matters(place))) return;
-    const rest = isLink ? "" : restOfName(page.text, span, place.path, there);
+    const rest = !isLink && (hasSpaces || text[span.offset - 1] === "`") &&
+      restOfName(text, span, place.path, there);
     if (rest) {
       add({ ...span, written: written + rest, length: length + rest.length });
     } else mentions.push(new Mention(page, span, place));
   };
 
-  const { text } = page;
   for (const { path, offset, length } of links) {
     add({ written: path, offset, length, isLink: true });
   }
@@ -99,6 +101,7 @@ function mentionsIn(
     const offset = start + token.indexOf(written);
     add({ written, offset, length: written.length, isLink: false });
   }
+  if (links.length === 0) return mentions;
   return mentions.sort((a, b) => a.span.offset - b.span.offset);
 }
 

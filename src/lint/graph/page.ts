@@ -1,10 +1,5 @@
 // One Markdown file of a skill. Each view of it is made once, and only if asked for.
-import {
-  BLOCK_SIGN,
-  classifier,
-  isMarkdown,
-  type Line,
-} from "../../text/markdown.ts";
+import { BLOCK_SIGN, classifier, type Line } from "../../text/markdown.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { type Link, linksIn } from "./links.ts";
 
@@ -32,35 +27,23 @@ export class Page {
 
   /** The text of a line; empty for one that is not there. */
   line(index: number): string {
-    const starts = this.#lineStarts();
+    const { starts } = this;
     return index < 0 || index + 1 >= starts.length
       ? ""
       : this.text.slice(starts[index], starts[index + 1] - 1);
   }
 
-  /** Calls `visit` for each line of prose that is not empty, and of samples of Markdown if asked. */
-  eachProse(
-    visit: (text: string, index: number) => void,
-    withSamples = false,
-  ): void {
-    const kinds = this.#lineKinds();
-    const starts = this.#lineStarts();
-    for (let index = 0; index < kinds.length; index++) {
-      const { kind, language } = kinds[index];
-      const end = starts[index + 1] - 1;
-      if (
-        end > starts[index] &&
-        (kind === "prose" || (withSamples && isMarkdown(language)))
-      ) visit(this.text.slice(starts[index], end), index);
-    }
+  /** What a line is part of. */
+  kindOf(index: number): Kind {
+    return this.#lineKinds()[index];
   }
 
   /** Where an offset lies. */
   at(offset: number): Spot {
     const index = this.#indexAt(offset);
-    const { kind, language } = this.#lineKinds()[index];
+    const { kind, language } = this.kindOf(index);
     const text = this.line(index);
-    const column = offset - this.#lineStarts()[index];
+    const column = offset - this.starts[index];
     if (kind === "prose" && this.#spans?.index !== index) {
       this.#spans = { index, edges: spanEdges(text) };
     }
@@ -77,8 +60,8 @@ export class Page {
     };
   }
 
-  /** With one more, for where a line after the last would start. */
-  #lineStarts(): number[] {
+  /** The offset of each line, and one more for where a line after the last would start. */
+  get starts(): number[] {
     if (this.#starts) return this.#starts;
     const { text } = this;
     const starts = [0];
@@ -88,19 +71,19 @@ export class Page {
   }
 
   #indexAt(offset: number): number {
-    return countUpTo(this.#lineStarts(), offset) - 1;
+    return countUpTo(this.starts, offset) - 1;
   }
 
   /** Few lines have a sign of a block, and those between are like an empty one. */
   #lineKinds(): Kind[] {
     if (this.#kinds) return this.#kinds;
-    const kinds: Kind[] = Array(this.#lineStarts().length - 1);
+    const kinds: Kind[] = Array(this.starts.length - 1);
     const classify = classifier(true);
     let done = 0;
     for (const sign of matchesIn(this.text, BLOCK_SIGN)) {
       const index = this.#indexAt(sign.index);
       if (index < done) continue;
-      kinds.fill(classify(""), done, index);
+      if (index > done) kinds.fill(classify(""), done, index);
       kinds[index] = classify(this.line(index));
       done = index + 1;
     }

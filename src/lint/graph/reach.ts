@@ -27,7 +27,7 @@ export function unreached(skill: Subject): string[] {
   }
   if (left.size === 0) return [];
   const leads = new Set(leadsTo(files));
-  const byKey = indexBy([...leads], keyOf);
+  const byKey = indexBy(leads.size > FEW ? [...leads] : [], keyOf);
   // Scripts and their settings open files that the agent is never told of.
   const queue = new Set([
     SKILL_FILE,

@@ -29,10 +29,11 @@ const KNOWN = [
 
 /** The known key that `key` is a slip for. Short keys are too easily the author's own. */
 function meant(key: string): string | undefined {
+  if (KNOWN.includes(key)) return undefined;
   const bare = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
   const typed = bare(key);
   const letters = (word: string) => [...word].sort().join("");
-  return KNOWN.includes(key) ? undefined : KNOWN.find((known) => {
+  return KNOWN.find((known) => {
     const word = bare(known);
     if (
       word === typed ||
