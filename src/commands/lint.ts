@@ -72,13 +72,13 @@ export default command({
       else note(`${dryRun ? "Would fix" : "Fixed"} ${shortPath(change.path)}`);
     }
 
-    const { project, report, printed } = audit(
+    const { project, report, printed, texts } = audit(
       paths,
       options,
       values.updateBaseline ? noteUpdate : undefined,
     );
     report.diagnostics.push(...failures.map(shown));
-    if (format === "text") printReport(report, values.unfold);
+    if (format === "text") printReport(report, texts, values.unfold);
     else if (format === "json") write("stdout", toJson(report));
     else if (format === "markdown") {
       write("stdout", toMarkdown(report, project.top));

@@ -20,6 +20,7 @@ const SOURCE_WIDTH = 100;
 
 export function printReport(
   report: Report,
+  texts: Map<string, string | undefined>,
   unfold = false,
 ): void {
   const { diagnostics } = report;
@@ -36,7 +37,9 @@ export function printReport(
   const hidden = new Set(folded.flat());
   const single = diagnostics.filter((diagnostic) => !hidden.has(diagnostic));
   const blocks = [
-    ...groupBy(single, ({ path }) => path).map(fileLines),
+    ...groupBy(single, ({ path }) => path).map((same) =>
+      fileLines(same, texts.get(same[0].path))
+    ),
     ...folded.map(foldedLines),
   ];
   write("stdout", blocks.map((lines) => `${lines.join("\n")}\n\n`).join(""));
@@ -52,10 +55,10 @@ export function printReport(
   for (const line of more) print(line);
 }
 
-function fileLines(diagnostics: Diagnostic[]): string[] {
+function fileLines(diagnostics: Diagnostic[], checked?: string): string[] {
   const [{ path }] = diagnostics;
   const last = diagnostics.reduce((most, { line }) => Math.max(most, line), 1);
-  const { text = "" } = readWhole(path);
+  const text = checked ?? readWhole(path).text ?? "";
   const lines = text.split(text.includes("\r") ? LINE_END : "\n", last);
   return [
     paint(place(path), "bold"),

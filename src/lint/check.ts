@@ -8,16 +8,23 @@ import {
 } from "../skills/diagnostic.ts";
 import { readListed } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
 import { masked } from "../text/secrets.ts";
 import type { BuiltIn, FixableFinding } from "./built_in.ts";
 import { readFiles, type SkillFiles } from "./skill_files.ts";
 import { type Demands, type Subject, subjectOf } from "./subject.ts";
 
 /** A diagnostic with what only lint itself needs of it. */
-export type Flagged = Diagnostic & Pick<FixableFinding, "fix" | "subject">;
+export interface Flagged
+  extends Diagnostic, Pick<FixableFinding, "fix" | "subject"> {
+  /** Of its file, as it was checked. */
+  text?: string;
+}
 
 /** A finding as users get it. */
-export function shown({ fix, subject: _, ...found }: Flagged): Diagnostic {
+export function shown(
+  { fix, subject: _subject, text: _text, ...found }: Flagged,
+): Diagnostic {
   found.message = masked(found.message);
   if (fix) found.fixable = true;
   return found;
@@ -72,6 +79,7 @@ export class Check {
           ...finding.related && { related: finding.related },
           fix: finding.fix,
           subject: finding.subject,
+          text: subject.texts.get(finding.path ?? SKILL_FILE),
         });
       }
     } catch (error) {

@@ -25,21 +25,19 @@ export function fingerprinted(
   return findings.map((found) => {
     const diagnostic = shown(found);
     const file = relative(root, found.path);
-    const subject = found.subject ??
-      diagnostic.message.replaceAll(child(root, ""), "").replaceAll("\\", "/")
-        .replace(
-          /\. Did you mean .*/,
-          "",
-        ).replace(/(?<=^| )\d+ (?=\w)/g, "N ");
+    const subject = found.subject ?? gistOf(diagnostic.message, root);
     const key = digest(`${found.rule}\0${file}\0${subject}`);
     counts.set(key, (counts.get(key) ?? 0) + 1);
-    return {
-      diagnostic,
-      file,
-      subject,
-      fingerprint: `${key}:${counts.get(key)}`,
-    };
+    const fingerprint = `${key}:${counts.get(key)}`;
+    return { diagnostic, file, subject, fingerprint };
   });
+}
+
+/** A message without the machine's paths, the suggestion and the counts. */
+function gistOf(message: string, root: string): string {
+  return message.replaceAll(child(root, ""), "").replaceAll("\\", "/")
+    .replace(/\. Did you mean .*/, "")
+    .replace(/(?<=^| )\d+ (?=\w)/g, "N ");
 }
 
 export function rootOfBaseline(path: string): string {

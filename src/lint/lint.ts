@@ -97,6 +97,8 @@ interface Audit {
   report: Report;
   /** The report's findings with their fingerprints, which few runs need. */
   printed(): Printed[];
+  /** The texts in which the rules found something, by path. */
+  texts: Map<string, string | undefined>;
 }
 
 /**
@@ -116,9 +118,10 @@ export function audit(
       ? usualBaseline(project)
       : undefined);
   const printed = () => fingerprinted(all, project, path);
+  const texts = new Map(all.map(({ path, text }) => [path, text]));
   if (!path) {
     const diagnostics = all.map(shown);
-    return { project, report: { checked, diagnostics }, printed };
+    return { project, report: { checked, diagnostics }, printed, texts };
   }
   const { findings, baseline } = withoutKnown(path, printed(), covers);
   const diagnostics = findings.map(({ diagnostic }) => diagnostic);
@@ -126,6 +129,7 @@ export function audit(
     project,
     report: { checked, diagnostics, baseline },
     printed: () => findings,
+    texts,
   };
 }
 

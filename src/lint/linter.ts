@@ -15,7 +15,7 @@ import type { Rule } from "./rule.ts";
 import { IGNORE_KEY, RULES } from "./rules/all.ts";
 import { type Demands, lineOf, type Subject } from "./subject.ts";
 
-/** How many skills are in memory at once. */
+/** How many skills are parsed at once. Of the others, only texts with findings are kept. */
 const BATCH = 32;
 
 export class Linter {

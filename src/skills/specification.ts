@@ -25,11 +25,9 @@ export function nameProblem(name: string): string | undefined {
 const MAX_LINES = 500;
 const MAX_TOKENS = 5000;
 
-/** How a body is too long; undefined when it is not. */
-export function excess(body: string): string | undefined {
-  const text = body.trim();
-  let lines = 1;
-  for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) lines++;
+/** How a body is too long; undefined when it is not. `mostLines` spares a count. */
+export function excess(body: string, mostLines = Infinity): string | undefined {
+  const lines = mostLines > MAX_LINES ? body.trim().split("\n").length : 0;
   if (lines > MAX_LINES) return `${lines} lines; the advice is ${MAX_LINES}`;
   // No character has more than three bytes for each of its units.
   if (estimateTokens(3 * body.length) <= MAX_TOKENS) return undefined;

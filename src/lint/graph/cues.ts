@@ -116,11 +116,9 @@ export function sureness(
   skill: Subject,
 ): Severity | undefined {
   const cues = cuesOf(mention, there, skill);
-  return cues &&
-    ROWS.find(({ needs }) =>
-      needs.every(([cue, value]) => cues[cue] === value)
-    )!
-      .severity;
+  if (!cues) return undefined;
+  const holds = ([cue, value]: [keyof Cues, boolean]) => cues[cue] === value;
+  return ROWS.find(({ needs }) => needs.every(holds))!.severity;
 }
 
 function cuesOf(

@@ -101,7 +101,6 @@ function mentionsIn(
     const offset = start + token.indexOf(written);
     add({ written, offset, length: written.length, isLink: false });
   }
-  if (links.length === 0) return mentions;
   return mentions.sort((a, b) => a.span.offset - b.span.offset);
 }
 

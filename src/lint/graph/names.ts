@@ -1,6 +1,6 @@
 // Finds the names that a skill's text gives to other skills, and no sibling has.
 import { SKILL_FILE } from "../../skills/walk.ts";
-import { matchesAt } from "../../text/matches.ts";
+import { matchAt, matchesAt } from "../../text/matches.ts";
 import type { Subject } from "../subject.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import type { Family } from "./graph.ts";
@@ -32,7 +32,10 @@ const NOUN = /[Ss]kill\b|[Сс]килл?[а-я]{0,2} |[Нн]авык[а-я]{0,2}
 const BEFORE_NOUN = new RegExp(
   `(?:^|[\\s(])(\`|\\*\\*|\\*\\*\`|"|)/?(?:(${NAME}):)?(${NAME})[\`*"]{0,3} $`,
 );
-const AFTER_NOUN = new RegExp(`^:? ?(?:\\*\\*)?\`/?(?:(${NAME}):)?(${NAME})\``);
+const AFTER_NOUN = new RegExp(
+  `:? ?(?:\\*\\*)?\`/?(?:(${NAME}):)?(${NAME})\``,
+  "y",
+);
 const SENDING =
   /\b(?:use|using|see|invoke|load|run|call|follow|try|via|refer to|(?:hand|delegate|defer)\w*(?: off)? to|switch to):? (?:the )?$/i;
 /** Only a name with a hyphen, or with its plugin, counts. */
@@ -61,14 +64,12 @@ function claimed(
 /** "the `name` skill", and "skill `name`". */
 export function byNoun(page: Page, { members, isOurs }: Known): Named[] {
   const { text } = page;
-  const nouns = matchesAt(text, "kill", NOUN, 1).concat(
-    matchesAt(text, "кил", NOUN, 1),
-    matchesAt(text, "авык", NOUN, 1),
-  ).sort((a, b) => a.index - b.index);
+  const signs = text.includes("к") ? ["kill", "кил", "авык"] : ["kill"];
+  const nouns = signs.flatMap((sign) => matchesAt(text, sign, NOUN, 1))
+    .sort((a, b) => a.index - b.index);
   return nouns.flatMap(({ 0: noun, index }) => {
     const lead = text.slice(Math.max(0, index - 120), index);
-    const end = index + noun.length;
-    const after = AFTER_NOUN.exec(text.slice(end, end + 120));
+    const after = matchAt(text, index + noun.length, AFTER_NOUN);
     // Only the last word can be the name.
     const start = Math.max(0, lead.lastIndexOf(" ", lead.length - 2));
     const before = BEFORE_NOUN.exec(lead.slice(start));

@@ -97,11 +97,11 @@ export const CONTENT: BuiltIn[] = [{
     "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens.",
   bad: "(a body of 501 lines)",
   good: "(a body of 500 short lines)",
-  check({ body, bodyLine, front }) {
+  check({ body, bodyLine, front, pages }) {
     // Front matter that is not closed would count as body.
     const size =
       !(front.fault && front.fault.rule !== "front-matter-missing") &&
-      excess(body);
+      excess(body, pages[0].starts.length);
     return size
       ? [{
         line: bodyLine,
