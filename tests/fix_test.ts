@@ -134,7 +134,9 @@ test("a file that cannot be written is reported, and the others are fixed", () =
   });
   fs.chmodSync(`${dir}/a`, 0o555);
   const { stdout } = cli(["lint", "--fix", "--format=json", dir], UNPRIVILEGED);
+  const sarif = cli(["lint", "--fix", "--format=sarif", dir], UNPRIVILEGED);
   fs.chmodSync(`${dir}/a`, 0o755);
+  assert.match(sarif.stdout, /"ruleId": "unwritable"/);
   assert.deepEqual(rules(JSON.parse(stdout)), [
     "front-matter-invalid",
     "unwritable",

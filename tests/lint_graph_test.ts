@@ -41,6 +41,12 @@ for (
       {},
       ABSENT,
     ],
+    ["**Other skills**\nTry these:\n- `pdf-forms`", {}, ABSENT],
+    ["## Related skills\n```\n# a\n```\n- `pdf-forms`", {}, ABSENT],
+    ["## Related skills\n```\n- `pdf-forms`\n```", {}],
+    ["## Related skills\n## Fields\n- `pdf-forms`", {}],
+    ["- `pdf-tools`\n- `web-deploy`\n\n- `pdf-forms`", {}, ABSENT],
+    ["- `pdf-tools`\n- `web-deploy`\nFields:\n- `pdf-forms`", {}],
     ["`pdf-forms` skill, then the `pdf-forms` skill again.", {}, ABSENT],
     ["Run `python .claude/skills/pdf-forms/scripts/fill.py`.", {}, ABSENT],
     ["Use the `pdf-tools` skill, or `/web-deploy`.", {}],
@@ -62,6 +68,9 @@ for (
     ["See `assets/Old plans/` and `assets/Old plans/a b.tar.gz`.", {
       "assets/Old plans/a b.tar.gz": "",
     }],
+    ["Fill assets/plan.old copy.pdf in.", { "assets/plan.old copy.pdf": "" }],
+    ["Start from the bundled `rules.txt`.", {}, MISSING],
+    ["Start from `rules.txt`.", {}],
     ["Read `rules.md` from this skill's directory.", {}, MISSING],
     ["Read `${A:-${B}}/skills/mail/steps/one.md`.", {}, MISSING],
     ["Results: `~/.claude/skills/mail/results.json`", {}, MISSING],
@@ -86,6 +95,14 @@ for (
     ["[a](references/a.md#c--c-шаг_1)", PAGE("## `C` & **C++**: Шаг_1")],
     ["[a](references/a.md#use-1)", PAGE("# Use\n\nUse\n---")],
     ["[a](references/a.md#top-of-it)", PAGE('<a id="top-of-it"></a>')],
+    ["[a](references/a.md#top-of-it)", PAGE("<a name=top-of-it>")],
+    ["[a](references/a.md#top-of-it)", PAGE("# Start {#top-of-it}")],
+    ["[a](references/a.md#use)", PAGE("Use\n===\nSo.")],
+    [
+      "[a](references/a.md#use)",
+      PAGE("```sh\n# Use\n```"),
+      "warning anchor-missing",
+    ],
     ...["_Set_ up", "[Set](#set-up) up", "<b>Set</b> up", "Set&trade; up"].map((
       title,
     ) => ["[a](references/a.md#set-up)", PAGE(`# ${title}`)]),
@@ -152,6 +169,25 @@ test("a translation that links to its original's file is not told that it is mis
   assert.deepEqual(brief(lint("ja/skills", { cwd }).diagnostics), [
     "warning file-outside",
   ]);
+});
+
+test("a licence that names a file needs that file", () => {
+  const licensed = (files) =>
+    found(mail("Sort.", files, "license: See LICENSE.txt\n"));
+  assert.deepEqual(brief(licensed({})), [MISSING]);
+  assert.deepEqual(licensed({ "LICENSE.txt": "" }), []);
+});
+
+test("a long chain of references reaches each but the one left out", () => {
+  const chain = Array.from(
+    { length: 60 },
+    (_, at) => [`references/p${at}.md`, at === 58 ? "" : `Then p${at + 1}.md.`],
+  );
+  const all = found(mail("See references/p0.md.", Object.fromEntries(chain)));
+  assert.deepEqual(
+    all.map(({ rule, path }) => `${rule} ${path.split("/").at(-1)}`),
+    ["reference-unused p59.md"],
+  );
 });
 
 test("deprecated skills may say the same", () => {

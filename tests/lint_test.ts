@@ -165,6 +165,16 @@ test("a conflict on the first line is named, also after a BOM", () => {
   ]);
 });
 
+test("a body is too long past 500 lines, however it ends", () => {
+  for (const end of ["", "\n", "\n\n\n"]) {
+    const found = (count) =>
+      rules(lint(tree({
+        "deploy/SKILL.md": `---\n${BOTH}---\n${"a\n".repeat(count - 1)}a${end}`,
+      })));
+    assert.deepEqual([found(500), found(501)], [[], ["body-too-long"]]);
+  }
+});
+
 test("a body is too long past 5,000 tokens of four bytes, in any script", () => {
   for (const [letter, most] of [["a", 20_000], ["я", 10_000], ["整", 6666]]) {
     const found = (count) =>

@@ -25,6 +25,17 @@ test("text is grouped by file, with the source line and a summary", () => {
   assert.ok(!stdout.includes("\x1b"));
 });
 
+test("the source line is from the finding's own file", () => {
+  const dir = tree({
+    "a/SKILL.md": skill("a", "How to tidy", "", "See references/b.md."),
+    "a/references/b.md": "First\nThen [c](c.md)",
+    "d/SKILL.md": skill("a", "How to sort"),
+  });
+  const { stdout } = cli(["lint", dir, "--rule=name-mismatch=off"]);
+  assert.match(stdout, /link-broken\n +\| Then \[c\]/);
+  assert.match(stdout, /duplicate-name\n +\| name: a\n/);
+});
+
 test("a finding repeated over many skills is folded", () => {
   const dir = skillsDir(
     Object.fromEntries([..."abcdefg"].map((name) => [name, ""])),
