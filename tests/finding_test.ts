@@ -195,6 +195,42 @@ test("lint blames a folder that cannot be listed on its own skill alone", () => 
   ]);
 });
 
+test("lint calls no file missing that lies where it may not look", () => {
+  const gone = "\n[a](references/gone.md)";
+  const linking = (name, body) => ({
+    [`skills/${name}/SKILL.md`]: skill(name, `How to ${name}`, "", body + gone),
+  });
+  const cwd = tree({
+    ".git/": "",
+    "docs/api.md": "",
+    ...linking("climb", "[a](../../docs/api.md) [b](../../docs/SKILL.md)"),
+    ...linking("guess", "Read `docs/api.md` and `references/b.md`."),
+    "skills/guess/references/b.md": "[a](../../../docs/api.md)",
+    ...linking("name", "See `forms/a.md` in the shut skill."),
+    "skills/name/forms/": "",
+    ...linking("shut", "[a](forms/a.md) and references/b.md"),
+    "skills/shut/forms/a.md": "",
+    "skills/shut/references/b.md": "[a](../forms/a.md#top) [b](../forms/b.md)",
+  });
+  const locked = [`${cwd}/docs`, `${cwd}/skills/shut/forms`];
+  for (const folder of locked) fs.chmodSync(folder, 0);
+  const { stdout } = cli(["lint", "--format=json"], { cwd, ...UNPRIVILEGED });
+  for (const folder of locked) fs.chmodSync(folder, 0o755);
+  assert.deepEqual(
+    JSON.parse(stdout).diagnostics.map(({ path, line, rule }) =>
+      `${path.split("/skills/")[1]}:${line} ${rule}`
+    ),
+    [
+      "climb/SKILL.md:5 file-outside",
+      "climb/SKILL.md:6 file-missing",
+      "guess/SKILL.md:6 file-missing",
+      "name/SKILL.md:6 file-missing",
+      "shut/SKILL.md:6 file-missing",
+      "shut/forms:1 unreadable",
+    ],
+  );
+});
+
 test("a named directory that is missing is an error", () => {
   const dir = skillsDir({ tidy: "How to tidy" });
   assert.deepEqual(rules(scan([`${dir}/gone`, dir])), ["directory-missing"]);

@@ -173,6 +173,15 @@ export function peek(path: string): Stat | undefined {
   }
 }
 
+/** Whether nothing is there. Behind a refusal, something may be. */
+export function isAbsent(path: string): boolean {
+  try {
+    return isAllowed({ name: "read", path }) && !stat(path);
+  } catch {
+    return false;
+  }
+}
+
 /** Like {@linkcode listFolder}; empty for what is missing or refused. */
 export function peekFolder(path: string): FolderEntry[] {
   try {

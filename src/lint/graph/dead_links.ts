@@ -1,6 +1,6 @@
 // Links whose file or heading is gone, in any page of a skill.
 import { relative, resolve } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
+import { isAbsent } from "../../host/read.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { onceEach } from "../../text/once_each.ts";
@@ -9,7 +9,7 @@ import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import { isAbsolute } from "./mentions.ts";
 import { isLive, Page } from "./page.ts";
-import { brokenMentions } from "./references.ts";
+import { brokenMentions, mayBeUnlisted } from "./references.ts";
 
 export interface DeadLink {
   page: Page;
@@ -45,7 +45,9 @@ function findDead(skill: Subject): DeadLink[] {
   );
   const exists = (path: string) =>
     there.has(path) ||
-    (path.startsWith("..") && peek(resolve(folder, path)) !== undefined);
+    (path.startsWith("..")
+      ? !isAbsent(resolve(folder, path))
+      : mayBeUnlisted(skill, resolve(folder, path)));
   const dead = new Map<string, DeadLink | undefined>(
     brokenMentions(skill).map(({ path }) => [path, undefined]),
   );

@@ -1,6 +1,6 @@
 // Judges the files that a SKILL.md names: are they the skill's, and are they there?
 import { dirname, isInside, relative, resolve } from "../../host/paths.ts";
-import { stat } from "../../host/read.ts";
+import { isAbsent, peek } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
@@ -51,8 +51,9 @@ function judgeAll(skill: Subject): Broken[] {
     ) continue;
 
     // A link to another skill is a pointer by name.
-    if (path.endsWith("/SKILL.md") && stat(target)) continue;
+    if (path.endsWith("/SKILL.md") && !isAbsent(target)) continue;
     const cased = anyCase.get(path.toLowerCase());
+    if (!cased && mayBeUnlisted(skill, target)) continue;
     const found = cased
       ? resolve(skill.folder, cased)
       : elsewhere(skill, mention, target) ??
@@ -64,17 +65,27 @@ function judgeAll(skill: Subject): Broken[] {
   return [...broken.values()];
 }
 
+/** A part of the skill could not be listed, and the file may lie there. */
+export function mayBeUnlisted(skill: Subject, target: string): boolean {
+  return isPartial(skill) && isInside(target, skill.folder) &&
+    !isAbsent(target);
+}
+
+const isPartial = onceEach(({ contents }: Subject) =>
+  contents.some(({ failure }) => failure)
+);
+
 /** The same file beside the skill, above it, or in a sibling skill. */
 function elsewhere(
   { folder, home, graph }: Subject,
   { path, isAnchored }: Mention,
   target: string,
 ): string | undefined {
-  if (!isInside(target, folder)) return stat(target) && target;
+  if (!isInside(target, folder)) return isAbsent(target) ? undefined : target;
   if (isAnchored || !path.includes("/")) return undefined;
   return [...new Set([home, dirname(home), ...graph.foldersAbove(home)])].map((
     root,
-  ) => resolve(root, path)).find((path) => stat(path));
+  ) => resolve(root, path)).find((path) => peek(path));
 }
 
 /** The sentence names another skill, which has the file. */
@@ -90,7 +101,7 @@ function isAnothers(
     ) ?? [];
   return words.some((word) =>
     members.has(word) && members.get(word) !== folder &&
-    stat(resolve(members.get(word)!, mention.path))
+    !isAbsent(resolve(members.get(word)!, mention.path))
   );
 }
 

@@ -1,6 +1,6 @@
 // The files that a SKILL.md names.
 import { child, dirname, isInside, relative } from "../../host/paths.ts";
-import { stat } from "../../host/read.ts";
+import { peek } from "../../host/read.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
 import { groupBy } from "../../text/group_by.ts";
@@ -50,7 +50,7 @@ function outside(skill: Subject): FixableFinding[] {
 /** A plugin is installed whole, so its skills may share files. */
 function isInPlugin(path: string, { graph, home }: Subject): boolean {
   return graph.foldersAbove(home).some((folder) =>
-    isInside(path, folder) && stat(child(folder, ".claude-plugin"))
+    isInside(path, folder) && peek(child(folder, ".claude-plugin"))
   );
 }
 
