@@ -160,7 +160,8 @@ async function benchLint(sets) {
       "--no-security-scan",
       "--no-installs",
     ];
-    const t = await race(51, {
+    // On real skills the two are close, and few pairs cannot tell which leads.
+    const t = await race(title.endsWith("real") ? 151 : 21, {
       ours: cli(cwd, /Checked 1000 skills/, "lint"),
       theirs: {
         ...peer(cwd, /Skills scanned.*10\d\d/, "skill-check", ...check),
