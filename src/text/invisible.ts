@@ -1,5 +1,6 @@
 // Characters that a model reads and a person does not see.
 import { escapeUnit } from "./escape.ts";
+import { matchAt } from "./matches.ts";
 
 /** The first and the last of each range. */
 const RANGES = [
@@ -31,8 +32,7 @@ for (const range of [...RANGES, TAG + TAG]) {
 export function invisibleRuns(text: string): { run: string; index: number }[] {
   const runs = [];
   for (let index = nextStart(text, 0); index < text.length;) {
-    RUN.lastIndex = index;
-    const [run] = RUN.exec(text)!;
+    const [run] = matchAt(text, index, RUN)!;
     if (run && !isSpelling(run, text, index)) runs.push({ run, index });
     index = nextStart(text, index + (run.length || 1));
   }

@@ -28,8 +28,7 @@ export function matchesAt(
 ): RegExpExecArray[] {
   const matches = [];
   for (let at = lead; (at = text.indexOf(sign, at)) >= 0; at++) {
-    pattern.lastIndex = at - lead;
-    const match = pattern.exec(text);
+    const match = matchAt(text, at - lead, pattern);
     if (!match) continue;
     matches.push(match);
     at = pattern.lastIndex - 1;

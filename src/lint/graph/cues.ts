@@ -167,7 +167,7 @@ function isBundled(mention: Mention): boolean {
   const isSaid = mention.endsAt(BUNDLED_AFTER) ||
     mention.startsAt(BUNDLED_BEFORE) ||
     // The files of a project have short or capital names: README.md, plan.md.
-    (path.endsWith(".md") && /^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) &&
+    (/^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) &&
       SEE.test(mention.before));
   return isSaid && mention.form !== "fence" && !path.startsWith(".");
 }

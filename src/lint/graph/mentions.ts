@@ -31,6 +31,8 @@ interface Owner {
   names: string[];
   /** The names of what lies in its folder. */
   there: Set<string>;
+  /** Whether one of those has a space. */
+  hasSpaces: boolean;
 }
 
 /** The paths that a skill's `SKILL.md` names. */
@@ -38,6 +40,7 @@ export const mentionsOf: (skill: Subject) => Mention[] = onceEach((skill) => {
   const owner = {
     names: [skill.name, skill.folderName],
     there: new Set(skill.contents.map(({ name }) => name)),
+    hasSpaces: skill.contents.some(({ name }) => name.includes(" ")),
   };
   const [body] = skill.pages;
   // The specification lets the licence be the name of a bundled file.
@@ -52,11 +55,11 @@ export const mentionsOf: (skill: Subject) => Mention[] = onceEach((skill) => {
 function mentionsIn(
   page: Page,
   links: Link[],
-  { names, there }: Owner,
+  owner: Owner,
 ): Mention[] {
+  const { names, there } = owner;
   const { text } = page;
   const matters = mattersTo(there);
-  const hasSpaces = [...there].some((name) => name.includes(" "));
   const mentions: Mention[] = [];
   const add = (span: Span) => {
     const { written, isLink, length } = span;
@@ -66,8 +69,7 @@ function mentionsIn(
       isLink && written.startsWith("../") ? [] : names,
     );
     if (!place || !(isLink || matters(place))) return;
-    const rest = !isLink && (hasSpaces || text[span.offset - 1] === "`") &&
-      restOfName(text, span, place.path, there);
+    const rest = isLink ? "" : restOfName(text, span, place.path, owner);
     if (rest) {
       add({ ...span, written: written + rest, length: length + rest.length });
     } else mentions.push(new Mention(page, span, place));
@@ -109,13 +111,15 @@ function restOfName(
   text: string,
   { offset, length }: Span,
   path: string,
-  there: Set<string>,
+  { there, hasSpaces }: Owner,
 ): string {
+  const opensSpan = text[offset - 1] === "`";
+  if (!opensSpan && !hasSpaces) return "";
   const end = offset + length;
   if (text[end] !== " " || !path.includes("/") || path.includes(" ")) return "";
   const [words] = text.slice(end, end + 120).split(/[`\n]/, 1);
   // The whole of a span may name a file that is gone. After a script come its arguments.
-  const isWhole = text[offset - 1] === "`" &&
+  const isWhole = opensSpan &&
     text[end + words.length] === "`" &&
     /\w\.[a-z]\w{0,4}$/i.test(words) && !/^scripts\/|\.\w+$/.test(path) &&
     !there.has(path);
