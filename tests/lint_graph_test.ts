@@ -71,6 +71,8 @@ for (
     ["Fill assets/plan.old copy.pdf in.", { "assets/plan.old copy.pdf": "" }],
     ["Start from the bundled `rules.txt`.", {}, MISSING],
     ["Start from `rules.txt`.", {}],
+    ["Start from `rules.txt`\xa0in this folder.", {}, MISSING],
+    ["- `pdf-tools`\n- `web-deploy`\n\u3000so\n- `pdf-forms`", {}, ABSENT],
     ["Read `rules.md` from this skill's directory.", {}, MISSING],
     ["Read `${A:-${B}}/skills/mail/steps/one.md`.", {}, MISSING],
     ["Results: `~/.claude/skills/mail/results.json`", {}, MISSING],

@@ -12,9 +12,9 @@ const PLACEHOLDER =
 const GENERATED = /^(?:\.?v?env\b|node_modules\/|dist\/|build\/|target\/)/;
 
 const BUNDLED_BEFORE =
-  /(?<=(?:\bbundled [\w ]{0,20}|\bsibling file )`)|(?<=^license:.{0,110})/imy;
+  /(?<=(?:\bbundled [\w ]{0,20}|\bsibling file )`)|(?<=^license:.{0,112})/imy;
 const BUNDLED_AFTER =
-  /[`* \t]{0,20}(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/y;
+  /(?:[`*]|[^\S\n]){0,106}(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/y;
 const SEE = /(?:\bsee|см\.|— в) [`*]*$/i;
 
 /** The sentence sends the reader to the file. */

@@ -10,7 +10,7 @@ const ITEM = new RegExp(
 const RELATED =
   /(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/iy;
 /** A line that starts with any other character ends a list. */
-const IN_LIST = new Set(" \t\xa0|*+-0123456789");
+const IN_LIST = /[\s|*+\d-]/;
 
 const SPAN = new RegExp(`\`/?(${NAME})\``, "g");
 /** From the end of its first name on: "`a`, `b` or `c`". */
@@ -61,7 +61,7 @@ function listsIn(page: Page, { members, isOurs }: Known): List[] {
     if (first === "\n") continue;
     const isHeading = first === "#" ||
       (first === "*" && text[start + 1] === "*");
-    if (isHeading || !IN_LIST.has(first)) {
+    if (isHeading || !IN_LIST.test(first)) {
       const isRelated = isHeading
         ? matchAt(text, start, RELATED) !== null
         : list.isRelated;
