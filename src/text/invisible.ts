@@ -1,6 +1,6 @@
 // Characters that a model reads and a person does not see.
 import { escapeUnit } from "./escape.ts";
-import { matchAt } from "./matches.ts";
+import { matchesAmong, type Sifted } from "./sieve.ts";
 
 /** The first and the last of each range. */
 const RANGES = [
@@ -20,38 +20,18 @@ const TAG = "\udb40";
 const UNITS = RANGES.map((range) => [...range].map(escapeUnit).join("-")).join(
   "",
 );
-const RUN = new RegExp(`(?:[${UNITS}]|${TAG}[\\udc00-\\uddef])*`, "y");
+const RUN = new RegExp(`(?:[${UNITS}]|${TAG}[\\udc00-\\uddef])+`, "y");
 
-/** On Bun, a loop over this table is twice as fast as a search with the pattern. */
-const MAY_START = new Uint8Array(0x10000);
-for (const range of [...RANGES, TAG + TAG]) {
-  MAY_START.fill(1, range.charCodeAt(0), range.charCodeAt(1) + 1);
-}
+/** What to sift for. */
+export const INVISIBLE_RANGES: string[] = [...RANGES, TAG + TAG];
 
 /** The runs that are no spelling, each with its offset. */
-export function invisibleRuns(text: string): { run: string; index: number }[] {
-  const runs = [];
-  for (let index = nextStart(text, 0); index < text.length;) {
-    const [run] = matchAt(text, index, RUN)!;
-    if (run && !isSpelling(run, text, index)) runs.push({ run, index });
-    index = nextStart(text, index + (run.length || 1));
-  }
-  return runs;
-}
-
-function nextStart(text: string, at: number): number {
-  // Four characters to a step take a quarter less time.
-  while (
-    at + 4 <= text.length &&
-    !(mayStart(text, at) | mayStart(text, at + 1) | mayStart(text, at + 2) |
-      mayStart(text, at + 3))
-  ) at += 4;
-  while (at < text.length && !mayStart(text, at)) at++;
-  return at;
-}
-
-function mayStart(text: string, at: number): number {
-  return MAY_START[text.charCodeAt(at)];
+export function invisibleRuns(
+  sifted: Sifted,
+): { run: string; index: number }[] {
+  return matchesAmong(sifted, RUN)
+    .filter(({ 0: run, index }) => !isSpelling(run, sifted.text, index))
+    .map(({ 0: run, index }) => ({ run, index }));
 }
 
 /** Whether the run is how emoji, or a script other than Latin or Cyrillic, is spelled. */

@@ -1,44 +1,36 @@
 // Credentials in the formats that their issuers publish.
 import { digest } from "./digest.ts";
-import { groupBy } from "./group_by.ts";
-import { matchesAt } from "./matches.ts";
+import { matchesAmong, type Sifted } from "./sieve.ts";
 
-/** Each pattern is cut at a sign: a fixed text, which is quick to find. */
-const FORMATS: [kind: string, before: string, sign: string, after: string][] = [
-  ["an AWS access key", "A[KS]", "IA", "[A-Z2-7]{16}"],
-  ["a GitHub token", "gh[pousr]", "_", "[A-Za-z0-9]{36,255}"],
-  ["a GitHub token", "github_pat", "_", "\\w{50,255}"],
-  ["a GitLab token", "", "glpat-", "[\\w-]{20,255}"],
-  ["an npm token", "npm", "_", "[A-Za-z0-9]{36}"],
-  ["a Slack token", "", "xox", "[abprs]-\\d{8,14}-[A-Za-z0-9-]{20,255}"],
-  ["a Stripe key", "[sr]k_live", "_", "[A-Za-z0-9]{24,255}"],
-  ["a Google API key", "A", "Iza", "[\\w-]{35}"],
-  ["a Hugging Face token", "hf", "_", "[A-Za-z0-9]{34,255}"],
-  ["a model provider's key", "s", "k-", "(?:ant|proj|or)-[\\w-]{32,255}"],
-  ["a model provider's key", "s", "k-", "[A-Za-z0-9]{32,255}"],
+/** The starts are fixed texts, and the rest is a pattern. */
+const FORMATS: [kind: string, starts: string, rest: string][] = [
+  ["an AWS access key", "AKIA|ASIA", "[A-Z2-7]{16}"],
+  ["a GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_", "[A-Za-z0-9]{36,255}"],
+  ["a GitHub token", "github_pat_", "\\w{50,255}"],
+  ["a GitLab token", "glpat-", "[\\w-]{20,255}"],
+  ["an npm token", "npm_", "[A-Za-z0-9]{36}"],
+  ["a Slack token", "xox", "[abprs]-\\d{8,14}-[A-Za-z0-9-]{20,255}"],
+  ["a Stripe key", "sk_live_|rk_live_", "[A-Za-z0-9]{24,255}"],
+  ["a Google API key", "AIza", "[\\w-]{35}"],
+  ["a Hugging Face token", "hf_", "[A-Za-z0-9]{34,255}"],
+  ["a model provider's key", "sk-ant-|sk-proj-|sk-or-", "[\\w-]{32,255}"],
+  ["a model provider's key", "sk-", "[A-Za-z0-9]{32,255}"],
   [
     "a private key",
-    "BEGIN [A-Z ]{0,20}PRIVATE ",
-    "KEY-",
-    "----(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{40,255}",
+    "BEGIN ",
+    "[A-Z ]{0,20}PRIVATE KEY-----(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{40,255}",
   ],
 ];
 
-const SECRET = new RegExp(
-  FORMATS.map(([, ...parts]) => parts.join("")).join("|"),
-  "g",
+/** What to sift for. */
+export const SECRET_STARTS: string[] = FORMATS.flatMap(([, starts]) =>
+  starts.split("|")
 );
-const BY_SIGN = groupBy(FORMATS, ([, , sign]) => sign).map((formats) => ({
-  sign: formats[0][2],
-  kinds: formats.map(([kind]) => kind),
-  pattern: new RegExp(
-    formats.map(([, before, sign, after]) =>
-      `(?<=\\b(${before}))${sign}${after}`
-    )
-      .join("|"),
-    "y",
-  ),
-}));
+
+/** With a group for each format. */
+const ANY = FORMATS.map(([, starts, rest]) => `(${starts})${rest}`).join("|");
+const SECRET = new RegExp(ANY, "g");
+const AS_WORD = new RegExp(`\\b(?:${ANY})`, "y");
 
 const MADE_UP =
   /example|sample|dummy|fake|your|placeholder|redacted|x{5}|0{8}|\d?12345|abcdef|(.)\1{7}/i;
@@ -49,27 +41,18 @@ const SHOWN =
 
 /** What looks like a real credential, and not like one made up for a manual. */
 export function findSecrets(
-  text: string,
+  sifted: Sifted,
 ): { index: number; kind: string; start: string; print: string }[] {
-  const found = [];
-  for (const { sign, kinds, pattern } of BY_SIGN) {
-    for (const match of matchesAt(text, sign, pattern)) {
-      const [rest, ...leads] = match;
-      const format = leads.findIndex((lead) => lead !== undefined);
-      const index = match.index - leads[format].length;
-      const secret = leads[format] + rest;
-      if (isMadeUp(secret, text.slice(Math.max(0, index - 200), index))) {
-        continue;
-      }
-      found.push({
-        index,
-        kind: kinds[format],
-        start: masked(secret),
-        print: digest(secret).slice(0, 7),
-      });
-    }
-  }
-  return found.sort((a, b) => a.index - b.index);
+  return matchesAmong(sifted, AS_WORD).flatMap((match) => {
+    const { 0: secret, index } = match;
+    const before = sifted.text.slice(Math.max(0, index - 200), index);
+    return isMadeUp(secret, before) ? [] : {
+      index,
+      kind: FORMATS[match.slice(1).findIndex(Boolean)][0],
+      start: masked(secret),
+      print: digest(secret).slice(0, 7),
+    };
+  });
 }
 
 function isMadeUp(secret: string, before: string): boolean {
