@@ -1,6 +1,7 @@
 // How sure it is that a path in Markdown names a file of the skill.
 import { basename } from "../../host/paths.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
+import { indexBy } from "../../text/group_by.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { Subject } from "../subject.ts";
 import type { Mention } from "./mention.ts";
@@ -202,15 +203,18 @@ function isAuthored(path: string): boolean {
 function isMade(path: string, skill: Subject): boolean {
   return !isAuthored(path) &&
     (/(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path) ||
-      madeBy(skill).has(path));
+      makers(skill)(path));
 }
 
-const madeBy = onceEach((skill: Subject) =>
-  new Set(
-    mentionsOf(skill).filter((mention) =>
-      !mention.span.isLink && !isAuthored(mention.path) &&
-      (MAKING.test(mention.before) || MADE_AFTER.test(mention.after)) &&
-      mention.form
-    ).map(({ path }) => path),
-  )
-);
+/** Each path's sentences are read once, and only if it is asked for. */
+const makers = onceEach((skill: Subject) => {
+  const byPath = indexBy(mentionsOf(skill), ({ path }) => path);
+  const isMadeBy = onceEach((mentions: Mention[]) => mentions.some(makes));
+  return (path: string) => isMadeBy(byPath.get(path)!);
+});
+
+function makes(mention: Mention): boolean {
+  return !mention.span.isLink &&
+    (MAKING.test(mention.before) || MADE_AFTER.test(mention.after)) &&
+    mention.form !== undefined;
+}

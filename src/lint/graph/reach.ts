@@ -21,20 +21,27 @@ const FEW = 50;
 export function unreached(skill: Subject): string[] {
   const { files, texts } = skill;
   const left = new Set(files.filter(isReference));
-  // Usually SKILL.md names them all, and no text has to be searched.
-  for (const { path } of left.size > 0 ? mentionsOf(skill) : []) {
-    left.delete(path);
-  }
   if (left.size === 0) return [];
-  const leads = new Set(leadsTo(files));
-  const byKey = indexBy(leads.size > FEW ? [...leads] : [], keyOf);
+  const named = mentionsOf(skill).map(({ path }) => path);
+  // Usually SKILL.md names them all, and no text has to be searched.
+  for (const path of named) left.delete(path);
+  if (left.size === 0) return [];
   // Scripts and their settings open files that the agent is never told of.
   const queue = new Set([
     SKILL_FILE,
+    ...named.filter((name) => texts.has(name)),
     ...[...texts.keys()].filter((name) =>
       !/\.md$|^(?:references|evals?|tests?)\//.test(name)
     ),
   ]);
+  const leads = new Set(
+    leadsTo(
+      files.filter((file) =>
+        left.has(file) || (texts.has(file) && !queue.has(file))
+      ),
+    ),
+  );
+  const byKey = indexBy(leads.size > FEW ? [...leads] : [], keyOf);
   for (const name of queue) {
     if (left.size === 0) break;
     // A wrong letter case is left to file-case.
