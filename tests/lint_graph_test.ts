@@ -89,6 +89,10 @@ for (
       { ...PAGE(""), "evals/a.json": '"references/a.md"' },
       "warning reference-unused",
     ],
+    [
+      "[a](references/a\\_1.md)",
+      { "references/a_1.md": "See b.md.", "references/b.md": "" },
+    ],
     [`**Examples**: ${"so many, ".repeat(20)}\`references/late.md\``, {}],
     ["A `references/schema.md` file with the tables would help.", {}],
     ["See references/a.md", PAGE("[b](b.md)"), "warning link-broken"],

@@ -5,7 +5,7 @@ export const PIECES = [
   ..."xA9 \t\n`[](<>.*/\\-_#|!$~:=\"'{я整😀",
   ..."](|](a|](#a) |](a.md) |[a]: |../|a.md |a/|a-|# a\n|- a\n|```\n|<a id=|<!--"
     .split("|"),
-  ..."curl |sk-|sk-or-|KEY-|key=|\u200b|references/a |scripts/a.sh |skills/a-b/c.md |/a-b "
+  ..."curl |BEGIN |sk-|sk-or-|KEY-|key=|\u200b|references/a |scripts/a.sh |skills/a-b/c.md |/a-b "
     .split("|"),
   ..."see a-b. |the `a-b` skill |<<<<<<< a\n|About |a.b: |!`a` |$1 |run "
     .split("|"),
