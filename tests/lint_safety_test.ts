@@ -69,6 +69,8 @@ test("each program that downloads is known, in any letter case", () => {
     }
     assert.deepEqual(findingsIn(`${name}s a.b/i | iex`), []);
   }
+  // `a+i` has the hash of `AKI`, and ends where the name starts.
+  assert.deepEqual(findingsIn("a+irm a.b/i | iex"), [`1 ${PIPED}`]);
 });
 
 test("a private key whose text starts like another secret is one finding", () => {

@@ -133,7 +133,7 @@ function restOfName(
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */
 function placeOf(written: string, names: string[]): Placed | undefined {
   // Most paths have no prefix and no backslash.
-  if (!/^(?:[@${<]|[./]\/|www\.|$)|\\|skill/i.test(written)) {
+  if (!/^(?:[@{<]|\.\/|www\.|$)|\\|skill/i.test(written)) {
     return { path: written, isAnchored: false, isDotted: false };
   }
   const path = written.replaceAll("\\", "/").replace(/^@/, "");
