@@ -6,7 +6,13 @@ import { SECRET_STARTS } from "../text/secrets.ts";
 import { sieve, type Sifted } from "../text/sieve.ts";
 import type { Subject } from "./subject.ts";
 
-const CONFLICT_MARKERS = ["<<<<<<<", ">>>>>>>"];
+const CONFLICT_MARKERS = ["<<<<<<< ", ">>>>>>> "];
+
+/** Sticky. It opens or closes a merge conflict. */
+export const CONFLICT_MARKER: RegExp = new RegExp(
+  CONFLICT_MARKERS.join("|"),
+  "y",
+);
 
 const sift = sieve(
   [...SECRET_STARTS, ...DOWNLOADERS, ...CONFLICT_MARKERS],

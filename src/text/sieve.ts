@@ -33,7 +33,7 @@ export function sieve(
   };
 }
 
-/** On Bun, the loop is twice as fast in a function that does nothing else. */
+/** On Bun, the loop takes a quarter less time in a function that does nothing else. */
 function nextHit(
   text: string,
   from: number,

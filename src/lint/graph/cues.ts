@@ -203,15 +203,15 @@ function isAuthored(path: string): boolean {
 function isMade(path: string, skill: Subject): boolean {
   return !isAuthored(path) &&
     (/(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path) ||
-      makers(skill)(path));
+      anyMakes(mentionsByPath(skill).get(path)!));
 }
 
-/** Each path's sentences are read once, and only if it is asked for. */
-const makers = onceEach((skill: Subject) => {
-  const byPath = indexBy(mentionsOf(skill), ({ path }) => path);
-  const isMadeBy = onceEach((mentions: Mention[]) => mentions.some(makes));
-  return (path: string) => isMadeBy(byPath.get(path)!);
-});
+const mentionsByPath = onceEach((skill: Subject) =>
+  indexBy(mentionsOf(skill), ({ path }) => path)
+);
+
+/** Once for each path, however often the skill names it. */
+const anyMakes = onceEach((same: Mention[]) => same.some(makes));
 
 function makes(mention: Mention): boolean {
   return !mention.span.isLink &&

@@ -7,10 +7,11 @@ import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { LINE_END } from "../../text/lines.ts";
 import { classify } from "../../text/markdown.ts";
+import { matchAt } from "../../text/matches.ts";
 import { matchesAmong } from "../../text/sieve.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import type { Subject } from "../subject.ts";
-import { suspectsOf } from "../suspects.ts";
+import { CONFLICT_MARKER, suspectsOf } from "../suspects.ts";
 import { shared } from "./discovery.ts";
 import { invalidities, quoted, TEXT_KEYS } from "./invalid_yaml.ts";
 
@@ -57,14 +58,14 @@ function typeFinding(skill: Subject, field: Entry & Field): FixableFinding[] {
 function conflicts(skill: Subject): FixableFinding[] {
   const inFront = scanned(skill, "merge-conflict");
   const others = [...suspectsOf(skill)].filter(([name, sifted]) =>
-    matchesAmong(sifted, /<{7} |>{7} /y).length > 0 &&
+    matchesAmong(sifted, CONFLICT_MARKER).length > 0 &&
     !(name === SKILL_FILE && inFront.length > 0)
   );
   return [
     ...inFront,
     ...others.flatMap(([path, { text }]): FixableFinding | [] => {
       const at = classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
-        /^(?:<{7}|>{7}) /.test(text) &&
+        matchAt(text, 0, CONFLICT_MARKER) &&
         (kind === "prose" || !path.endsWith(".md"))
       );
       return at < 0 ? [] : { ...conflictAt(at + 1), path, severity: "warning" };
