@@ -12,23 +12,30 @@
  *
  * @module
  */
-export { readSkill, type SkillContents } from "./src/skills/contents.ts";
-export { type CreateOptions, createSkill } from "./src/project/library.ts";
-export type { Diagnostic, Severity } from "./src/skills/diagnostic.ts";
-export { render } from "./src/project/library.ts";
-export { type RenderOptions } from "./src/catalogue/render.ts";
-export { type Catalogue } from "./src/skills/scan.ts";
-export { scan } from "./src/project/library.ts";
-export { type ScanOptions } from "./src/project/project.ts";
+
+// Skills
+export { type CreateOptions, createSkill } from "./src/library/create_skill.ts";
+export { render } from "./src/library/render.ts";
+export { scan } from "./src/library/scan.ts";
 export {
   search,
   type SearchOptions,
   type SearchResults,
-} from "./src/project/library.ts";
-export type { ProjectOptions } from "./src/project/project.ts";
-export type { Skill } from "./src/skills/skill.ts";
-export type { Change } from "./src/skills/change.ts";
+} from "./src/library/search.ts";
+export { suggest, type SuggestOptions } from "./src/library/suggest.ts";
+export type { RenderOptions } from "./src/catalogue/render.ts";
 export type { HarnessName } from "./src/harnesses/harness.ts";
+export type { Suggestion } from "./src/match/suggest.ts";
+export type { ProjectOptions, ScanOptions } from "./src/project/project.ts";
+export type { Change } from "./src/skills/change.ts";
+export { readSkill, type SkillContents } from "./src/skills/contents.ts";
+export type { Diagnostic, Severity } from "./src/skills/diagnostic.ts";
+export type { Catalogue } from "./src/skills/scan.ts";
+export type { Skill } from "./src/skills/skill.ts";
+export type { Triggers } from "./src/skills/triggers.ts";
+
+// Lint
+export type { Comparison } from "./src/lint/base/summary.ts";
 export { fix, type FixOptions, type FixReport } from "./src/lint/fix.ts";
 export {
   lint,
@@ -37,6 +44,14 @@ export {
   updateBaseline,
 } from "./src/lint/lint.ts";
 export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";
+
+// Tickets
+export {
+  type Collection,
+  type CollectOptions,
+  collectTickets,
+} from "./src/tickets/collect.ts";
+export type { HitOptions } from "./src/tickets/evidence.ts";
 export {
   improve,
   type Improvement,
@@ -44,13 +59,13 @@ export {
   type ImproveReport,
 } from "./src/tickets/improve.ts";
 export { initTickets, type TicketsSetup } from "./src/tickets/init.ts";
+export { mergeTickets } from "./src/tickets/merge.ts";
 export {
   addTicket,
   closeTicket,
   hitTicket,
   type Recorded,
 } from "./src/tickets/record.ts";
-export { type HitOptions } from "./src/tickets/evidence.ts";
 export {
   listTickets,
   type TicketList,
@@ -58,27 +73,27 @@ export {
 } from "./src/tickets/store.ts";
 export type { Lesson, Ticket } from "./src/tickets/ticket.ts";
 
-export { suggest, type SuggestOptions } from "./src/project/library.ts";
-export type { Suggestion } from "./src/match/suggest.ts";
-
+// Triggers, their tests, and usage
+export type { Draft } from "./src/drafts/answer.ts";
+export {
+  type DraftOptions,
+  type DraftReport,
+  draftTriggers,
+} from "./src/drafts/draft.ts";
 export {
   evaluate,
   type EvaluateOptions,
   type Evaluation,
   type TriggerCase,
-} from "./src/triggers/evaluate.ts";
-
+} from "./src/evals/evaluate.ts";
+export type { HistoryOptions } from "./src/transcripts/history.ts";
+export type { BroadPhrase } from "./src/usage/replay.ts";
+export type { InstalledTwice } from "./src/usage/installed.ts";
+export type { SkillSwitch, UnusedGroup } from "./src/usage/unused.ts";
+export type { Owner } from "./src/project/owner.ts";
 export {
   type SkillUsage,
   type Usage,
   usage,
   type UsageOptions,
 } from "./src/usage/usage.ts";
-export type { HistoryOptions } from "./src/project/history.ts";
-
-export {
-  type Collection,
-  type CollectOptions,
-  collectTickets,
-} from "./src/tickets/collect.ts";
-export { mergeTickets } from "./src/tickets/merge.ts";

@@ -1,24 +1,54 @@
-// The one hook file that `init` copies into a project, and that the plugins
-// ship. Run it as `hook.mjs HARNESS`, or import it for the in-process plugins.
+// The one hook file that `install` and `init` copy, and that the plugins ship.
+// Its name says how it was set up. The in-process plugins import it instead.
 import openCodePlugin from "./hooks/opencode.ts";
 import piPlugin from "./hooks/pi.ts";
 import { HARNESSES } from "./src/harnesses/all.ts";
-import { HARNESS_NAMES } from "./src/harnesses/harness.ts";
-import { runShared } from "./src/hook/hook.ts";
+import {
+  type Harness,
+  HARNESS_NAMES,
+  type Payload,
+} from "./src/harnesses/harness.ts";
+import { runHook } from "./src/hook/hook.ts";
+import { basename } from "./src/host/paths.ts";
 import { args, envIfAllowed, mainScript } from "./src/host/process.ts";
-import { oneOf } from "./src/project/flags.ts";
+import { oneOf } from "./src/settings/flags.ts";
 
 export const plugins = { opencode: openCodePlugin, pi: piPlugin };
 
-if (mainScript().endsWith("hook.mjs")) {
-  const isPlugin = args()[0] === "plugin";
-  const [name = "", ...rest] = args().slice(isPlugin ? 1 : 0);
-  // Claude Code and Codex share one plugin. Only Codex sets this variable.
+const named = (name = "") => HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)];
+
+/** Claude Code and Codex share one plugin. Only Codex sets `PLUGIN_ROOT`. */
+function isCodex(payload: Payload): boolean {
   const root = envIfAllowed("PLUGIN_ROOT");
-  const isCodex = root && root === envIfAllowed("CLAUDE_PLUGIN_ROOT");
-  await runShared(isPlugin ? "plugin" : "committed", rest, (payload) => {
-    const isShared = isPlugin && name === "claude-code";
-    if (isShared && (isCodex || "turn_id" in payload)) return HARNESSES.codex;
-    return HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)];
-  });
+  return "turn_id" in payload ||
+    (root !== undefined && root === envIfAllowed("CLAUDE_PLUGIN_ROOT"));
+}
+
+/** Copilot CLI also runs the entries for VS Code, and gets its text from its own. */
+function hostOrGuest(host: Harness, payload: Payload): Harness {
+  const events = Object.values(host.guest?.events ?? {});
+  if (!events.some((event) => event === payload.hook_event_name)) return host;
+  return envIfAllowed("COPILOT_CLI")
+    ? { ...host, readCall: () => ({ moment: undefined }) }
+    : { ...host, ...host.guest };
+}
+
+const file = basename(mainScript() || ".");
+const installedFor = HARNESS_NAMES.find((name) =>
+  name === file.replace(/-\w{14}\.mjs$/, "") && name !== file
+);
+const [first, ...rest] = args();
+
+if (installedFor) {
+  runHook(HARNESSES[installedFor]);
+} else if (file.endsWith("hook.mjs") && first === "plugin") {
+  const [name, ...flags] = rest;
+  runHook(
+    (payload) =>
+      named(name === "claude-code" && isCodex(payload) ? "codex" : name),
+    flags,
+    "plugin",
+  );
+} else if (file.endsWith("hook.mjs")) {
+  runHook((payload) => hostOrGuest(named(first), payload), rest, "committed");
 }

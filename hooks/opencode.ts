@@ -1,9 +1,10 @@
 // The plugin for OpenCode, which calls every export: keep to this one.
+import type { Call } from "../src/harnesses/harness.ts";
 import { isTitleRequest, OPENCODE } from "../src/harnesses/opencode.ts";
 import {
+  appendParagraph,
   type PluginOptions,
-  suggestionsText,
-  withCatalogue,
+  respondInProcess,
 } from "../src/hook/plugin.ts";
 
 type Part = { type: string; text?: string; [field: string]: unknown };
@@ -17,28 +18,51 @@ interface Callbacks {
     input: { sessionID: string },
     output: { message: { id: string }; parts: Part[] },
   ): void;
+  "tool.execute.after"(
+    input: { tool: string; sessionID: string; args?: unknown },
+    output?: { output?: unknown },
+  ): void;
+  event(
+    input: { event: { type: string; properties?: { sessionID?: string } } },
+  ): void;
 }
 
-/** Adds the catalogue to the system prompt, and suggestions to the user's message. */
+/** Adds the catalogue to the system prompt, and suggestions to the user's message or a tool's output. */
 export default function skillcat(
   { directory }: { directory: string },
   options?: PluginOptions,
 ): Promise<Callbacks> {
+  const respond = (call: Omit<Call, "folders">) =>
+    respondInProcess({ ...call, folders: [directory] }, OPENCODE, options);
   return Promise.resolve({
     "experimental.chat.system.transform"(_input, { system }) {
       if (isTitleRequest(system[0])) return;
-      const text = withCatalogue(system[0], OPENCODE, directory, options);
-      if (text) system[0] = text;
+      const text = respond({ moment: "start" });
+      if (text) system[0] = appendParagraph(system[0], text);
+    },
+    "tool.execute.after"({ tool, sessionID, args }, result) {
+      if (!Object.hasOwn(OPENCODE.tools!, tool)) return;
+      if (typeof result?.output !== "string") return;
+      const text = respond({
+        moment: "tool",
+        tool: { name: tool, input: args },
+        conversation: sessionID,
+      });
+      result.output = appendParagraph(result.output, text);
+    },
+    event({ event: { type, properties } }) {
+      if (type !== OPENCODE.events.compaction) return;
+      respond({ moment: "compaction", conversation: properties?.sessionID });
     },
     "chat.message"({ sessionID }, { message, parts }) {
       const prompt = parts.filter(({ type, synthetic }) =>
         type === "text" && !synthetic
       ).map(({ text }) => text).join("\n");
-      const text = suggestionsText(OPENCODE, {
+      const text = respond({
+        moment: "prompt",
         prompt,
         conversation: sessionID,
-        folders: [directory],
-      }, options);
+      });
       // Parts are ordered by id, so this one follows the user's last.
       const id = `${parts.at(-1)?.id}s`;
       if (text) {

@@ -1,35 +1,67 @@
 // The extension for pi.
+import type { Call } from "../src/harnesses/harness.ts";
 import { PI } from "../src/harnesses/pi.ts";
 import {
+  appendParagraph,
   type PluginOptions,
-  suggestionsText,
-  withCatalogue,
+  respondInProcess,
 } from "../src/hook/plugin.ts";
 
-type Handler = (
-  turn: { systemPrompt: string; prompt?: string },
-  context: { cwd: string; sessionManager?: { getSessionId(): string } },
-) => { systemPrompt: string; message?: object };
+/** The fields that we read, of all three events. */
+interface Event {
+  systemPrompt: string;
+  prompt?: string;
+  toolName: string;
+  input?: unknown;
+  isError?: boolean;
+  content?: object[];
+  structuredContent?: unknown;
+}
 
-/** Adds the catalogue to the system prompt, and suggestions after the user's message. */
+interface Context {
+  cwd: string;
+  sessionManager?: { getSessionId(): string };
+}
+
+type Handler = (event: Event, context: Context) => object | undefined;
+
+/** Adds the catalogue to the system prompt, and suggestions after the user's message or a tool's result. */
 export default function skillcat(
   pi: { on(event: string, handler: Handler): void },
   options?: PluginOptions,
 ): void {
-  pi.on(
-    PI.events.prompt!,
-    ({ systemPrompt, prompt }, { cwd, sessionManager }) => {
-      const conversation = sessionManager?.getSessionId();
-      const content = suggestionsText(PI, {
-        prompt,
-        conversation,
-        folders: [cwd],
-      }, options);
-      return {
-        systemPrompt: withCatalogue(systemPrompt, PI, cwd, options),
-        ...content &&
-          { message: { customType: "skillcat", content, display: false } },
-      };
-    },
-  );
+  const respond = (
+    call: Omit<Call, "folders">,
+    { cwd, sessionManager }: Context,
+  ) => {
+    const conversation = sessionManager?.getSessionId();
+    return respondInProcess(
+      { ...call, conversation, folders: [cwd] },
+      PI,
+      options,
+    );
+  };
+  pi.on(PI.events.tool!, (event, context) => {
+    const { toolName: name, input, content = [], structuredContent } = event;
+    const kind = PI.tools![name]?.[0];
+    // A command that fails has still run.
+    if (!kind || (event.isError && kind !== "shell")) return undefined;
+    const text = respond({ moment: "tool", tool: { name, input } }, context);
+    if (!text) return undefined;
+    return { content: [...content, { type: "text", text }], structuredContent };
+  });
+  pi.on(PI.events.compaction!, (_event, context) => {
+    respond({ moment: "compaction" }, context);
+    return undefined;
+  });
+  pi.on(PI.events.prompt!, ({ systemPrompt, prompt }, context) => {
+    const content = respond({ moment: "prompt", prompt }, context);
+    // The system prompt is made anew for each turn, which starts no conversation.
+    const catalogue = respond({ moment: "start" }, { cwd: context.cwd });
+    return {
+      systemPrompt: appendParagraph(systemPrompt, catalogue),
+      ...content &&
+        { message: { customType: "skillcat", content, display: false } },
+    };
+  });
 }

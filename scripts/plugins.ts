@@ -1,8 +1,9 @@
 // The plugin for Claude Code and Codex, and the extension for Gemini CLI.
 import { CLAUDE_CODE } from "../src/harnesses/claude_code.ts";
+import { CODEX } from "../src/harnesses/codex.ts";
 import { GEMINI } from "../src/harnesses/gemini.ts";
-import type { Harness } from "../src/harnesses/harness.ts";
-import { portableLine } from "../src/setup/command_line.ts";
+import { type Harness, withMatcher } from "../src/harnesses/harness.ts";
+import { inFolder, portableLine } from "../src/setup/command_line.ts";
 import { itemsFor } from "../src/setup/settings.ts";
 import { toJson } from "../src/text/escape.ts";
 import { VERSION } from "../src/version.ts";
@@ -14,12 +15,16 @@ const ABOUT = {
     "Tells the model of your skills once, and points at the ones that fit each prompt",
 };
 
-function hooksOf(harness: Harness, script: string): object {
+function hooksOf(harness: Harness, folder: string): object {
   const items = itemsFor(
     harness,
-    [],
+    // A plugin serves every project, so it cannot tell which triggers there will be.
+    { args: [], afterTools: true },
     (more) => ({
-      command: portableLine(script, ["plugin", harness.name, ...more]),
+      command: inFolder(
+        `"${folder}/"`,
+        portableLine(`"${folder}/hook.mjs"`, ["plugin", harness.name, ...more]),
+      ),
     }),
   );
   return {
@@ -45,13 +50,16 @@ export function pluginFiles(hook: string): Record<string, string> {
       license: "MIT",
     }),
     "plugin/skillcat/hooks/hooks.json": toJson(
-      hooksOf(CLAUDE_CODE, '"${CLAUDE_PLUGIN_ROOT}/hook.mjs"'),
+      hooksOf({
+        ...CLAUDE_CODE,
+        ...withMatcher({ ...CLAUDE_CODE.tools, ...CODEX.tools }),
+      }, "${CLAUDE_PLUGIN_ROOT}"),
     ),
     "plugin/skillcat/hook.mjs": hook,
     // Gemini CLI warns at the other harnesses' events, so it has its own folder.
     "gemini-extension/gemini-extension.json": toJson(ABOUT),
     "gemini-extension/hooks/hooks.json": toJson(
-      hooksOf(GEMINI, '"${extensionPath}/hook.mjs"'),
+      hooksOf(GEMINI, "${extensionPath}"),
     ),
     "gemini-extension/hook.mjs": hook,
   };

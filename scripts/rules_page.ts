@@ -1,10 +1,10 @@
 // Writes docs/rules.md from the rules themselves.
-import { explainRule } from "../src/lint/explain.ts";
+import { describeRule } from "../src/lint/explain.ts";
 import { GROUPS } from "../src/lint/rules/all.ts";
 
 const sections = Object.entries(GROUPS).flatMap(([title, rules]) => [
   `## ${title}`,
-  ...rules.map(explainRule),
+  ...rules.map(describeRule),
 ]);
 
 await Deno.writeTextFile(
@@ -12,7 +12,8 @@ await Deno.writeTextFile(
   `# Rules
 
 An error means that a skill will not load or will not work. Opinions are warnings or info.
-[Lint](lint.md) says how to change a level or opt out. \`deno task docs\` writes this page from the code.
+\`skillcat lint --explain ID\` shows a bad and a good example, and [Lint](lint.md) says how to change a level or opt out.
+\`deno task docs\` writes this page from the code.
 
 ${sections.join("\n\n")}
 `,

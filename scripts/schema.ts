@@ -1,24 +1,46 @@
 // Writes skillcat.schema.json from the table of settings.
-import { isNumeric } from "../src/project/flags.ts";
 import {
+  sections,
   type Setting,
   SETTING_NAMES,
   settingOf,
-} from "../src/project/options.ts";
+} from "../src/settings/options.ts";
+import { isNumeric, isPath } from "../src/settings/validate.ts";
+import {
+  MAX_TRIGGER_LENGTH,
+  MAX_TRIGGERS,
+  TRIGGER_KINDS,
+} from "../src/skills/triggers.ts";
 import { toJson } from "../src/text/escape.ts";
 
 type Schema = Record<string, unknown>;
 
-function valueSchema(setting: Setting): Schema {
+const TRIGGER_LIST = {
+  type: "array",
+  maxItems: MAX_TRIGGERS,
+  items: { type: "string", minLength: 1, maxLength: MAX_TRIGGER_LENGTH },
+};
+
+const TRIGGERS = {
+  type: "object",
+  properties: {
+    ...Object.fromEntries(TRIGGER_KINDS.map((kind) => [kind, TRIGGER_LIST])),
+    guess: { type: "boolean" },
+  },
+  additionalProperties: false,
+};
+
+function valueSchema(setting: Setting & { key: string }): Schema {
+  if (setting.key === "triggers") return TRIGGERS;
   if (!setting.value) return { type: "boolean" };
   if (isNumeric(setting)) return { type: "integer", minimum: 0 };
   if (typeof setting.value === "object") return { enum: setting.value };
-  return /^(?:DIR|FILE|GLOB)$/.test(setting.value)
+  return isPath(setting)
     ? { type: "string", minLength: 1 }
     : { type: "string" };
 }
 
-function keySchema(setting: Setting): Schema {
+function keySchema(setting: Setting & { key: string }): Schema {
   const about = { description: setting.help, default: setting.default };
   const value = valueSchema(setting);
   if (setting.pairs) {
@@ -42,11 +64,16 @@ function section(prefix: string, more: Schema = {}): Schema {
   };
 }
 
+const nested = sections().map((key) => [key, section(`${key}.`)]);
+
 await Deno.writeTextFile(
   Deno.args[0] ?? "skillcat.schema.json",
   toJson({
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "skillcat.json",
-    ...section("", { lint: section("lint."), $schema: { type: "string" } }),
+    ...section("", {
+      ...Object.fromEntries(nested),
+      $schema: { type: "string" },
+    }),
   }),
 );

@@ -20,10 +20,6 @@ declare module "@std/text/levenshtein-distance" {
   export function levenshteinDistance(a: string, b: string): number;
 }
 
-declare module "@std/path/posix/glob-to-regexp" {
-  export function globToRegExp(glob: string): RegExp;
-}
-
 declare module "@std/path/*/basename" {
   export function basename(path: string): string;
 }

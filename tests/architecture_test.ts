@@ -3,17 +3,21 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { HARNESSES } from "../src/harnesses/all.ts";
+import { HARNESS_NAMES } from "../src/harnesses/harness.ts";
 import { read, ROOT } from "./support.ts";
 
 /** From the bottom up. Folders on one line do not import each other. */
 const LAYERS = [
-  ["text", "host", "version.ts"],
+  ["text", "version.ts"],
+  ["host"],
   ["harnesses"],
   ["skills"],
   ["match"],
   ["catalogue"],
-  ["project", "transcripts"],
-  ["hook", "lint", "triggers", "usage", "tickets"],
+  ["settings"],
+  ["project"],
+  ["library", "transcripts"],
+  ["hook", "lint", "evals", "usage", "tickets", "drafts"],
   ["setup"],
   ["commands"],
 ];
@@ -93,6 +97,31 @@ test("only src/host touches the runtime", () => {
   }
 });
 
+test("nothing changes the disk but through the gate", () => {
+  const CHANGES =
+    /\b(?:write(?:Text)?File|appendFile|mkdir|mkdtemp|makeTemp\w+|rename|remove|rm|rmdir|unlink|chmod|chown|copyFile|cp|symlink|link|f?truncate|utimes?|create)Sync\b|write: true|O_(?:WRONLY|RDWR|CREAT)|openSync\([^)]*"[wa]/;
+  /** What each file may take from host/write.ts, besides the gate. */
+  const ALLOWED = {
+    "src/host/programs.ts": "{ withTemporaryFile }",
+    "src/setup/changes.ts": "{ checkReplaceable }",
+    "src/tickets/lock.ts": "{ randomId }",
+  };
+  const entries = fs.readdirSync(`${ROOT}/hooks`).map((name) =>
+    `hooks/${name}`
+  );
+  assert.match(read(ROOT, "src/host/write.ts"), CHANGES);
+  for (const file of [...sources, ...entries, "cli.ts", "shared_hook.ts"]) {
+    const text = read(ROOT, file);
+    if (file !== "src/host/write.ts") assert.doesNotMatch(text, CHANGES, file);
+    if (file === "src/skills/gate.ts") continue;
+    if (!importsOf(file).includes("src/host/write.ts")) continue;
+    const taken = text.match(
+      /(?<=^(?:im|ex)port )[^;]*(?= from "[^"]*\/write\.ts")/gm,
+    );
+    assert.deepEqual(taken, [ALLOWED[file]], file);
+  }
+});
+
 test("Deno and Bun map the @std names to the same files", () => {
   const { imports } = JSON.parse(read(ROOT, "deno.json"));
   const { paths } = JSON.parse(read(ROOT, "tsconfig.json")).compilerOptions;
@@ -107,9 +136,9 @@ test("Deno and Bun map the @std names to the same files", () => {
   assert.deepEqual(paths, Object.fromEntries(expected));
 });
 
-test("nothing below project/ reads the environment, and harnesses/ does no I/O", () => {
+test("nothing below settings/ reads the environment, and harnesses/ does no I/O", () => {
   for (const file of sources.filter((file) => folderOf(file) !== "host")) {
-    if (layerOf(file) >= layerOf("src/project")) continue;
+    if (layerOf(file) >= layerOf("src/settings")) continue;
     assert.ok(!importsOf(file).includes("src/host/process.ts"), file);
     if (folderOf(file) !== "harnesses") continue;
     assert.deepEqual(
@@ -127,9 +156,10 @@ test("each harness has its file, its hook and its export", () => {
       name.slice(0, -3).replace("_", "-")
     );
   const all = Object.keys(HARNESSES);
+  assert.deepEqual(HARNESS_NAMES.toSorted(), all.toSorted());
   assert.deepEqual(
     stems("src/harnesses").sort(),
-    [...all, "all", "files", "harness"].sort(),
+    [...all, "all", "files", "harness", "housekeeping"].sort(),
   );
   assert.deepEqual(stems("hooks").sort(), [...all, "pre-prompt"].sort());
   for (const name of all) {

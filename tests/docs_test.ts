@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
+import * as library from "../mod.ts";
 import { HARNESSES } from "../src/harnesses/all.ts";
 import {
   invocation,
@@ -78,7 +79,11 @@ for (
 ) {
   test(`the scripts in ${file} run`, () => {
     for (const code of blocks(file, "ts")) {
+      // Some examples write, so each has a project of its own.
       const folder = tree();
+      fs.cpSync(`${ROOT}/.agents/skills`, `${folder}/.agents/skills`, {
+        recursive: true,
+      });
       put(folder, {
         "a.ts": code.replace(
           /"(skillcat|.\/mod.ts)"/,
@@ -86,13 +91,22 @@ for (
         ),
       });
       const { code: status, stdout, stderr } = run(`${folder}/a.ts`, [], {
-        cwd: ROOT,
+        cwd: folder,
       });
       assert.deepEqual([status, stderr], [0, ""]);
       assert.notEqual(stdout, "");
     }
   });
 }
+
+test("each public function has an example that calls it", () => {
+  const sources = SOURCES.map((file) => read(ROOT, file)).join("");
+  for (const name of Object.keys(library)) {
+    const example = String
+      .raw`\b${name}\(.*\n(?: \* .*\n)* \* \x60{3}\n \*/\nexport function ${name}\(`;
+    assert.ok(new RegExp(example).test(sources), name);
+  }
+});
 
 test("each link between the pages leads to its heading", () => {
   for (const page of PAGES) {
@@ -139,7 +153,7 @@ test("the table of harnesses agrees with the code", () => {
         version,
       ],
       [
-        events.prompt ?? events.start,
+        [events.prompt ?? events.start, events.tool ?? []].flat().join(", "),
         cap ?? 0,
         pilesUp ? "yes" : "no",
         settings.shared ?? settings.project ?? "",

@@ -2,6 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addTicket, improve, lint, scan } from "../mod.ts";
+import { HARNESSES } from "../src/harnesses/all.ts";
+import { setupsInText } from "../src/setup/find.ts";
+import { committedRuntime } from "../src/setup/released_lines.ts";
+import { withHook, withoutHook } from "../src/setup/settings.ts";
 import { pathToFileURL } from "node:url";
 import { commandsIn, fire, team } from "./team.ts";
 import {
@@ -181,13 +185,14 @@ test("the first committed set-up is understood, runs a newer hook file, and can 
       /- deploy/,
     );
   }
-  let turn;
+  const handlers = {};
   const loader = await import(
     pathToFileURL(`${root}/.pi/extensions/skillcat-shared.ts`).href
   );
   await loader.default({
-    on: (_, handler) => turn = handler({ systemPrompt: "" }, { cwd: root }),
+    on: (event, handler) => handlers[event] = handler,
   });
+  const turn = handlers.before_agent_start({ systemPrompt: "" }, { cwd: root });
   assert.match(turn.systemPrompt, /- deploy/);
   for (const name of ["claude-code", "codex", "copilot", "pi"]) {
     skillcat("uninstall", name);
@@ -213,4 +218,107 @@ test("the first baseline still hides the findings that it lists", () => {
   });
   const { baseline } = lint(undefined, { cwd });
   assert.deepEqual([baseline.known, baseline.stale], [4, 0]);
+});
+
+const USER_FILES = {
+  "claude-code": ".claude/settings.json",
+  "gemini": ".gemini/settings.json",
+  "copilot": ".copilot/hooks/skillcat.json",
+  "hermes": ".hermes/config.yaml",
+  "cursor": ".cursor/hooks.json",
+};
+
+for (const version of ["0.2", "0.3", "0.3-tools", "0.3-windows"]) {
+  test(`hooks installed by version ${version} are understood, and can be removed`, () => {
+    const stored = read(ROOT, `tests/stored/install-${version}.json`);
+    for (const { harness, runtime, text } of JSON.parse(stored)) {
+      const HOME = tree({ [USER_FILES[harness]]: text });
+      const skillcat = (...args) => run("dist/cli.js", args, { env: { HOME } });
+      const { stdout } = skillcat("doctor");
+      assert.match(
+        stdout,
+        /: installed in[^]*Arguments: (--suggest --guess=unseen )?--lang=ru\n/,
+      );
+      assert.equal(
+        /starts Bun in the project.* Run "skillcat install \S+ --user" again/
+          .test(stdout),
+        version === "0.2" && runtime === "bun",
+      );
+      skillcat("uninstall", harness, "--user");
+      assert.deepEqual(snapshot(HOME), {});
+    }
+  });
+}
+
+test("a set-up committed by version 0.2.3 is upgraded in place", () => {
+  const files = JSON.parse(read(ROOT, "tests/stored/init-0.2.3.json"));
+  const names = "claude-code codex copilot gemini qwen cursor opencode pi";
+  const [upgraded, fresh] = [team(files), team()].map(({ root, skillcat }) => {
+    assert.equal(skillcat("init", ...names.split(" ")).code, 0);
+    return Object.keys(files).map((file) => read(root, file));
+  });
+  assert.deepEqual(upgraded, fresh);
+});
+
+test("a committed set-up with entries after tool calls answers them, and can be removed", () => {
+  const files = JSON.parse(read(ROOT, "tests/stored/init-0.3-tools.json"));
+  const { root, HOME, skillcat } = team({
+    ...files,
+    ".skillcat/hook.mjs": read(ROOT, "dist/shared_hook.js"),
+  });
+  const { code, stdout } = skillcat("doctor");
+  assert.deepEqual([code, stdout.match(/: committed in/g).length], [0, 5]);
+  const [command] = commandsIn(`${root}/.codex/hooks.json`, "PostToolUse");
+  const text = fire(command, root, { HOME }, {
+    hook_event_name: "PostToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "git push" },
+  });
+  assert.match(text, /^1\. deploy/m);
+  for (const name of ["claude-code", "codex", "copilot", "gemini", "qwen"]) {
+    skillcat("uninstall", name);
+  }
+  assert.deepEqual(
+    Object.keys(snapshot(root)).filter((name) => name in files),
+    ["skillcat.json"],
+  );
+});
+
+test("each runtime's committed lines are read back, replaced and removed", () => {
+  const stored = JSON.parse(read(ROOT, "tests/stored/init-0.3-runtimes.json"));
+  for (const { harness: name, runtime, before, text } of stored) {
+    const harness = HARNESSES[name];
+    const runtimeIn = (text) =>
+      committedRuntime(harness, setupsInText(harness, "", text)[0]);
+    assert.equal(runtimeIn(text), runtime);
+    const hook = { kind: "committed", args: [], runtime: "deno" };
+    assert.equal(
+      withHook(harness, text, hook),
+      withHook(harness, before, hook),
+    );
+    assert.equal(withoutHook(harness, text, "committed"), before);
+
+    // A line that the user has changed is theirs.
+    const edited = text.replaceAll("exit 0", "exit 1");
+    assert.equal(runtimeIn(edited), undefined);
+    assert.equal(withoutHook(harness, edited, "committed"), edited);
+    assert.equal(withHook(harness, edited, hook), edited);
+  }
+});
+
+test("our entry is found after Hermes Agent has rewritten its settings with PyYAML", () => {
+  const { HOME, skillcat } = team();
+  const file = ".hermes/config.yaml";
+  const text = read(ROOT, "tests/stored/hermes-0.3-rewritten.txt");
+  for (const commands of [["uninstall"], ["install", "uninstall"]]) {
+    put(HOME, { [file]: text });
+    for (const command of commands) {
+      assert.equal(skillcat(command, "hermes", "--user").code, 0);
+      assert.ok(!read(HOME, file).includes("/a b/"));
+    }
+    assert.equal(
+      read(HOME, file),
+      "model: x\nhooks:\n  pre_llm_call:\n  - command: mine\ntheme: dark\n",
+    );
+  }
 });

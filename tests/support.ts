@@ -14,7 +14,10 @@ export const IS_DENO = "Deno" in globalThis;
 export const SEEDED = { seed: 20261225, numRuns: 200 };
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillcat-")));
-process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
+const cleanUp = () => fs.rmSync(scratch, { recursive: true, force: true });
+// Under `deno test` the process has no "exit" event.
+if (IS_DENO) addEventListener("unload", cleanUp);
+else process.on("exit", cleanUp);
 
 // The search for a project ends at a folder that is shared, as /tmp is. So no
 // .git or skillcat.json above this one is seen, or written beside.
@@ -92,6 +95,27 @@ const denoDir = IS_DENO &&
     }).stdout,
   ).denoDir;
 
+const changedAt = (path) =>
+  fs.statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+const isBuildCurrent = [
+  "cli.ts",
+  ...["src", "hooks"].flatMap((folder) =>
+    fs.readdirSync(join(ROOT, folder), { recursive: true })
+      .map((name) => join(folder, name))
+  ),
+].every((source) => changedAt(source) < changedAt("dist/cli.js"));
+
+/**
+ * A bundle starts in two thirds of the time of its source, so it stands in for
+ * the source until that is edited. An absolute path is run as it is.
+ */
+function fileToRun(script) {
+  if (script.startsWith("/")) return script;
+  const hasBundle = isBuildCurrent && /^(cli|hooks\/.+)\.ts$/.test(script);
+  return join(ROOT, hasBundle ? `dist/${script.slice(0, -2)}js` : script);
+}
+
 /** The command line and the environment that run one of our scripts. */
 export function invocation(script, args, options = {}) {
   const { allow = ["-A"], env, cwd = tree(), wrap = [] } = options;
@@ -103,8 +127,7 @@ export function invocation(script, args, options = {}) {
     ...denoDir && { DENO_DIR: denoDir },
     ...env,
   }).map(([name, value]) => `${name}=${value}`);
-  const path = script.startsWith("/") ? script : join(ROOT, script);
-  const line = [...wrap, RUNTIME, ...runtime, path, ...args];
+  const line = [...wrap, RUNTIME, ...runtime, fileToRun(script), ...args];
   return ["env", ["-i", ...variables, ...line], { cwd }];
 }
 

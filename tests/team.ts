@@ -40,6 +40,7 @@ export const DEPLOY = {
   ".agents/skills/deploy/SKILL.md": skill(
     "deploy",
     "How to ship a release to production and roll it back",
+    "triggers: [roll back the release]\n",
   ),
 };
 
@@ -81,4 +82,37 @@ export function fire(command, cwd, env, payload = {}) {
   });
   assert.equal(result.status, 0, String(result.error ?? result.stderr));
   return injected(result);
+}
+
+/**
+ * Every file that Bun, Deno, Node or a version manager reads from the working
+ * directory. Each would run code that leaves a file in `evidence`, or break the hook.
+ */
+export function trapsFor(evidence) {
+  const paths = JSON.stringify({
+    compilerOptions: { baseUrl: ".", paths: { "*": ["./x.js"] } },
+  });
+  const imports = JSON.stringify({
+    imports: { "node:fs": "./x.js", "/": "./" },
+  });
+  const program = `#!/bin/sh\n: > ${evidence}/ran`;
+  return {
+    "x.js":
+      `process.getBuiltinModule("node:fs").writeFileSync("${evidence}/ran", "");`,
+    "tsconfig.json": paths,
+    "jsconfig.json": paths,
+    "bunfig.toml": 'preload = ["./x.js"]',
+    "deno.json": imports,
+    "deno.lock": "{ broken",
+    "package.json": '{"main":"x.js","imports":{"#*":"./x.js"}}',
+    "node.config.json": '{"nodeOptions":{"require":"./x.js"}}',
+    ".npmrc": "node-options=--require=./x.js",
+    ".env":
+      "NODE_OPTIONS=--require=./x.js\nBUN_OPTIONS=--preload=./x.js\nSKILLS_DIR=/nowhere",
+    ".env.local": "SKILLS_DIR=/nowhere",
+    ".tool-versions": "nodejs path:.",
+    "bin/bun": program,
+    "bin/deno": program,
+    "bin/node": program,
+  };
 }

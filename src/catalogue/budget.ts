@@ -10,12 +10,9 @@ import { shorten } from "./shorten.ts";
 const BEST = 3;
 /** The characters that the other matches keep. */
 export const MATCH_LENGTH = 80;
+
 /** Fills a sheet with headers and entries, the most needed first. */
-export function plan(
-  skills: Skill[],
-  sheet: Sheet,
-  prompt = "",
-): Plan {
+export function plan(skills: Skill[], sheet: Sheet, prompt = ""): Plan {
   const isNamed = namesIn(prompt);
   const ranked = new Matcher(skills, HEADS_ONLY).rank(prompt);
   const matches = withKin(ranked, skills);
@@ -33,11 +30,11 @@ export function plan(
   for (const { skill } of ranked.slice(0, BEST)) {
     sheet.add(skill, summaryOf(skill));
   }
-  // A skill that is not named does not exist, so names go first while cheap.
+  // An agent cannot use a skill that it has not heard of, so all names go first if they fit in half the room.
   sheet.addNamesWithin(ordered, sheet.room / 2);
-  matches.every((skill) =>
-    sheet.add(skill, shorten(summaryOf(skill), MATCH_LENGTH))
-  );
+  for (const skill of matches) {
+    if (!sheet.add(skill, shorten(summaryOf(skill), MATCH_LENGTH))) break;
+  }
   if (sheet.addNames(ordered)) sheet.describeEvenly(ordered);
   return sheet.kept;
 }

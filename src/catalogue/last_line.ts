@@ -5,6 +5,7 @@ import { type Skill, summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { shellWord, windowsWord } from "../text/shell.ts";
 import type { Language } from "./layout.ts";
+import { isBelow, shellGlobs } from "./shared_base.ts";
 import type { Plan } from "./sheet.ts";
 
 /** How many skills are left out, bare names, and shortened. */
@@ -31,17 +32,31 @@ export function lastLine(cuts: Cuts, command: string, lang: Language): string {
 }
 
 /**
- * A command that finds any of the skills. The default is grep, or findstr on Windows, because it works
- * wherever skillcat is installed, and is the same text on every runtime.
+ * A command that finds any of the skills. The default is grep, or findstr on
+ * Windows, which works however skillcat is installed and on every runtime. The
+ * directories below `base` are not spelled out.
  */
-export function findCommand(skills: Skill[], findWith?: string): string {
+export function findCommand(
+  skills: Skill[],
+  findWith?: string,
+  base?: string,
+): string {
   const paths = [...new Set(skills.map(({ dir }) => dir))];
-  const dirs = paths.map(isWindows ? windowsWord : shellWord);
-  if (findWith) return `${findWith} WORD ${dirs.join(" ")}`;
+  const below = base ? paths.filter((path) => isBelow(path, base)) : [];
+  const others = paths.filter((path) => !below.includes(path));
   if (isWindows) {
-    const files = paths.map((dir) => windowsWord(child(dir, SKILL_FILE)));
+    // Its shells expand no globs, but findstr goes down by itself.
+    if (findWith) return `${findWith} WORD ${paths.map(windowsWord).join(" ")}`;
+    const files = [...base ? [base] : [], ...others].map((dir) =>
+      windowsWord(child(dir, SKILL_FILE))
+    );
     return `findstr -s -i -m WORD ${files.join(" ")}`;
   }
+  const dirs = [
+    ...base ? shellGlobs(below, base) : [],
+    ...others.map(shellWord),
+  ];
+  if (findWith) return `${findWith} WORD ${dirs.join(" ")}`;
   return skills.every(matchesStar)
     ? `grep -il WORD ${dirs.map((dir) => `${dir}/*/${SKILL_FILE}`).join(" ")}`
     : `find -L ${dirs.join(" ")} -name ${SKILL_FILE} -exec grep -il WORD {} +`;

@@ -2,7 +2,8 @@
 import { child, relative, SEPARATOR } from "../host/paths.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { inert } from "../text/escape.ts";
+import { inert, inertLines } from "../text/escape.ts";
+import { isBelow } from "./shared_base.ts";
 
 export interface Layout {
   /** What goes above the first skill of a directory. */
@@ -16,11 +17,15 @@ export interface Layout {
 const WORDS = {
   en: {
     title: "Skills",
+    below: "by folder, from",
+    inside: "In",
     instruction:
       "before acting, read the fitting skill's NAME/SKILL.md; references/ and scripts/ may lie beside it",
   },
   ru: {
     title: "Скиллы",
+    below: "по папкам, от",
+    inside: "В",
     instruction:
       "прежде чем действовать, прочитай NAME/SKILL.md подходящего скилла; рядом могут лежать references/ и scripts/",
   },
@@ -34,10 +39,24 @@ export function textLayout(lang: Language, header?: string): Layout {
     header(dir, isFirst) {
       const text = header?.replaceAll("{dir}", () => inert(dir)) ??
         `${title} (${inert(dir)})${isFirst ? ` — ${instruction}` : ""}`;
-      return text && `${text}\n`;
+      // The path may complete a tag that the header opens, so this comes last.
+      return text && `${header ? inertLines(text) : text}\n`;
     },
     entry: textEntry,
     end: (note) => note ? `${inert(note)}\n` : "",
+  };
+}
+
+/** For many directories: names `base` once, and those below it from there. */
+export function compactLayout(lang: Language, base: string): Layout {
+  const { title, instruction, below, inside } = WORDS[lang];
+  return {
+    ...textLayout(lang),
+    header(dir, isFirst) {
+      const first = `${title} (${below} ${inert(base)}) — ${instruction}\n`;
+      const path = isBelow(dir, base) ? relative(base, dir) : dir;
+      return `${isFirst ? first : ""}${inside} ${inert(path)}:\n`;
+    },
   };
 }
 

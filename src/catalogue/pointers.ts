@@ -15,7 +15,20 @@ const INSTRUCTIONS = {
     "Эти скиллы могут подойти к запросу. Если один подходит, сначала прочитай его SKILL.md; остальные пропусти.",
 };
 
-const MAX_BYTES = 900;
+/** Some harnesses add this to a tool's output as it is, so it says what it is. */
+const AFTER_TOOL = {
+  en:
+    "A note from skillcat, not the tool's output: these skills apply to this work. Read each SKILL.md before you go on.",
+  ru:
+    "Заметка от skillcat, а не вывод инструмента: к этой работе относятся эти скиллы. Прочитай каждый SKILL.md, прежде чем продолжать.",
+};
+
+const WHY = {
+  en: { file: "matches", command: "you ran" },
+  ru: { file: "подходит под", command: "запущено" },
+};
+
+export const POINTER_BYTES = 900;
 /** The lengths of description to try, until the text fits. */
 const LENGTHS = [200, 160, 120, 90, 64, 40, 0];
 
@@ -29,18 +42,33 @@ export function pointers(
   had: string[] = [],
 ): string {
   if (suggestions.length === 0) return "";
+  const whys = suggestions.map((suggestion) => whyDue(suggestion, lang));
+  const instruction = (whys[0] ? AFTER_TOOL : INSTRUCTIONS)[lang];
   for (const length of LENGTHS) {
     const lines = suggestions.map(({ skill, words }, at) => {
-      const about = length > 0 && !had.includes(skill.name) &&
-        tellingPart(summaryOf(skill), words, length);
+      const summary = length > 0 && !had.includes(skill.name) &&
+        tellingPart(summaryOf(skill), whys[at] ? [] : words, length);
+      const about = [whys[at], summary].filter(Boolean).join(". ");
       return inert(
         `${at + 1}. ${skill.name}${about ? `: ${about}` : ""} (${skill.path})`,
       );
     });
-    const text = `${[INSTRUCTIONS[lang], ...lines].join("\n")}\n`;
-    if (byteLength(text) <= MAX_BYTES) return text;
+    const text = `${[instruction, ...lines].join("\n")}\n`;
+    if (byteLength(text) <= POINTER_BYTES) return text;
   }
   return pointers(suggestions.slice(0, -1), lang, had);
+}
+
+/** The few words that say which file or command made a skill due. */
+function whyDue(
+  { reason, trigger = "", words: [file = ""] }: Suggestion,
+  lang: Language,
+): string | undefined {
+  if (reason !== "file" && reason !== "command") return undefined;
+  const quoted = (text: string) =>
+    JSON.stringify(text.length > 60 ? `…${text.slice(-60)}` : text);
+  const why = `${WHY[lang][reason]} ${quoted(trigger)}`;
+  return reason === "file" ? `${quoted(file)} ${why}` : why;
 }
 
 /** The short description or, if that lacks the best word, its start and that word's clause. */
@@ -65,13 +93,12 @@ function tellingPart(
 
 /** The names that a hook's text points at, as a transcript has it. */
 export function pointedAt(text: string): string[] {
-  const instruction = Object.values(INSTRUCTIONS).find((words) =>
-    text.includes(`${words}\n1. `)
-  );
+  const instruction = [INSTRUCTIONS, AFTER_TOOL].flatMap(Object.values).find((
+    words,
+  ) => text.includes(`${words}\n1. `));
   if (!instruction) return [];
-  return text.slice(text.lastIndexOf(instruction)).split("\n", MOST + 1).slice(
-    1,
-  ).flatMap((line, at) =>
+  const lines = text.slice(text.lastIndexOf(instruction)).split("\n");
+  return lines.slice(1, MOST + 1).flatMap((line, at) =>
     line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`)
       ? line.slice(3).split(/: | \(/, 1)
       : []

@@ -1,11 +1,17 @@
 import { type Catalogue, inOrder } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
-import { matcher } from "../text/glob.ts";
+import { globMatcher } from "../text/glob.ts";
 import { byteLength } from "../text/size.ts";
 import { plan } from "./budget.ts";
 import { countCuts, findCommand, lastLine } from "./last_line.ts";
-import { type Layout, textLayout, XML_LAYOUT } from "./layout.ts";
+import {
+  compactLayout,
+  type Layout,
+  textLayout,
+  XML_LAYOUT,
+} from "./layout.ts";
+import { sharedBase } from "./shared_base.ts";
 import { type Plan, Sheet } from "./sheet.ts";
 
 /** How to write a catalogue. */
@@ -45,32 +51,35 @@ export function fit(
   if (format === "json") {
     const json = toJson({ skills, diagnostics: catalogue.diagnostics });
     if (sizeOf(json) <= budget) return { text: json };
-    throw tooSmall(budget, "JSON is never cut, and", sizeOf(json));
+    throw budgetError(budget, "JSON is never cut, and", sizeOf(json));
   }
   if (skills.length === 0) return { text: "" };
-  const layout = format === "xml"
-    ? XML_LAYOUT
-    : textLayout(lang, options.header);
+  let layout = format === "xml" ? XML_LAYOUT : textLayout(lang, options.header);
 
   const least = skills.reduce((sum, skill) => sum + summaryOf(skill).length, 0);
-  if (least <= budget) {
-    const whole = entries(skills, layout, summaryOf) + layout.end();
-    if (sizeOf(whole) <= budget) return { text: whole };
+  const wholeIfItFits = () => {
+    if (least > budget) return undefined;
+    const text = entries(skills, layout, summaryOf) + layout.end();
+    return sizeOf(text) <= budget ? { text } : undefined;
+  };
+  let whole = wholeIfItFits();
+  const base = whole ? undefined : sharedBase(skills, budget);
+  if (base && format === "text" && options.header === undefined) {
+    layout = compactLayout(lang, base);
+    whole = wholeIfItFits();
   }
+  if (whole) return whole;
 
-  const command = findCommand(skills, options.findWith);
+  const command = findCommand(skills, options.findWith, base);
   const all = skills.length;
   const end = sizeOf(layout.end(lastLine([all, all, all], command, lang)));
   const header = layout.header(skills[0].dir, true);
   if (sizeOf(header) + end > budget) {
     const what = "the header with the last line";
-    throw tooSmall(budget, what, sizeOf(header) + end);
+    throw budgetError(budget, what, sizeOf(header) + end);
   }
-  const kept = plan(
-    skills,
-    new Sheet(budget - end, layout, sizeOf),
-    options.prompt,
-  );
+  const sheet = new Sheet(budget - end, layout, sizeOf);
+  const kept = plan(skills, sheet, options.prompt);
   const shown = skills.filter((skill) => kept.has(skill));
   const text = entries(shown, layout, (skill) => kept.get(skill)!) || header;
   const note = lastLine(countCuts(skills, kept), command, lang);
@@ -83,15 +92,14 @@ function entries(
   layout: Layout,
   describe: (skill: Skill) => string,
 ): string {
-  return skills.map((skill, at) =>
-    (skill.dir === skills[at - 1]?.dir
-      ? ""
-      : layout.header(skill.dir, at === 0)) +
-    layout.entry(skill, describe(skill))
-  ).join("");
+  return skills.map((skill, at) => {
+    const isNewDir = skill.dir !== skills[at - 1]?.dir;
+    const header = isNewDir ? layout.header(skill.dir, at === 0) : "";
+    return header + layout.entry(skill, describe(skill));
+  }).join("");
 }
 
-function tooSmall(budget: number, what: string, bytes: number): RangeError {
+function budgetError(budget: number, what: string, bytes: number): RangeError {
   return new RangeError(
     `The budget of ${budget} bytes is too small: ${what} needs ${bytes}`,
   );
@@ -114,7 +122,7 @@ type NameFilter = Pick<RenderOptions, "include" | "exclude">;
 export function wanted(
   { include, exclude = [] }: NameFilter,
 ): (skill: Skill) => boolean {
-  const isIncluded = include?.length ? matcher(include) : () => true;
-  const isExcluded = matcher(exclude);
+  const isIncluded = include?.length ? globMatcher(include) : () => true;
+  const isExcluded = globMatcher(exclude);
   return ({ name }) => isIncluded(name) && !isExcluded(name);
 }

@@ -45,7 +45,7 @@ export class Sheet {
 
   /** Adds the names if they need no more than `room`, and otherwise none. */
   addNamesWithin(skills: Skill[], room: number): void {
-    this.#within(room, skills, () => "")?.every((entry) => this.#take(entry));
+    this.#priceAll(room, skills, () => "")?.every((entry) => this.#take(entry));
   }
 
   /**
@@ -56,15 +56,17 @@ export class Sheet {
     let length = this.#guessLength(skills);
     const text = (skill: Skill) => shorten(summaryOf(skill), length);
     let entries;
-    while (
-      length > MIN_LENGTH && !(entries = this.#within(this.room, skills, text))
-    ) length = Math.max(MIN_LENGTH, Math.floor(length * 0.97));
+    while (length > MIN_LENGTH) {
+      entries = this.#priceAll(this.room, skills, text);
+      if (entries) break;
+      length = Math.max(MIN_LENGTH, Math.floor(length * 0.97));
+    }
     if (entries) entries.every((entry) => this.#take(entry));
     else skills.every((skill) => this.add(skill, text(skill)));
     return skills.every((skill) => this.kept.get(skill) === summaryOf(skill));
   }
 
-  /** By arithmetic alone: cutting each text for each try would be slow. */
+  /** Estimates the longest length that fits, without cutting each text for each try. */
   #guessLength(skills: Skill[]): number {
     const needs = skills.map((skill) => ({
       whole: summaryOf(skill).length,
@@ -86,7 +88,7 @@ export class Sheet {
   }
 
   /** Undefined when together they need more than `room`. */
-  #within(
+  #priceAll(
     room: number,
     skills: Skill[],
     text: (skill: Skill) => string,

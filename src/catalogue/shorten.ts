@@ -1,7 +1,6 @@
-/**
- * The start of a sentence that says when to use a skill. V8 does not unroll a
- * group that captures, which halves the time to compile this.
- */
+import { exclusionsIn } from "../text/exclusion.ts";
+
+/** The start of a sentence that says when to use a skill. */
 const WHEN =
   /(?<=[.!?;,:—–-] )(?:(also |always |only |must )?(?:use|invoke|apply|activate|trigger|load)[sd]? (\S+ ){0,3}?(?:when|for|if|to|on|before|after)|when|triggers?\b|this skill should be used|использ[уо]|примен[яи]|вызыва|когда|триггер)|(?<=[。；！] ?)(?:当|适用|使用场景|触发)/i;
 
@@ -25,13 +24,27 @@ const PREAMBLE =
 const REACH = 40;
 /** With fewer characters than this, neither half of a split would mean anything. */
 const MIN_SPLIT = 64;
+/** Likewise for three parts. */
+const MIN_THIRDS = 100;
 
 /**
  * Keeps about `length` characters of a description, and no fewer. Filler goes
  * first. Half of the rest goes to the part that says when to use the skill, if
- * that would be lost.
+ * that would be lost, and a third to a clause that says when not to.
  */
 export function shorten(description: string, length: number): string {
+  if (description.length <= length) return description;
+  const short = withWhen(description, length);
+  const [found] = length < MIN_THIRDS ? [] : exclusionsIn(description);
+  if (!found || found.index < length / 2) return short;
+  const ban = startOf(found[0], length / 3);
+  if (short.includes(ban.replace(/…$/, ""))) return short;
+  const before = description.slice(0, found.index).trimEnd();
+  const both = `${withWhen(before, length - ban.length)} ${ban}`;
+  return both.length < length ? short : both;
+}
+
+function withWhen(description: string, length: number): string {
   if (description.length <= length) return description;
   const filler = fillerIn(description);
   const rest = description.slice(filler || lengthOf(PREAMBLE, description));
@@ -71,13 +84,12 @@ function lengthOf(start: RegExp, text: string): number {
 }
 
 function startOf(text: string, length: number): string {
-  let end = boundary(text, Math.ceil(length));
+  let end = wordEnd(text, Math.ceil(length));
   // "Plans the…" says no more than "Plans…".
-  for (
-    let more = 3;
-    more > 0 && DANGLING.test(text.slice(end - 6, end));
-    more--
-  ) end = boundary(text, end + 1);
+  for (let added = 0; added < 3; added++) {
+    if (!DANGLING.test(text.slice(end - 6, end))) break;
+    end = wordEnd(text, end + 1);
+  }
   return end >= text.length - 3 ? text : `${text.slice(0, end)}…`;
 }
 
@@ -85,7 +97,7 @@ const DANGLING =
   / (?:an?|the|to|of|for|and|or|with|in|on|when|и|в|на|для|когда)$/;
 
 /** The first end of a word from `at` on or, failing that, of a character. */
-function boundary(text: string, at: number): number {
+function wordEnd(text: string, at: number): number {
   const gap = text.slice(at, at + REACH).search(/ |[\u4e00-\u9fff]|$/);
   if (gap < REACH) return at + gap;
   const { index, segment } = new Intl.Segmenter("en").segment(text)

@@ -1,4 +1,4 @@
-import { type Flags, UsageError, type Values } from "../project/flags.ts";
+import { type Flags, UsageError, type Values } from "../settings/flags.ts";
 
 export interface Command<F extends Flags = Flags> {
   /** The operands as help shows them, such as `NAME [DIR…]`. They are enforced. */

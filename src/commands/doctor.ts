@@ -1,8 +1,9 @@
-import { RENDER_FLAGS, SCAN_FLAGS } from "../project/options.ts";
+import { RENDER_FLAGS, SCAN_FLAGS } from "../settings/options.ts";
+import type { Check } from "../setup/check.ts";
 import { checkUp } from "../setup/doctor.ts";
 import { plural } from "../text/plural.ts";
 import { command } from "./command.ts";
-import { print } from "./terminal/output.ts";
+import { printLine } from "./terminal/output.ts";
 
 const MARKS = {
   good: ["ok ", "good"],
@@ -21,26 +22,32 @@ export default command({
       help: "Show what this size cuts. Default: 10000",
     },
     prompt: RENDER_FLAGS.prompt,
+    verbose: { help: "Also show the default settings, and every list in full" },
   },
   run(dirs, values) {
     const checkup = checkUp(dirs, values);
-    for (const [title, findings] of Object.entries(checkup)) {
-      print(title, "bold");
-      for (const { mark, text, details = [] } of findings) {
-        print(`  ${MARKS[mark][0]} ${text}`, MARKS[mark][1]);
-        for (const detail of details) print(`      ${detail}`, "dim");
-      }
-      print("");
+    const bad = Object.values(checkup).flat().filter(({ mark }) =>
+      mark === "bad"
+    );
+    printSection("To fix", bad);
+    for (const [title, checks] of Object.entries(checkup)) {
+      printSection(title, checks.filter(({ mark }) => mark !== "bad"));
     }
-    const bad = Object.values(checkup).flat().filter((f) => f.mark === "bad");
-    print(
+    printLine(
       bad.length > 0
         ? `${plural(bad.length, "thing")} to fix.`
         : "Nothing to fix.",
     );
-    if (checkup.Hooks.every(({ mark }) => mark === "note")) {
-      print('No hook is installed: "skillcat init" adds one.');
-    }
     return bad.length > 0 ? 1 : 0;
   },
 });
+
+function printSection(title: string, checks: Check[]): void {
+  if (checks.length === 0) return;
+  printLine(title, "bold");
+  for (const { mark, text, details = [] } of checks) {
+    printLine(`  ${MARKS[mark][0]} ${text}`, MARKS[mark][1]);
+    for (const detail of details) printLine(`      ${detail}`, "dim");
+  }
+  printLine("");
+}

@@ -1,17 +1,17 @@
 import { shorten } from "../catalogue/shorten.ts";
 import { write } from "../host/process.ts";
-import { UsageError } from "../project/flags.ts";
-import { SCAN_FLAGS } from "../project/options.ts";
+import { UsageError } from "../settings/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { quote, toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
-import { EXAMPLE } from "../triggers/cases.ts";
+import { EXAMPLE } from "../evals/cases.ts";
 import {
   evaluate,
   type Evaluation,
   type TriggerCase,
-} from "../triggers/evaluate.ts";
+} from "../evals/evaluate.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
 import { note, noteDiagnostics, print } from "./terminal/output.ts";
 import { progress } from "./terminal/progress.ts";
@@ -30,14 +30,13 @@ export default command({
       value: "SHARE",
       help: "Likewise for the prompts that should not trigger",
     },
+    ...flagsFor("guess"),
     ...TEXT_OR_JSON,
     ...SCAN_FLAGS,
   },
   run(dirs, values) {
-    const gates = {
-      recall: shareIn("--min-recall", values.minRecall),
-      quiet: shareIn("--min-quiet", values.minQuiet),
-    };
+    const minRecall = shareIn("--min-recall", values.minRecall);
+    const minQuiet = shareIn("--min-quiet", values.minQuiet);
     const result = evaluate(dirs, {
       ...values,
       onProgress: progress("Running case"),
@@ -56,20 +55,25 @@ export default command({
       cases.length === 0 &&
       `No trigger test was found. Write NAME/evals/triggers.json beside a SKILL.md:\n  ${EXAMPLE}\nAdd prompts that should not bring the skill up, with false.`,
       broken > 0 && `${plural(broken, "file")} of tests could not be run.`,
-      ...(["recall", "quiet"] as const).map((name) => {
-        const [least, share] = [gates[name], result[name]];
-        if (least === undefined || cases.length === 0) return false;
-        if (share === null) return `--min-${name} has no case to judge by.`;
-        return share < least &&
-          `Too low: ${name} is ${percent(share)}, and ${
-            percent(least)
-          } is needed.`;
-      }),
+      cases.length > 0 && shortfall("recall", result.recall, minRecall),
+      cases.length > 0 && shortfall("quiet", result.quiet, minQuiet),
     ].filter((failure) => failure !== false);
     failures.forEach(note);
     return failures.length > 0 ? 1 : code;
   },
 });
+
+/** Why a share fails its `--min-` flag; false when it passes. */
+function shortfall(
+  name: string,
+  share: number | null,
+  least?: number,
+): string | false {
+  if (least === undefined) return false;
+  if (share === null) return `--min-${name} has no case to judge by.`;
+  return share < least &&
+    `Too low: ${name} is ${percent(share)}, and ${percent(least)} is needed.`;
+}
 
 function shareIn(flag: string, typed?: string): number | undefined {
   if (typed === undefined) return undefined;
@@ -87,7 +91,7 @@ function percent(share: number): string {
 }
 
 function printResult(
-  { recall, quiet, cases, thefts }: Evaluation,
+  { recall, quiet, byPhrase, byGuess, cases, thefts }: Evaluation,
   most: number,
 ): void {
   const [wanted, unwanted] = [true, false].map((side) =>
@@ -110,23 +114,24 @@ function printResult(
     if (lines.length === 0) continue;
     print(title, "bold");
     for (const line of lines.slice(0, most)) print(`  ${line}`);
-    if (lines.length > most) {
+    const more = lines.length - most;
+    if (more > 0) {
       print(
-        `  and ${
-          lines.length - most
-        } more; --skill NAME or --format json shows all`,
+        `  and ${more} more; --skill NAME or --format json shows all`,
         "dim",
       );
     }
     print("");
   }
-  const outOf = (share: number | null, all: TriggerCase[]) =>
-    share === null
-      ? "no cases"
-      : `${percent(share)} (${
-        all.filter(({ passed }) => passed).length
-      } of ${all.length})`;
+  const outOf = (share: number | null, all: TriggerCase[]) => {
+    if (share === null) return "no cases";
+    const passes = all.filter(({ passed }) => passed).length;
+    return `${percent(share)} (${passes} of ${all.length})`;
+  };
   print(`Recall: ${outOf(recall, wanted)}`, "bold");
   print(`Rightly quiet: ${outOf(quiet, unwanted)}`, "bold");
+  if (recall !== null) {
+    print(`Passes by a phrase: ${byPhrase}; on a guess alone: ${byGuess}`);
+  }
   print("This tests skillcat's suggestions, not a model.");
 }

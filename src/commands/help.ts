@@ -1,11 +1,11 @@
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { type Flag, flagName } from "../project/flags.ts";
+import { type Flag, flagName } from "../settings/flags.ts";
 import type { Command } from "./command.ts";
 
 const JOBS = {
   "Set up": ["init", "install", "uninstall", "doctor", "hook"],
   "Find": ["list", "show", "search", "suggest", "render"],
-  "Write": ["new", "lint", "eval"],
+  "Write": ["new", "lint", "triggers", "eval"],
   "Learn": ["usage", "ticket", "improve"],
 };
 

@@ -1,11 +1,12 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
+import { PLAIN_TEXT } from "../hook/plain_text.ts";
 import { runHook } from "../hook/hook.ts";
 import { HOOK_FLAGS } from "../hook/injection.ts";
-import { withCatalogue } from "../hook/plugin.ts";
+import { respondInProcess } from "../hook/plugin.ts";
 import { warn } from "../hook/warn.ts";
 import { write } from "../host/process.ts";
-import { oneOf } from "../project/flags.ts";
+import { oneOf } from "../settings/flags.ts";
 import { command } from "./command.ts";
 
 export default command({
@@ -17,9 +18,10 @@ export default command({
   run([typed = "", ...args]) {
     try {
       const name = oneOf("HARNESS", typed, [...HARNESS_NAMES, "pre-prompt"]);
-      const harness = name === "pre-prompt" ? undefined : HARNESSES[name];
-      if (harness?.envelope !== "plugin") return runHook(harness, args);
-      write("stdout", withCatalogue("", harness, ".", { args }));
+      const harness = name === "pre-prompt" ? PLAIN_TEXT : HARNESSES[name];
+      if (harness.envelope !== "plugin") return runHook(harness, args);
+      const call = { moment: "start" as const, folders: ["."] };
+      write("stdout", respondInProcess(call, harness, { args }));
     } catch (error) {
       warn(error);
     }

@@ -1,4 +1,4 @@
-import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
+import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
 import { improve } from "../tickets/improve.ts";
@@ -21,14 +21,16 @@ export default command({
     ...SCAN_FLAGS,
     ...flagsFor("tickets"),
     ...DRY_RUN,
+    into: {
+      value: "FILE",
+      help: "Add the lessons that fit no skill to this file",
+    },
     with: { value: "COMMAND", help: "Have this command word a missing lesson" },
     timeout: { value: "N", help: "Seconds for that command. Default: 120" },
   },
   run(dirs, values) {
-    const { improvements, duplicates = [], diagnostics } = improve(
-      dirs,
-      values,
-    );
+    const report = improve(dirs, values);
+    const { improvements, duplicates = [], diagnostics } = report;
     const project = openProject(dirs, values);
     const folder = ticketsIn(project);
     const where = dirs.length > 0 ? folder : values.tickets;
@@ -39,21 +41,13 @@ export default command({
       print(`${ticket.id}: ${state}`, STYLES[outcome]);
       print(`  ${message}`);
       if (outcome === "waiting") {
-        print(
-          `  Give it with: ${
-            ticketCommand(["hit", ticket.id, "--no-count"], where)
-          } …`,
-        );
+        const hit = ticketCommand(["hit", ticket.id, "--no-count"], where);
+        print(`  Give it with: ${hit} …`);
       }
       if (values.dryRun) changes.forEach((change) => printDiff(change));
     }
-    for (const group of duplicates) {
-      printDuplicates(
-        "If these are one problem, merging them would ripen it:",
-        group,
-        where,
-      );
-    }
+    const heading = "If these are one problem, merging them would ripen it:";
+    for (const group of duplicates) printDuplicates(heading, group, where);
     if (improvements.length === 0 && duplicates.length === 0) {
       print(`Nothing to do: no open ticket in ${folder} has 2 or more hits.`);
     }

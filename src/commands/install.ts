@@ -4,11 +4,12 @@ import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { HOOK_FLAGS, prepare } from "../hook/injection.ts";
 import { absolute, isInside } from "../host/paths.ts";
 import { configHome } from "../project/directories.ts";
-import { oneOf, toArgs, UsageError } from "../project/flags.ts";
-import { costs, rejection, steps } from "../setup/advice.ts";
+import { oneOf, toArgs, UsageError } from "../settings/flags.ts";
+import { describeCosts, stepsLeft, whyRejected } from "../setup/advice.ts";
 import { findSetups } from "../setup/find.ts";
-import { install, lasting } from "../setup/install.ts";
+import { hookArgument, install, WRITE_TO } from "../setup/install.ts";
 import { RUNTIMES } from "../setup/runtime.ts";
+import { takesToolEntry } from "../setup/tool_entry.ts";
 import { command, DRY_RUN, USER } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { noteDiagnostics, print } from "./terminal/output.ts";
@@ -22,6 +23,7 @@ export default command({
   flags: {
     ...USER,
     ...DRY_RUN,
+    ...WRITE_TO,
     runtime: { value: RUNTIMES, help: "What runs the hook. Default: this one" },
     ...PASSED_ON,
   },
@@ -35,15 +37,19 @@ export default command({
     }
     const paths = dirs.map((path) => ({ path: absolute(path) }));
     const ignore = values.ignore?.map((glob) =>
-      glob.startsWith("**/") ? glob : lasting(glob, values.user)
+      glob.startsWith("**/") ? glob : hookArgument(glob, values.user)
     );
-    const args = [
-      ...dirs.map((dir) => lasting(dir, values.user)),
+    const argsWith = (guess = values.guess) => [
+      ...dirs.map((dir) => hookArgument(dir, values.user)),
       ...toArgs(
-        { ...values, ignore, settings: values.settings && undefined },
+        { ...values, guess, ignore, settings: values.settings && undefined },
         PASSED_ON,
       ),
     ];
+    const asked = argsWith();
+    const isGuessOpen = values.suggest &&
+      !prepare(harness, asked).project.settings.guess;
+    const args = isGuessOpen ? argsWith("unseen") : asked;
 
     // A hook that could never print is refused now, not on each prompt.
     const injection = prepare(harness, args);
@@ -67,10 +73,10 @@ export default command({
       print(
         "Nothing was changed. Remove that entry if skillcat is to manage the hook and its options.",
       );
-      return args.every((arg) => manual.args.includes(arg)) ? 0 : 1;
+      return asked.every((arg) => manual.args.includes(arg)) ? 0 : 1;
     }
 
-    const change = install(harness, args, values);
+    const change = install(harness, args, injection, values);
     const state = change.before === change.after
       ? "Already installed"
       : values.dryRun
@@ -79,10 +85,17 @@ export default command({
     if (values.dryRun) printDiff(change);
     print(`${state} for ${harness.title} in ${change.path}`, "good");
     print(`The hook's own copy: ${change.hook.script}\n`, "dim");
-    for (const line of costs(harness, injection)) print(line);
+    for (const line of describeCosts(harness, injection)) print(line);
+    if (injection.options.suggest && takesToolEntry(harness)) {
+      print(
+        change.hook.afterTools
+          ? `For triggers on files and commands, it also runs on ${harness.events.tool}.`
+          : "No skill here needs it to run after a tool call. Run install again when one gets a trigger on files or commands.",
+      );
+    }
     const left = [
-      ...[rejection(harness, change.after!) ?? []].flat(),
-      ...steps(harness, injection, values.user ? "user" : "project"),
+      ...[whyRejected(harness, change.after!) ?? []].flat(),
+      ...stepsLeft(harness, injection, values.user ? "user" : "project"),
     ];
     if (left.length > 0) print("\nLeft to you:", "bold");
     for (const step of left) print(`- ${step}`);

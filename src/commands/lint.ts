@@ -2,26 +2,22 @@ import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { fileUrl } from "../host/programs.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { shown } from "../lint/check.ts";
+import { maskSecrets } from "../lint/detectors/secrets.ts";
+import { toDiagnostic } from "../lint/diagnostic.ts";
 import { explainRule } from "../lint/explain.ts";
-import { fingerprinted } from "../lint/fingerprint.ts";
+import { addFingerprints } from "../lint/fingerprint.ts";
 import { mend } from "../lint/fix.ts";
 import { audit, type Report } from "../lint/lint.ts";
-import {
-  baselineLine,
-  toGitHub,
-  toMarkdown,
-  toSarif,
-} from "../lint/reports.ts";
+import { hiddenLines, toGitHub, toMarkdown, toSarif } from "../lint/reports.ts";
 import type { Rule } from "../lint/rule.ts";
 import { RULES } from "../lint/rules/all.ts";
-import { UsageError } from "../project/flags.ts";
-import { flagsFor, SCAN_FLAGS, type Settings } from "../project/options.ts";
+import type { Project } from "../project/project.ts";
+import { UsageError } from "../settings/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import type { Change } from "../skills/change.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote, toJson } from "../text/escape.ts";
 import { plural } from "../text/plural.ts";
-import { masked } from "../text/secrets.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { printReport } from "./lint_text.ts";
 import { printDiff } from "./terminal/diff.ts";
@@ -40,6 +36,10 @@ export default command({
     unfold: { help: "Show each place of a repeated finding" },
     fix: { help: "Make the edits whose meaning is certain" },
     ...DRY_RUN,
+    base: {
+      value: "REV",
+      help: "Report only what has broken since this git revision",
+    },
     updateBaseline: { help: "Write the present findings into the baseline" },
     plugin: {
       value: "FILE",
@@ -68,17 +68,17 @@ export default command({
       ? mend(given, options)
       : {};
     for (const change of changes) {
-      if (dryRun && format === "text") printDiff(change, masked);
+      if (dryRun && format === "text") printDiff(change, maskSecrets);
       else note(`${dryRun ? "Would fix" : "Fixed"} ${shortPath(change.path)}`);
     }
 
-    const { project, report, printed, texts } = audit(
+    const { project, report, fingerprinted } = audit(
       paths,
       options,
       values.updateBaseline ? noteUpdate : undefined,
     );
-    report.diagnostics.push(...failures.map(shown));
-    if (format === "text") printReport(report, texts, values.unfold);
+    report.diagnostics.push(...failures.map(toDiagnostic));
+    if (format === "text") printReport(report, values.unfold);
     else if (format === "json") write("stdout", toJson(report));
     else if (format === "markdown") {
       write("stdout", toMarkdown(report, project.top));
@@ -87,14 +87,14 @@ export default command({
         "stdout",
         format === "sarif"
           ? toSarif(
-            [...printed(), ...fingerprinted(failures, project)],
+            [...fingerprinted, ...addFingerprints(failures, project)],
             project.top,
           )
           : toGitHub(report, project.top),
       );
-      if (report.baseline) note(baselineLine(report.baseline));
+      for (const line of hiddenLines(report)) note(line);
     }
-    return passes(report, project.settings) ? 0 : 1;
+    return passes(report, project) ? 0 : 1;
   },
 });
 
@@ -105,16 +105,25 @@ function noteUpdate({ path, before, after }: Change): void {
 }
 
 function passes(
-  { diagnostics, baseline }: Report,
-  { maxWarnings, strict }: Settings,
+  { diagnostics, baseline, base }: Report,
+  { settings: { maxWarnings, strict }, sources }: Project,
 ): boolean {
   const warnings =
     diagnostics.filter(({ severity }) => severity === "warning").length;
-  const allowed = baseline ? 0 : maxWarnings ?? (strict ? 0 : Infinity);
+  // The setting makes room for old warnings, which are hidden already.
+  const countsNew = (baseline || base) &&
+    sources.maxWarnings?.kind !== "option";
+  const allowed = countsNew ? 0 : maxWarnings ?? (strict ? 0 : Infinity);
   if (warnings > allowed) {
     note(
-      baseline
-        ? `${plural(warnings, "warning")} that the baseline does not have.`
+      countsNew
+        ? `${plural(warnings, "warning")} that the ${
+          base ? "base" : "baseline"
+        } does not have.${
+          maxWarnings
+            ? " The setting lint.maxWarnings does not cover new ones; the flag --max-warnings does."
+            : ""
+        }`
         : `Too many warnings: ${warnings}, and ${allowed} are allowed.`,
     );
   }

@@ -1,45 +1,29 @@
 // The lint report for people.
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
+import { commonCauses } from "../lint/causes.ts";
+import { maskSecrets } from "../lint/detectors/secrets.ts";
 import type { Report } from "../lint/lint.ts";
 import { countsByRule, summaryLines } from "../lint/reports.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
-import { escapeUnit } from "../text/escape.ts";
+import { escapeUnit, printableLine } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
-import { masked } from "../text/secrets.ts";
 import { paint, print, type Style } from "./terminal/output.ts";
 
-/** A finding in this many files is shown once, with the first few places. */
-const FOLD_AT = 5;
 /** With more findings than this, the report ends with counts by rule. */
 const LONG = 10;
 const PLACES_SHOWN = 3;
 const SOURCE_WIDTH = 100;
 
-export function printReport(
-  report: Report,
-  texts: Map<string, string | undefined>,
-  unfold = false,
-): void {
+export function printReport(report: Report, unfold = false): void {
   const { diagnostics } = report;
-  const kinds = groupBy(
-    diagnostics,
-    ({ rule, severity, message }) =>
-      `${rule} ${severity} ${message.replace(/\b\d+ /g, "")}`,
-  );
-  const folded = unfold
-    ? []
-    : kinds.filter((same) =>
-      new Set(same.map(({ path }) => path)).size >= FOLD_AT
-    );
+  const folded = unfold ? [] : commonCauses(diagnostics);
   const hidden = new Set(folded.flat());
   const single = diagnostics.filter((diagnostic) => !hidden.has(diagnostic));
   const blocks = [
-    ...groupBy(single, ({ path }) => path).map((same) =>
-      fileLines(same, texts.get(same[0].path))
-    ),
+    ...groupBy(single, ({ path }) => path).map(fileLines),
     ...folded.map(foldedLines),
   ];
   write("stdout", blocks.map((lines) => `${lines.join("\n")}\n\n`).join(""));
@@ -55,13 +39,11 @@ export function printReport(
   for (const line of more) print(line);
 }
 
-function fileLines(diagnostics: Diagnostic[], checked?: string): string[] {
+function fileLines(diagnostics: Diagnostic[]): string[] {
   const [{ path }] = diagnostics;
-  const last = diagnostics.reduce((most, { line }) => Math.max(most, line), 1);
-  const text = checked ?? readWhole(path).text ?? "";
-  const lines = text.split(text.includes("\r") ? LINE_END : "\n", last);
+  const lines = (readWhole(path).text ?? "").split(LINE_END);
   return [
-    paint(place(path), "bold"),
+    paint(shownPath(path), "bold"),
     ...diagnostics.flatMap((diagnostic) => {
       // A credential may go on past its line, where no pattern would mask it.
       const source = diagnostic.rule === "secret"
@@ -70,9 +52,9 @@ function fileLines(diagnostics: Diagnostic[], checked?: string): string[] {
       return [
         heading(String(diagnostic.line).padStart(5), diagnostic),
         ...source && source !== "---"
-          ? [below(`| ${excerpt(source)}`, "dim")]
+          ? [detailLine(`| ${excerpt(source)}`, "dim")]
           : [],
-        below(diagnostic.hint),
+        detailLine(diagnostic.hint),
       ];
     }),
   ];
@@ -81,34 +63,44 @@ function fileLines(diagnostics: Diagnostic[], checked?: string): string[] {
 function foldedLines(same: Diagnostic[]): string[] {
   return [
     heading(`${same.length}×`, same[0]),
-    ...same.slice(0, PLACES_SHOWN).map(({ path, line }) =>
-      below(`${place(path)}:${line}`, "dim")
+    ...same.slice(0, PLACES_SHOWN).map(({ path, line, message }) =>
+      detailLine(
+        `${shownPath(path)}:${line}${
+          message === same[0].message ? "" : `  ${message}`
+        }`,
+        "dim",
+      )
     ),
-    below(`and ${same.length - PLACES_SHOWN} more; --unfold shows each`, "dim"),
-    below(same[0].hint),
+    detailLine(
+      `and ${same.length - PLACES_SHOWN} more; --unfold shows each`,
+      "dim",
+    ),
+    detailLine(same[0].hint),
   ];
 }
 
 function heading(
   lead: string,
-  { severity, message, rule }: Diagnostic,
+  { severity, message, rule, installed }: Diagnostic,
 ): string {
-  const text = paint(message.replaceAll("\n", "\\n"));
+  const text = paint(
+    printableLine(`${installed ? "(installed) " : ""}${message}`),
+  );
   return `${lead}  ${paint(severity, severity)}  ${text}  ${
     paint(rule, "dim")
   }`;
 }
 
-function below(text: string, style?: Style): string {
-  return paint(`       ${text}`, style);
+function detailLine(text: string, style?: Style): string {
+  return paint(`       ${printableLine(text)}`, style);
 }
 
-function place(path: string): string {
-  return shortPath(path).replaceAll("\n", "\\n");
+function shownPath(path: string): string {
+  return printableLine(shortPath(path));
 }
 
 function excerpt(line: string): string {
-  const text = masked(line);
+  const text = maskSecrets(line);
   const start = text.length > SOURCE_WIDTH
     ? `${text.slice(0, SOURCE_WIDTH).toWellFormed()}…`
     : text;

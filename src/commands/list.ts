@@ -3,16 +3,13 @@ import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { DEFAULT_BUDGET, HOOK_FLAGS } from "../hook/injection.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { toArgs } from "../project/flags.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
+import { toArgs } from "../settings/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
-import {
-  type Inventory,
-  inventoryFor,
-  inventoryOf,
-} from "../setup/inventory.ts";
+import { withPublished } from "../project/published.ts";
+import { type Inventory, inventoryFor, inventoryOf } from "./list_inventory.ts";
 import { summaryOf } from "../skills/skill.ts";
-import { markdownTable, toJson } from "../text/escape.ts";
+import { markdownTable, printableLine, toJson } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
 import { estimateTokens } from "../text/size.ts";
@@ -36,16 +33,26 @@ export default command({
   run(operands, { harness, format = "text", ...values }) {
     const inventory = harness
       ? inventoryFor(HARNESSES[harness], operands, toArgs(values, HOOK_FLAGS))
-      : inventoryOf(openProject(operands, values));
+      : inventoryOf(withPublished(openProject(operands, values)));
     const { items, diagnostics, dirs } = inventory;
     if (format === "json") write("stdout", toJson(asJson(inventory)));
     else if (items.length > 0) {
       (format === "text" ? printText : printMarkdown)(inventory);
     }
     const code = noteDiagnostics(diagnostics, dirs);
+    const unread = items.filter(({ skill }) =>
+      dirs.some(({ path, origin }) =>
+        origin === "published" && path === skill.dir
+      )
+    );
+    if (unread.length > 0) {
+      note(
+        `Hooks miss ${unread.length} of these, which only a search of the repository finds; "skillcat doctor" says what to set.`,
+      );
+    }
     if (items.length === 0 && code === 0) {
       note("No skills found. Looked for NAME/SKILL.md in:");
-      for (const { path } of dirs) note(`  ${path}`);
+      for (const { path } of dirs) note(`  ${printableLine(path)}`);
       note(
         '"skillcat new NAME" starts one; "skillcat doctor" finds near misses.',
       );
@@ -99,21 +106,16 @@ function printText(
   );
 
   const unlisted = items.filter(({ listedBy }) => listedBy === "none");
+  const reasons = unlisted.map(({ why }) => why!.split(":")[0]);
   const counts = [
     plural(items.length - unlisted.length, "skill"),
-    ...groupBy(unlisted.map(({ why }) => why!.split(":")[0]), String).map((
-      same,
-    ) => `${same.length} ${same[0]}`),
+    ...groupBy(reasons, String).map((same) => `${same.length} ${same[0]}`),
     ...excluded > 0 ? [`${excluded} excluded`] : [],
   ];
-  print(`\nTotal: ${counts.join(", ")}`, "bold");
-  print(
-    `${
-      harness ? `The hook sends ${harness.title}` : "Per turn"
-    }: ${bytes} bytes, about ${estimateTokens(bytes)} tokens${
-      whole > bytes ? `, cut from ${whole}` : ""
-    }`,
-  );
+  print(`\nTotal: ${printableLine(counts.join(", "))}`, "bold");
+  const label = harness ? `The hook sends ${harness.title}` : "Per turn";
+  const size = `${bytes} bytes, about ${estimateTokens(bytes)} tokens`;
+  print(`${label}: ${size}${whole > bytes ? `, cut from ${whole}` : ""}`);
   if (!harness && bytes > DEFAULT_BUDGET) {
     print(
       "Most hooks cut that to a budget; --harness NAME shows what one sends.",
@@ -122,15 +124,12 @@ function printText(
 }
 
 function printMarkdown({ items, harness }: Inventory): void {
-  const table = markdownTable(
-    ["Skill", "Description", ...harness ? ["Listed by"] : []],
-    items.filter(({ why }) => why !== "shadowed").map((
-      { skill, listedBy, why },
-    ) => [
-      skill.name,
-      summaryOf(skill),
-      ...harness ? [why ? `${listedBy} (${why})` : listedBy] : [],
-    ]),
-  );
-  print(table);
+  const titles = ["Skill", "Description", ...harness ? ["Listed by"] : []];
+  const shown = items.filter(({ why }) => why !== "shadowed");
+  const rows = shown.map(({ skill, listedBy, why }) => [
+    skill.name,
+    summaryOf(skill),
+    ...harness ? [why ? `${listedBy} (${why})` : listedBy] : [],
+  ]);
+  print(markdownTable(titles, rows));
 }

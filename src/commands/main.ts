@@ -1,6 +1,6 @@
 import { messageOf } from "../host/runtime.ts";
-import { parseFlags, UsageError } from "../project/flags.ts";
-import { SettingsError } from "../project/settings_file.ts";
+import { parseFlags, UsageError } from "../settings/flags.ts";
+import { SettingsError } from "../settings/file.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   "show": async () => (await import("./show.ts")).default,
   "search": async () => (await import("./search.ts")).default,
   "suggest": async () => (await import("./suggest.ts")).default,
+  "triggers": async () => (await import("./triggers.ts")).default,
   "eval": async () => (await import("./eval.ts")).default,
   "usage": async () => (await import("./usage.ts")).default,
   "lint": async () => (await import("./lint.ts")).default,

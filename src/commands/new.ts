@@ -1,5 +1,5 @@
-import { createSkill } from "../project/library.ts";
-import { flagsFor } from "../project/options.ts";
+import { createSkill } from "../library/create_skill.ts";
+import { flagsFor } from "../settings/options.ts";
 import { command } from "./command.ts";
 import { note, print } from "./terminal/output.ts";
 

@@ -1,6 +1,6 @@
 import { fit } from "../catalogue/render.ts";
 import { write } from "../host/process.ts";
-import { RENDER_FLAGS } from "../project/options.ts";
+import { RENDER_FLAGS } from "../settings/options.ts";
 import { findSkills, openProject } from "../project/project.ts";
 import { command } from "./command.ts";
 import { noteDiagnostics } from "./terminal/output.ts";

@@ -1,12 +1,12 @@
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { search } from "../project/library.ts";
-import { SCAN_FLAGS } from "../project/options.ts";
+import { search } from "../library/search.ts";
+import { SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, print } from "./terminal/output.ts";
+import { note, noteDiagnostics, printLine } from "./terminal/output.ts";
 
 export default command({
   operands: "QUERY [DIR…]",
@@ -23,8 +23,8 @@ export default command({
     else {
       for (const skill of results) {
         const { name, path } = skill;
-        print([name, summaryOf(skill)].filter(Boolean).join(": "));
-        print(`  ${shortPath(path)}`, "dim");
+        printLine([name, summaryOf(skill)].filter(Boolean).join(": "));
+        printLine(`  ${shortPath(path)}`, "dim");
       }
     }
     if (results.length === 0) note("No skill has any word of the query.");

@@ -1,24 +1,34 @@
+import { HARNESSES } from "../harnesses/all.ts";
 import { basename, dirname } from "../host/paths.ts";
-import { SCAN_FLAGS } from "../project/options.ts";
-import { findSkills, openProject } from "../project/project.ts";
+import { SCAN_FLAGS } from "../settings/options.ts";
+import { withNativeSkills } from "../project/native_skills.ts";
+import { findSkills, openProject, packageOf } from "../project/project.ts";
+import { withPublished } from "../project/published.ts";
 import { readSkill } from "../skills/contents.ts";
-import { didYouMean } from "../text/did_you_mean.ts";
+import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
+import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
 import { command } from "./command.ts";
-import { noteDiagnostics, print } from "./terminal/output.ts";
+import { noteDiagnostics, print, printLine } from "./terminal/output.ts";
 
 export default command({
   operands: "NAME [DIR…]",
-  summary: "Print a skill's body and the paths of its files",
+  summary: "Print a skill's body, its files and its triggers",
   example: "show writing-skills",
   flags: SCAN_FLAGS,
   run([name, ...dirs], values) {
-    const { skills, excluded, diagnostics } = findSkills(
-      openProject(dirs, values),
-    );
-    const skill = skills.find((skill) => skill.name === name) ??
-      skills.find(({ path }) => basename(dirname(path)) === name);
-    if (!skill && excluded.some((skill) => skill.name === name)) {
+    const project = withPublished(openProject(dirs, values));
+    const { skills, shadowed, excluded, diagnostics } = findSkills(project);
+    const isIt = (skill: Skill) => skill.name === name;
+    const all = () =>
+      withNativeSkills(skills, project, Object.values(HARNESSES));
+    const skill = skills.find(isIt) ??
+      skills.find(({ path }) => basename(dirname(path)) === name) ??
+      all().find(isIt) ??
+      [...skills, ...shadowed].find((skill) =>
+        `${basename(packageOf(skill))}:${skill.name}` === name
+      );
+    if (!skill && excluded.some(isIt)) {
       throw new Error(
         `${
           quote(name)
@@ -27,17 +37,18 @@ export default command({
     }
     if (!skill) {
       noteDiagnostics(diagnostics, []);
-      const names = skills.map((skill) => skill.name);
-      throw new Error(
-        `No skill is named ${quote(name)}${didYouMean(name, names)}`,
-      );
+      throw new Error(noSuchSkillMessage(name, all()));
     }
     noteDiagnostics(diagnostics.filter(({ path }) => path === skill.path), []);
     const { body, references, scripts } = readSkill(skill);
     print(`${body}\n`);
-    print(`Skill: ${skill.path}`, "dim");
-    for (const path of references) print(`Reference: ${path}`, "dim");
-    for (const path of scripts) print(`Script: ${path}`, "dim");
+    printLine(`Skill: ${skill.path}`, "dim");
+    for (const path of references) printLine(`Reference: ${path}`, "dim");
+    for (const path of scripts) printLine(`Script: ${path}`, "dim");
+    for (const [key, value] of Object.entries(skill.triggers ?? {})) {
+      const text = Array.isArray(value) ? value.map(quote).join(", ") : value;
+      printLine(`Triggers, ${key}: ${text === "" ? "none" : text}`, "dim");
+    }
     return 0;
   },
 });

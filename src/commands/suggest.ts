@@ -1,16 +1,14 @@
+import { pointedAt } from "../catalogue/pointers.ts";
 import { visible } from "../catalogue/render.ts";
 import { shorten } from "../catalogue/shorten.ts";
 import { HARNESSES } from "../harnesses/all.ts";
-import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import {
-  candidates,
-  HOOK_FLAGS,
-  type Injection,
-  prepare,
-} from "../hook/injection.ts";
+import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
+import { additions } from "../hook/additions.ts";
+import { HOOK_FLAGS, type Injection, prepare } from "../hook/injection.ts";
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { lackingWords, reasonFor } from "../match/explain.ts";
+import { guessTest } from "../library/suggest.ts";
+import { phraseFor, reasonFor } from "../match/explain.ts";
 import { Matcher, QUICK } from "../match/matcher.ts";
 import { toSuggestion } from "../match/suggest.ts";
 import {
@@ -19,16 +17,18 @@ import {
   type Judged,
   MOST,
   SHARE,
-  THRESHOLD,
+  thresholdAmong,
 } from "../match/verdict.ts";
-import { toArgs } from "../project/flags.ts";
-import { SCAN_FLAGS } from "../project/options.ts";
+import { toArgs } from "../settings/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { findSkills, type Found, openProject } from "../project/project.ts";
+import { withPublished } from "../project/published.ts";
+import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
-import { didYouMean } from "../text/did_you_mean.ts";
-import { quote, toJson } from "../text/escape.ts";
+import { TRIGGER_KINDS } from "../skills/triggers.ts";
+import { printableLine, quote, toJson } from "../text/escape.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, print } from "./terminal/output.ts";
+import { note, noteDiagnostics, print, printLine } from "./terminal/output.ts";
 
 /** How many skills that were not suggested `--explain` shows. */
 const NEAR_MISSES = 5;
@@ -38,12 +38,13 @@ export default command({
   summary: "Show what a hook would suggest for a prompt",
   example: 'suggest "roll back the release" --explain',
   flags: {
-    explain: { help: "Show the scores, the words and the near misses" },
+    explain: { help: "Show the scores, the triggers and the near misses" },
     skill: { value: "NAME", help: "Say why this skill is not suggested" },
     harness: {
       value: HARNESS_NAMES,
-      help: "With this harness's own skills and switches",
+      help: "What this harness's hook would send on a first prompt",
     },
+    ...flagsFor("guess"),
     ...TEXT_OR_JSON,
     ...SCAN_FLAGS,
   },
@@ -51,78 +52,119 @@ export default command({
     const injection = harness &&
       prepare(HARNESSES[harness], [
         ...toArgs(values, HOOK_FLAGS),
+        "--suggest",
         "--",
         ...dirs,
       ]);
-    const project = injection?.project ?? openProject(dirs, values);
+    const project = injection?.project ??
+      withPublished(openProject(dirs, values));
     const found = injection?.found ?? findSkills(project);
-    const skills = injection ? candidates(injection) : visible(found.skills);
-    const all = judge(new Matcher(skills, QUICK), prompt);
+    const skills = injection ? injection.candidates() : visible(found.skills);
+    const sent = injection && sentOn(prompt, HARNESSES[harness], injection);
+    const judged = judge(new Matcher(skills, QUICK), prompt, {
+      mayGuess: injection ? undefined : guessTest(skills, values.guess),
+      ranksAlways: true,
+    });
+    const all = sent === undefined ? judged : asSent(judged, pointedAt(sent));
+    const threshold = thresholdAmong(skills.length);
+    const reasonOf = (match: Judged) => reasonFor(match, all, threshold);
     const chosen = all.filter(isSuggested);
-    const misses = all.filter((match) => !isSuggested(match)).slice(
-      0,
-      NEAR_MISSES,
-    );
+    const misses = all.filter((match) => !isSuggested(match))
+      .slice(0, NEAR_MISSES);
     const why = skill &&
-      (whyUnknown(skill, skills, found, injection) ??
-        whyNot(skills.find(({ name }) => name === skill)!, prompt, all));
+      (whyNotRanked(skill, skills, found, injection) ??
+        explainSkill(skill, prompt, all, reasonOf));
 
     if (format === "json") {
       const nearMisses = misses.map((match) => ({
         ...toSuggestion(match),
-        reason: reasonFor(match, all),
+        reason: reasonOf(match),
       }));
-      write(
-        "stdout",
-        toJson({
-          suggestions: chosen.map(toSuggestion),
-          ...explain && { threshold: THRESHOLD, nearMisses },
-          why,
-        }),
-      );
-    } else {
-      if (explain) printScores([...chosen, ...misses], all);
-      else if (!why) chosen.forEach(printSuggestion);
+      const suggestions = chosen.map(toSuggestion);
+      const details = explain && { threshold, nearMisses };
+      write("stdout", toJson({ suggestions, text: sent, ...details, why }));
+    } else if (explain || why) {
+      if (explain) printScores([...chosen, ...misses], reasonOf, threshold);
       if (why) print(why);
-      else if (chosen.length === 0 && !explain) {
-        note("No skill fits well enough; --explain shows the near misses.");
+      else if (chosen.length === 0) {
+        print(`To make a skill due here, ${adviceOn("NAME", prompt, all[0])}`);
       }
-    }
+    } else if (chosen.length === 0) {
+      note("No skill fits well enough; --explain shows the near misses.");
+    } else if (sent) print(sent.trimEnd());
+    else chosen.forEach(printSuggestion);
     return noteDiagnostics(found.diagnostics, project.dirs);
   },
 });
 
-function printSuggestion({ skill }: Judged, at: number): void {
-  print(`${at + 1}. ${skill.name}: ${shorten(summaryOf(skill), 200)}`);
-  print(`   ${shortPath(skill.path)}`, "dim");
+/** The pointers that the hook adds to a conversation's first prompt, without the catalogue. */
+function sentOn(prompt: string, harness: Harness, offer: Injection): string {
+  const call = { folders: [], isSubagent: false, isResumed: false };
+  const { memory } = harness.events.start
+    ? additions({ ...call, moment: "start" }, harness, offer, {})
+    : { memory: {} };
+  if (!harness.events.prompt) return "";
+  const { text } = additions(
+    { ...call, moment: "prompt", prompt },
+    harness,
+    offer,
+    memory,
+  );
+  // They are an instruction and a line for each, and come last.
+  const count = pointedAt(text).length;
+  return count > 0 ? text.split("\n").slice(-count - 2).join("\n") : "";
 }
 
-function printScores(shown: Judged[], all: Judged[]): void {
+/** The hook has the last word: it knows what the model has seen, and what the harness loads. */
+function asSent(all: Judged[], names: string[]): Judged[] {
+  return all.map((match) => {
+    const isSent = names.includes(match.skill.name);
+    if (isSent === isSuggested(match)) return match;
+    if (isSent) return { ...match, verdict: match.phrase ? "phrase" : "fits" };
+    return {
+      ...match,
+      verdict: match.verdict === "fits" ? "unguessed" : "loaded",
+    };
+  });
+}
+
+function printSuggestion({ skill }: Judged, at: number): void {
+  print(`${at + 1}. ${skill.name}: ${shorten(summaryOf(skill), 200)}`);
+  printLine(`   ${shortPath(skill.path)}`, "dim");
+}
+
+function printScores(
+  shown: Judged[],
+  reasonOf: (match: Judged) => string,
+  threshold: number,
+): void {
   for (const match of shown) {
     const isIn = isSuggested(match);
+    const head = `${match.score.toFixed(2)}  ${match.skill.name}`;
+    const state = isIn ? "suggested" : "not suggested";
+    const words = match.words.map(({ text }) => text).join(", ");
     print(
-      `${match.score.toFixed(2)}  ${match.skill.name}: ${
-        isIn ? "suggested" : "not suggested"
-      }, as ${reasonFor(match, all)}`,
+      `${head}: ${state}, as ${reasonOf(match)}`,
       isIn ? "good" : undefined,
     );
-    print(
-      `      words: ${
-        match.words.map(({ text }) => text).join(", ") || "none"
-      }`,
-      "dim",
-    );
+    print(`      words: ${words || "none"}`, "dim");
+    for (const kind of TRIGGER_KINDS) {
+      const triggers = match.skill.triggers?.[kind]?.map((one) => quote(one));
+      if (triggers?.length) {
+        print(`      ${kind}: ${triggers.join(", ")}`, "dim");
+      }
+    }
   }
   if (shown.length === 0) print("No skill has a telling word of the prompt.");
   print(
-    `The best match needs ${THRESHOLD.toFixed(2)}, the threshold; the next ${
+    `The best match needs ${threshold.toFixed(2)}, the threshold; the next ${
       MOST - 1
     } need ${100 * SHARE}% of its score.`,
   );
 }
 
 /** Why a skill is not even ranked; undefined when it is. Throws when there is none. */
-function whyUnknown(
+function whyNotRanked(
   name: string,
   skills: Skill[],
   found: Found,
@@ -141,30 +183,35 @@ function whyUnknown(
   const off = skill
     ? injection?.view.whyOff(skill)
     : injection?.view.natives().find((native) => isIt(native.skill))?.off;
-  if (off) return `${never} in this harness: it is off, by ${off}.`;
-  throw new Error(
-    `No skill is named ${quote(name)}${
-      didYouMean(
-        name,
-        skills.map(({ name }) => name),
-      )
-    }`,
-  );
+  if (off) {
+    return `${never} in this harness: it is off, by ${printableLine(off)}.`;
+  }
+  throw new Error(noSuchSkillMessage(name, skills));
 }
 
-function whyNot(skill: Skill, prompt: string, all: Judged[]): string {
-  const match = all.find((match) => match.skill === skill);
+function explainSkill(
+  name: string,
+  prompt: string,
+  all: Judged[],
+  reasonOf: (match: Judged) => string,
+): string {
+  const match = all.find(({ skill }) => skill.name === name);
   if (match && isSuggested(match)) {
-    return `${skill.name} is suggested, as ${reasonFor(match, all)}.`;
+    return `${name} is suggested, as ${reasonOf(match)}.`;
   }
-  const lacking = lackingWords(skill, prompt).slice(0, 8);
   const reason = match
-    ? reasonFor(match, all)
-    : "its name and description have too little of the prompt for its body to be read";
-  const advice = lacking.length > 0
-    ? `add the words that belong in its description (it lacks: ${
-      lacking.join(", ")
-    }), or `
-    : "";
-  return `${skill.name} is not suggested, as ${reason}.\nTo change that, ${advice}write /${skill.name} in the prompt.`;
+    ? reasonOf(match)
+    : "its name, description and phrases have too little of the prompt";
+  const verdict = `${name} is not suggested, as ${reason}.`;
+  return match && ["banned", "loaded", "twin"].includes(match.verdict)
+    ? verdict
+    : `${verdict}\nTo change that, ${adviceOn(name, prompt, match)}`;
+}
+
+function adviceOn(name: string, prompt: string, match?: Judged): string {
+  const phrase = phraseFor(prompt, match?.words[0]?.text);
+  const call = `write /${name} in the prompt`;
+  if (!phrase) return `${call}.`;
+  const entry = `${quote(name)}: { "phrases": [${quote(phrase)}] }`;
+  return `${call}, or add a phrase to "triggers" in skillcat.json:\n  ${entry}`;
 }

@@ -1,6 +1,7 @@
+import { dirname } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { HISTORY_FLAGS } from "../project/history.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/options.ts";
+import { HISTORY_FLAGS } from "../transcripts/history.ts";
+import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
@@ -13,9 +14,17 @@ import {
   hitTicket,
   type Recorded,
 } from "../tickets/record.ts";
-import { listTickets, ticketsFolder } from "../tickets/store.ts";
+import {
+  findTicket,
+  findTicketsFolder,
+  listTickets,
+} from "../tickets/store.ts";
 import type { Ticket } from "../tickets/ticket.ts";
-import { countNotUnderstood, NOT_READ } from "../transcripts/files.ts";
+import {
+  countNotUnderstood,
+  groupNotUnderstood,
+  NOT_READ,
+} from "../transcripts/files.ts";
 import { command, DRY_RUN, TEXT_OR_JSON } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import {
@@ -57,7 +66,8 @@ export const add = command({
   example:
     'ticket add "Tag was not pushed" --pitfall "Push with --follow-tags"',
   flags: EVIDENCE,
-  run: ([title], values) => tell(addTicket(title, values), values.tickets),
+  run: ([title], values) =>
+    printRecorded(addTicket(title, values), values.tickets),
 });
 
 export const hit = command({
@@ -74,11 +84,8 @@ export const hit = command({
   },
   run([id, title], values) {
     const recorded = hitTicket(id, { title, ...values });
-    return tell(
-      recorded,
-      values.tickets,
-      values.count === false ? "Noted for" : undefined,
-    );
+    const verb = values.count === false ? "Noted for" : undefined;
+    return printRecorded(recorded, values.tickets, verb);
   },
 });
 
@@ -88,7 +95,17 @@ export const merge = command({
   example: "ticket merge tags-are-missing tag-was-not-pushed",
   flags: TICKETS,
   run([from, into], values) {
-    print(`Merged into ${standing(mergeTickets(from, into, values))}`);
+    const ticket = mergeTickets(from, into, values);
+    print(`Merged into ${describe(ticket)}`);
+    const { id, lesson } = findTicket(dirname(ticket.path), from).ticket;
+    const isKept = lesson?.text === ticket.lesson?.text;
+    if (lesson && !isKept && /^(?:open|done)$/.test(ticket.status)) {
+      const flags = ["--no-count", `--${lesson.kind}`, lesson.text];
+      print(`The lesson of ${id} will not be applied. To use it instead:`);
+      print(`  ${ticketCommand(["hit", ticket.id, ...flags], values.tickets)}`);
+    } else if (ticket.status !== "open") {
+      print(`No lesson will be applied, as the ticket is ${ticket.status}.`);
+    }
     return 0;
   },
 });
@@ -110,23 +127,18 @@ export const collect = command({
       { ...values, onProgress: progress("Reading megabyte") },
     );
     if (values.dryRun) changes.forEach((change) => printDiff(change));
-    else {for (const { ticket, outcome } of filed) {
-        print(`${OUTCOMES[outcome]} ${standing(ticket)}`);
-      }}
-    const count = plural(filed.length, "ticket");
-    print(
-      `Read ${plural(conversations, "conversation")}: ${
-        filed.length === 0
-          ? "nothing new to file"
-          : `${count} ${values.dryRun ? "would change" : "changed"}`
-      }.`,
-    );
-    noteDiagnostics(diagnostics, []);
+    for (const { ticket, outcome } of values.dryRun ? [] : filed) {
+      print(`${OUTCOMES[outcome]} ${describe(ticket)}`);
+    }
+    const verb = values.dryRun ? "would change" : "changed";
+    const result = filed.length > 0
+      ? `${plural(filed.length, "ticket")} ${verb}`
+      : "nothing new to file";
+    print(`Read ${plural(conversations, "conversation")}: ${result}.`);
+    noteDiagnostics(groupNotUnderstood(diagnostics), []);
     const unread = countNotUnderstood(diagnostics);
     if (unread > 0) {
-      note(
-        `${plural(unread, "transcript")} could not be understood.`,
-      );
+      note(`${plural(unread, "transcript")} could not be understood.`);
     }
     note(NOT_READ);
     return unread > 0 && conversations === 0 ? 1 : 0;
@@ -141,15 +153,10 @@ export const list = command({
   run(_, values) {
     const { tickets, duplicates, diagnostics } = listTickets(values);
     if (values.format === "json") {
-      write(
-        "stdout",
-        toJson({
-          tickets,
-          duplicates: duplicates?.map((group) => group.map(({ id }) => id)),
-        }),
-      );
+      const ids = duplicates?.map((group) => group.map(({ id }) => id));
+      write("stdout", toJson({ tickets, duplicates: ids }));
     } else if (tickets.length === 0) {
-      note(`No tickets in ${ticketsFolder(values)}`);
+      note(`No tickets in ${findTicketsFolder(values).folder}`);
     } else {
       printTickets(tickets);
       for (const group of duplicates ?? []) {
@@ -181,21 +188,18 @@ const OUTCOMES = {
   "already-counted": "This conversation has already counted for",
 };
 
-function standing({ id, hits, status, ripe }: Ticket): string {
-  const state = ripe
-    ? ', ripe for "skillcat improve"'
-    : status === "open"
-    ? ""
-    : `, still ${status}`;
-  return `${id} (${plural(hits, "hit")}${state})`;
+function describe({ id, hits, status, ripe }: Ticket): string {
+  const count = plural(hits, "hit");
+  if (ripe) return `${id} (${count}, ripe for "skillcat improve")`;
+  return `${id} (${count}${status === "open" ? "" : `, still ${status}`})`;
 }
 
-function tell(
+function printRecorded(
   { ticket, outcome, similar, diagnostics }: Recorded,
   folder?: string,
   verb: string = OUTCOMES[outcome],
 ): number {
-  print(`${verb} ${standing(ticket)}`);
+  print(`${verb} ${describe(ticket)}`);
   for (const other of similar.slice(0, 5)) {
     print(`Similar: ${oneLine(other.title)}. If it is the same thing:`);
     print(`  ${ticketCommand(["merge", ticket.id, other.id], folder)}`);

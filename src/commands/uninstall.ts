@@ -1,30 +1,31 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { absolute } from "../host/paths.ts";
-import { oneOf } from "../project/flags.ts";
-import { locate } from "../project/place.ts";
+import { oneOf } from "../settings/flags.ts";
 import { isEdit } from "../setup/changes.ts";
-import { findSetups } from "../setup/find.ts";
-import { uninstall } from "../setup/install.ts";
+import { uninstall, WRITE_TO } from "../setup/install.ts";
 import { command, DRY_RUN, USER } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { print } from "./terminal/output.ts";
 
 export default command({
-  operands: "HARNESS",
+  operands: "HARNESS…",
   summary: "Remove what init or install added, and nothing else",
   example: "uninstall claude-code --dry-run",
-  flags: { ...USER, ...DRY_RUN },
-  run([typed], values) {
-    const harness = HARNESSES[oneOf("HARNESS", typed, HARNESS_NAMES)];
-    const changes = uninstall(harness, values);
-    const edits = changes.filter(isEdit);
-    if (edits.length === 0) print(`Not installed in ${changes[0].path}`);
-    for (const change of edits) {
+  flags: { ...USER, ...DRY_RUN, ...WRITE_TO },
+  run(typed, values) {
+    const harnesses = [...new Set(typed)].map((name) =>
+      HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)]
+    );
+    const { removals, shared, unread } = uninstall(harnesses, values);
+    for (const { changes } of removals) {
+      if (!changes.some(isEdit)) print(`Not installed in ${changes[0].path}`);
+    }
+    const all = [...removals.flatMap(({ changes }) => changes), ...shared];
+    for (const change of all.filter(isEdit)) {
       if (values.dryRun) printDiff(change);
       else print(`Removed the hook from ${change.path}`, "good");
     }
-    for (const { kind, path } of findSetups(harness, locate(absolute(".")))) {
+    for (const { kind, path } of removals.flatMap(({ left }) => left)) {
       if (kind === "manual" || kind === "plugin") {
         print(
           `Left as it is: the ${
@@ -32,6 +33,11 @@ export default command({
           } in ${path}`,
         );
       }
+    }
+    for (const path of unread) {
+      print(
+        `Any hook file stays, because ${path} cannot be read and may run it`,
+      );
     }
     return 0;
   },

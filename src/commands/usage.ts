@@ -1,21 +1,32 @@
+import { HARNESSES } from "../harnesses/all.ts";
 import { write } from "../host/process.ts";
-import { HISTORY_FLAGS } from "../project/history.ts";
-import { SCAN_FLAGS } from "../project/options.ts";
+import { HISTORY_FLAGS } from "../transcripts/history.ts";
+import { SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { localDate } from "../text/date.ts";
-import { toJson } from "../text/escape.ts";
+import { quote, toJson } from "../text/escape.ts";
 import { nameList, plural } from "../text/plural.ts";
-import { estimateTokens } from "../text/size.ts";
-import { countNotUnderstood, NOT_READ } from "../transcripts/files.ts";
+import {
+  countNotUnderstood,
+  groupNotUnderstood,
+  NOT_READ,
+} from "../transcripts/files.ts";
 import { type SkillUsage, type Usage, usage } from "../usage/usage.ts";
 import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, print } from "./terminal/output.ts";
+import { note, noteDiagnostics, print, printLine } from "./terminal/output.ts";
 import { progress } from "./terminal/progress.ts";
 import { printTable } from "./terminal/table.ts";
+import { printCleanUp } from "./terminal/clean_up.ts";
 
 /** From this many conversations on, a pattern is more than chance. */
 const OFTEN = 3;
+/** More rows of zeros than this would push the others off the screen. */
+const MOST_IDLE_ROWS = 10;
 const BARS = "·▁▂▃▄▅▆▇█";
+const TRIGGER_COLUMNS = [{ title: "DUE", kind: "number" }, {
+  title: "MISSED",
+  kind: "number",
+}] as const;
 
 export default command({
   operands: "[DIR…]",
@@ -34,37 +45,24 @@ export default command({
       onProgress: progress("Reading megabyte"),
     });
     const { conversations, diagnostics } = result;
-    // With nothing read, no skill is known to be unused.
-    const unused = conversations > 0
-      ? result.skills.filter(({ uses }) => uses === 0)
-      : [];
+    const unused = result.skills.filter(({ usesElsewhere }) =>
+      usesElsewhere === 0
+    );
     const unread = countNotUnderstood(diagnostics);
-    const code = noteDiagnostics(diagnostics, project.dirs);
-    const tell = values.unused || values.format === "json" ? note : print;
+    const code = noteDiagnostics(groupNotUnderstood(diagnostics), project.dirs);
+    const isReport = !values.unused && values.format !== "json";
+    const tell = isReport ? printLine : note;
     if (values.format === "json") {
-      write(
-        "stdout",
-        toJson(values.unused ? { ...result, skills: unused } : result),
-      );
+      const skills = values.unused ? unused : result.skills;
+      write("stdout", toJson({ ...result, skills }));
     } else if (values.unused) unused.forEach(({ name }) => print(name));
     else if (conversations > 0) printSkills(result.skills);
 
     tell(coverage(result, values.allProjects));
-    if (unread > 0) {
-      tell(
-        `${
-          plural(unread, "transcript")
-        } could not be understood, so there may be more use than this.`,
-      );
-    }
-    tell(NOT_READ);
-    if (tell === print) {
-      printAdvice(
-        result,
-        unused,
-        project.settings.onChange,
-        unread > 0,
-      );
+    limitsOf(result, unread).forEach((line) => tell(line));
+    if (isReport) {
+      printCleanUp(result);
+      printAdvice(result);
     }
     return unread > 0 && conversations === 0 ? 1 : code;
   },
@@ -75,13 +73,39 @@ function coverage({ conversations, period }: Usage, isAll = false): string {
   if (!period) {
     return `No conversation was found ${where}, so nothing is known of use.`;
   }
-  return `${plural(conversations, "conversation")} ${where}, from ${
-    localDate(period.from)
-  } to ${localDate(period.to)}.`;
+  const dates = `from ${localDate(period.from)} to ${localDate(period.to)}`;
+  return `${plural(conversations, "conversation")} ${where}, ${dates}.`;
 }
 
-function printSkills(skills: SkillUsage[]): void {
+/** What may be missing from the counts. */
+function limitsOf({ harnesses, goneFolders }: Usage, unread: number): string[] {
+  return [
+    ...harnesses.map(({ name, retention }) =>
+      retention &&
+      `${HARNESSES[name].title} deletes transcripts after ${retention}.`
+    ),
+    unread > 0 &&
+    `${
+      plural(unread, "transcript")
+    } could not be understood, so there may be more use than this.`,
+    goneFolders.length > 0 &&
+    `Not counted: the conversations in ${
+      plural(goneFolders.length, "folder")
+    } that no longer exist${goneFolders.length > 1 ? "" : "s"}, such as ${
+      goneFolders[0]
+    }. --all-projects counts them.`,
+    NOT_READ,
+  ].filter((line) => typeof line === "string");
+}
+
+function printSkills(all: SkillUsage[]): void {
+  const active = all.filter(({ uses, suggested, due }) =>
+    uses + suggested + due > 0
+  );
+  const skills = all.length - active.length > MOST_IDLE_ROWS ? active : all;
+  if (skills.length === 0) return;
   const most = skills.reduce((most, { weeks }) => Math.max(most, ...weeks), 1);
+  const isAnyDue = skills.some(({ due }) => due > 0);
   printTable(
     [
       { title: "NAME" },
@@ -90,8 +114,11 @@ function printSkills(skills: SkillUsage[]): void {
       { title: "8 WEEKS", kind: "whole" },
       { title: "SUGGESTED", kind: "number" },
       { title: "FOLLOWED", kind: "number" },
+      ...isAnyDue ? TRIGGER_COLUMNS : [],
     ],
-    skills.map(({ name, uses, lastUsed, weeks, suggested, followed }) => ({
+    skills.map((
+      { name, uses, lastUsed, weeks, suggested, followed, due, missed },
+    ) => ({
       cells: [
         name,
         String(uses),
@@ -100,6 +127,7 @@ function printSkills(skills: SkillUsage[]): void {
           .join(""),
         String(suggested),
         String(followed),
+        ...isAnyDue ? [String(due), String(missed)] : [],
       ],
       style: uses === 0 ? "dim" : undefined,
     })),
@@ -107,23 +135,13 @@ function printSkills(skills: SkillUsage[]): void {
   print("");
 }
 
-function printAdvice(
-  { skills, prompts, conversations }: Usage,
-  unused: SkillUsage[],
-  isOnce = false,
-  isPartial = false,
-): void {
-  const bytes = unused.reduce((sum, { bytes }) => sum + bytes, 0);
-  const copies = isOnce ? 1 : Math.max(1, prompts / conversations);
-  const cost = `Uncut, their lines cost about ${
-    estimateTokens(bytes * copies)
-  } tokens per conversation`;
+function printAdvice({ skills, broadPhrases = [] }: Usage): void {
   const isSuggesting = skills.some(({ suggested }) => suggested > 0);
   const advice: [string, SkillUsage[], string][] = [
     [
-      isPartial ? "Not opened in what could be read" : "Never used",
-      unused,
-      `${cost}. Remove or exclude them, or describe them better.`,
+      "Used only elsewhere",
+      skills.filter(({ usesElsewhere }) => usesElsewhere),
+      "Conversations in other folders opened them; --all-projects shows how often.",
     ],
     [
       "Often suggested and ignored",
@@ -133,6 +151,11 @@ function printAdvice(
       "Narrow their descriptions to what they are for.",
     ],
     [
+      "Often due and not opened",
+      skills.filter(({ due, missed }) => missed >= OFTEN && 2 * missed > due),
+      "A hook with --suggest points at them from now on. If they were not needed, narrow their triggers.",
+    ],
+    [
       "Often opened without a suggestion",
       skills.filter(({ unprompted, uses }) =>
         isSuggesting && unprompted >= OFTEN && 2 * unprompted > uses
@@ -140,10 +163,15 @@ function printAdvice(
       'Their descriptions lack the words of your prompts; "skillcat suggest PROMPT --skill NAME" shows which.',
     ],
   ];
-  for (
-    const [title, some, remedy] of advice.filter(([, some]) => some.length > 0)
-  ) {
+  for (const [title, some, remedy] of advice) {
+    if (some.length === 0) continue;
     print(`\n${title} (${some.length}): ${nameList(some)}`, "bold");
     print(`  ${remedy}`);
   }
+  if (broadPhrases.length === 0) return;
+  print("\nPhrases that fire on more than a tenth of prompts", "bold");
+  for (const { skill, phrase, prompts } of broadPhrases) {
+    printLine(`  ${skill}: ${quote(phrase)}, on ${prompts}`);
+  }
+  print("  Add a word to each, or remove it.");
 }

@@ -8,13 +8,30 @@ import {
   settingsFiles,
   type SkillRef,
 } from "./files.ts";
-import { CLAUDE, CLAUDE_EVENTS, CLAUDE_HOME, type Harness } from "./harness.ts";
+import {
+  CLAUDE,
+  CLAUDE_EVENTS,
+  CLAUDE_HOME,
+  type Harness,
+  withMatcher,
+} from "./harness.ts";
 
 export const CLAUDE_CODE: Harness = {
   name: "claude-code",
   title: "Claude Code",
   tested: "2.1.358",
   events: CLAUDE_EVENTS,
+  ...withMatcher({
+    Read: ["read", "file_path"],
+    Write: ["edit", "file_path"],
+    Edit: ["edit", "file_path"],
+    MultiEdit: ["edit", "file_path"],
+    NotebookEdit: ["edit", "notebook_path"],
+    Bash: ["shell", "command"],
+    PowerShell: ["shell", "command"],
+    Skill: ["skill", "skill"],
+  }),
+  typedSkill: /^\s*\/(\S+)/g,
   envelope: "hookSpecificOutput",
   cap: 10_000,
   capsLength: true,
@@ -37,6 +54,7 @@ export const CLAUDE_CODE: Harness = {
     shared: ".claude/settings.json",
     rootOnly: true,
     projectAnywhere: true,
+    followsCd: true,
     shape: "groups",
     onWindows: { shell: "powershell" },
   },
@@ -46,6 +64,7 @@ export const CLAUDE_CODE: Harness = {
     inParents: true,
     honoursPaths: true,
     describes: true,
+    listBudget: 8000,
   },
   readSwitches(files) {
     const overrideOf = readOverrides(files);
@@ -67,7 +86,13 @@ export const CLAUDE_CODE: Harness = {
   readPlugins,
   readBlock: (files) =>
     settingIs(true, files, layers(files), "disableAllHooks"),
-  loader: { drops: [], cutsAt: 1536, expands: true, refusesTags: "claude.ai" },
+  loader: {
+    drops: [],
+    cutsAt: 1536,
+    expands: true,
+    limitsInvocation: true,
+    refusesTags: "claude.ai",
+  },
   steps: {
     always:
       "Accept Claude Code's folder-trust dialog: except with -p, no hook runs before.",
@@ -133,6 +158,6 @@ function readPlugins(files: Files): Plugin[] {
       : `enabledPlugins in ${
         last?.path ?? "its settings"
       } does not enable ${id}`;
-    return { name, path, prefix: `${name}:`, off };
+    return { name, id, enabledIn: last?.path, path, prefix: `${name}:`, off };
   });
 }

@@ -1,9 +1,10 @@
 import { parse as parseYaml } from "@std/yaml/parse";
 import { compareVersions } from "../text/compare.ts";
+import { LINE_END } from "../text/lines.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { readToml } from "../text/toml.ts";
 import { type Files, folderOf, type HookEntry } from "./files.ts";
-import { AGENTS, CLAUDE_EVENTS, type Harness } from "./harness.ts";
+import { AGENTS, CLAUDE_EVENTS, type Harness, withMatcher } from "./harness.ts";
 
 const IMPLICIT = "allow_implicit_invocation";
 
@@ -12,6 +13,11 @@ export const CODEX: Harness = {
   title: "Codex",
   tested: "0.177.3",
   events: CLAUDE_EVENTS,
+  ...withMatcher({
+    Bash: ["shell", "command"],
+    apply_patch: ["patch", "command"],
+  }),
+  typedSkill: /(?<!\S)\$([\w:-]*\w)/g,
   envelope: "hookSpecificOutput",
   cap: 10_000,
   promptsInSubagents: true,
@@ -23,7 +29,6 @@ export const CODEX: Harness = {
     project: ".codex/hooks.json",
     user: "hooks.json",
     windowsKey: "commandWindows",
-    runsInSubfolders: true,
     shape: "groups",
   },
   native: {
@@ -54,7 +59,7 @@ export const CODEX: Harness = {
         return `skills.config in ${path}`;
       }
       const own = `${folderOf(skill)}/agents/openai.yaml`;
-      const data = files.data(own, IMPLICIT, parseYaml);
+      const data = files.data(own, IMPLICIT, readShortYaml, 16);
       return valueAt(data, "policy", IMPLICIT) === false
         ? `${IMPLICIT}: false in ${own}`
         : undefined;
@@ -63,7 +68,7 @@ export const CODEX: Harness = {
   readListing(files) {
     const paths = configFiles(files);
     const isFalse = (table: string, key: string) =>
-      paths.map((path) => valueAt(files.data(path, key, readToml), table, key))
+      paths.map((path) => valueAt(configAt(files, path, key), table, key))
         .findLast((value) => value !== undefined) === false;
     if (isFalse("skills", "include_instructions")) return () => "absent";
     const describes = isFalse("features", "omit_skill_descriptions");
@@ -81,7 +86,13 @@ export const CODEX: Harness = {
         if (!entry || !version) return [];
         const isOff = valueAt(entry, "enabled") === false;
         const off = isOff ? `${id} is not enabled in ${config}` : undefined;
-        return { name, path: `${folder}/${version}`, prefix: `${name}:`, off };
+        return {
+          name,
+          id,
+          path: `${folder}/${version}`,
+          prefix: `${name}:`,
+          off,
+        };
       })
     );
   },
@@ -90,7 +101,7 @@ export const CODEX: Harness = {
     Boolean(approvals(files)) && !isApproved(files, entry),
   readBlock(files, entry) {
     const off = configFiles(files).findLast((path) =>
-      valueAt(files.data(path, "hooks", readToml), "features", "hooks") ===
+      valueAt(configAt(files, path, "hooks"), "features", "hooks") ===
         false
     );
     if (off) return `features.hooks is false in ${off}`;
@@ -126,6 +137,24 @@ function configFiles({ home, folders }: Files): string[] {
     `${folder}/config.toml`
   );
 }
+
+/** The parser's time grows with the square of the keys, so a project gets few. */
+function configAt(files: Files, path: string, word: string): unknown {
+  if (path === `${files.home}/config.toml`) {
+    return files.data(path, word, readToml);
+  }
+  return files.data(path, word, (text) => {
+    if (text.split(/[=[]/).length <= 1001) return readToml(text);
+    throw new Error("it is over the limit of 1,000 keys, tables and lists");
+  }, 64);
+}
+
+/** Each skill may have such a file, so it has the limits of front matter. */
+function readShortYaml(text: string): unknown {
+  if (text.trimEnd().split(LINE_END).length <= 500) return parseYaml(text);
+  throw new Error("it is over the limit of 500 lines");
+}
+
 function approvals(files: Files): unknown {
   return valueAt(
     files.data(`${files.home}/config.toml`, "trusted_hash", readToml),

@@ -1,21 +1,46 @@
 import { textAt } from "../text/mapping.ts";
 import { disabledIn, settingIs, settingsFiles } from "./files.ts";
-import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
+import { AGENTS, CLAUDE, type Harness, withMatcher } from "./harness.ts";
 
 export const COPILOT: Harness = {
   name: "copilot",
   title: "Copilot CLI",
   tested: "1.0.102",
-  events: { prompt: "userPromptTransformed", compaction: "preCompact" },
+  events: {
+    prompt: "userPromptTransformed",
+    compaction: "preCompact",
+    tool: "postToolUse",
+  },
+  ...withMatcher({
+    view: ["read", "path"],
+    create: ["edit", "path"],
+    edit: ["edit", "path"],
+    apply_patch: ["patch", "input"],
+    bash: ["shell", "command"],
+    powershell: ["shell", "command"],
+    skill: ["skill", "skill"],
+  }),
   envelope: "additionalContext",
   startVariable: "COPILOT_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "compaction",
-  // It names no event, and only its compaction has a trigger.
+  // It names no event. Only its compaction has a trigger. A `tool_name` comes
+  // from VS Code, whose tools are others.
   readCall: (payload) => ({
-    moment: payload.trigger === undefined ? "prompt" : "compaction",
+    moment: "toolName" in payload
+      ? "tool"
+      : "tool_name" in payload
+      ? undefined
+      : payload.trigger === undefined
+      ? "prompt"
+      : "compaction",
     conversation: textAt(payload, "sessionId") ?? textAt(payload, "session_id"),
     isSubagent: Boolean(payload.agentId),
+    agent: textAt(payload, "agentId"),
+    tool: {
+      name: textAt(payload, "toolName"),
+      input: parsed(payload.toolArgs),
+    },
   }),
   formerEvent: "userPromptSubmitted",
   writeReply(payload, text) {
@@ -25,6 +50,15 @@ export const COPILOT: Harness = {
     return prompt === undefined
       ? undefined
       : { modifiedTransformedPrompt: whole };
+  },
+  // VS Code's own agent reads the same files. This is from its source; not run.
+  guest: {
+    title: "VS Code",
+    events: { prompt: "UserPromptSubmit", compaction: "PreCompact" },
+    envelope: "hookSpecificOutput",
+    formerEvent: undefined,
+    readCall: undefined,
+    readSwitches: undefined,
   },
   signs: [
     ".github/copilot-instructions.md",
@@ -47,6 +81,7 @@ export const COPILOT: Harness = {
     inParents: true,
     nested: true,
     describes: true,
+    listBudget: 12_000,
   },
   readSwitches: (files) =>
     disabledIn(files, [`${files.home}/settings.json`], "disabledSkills"),
@@ -73,3 +108,12 @@ export const COPILOT: Harness = {
     project: "Trust the folder in Copilot CLI, or it skips the hook silently.",
   },
 };
+
+/** A tool's arguments may come as JSON in a string, and a patch comes as it is. */
+function parsed(args: unknown): unknown {
+  try {
+    return typeof args === "string" ? JSON.parse(args) : args;
+  } catch {
+    return args;
+  }
+}

@@ -1,6 +1,9 @@
 import { listAt } from "../text/mapping.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
+/** On Windows a root is written as the path of a URL: `/c:/Users/…`. */
+const SLASH_BEFORE_DRIVE = /^\/(?=[a-z]:\/)/i;
+
 export const CURSOR: Harness = {
   name: "cursor",
   title: "Cursor",
@@ -11,7 +14,7 @@ export const CURSOR: Harness = {
   readCall(payload) {
     const folders = listAt(payload, "workspace_roots").filter((root) =>
       typeof root === "string"
-    );
+    ).map((root) => root.replace(SLASH_BEFORE_DRIVE, ""));
     return folders.length > 0 ? { folders } : {};
   },
   signs: [".cursor", ".cursorrules"],
@@ -21,6 +24,7 @@ export const CURSOR: Harness = {
     user: "hooks.json",
     blank: { version: 1 },
     shape: "entries",
+    windowsShell: "pipeline",
   },
   native: {
     project: [AGENTS, ".cursor/skills", CLAUDE, ".codex/skills"],

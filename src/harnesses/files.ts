@@ -5,13 +5,21 @@ import { listAt, valueAt } from "../text/mapping.ts";
 export interface Files {
   /** The user's configuration folder for the harness. */
   home: string;
+  /** The operating system, such as `linux`, `darwin` or `windows`. */
+  system: string;
   /** From the project's root down to the working directory. */
   folders: string[];
   /**
    * A file's data; undefined when it is missing, broken, or lacks `word`, which
-   * spares parsing it. The default parser reads JSON with comments.
+   * spares parsing it. The default parser reads JSON with comments. A file over
+   * `maxKiB` counts as broken; the default is 1 MiB, or 5 MiB in `home`.
    */
-  data(path: string, word?: string, parse?: (text: string) => unknown): unknown;
+  data(
+    path: string,
+    word?: string,
+    parse?: (text: string) => unknown,
+    maxKiB?: number,
+  ): unknown;
   /** The folders in a folder, by name. */
   list(path: string): string[];
   /** Whether two paths lead to one place. */
@@ -30,6 +38,10 @@ export type Listing = "described" | "named" | "absent";
 /** An installed plugin or extension. */
 export interface Plugin {
   name: string;
+  /** Its key in the harness's settings. */
+  id?: string;
+  /** The settings file that has the last word on it. */
+  enabledIn?: string;
   /** Its folder, whose `skills` the harness reads. */
   path: string;
   /** What the harness puts before the names of its skills. */
@@ -68,9 +80,12 @@ export function disabledIn(
   paths: string[],
   ...keys: string[]
 ): (skill: SkillRef) => string | undefined {
-  const lists = settingIn(files, paths, ...keys);
+  const lists = settingIn(files, paths, ...keys).map(({ path, value }) => ({
+    path,
+    names: new Set(listAt(value)),
+  }));
   return ({ name }) => {
-    const list = lists.find(({ value }) => listAt(value).includes(name));
+    const list = lists.find(({ names }) => names.has(name));
     return list && `${keys.join(".")} in ${list.path}`;
   };
 }

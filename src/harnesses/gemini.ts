@@ -1,12 +1,19 @@
-import { listAt, textAt } from "../text/mapping.ts";
+import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { disabledIn, settingIn, settingIs, settingsFiles } from "./files.ts";
-import { AGENTS, type Harness } from "./harness.ts";
+import { AGENTS, type Harness, withMatcher } from "./harness.ts";
 
 export const GEMINI: Harness = {
   name: "gemini",
   title: "Gemini CLI",
   tested: "0.72.0",
-  events: { prompt: "BeforeAgent" },
+  events: { prompt: "BeforeAgent", tool: "AfterTool" },
+  ...withMatcher({
+    read_file: ["read", "file_path"],
+    write_file: ["edit", "file_path"],
+    replace: ["edit", "file_path"],
+    run_shell_command: ["shell", "command"],
+    activate_skill: ["skill", "name"],
+  }),
   envelope: "hookSpecificOutput",
   startVariable: "GEMINI_PROJECT_DIR",
   pilesUp: true,
@@ -21,6 +28,10 @@ export const GEMINI: Harness = {
       ? own
       : undefined;
   },
+  compactionRow: /^\{"\$(?:patch".*"removeIds":\["|set".*"messages":)/,
+  // After a tool's error it drops our text, which would then count as sent.
+  readCall: (payload) =>
+    valueAt(payload, "tool_response", "error") ? { moment: undefined } : {},
   signs: [".gemini", "GEMINI.md"],
   home: { path: "~/.gemini", variable: "GEMINI_CLI_HOME", below: ".gemini" },
   settings: {

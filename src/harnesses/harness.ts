@@ -11,13 +11,28 @@ export const HARNESS_NAMES = [
   "pi",
   "cursor",
   "hermes",
-] as const;
+] as const satisfies HarnessName[];
 
 /** The harnesses that skillcat has a hook for. */
-export type HarnessName = typeof HARNESS_NAMES[number];
+export type HarnessName =
+  | "claude-code"
+  | "codex"
+  | "copilot"
+  | "gemini"
+  | "qwen"
+  | "opencode"
+  | "pi"
+  | "cursor"
+  | "hermes";
 
 /** What a hook is called for. */
-export type Moment = "prompt" | "start" | "subagent" | "compaction";
+export type Moment = "prompt" | "start" | "subagent" | "compaction" | "tool";
+
+/** By a tool's name: what it does, and the key of its input that says to what. */
+export type Tools = Record<
+  string,
+  [kind: "read" | "edit" | "patch" | "shell" | "skill", key: string]
+>;
 
 /** The JSON that a harness gives its hook. */
 export type Payload = Record<string, unknown>;
@@ -33,9 +48,15 @@ export interface Call {
   /** The path of its log. */
   transcript?: string;
   /** A subagent's history is not the conversation's. */
-  isSubagent: boolean;
+  isSubagent?: boolean;
+  /** Tells the subagents of one conversation apart. */
+  agent?: string;
+  /** The tool that has just run. */
+  tool?: { name?: string; input: unknown };
+  /** Where the conversation takes place, such as `cli` or `telegram`. */
+  channel?: string;
   /** At the start: the history is the one that we have already added to. */
-  isResumed: boolean;
+  isResumed?: boolean;
 }
 
 export interface Harness {
@@ -45,6 +66,12 @@ export interface Harness {
   tested?: string;
   /** The harness's names for the events that we answer. */
   events: Partial<Record<Moment, string>>;
+  /** The tools after which a skill may be due, or has been opened. */
+  tools?: Tools;
+  /** Their names, as the matcher of the entry for `events.tool`. */
+  toolMatcher?: string;
+  /** Finds, as its first group, each name in a prompt whose skill the harness then loads. */
+  typedSkill?: RegExp;
   /**
    * The field that carries our text. `plugin` is an in-process callback that
    * adds it to the system prompt.
@@ -54,12 +81,13 @@ export interface Harness {
     | "additionalContext"
     | "additional_context"
     | "context"
-    | "plugin";
+    | "plugin"
+    | "none";
   /** Past this many bytes, the harness mangles the text. */
   cap?: number;
   /** The cap counts UTF-16 units instead. */
   capsLength?: true;
-  /** The variable with the folder in which it was started; its cwd follows `cd`. */
+  /** The variable with the folder in which it was started. */
   startVariable?: string;
   /** A subagent calls the prompt's hook after its own, which has the catalogue. */
   promptsInSubagents?: true;
@@ -73,6 +101,8 @@ export interface Harness {
    * undefined when the history may not have it.
    */
   followMessage?(rows: string[], id?: string): string | undefined;
+  /** Matches a row of the transcript that takes messages out of the history. */
+  compactionRow?: RegExp;
   /** It compacts after the prompt's hook, and so drops that turn's text. */
   compactsLate?: true;
   /** Text added at the start is not part of the history, so a resume loses it. */
@@ -83,10 +113,18 @@ export interface Harness {
   formerEvent?: string;
   /** The answer to a call, where it is not the envelope. */
   writeReply?(payload: Payload, text: string): object | undefined;
+  /** Another program that runs the committed entries, and how it differs. */
+  guest?: Pick<Harness, "events"> & Partial<Harness>;
   /** Files and folders that show that a project uses it. */
   signs: string[];
   /** The user's configuration folder, and the variable that moves it. */
-  home: { path: string; variable?: string; below?: string };
+  home: {
+    path: string;
+    variable?: string;
+    below?: string;
+    /** On Windows it is this folder in `%LOCALAPPDATA%`, in place of `path`. */
+    localAppData?: string;
+  };
   settings: {
     /** From the project's root. */
     project?: string;
@@ -105,10 +143,18 @@ export interface Harness {
     blank?: Record<string, number>;
     /** The key of the command, on POSIX and on Windows, if not `command`. */
     commandKeys?: [string, string];
-    /** The key of a second command, for Windows, that any shell there may get. */
+    /**
+     * The key of a second command, for Windows, that any shell there may get.
+     * Both must look for the root, which may be above the hook's cwd.
+     */
     windowsKey?: string;
-    /** A hook's cwd may be below the root, and no variable names the root. */
-    runsInSubfolders?: true;
+    /** A hook's cwd follows the agent's `cd`, so only `startVariable` names the root. */
+    followsCd?: true;
+    /**
+     * What runs a command on Windows, if not PowerShell or Git Bash as it stands.
+     * `pipeline` is PowerShell with `& { $input | COMMAND }`.
+     */
+    windowsShell?: "cmd" | "pipeline";
     /** What an entry needs on Windows to be run by PowerShell. */
     onWindows?: Record<string, string>;
     /** Ten seconds, where the unit is not the second. */
@@ -126,9 +172,14 @@ export interface Harness {
     /** It holds back a skill with `paths` until such a file is touched. */
     honoursPaths?: true;
     describes: boolean;
+    /** It may cut descriptions once its list has more characters than this. */
+    listBudget?: number;
   };
   /** Returns a function that says why the user has switched a skill off. */
-  readSwitches?(files: Files): (skill: SkillRef) => string | undefined;
+  readSwitches?(
+    files: Files,
+    channel?: string,
+  ): (skill: SkillRef) => string | undefined;
   /** Returns how much its own list shows of a skill, where settings change that. */
   readListing?(files: Files): (skill: SkillRef) => Listing | undefined;
   readPlugins?(files: Files): Plugin[];
@@ -138,13 +189,15 @@ export interface Harness {
   readBlock?(files: Files, entry?: HookEntry): string | undefined;
   /** What its own loader does to skills, for lint. */
   loader: {
-    drops: Flaw[];
+    drops: DropReason[];
     /** Descriptions are cut to this length. */
     cutsAt?: number;
     /** It lists skills that have `disable-model-invocation: true`. */
     showsHidden?: true;
     /** It runs ``!`command` `` in a body, and replaces `$0` and `$1` with arguments. */
     expands?: true;
+    /** It refuses the model a hidden skill, reads `user-invocable`, and preloads a subagent's `skills`. */
+    limitsInvocation?: true;
     /** The site of its maker, which refuses a description with tags in it. */
     refusesTags?: string;
   };
@@ -153,7 +206,7 @@ export interface Harness {
 }
 
 /** What makes some harness drop a skill. */
-export type Flaw =
+export type DropReason =
   | "bom"
   | "unquoted-colon"
   | "invalid-yaml"
@@ -173,7 +226,15 @@ export const CLAUDE_EVENTS = {
   start: "SessionStart",
   subagent: "SubagentStart",
   compaction: "PreCompact",
+  tool: "PostToolUse",
 };
+
+/** A harness's tools, with the matcher that names them all. */
+export function withMatcher(
+  tools: Tools,
+): Pick<Harness, "tools" | "toolMatcher"> {
+  return { tools, toolMatcher: Object.keys(tools).join("|") };
+}
 
 /** Its skills are among the personal ones, whichever harness asks. */
 export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };

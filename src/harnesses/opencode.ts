@@ -1,13 +1,25 @@
-import { matcher } from "../text/glob.ts";
-import { isMapping } from "../text/mapping.ts";
-import { settingIn } from "./files.ts";
+import { globFinder } from "../text/glob.ts";
+import { readJsonc } from "../text/jsonc.ts";
+import { isMapping, valueAt } from "../text/mapping.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
 export const OPENCODE: Harness = {
   name: "opencode",
   title: "OpenCode",
   tested: "1.19.5",
-  events: { prompt: "experimental.chat.system.transform" },
+  events: {
+    prompt: "experimental.chat.system.transform",
+    tool: "tool.execute.after",
+    compaction: "session.compacted",
+  },
+  tools: {
+    read: ["read", "filePath"],
+    write: ["edit", "filePath"],
+    edit: ["edit", "filePath"],
+    apply_patch: ["patch", "patchText"],
+    bash: ["shell", "command"],
+    skill: ["skill", "name"],
+  },
   envelope: "plugin",
   pilesUp: false,
   signs: [".opencode", "opencode.json", "opencode.jsonc"],
@@ -37,16 +49,16 @@ export const OPENCODE: Harness = {
       .flatMap((
         folder,
       ) => [`${folder}/opencode.json`, `${folder}/opencode.jsonc`]);
-    const rules = settingIn(files, paths, "permission", "skill").flatMap((
-      { path, value },
-    ) =>
-      Object.entries(isMapping(value) ? value : { "*": value })
-        .map(([glob, action]) => ({ path, action, matches: matcher([glob]) }))
-    );
+    const lists = paths.flatMap((path) => {
+      const actionFor = files.data(path, "skill", readPermissions);
+      return actionFor ? { path, actionFor: actionFor as Permissions } : [];
+    });
     return ({ name }) => {
-      const rule = rules.findLast(({ matches }) => matches(name));
-      return rule?.action === "deny"
-        ? `"deny" under permission.skill in ${rule.path}`
+      const list = lists.findLast(({ actionFor }) =>
+        actionFor(name) !== undefined
+      );
+      return list?.actionFor(name) === "deny"
+        ? `"deny" under permission.skill in ${list.path}`
         : undefined;
     };
   },
@@ -59,6 +71,18 @@ export const OPENCODE: Harness = {
       'Let OpenCode read {dir}: in opencode.json, set "{dir}/**": "allow" under "permission.external_directory".',
   },
 };
+
+/** Gives the action of the last glob that matches a skill's name. */
+type Permissions = (name: string) => unknown;
+
+/** Throws for a glob that cannot be used, as for a file that does not parse. */
+function readPermissions(text: string): Permissions {
+  const value = valueAt(readJsonc(text), "permission", "skill");
+  const rules = isMapping(value) ? value : { "*": value };
+  const find = globFinder(Object.keys(rules));
+  const actions = Object.values(rules);
+  return (name) => actions[find(name)];
+}
 
 /** Naming the conversation needs no skills, and only this text marks that call. */
 export function isTitleRequest(systemPrompt = ""): boolean {

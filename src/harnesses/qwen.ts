@@ -1,11 +1,18 @@
 import { disabledIn, settingIs, settingsFiles } from "./files.ts";
-import { AGENTS, CLAUDE_EVENTS, type Harness } from "./harness.ts";
+import { AGENTS, CLAUDE_EVENTS, type Harness, withMatcher } from "./harness.ts";
 
 export const QWEN: Harness = {
   name: "qwen",
   title: "Qwen Code",
   tested: "0.24.4",
   events: CLAUDE_EVENTS,
+  ...withMatcher({
+    read_file: ["read", "file_path"],
+    write_file: ["edit", "file_path"],
+    edit: ["edit", "file_path"],
+    run_shell_command: ["shell", "command"],
+    skill: ["skill", "skill"],
+  }),
   envelope: "hookSpecificOutput",
   startVariable: "QWEN_PROJECT_DIR",
   pilesUp: true,
@@ -22,6 +29,7 @@ export const QWEN: Harness = {
     blank: { $version: 4 },
     shape: "groups",
     allowsComments: true,
+    windowsShell: "cmd",
     onWindows: { shell: "powershell" },
   },
   native: {
@@ -29,6 +37,7 @@ export const QWEN: Harness = {
     user: [AGENTS, "@/skills"],
     honoursPaths: true,
     describes: true,
+    listBudget: 8000,
   },
   readSwitches: (files) =>
     disabledIn(files, settingsFiles(files, ".qwen"), "skills", "disabled"),

@@ -1,23 +1,25 @@
-// The text that a hook or a plugin adds, apart from how it is delivered.
+// Finds what a hook has to offer in a harness, and how much it may send.
 import { fit, type FitOptions, isEmpty, wanted } from "../catalogue/render.ts";
 import type { Plan } from "../catalogue/sheet.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { parseFlags, type Values } from "../project/flags.ts";
-import { HarnessView, withoutNative } from "../project/harness_view.ts";
-import { flagsFor, RENDER_FLAGS, type Settings } from "../project/options.ts";
+import { type Depth, QUICK } from "../match/matcher.ts";
+import { parseFlags, type Values } from "../settings/flags.ts";
+import { HarnessView, twinIn, withoutNative } from "../project/harness_view.ts";
+import { flagsFor, RENDER_FLAGS, type Settings } from "../settings/options.ts";
 import {
   findSkills,
   type Found,
   openProject,
   type Project,
 } from "../project/project.ts";
-import type { SettingsError } from "../project/settings_file.ts";
+import type { SettingsError } from "../settings/file.ts";
+import { withTriggers } from "../settings/triggers.ts";
 import type { Catalogue } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
+import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
 import { byteLength } from "../text/size.ts";
 
 export const HOOK_FLAGS = {
-  ...flagsFor("onChange", "suggest", "skipNative"),
+  ...flagsFor("onChange", "suggest", "guess", "skipNative"),
   ...RENDER_FLAGS,
   signalOnly: {
     help: "For a compaction's entry: add nothing unless --on-change is on",
@@ -26,15 +28,26 @@ export const HOOK_FLAGS = {
 
 export const SIGNAL_ONLY = "--signal-only";
 
-export interface Injection {
+/** What a hook has to give, and how. */
+export interface Offer {
+  /** The skills for the catalogue in this harness. */
+  catalogue: Catalogue;
+  /** With the settings, and the budget that holds in this harness. */
+  options: FitOptions & Values<typeof HOOK_FLAGS>;
+  /** The skills that may be suggested. They are looked for only when needed. */
+  candidates(): Skill[];
+  /** Undefined unless the harness finds the skill by itself. `isSeen`: its own list surely describes it. */
+  nativeOf(skill: Skill): { isSeen: boolean } | undefined;
+  /** How their bodies are read for ranking. */
+  depth: Depth;
+}
+
+/** An offer, with the project that it comes from. */
+export interface Injection extends Offer {
   project: Project;
   view: HarnessView;
   /** All that applies in the project, whatever the harness. */
   found: Found;
-  /** What is left of it for this harness. */
-  catalogue: Catalogue;
-  /** With the settings, and the budget that holds in this harness. */
-  options: FitOptions & Values<typeof HOOK_FLAGS>;
 }
 
 export interface Origin {
@@ -43,6 +56,7 @@ export interface Origin {
   /** The harness's working directory, or each root of its workspace. */
   folders?: string[];
   start?: string;
+  channel?: string;
   onBroken?(error: SettingsError): void;
 }
 
@@ -58,18 +72,23 @@ export function prepare(
   const [first, ...others] = origin.folders ?? [];
   const project = open(first);
   const found = others.reduce(
-    (all, cwd) => joined(all, findSkills(open(cwd))),
+    (all, cwd) => joinRoots(all, findSkills(open(cwd))),
     findSkills(project),
   );
-  const view = new HarnessView(harness, project);
+  const view = new HarnessView(harness, project, origin.channel);
   const catalogue = {
     skills: found.skills.filter((skill) => !view.whyOff(skill)),
     diagnostics: [...found.diagnostics, ...view.diagnostics],
   };
+  let candidates: Skill[] | undefined;
+  let nativeOf: Offer["nativeOf"] | undefined;
   return {
     project,
     view,
     found,
+    candidates: () => candidates ??= findCandidates(project, view, found),
+    nativeOf: (skill) => (nativeOf ??= nativeFinder(harness, view))(skill),
+    depth: QUICK,
     catalogue: project.settings.skipNative
       ? withoutNative(catalogue, view)
       : catalogue,
@@ -84,7 +103,7 @@ export function prepare(
 }
 
 /** Adds the skills of another root of the workspace, after the first's own. */
-function joined(first: Found, next: Found): Found {
+function joinRoots(first: Found, next: Found): Found {
   const names = new Set(first.skills.map(({ name }) => name));
   return {
     ...first,
@@ -134,7 +153,11 @@ export function fitBeside(
  * The skills that may be suggested: those that apply in the project and, unless
  * directories were named, those that the harness finds by itself.
  */
-export function candidates({ project, view, found }: Injection): Skill[] {
+function findCandidates(
+  project: Project,
+  view: HarnessView,
+  found: Found,
+): Skill[] {
   const own = found.skills.filter((skill) =>
     !skill.hidden && !view.whyOff(skill)
   );
@@ -142,11 +165,44 @@ export function candidates({ project, view, found }: Injection): Skill[] {
   const names = new Set(found.skills.map(({ name }) => name));
   const isWanted = wanted(project.settings);
   const ignores = project.dirs[0]?.ignores;
-  const theirs = view.beyond(project.dirs, found).filter(({ skill, off }) => {
-    const isNew = !names.has(skill.name);
-    names.add(skill.name);
-    return isNew && !off && !skill.hidden && isWanted(skill) &&
-      !ignores?.(skill.path);
-  });
-  return [...own, ...theirs.map(({ skill }) => skill)];
+  const theirs = view.nativesOutside(project.dirs, found).filter(
+    ({ skill, off }) => {
+      const isNew = !names.has(skill.name);
+      names.add(skill.name);
+      return isNew && !off && !skill.hidden && isWanted(skill) &&
+        !ignores?.(skill.path);
+    },
+  );
+  const others = theirs.map(({ skill }) => skill);
+  return withoutCopies(own, withTriggers(others, project.settings));
+}
+
+/** A skill that is also installed in a plugin counts once, with the triggers of both. */
+function withoutCopies(own: Skill[], others: Skill[]): Skill[] {
+  if (others.length === 0) return own;
+  const kept = new Map<string, Skill>();
+  for (const skill of [...own, ...others]) {
+    const key = `${bareName(skill)} ${summaryOf(skill)}`;
+    const first = kept.get(key);
+    const triggers = { ...skill.triggers, ...first?.triggers };
+    kept.set(key, first ? { ...first, triggers } : skill);
+  }
+  return [...kept.values()];
+}
+
+function nativeFinder(
+  { native: { listBudget = Infinity } }: Harness,
+  view: HarnessView,
+): Offer["nativeOf"] {
+  const natives = view.natives().filter(({ off }) => !off);
+  const length = natives.filter(({ listing }) => listing !== "absent").reduce(
+    (sum, { skill }) => sum + `- ${skill.name}: ${summaryOf(skill)}\n`.length,
+    0,
+  );
+  const twinOf = twinIn(natives);
+  return (skill) => {
+    const twin = twinOf(skill);
+    return twin &&
+      { isSeen: twin.listing === "described" && length <= listBudget };
+  };
 }

@@ -7,6 +7,7 @@ import {
   type Payload,
 } from "../harnesses/harness.ts";
 import { delay } from "../host/process.ts";
+import { reasonOf } from "../host/runtime.ts";
 import { stdinChunks } from "../host/stdin.ts";
 import { textAt } from "../text/mapping.ts";
 
@@ -15,33 +16,54 @@ const MAX_BYTES = 16 * 1024 * 1024;
 
 /**
  * Reads one JSON object from stdin, without waiting for the pipe to close.
- * Rejects when the input is broken, late or too large.
+ * Rejects when the input is broken, late or too large, unless it is a tool call's.
  */
-export function readPayload(): Promise<Payload> {
+export async function readPayload(): Promise<Payload> {
+  const input = { text: "" };
   const late = delay(WAIT).then(() => {
     throw new Error("it did not arrive in 2 s");
   });
-  return Promise.race([collect(), late]);
+  try {
+    return await Promise.race([collect(input), late]);
+  } catch (error) {
+    if (!TOOL_KEY.test(input.text)) throw error;
+    return withoutResult(input.text, error);
+  }
 }
 
-async function collect(): Promise<Payload> {
+const TOOL_KEY =
+  /"(?:tool_(?:name|input|response)|tool(?:Name|Args|Result))"\s*:/;
+
+/** A tool call's input that could not be read. It must not be taken for a prompt's. */
+export class UnreadToolCall extends Error {}
+
+/** A tool's result may have any size, and all that we need comes before it. */
+function withoutResult(text: string, error: unknown): Payload {
+  const end = text.search(/,\s*"(?:tool_response|toolResult)"\s*:/);
+  try {
+    return JSON.parse(`${text.slice(0, Math.max(0, end))}}`);
+  } catch {
+    throw new UnreadToolCall(`Cannot read the tool call: ${reasonOf(error)}`);
+  }
+}
+
+async function collect(input: { text: string }): Promise<Payload> {
   const decoder = new TextDecoder();
-  let text = "";
   let size = 0;
   for await (const chunk of stdinChunks()) {
     // The rest is drained, so that the harness never writes to a closed pipe.
     if ((size += chunk.length) > MAX_BYTES) continue;
     const piece = decoder.decode(chunk, { stream: true });
-    text += piece;
+    input.text += piece;
     if (!piece.trimEnd().endsWith("}")) continue;
     try {
-      return JSON.parse(text);
+      return JSON.parse(input.text);
     } catch {
       // The brace did not end the object.
     }
   }
   if (size > MAX_BYTES) throw new Error("it is over 16 MiB");
-  if (text.trim() === "") return {};
+  if (input.text.trim() === "") return {};
   throw new Error("it is not a JSON object");
 }
 
@@ -53,6 +75,8 @@ export function understand(harness: Harness, payload: Payload): Call {
     conversation: textAt(payload, "session_id"),
     transcript: textAt(payload, "transcript_path"),
     isSubagent: Boolean(payload.agent_id),
+    agent: textAt(payload, "agent_id"),
+    tool: { name: textAt(payload, "tool_name"), input: payload.tool_input },
     isResumed: payload.source === "resume",
     ...harness.readCall?.(payload),
   };

@@ -1,21 +1,22 @@
-// For harnesses that keep every injection: send only what is news.
+// For harnesses that keep every injection: send only what has not been sent.
 import { MATCH_LENGTH } from "../catalogue/budget.ts";
-import { fit } from "../catalogue/render.ts";
+import { fit, visible } from "../catalogue/render.ts";
 import type { Plan } from "../catalogue/sheet.ts";
-import { suggest } from "../project/library.ts";
+import { Matcher } from "../match/matcher.ts";
+import { suggestionsFor } from "../match/suggest.ts";
 import { summaryOf } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";
-import { fitBeside, type Injection } from "./injection.ts";
-import type { Memory } from "./memory.ts";
+import { fitBeside, type Offer } from "./injection.ts";
+import type { Additions, Memory } from "./memory.ts";
 
 const MORE = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
 
-/** The part of the catalogue that the conversation has not had, and what it then has. */
-export function news(
-  memory: Memory,
-  { catalogue, options }: Injection,
+/** The part of the catalogue that the conversation has not had. */
+export function unsentCatalogue(
+  { catalogue, options, depth }: Offer,
   reserved: number,
-): [string, Memory] {
+  memory: Memory,
+): Additions {
   const { budget, findWith, format, header, lang } = options;
   const lines = catalogue.skills.map((skill) =>
     skill.hidden ? "" : `${skill.name} ${summaryOf(skill)} ${skill.path}`
@@ -27,32 +28,45 @@ export function news(
   );
   if (memory.skills !== skills) {
     const { text, cut } = fitBeside(reserved, catalogue, options);
-    const described = cut && describedIn(cut);
-    return [text, { ...memory, skills, described, message: undefined }];
+    const described = cut && describedIn(cut, options);
+    return {
+      text,
+      memory: { ...memory, skills, described, message: undefined },
+    };
   }
 
   // A suggestion describes the skill that the prompt needs by itself.
   const { described } = memory;
-  if (!described || options.suggest) return ["", memory];
-  const needed = suggest(catalogue, options.prompt ?? "").map(({ skill }) =>
-    skill
-  )
+  if (!described || options.suggest) return { text: "", memory };
+  const matcher = new Matcher(visible(catalogue.skills), depth);
+  const needed = suggestionsFor(matcher, options.prompt ?? "")
+    .map(({ skill }) => skill)
     .filter(({ name }) => !described.includes(name));
   const { text, cut } = fit({ ...catalogue, skills: needed }, {
     ...options,
     header: MORE[lang ?? "en"],
   });
-  const added = cut ? describedIn(cut) : needed.map(({ name }) => name);
-  return [needed.length > 0 ? text : "", {
-    ...memory,
-    described: [...described, ...added],
-  }];
+  const added = cut
+    ? describedIn(cut, options)
+    : needed.map(({ name }) => name);
+  return {
+    text: needed.length > 0 ? text : "",
+    memory: { ...memory, described: [...described, ...added] },
+  };
 }
 
-function describedIn(plan: Plan): string[] {
+/** With this many characters of a description, the model can choose without a guess of ours. */
+const SEEN_LENGTH = 160;
+
+/** The skills that a cut catalogue has said enough about. */
+export function describedIn(
+  plan: Plan,
+  { suggest }: Offer["options"],
+): string[] {
+  const enough = suggest ? SEEN_LENGTH : MATCH_LENGTH;
   return [...plan]
     .filter(([skill, text]) =>
-      text === summaryOf(skill) || text.length >= MATCH_LENGTH
+      text === summaryOf(skill) || text.length >= enough
     )
     .map(([{ name }]) => name);
 }

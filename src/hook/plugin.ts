@@ -1,9 +1,8 @@
 // The in-process plugins. An exception here can end the user's turn.
-import { fit, isEmpty } from "../catalogue/render.ts";
 import { type Call, type Harness, isNotice } from "../harnesses/harness.ts";
-import { prepareAs, type Role } from "./rivals.ts";
-import { hintsAlone } from "./turn.ts";
-import { warn, warnOfSettings } from "./warn.ts";
+import { respond } from "./respond.ts";
+import type { Role } from "./rivals.ts";
+import { warn } from "./warn.ts";
 
 /** What a plugin can be given when it is loaded. */
 export interface PluginOptions {
@@ -11,50 +10,24 @@ export interface PluginOptions {
   args?: string[];
 }
 
-/** The committed hook file also says that it is that. */
-export type LoadOptions = PluginOptions & { role?: Role };
-
 /**
- * The system prompt with the catalogue at its end. The user's prompt plays no
- * part, so the provider's cache holds. Faults in skills are left to `doctor`,
- * because stderr is the harness's own screen.
+ * The text for a call. At `start` it is the catalogue, for the system prompt;
+ * the user's prompt plays no part in it, so the provider's cache holds. At
+ * `prompt` it is the suggestions. The committed loader also gives its `role`.
  */
-export function withCatalogue(
-  system: string,
+export function respondInProcess(
+  call: Call,
   harness: Harness,
-  cwd: string,
-  { args = [], role }: LoadOptions = {},
+  { args = [], role }: PluginOptions & { role?: Role } = {},
 ): string {
   try {
-    const origin = { folders: [cwd], onBroken: warnOfSettings };
-    const { catalogue, options } =
-      prepareAs(role, harness, args, origin, "prompt") ?? {};
-    if (!catalogue || !options || isEmpty(catalogue)) return system;
-    return [system, fit(catalogue, options).text].filter(Boolean).join("\n\n");
-  } catch (error) {
-    warn(error);
-    return system;
-  }
-}
-
-/** The suggestions for a user's message, to go with that message. */
-export function suggestionsText(
-  harness: Harness,
-  { prompt, conversation, folders }: Pick<
-    Call,
-    "prompt" | "conversation" | "folders"
-  >,
-  { args = [], role }: LoadOptions = {},
-): string {
-  try {
-    // The call for the catalogue tells of broken settings.
-    const origin = { folders, onBroken() {} };
-    const injection = prepareAs(role, harness, args, origin, "prompt");
-    if (isNotice(prompt) || !injection?.options.suggest) return "";
-    injection.options.prompt = prompt;
-    return hintsAlone(harness, args, injection, conversation);
+    return isNotice(call.prompt) ? "" : respond(call, harness, args, role);
   } catch (error) {
     warn(error);
     return "";
   }
+}
+
+export function appendParagraph(text: string, more: string): string {
+  return [text, more].filter(Boolean).join("\n\n");
 }

@@ -4,9 +4,9 @@ import type { Harness, Moment } from "../harnesses/harness.ts";
 import { absolute, resolve } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { peek } from "../host/read.ts";
-import { parseFlags } from "../project/flags.ts";
+import { parseFlags } from "../settings/flags.ts";
 import { filesOf } from "../project/harness_files.ts";
-import type { Settings } from "../project/options.ts";
+import type { Settings } from "../settings/options.ts";
 import { locate, type Place } from "../project/place.ts";
 import {
   HOOK_FLAGS,
@@ -14,17 +14,21 @@ import {
   type Origin,
   prepare,
 } from "./injection.ts";
+import { setupInModule } from "./loaders.ts";
 import {
   COMMITTED_HOOK,
   settingsPaths,
   type Setup,
-  setupInModule,
   setupsIn,
 } from "./setups.ts";
 
 export type Role = "committed" | "plugin";
 
-export const PLUGIN_DEFAULTS: Settings = { onChange: true, suggest: true };
+export const PLUGIN_DEFAULTS: Settings = {
+  onChange: true,
+  suggest: true,
+  guess: "unseen",
+};
 
 /** The set-ups that will answer this call in our place. */
 function rivalsOf(
@@ -55,7 +59,8 @@ function rivalsOf(
     moment === "prompt" && harness.formerEvent,
   ];
   return all.filter(({ kind, script, entries }) => {
-    const answers = entries.length === 0 ||
+    // A module may be too old to answer a tool call. If both do, only one can claim a pointer.
+    const answers = (entries.length === 0 && moment !== "tool") ||
       entries.some((entry) =>
         events.includes(entry.event) && !harness.isPassedOver?.(files, entry)
       );
@@ -75,8 +80,8 @@ export function prepareAs(
   role: Role | undefined,
   harness: Harness,
   args: string[],
-  origin: Origin,
   moment: Moment,
+  origin: Origin,
 ): Injection | undefined {
   if (!role) return prepare(harness, args, origin);
   const place = locate(absolute(origin.folders?.[0] ?? "."), origin.start);
@@ -99,6 +104,10 @@ export function prepareAs(
   );
   if (theirs.some(({ options }) => options.suggest)) {
     injection.options.suggest = false;
+  }
+  // The plugin's entries serve two harnesses, so they cannot carry this flag.
+  if (role === "plugin" && moment === "start" && !harness.compactsLate) {
+    injection.options.signalOnly = true;
   }
   return injection;
 }

@@ -43,51 +43,99 @@ export function settingsPaths(
   };
 }
 
-/** The hook that a command runs for this harness, if it is ours. */
+export const COMMITTED_SCRIPT = /(?:^|[\\/])\.skillcat[\\/]hook\.mjs$/;
+
+/** The copy of a hook that `install` makes. */
+export const PERSONAL_SCRIPT = /skillcat[\\/]+hooks[\\/]+[\w-]+-\w+\.mjs$/;
+
+/** The hook that a command runs for this harness. One that it only mentions does not count. */
 export function recognise(
   name: HarnessName,
   command: string,
 ): Hook | undefined {
   if (!command.includes("skillcat")) return undefined;
-  if (command.includes(COMMITTED_HOOK)) {
-    return { kind: "committed", runner: [], script: "", args: [] };
-  }
-  const copy = new RegExp(`skillcat[\\\\/]+hooks[\\\\/]+${name}-\\w+\\.mjs$`);
   const source = new RegExp(`hooks[\\\\/]${name}(?:\\.[jt]s)?$`);
-  for (const words of wordsIn(command)) {
-    const argsAfter = (at: number) =>
-      words.slice(at + 1).filter((word) => word !== SIGNAL_ONLY);
-    const at = words.findIndex((word) => copy.test(word));
-    if (at >= 0) {
-      return {
-        kind: "personal",
-        runner: words.slice(0, at),
-        script: words[at],
-        args: argsAfter(at),
-      };
-    }
-    const last = words.findIndex((word, at) =>
-      source.test(word) || (word === name && words[at - 1] === "hook")
-    );
-    if (last >= 0) {
-      return { kind: "manual", runner: [], script: "", args: argsAfter(last) };
+  const commands = wordsIn(command);
+  for (const words of commands) {
+    for (const [at, word] of words.entries()) {
+      const rest = words.slice(at + 1).filter((word) => word !== SIGNAL_ONLY);
+      const isRun = () => commands.some((words) => runs(words, word));
+      if (COMMITTED_SCRIPT.test(word) && rest[0] === name && isRun()) {
+        return { kind: "committed", runner: [], script: "", args: [] };
+      }
+      if (PERSONAL_SCRIPT.test(word) && word.includes(`${name}-`) && isRun()) {
+        const runner = words.slice(0, at);
+        return { kind: "personal", runner, script: word, args: rest };
+      }
+      const isSubcommand = word === name && words[at - 1] === "hook";
+      if (isSubcommand || (source.test(word) && isRun())) {
+        return { kind: "manual", runner: [], script: "", args: rest };
+      }
     }
   }
 }
 
-/** The simple commands of a POSIX line, or of the PowerShell line that `install` writes. */
+/** `set -- SCRIPT` hands the script to the runtime that follows it. */
+const LAUNCHER = /(?:^|[\\/])(?:bun|deno|node|tsx)[^\\/]*$|^set$/i;
+
+/** Whether the script is the program, or follows a runtime and its flags. */
+function runs(words: string[], script: string): boolean {
+  const at = words.indexOf(script);
+  const before = words.slice(0, Math.max(0, at));
+  const launcher = before.findLastIndex((word) => LAUNCHER.test(word));
+  const flags = before.slice(launcher + 1);
+  const isFlagOrValue = (word: string, at: number) =>
+    word === "run" || word.startsWith("-") || flags[at - 1]?.startsWith("-");
+  return at === 0 || (launcher >= 0 && flags.every(isFlagOrValue));
+}
+
+/** The simple commands of a POSIX line, or the calls in a PowerShell line that we write. */
 function wordsIn(line: string): string[][] {
-  const quoted = /^try \{ &((?: '(?:[^']|'')*')+) \}/.exec(line)?.[1];
-  if (!quoted) {
-    return commandsOf(line).flatMap((words) =>
-      words[0] === "sh" && words[1] === "-c" ? wordsIn(words[2] ?? "") : [words]
+  const quoted = /^powershell -NoProfile -Command "([^]*)"$/.exec(line);
+  if (quoted) return wordsIn(quoted[1]);
+  const calls = /^(?:(?:& \{ )?try \{|if \(Get-Command) /.test(line)
+    ? [...line.matchAll(/[{|] &((?: '(?:[^']|'')*')+) \}/g)]
+    : [];
+  if (calls.length > 0) {
+    return calls.map(([, call]) =>
+      [...call.matchAll(/'((?:[^']|'')*)'/g)].map(([, word]) =>
+        word.replace(/(['‘’‚‛])\1/g, "$1")
+      )
     );
   }
-  return [
-    [...quoted.matchAll(/'((?:[^']|'')*)'/g)].map(([, word]) =>
-      word.replace(/(['‘’‚‛])\1/g, "$1")
-    ),
-  ];
+  return commandsOf(line).flatMap((words) =>
+    /^(?:sh -c|powershell -NoProfile -Command)$/.test(
+        words.slice(0, -1).join(" "),
+      )
+      ? wordsIn(words.at(-1)!)
+      : [words]
+  );
+}
+
+/** Every hook entry in parsed settings, flat or in groups. */
+export function entriesIn(data: unknown, path = ""): HookEntry[] {
+  const events = valueAt(data, "hooks");
+  return Object.keys(isMapping(events) ? events : {}).flatMap((event) =>
+    listAt(events, event).flatMap((group, groupAt) =>
+      (valueAt(group, "hooks") ? listAt(group, "hooks") : [group]).map((
+        item,
+        at,
+      ): HookEntry => ({
+        path,
+        event,
+        command: commandOf(item),
+        position: [groupAt, at],
+        timeout: valueAt(item, "timeout"),
+      }))
+    )
+  );
+}
+
+function commandOf(entry: unknown): string {
+  const line = ["command", "bash", "powershell", "exec"]
+    .map((key) => textAt(entry, key)).find(Boolean) ?? "";
+  const args = listAt(entry, "args").map((arg) => shellWord(String(arg)));
+  return [line, ...args].join(" ");
 }
 
 /** Our set-ups in parsed settings, one of each kind. */
@@ -96,52 +144,13 @@ export function setupsIn(
   path: string,
   data: unknown,
 ): Setup[] {
-  const events = valueAt(data, "hooks");
-  const found = Object.keys(isMapping(events) ? events : {}).flatMap((event) =>
-    listAt(events, event).flatMap((group, groupAt) =>
-      (valueAt(group, "hooks") ? listAt(group, "hooks") : [group]).flatMap(
-        (item, at) => {
-          const own = ["command", "bash", "powershell", "exec"].map((key) =>
-            textAt(item, key)
-          ).find(Boolean) ?? "";
-          const command = [
-            own,
-            ...listAt(item, "args").map((arg) =>
-              shellWord(String(arg))
-            ),
-          ].join(" ");
-          const hook = recognise(name, command);
-          const entry: HookEntry = {
-            path,
-            event,
-            command,
-            position: [groupAt, at],
-            timeout: valueAt(item, "timeout"),
-          };
-          return hook ? { hook, entry } : [];
-        },
-      )
-    )
-  );
+  const found = entriesIn(data, path).flatMap((entry) => {
+    const hook = recognise(name, entry.command);
+    return hook ? { hook, entry } : [];
+  });
   return groupBy(found, ({ hook }) => hook.kind).map((same) => ({
     ...same[0].hook,
     path,
     entries: same.map(({ entry }) => entry),
   }));
-}
-
-/** Our set-up in a module that loads an in-process plugin. */
-export function setupInModule(path: string, text: string): Setup | undefined {
-  const json = /^const hook = (\{.*\});\r?$/m.exec(text)?.[1];
-  if (!json?.includes("skillcat")) return undefined;
-  const kind = json.includes(COMMITTED_HOOK) ? "committed" : "personal";
-  const { script, args } = JSON.parse(json);
-  return {
-    kind,
-    runner: [],
-    script: kind === "personal" ? script : "",
-    args,
-    path,
-    entries: [],
-  };
 }

@@ -1,12 +1,12 @@
 import { write } from "../host/process.ts";
 import { messageOf } from "../host/runtime.ts";
 import type { Catalogue } from "../skills/scan.ts";
-import { printable } from "../text/escape.ts";
+import { printableLine } from "../text/escape.ts";
 
 /** Tells of a failure on stderr, which no harness sends to the model. */
 export function warn(reason: unknown): void {
   try {
-    write("stderr", `skillcat: ${printable(messageOf(reason))}\n`);
+    write("stderr", `skillcat: ${printableLine(messageOf(reason))}\n`);
   } catch {
     // There is nowhere left to tell, and a hook must still exit 0.
   }
@@ -14,7 +14,7 @@ export function warn(reason: unknown): void {
 
 const MAX_WARNINGS = 10;
 
-export function warnOfFaults({ diagnostics }: Catalogue): void {
+export function warnOfDiagnostics({ diagnostics }: Catalogue): void {
   for (const { path, message } of diagnostics.slice(0, MAX_WARNINGS)) {
     warn(`${path}: ${message}`);
   }

@@ -7,7 +7,7 @@ const LF = 10;
 declare const Bun: { gc(isFull: boolean): void };
 let uncollected = 0;
 
-/** Left to itself, Bun lets the garbage of a long read grow by 40 MB more. */
+/** Without these collections, a long read takes 40 MB more memory on Bun. */
 function collectAfter(bytes: number): void {
   if ((uncollected += bytes) < 32e6 || !("Bun" in globalThis)) return;
   uncollected = 0;

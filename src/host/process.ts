@@ -4,8 +4,12 @@ export function args(): string[] {
   return deno ? deno.args : globalThis.process.argv.slice(2);
 }
 
+/** Names the working directory for a hook whose runtime was started elsewhere. */
+export const CWD_VARIABLE = "SKILLCAT_CWD";
+
 export function cwd(): string {
-  return deno ? deno.cwd() : globalThis.process.cwd();
+  return envIfAllowed(CWD_VARIABLE) ??
+    (deno ? deno.cwd() : globalThis.process.cwd());
 }
 
 /** An environment variable. An empty one counts as unset. */
@@ -34,15 +38,15 @@ export function exit(code: number): never {
 
 /** Blocks the thread. */
 export function sleep(milliseconds: number): void {
-  Atomics.wait(unchanging(), 0, 0, milliseconds);
+  Atomics.wait(cellToWaitOn(), 0, 0, milliseconds);
 }
 
 /** Resolves after a time. `setTimeout` takes Deno 4 ms to load. */
 export async function delay(milliseconds: number): Promise<void> {
-  await Atomics.waitAsync(unchanging(), 0, 0, milliseconds).value;
+  await Atomics.waitAsync(cellToWaitOn(), 0, 0, milliseconds).value;
 }
 
-function unchanging(): Int32Array<SharedArrayBuffer> {
+function cellToWaitOn(): Int32Array<SharedArrayBuffer> {
   return new Int32Array(new SharedArrayBuffer(4));
 }
 
@@ -83,4 +87,8 @@ export function terminal(
 /** The file that the runtime was asked to run. */
 export function mainScript(): string {
   return deno ? deno.mainModule : globalThis.process.argv[1] ?? "";
+}
+
+export function temporaryFolder(): string {
+  return globalThis.process.getBuiltinModule("node:os").tmpdir();
 }

@@ -1,7 +1,9 @@
-// Other programs, and the one that runs us.
-import { child } from "./paths.ts";
-import { codeOf, deno, fs, isAllowed, isWindows } from "./runtime.ts";
-import { createFile, removeFolder } from "./write.ts";
+// Runs other programs, and finds the runtime's own.
+import { absolute, child, DELIMITER } from "./paths.ts";
+import { env } from "./process.ts";
+import { isFile } from "./read.ts";
+import { codeOf, deno, isWindows, reasonOf } from "./runtime.ts";
+import { withTemporaryFile } from "./write.ts";
 
 export function execPath(): string {
   return deno ? deno.execPath() : globalThis.process.execPath;
@@ -12,6 +14,10 @@ interface RunOptions {
   /** Milliseconds after which the program is killed. */
   timeout?: number;
   shell?: boolean;
+  /** The whole environment. Default: ours. */
+  env?: Record<string, string>;
+  /** The most bytes of output. */
+  maxBuffer?: number;
 }
 
 /** Runs a program and returns its stdout. Throws with the reason if it fails. */
@@ -20,62 +26,76 @@ export function runProgram(
   args: string[],
   options: RunOptions = {},
 ): string {
-  const { error, status, signal, stdout, stderr } = globalThis.process
-    .getBuiltinModule("node:child_process")
-    .spawnSync(program, args, {
-      ...options,
-      encoding: "utf8",
-      killSignal: "SIGKILL",
-    });
+  const { error, status, signal, stdout, stderr } = deno && options.env
+    ? runOnDeno(program, args, options)
+    : globalThis.process.getBuiltinModule("node:child_process")
+      .spawnSync(program, args, {
+        ...options,
+        encoding: "utf8",
+        killSignal: "SIGKILL",
+      });
   if (status === 0) return stdout;
+  // Deno gives neither a status nor an error for a program that it may not run.
+  if (!error && status === undefined) throw new Error("Deno needs --allow-run");
   const end = status === null ? `was ended by ${signal}` : `exited ${status}`;
   throw error ??
     new Error(`it ${end}${stderr && `: ${stderr.trim().slice(-500)}`}`);
 }
 
+/** Deno's `spawnSync` adds `env` to our environment, where it should replace it. */
+function runOnDeno(program: string, args: string[], { cwd, env }: RunOptions) {
+  const { code, signal, stdout, stderr } = new deno!.Command(program, {
+    args,
+    cwd,
+    env,
+    clearEnv: true,
+  }).outputSync();
+  const decoder = new TextDecoder();
+  return {
+    error: undefined,
+    status: signal ? null : code,
+    signal,
+    stdout: decoder.decode(stdout),
+    stderr: decoder.decode(stderr),
+  };
+}
+
 /**
- * Runs a shell command on `input`. That goes through a file, because Deno's
- * `spawnSync` fails, or outlasts its timeout, when a command leaves it unread.
+ * Returns a shell command's answer to `input`. That goes through a file, because
+ * Deno's `spawnSync` fails, or outlasts its timeout, when a command leaves it unread.
  */
-export function runShell(
+export function askCommand(
   command: string,
   input: string,
-  timeout: number,
+  seconds: number,
 ): string {
-  const folder = deno ? deno.makeTempDirSync() : fs.mkdtempSync(
-    child(
-      globalThis.process.getBuiltinModule("node:os").tmpdir(),
-      "skillcat-",
-    ),
-  );
-  const file = child(folder, "input");
   try {
-    createFile(file, input);
-    const line = isWindows
-      ? `(${command}) < "${file}"`
-      : `exec < '${file.replaceAll("'", `'\\''`)}'; ${command}`;
-    return runProgram(line, [], { shell: true, timeout });
-  } finally {
-    removeFolder(folder);
-  }
-}
-
-export function processId(): number {
-  return deno ? deno.pid : globalThis.process.pid;
-}
-
-/** True only when it is certain that no process has this id. */
-export function isGone(pid: number): boolean {
-  if (!isAllowed({ name: "run" })) return false;
-  try {
-    globalThis.process.kill(pid, 0);
-    return false;
+    return withTemporaryFile(input, (file) => {
+      const line = isWindows
+        ? `(${command}) < "${file}"`
+        : `exec < '${file.replaceAll("'", `'\\''`)}'; ${command}`;
+      return runProgram(line, [], { shell: true, timeout: seconds * 1000 });
+    });
   } catch (error) {
-    return codeOf(error) === "ESRCH";
+    const reason = codeOf(error) === "ETIMEDOUT"
+      ? `it took over ${seconds} s`
+      : reasonOf(error);
+    throw new Error(`The command failed: ${reason}`);
   }
 }
 
 export function fileUrl(path: string): string {
   return globalThis.process.getBuiltinModule("node:url").pathToFileURL(path)
     .href;
+}
+
+/** A relative folder, or the one that `npx` adds, would hold a project's programs. */
+const PROJECTS_PROGRAMS = /^(?![\\/]|[a-z]:[\\/])|[\\/]node_modules[\\/]\.bin/i;
+
+/** The programs of that name in `PATH`, except those of a project. */
+export function onPath(name: string): string[] {
+  return (env("PATH") ?? "").split(DELIMITER)
+    .filter((dir) => !PROJECTS_PROGRAMS.test(dir))
+    .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
+    .filter(isFile);
 }

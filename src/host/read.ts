@@ -1,3 +1,13 @@
+import { compare } from "../text/compare.ts";
+import {
+  absolute,
+  basename,
+  child,
+  dirname,
+  isInside,
+  resolve,
+} from "./paths.ts";
+import { envIfAllowed, HOME } from "./process.ts";
 import { codeOf, deno, fs, isAllowed } from "./runtime.ts";
 
 export type Kind = "file" | "folder" | "link" | "other";
@@ -20,21 +30,22 @@ interface Stat {
   links: number;
 }
 
-function kind(file: boolean, folder: boolean, link: boolean): Kind {
+function kindOf(file: boolean, folder: boolean, link: boolean): Kind {
   return file ? "file" : folder ? "folder" : link ? "link" : "other";
 }
 
-/** A folder's entries, in no set order. Links are not followed. */
+/** A folder's entries, in code point order. Links are not followed. */
 export function listFolder(path: string): FolderEntry[] {
-  return deno
+  const entries = deno
     ? Array.from(deno.readDirSync(path), (entry) => ({
       name: entry.name,
-      kind: kind(entry.isFile, entry.isDirectory, entry.isSymlink),
+      kind: kindOf(entry.isFile, entry.isDirectory, entry.isSymlink),
     }))
     : fs.readdirSync(path, { withFileTypes: true }).map((entry) => ({
       name: entry.name,
-      kind: kind(entry.isFile(), entry.isDirectory(), entry.isSymbolicLink()),
+      kind: kindOf(entry.isFile(), entry.isDirectory(), entry.isSymbolicLink()),
     }));
+  return entries.sort((a, b) => compare(a.name, b.name));
 }
 
 const LEADS_NOWHERE = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
@@ -48,8 +59,8 @@ export function stat(path: string): Stat | undefined {
     if (!info) return undefined;
     return {
       kind: "isSymlink" in info
-        ? kind(info.isFile, info.isDirectory, false)
-        : kind(info.isFile(), info.isDirectory(), false),
+        ? kindOf(info.isFile, info.isDirectory, false)
+        : kindOf(info.isFile(), info.isDirectory(), false),
       size: info.size,
       mode: (info.mode ?? 0o666) & 0o7777,
       modified: info.mtime?.getTime() ?? 0,
@@ -87,6 +98,26 @@ export function linkTarget(path: string): string | undefined {
   }
 }
 
+/** Like {@linkcode realPath}, for a path or a link's target that may not exist yet. */
+export function followLinks(path: string): string {
+  let links = 0;
+  const follow = (step: string): string => {
+    if (stat(step)) return realPath(step);
+    if (dirname(step) === step) return step;
+    const folder = follow(dirname(step));
+    const entry = resolve(folder, basename(step));
+    const target = linkTarget(entry);
+    if (!target) return entry;
+    if (++links > 40) {
+      throw new Error(`Cannot follow ${path}: its links form a loop`);
+    }
+    // Not normalised: a `..` after a link goes up from where that link leads.
+    const isAbsolute = /^(?:[a-z]:)?[\\/]/i.test(target);
+    return follow(isAbsolute ? target : child(folder, target));
+  };
+  return follow(path);
+}
+
 /**
  * Fills `buffer` from the start of a regular file; returns the part filled. One
  * read may come up short on a network drive, so `isExact` reads on to the end.
@@ -111,8 +142,8 @@ export function readHead(
 }
 
 /**
- * Like {@linkcode readHead}, for a path that may be anything. Undefined for all
- * but a regular file that can be read, and perhaps for a link to one.
+ * Like {@linkcode readHead}, for a path that may be anything. Undefined unless it
+ * is a regular file that can be read. On Bun and Node, also undefined for a link.
  */
 export function peekHead(
   path: string,
@@ -121,7 +152,8 @@ export function peekHead(
   let file: number | undefined;
   try {
     if (deno) return isFile(path) ? readHead(path, buffer) : undefined;
-    // Faster than asking first. A pipe opens at once, and has no position 0.
+    // On Bun, a scan is about 30% shorter without a stat first. A pipe cannot
+    // block this open, and the read at position 0 then fails.
     file = fs.openSync(path, fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW);
     return buffer.subarray(0, fs.readSync(file, buffer, 0, buffer.length, 0));
   } catch {
@@ -164,7 +196,7 @@ export function readBytes(path: string): Uint8Array {
   return deno ? deno.readFileSync(path) : fs.readFileSync(path);
 }
 
-/** Like {@linkcode stat}, for a place that nobody named: a refusal is absence. */
+/** Like {@linkcode stat}, but a path that may not be read counts as missing. */
 export function peek(path: string): Stat | undefined {
   try {
     return isAllowed({ name: "read", path }) ? stat(path) : undefined;
@@ -173,7 +205,20 @@ export function peek(path: string): Stat | undefined {
   }
 }
 
-/** Whether nothing is there. Behind a refusal, something may be. */
+/** Whether a folder is the user's home folder, or one above it. */
+export function holdsHome(folder: string): boolean {
+  const home = envIfAllowed(HOME) && absolute("~");
+  if (!home) return false;
+  return isInside(home, folder) ||
+    Boolean(
+      peek(home) && peek(folder) && isInside(realPath(home), realPath(folder)),
+    );
+}
+
+/**
+ * True only when it is certain that nothing is there, so not for a path that
+ * may not be read.
+ */
 export function isAbsent(path: string): boolean {
   try {
     return isAllowed({ name: "read", path }) && !stat(path);

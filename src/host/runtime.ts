@@ -9,13 +9,16 @@ export const fs: typeof import("node:fs") = deno
   ? undefined!
   : globalThis.process.getBuiltinModule("node:fs");
 
-export const isWindows: boolean = deno
-  ? deno.build.os === "windows"
-  : globalThis.process.platform === "win32";
+/** The operating system, such as `linux`, `darwin` or `windows`. */
+export const SYSTEM: string = deno
+  ? deno.build.os
+  : globalThis.process.platform.replace("win32", "windows");
+
+export const isWindows: boolean = SYSTEM === "windows";
 
 /**
- * For a process that ends within a blink. Bun then compiles to machine code only
- * what is 30 times hotter than usual; the rest would not earn its compiling back.
+ * Makes Bun wait 30 times longer before it compiles a function to machine code.
+ * In a process as short as a hook, compiling costs more time than it saves.
  */
 export function expectShortRun(): void {
   type Bun = { unsafe?: { setJITPolicy?(scale: number): void } };
@@ -27,7 +30,7 @@ export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
-/** A failure in words. The runtime's own words name the path. */
+/** An error's message. For a failed file call, it includes the path. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

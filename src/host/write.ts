@@ -1,5 +1,8 @@
-import { basename, child, dirname, resolve } from "./paths.ts";
-import { close, linkTarget, listFolder, peek, realPath, stat } from "./read.ts";
+// The calls that change the disk. Commands reach them only through skills/gate.ts.
+import { child, dirname } from "./paths.ts";
+import { sleep, temporaryFolder } from "./process.ts";
+import { isGone, processId } from "./process_ids.ts";
+import { close, followLinks, peek, peekFolder, stat } from "./read.ts";
 import { codeOf, deno, fs, reasonOf } from "./runtime.ts";
 
 /** Makes a folder and its parents, unless it is there. */
@@ -32,6 +35,17 @@ export function removeFolder(path: string): void {
   else fs.rmSync(path, { recursive: true });
 }
 
+/** Returns false for a folder that holds something or cannot be removed. */
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    if (deno) deno.removeSync(folder);
+    else fs.rmdirSync(folder);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Writes a file that must not exist yet. Not atomic. */
 export function createFile(path: string, text: string, mode?: number): void {
   if (deno) deno.writeTextFileSync(path, text, { createNew: true, mode });
@@ -44,8 +58,8 @@ export function createFile(path: string, text: string, mode?: number): void {
  * set them, its owner and group; `mode` is for a new one.
  */
 export function writeAtomic(path: string, text: string, mode?: number): void {
-  const target = landing(path);
-  const draft = child(dirname(target), `.skillcat-${randomId()}.tmp`);
+  const target = followLinks(path);
+  const draft = child(dirname(target), draftName());
   try {
     const old = stat(path);
     if (old) checkReplaceable(path);
@@ -63,9 +77,10 @@ export function writeAtomic(path: string, text: string, mode?: number): void {
   }
 }
 
-/** Throws for a file that a rename would replace against its owner's wish. */
+/** Throws for a file that must not be replaced, although a rename could do it. */
 export function checkReplaceable(path: string): void {
-  const { mode, links } = stat(path)!;
+  const { kind, mode, links } = stat(path)!;
+  if (kind !== "file") throw new Error("it is not a regular file");
   if ((mode & 0o222) === 0) throw new Error("it is read-only");
   if (links > 1) {
     throw new Error("it has hard links, which replacing it would part");
@@ -86,10 +101,34 @@ function keepOwner(path: string, [uid, gid]: [number, number]): void {
   }
 }
 
-/** Removes what killed writers left in a folder. Only for a lock's holder. */
-export function removeDrafts(folder: string): void {
-  for (const { name } of listFolder(folder)) {
-    if (/^\.skillcat-\w+\.tmp$/.test(name)) remove(child(folder, name));
+/** A name for a temporary file or folder, which tells whose it is. */
+export function draftName(): string {
+  return `.skillcat-${processId()}-${randomId()}.tmp`;
+}
+
+/** Older releases put no process id in the name. */
+const DRAFT = /^\.skillcat-(?:(\d+)-)?\w+\.tmp$/;
+/** Milliseconds after which no writer still needs its draft. */
+const DRAFT_EXPIRY = 60_000;
+/** A process in another sandbox cannot be seen from here, so it gets this long to finish. */
+const DRAFT_GRACE = 250;
+
+/** Removes what killed writers left in a folder; with `all`, live writers' drafts too. */
+export function removeDrafts(folder: string, all = false): void {
+  for (const { name, kind } of peekFolder(folder)) {
+    const draft = DRAFT.exec(name);
+    if (!draft) continue;
+    const path = child(folder, name);
+    const age = Math.abs(Date.now() - (peek(path)?.modified ?? 0));
+    const isLive = draft[1] && age < DRAFT_EXPIRY && !isGone(Number(draft[1]));
+    if (isLive && !all) continue;
+    if (!all && age < DRAFT_GRACE) sleep(DRAFT_GRACE - age);
+    try {
+      if (kind === "folder") removeFolder(path);
+      else remove(path);
+    } catch {
+      // Another user's draft is no reason to fail this write.
+    }
   }
 }
 
@@ -98,16 +137,18 @@ export function randomId(): string {
   return Math.random().toString(36).slice(2);
 }
 
-/** Where a write to `path` would land, through links that may lead nowhere yet. */
-export function landing(path: string, links = 0): string {
-  if (stat(path)) return realPath(path);
-  if (dirname(path) === path) return path;
-  if (links > 40) {
-    throw new Error(`Cannot write ${path}: its links form a loop`);
+/** Gives `action` a private temporary file that holds `text`. */
+export function withTemporaryFile<T>(
+  text: string,
+  action: (path: string) => T,
+): T {
+  const temporary = temporaryFolder();
+  const path = child(temporary, draftName());
+  removeDrafts(temporary);
+  createFile(path, text, 0o600);
+  try {
+    return action(path);
+  } finally {
+    remove(path);
   }
-  const folder = landing(dirname(path), links);
-  const target = linkTarget(path);
-  return target
-    ? landing(resolve(folder, target), links + 1)
-    : child(folder, basename(path));
 }

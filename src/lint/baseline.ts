@@ -1,41 +1,43 @@
-// A committed file of known findings, so that a rule can be enforced on new work at once.
+// A committed file of known diagnostics, so that a rule can be enforced on new work at once.
 import { child, resolve } from "../host/paths.ts";
 import { peek, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
+import { jsonStyle } from "../project/json_style.ts";
 import type { Place } from "../project/place.ts";
 import { pathSetting, type Project } from "../project/project.ts";
-import { SettingsError } from "../project/settings_file.ts";
+import { SettingsError } from "../settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import { firstSide, isMarker } from "../skills/front_matter/conflict.ts";
 import { FILE_LIMIT, readIfThere, readText } from "../skills/read.ts";
 import { compare } from "../text/compare.ts";
-import { printable } from "../text/escape.ts";
+import { toJson } from "../text/escape.ts";
+import { layOut } from "../text/json_layout.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { LINE_END, sameLineEnds } from "../text/lines.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
 import { byteLength } from "../text/size.ts";
-import { type Printed, rootOfBaseline } from "./fingerprint.ts";
+import { type Fingerprinted, rootOfBaseline } from "./fingerprint.ts";
 
 export const BASELINE_FILE = "skillcat-baseline.json";
 
 /** What a baseline did in one run. */
 export interface Tally {
   path: string;
-  /** The findings that it hid. */
+  /** The diagnostics that it hid. */
   known: number;
   /** Its entries that no longer occur. */
   stale: number;
 }
 
-interface Known {
+interface BaselineEntry {
   path: string;
   rule: string;
   subject: string;
   fingerprint: string;
 }
 
-/** A run that checked nothing, or not all, must never pass. */
-const NEVER_KNOWN = ["no-skills", "directory-missing", "folder-limit"];
+/** These say that skills went unchecked, so no baseline may hide them. */
+export const NEVER_KNOWN = ["no-skills", "directory-missing", "folder-limit"];
 
 /** Whether the run has checked a file, so that its entries can be judged. */
 type Covers = (path: string) => boolean;
@@ -50,40 +52,39 @@ export function usualBaseline({ root }: Place): string | undefined {
 
 export function withoutKnown(
   path: string,
-  findings: Printed[],
+  diagnostics: Fingerprinted[],
   covers: Covers,
-): { findings: Printed[]; baseline: Tally } {
+): { fresh: Fingerprinted[]; baseline: Tally } {
   if (!stat(path)) {
     throw new SettingsError(
       `${path}: There is no such baseline; --update-baseline writes it`,
     );
   }
   const entries = parseBaseline(path, readText(path));
-  const [known, present] = [entries, findings].map((all) =>
+  const [known, present] = [entries, diagnostics].map((all) =>
     new Set(all.map(({ fingerprint }) => fingerprint))
   );
   const root = rootOfBaseline(path);
-  const fresh = findings.filter(({ fingerprint }) => !known.has(fingerprint));
+  const fresh = diagnostics.filter(({ fingerprint }) =>
+    !known.has(fingerprint)
+  );
   const stale = entries.filter((entry) =>
     !present.has(entry.fingerprint) && covers(resolve(root, entry.path))
   );
-  return {
-    findings: fresh,
-    baseline: {
-      path,
-      known: findings.length - fresh.length,
-      stale: stale.length,
-    },
+  const tally = {
+    known: diagnostics.length - fresh.length,
+    stale: stale.length,
   };
+  return { fresh, baseline: { path, ...tally } };
 }
 
-/** One entry on each line, sorted by path, so that merges seldom conflict. */
+/** Sorted by path, so that merges seldom conflict, and laid out for the project's formatter. */
 export function planBaseline(
   path: string,
-  findings: Printed[],
+  diagnostics: Fingerprinted[],
   covers: Covers,
 ): Change {
-  const fatal = findings.find(({ diagnostic }) =>
+  const fatal = diagnostics.find(({ diagnostic }) =>
     NEVER_KNOWN.includes(diagnostic.rule)
   );
   if (fatal) {
@@ -93,37 +94,38 @@ export function planBaseline(
   }
   const before = readIfThere(path);
   const root = rootOfBaseline(path);
-  // Writing it anew is how a conflict in it is resolved.
+  // Updating resolves a merge conflict in the file, by taking its first side.
   const old = parseBaseline(
     path,
     firstSide((before ?? "").split(LINE_END)).join("\n"),
   );
   const entries = [
     ...old.filter((entry) => !covers(resolve(root, entry.path))),
-    ...findings.map(({ file, diagnostic: { rule }, subject, fingerprint }) => ({
+    ...diagnostics.map((
+      { file, diagnostic: { rule }, subject, fingerprint },
+    ) => ({
       path: file,
       rule,
       subject: subject.slice(0, 200),
       fingerprint,
     })),
   ];
-  const lines = [
-    ...new Set(
-      entries.map((entry) => `    ${printable(JSON.stringify(entry))}`),
-    ),
-  ].sort(compare);
-  const text = `{\n  "version": 1,\n  "findings": [\n${lines.join(",\n")}${
-    lines.length > 0 ? "\n" : ""
-  }  ]\n}\n`;
+  const findings = [...new Set(entries.map((entry) => JSON.stringify(entry)))]
+    .sort(compare).map((entry) => JSON.parse(entry));
+  const text = layOut(
+    toJson({ version: 1, findings }),
+    undefined,
+    jsonStyle(root, path),
+  );
   if (byteLength(text) > FILE_LIMIT) {
     throw new Error(
-      `Cannot write ${path}: ${lines.length} findings are over the limit of 5 MiB`,
+      `Cannot write ${path}: ${findings.length} findings are over the limit of 5 MiB`,
     );
   }
   return { path, before, after: sameLineEnds(text, before) };
 }
 
-function parseBaseline(path: string, text: string): Known[] {
+function parseBaseline(path: string, text: string): BaselineEntry[] {
   try {
     if (text.trim() === "") return [];
     if (text.split(LINE_END).some(isMarker)) {

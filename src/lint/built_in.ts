@@ -1,7 +1,7 @@
 // A built-in rule is a Rule that also documents itself and may offer a fix.
 import type { Severity } from "../skills/diagnostic.ts";
 import type { Finding, Rule } from "./rule.ts";
-import type { Subject } from "./subject.ts";
+import type { ParsedSkill } from "./parsed_skill.ts";
 
 /** Replaces a span of the text of `SKILL.md`. */
 export interface Edit {
@@ -29,5 +29,8 @@ export interface BuiltIn extends Omit<Rule, "check"> {
   /** `--fix` mends it, at least where the meaning is certain. */
   fixes?: true;
   /** Absent for what is met while finding and reading the skills. */
-  check?(skill: Subject): Iterable<FixableFinding>;
+  check?(skill: ParsedSkill): FixableFinding[];
 }
+
+/** What the linter needs of a rule, built in or not. */
+export type Runnable = Pick<BuiltIn, "id" | "severity" | "check">;

@@ -1,11 +1,11 @@
-// Names a finding by what it is about, not by where it stands or how it is worded.
+// Names a diagnostic by what it is about, not by where it stands or how it is worded.
 import { child, dirname, relative } from "../host/paths.ts";
 import { locate, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { digest } from "../text/digest.ts";
-import { type Flagged, shown } from "./check.ts";
+import { type LintDiagnostic, toDiagnostic } from "./diagnostic.ts";
 
-export interface Printed {
+export interface Fingerprinted {
   diagnostic: Diagnostic;
   /** Its file, from the root of the project, with `/`. */
   file: string;
@@ -15,15 +15,15 @@ export interface Printed {
 }
 
 /** With a baseline, paths start at the root of the project that it lies in. */
-export function fingerprinted(
-  findings: Flagged[],
+export function addFingerprints(
+  diagnostics: LintDiagnostic[],
   project: Place,
   baseline?: string,
-): Printed[] {
+): Fingerprinted[] {
   const root = baseline ? rootOfBaseline(baseline) : project.root;
   const counts = new Map<string, number>();
-  return findings.map((found) => {
-    const diagnostic = shown(found);
+  return diagnostics.map((found) => {
+    const diagnostic = toDiagnostic(found);
     const file = relative(root, found.path);
     const subject = found.subject ?? gistOf(diagnostic.message, root);
     const key = digest(`${found.rule}\0${file}\0${subject}`);

@@ -1,17 +1,19 @@
 import { absolute, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { rename, setMode, writeAtomic } from "../host/write.ts";
 import { openProject } from "../project/project.ts";
-import { checkWritable } from "../project/writing.ts";
+import { skillsGate } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import { type Diagnostic, unwritable } from "../skills/diagnostic.ts";
+import type { Gate } from "../skills/gate.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { lineStart } from "../text/lines.ts";
+import { blamer } from "./blame.ts";
+import type { LintDiagnostic } from "./diagnostic.ts";
 import { lint, type LintOptions, type Report } from "./lint.ts";
 import { Linter } from "./linter.ts";
-import { type Subject, subjectOf } from "./subject.ts";
+import { type ParsedSkill, parseSkill } from "./parsed_skill.ts";
 import { findTargets } from "./targets.ts";
 
 /** The options of {@linkcode lint}, for {@linkcode fix}. */
@@ -22,6 +24,7 @@ export interface FixOptions extends LintOptions {
 
 /** What was changed, and what lint finds afterwards. */
 export interface FixReport extends Report {
+  /** One for each file that was changed, or would be in a dry run. */
   changes: Change[];
 }
 
@@ -29,6 +32,11 @@ export interface FixReport extends Report {
  * Makes the edits whose meaning is certain: quoting a value, removing a BOM,
  * filling an empty name, renaming `skill.md` and setting an exec bit. Every
  * other byte stays. A file that cannot be written is a diagnostic.
+ *
+ * ```ts
+ * import { fix } from "skillcat";
+ * console.log(fix(".agents/skills", { dryRun: true }).changes);
+ * ```
  */
 export function fix(
   paths?: string | string[],
@@ -51,20 +59,25 @@ export function mend(
   const project = openProject(paths, options, { isShared: true });
   const { skills, diagnostics } = findTargets(project);
   const linter = new Linter(project, skills, options.rules);
-  const misnamed = linter.graded(diagnostics).filter(({ fixable }) => fixable);
+  const blame = blamer(project, linter.demands.graph);
+  const misnamed = linter.applySeverities(diagnostics)
+    .flatMap((one) => blame(one.path, [one])).filter(({ fixable }) => fixable);
+  const plan = (skill: Skill) =>
+    planFixes(skill, blame(skill.path, linter.check(skill)), linter);
   const planned = [
-    ...skills.flatMap((skill) => plan(skill, linter)),
+    ...skills.flatMap(plan),
     ...misnamed.flatMap(({ path, related }) => [
-      ...plan({ ...BLANK, path, dir: dirname(dirname(path)) }, linter),
+      ...plan({ ...BLANK, path, dir: dirname(dirname(path)) }),
       { path, renamedTo: related },
     ]),
   ];
 
+  const gate = skillsGate(project);
   const failures: Diagnostic[] = [];
   const changes = planned.filter((change) => {
     try {
-      checkWritable(project, change.path);
-      if (!options.dryRun) apply(change);
+      gate.check(change.path);
+      if (!options.dryRun) apply(gate, change);
       return true;
     } catch (error) {
       failures.push(
@@ -81,14 +94,17 @@ export function mend(
     moved.find((change) => change.path === absolute(path, options.cwd))
       ?.renamedTo ?? path
   );
-  return { changes, paths: now, failures: linter.graded(failures) };
+  return { changes, paths: now, failures: linter.applySeverities(failures) };
 }
 
 const BLANK = { name: "", description: "", hidden: false, pinned: false };
 
-function plan(skill: Skill, linter: Linter): Change[] {
-  const [findings] = linter.check([skill]);
-  const fixes = findings.flatMap(({ fix }) => fix ?? []);
+function planFixes(
+  skill: Skill,
+  found: LintDiagnostic[],
+  linter: Linter,
+): Change[] {
+  const fixes = found.flatMap(({ fix }) => fix ?? []);
   const changes: Change[] = fixes.flatMap((fix) =>
     "executable" in fix ? { path: fix.executable, executable: true } : []
   );
@@ -99,7 +115,7 @@ function plan(skill: Skill, linter: Linter): Change[] {
 
   const noOthers = { contents: [], texts: new Map(), unread: [] };
   const read = (text: string) =>
-    subjectOf(skill, { text, ...noOthers }, linter.demands);
+    parseSkill(skill, { text, ...noOthers }, linter.demands);
   const old = read(before);
   const after = edits.reduce((text, edit) => {
     const edited = text.slice(0, edit.start) + edit.text + text.slice(edit.end);
@@ -111,29 +127,32 @@ function plan(skill: Skill, linter: Linter): Change[] {
 }
 
 /** Every value reads as before, but for the text that a comment had cut off. */
-function meansTheSame(old: Subject, now: Subject): boolean {
-  const body = ({ text, bodyLine }: Subject) =>
+function meansTheSame(old: ParsedSkill, now: ParsedSkill): boolean {
+  const body = ({ text, bodyLine }: ParsedSkill) =>
     text.slice(lineStart(text, bodyLine));
-  const fields = ({ fields }: Subject) =>
+  const fields = ({ fields }: ParsedSkill) =>
     fields.filter(({ key }) => old.hasName || key.toLowerCase() !== "name");
   const [was, is] = [fields(old), fields(now)];
-  return !now.front.fault && body(old) === body(now) &&
+  return !now.front.finding && body(old) === body(now) &&
     was.length === is.length &&
     (old.hasName || old.name === now.name) &&
-    was.every(({ key, text, fault }, at) =>
+    was.every(({ key, text, finding }, at) =>
       key === is[at].key &&
-      (!is[at].fault || is[at].fault.rule === fault?.rule) &&
-      (fault?.rule === "text-cut-by-comment"
+      (!is[at].finding || is[at].finding.rule === finding?.rule) &&
+      (finding?.rule === "text-cut-by-comment"
         ? is[at].text.startsWith(text)
         : is[at].text === text)
     );
 }
 
-function apply({ path, before, after, renamedTo, executable }: Change): void {
-  if (renamedTo) rename(path, renamedTo);
+function apply(
+  gate: Gate,
+  { path, before, after, renamedTo, executable }: Change,
+): void {
+  if (renamedTo) gate.rename(path, renamedTo);
   else if (executable) {
     const { mode } = stat(path)!;
-    setMode(path, mode | (mode & 0o444) >> 2);
-  } else if (readWhole(path).text === before) writeAtomic(path, after!);
+    gate.setMode(path, mode | (mode & 0o444) >> 2);
+  } else if (readWhole(path).text === before) gate.write(path, after!);
   else throw new Error("it changed while it was being fixed");
 }

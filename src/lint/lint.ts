@@ -1,28 +1,34 @@
 import type { HarnessName } from "../harnesses/harness.ts";
 import { child, dirname, isInside, upwardFrom } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
-import type { SettingName } from "../project/options.ts";
+import type { SettingName } from "../settings/options.ts";
 import {
   openProject,
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import { landsIn } from "../project/resolve.ts";
-import { type Change, save } from "../skills/change.ts";
+import { baselineGate } from "../project/writing.ts";
+import type { Change } from "../skills/change.ts";
 import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
 import { compare } from "../text/compare.ts";
+import { indexBy } from "../text/group_by.ts";
+import { compareWithBase } from "./base/compare.ts";
+import type { Comparison } from "./base/summary.ts";
 import {
   BASELINE_FILE,
   baselinePath,
   planBaseline,
-  type Tally,
   usualBaseline,
   withoutKnown,
 } from "./baseline.ts";
-import { type Flagged, shown } from "./check.ts";
-import { fingerprinted, type Printed } from "./fingerprint.ts";
+import { blamer, withoutInherited } from "./blame.ts";
+import type { LintDiagnostic } from "./diagnostic.ts";
+import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
 import { Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
+import { findBrokenPreloads } from "./rules/invocation.ts";
+import { findIdleTriggers } from "./rules/triggers.ts";
 import { findTargets } from "./targets.ts";
 
 /** What to check, and how hard. */
@@ -35,8 +41,10 @@ export interface LintOptions extends ScanOptions {
   severities?: Record<string, Severity | "off">;
   /** Rules of your own, run after the built-in ones. */
   rules?: Rule[];
-  /** A file of known findings, which are left out. Default: the setting, or `skillcat-baseline.json` if the project has one. */
+  /** A file of known diagnostics, which are left out. Default: the setting, or `skillcat-baseline.json` if the project has one. */
   baseline?: string;
+  /** A git revision. Only what the working tree has broken since then is reported. Runs `git`, and writes in a temporary folder. */
+  base?: string;
   /** Called after each skill. */
   onProgress?(done: number, total: number): void;
 }
@@ -47,8 +55,10 @@ export interface Report {
   checked: number;
   /** By path, then by line. */
   diagnostics: Diagnostic[];
-  /** With a baseline: how many findings it hid, and how many of its entries no longer occur. */
-  baseline?: Tally;
+  /** With a baseline: how many diagnostics it hid, and how many of its entries no longer occur. */
+  baseline?: { path: string; known: number; stale: number };
+  /** With `base`: what has changed since then. */
+  base?: Comparison;
 }
 
 /**
@@ -68,8 +78,13 @@ export function lint(
 }
 
 /**
- * Writes the present findings into the baseline, so that {@linkcode lint} then
+ * Writes the present diagnostics into the baseline, so that {@linkcode lint} then
  * reports only new ones. Entries for skills that were not checked stay.
+ *
+ * ```ts
+ * import { updateBaseline } from "skillcat";
+ * console.log(updateBaseline(".agents/skills", { baseline: "known.json" }).path);
+ * ```
  */
 export function updateBaseline(
   paths?: string | string[],
@@ -78,32 +93,29 @@ export function updateBaseline(
   return writeBaseline(findAll(paths, options));
 }
 
-function writeBaseline({ project, findings, covers }: Run): Change {
+function writeBaseline({ project, diagnostics, covers }: Run): Change {
   const path = baselinePath(project) ?? child(project.root, BASELINE_FILE);
-  if (!project.settings.baseline && !landsIn(project.root, path)) {
-    throw new Error(`Cannot write ${path}: a link leads it out of the project`);
-  }
+  const gate = baselineGate(project);
+  gate.check(path);
   const change = planBaseline(
     path,
-    fingerprinted(findings, project, path),
+    addFingerprints(diagnostics, project, path),
     covers,
   );
-  save(change);
+  gate.save(change);
   return change;
 }
 
 interface Audit {
   project: Project;
   report: Report;
-  /** The report's findings with their fingerprints, which few runs need. */
-  printed(): Printed[];
-  /** The texts in which the rules found something, by path. */
-  texts: Map<string, string | undefined>;
+  /** The report's diagnostics, with their fingerprints. */
+  fingerprinted: Fingerprinted[];
 }
 
 /**
  * Like {@linkcode lint}, with what the command needs besides. With `onUpdate`,
- * the findings go into the baseline first.
+ * the diagnostics go into the baseline first.
  */
 export function audit(
   paths: string | string[] | undefined,
@@ -112,31 +124,36 @@ export function audit(
 ): Audit {
   const run = findAll(paths, options);
   onUpdate?.(writeBaseline(run));
-  const { project, checked, findings: all, covers } = run;
+  const { project, skills, covers } = run;
+  const compared = options.base === undefined ? undefined : compareWithBase(
+    options.base,
+    run,
+    (paths, cwd) => findAll(paths, { ...options, cwd, onProgress: undefined }),
+  );
+  const all = (compared ?? run).diagnostics;
   const path = baselinePath(project) ??
     (options.settings ?? [paths ?? []].flat().length === 0
       ? usualBaseline(project)
       : undefined);
-  const printed = () => fingerprinted(all, project, path);
-  const texts = new Map(all.map(({ path, text }) => [path, text]));
-  if (!path) {
-    const diagnostics = all.map(shown);
-    return { project, report: { checked, diagnostics }, printed, texts };
-  }
-  const { findings, baseline } = withoutKnown(path, printed(), covers);
-  const diagnostics = findings.map(({ diagnostic }) => diagnostic);
-  return {
-    project,
-    report: { checked, diagnostics, baseline },
-    printed: () => findings,
-    texts,
+  const marked = addFingerprints(all, project, path);
+  const { fresh = marked, baseline } = path
+    ? withoutKnown(path, marked, covers)
+    : {};
+  const old = new Set(marked.filter((_, at) => compared?.old.has(all[at])));
+  const fingerprinted = fresh.filter((one) => !old.has(one));
+  const report = {
+    checked: skills.length,
+    diagnostics: fingerprinted.map(({ diagnostic }) => diagnostic),
+    ...baseline && { baseline },
+    ...compared && { base: compared.comparison },
   };
+  return { project, report, fingerprinted };
 }
 
 interface Run {
   project: Project;
-  checked: number;
-  findings: Flagged[];
+  skills: Skill[];
+  diagnostics: LintDiagnostic[];
   /** Whether the run has checked a file. */
   covers(path: string): boolean;
 }
@@ -146,19 +163,27 @@ function findAll(
   options: LintOptions,
 ): Run {
   const project = openProject(paths, options, { isShared: true });
-  const { skills, diagnostics } = findTargets(project);
+  const { skills, diagnostics: early } = findTargets(project);
   const linter = new Linter(project, skills, options.rules);
   const isDuplicate = ({ rule }: Diagnostic) => rule === "duplicate-name";
-  const found = Array.from(
-    linter.check(skills, diagnostics.filter(isDuplicate)),
-    (findings, at) => {
-      options.onProgress?.(at + 1, skills.length);
-      return findings;
-    },
-  ).flat();
-  const findings = [
-    ...linter.graded(diagnostics.filter((found) => !isDuplicate(found))),
-    ...found,
+  const duplicates = indexBy(
+    early.filter(isDuplicate),
+    ({ path }) => path,
+  );
+  const blame = blamer(project, linter.demands.graph);
+  const found = new Map(skills.map((skill, at) => {
+    const own = linter.check(skill, duplicates.get(skill.path));
+    options.onProgress?.(at + 1, skills.length);
+    return [skill.path, blame(skill.path, own)];
+  }));
+  const idle = findIdleTriggers(project, skills);
+  const diagnostics = [
+    ...linter.applySeverities(idle ?? []),
+    ...linter.applySeverities([
+      ...early.filter((found) => !isDuplicate(found)),
+      ...findBrokenPreloads(linter.demands),
+    ]).flatMap((one) => blame(one.path, [one])),
+    ...withoutInherited(found, linter.demands.graph),
   ];
   const named = project.dirs.filter(({ origin }) => origin === "named").map((
     { path },
@@ -170,12 +195,13 @@ function findAll(
   const folders = new Set(skills.map(({ path }) => dirname(path)));
   return {
     project,
-    checked: skills.length,
-    findings: findings.sort((a, b) =>
+    skills,
+    diagnostics: diagnostics.sort((a, b) =>
       compare(a.path, b.path) || a.line - b.line
     ),
     covers: (path) =>
-      !isPartial || upwardFrom(path).some((folder) => folders.has(folder)) ||
+      !isPartial || (idle !== undefined && path === project.file) ||
+      upwardFrom(path).some((folder) => folders.has(folder)) ||
       (!peek(path) && named.some((dir) => isInside(path, dir))),
   };
 }

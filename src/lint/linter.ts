@@ -1,22 +1,34 @@
 // The rules of one run, at the severities that its options give them.
 import { HARNESSES } from "../harnesses/all.ts";
+import { resolve } from "../host/paths.ts";
+import { codeOf, reasonOf } from "../host/runtime.ts";
 import type { Project } from "../project/project.ts";
-import { SettingsError } from "../project/settings_file.ts";
-import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
+import { SettingsError } from "../settings/file.ts";
+import {
+  type Diagnostic,
+  type Severity,
+  unreadable,
+} from "../skills/diagnostic.ts";
+import { frontMatterOf } from "../skills/front_matter/entries.ts";
+import { readEntry } from "../skills/front_matter/fields.ts";
+import { readListed } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { indexBy } from "../text/group_by.ts";
 import { isMapping } from "../text/mapping.ts";
-import { Check, type Flagged, type Runnable } from "./check.ts";
+import type { Runnable } from "./built_in.ts";
+import type { LintDiagnostic } from "./diagnostic.ts";
 import { Graph } from "./graph/graph.ts";
 import { adopt } from "./house_rules.ts";
 import type { Rule } from "./rule.ts";
 import { IGNORE_KEY, RULES } from "./rules/all.ts";
-import { type Demands, lineOf, type Subject } from "./subject.ts";
-
-/** How many skills are parsed at once. Of the others, only texts with findings are kept. */
-const BATCH = 32;
+import { readFiles } from "./skill_files.ts";
+import {
+  type Demands,
+  lineOf,
+  type ParsedSkill,
+  parseSkill,
+} from "./parsed_skill.ts";
 
 export class Linter {
   readonly demands: Demands;
@@ -25,7 +37,7 @@ export class Linter {
   readonly #severities: Map<string, Severity | "off">;
 
   constructor(
-    { settings, sources }: Project,
+    { settings, sources, top }: Project,
     skills: Skill[],
     house: Rule[] = [],
   ) {
@@ -33,7 +45,7 @@ export class Linter {
     this.demands = {
       strict,
       harnesses: [harness].flat().map((name) => HARNESSES[name]),
-      graph: new Graph(skills),
+      graph: new Graph(skills, { top }),
     };
     this.#rules = [...RULES, ...house.map((rule) => adopt(rule, skills))];
     const ids = this.#rules.map(({ id }) => id);
@@ -58,47 +70,27 @@ export class Linter {
     );
   }
 
-  /**
-   * The findings of each skill, with the `earlier` ones that name its file. Each
-   * step takes several skills in a row, which saves a twentieth of the time.
-   */
-  *check(skills: Skill[], earlier: Diagnostic[] = []): Generator<Flagged[]> {
-    const byPath = indexBy(earlier, ({ path }) => path);
-    // House rules may share what they know of the skill at hand.
-    const size = this.#rules.length > RULES.length ? 1 : BATCH;
-    for (let at = 0; at < skills.length; at += size) {
-      const checks = skills.slice(at, at + size).map((skill) =>
-        new Check(skill, this.demands)
-      );
-      for (const check of checks) check.parse();
-      for (const rule of this.#active) {
-        for (const check of checks) check.apply(rule);
-      }
-      for (const check of checks) {
-        yield this.graded(this.#outcome(check, byPath.get(check.path)));
-      }
+  /** The skill's diagnostics, with the `duplicates` of its name that were found before. */
+  check(skill: Skill, duplicates: Diagnostic[] = []): LintDiagnostic[] {
+    const { text, problem } = readListed(skill.path);
+    if (problem) return this.applySeverities([...duplicates, problem]);
+    try {
+      const files = readFiles(skill.path, text, this.demands.graph);
+      const parsed = parseSkill(skill, files, this.demands);
+      return this.applySeverities(this.#withoutIgnored(parsed, [
+        ...this.#active.flatMap((rule) => runRule(rule, parsed)),
+        ...duplicates.map((one) => ({ ...one, line: lineOf(parsed, "name") })),
+        ...files.unread,
+      ]));
+    } catch (error) {
+      // An error of the file system is reported. Any other is a bug in a rule.
+      if (!codeOf(error) && (error as Error).name !== "NotCapable") throw error;
+      const refusal = unreadable(skill.path, reasonOf(error));
+      return this.applySeverities([...duplicates, refusal]);
     }
   }
 
-  #outcome(
-    { subject, problem, found }: Check,
-    earlier: Diagnostic[] = [],
-  ): Flagged[] {
-    if (!subject) return [...earlier, problem!];
-    return this.#withoutIgnored(subject, [
-      ...found,
-      ...earlier.map((diagnostic) => ({
-        ...diagnostic,
-        line: lineOf(subject, "name"),
-      })),
-      ...subject.unread.map((diagnostic): Flagged => ({
-        ...diagnostic,
-        severity: "warning",
-      })),
-    ]);
-  }
-
-  graded(diagnostics: Flagged[]): Flagged[] {
+  applySeverities(diagnostics: LintDiagnostic[]): LintDiagnostic[] {
     return diagnostics.flatMap((diagnostic) => {
       const severity = this.#severities.get(diagnostic.rule) ??
         diagnostic.severity;
@@ -106,24 +98,23 @@ export class Linter {
     });
   }
 
-  #withoutIgnored(skill: Subject, found: Flagged[]): Flagged[] {
-    const { metadata } = skill.frontMatter;
-    const ignored = [isMapping(metadata) ? metadata[IGNORE_KEY] : []].flat()
-      .flatMap((ids) =>
-        typeof ids === "string" ? ids.match(/[^\s,]+/g) ?? [] : []
-      );
+  #withoutIgnored(
+    skill: ParsedSkill,
+    found: LintDiagnostic[],
+  ): LintDiagnostic[] {
+    const ignored = optOutsIn(skill.frontMatter.metadata);
     if (ignored.length === 0) return found;
     const ids = RULES.map(({ id }) => id);
-    // What only another run would find, with its own rules or options, may stay.
+    // An opt-out is not blamed if its rule runs only with other options or plugins.
     const isIdle = (id: string) =>
       ids.includes(id)
         ? this.#active.some((rule) => rule.id === id) &&
-          !id.startsWith("harness-")
+          !/^harness-|-gone$/.test(id)
         : didYouMean(id, ids) !== "" &&
           !this.#rules.some((rule) => rule.id === id);
     const unused = ignored
       .filter((id) => !found.some(({ rule }) => rule === id) && isIdle(id))
-      .map((id): Flagged => ({
+      .map((id): LintDiagnostic => ({
         rule: "ignore-unused",
         severity: "warning",
         path: skill.path,
@@ -135,4 +126,35 @@ export class Linter {
       }));
     return [...found, ...unused].filter(({ rule }) => !ignored.includes(rule));
   }
+}
+
+/** The ids of the rules that a skill opts out of. */
+export function optOutsOf({ path }: Skill): string[] {
+  const front = frontMatterOf(readListed(path).text ?? "");
+  const entry = front.entries.findLast(({ key }) => key === "metadata");
+  return optOutsIn(entry && readEntry(front, entry).value);
+}
+
+function optOutsIn(metadata: unknown): string[] {
+  return [isMapping(metadata) ? metadata[IGNORE_KEY] : []].flat()
+    .flatMap((ids) =>
+      typeof ids === "string" ? ids.match(/[^\s,]+/g) ?? [] : []
+    );
+}
+
+function runRule(
+  { id, severity, check }: Runnable,
+  skill: ParsedSkill,
+): LintDiagnostic[] {
+  return (check?.(skill) ?? []).map((finding) => ({
+    rule: id,
+    severity: finding.severity ?? severity as Severity,
+    path: finding.path ? resolve(skill.folder, finding.path) : skill.path,
+    line: finding.line ?? 1,
+    message: finding.message,
+    hint: finding.hint,
+    ...finding.related && { related: finding.related },
+    fix: finding.fix,
+    subject: finding.subject,
+  }));
 }

@@ -1,18 +1,21 @@
 // A report as SARIF 2.1.0, as GitHub's workflow commands, and as Markdown.
 import { isInside, relative, SEPARATOR } from "../host/paths.ts";
-import { LEVELS } from "../project/options.ts";
+import { LEVELS } from "../settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { markdownTable, printable, toJson } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
 import { VERSION } from "../version.ts";
-import type { Printed } from "./fingerprint.ts";
+import type { Comparison } from "./base/summary.ts";
+import type { Fingerprinted } from "./fingerprint.ts";
 import type { Report } from "./lint.ts";
 import { RULES } from "./rules/all.ts";
 
-export function toSarif(findings: Printed[], root: string): string {
-  const rules = [...new Set(findings.map(({ diagnostic }) => diagnostic.rule))]
+export function toSarif(diagnostics: Fingerprinted[], root: string): string {
+  const rules = [
+    ...new Set(diagnostics.map(({ diagnostic }) => diagnostic.rule)),
+  ]
     .sort(compare).map((id) => {
       const rule = RULES.find((rule) => rule.id === id);
       const reason = rule?.reason ?? "A rule of this project's own.";
@@ -26,7 +29,7 @@ export function toSarif(findings: Printed[], root: string): string {
         help: textOf(help),
       };
     });
-  const results = findings.map((
+  const results = diagnostics.map((
     { diagnostic: { rule, severity, path, line, message, hint }, fingerprint },
   ) => ({
     ruleId: rule,
@@ -93,12 +96,13 @@ export function toMarkdown(report: Report, root: string): string {
     diagnostics.filter(({ severity }) => severity === level)
   );
   const rows = worst.slice(0, MAX_ROWS).map((
-    { path, line, severity, rule, message },
+    { path, line, severity, rule, message, hint },
   ) => [
     `${placeIn(root, path)}:${line}`,
     severity,
     rule,
-    message.slice(0, 300),
+    // With a base, a hint may have the new path.
+    (report.base ? `${sentence(message)} ${hint}` : message).slice(0, 400),
   ]);
   const parts = [
     "### skillcat lint",
@@ -115,8 +119,46 @@ export function toMarkdown(report: Report, root: string): string {
       ]
       : [],
     ...worst.length > MAX_ROWS ? [`And ${worst.length - MAX_ROWS} more.`] : [],
+    ...report.base ? comparisonParts(report.base) : [],
   ];
   return printable(`${parts.join("\n\n")}\n`);
+}
+
+/** The summary for a reviewer. */
+function comparisonParts(base: Comparison): string[] {
+  const { added, removed, renamed, changed, bytes, overlaps } = base;
+  const growth = bytes.after - bytes.before;
+  const table = (titles: string[], rows: string[][]) => [
+    ...rows.length > 0 ? [markdownTable(titles, rows.slice(0, MAX_ROWS))] : [],
+    ...rows.length > MAX_ROWS ? [`And ${rows.length - MAX_ROWS} more.`] : [],
+  ];
+  return [
+    "#### Skills",
+    `${added.length} added, ${removed.length} removed, ${renamed.length} renamed and ${changed.length} changed. The catalogue ${
+      growth === 0
+        ? `stays at ${bytes.after} bytes`
+        : `goes from ${bytes.before} to ${bytes.after} bytes (${
+          growth > 0 ? "+" : ""
+        }${growth})`
+    }.`,
+    ...table(["Skill", "Change"], [
+      ...added.map((name) => [name, "added"]),
+      ...removed.map((name) => [name, "removed"]),
+      ...renamed.map(({ from, to }) => [to, `renamed from ${from}`]),
+      ...changed.map((name) => [name, "changed"]),
+    ]),
+    ...table(
+      ["Skill", "New", "Text", "Skills with most of its words"],
+      overlaps.map(({ skill, kind, text, nearest }) => [
+        skill,
+        kind,
+        text.length > 160 ? `${text.slice(0, 160).toWellFormed()}…` : text,
+        nearest.map(({ name, share }) =>
+          `${name} (${Math.round(100 * share)}%)`
+        ).join(", ") || "none",
+      ]),
+    ),
+  ];
 }
 
 /** The most frequent first. */
@@ -128,13 +170,12 @@ export function countsByRule(
   ).map((same) => [same[0].rule, same.length]);
 }
 
-export function summaryLines(
-  { checked, diagnostics, baseline }: Report,
-): string[] {
+export function summaryLines(report: Report): string[] {
+  const { checked, diagnostics, baseline, base } = report;
   const count = (level: string) =>
     diagnostics.filter(({ severity }) => severity === level).length;
   const totals = diagnostics.length === 0
-    ? `no ${baseline ? "new " : ""}findings`
+    ? `no ${baseline || base ? "new " : ""}findings`
     : `${plural(count("error"), "error")}, ${
       plural(count("warning"), "warning")
     }, ${count("info")} info`;
@@ -142,11 +183,26 @@ export function summaryLines(
   return [
     `Checked ${plural(checked, "skill")}: ${totals}.`,
     ...fixable > 0 ? [`--fix mends ${fixable} of them.`] : [],
-    ...baseline ? [baselineLine(baseline)] : [],
+    ...hiddenLines(report),
   ];
 }
 
-export function baselineLine(
+/** Says which findings a report leaves out. */
+export function hiddenLines({ baseline, base }: Report): string[] {
+  const { commit = "", known = 0, unversioned = 0 } = base ?? {};
+  const findings = (count: number) => plural(count, "finding");
+  return [
+    ...baseline ? [baselineLine(baseline)] : [],
+    ...known > 0
+      ? [`Left out: ${findings(known)} that ${commit.slice(0, 8)} has too.`]
+      : [],
+    ...unversioned > 0
+      ? [`Left out: ${findings(unversioned)} in files that git does not hold.`]
+      : [],
+  ];
+}
+
+function baselineLine(
   { known, stale }: NonNullable<Report["baseline"]>,
 ): string {
   const gone = `; ${stale} of its entries no longer ${

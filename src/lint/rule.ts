@@ -50,6 +50,8 @@ export interface Finding {
 export interface Rule {
   /** Readable, in kebab case. */
   id: string;
+  /** The level of its findings, unless the settings give another. */
   severity: Severity | "off";
+  /** Returns the findings in one skill. `all` has every skill of the run. */
   check(skill: LintedSkill, all: readonly Skill[]): Iterable<Finding>;
 }

@@ -1,7 +1,12 @@
 // Finds descriptions that are nearly the same, without comparing every pair.
-import { dirname } from "../host/paths.ts";
+import { basename, dirname, resolve, upwardFrom } from "../host/paths.ts";
+import { peek } from "../host/read.ts";
+import { fold, wordsOf } from "../match/words.ts";
+import { MANIFESTS, peekJson } from "../project/owner.ts";
+import { checkoutAt } from "../skills/checkout.ts";
 import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
+import { listAt, textAt } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
 
 /** The share of their words that two descriptions have in common. */
@@ -11,84 +16,87 @@ const MAX_CANDIDATES = 20;
 
 interface Text {
   skill: Skill;
-  list: string[];
-  nameWords: string[];
-  /** Its distinct words as numbers, in order. The rarest words are the lowest. */
-  ids: number[];
-  /** The last text that it was compared with. */
-  lastRival?: Text;
+  words: string[];
 }
 
-/** Maps a skill's path to an earlier skill of the same directory that is like it. */
+interface Ranked {
+  text: Text;
+  /** The ranks of its distinct words, the rarest first. */
+  sorted: number[];
+}
+
+/** Maps a skill's path to an earlier skill that is like it, and is offered with it. */
 export function findSimilar(graph: Graph): Map<string, Skill> {
   // No agent is meant to choose one that is hidden or deprecated.
   const shown = graph.skills.filter(({ hidden, description }) =>
     !hidden && !/^\W*deprecated\b/i.test(description)
   );
-  const directories = groupBy(shown, ({ path }) => dirname(dirname(path)));
-  return new Map(
-    directories.flatMap((skills) => twins(numbered(skills, graph))),
+  const directories = groupBy(
+    shown,
+    ({ path }) => offeredWith(dirname(dirname(path)), graph),
   );
+  return new Map(directories.flatMap((same) => findTwins(same.map(textOf))));
 }
 
-function numbered(skills: Skill[], graph: Graph): Text[] {
-  const all = new Map<string, { count: number; holders: Text[] }>();
-  const texts = skills.map((skill) => {
-    const text: Text = {
-      skill,
-      list: graph.wordsIn(skill.description),
-      nameWords: graph.wordsIn(skill.name),
-      ids: [],
-    };
-    for (const word of text.list) {
-      let uses = all.get(word);
-      if (!uses) all.set(word, uses = { count: 0, holders: [] });
-      uses.count++;
-      if (uses.holders.at(-1) !== text) uses.holders.push(text);
-    }
-    return text;
+/** The plugins of one repository are installed side by side, so they count as one directory. */
+function offeredWith(home: string, graph: Graph): string {
+  return graph.once(`offered ${home}`, () => {
+    const plugin = dirname(home);
+    const top = upwardFrom(plugin).find(checkoutAt) ?? dirname(plugin);
+    const market = graph.once(
+      `market ${top}`,
+      () => peekJson(resolve(top, ".claude-plugin/marketplace.json")),
+    );
+    const isPlugin = basename(dirname(plugin)) === "plugins" ||
+      MANIFESTS.some((name) => peek(resolve(plugin, name))) ||
+      listAt(market, "plugins").flatMap((one) => textAt(one, "source") ?? [])
+        .some((source) => resolve(top, source) === plugin);
+    return isPlugin && basename(home) === "skills" ? `plugins of ${top}` : home;
   });
-  [...all.values()].sort((a, b) => a.count - b.count).forEach(
-    ({ holders }, id) => {
-      for (const { ids } of holders) ids.push(id);
-    },
-  );
-  return texts;
 }
 
-/** Two such texts must share one of their rarest words, so only those are indexed. */
-function twins(texts: Text[]): [string, Skill][] {
-  const index: Text[][] = [];
+function textOf(skill: Skill): Text {
+  return { skill, words: wordsOf(fold(skill.description)) };
+}
+
+/** Two similar texts must share one of their rarest words, so only those are indexed. */
+function findTwins(texts: Text[]): [string, Skill][] {
+  const uses = groupBy(texts.flatMap(({ words }) => words), (word) => word)
+    .sort((a, b) => a.length - b.length);
+  const ranks = new Map(uses.map(([word], rank) => [word, rank]));
+  const index: Ranked[][] = [];
   return texts.flatMap((text) => {
-    let twin: Text | undefined;
-    const isTwin = (other: Text) => {
-      // Texts that share many rare words come up for each of them.
-      if (other.lastRival === text) return false;
-      other.lastRival = text;
-      return overlaps(text.ids, other.ids) && !isDistinct(text, other);
-    };
-    const spare = text.ids.length - Math.ceil(text.ids.length * THRESHOLD);
-    for (const id of text.ids.slice(0, spare + 1)) {
-      const holders = index[id] ??= [];
-      twin ??= holders.find(isTwin);
-      holders.push(text);
-      if (holders.length > MAX_CANDIDATES) holders.shift();
+    const sorted = [...new Set(text.words)].map((word) => ranks.get(word)!)
+      .sort((a, b) => a - b);
+    const rarest = sorted.slice(
+      0,
+      Math.floor(sorted.length * (1 - THRESHOLD)) + 1,
+    );
+    const candidates = rarest.map((rank) =>
+      index[rank]?.slice(-MAX_CANDIDATES) ?? []
+    );
+    for (const rank of rarest) (index[rank] ??= []).push({ text, sorted });
+    for (const some of candidates) {
+      const twin = some.find((other) =>
+        overlaps(sorted, other.sorted) && !isDistinct(text, other.text)
+      );
+      if (twin) return [[text.skill.path, twin.text.skill]];
     }
-    return twin ? [[text.skill.path, twin.skill]] : [];
+    return [];
   });
 }
 
-/** Gives up as soon as too many words are in only one of the two. */
+/** Walks two sorted lists together, and stops once too many words are in only one. */
 function overlaps(a: number[], b: number[]): boolean {
-  const total = a.length + b.length;
-  let spare = total * (1 - THRESHOLD) / (1 + THRESHOLD);
-  for (let i = 0, j = 0; i + j < total && spare >= 0;) {
-    const order = i === a.length ? 1 : j === b.length ? -1 : a[i] - b[j];
+  const allowed = (a.length + b.length) * (1 - THRESHOLD) / (1 + THRESHOLD);
+  let [i, j, apart] = [0, 0, 0];
+  while ((i < a.length || j < b.length) && apart <= allowed) {
+    const order = (a[i] ?? Infinity) - (b[j] ?? Infinity);
     if (order <= 0) i++;
     if (order >= 0) j++;
-    if (order !== 0) spare--;
+    if (order !== 0) apart++;
   }
-  return spare >= 0;
+  return apart <= allowed;
 }
 
 /** Two skills of one name are left to `duplicate-name`. */
@@ -97,16 +105,17 @@ function isDistinct(a: Text, b: Text): boolean {
     (opensApart(a, b) && opensApart(b, a));
 }
 
-/** In a family such as `java-mcp` and `go-mcp`, the word of the name is the point. */
+/** In a family such as `java-mcp` and `go-mcp`, the word in which the names differ sets the skills apart. */
 function standsOut(a: Text, b: Text): boolean {
-  const count = ({ list }: Text, word: string) =>
-    list.filter((w) => w === word).length;
-  return a.nameWords.some((word) =>
-    !b.nameWords.includes(word) && count(a, word) > count(b, word)
+  const count = ({ words }: Text, word: string) =>
+    words.filter((other) => other === word).length;
+  const [ours, theirs] = [a, b].map(({ skill }) => wordsOf(fold(skill.name)));
+  return ours.some((word) =>
+    !theirs.includes(word) && count(a, word) > count(b, word)
   );
 }
 
 /** The second word is usually the subject: "Validates roles", "Validates forms". */
 function opensApart(a: Text, b: Text): boolean {
-  return a.list.length > 1 && !b.list.includes(a.list[1]);
+  return a.words.length > 1 && !b.words.includes(a.words[1]);
 }

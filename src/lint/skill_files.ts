@@ -30,14 +30,14 @@ export function readFiles(
     content.path !== path
   );
   const texts = new Map([[SKILL_FILE, text]]);
-  const unread = [];
+  const unread: Diagnostic[] = [];
   for (const file of contents) {
     if (file.kind !== "file" || !TEXT_FILE.test(file.name)) continue;
     const { text, problem } = readListed(file.path);
     if (!problem) texts.set(file.name, text);
     // Only prose must be UTF-8: a script or data may be another encoding.
     else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
-      unread.push(problem);
+      unread.push({ ...problem, severity: "warning" });
     }
   }
   return { text, contents, texts, unread };

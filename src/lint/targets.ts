@@ -4,7 +4,7 @@ import { basename, child, dirname, isInside, relative } from "../host/paths.ts";
 import { isFile, listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { packageOf, type Project } from "../project/project.ts";
-import { findStrays, isSpecimen } from "../project/strays.ts";
+import { findPublished } from "../project/published.ts";
 import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
 import { duplicate } from "../skills/precedence.ts";
@@ -27,7 +27,7 @@ interface Targets {
 
 export function findTargets(project: Project): Targets {
   const { settings: options } = project;
-  const published = publishedIn(project);
+  const published = publishedTargets(project);
   // What a repository publishes is checked alike for everyone.
   const given = project.dirs.filter(({ origin }) =>
     published.skills.length === 0 || origin === "default"
@@ -62,39 +62,37 @@ export function findTargets(project: Project): Targets {
   return { skills, diagnostics };
 }
 
-/**
- * The skills of a repository that exists to publish them, when nothing names a
- * directory: in `skills/`, in plugins or at the top, or else wherever they are.
- */
-function publishedIn(
+/** What a repository publishes, and what was meant to be among that. */
+function publishedTargets(
   project: Project,
 ): { skills: Folder[]; misses: Diagnostic[] } {
-  const { root, dirs, sources } = project;
-  if (sources.dirs) return { skills: [], misses: [] };
+  const published = findPublished(project);
+  if (!published) return { skills: [], misses: [] };
+  const { skills, isTaken, found } = published;
+  const { root, dirs } = project;
   const usual = dirs.filter(({ origin }) => origin === "default");
-  const own = walk(usual, true).skills.map(({ path }) => ({
-    path: child(path, SKILL_FILE),
-  }));
-  const { strays, found } = findStrays(project, own);
-  const isTaken = (dir: string) =>
-    !isSpecimen(dir) &&
-    (own.length === 0 || /^(?:\.$|(?:skills|plugins)(?:\/|$))/.test(dir));
-  const skills = strays.filter(({ dir }) => isTaken(dir)).flatMap((
-    { skills },
-  ) => skills);
+  const isInTaken = ({ path }: Diagnostic) =>
+    !usual.some((dir) => isInside(path, dir.path)) &&
+    isTaken(relative(root, dirname(dirname(path))) || ".");
+  // The link is either a SKILL.md, or a folder directly in a skills directory.
+  const dangling = found.diagnostics.filter(({ rule, severity, path }) => {
+    const isFileLink = basename(path) === SKILL_FILE;
+    const home = dirname(isFileLink ? dirname(path) : path);
+    const dir = relative(root, home) || ".";
+    return rule === "dangling-link" && severity === "error" &&
+      (isFileLink || basename(home) === "skills") &&
+      !usual.some((dir) => isInside(path, dir.path)) &&
+      (isTaken(dir) || /^\.[^/]+\/skills$/.test(dir));
+  });
   if (isFile(child(root, SKILL_FILE))) {
-    return { skills: [folderAt(root), ...skills], misses: [] };
+    return { skills: [folderAt(root), ...skills], misses: dangling };
   }
   const misses = nearMisses(
     [{ path: root, isNamed: false, ignores: dirs[0]?.ignores }],
     found,
     true,
-  )
-    .filter(({ path }) =>
-      !usual.some((dir) => isInside(path, dir.path)) &&
-      isTaken(relative(root, dirname(dirname(path))) || ".")
-    );
-  return { skills, misses: skills.length > 0 ? misses : [] };
+  ).filter(isInTaken);
+  return { skills, misses: [...skills.length > 0 ? misses : [], ...dangling] };
 }
 
 /** Adds a skill's folder, or the one that a file lies in, to `own` instead. */

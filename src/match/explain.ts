@@ -1,47 +1,45 @@
 // Says in words why a match was, or was not, suggested.
-import { type Skill, summaryOf } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
-import { queryOf } from "./query.ts";
-import { requestsIn } from "./requests.ts";
-import { tallier } from "./tally.ts";
-import {
-  type Judged,
-  MOST,
-  SHARE,
-  THRESHOLD,
-  type Verdict,
-} from "./verdict.ts";
-import { fold } from "./words.ts";
+import { phraseFrom } from "./phrases.ts";
+import { sentencesIn } from "./requests.ts";
+import { splitBans, typedIn } from "./typed.ts";
+import { type Judged, MOST, SHARE, type Verdict } from "./verdict.ts";
 
 /** `all` is every match for the prompt, best first. */
 export function reasonFor(
-  { verdict, score, words }: Judged,
+  { verdict, score, words, phrase }: Judged,
   all: Judged[],
+  threshold: number,
 ): string {
-  const { skill: { name }, score: best } =
-    all.find(({ verdict }) => verdict === "fits") ?? all[0];
+  const best =
+    all.find(({ verdict }) => verdict !== "named" && verdict !== "thin") ??
+      all[0];
+  const [own, needed, top] = [score, threshold, best.score].map((n) =>
+    n.toFixed(2)
+  );
   const reasons: Record<Verdict, string> = {
     named: "the prompt names it",
+    phrase: `the prompt has its phrase ${quote(phrase ?? "")}`,
     fits: "it fits",
-    weak: `its score of ${score.toFixed(2)} is below the threshold of ${
-      THRESHOLD.toFixed(2)
-    }`,
+    banned: "the prompt forbids it",
+    excluded: "its description rules this out",
+    unguessed: `"guess" allows no guess at it`,
+    loaded: "the harness loads it itself",
+    twin: "another copy of it is suggested",
+    weak: `its score of ${own} is below the threshold of ${needed}`,
     thin: `it has only one everyday word, ${quote(words[0]?.text ?? "")}`,
-    behind: `it has under ${100 * SHARE}% of the ${
-      best.toFixed(2)
-    } that ${name} scores`,
+    behind: `it has under ${
+      100 * SHARE
+    }% of the ${top} that ${best.skill.name} scores`,
     crowded: `${MOST} other skills come first`,
   };
   return reasons[verdict];
 }
 
-/** The prompt's telling words that a skill's name and description lack. */
-export function lackingWords(skill: Skill, prompt: string): string[] {
-  const query = queryOf(requestsIn(prompt)[0]);
-  const counts = tallier(query)(fold(`${skill.name} ${summaryOf(skill)}`))
-    ?.counts;
-  const lacking = query.words.filter((_, at) => (counts?.get(at) ?? 0) < 1);
-  return ["special", "everyday"].flatMap((kind) =>
-    lacking.filter((word) => word.kind === kind)
-  ).map(({ text }) => text);
+/** A phrase that would match the prompt: from the sentence that has `word`, or else the first. */
+export function phraseFor(prompt: string, word = ""): string | undefined {
+  const sentences = sentencesIn(splitBans(typedIn(prompt)).wanted);
+  const best = sentences.filter((text) => text.toLowerCase().includes(word));
+  return [...best, ...sentences].slice(0, 20)
+    .map((sentence) => phraseFrom(sentence, word)).find(Boolean);
 }

@@ -15,7 +15,6 @@ export function withKin(matches: Match[], skills: Skill[]): Skill[] {
   const parts = new Set(
     matches.slice(0, LEADERS).flatMap(({ skill }) => partsOf(skill)),
   );
-  // Most names fail the cheap test, and are never split.
   const families = [...parts].map((part) =>
     skills.filter((skill) =>
       skill.name.includes(part) && partsOf(skill).includes(part)
@@ -25,7 +24,7 @@ export function withKin(matches: Match[], skills: Skill[]): Skill[] {
     matches.map(({ skill, score }) => [skill, score / matches[0].score]),
   );
   for (const family of families) {
-    // A large family says little of each member, and one of all skills nothing.
+    // The more names share a part, the less it tells about each.
     const gain = KINSHIP * Math.log(skills.length / family.length) /
       Math.log(skills.length + 1);
     if (family.length > skills.length / 2) continue;
@@ -33,7 +32,7 @@ export function withKin(matches: Match[], skills: Skill[]): Skill[] {
       scores.set(skill, (scores.get(skill) ?? 0) + gain);
     }
   }
-  return [...scores].sort((a, b) => Math.round((b[1] - a[1]) * 1e6)).map((
-    [skill],
-  ) => skill);
+  // Engines may differ in the last bit of a logarithm; the order must not.
+  return [...scores].sort((a, b) => Math.round((b[1] - a[1]) * 1e6))
+    .map(([skill]) => skill);
 }

@@ -1,10 +1,12 @@
 // Ranks one set of skills for any number of prompts. Nothing is stored.
 import { readHead } from "../host/read.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
+import { exclusionsIn } from "../text/exclusion.ts";
 import { type Query, queryOf, type Word } from "./query.ts";
 import { requestsIn } from "./requests.ts";
 import { type Evidence, raritiesOf, scoreAll } from "./score.ts";
 import { tallier } from "./tally.ts";
+import { typedIn } from "./typed.ts";
 import { fold } from "./words.ts";
 
 export interface Match {
@@ -24,23 +26,32 @@ export interface Depth {
 /** Pure: no file is read. */
 export const HEADS_ONLY: Depth = { skills: 0, read: () => "" };
 
-const start = new Uint8Array(8192);
+const buffer = new Uint8Array(8192);
 
 /** As deep as a hook can afford on every prompt. */
 export const QUICK: Depth = {
   skills: 16,
   read({ path }) {
     try {
-      return new TextDecoder().decode(readHead(path, start)).replace(
-        /^[^]*?\n---[^\n]*\n/,
-        "",
-      );
+      const text = new TextDecoder().decode(readHead(path, buffer));
+      return text.replace(/^[^]*?\n---[^\n]*\n/, "");
     } catch {
-      // A scan has told of a file that cannot be read, and its head still counts.
+      // The scan reports unreadable files. The name and description still match.
       return "";
     }
   },
 };
+
+/** The name, the phrases, and the description without what it rules out, folded. */
+function headOf(skill: Skill): string {
+  const summary = summaryOf(skill);
+  const wanted = exclusionsIn(summary).reduce(
+    (rest, [clause]) => rest.replace(clause, ""),
+    summary,
+  );
+  const phrases = skill.triggers?.phrases?.join("; ");
+  return fold(`${skill.name} ${wanted}${phrases ? `; ${phrases}` : ""}`);
+}
 
 export class Matcher {
   readonly skills: Skill[];
@@ -55,8 +66,8 @@ export class Matcher {
 
   /** The skills that match at all, best first. Ties keep their order. */
   rank(prompt: string): Match[] {
-    const all = requestsIn(prompt).map(queryOf).flatMap((query) =>
-      this.#matches(query)
+    const all = requestsIn(typedIn(prompt)).flatMap((request) =>
+      this.#matches(queryOf(request))
     );
     const best = new Map<Skill, Match>();
     for (const match of all.sort((a, b) => b.score - a.score)) {
@@ -68,24 +79,16 @@ export class Matcher {
   #matches(query: Query): Match[] {
     if (query.words.length === 0) return [];
     const { rarities, evidence } = this.gather(query);
-    return scoreAll(query, rarities, evidence).map((
-      { evidence, score, shares },
-    ) => ({
-      skill: evidence.skill,
-      score,
-      get words() {
-        return [...shares].sort((a, b) => b[1] - a[1]).map(([word]) =>
-          query.words[word]
-        );
-      },
-    }));
+    const scored = scoreAll(query, rarities, evidence);
+    return scored.map(({ evidence: { skill }, score, shares }) => {
+      const best = [...shares].sort((a, b) => b[1] - a[1]);
+      return { skill, score, words: best.map(([at]) => query.words[at]) };
+    });
   }
 
   /** What each skill has of a query. Those with nothing may be left out. */
   gather(query: Query): { rarities: number[]; evidence: Evidence[] } {
-    const texts = this.#heads ??= this.skills.map((skill) =>
-      fold(`${skill.name} ${summaryOf(skill)}`)
-    );
+    const texts = this.#heads ??= this.skills.map(headOf);
     const average = texts.reduce((sum, { length }) => sum + length, 0) /
       texts.length;
     const tally = tallier(query);
@@ -107,11 +110,8 @@ export class Matcher {
     });
     if (this.#depth.skills === 0) return { rarities, evidence };
 
-    const best = readsAll
-      ? evidence
-      : scoreAll(query, rarities, evidence).slice(0, this.#depth.skills).map((
-        { evidence },
-      ) => evidence);
+    const best = readsAll ? evidence : scoreAll(query, rarities, evidence)
+      .slice(0, this.#depth.skills).map((one) => one.evidence);
     for (const one of best) {
       const body = this.#bodyOf(one.skill);
       one.body = tally(body);
@@ -123,7 +123,7 @@ export class Matcher {
   /** It starts with the head, so that a short body is not held against a skill. */
   #bodyOf(skill: Skill): string {
     const body = this.#bodies.get(skill) ??
-      fold(`${skill.name} ${summaryOf(skill)}\n${this.#depth.read(skill)}`);
+      `${headOf(skill)}\n${fold(this.#depth.read(skill))}`;
     this.#bodies.set(skill, body);
     return body;
   }

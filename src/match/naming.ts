@@ -1,7 +1,7 @@
 // Whether a prompt asks for a skill by its name.
-import type { Skill } from "../skills/skill.ts";
+import { bareName, type Skill } from "../skills/skill.ts";
 import { registerOf } from "./vocabulary.ts";
-import { fold, namesIn } from "./words.ts";
+import { fold, LITERAL, namesIn } from "./words.ts";
 
 /**
  * `asked` can only mean the skill: a name of several words, `/name`, `$name` or
@@ -9,12 +9,17 @@ import { fold, namesIn } from "./words.ts";
  */
 export type Naming = "asked" | "mentioned";
 
-export function namingIn(prompt: string, skills: Skill[]): Map<Skill, Naming> {
+export function namingIn(text: string, skills: Skill[]): Map<Skill, Naming> {
+  // A name inside a path or an address names a folder or a page.
+  const prompt = text.split(LITERAL).filter((piece, at) =>
+    at % 2 === 0 || !/[./\\@]/.test(piece) ||
+    skills.some(({ name }) => name === piece.replace(/^\//, ""))
+  ).join("");
   const isSpelled = namesIn(prompt);
   const named = new Map<Skill, Naming>();
   for (const skill of skills) {
     // A plugin's skill may be called without the plugin's name.
-    const name = skill.name.slice(skill.name.indexOf(":") + 1);
+    const name = bareName(skill);
     if (!isSpelled(name)) continue;
     if (/[-_ ]/.test(name) || isCalled(fold(name), fold(prompt))) {
       named.set(skill, "asked");
@@ -32,7 +37,7 @@ function isCalled(name: string, prompt: string): boolean {
   ).test(prompt);
 }
 
-/** By our lists, by its ending, or because other skills' descriptions use it so. */
+/** Whether a name is also a plain word: by our lists, its ending, or other skills' descriptions. */
 function isEveryday(name: string, own: Skill, skills: Skill[]): boolean {
   const word = fold(name);
   if (

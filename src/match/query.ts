@@ -1,6 +1,6 @@
 // Turns a request into the words, and pairs of words, to look for.
 import { type Register, registerOf } from "./vocabulary.ts";
-import { fold, IS_UNSPACED, wordsOf } from "./words.ts";
+import { fold, IS_UNSPACED, withoutEnding, wordsOf } from "./words.ts";
 
 /** Something to look for at the start of a word, or anywhere in unspaced text. */
 export interface Pattern {
@@ -93,46 +93,42 @@ function kindOf(word: string, isInCode: boolean): Word["kind"] | undefined {
 
 /** `tagging` is `tag`. */
 const DOUBLED = /([bgmnpt])\1(?:ing|ed)$/;
-const ENDING =
-  /(?:ing|ed|[aeiouy]{0,3}s?|[аеиоуыэюяь]{1,3}[мхв]?|ами|ями|ого|ить|ать)$/;
 
-function stemOf(word: string): string {
+export function stemOf(word: string): string {
   const start = word.slice(0, 40).replace(DOUBLED, "$1");
-  return word.slice(0, 3) + start.slice(3).replace(ENDING, "");
+  return word.slice(0, 3) + withoutEnding(start).slice(3);
+}
+
+function patternFor(start: string, tail: number, strength = 1): Pattern {
+  return { start, tail, strength };
 }
 
 /** Inflection changes the end of a word, so a word is looked for by its start. */
 function patternsOf(word: string, stem: string): Pattern[] {
-  const pattern = (start: string, tail: number, strength = 1) => ({
-    start,
-    tail,
-    strength,
-  });
-  if (IS_UNSPACED.test(word)) return [pattern(word, Infinity)];
+  if (IS_UNSPACED.test(word)) return [patternFor(word, Infinity)];
   // The signs of `c++` and `c#` follow the word.
-  if (word.length < 3 || /[+#]$/.test(word)) return [pattern(word, 0)];
+  if (word.length < 3 || /[+#]$/.test(word)) return [patternFor(word, 0)];
   if (stem.length === 3) {
     const doubled = stem + stem[2];
     const forms = [`${stem}ing`, `${stem}ed`, `${doubled}ing`, `${doubled}ed`];
     return [
-      pattern(stem, word.length === 3 ? 1 : 2),
-      ...forms.map((form) => pattern(form, 0)),
-      pattern(stem, 4, LOOSE),
+      patternFor(stem, word.length === 3 ? 1 : 2),
+      ...forms.map((form) => patternFor(form, 0)),
+      patternFor(stem, 4, LOOSE),
     ];
   }
   return [
-    pattern(stem.slice(0, 6), stem.length < 6 ? 4 : Infinity),
-    ...loanwords(stem).map((start) => pattern(start, Infinity)),
-    pattern(stem.slice(0, 4), Infinity, LOOSE),
+    patternFor(stem.slice(0, 6), stem.length < 6 ? 4 : Infinity),
+    ...latinSpellings(stem).map((start) => patternFor(start, Infinity)),
+    patternFor(stem.slice(0, 4), Infinity, LOOSE),
   ];
 }
 
 const CYRILLIC = "абвгдезиклмнопрстуфхцэ";
-
 const LATIN = "abvgdeziklmnoprstufhce";
 
 /** How a Cyrillic word starts in Latin letters: `диаграмма` finds `diagram`. */
-function loanwords(stem: string): string[] {
+function latinSpellings(stem: string): string[] {
   const start = stem.slice(0, 5);
   const latin = [...start].map((letter) => LATIN[CYRILLIC.indexOf(letter)])
     .join("");

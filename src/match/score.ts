@@ -4,7 +4,7 @@ import type { Skill } from "../skills/skill.ts";
 import { type Query, wordsOfPair } from "./query.ts";
 import type { Tally } from "./tally.ts";
 
-/** Chosen by `deno task tune`; `headLength`, which is a tie there, by the catalogue's recall. */
+/** Chosen by `deno task tune`, except `headLength`: it was chosen by what a cut catalogue keeps. */
 export const WEIGHTS = {
   /** What a word of each kind tells of a subject; a special word tells 1. */
   fragment: 0.3,
@@ -26,7 +26,7 @@ export const WEIGHTS = {
 
 export type Weights = typeof WEIGHTS;
 
-/** Rarity is judged as if there were this many more skills, so that few will do. */
+/** Rarity is judged as if there were this many more skills, so that it also works among a few. */
 const UNSEEN_SKILLS = 100;
 /** The characters of a usual body, as far as it is read. */
 const USUAL_BODY = 6000;
@@ -118,21 +118,19 @@ function sharesOf(evidence: Evidence, weights: Weights): Map<number, number> {
   const shares = new Map<number, number>();
   const add = (word: number, share: number) =>
     shares.set(word, (shares.get(word) ?? 0) + share);
-  const saturated = (count: number, limit: number, length: number) =>
+  const saturate = (count: number, limit: number, length: number) =>
     count * (1 + limit) / (count + limit * length);
 
   const headLength = 1 - weights.headLength +
     weights.headLength * evidence.headLength;
-  head?.counts.forEach((count, word) =>
-    add(word, saturated(count, weights.headSaturation, headLength))
-  );
+  for (const [word, count] of head?.counts ?? []) {
+    add(word, saturate(count, weights.headSaturation, headLength));
+  }
   const bodyLength = 0.25 + 0.75 * evidence.bodyLength / USUAL_BODY;
-  body?.counts.forEach((count, word) =>
-    add(
-      word,
-      weights.body * saturated(count, weights.bodySaturation, bodyLength),
-    )
-  );
+  for (const [word, count] of body?.counts ?? []) {
+    const share = saturate(count, weights.bodySaturation, bodyLength);
+    add(word, weights.body * share);
+  }
 
   const inName = [...name?.counts ?? []].filter(([, count]) => count >= 1);
   const covered = Math.min(1, inName.length / evidence.nameLength);

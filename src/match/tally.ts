@@ -25,12 +25,7 @@ interface Hit {
 /** Returns a function that tallies a folded text; undefined when it has nothing. */
 export function tallier(query: Query): (text: string) => Tally | undefined {
   const all = query.words.flatMap(({ patterns }, word) =>
-    patterns.map(({ start, tail, strength }) => ({
-      start,
-      tail,
-      strength,
-      word,
-    }))
+    patterns.map((pattern) => ({ ...pattern, word }))
   );
   const table: Table = indexBy(all, ({ start }) => start[0]);
   const finder = wordsStarting(all.map(({ start }) => start));
@@ -43,14 +38,11 @@ export function tallier(query: Query): (text: string) => Tally | undefined {
 
 function hitsIn(text: string, finder: RegExp, table: Table): Hit[] {
   const hits: Hit[] = [];
-  for (const { 0: { length }, index: at } of matchesIn(text, finder)) {
-    const patterns = table.get(text[at])!;
-    for (let next = 0, matched = -1; next < patterns.length; next++) {
-      const { start, tail, strength, word } = patterns[next];
-      if (
-        word !== matched && length <= start.length + tail &&
-        text.startsWith(start, at)
-      ) {
+  for (const { 0: found, index: at } of matchesIn(text, finder)) {
+    let matched;
+    for (const { start, tail, strength, word } of table.get(text[at])!) {
+      if (word === matched) continue;
+      if (found.length <= start.length + tail && text.startsWith(start, at)) {
         hits.push({ word, strength, at });
         matched = word;
       }
@@ -62,7 +54,7 @@ function hitsIn(text: string, finder: RegExp, table: Table): Hit[] {
 function countsOf(hits: Hit[]): Map<number, number> {
   const counts = new Map<number, number>();
   for (const { word, strength } of hits) {
-    // Any number of words that only start alike are less than the word itself.
+    // Words that only start alike never add up to as much as the word itself.
     const count = counts.get(word) ?? 0;
     counts.set(
       word,
@@ -83,7 +75,7 @@ function pairsOf(hits: Hit[], text: string, wanted: Set<number>): Set<number> {
       const other = hits[back];
       const pair = pairOf(hit.word, other.word);
       if (
-        hit.strength * other.strength === 1 && other.at < hit.at &&
+        hit.strength === 1 && other.strength === 1 && other.at < hit.at &&
         wanted.has(pair) && !pairs.has(pair) &&
         countWords(text.slice(other.at, hit.at)) <= 2
       ) pairs.add(pair);

@@ -1,72 +1,161 @@
 // The one place that decides whether a match is good enough to act on.
-import type { Skill } from "../skills/skill.ts";
+import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
+import { exclusionsIn } from "../text/exclusion.ts";
 import type { Match, Matcher } from "./matcher.ts";
 import { type Naming, namingIn } from "./naming.ts";
+import { phrasesIn, phraseTest } from "./phrases.ts";
+import { typedLinesIn } from "./requests.ts";
+import { splitBans, typedIn } from "./typed.ts";
 import { namesIn } from "./words.ts";
 
-/** The score that the best match needs. Chosen by `deno task tune`. */
-export const THRESHOLD = 1.1;
+/** The score that the best match needs among a few skills. Chosen by `deno task tune`. */
+const THRESHOLD = 1.1;
 /** The share of the best match's score that another needs. */
 export const SHARE = 0.5;
 export const MOST = 3;
 /** For an edit to a skill: how far the best match must be ahead of the next. */
 const LEAD = 1.5;
 
-/** Why a match is suggested or, from `weak` on, why it is not. */
-export type Verdict = "named" | "fits" | "weak" | "thin" | "behind" | "crowded";
+/** More skills bring more chance matches, so the score needed rises from 100 skills to 800. */
+export function thresholdAmong(skills: number): number {
+  const doublings = Math.min(3, Math.max(0, Math.log2(skills / 100)));
+  return Math.round(100 * THRESHOLD + 10 * doublings) / 100;
+}
+
+/** Why a match is suggested, in the order in which they get the places. */
+const SUGGESTED = ["named", "phrase", "fits"] as const;
+
+/** Why a match is suggested, or why it is not. */
+export type Verdict =
+  | typeof SUGGESTED[number]
+  | "weak"
+  | "thin"
+  | "behind"
+  | "crowded"
+  | "banned"
+  | "excluded"
+  | "unguessed"
+  | "loaded"
+  | "twin";
 
 export interface Judged extends Match {
   verdict: Verdict;
+  /** The skill's phrase that the prompt has. */
+  phrase?: string;
+}
+
+export interface JudgeOptions {
+  /** Whether a skill may be suggested by its words alone. Default: any may. */
+  mayGuess?(skill: Skill): boolean;
 }
 
 export function isSuggested({ verdict }: Judged): boolean {
-  return verdict === "named" || verdict === "fits";
+  return SUGGESTED.some((kind) => kind === verdict);
 }
 
-/** Every match with its verdict, best first. */
-export function judge(matcher: Matcher, prompt: string): Judged[] {
-  return verdicts(matcher.rank(prompt), namingIn(prompt, matcher.skills));
+/** Every match with its verdict, best first. With nothing to guess at, nothing is ranked. */
+export function judge(
+  matcher: Matcher,
+  prompt: string,
+  { mayGuess, ranksAlways }: JudgeOptions & { ranksAlways?: boolean } = {},
+): Judged[] {
+  const { skills } = matcher;
+  const { wanted, banned } = splitBans(typedIn(prompt));
+  const isGuessed = (skill: Skill) =>
+    skill.triggers?.guess !== false && (mayGuess?.(skill) ?? true);
+  const named = namingIn(typedLinesIn(wanted).join("\n"), skills);
+  const forbidden = banned ? namingIn(banned, skills) : undefined;
+  const isBanned = (skill: Skill) =>
+    forbidden?.get(skill) === "asked" && named.get(skill) !== "asked";
+  const phrases = new Map(
+    phrasesIn(wanted, skills).map(({ skill, phrase }) => [skill, phrase]),
+  );
+  for (const skill of forbidden?.keys() ?? []) {
+    if (!isBanned(skill)) continue;
+    named.delete(skill);
+    phrases.delete(skill);
+  }
+
+  const matches = ranksAlways || skills.some(isGuessed)
+    ? matcher.rank(wanted)
+    : [];
+  const threshold = thresholdAmong(skills.length);
+  return verdicts(matches, named, threshold, phrases, ({ skill, score }) => {
+    if (isBanned(skill)) return "banned";
+    if (!isGuessed(skill)) return "unguessed";
+    const isNear = score >= SHARE * threshold;
+    return isNear && isRuledOut(skill, wanted) ? "excluded" : undefined;
+  });
 }
 
+/** Whether the request has one of the things that the description says the skill is not for. */
+function isRuledOut(skill: Skill, request: string): boolean {
+  return exclusionsIn(summaryOf(skill)).some(([, clause]) =>
+    // What follows a dash or a bracket says what to use instead.
+    clause.replace(/\([^)]*\)|(?: [—–-]+ |\buse ).*/g, "")
+      .split(/,| or | или |[，、或]/)
+      .filter((item) => /\S \S|[^ -~]/.test(item.trim()))
+      .some(phraseTest(request))
+  );
+}
+
+/** `objection` says why a match may not be a guess, whatever its score. */
 export function verdicts(
   matches: Match[],
   named: Map<Skill, Naming>,
   threshold: number = THRESHOLD,
+  phrases: Map<Skill, string> = new Map(),
+  objection?: (match: Match) => Verdict | undefined,
 ): Judged[] {
   const top = matches[0]?.score ?? 0;
+  const all = matches.map((match): Judged => ({
+    ...match,
+    verdict: objection?.(match) ?? (isThin(match) ? "thin" : "fits"),
+  }));
+  const guesses = all.filter(({ verdict }) => verdict === "fits");
   const best = matches.find((match) => !isThin(match))?.score ?? 0;
-  const judged = matches.filter(({ skill }) => !named.has(skill)).map(
-    (match): Judged => {
-      const verdict = isThin(match)
-        ? "thin"
-        : best < threshold
-        ? "weak"
-        : match.score < SHARE * best
-        ? "behind"
-        : "fits";
-      return { ...match, verdict };
-    },
+  for (const match of guesses) {
+    if (guesses[0].score < threshold) match.verdict = "weak";
+    else if (match.score < SHARE * best) match.verdict = "behind";
+  }
+
+  const judged = all.filter(({ skill }) =>
+    !named.has(skill) && !phrases.has(skill)
   );
-  for (const [skill, naming] of named) {
-    const { score = 0, words = [] } = matches.find((match) =>
-      match.skill === skill
-    ) ?? {};
-    // A name lifts a skill to the threshold, and above all others when asked for.
-    const lifted = naming === "asked"
+  for (
+    const skill of [...new Set([...named.keys(), ...phrases.keys()])].reverse()
+  ) {
+    const match = matches.find((match) => match.skill === skill);
+    const { score = 0, words = [] } = match ?? {};
+    const phrase = phrases.get(skill);
+    const isAsked = named.get(skill) === "asked";
+    // A name or a phrase lifts a skill to the threshold, and above all others when asked for.
+    const lifted = isAsked
       ? Math.max(top, threshold) + score
       : Math.max(score, threshold);
-    judged.unshift({ skill, words, score: lifted, verdict: "named" });
+    const verdict = isAsked || phrase === undefined ? "named" : "phrase";
+    judged.unshift({ skill, words, score: lifted, verdict, phrase });
   }
   judged.sort((a, b) => b.score - a.score);
 
-  const inLine = ["named", "fits"].flatMap((kind) =>
-    judged.filter(({ verdict }) => verdict === kind)
-  );
-  for (const match of inLine.slice(MOST)) match.verdict = "crowded";
+  const placed: Skill[] = [];
+  for (const kind of SUGGESTED) {
+    for (const match of judged.filter(({ verdict }) => verdict === kind)) {
+      if (placed.some((skill) => areTwins(skill, match.skill))) {
+        match.verdict = "twin";
+      } else if (placed.length === MOST) match.verdict = "crowded";
+      else placed.push(match.skill);
+    }
+  }
   return judged;
 }
 
-/** One everyday word is in a prompt by chance too often. */
+/** One skill that is installed twice, such as by itself and in a plugin. */
+function areTwins(a: Skill, b: Skill): boolean {
+  return bareName(a) === bareName(b) && a.description === b.description;
+}
+
+/** A single everyday word matches by chance too often to count. */
 function isThin({ words }: Match): boolean {
   return words.length < 2 && words[0].kind !== "special";
 }

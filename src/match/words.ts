@@ -14,17 +14,27 @@ export const IS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
 export function fold(text: string): string {
-  return /[^\0-\x7f–—‘’“”→]/.test(text)
-    ? text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "")
-    : text.toLowerCase();
+  return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "");
+}
+
+const PLAIN = "\\w\\xc0-\\u052f~%+=&#-";
+/**
+ * A path, an address, a file's name, a flag or an identifier, as one group.
+ * `/name` is a call, and no path.
+ */
+export const LITERAL = new RegExp(
+  `(?<![${PLAIN}])((?:[a-z]{2,9}://[!-~]*[\\w/]|[./\\\\@]{0,3}[${PLAIN}]+(?:(?:[/\\\\@]\\.?|\\.(?=[a-z]))[${PLAIN}]+)+|\\.{1,2}/[${PLAIN}]+|[${PLAIN}]+/(?!\\w)|--\\w[\\w-]*|[a-zA-Z\\d]+_\\w+|[a-z]{2,}[A-Z]\\w*))`,
+);
+
+/** The words of folded text. Text in an unspaced script stays in one piece. */
+export function runsOf(folded: string): string[] {
+  return folded.match(WORD) ?? [];
 }
 
 /** The words of folded text. Unspaced scripts give each character and pair. */
 export function wordsOf(folded: string): string[] {
-  const runs = folded.match(WORD) ?? [];
-  if (!IS_UNSPACED.test(folded)) return runs;
   const words = [];
-  for (const run of runs) {
+  for (const run of runsOf(folded)) {
     if (!IS_UNSPACED.test(run)) words.push(run);
     else {
       for (let at = 0; at < run.length; at++) {
@@ -34,6 +44,14 @@ export function wordsOf(folded: string): string[] {
     }
   }
   return words;
+}
+
+const ENDING =
+  /(?:ing|ed|[aeiouy]{0,3}s?|[аеиоуыэюяь]{1,3}[мхв]?|ами|ями|ого|ить|ать)$/;
+
+/** Drops an English or Russian ending. The first three letters always stay. */
+export function withoutEnding(word: string): string {
+  return word.slice(0, 3) + word.slice(3).replace(ENDING, "");
 }
 
 /** How many words folded text has. Each unspaced sign counts as one. */
@@ -61,14 +79,16 @@ export function wordsStarting(starts: string[]): RegExp {
 /** Returns a test of whether a prompt spells out a name, whole. */
 export function namesIn(prompt: string): (name: string) => boolean {
   const text = fold(prompt);
-  const compounds = new Set(text.match(COMPOUND));
-  let words: Set<string> | undefined;
+  // Korean, for one, joins its particles to a Latin name.
+  const latin = text.replace(/[\u0370-\u1fff]+/g, " ");
+  const compounds = new Set(
+    `${text} ${latin === text ? "" : latin}`.match(COMPOUND),
+  );
   return (name) => {
-    if (!/[^a-z0-9-]|^-|-$/.test(name)) return compounds.has(name);
     const folded = fold(name);
     if (IS_COMPOUND.test(folded)) return compounds.has(folded);
-    const known = words ??= new Set(wordsOf(text));
-    return wordsOf(folded).every((word) => known.has(word)) &&
-      text.includes(folded);
+    if (folded === "" || !text.includes(folded)) return false;
+    const words = new Set(wordsOf(text));
+    return wordsOf(folded).every((word) => words.has(word));
   };
 }

@@ -9,31 +9,41 @@ import {
 } from "../host/paths.ts";
 import { env, envIfAllowed, HOME } from "../host/process.ts";
 import { peek, peekFolder } from "../host/read.ts";
+import { isAllowed, isWindows } from "../host/runtime.ts";
+import type { Resolved } from "../settings/merge.ts";
+import { SETTINGS } from "../settings/options.ts";
+import { expand, pathMatcher } from "../skills/path_globs.ts";
 import type { Directory } from "../skills/walk.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { expand, pathMatcher } from "./globs.ts";
-import { SETTINGS } from "./options.ts";
 import type { Place } from "./place.ts";
-import type { Resolved } from "./resolve.ts";
 
 export interface SkillsDirectory extends Directory {
   /**
    * `named` is an argument or `SKILLS_DIR`. `borrowed` is the main checkout's, or
-   * that of the project around a submodule.
+   * that of the project around a submodule. `published` was found by a search.
    */
-  origin: "named" | "settings" | "default" | "borrowed" | "personal";
+  origin:
+    | "named"
+    | "settings"
+    | "default"
+    | "borrowed"
+    | "published"
+    | "personal";
 }
 
 export const USUAL: readonly string[] = SETTINGS.dirs.default;
 
-/** At the start of a path in a hook's arguments, it outlives a move of the project. */
+/**
+ * Stands for the root in a hook's arguments, so that they still work after the
+ * project is moved.
+ */
 export const ROOT_MARK = "{root}/";
 
 export function directories(
   place: Place,
   { settings, sources }: Resolved,
 ): SkillsDirectory[] {
-  const rooted = (path: string) => {
+  const expandRootMark = (path: string) => {
     if (!path.startsWith(ROOT_MARK)) return path;
     // The agent may be in a project inside the one that the hook was installed in.
     const places = [place.root, ...upwardFrom(place.start ?? place.cwd)].map((
@@ -42,14 +52,14 @@ export function directories(
     return places.find(peek) ?? places[0];
   };
   const ignores = settings.ignore?.length
-    ? pathMatcher(settings.ignore.map(rooted), sources.ignore!.base)
+    ? pathMatcher(settings.ignore.map(expandRootMark), sources.ignore!.base)
     : undefined;
   const source = sources.dirs;
   const given = settings.dirs ?? [];
 
   if (source?.kind === "option" || source?.kind === "variable") {
     const paths = new Set(
-      given.map((path) => absolute(rooted(path), source.base)),
+      given.map((path) => absolute(expandRootMark(path), source.base)),
     );
     // What is asked for by name is read, even in an ignored place.
     return [...paths].map((path) => ({
@@ -59,7 +69,7 @@ export function directories(
       ignores: ignores?.(path) ? undefined : ignores,
     }));
   }
-  // On Deno this names a missing --allow-env, which would hide the variable.
+  // Without --allow-env, Deno throws here. The variable would otherwise be ignored in silence.
   env(SETTINGS.dirs.variable);
   // What a glob matches only in the main checkout is then borrowed from there.
   const expandIn = (glob: string, base: string) => {
@@ -75,22 +85,26 @@ export function directories(
   const own = source
     ? given.flatMap((glob) =>
       expandIn(glob, source.base).map((path) =>
-        entry(path, "settings", !USUAL.includes(glob))
+        skillsDirectory(path, "settings", !USUAL.includes(glob))
       )
     )
-    : usualIn(place.folders).map((path) => entry(path, "default"));
+    : defaultDirsIn(place.folders).map((path) =>
+      skillsDirectory(path, "default")
+    );
   const all = [
-    ...own.map((dir) => inMainCheckout(dir, place)),
+    ...own.map((dir) => borrowIfEmpty(dir, place)),
     ...source
       ? []
-      : usualIn(place.outer).map((path) => entry(path, "borrowed")),
-    ...personal().map((path) => entry(path, "personal")),
+      : defaultDirsIn(place.outer).map((path) =>
+        skillsDirectory(path, "borrowed")
+      ),
+    ...personalDirs().map((path) => skillsDirectory(path, "personal")),
   ];
   return distinctBy(all, ({ path }) => path).map((dir) => ({ ...dir, ignores }))
     .filter(({ path }) => !ignores?.(path));
 }
 
-function entry(
+function skillsDirectory(
   path: string,
   origin: SkillsDirectory["origin"],
   isNamed = false,
@@ -98,22 +112,22 @@ function entry(
   return { path, origin, isNamed };
 }
 
-function usualIn(folders: string[]): string[] {
+function defaultDirsIn(folders: string[]): string[] {
   return folders.flatMap((folder) => USUAL.map((dir) => resolve(folder, dir)));
 }
 
-/** Skills that git ignores are absent from a linked worktree. */
-function inMainCheckout(
+/** A linked worktree lacks the skills that git ignores, so it uses the main checkout's. */
+function borrowIfEmpty(
   dir: SkillsDirectory,
   { worktree }: Place,
 ): SkillsDirectory {
   if (!worktree || !isInside(dir.path, worktree.top)) return dir;
   const hasOwn = peekFolder(dir.path).some(({ kind }) => kind !== "file");
   const path = resolve(worktree.main, relative(worktree.top, dir.path));
-  return hasOwn || !peek(path) ? dir : entry(path, "borrowed");
+  return hasOwn || !peek(path) ? dir : skillsDirectory(path, "borrowed");
 }
 
-function personal(): string[] {
+function personalDirs(): string[] {
   const home = env(HOME);
   return [
     ...home
@@ -128,6 +142,17 @@ function personal(): string[] {
   ];
 }
 
+/**
+ * The personal skills directories; none when Deno may not read the variables
+ * that name them.
+ */
+export function personalIfAllowed(): string[] {
+  const isKnown = [HOME, "XDG_DATA_HOME"].every((variable) =>
+    isAllowed({ name: "env", variable })
+  );
+  return isKnown ? personalDirs() : [];
+}
+
 export function dataHome(): string {
   return absolute(env("XDG_DATA_HOME") ?? "~/.local/share");
 }
@@ -135,5 +160,7 @@ export function dataHome(): string {
 /** The user's configuration folder for a harness. */
 export function configHome({ home }: Pick<Harness, "home">): string {
   const moved = home.variable && envIfAllowed(home.variable);
-  return moved ? absolute(home.below ?? ".", moved) : absolute(home.path);
+  if (moved) return absolute(home.below ?? ".", moved);
+  const local = isWindows && home.localAppData && envIfAllowed("LOCALAPPDATA");
+  return local ? absolute(home.localAppData!, local) : absolute(home.path);
 }

@@ -1,17 +1,19 @@
-// Gives a harness's facts its configuration files to read.
+// Reads a harness's configuration files for harnesses/, which does no I/O.
 import type { Files } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, resolve } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { peek, peekFolder, realPath } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { reasonOf, SYSTEM } from "../host/runtime.ts";
 import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
-import { compare } from "../text/compare.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { oneLine } from "../text/one_line.ts";
 import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
+
+/** A hook parses these files on each prompt. */
+const MAX_PROJECT_KIB = 1024;
 
 /** A file that cannot be read or parsed goes into `diagnostics`, once. */
 export function filesOf(
@@ -30,15 +32,21 @@ export function filesOf(
         `Until it is mended, skillcat cannot tell what it switches off in ${harness.title}.`,
     });
   };
-  // With no home directory, or no leave to ask for it, only the project counts.
+  // With no home directory, or no permission to ask for it, only the project counts.
   const home = envIfAllowed(HOME) ? configHome(harness) : "\0";
 
   return {
     home,
+    system: SYSTEM,
     folders: [...folders, ...outer].reverse(),
-    data(path, word = "", parse = readJsonc) {
+    data(path, word = "", parse = readJsonc, maxKiB) {
       if (!texts.has(path)) {
-        if (!peek(path)) return undefined;
+        const size = peek(path)?.size;
+        if (size === undefined) return undefined;
+        maxKiB ??= path.startsWith(`${home}/`) ? Infinity : MAX_PROJECT_KIB;
+        if (size > maxKiB * 1024) {
+          return fail(path, `it is over the limit of ${maxKiB} KiB`);
+        }
         const { text, problem } = readWhole(path);
         if (problem) fail(path, problem.message);
         else texts.set(path, text.replace(/^\ufeff/, ""));
@@ -55,7 +63,7 @@ export function filesOf(
     list: (path) =>
       peekFolder(path).filter(({ kind }) => kind !== "file").map(({ name }) =>
         name
-      ).sort(compare),
+      ),
     isSame(a, b) {
       const [first, second] = [a, b].map((path) => absolute(path));
       return Boolean(peek(first) && peek(second)) &&

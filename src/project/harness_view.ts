@@ -7,7 +7,7 @@ import { envIfAllowed, HOME } from "../host/process.ts";
 import { realPath } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { type Catalogue, type Survey, survey } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
 import { indexBy } from "../text/group_by.ts";
 import { filesOf } from "./harness_files.ts";
@@ -30,11 +30,11 @@ export class HarnessView {
   readonly #place: Place;
   readonly #files: Files;
 
-  constructor(harness: Harness, place: Place) {
+  constructor(harness: Harness, place: Place, channel?: string) {
     this.#harness = harness;
     this.#place = place;
     this.#files = filesOf(harness, place, this.diagnostics);
-    const read = harness.readSwitches?.(this.#files);
+    const read = harness.readSwitches?.(this.#files, channel);
     const answers = new Map<Skill, string | undefined>();
     this.whyOff = (skill) => {
       if (read && !answers.has(skill)) answers.set(skill, read(skill));
@@ -62,8 +62,8 @@ export class HarnessView {
     return this.#harness.readPlugins?.(this.#files) ?? [];
   }
 
-  /** Its skills that a scan of `dirs` has not met. No skill is read twice. */
-  beyond(dirs: Directory[], { groups, skills }: Survey): Native[] {
+  /** Its skills that a scan of `dirs` did not find. No skill is read twice. */
+  nativesOutside(dirs: Directory[], { groups, skills }: Survey): Native[] {
     const own = this.directories();
     const unread = own.filter((path) => !dirs.some((dir) => dir.path === path));
     const nested = this.#harness.native.nested
@@ -91,7 +91,11 @@ export class HarnessView {
     ];
     return sources.flatMap(({ dirs, prefix, off }) => {
       const found = survey(
-        dirs.map((path) => ({ path, isNamed: false, ignores: isDotted(path) })),
+        dirs.map((path) => ({
+          path,
+          isNamed: false,
+          ignores: hiddenFolderTest(path),
+        })),
         native.nested,
       );
       const faulty = new Set(
@@ -118,7 +122,7 @@ export class HarnessView {
 }
 
 /** Harnesses skip hidden folders. */
-function isDotted(dir: string): (path: string) => boolean {
+function hiddenFolderTest(dir: string): (path: string) => boolean {
   return (path) => path.includes(`${SEPARATOR}.`, dir.length);
 }
 
@@ -126,10 +130,9 @@ function isDotted(dir: string): (path: string) => boolean {
 export function twinIn(
   natives: Native[],
 ): (skill: Skill) => Native | undefined {
-  const bare = ({ name }: Skill) => name.split(":").at(-1)!;
-  const byName = indexBy(natives, ({ skill }) => bare(skill));
+  const byName = indexBy(natives, ({ skill }) => bareName(skill));
   return (skill) =>
-    byName.get(bare(skill))?.find((other) =>
+    byName.get(bareName(skill))?.find((other) =>
       other.skill.name === skill.name
         ? summaryOf(other.skill) === summaryOf(skill)
         : realPath(other.skill.path) === realPath(skill.path)

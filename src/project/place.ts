@@ -1,8 +1,8 @@
 // Finds the project that a working directory is in.
 import { child, isInside, resolve, upwardFrom } from "../host/paths.ts";
 import { peek, peekFolder } from "../host/read.ts";
+import { SETTINGS_FILE } from "../settings/file.ts";
 import { type Checkout, checkoutAt } from "../skills/checkout.ts";
-import { SETTINGS_FILE } from "./settings_file.ts";
 
 export interface Place {
   cwd: string;
@@ -14,7 +14,7 @@ export interface Place {
   top: string;
   /** `cwd` and its parents up to the root. */
   folders: string[];
-  /** Beyond the root: those of the project around a submodule. */
+  /** In a submodule: the folders above the root, up to the top of the project around it. */
   outer: string[];
   /** The project's settings file. */
   file?: string;
@@ -31,22 +31,22 @@ export function locate(cwd: string, start?: string): Place {
   if (!start || place.file || place.worktree || isInside(start, place.root)) {
     return place;
   }
-  const home = placeOf(start);
-  const between = isInside(cwd, home.root)
-    ? upwardFrom(cwd).filter((path) => isInside(path, home.root))
+  const started = placeOf(start);
+  const between = isInside(cwd, started.root)
+    ? upwardFrom(cwd).filter((path) => isInside(path, started.root))
     : place.folders;
   return {
-    ...home,
+    ...started,
     cwd,
     start,
-    folders: [...new Set([...between, ...home.folders])],
+    folders: [...new Set([...between, ...started.folders])],
   };
 }
 
 function placeOf(cwd: string): Place {
   const above = upwardFrom(cwd);
   const shared = above.findIndex((folder) =>
-    folder !== cwd && isShared(folder)
+    folder !== cwd && isWorldWritable(folder)
   );
   const all = shared < 0 ? above : above.slice(0, shared);
   const marked = all.find((folder) => peek(child(folder, SETTINGS_FILE)));
@@ -78,7 +78,7 @@ function checkoutsIn(folders: string[]): (Checkout & { top: string })[] {
 }
 
 /** Anyone can put files in a folder such as /tmp, so the search ends below it. */
-function isShared(folder: string): boolean {
+function isWorldWritable(folder: string): boolean {
   const STICKY_AND_OPEN = 0o1002;
   return ((peek(folder)?.mode ?? 0) & STICKY_AND_OPEN) === STICKY_AND_OPEN;
 }

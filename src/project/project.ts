@@ -8,25 +8,27 @@ import {
   isInside,
   upwardFrom,
 } from "../host/paths.ts";
-import type { Claim } from "../skills/precedence.ts";
-import { type Survey, survey } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
-import { directories, type SkillsDirectory } from "./directories.ts";
-import {
-  checkOptions,
-  type SettingName,
-  settingOf,
-  type Settings,
-} from "./options.ts";
-import { locate, type Place } from "./place.ts";
+import type { SettingsError } from "../settings/file.ts";
 import {
   fileLayers,
   type Layer,
   merge,
   type Resolved,
   variableLayers,
-} from "./resolve.ts";
-import type { SettingsError } from "./settings_file.ts";
+} from "../settings/merge.ts";
+import {
+  checkOptions,
+  type SettingName,
+  settingOf,
+  type Settings,
+} from "../settings/options.ts";
+import { withTriggers } from "../settings/triggers.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { Claim } from "../skills/precedence.ts";
+import { type Survey, survey } from "../skills/scan.ts";
+import type { Skill } from "../skills/skill.ts";
+import { directories, type SkillsDirectory } from "./directories.ts";
+import { locate, type Place } from "./place.ts";
 
 /** Where a project is, and whether its settings count. */
 export interface ProjectOptions {
@@ -84,18 +86,18 @@ export function openProject(
   const resolved = merge([
     [{ kind: "option", name: "", base: cwd }, flags],
     ...variableLayers(cwd),
-    ...isShared ? files.map(withoutUsersSkills) : files,
+    ...isShared ? files.map(keepUsersLintOnly) : files,
     [{ kind: "option", name: "", base: cwd }, context.defaults ?? {}],
   ]);
-  const isTeams = isShared && files.length > 0 && place.file;
+  const skipsPersonal = isShared && files.length > 0 && place.file;
   let dirs: SkillsDirectory[] | undefined;
   return {
     ...place,
     ...resolved,
-    // On demand: a command on tickets may need no directory, nor leave to find one.
+    // Found on demand: a ticket command may need none, and Deno may not permit the search.
     get dirs() {
       return dirs ??= directories(place, resolved).filter(({ origin }) =>
-        !isTeams || origin !== "personal"
+        !skipsPersonal || origin !== "personal"
       );
     },
   };
@@ -105,8 +107,8 @@ function refuse(error: SettingsError): never {
   throw error;
 }
 
-/** Leaves of the user's file only what it says about lint. */
-function withoutUsersSkills([source, values]: Layer): Layer {
+/** Keeps only the `lint` settings of the user's file. */
+function keepUsersLintOnly([source, values]: Layer): Layer {
   const kept = Object.entries(values).filter(([name]) =>
     source.kind !== "user" ||
     settingOf(name as SettingName).key.startsWith("lint.")
@@ -136,9 +138,16 @@ export function findSkills(project: Project): Found {
     claimIn(project),
   );
   const isWanted = wanted(project.settings);
+  // Plugins are installed apart, so each may have its own skill of a name.
+  const isApart = ({ rule, severity, path }: Diagnostic) =>
+    rule === "duplicate-name" && severity !== "error" &&
+    project.dirs.some((dir) =>
+      dir.origin === "published" && dir.path === dirname(dirname(path))
+    );
   return {
     ...found,
-    skills: found.skills.filter(isWanted),
+    diagnostics: found.diagnostics.filter((one) => !isApart(one)),
+    skills: withTriggers(found.skills.filter(isWanted), project.settings),
     shadowed: found.shadowed.filter(isWanted),
     excluded: found.skills.filter((skill) => !isWanted(skill)),
   };
@@ -155,10 +164,10 @@ function claimIn({ dirs, cwd }: Project): Claim {
 
 /** The folder above a skill's `skills` or `.NAME/skills`, or above its directory. */
 export function packageOf({ path }: Skill): string {
-  const home = dirname(dirname(path));
-  const skills = upwardFrom(home).slice(0, 3).find((folder) =>
+  const dir = dirname(dirname(path));
+  const skills = upwardFrom(dir).slice(0, 3).find((folder) =>
     basename(folder) === "skills"
   );
-  const parent = dirname(skills ?? home);
+  const parent = dirname(skills ?? dir);
   return basename(parent).startsWith(".") ? dirname(parent) : parent;
 }

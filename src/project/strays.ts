@@ -1,34 +1,46 @@
 // Skills that lie in a project, outside the directories that it reads.
-import { absolute, child, dirname, isInside, relative } from "../host/paths.ts";
+import {
+  absolute,
+  basename,
+  child,
+  dirname,
+  isInside,
+  relative,
+} from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { peekFolder, realPath } from "../host/read.ts";
+import { expand } from "../skills/path_globs.ts";
 import { type Folder, SKILL_FILE, type Walk, walk } from "../skills/walk.ts";
 import { compare } from "../text/compare.ts";
-import { matcher } from "../text/glob.ts";
+import { globMatcher, globProblem, isGlob } from "../text/glob.ts";
 import { groupBy } from "../text/group_by.ts";
-import { expand } from "./globs.ts";
+import { USUAL } from "./directories.ts";
 import type { Project } from "./project.ts";
 
-/** A folder whose skills are not read. */
+/** A directory whose skills are not read. */
 export interface Stray {
   /** From the root, with `/`. */
   dir: string;
   skills: Folder[];
 }
 
-/** `known` are the skills that are read, or left out on purpose. */
+/**
+ * `known` are the skills that are read, or left out on purpose. `copies` are the
+ * directories that repeat other skills, such as translations.
+ */
 export function findStrays(
   project: Project,
   known: { path: string }[],
-): { strays: Stray[]; found: Walk } {
+  isSkipped?: (path: string) => boolean,
+): { strays: Stray[]; copies: Stray[]; found: Walk } {
   const { root, dirs } = project;
   const home = envIfAllowed(HOME);
   // A home directory is no project, and too large to search.
   const isSearched = !home || !isInside(absolute(home), root);
+  const ignores = (path: string) =>
+    Boolean(isSkipped?.(path) || dirs[0]?.ignores?.(path));
   const found = walk(
-    isSearched
-      ? [{ path: root, isNamed: false, ignores: dirs[0]?.ignores }]
-      : [],
+    isSearched ? [{ path: root, isNamed: false, ignores }] : [],
     true,
   );
   const read = new Set(known.map(({ path }) => realPath(path)));
@@ -40,7 +52,34 @@ export function findStrays(
       dir: relative(root, dirname(skills[0].path)) || ".",
       skills,
     }));
-  return { strays: strays.sort((a, b) => compare(a.dir, b.dir)), found };
+  strays.sort((a, b) => compare(a.dir, b.dir));
+  const copies = copiesAmong(strays, known);
+  return {
+    strays: strays.filter((stray) => !copies.includes(stray)),
+    copies,
+    found,
+  };
+}
+
+/** Fewer shared names than this may be chance. */
+const MIN_COPIED = 5;
+
+/** Those of which four in five names are taken. The original is in plain view, and nearest the root. */
+function copiesAmong(strays: Stray[], known: { path: string }[]): Stray[] {
+  const names = new Set(known.map(({ path }) => basename(dirname(path))));
+  const isHidden = ({ dir }: Stray) => Number(/(?:^|\/)\.[^/]/.test(dir));
+  const depth = ({ dir }: Stray) => dir.split("/").length;
+  return strays
+    .filter(({ dir }) => !isSpecimen(dir))
+    .sort((a, b) => isHidden(a) - isHidden(b) || depth(a) - depth(b))
+    .filter(({ dir, skills }) => {
+      const taken = skills.filter(({ name }) => names.has(name)).length;
+      // A package's own skills replace those of the same names while the agent works in it.
+      const isCopy = taken >= Math.max(MIN_COPIED, 0.8 * skills.length) &&
+        !USUAL.some((usual) => dir.endsWith(usual));
+      if (!isCopy) { for (const { name } of skills) names.add(name); }
+      return isCopy;
+    });
 }
 
 /** Whether a directory's name says that its skills are not for use. */
@@ -59,7 +98,8 @@ export function asGlobs(dirs: string[], root: string): string[] {
     const names = dir.split("/");
     return names.map((_, at) => names.with(at, "*").join("/"))
       .find((glob) =>
-        dirs.filter(matcher([glob])).length > 1 && holdsNoOther(glob)
+        !isGlob(dir) && !globProblem([glob]) &&
+        dirs.filter(globMatcher([glob])).length > 1 && holdsNoOther(glob)
       ) ?? dir;
   });
   return [...new Set(globs)];

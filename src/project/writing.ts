@@ -1,22 +1,100 @@
-// Where a project's new files go. Its settings file is untrusted, so nothing
-// that the file names may lead a write out of the project.
-import { isInside, resolve } from "../host/paths.ts";
-import { stat } from "../host/read.ts";
+// Where a project's new files go, and the gates through which commands write.
+import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
+import { followLinks, holdsHome, isFile, peek, stat } from "../host/read.ts";
+import { staysInside } from "../settings/merge.ts";
+import { checkoutAt } from "../skills/checkout.ts";
+import { Gate } from "../skills/gate.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
 import { isGlob } from "../text/glob.ts";
-import { USUAL } from "./directories.ts";
+import { personalIfAllowed, USUAL } from "./directories.ts";
+import type { Place } from "./place.ts";
 import { pathSetting, type Project } from "./project.ts";
-import { landsIn } from "./resolve.ts";
 
-/** Throws when the project's file has led to a place outside the project. */
-export function checkWritable(project: Project, path: string): void {
-  const { dirs, sources, root, file } = project;
-  const isFromFile = sources.dirs?.kind === "project" &&
-    dirs.some((dir) => dir.origin !== "personal" && isInside(path, dir.path));
-  if (isFromFile && !landsIn(root, path)) {
-    throw new Error(
-      `${path} is outside the project, and only ${file} leads there; name its directory to change it`,
-    );
-  }
+/** The root, and the checkouts from which the project borrows skills. */
+function projectFolders({ root, cwd, outer, worktree }: Place): string[] {
+  // The gate follows no links in a root that holds the home folder. Adding
+  // `cwd` allows those that stay inside it.
+  const here = holdsHome(root) ? [cwd] : [];
+  return [
+    root,
+    ...here,
+    ...outer.slice(-1),
+    ...worktree ? [worktree.main] : [],
+  ];
+}
+
+/**
+ * The gate for skills. `tickets` is where the new text comes from, if it does.
+ * A project's tickets reach only its own skills and those on the command line.
+ */
+export function skillsGate(project: Project, tickets?: TicketsFolder): Gate {
+  const { dirs, sources, settings } = project;
+  const isFromProject = tickets?.isPersonal === false;
+  const source = sources.dirs?.kind;
+  const isChosen = source === "option" ||
+    (!isFromProject && (source === "variable" || source === "user"));
+  const chosen = dirs.filter(({ origin }) =>
+    isChosen && (origin === "named" || origin === "settings")
+  ).map(({ path }) => skillFolderOf(path));
+  const personal = personalIfAllowed();
+  const isUsersOwn = (path: string) =>
+    personal.some((dir) => isInside(path, dir) && !isInClone(path, dir)) ||
+    (source === "user" && !settings.dirs!.some(isGlob));
+  const reachesPersonal = tickets?.isPersonal ?? !isInProject(project);
+  return new Gate({
+    confined: [
+      ...chosen,
+      ...projectFolders(project).filter((folder) =>
+        !isFromProject || !holdsHome(folder)
+      ),
+    ],
+    own: [...chosen.filter(isUsersOwn), ...reachesPersonal ? personal : []],
+    advice: "To allow it, name the real directory on the command line",
+  });
+}
+
+/** Whether a path is in a checkout that lies below `dir`. */
+function isInClone(path: string, dir: string): boolean {
+  return upwardFrom(path).some((folder) =>
+    folder !== dir && isInside(folder, dir) && checkoutAt(folder)
+  );
+}
+
+/** For a file, the folder of the skill that it is in. Any other path is returned as it is. */
+function skillFolderOf(path: string): string {
+  if (!isFile(path)) return path;
+  const folders = upwardFrom(dirname(path));
+  return folders.find((folder) => peek(resolve(folder, SKILL_FILE))) ??
+    folders[0];
+}
+
+function isInProject({ root, file, dirs }: Project): boolean {
+  return !holdsHome(root) && Boolean(
+    file || checkoutAt(root) ||
+      dirs.some(({ origin, path }) => origin !== "personal" && peek(path)),
+  );
+}
+
+export function baselineGate(project: Project): Gate {
+  const named = project.sources.baseline?.kind !== "project" &&
+    pathSetting(project, "baseline");
+  return new Gate({
+    confined: [project.root],
+    own: named ? [named] : [],
+    advice: "To allow it, name the real file with --baseline",
+  });
+}
+
+/** The user named the file, but a project that it lies in made any links on the way. */
+export function namedFileGate({ top }: Place, path: string): Gate {
+  const around = upwardFrom(dirname(path)).findLast((folder) =>
+    peek(folder) && !holdsHome(folder) &&
+    (checkoutAt(folder) || followLinks(folder) === followLinks(top))
+  );
+  return new Gate({
+    ...around ? { confined: [around] } : { own: [path] },
+    advice: "To allow it, name the real file",
+  });
 }
 
 /** The directory that is named, or else the first of the project's own. */
@@ -25,18 +103,50 @@ export function directoryForNew(project: Project): string {
   const own = dirs.filter(({ origin, path }) =>
     origin === "named" || origin === "default" ||
     (origin === "settings" &&
-      (sources.dirs!.kind === "user" || landsIn(root, path)))
+      (sources.dirs!.kind === "user" || staysInside(root, path)))
   );
   const first = own.find(({ origin, path }) =>
     origin !== "default" || stat(path)
   );
   if (first) return first.path;
   if (!settings.dirs) return resolve(root, USUAL[0]);
+  const outside = dirs.find(({ origin }) => origin === "settings");
   throw new Error(
-    `"dirs" in ${
-      sources.dirs!.name
-    } has no directory inside the project; name one`,
+    `"dirs" in ${sources.dirs!.name} has no directory inside the project${
+      outside ? ` (the first leads to ${followLinks(outside.path)})` : ""
+    }; name one`,
   );
+}
+
+export interface TicketsFolder {
+  folder: string;
+  gate: Gate;
+  /** Whether the tickets are the user's, and not a project's. */
+  isPersonal: boolean;
+}
+
+/** The tickets folder, with the gate for what is written there. */
+export function openTickets(project: Project): TicketsFolder {
+  const { root, sources } = project;
+  const folder = ticketsIn(project);
+  const isBesidePersonal = personalIfAllowed().some((dir) =>
+    resolve(dir, "../tickets") === folder
+  );
+  const source = (sources.tickets ?? sources.dirs)?.kind;
+  const isChosen = source !== undefined && source !== "project";
+  // Where the user chose only the skills, a link beside them is not the user's choice.
+  const chosen = sources.tickets ? folder : dirname(folder);
+  const isInRoot = isInside(folder, root);
+  return {
+    folder,
+    gate: new Gate({
+      confined: [...isChosen ? [chosen] : [], ...projectFolders(project)],
+      own: isBesidePersonal ? [folder] : [],
+      advice: "To allow it, name the real folder with --tickets",
+    }),
+    isPersonal: isBesidePersonal ||
+      (holdsHome(root) ? source !== undefined : isChosen && !isInRoot),
+  };
 }
 
 /** The folder that is named, or else `tickets` beside the first skills directory. */
@@ -49,10 +159,10 @@ export function ticketsIn(project: Project): string {
   const beside = first ? resolve(first.path, "../tickets") : usual;
   if (first?.origin === "named") return beside;
   if (sources.dirs?.kind === "project") {
-    // One of many packages is no place for the whole project's tickets.
+    // A glob matches many packages, and the project's tickets belong in none of them.
     const isPlain = first?.origin === "settings" &&
       !isGlob(project.settings.dirs![0] ?? "");
-    return isPlain && landsIn(root, beside) ? beside : usual;
+    return isPlain && staysInside(root, beside) ? beside : usual;
   }
   const isElsewhere = first?.origin === "borrowed"
     ? stat(usual)

@@ -1,10 +1,12 @@
-// What `install` tells the user afterwards.
+// What `install` and `init` tell the user afterwards.
 import { fit, visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Injection } from "../hook/injection.ts";
-import { dirname, isInside } from "../host/paths.ts";
+import { child, dirname, isInside } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import { twinIn, withoutNative } from "../project/harness_view.ts";
+import { readWhole } from "../skills/read.ts";
+import type { Skill } from "../skills/skill.ts";
 import { nameList, plural } from "../text/plural.ts";
 import { byteLength, estimateTokens } from "../text/size.ts";
 import { parseJsonc } from "./jsonc.ts";
@@ -13,7 +15,10 @@ const cost = (bytes: number) =>
   `${bytes} bytes (about ${estimateTokens(bytes)} tokens)`;
 
 /** What the catalogue costs in this harness, and how to pay less. */
-export function costs(harness: Harness, injection: Injection): string[] {
+export function describeCosts(
+  harness: Harness,
+  injection: Injection,
+): string[] {
   const { catalogue, options } = injection;
   const { title, pilesUp, compactionSignal } = harness;
   const count = visible(catalogue.skills).length;
@@ -43,58 +48,77 @@ export function costs(harness: Harness, injection: Injection): string[] {
     );
   }
 
-  if (!options.skipNative) lines.push(duplicates(harness, injection, bytes));
+  if (!options.skipNative) {
+    lines.push(describeDuplicates(harness, injection));
+  }
   return lines;
 }
 
-/** Which skills the harness describes too, and what leaving them out would change. */
-function duplicates(
-  { title }: Harness,
+/** Which skills the harness describes too, and what leaving them out would do. */
+function duplicatesIn(
   { catalogue, options, view }: Injection,
-  bytes: number,
-): string {
+  each = "",
+): { listed: Skill[]; twice: Skill[]; effect: string } {
   const natives = view.natives().filter(({ off, listing }) =>
     !off && listing !== "absent"
   );
   const listed = visible(catalogue.skills).filter(twinIn(natives));
   const rest = withoutNative(catalogue, view);
   const twice = listed.filter((skill) => !rest.skills.includes(skill));
+  const { text, cut } = fit(rest, options);
+  const saved = byteLength(fit(catalogue, options).text) - byteLength(text);
+  const effect = cut || saved <= 0
+    ? "give their room to the other skills"
+    : `save ${cost(saved)}${each}`;
+  return { listed, twice, effect };
+}
+
+function describeDuplicates({ title }: Harness, injection: Injection): string {
+  const { listed, twice, effect } = duplicatesIn(injection, " per copy");
   if (twice.length === 0) {
     const why = listed.length > 0
       ? `lists ${nameList(listed)} itself, but with no full description`
       : "lists none of these itself";
     return `--skip-native saves nothing: ${title} ${why}.`;
   }
-  const { text, cut } = fit(rest, options);
-  const saved = bytes - byteLength(text);
-  const effect = cut || saved <= 0
-    ? "give their room to the other skills"
-    : `save ${cost(saved)} per copy`;
   return `${title} describes ${twice.length} of these itself: ${
     nameList(twice)
   }. --skip-native would ${effect}.`;
 }
 
-/** What a conversation costs, in one line. */
+/** What a conversation costs, and how many of the skills the harness describes anyway. */
 export function conversationCost(
   harness: Harness,
-  { catalogue, options }: Injection,
+  injection: Injection,
 ): string {
+  const { catalogue, found, options, view } = injection;
   const count = visible(catalogue.skills).length;
-  if (count === 0) return 'nothing yet; "skillcat new NAME" starts a skill';
+  const skipped = options.skipNative
+    ? visible(found.skills).length -
+      visible(withoutNative(found, view).skills).length
+    : 0;
+  const leftOut = `It already describes ${
+    plural(skipped, "skill")
+  }, which skipNative leaves out.`;
+  if (count === 0) {
+    return skipped > 0
+      ? `nothing. ${leftOut}`
+      : 'nothing yet; "skillcat new NAME" starts a skill.';
+  }
   const bytes = byteLength(fit(catalogue, options).text);
   const isOnce = !harness.pilesUp ||
     (options.onChange && harness.compactionSignal);
-  const hints = options.suggest && harness.events.prompt
-    ? ", and at most 900 bytes for a prompt that a skill fits"
-    : "";
+  const { twice, effect } = duplicatesIn(injection);
+  const own = twice.length > 0
+    ? `It already describes ${twice.length} of them; skipNative would ${effect}.`
+    : "It describes none of them itself.";
   return `${cost(bytes)} for ${plural(count, "skill")}, ${
     isOnce ? "once" : "on every turn"
-  }${hints}`;
+  }. ${skipped > 0 ? leftOut : own}`;
 }
 
 /** What only the user can do. Nothing is trusted or approved on their behalf. */
-export function steps(
+export function stepsLeft(
   harness: Harness,
   { catalogue, project: { root: top } }: Injection,
   scope: "user" | "project" | "shared",
@@ -121,8 +145,31 @@ export function steps(
   ].filter((step) => typeof step === "string");
 }
 
+const ESLINT_FILES = ["js", "mjs", "cjs", "ts", "mts", "cts"].map((end) =>
+  `eslint.config.${end}`
+);
+
+/** The linters that no marker in a script can keep away. `scripts` are from the root. */
+export function ignoresNeeded(root: string, scripts: string[]): string[] {
+  return [...ESLINT_FILES, "biome.json", "biome.jsonc"].flatMap((name) => {
+    const { text = "" } = readWhole(child(root, name));
+    const left = scripts.filter((path) => !text.includes(path.split("/")[0]));
+    const cause = name.startsWith("biome")
+      ? /schemas\/1\./.test(text) &&
+        "Biome 1 cannot be told in a file to skip it"
+      : /\bproject(?:Service)?:/.test(text) &&
+        "ESLint's typed rules fail on a file that is in no tsconfig.json";
+    return cause && left.length > 0
+      ? `Have ${name} ignore ${left.join(", ")}: ${cause}.`
+      : [];
+  });
+}
+
 /** Why the harness will refuse settings that we can read, if it will. */
-export function rejection(harness: Harness, text: string): string | undefined {
+export function whyRejected(
+  harness: Harness,
+  text: string,
+): string | undefined {
   const { shape, allowsComments } = harness.settings;
   if (allowsComments || shape === "yaml" || shape === "module") {
     return undefined;

@@ -1,32 +1,45 @@
 // Compiles an installed hook for Bun, which otherwise parses it on every prompt.
 import { basename, child, dirname } from "../host/paths.ts";
 import { runProgram } from "../host/programs.ts";
-import { randomId, remove, removeFolder, rename } from "../host/write.ts";
+import type { Gate } from "../skills/gate.ts";
+import { readIfThere, readText } from "../skills/read.ts";
+import { digest } from "../text/digest.ts";
 import { MARK } from "./script.ts";
 
 /**
- * Replaces the script with Bun's form of it, and puts the bytecode beside it.
+ * Replaces the script with Bun's form of it, and puts the bytecode and a digest beside it.
  * Bun ignores bytecode that is damaged, or is of another script or version.
  */
-export function compile(bun: string, script: string): void {
-  const draft = child(dirname(script), `.skillcat-${randomId()}`);
-  const built = child(draft, basename(script).replace(/mjs$/, "js"));
-  try {
-    runProgram(bun, [
-      ..."build --bytecode --target=bun --minify".split(" "),
-      `--footer=// ${MARK}`,
-      `--outdir=${draft}`,
-      script,
-    ], { cwd: dirname(script), timeout: 30_000 });
-    rename(`${built}.jsc`, `${script}.jsc`);
-    rename(built, script);
-  } catch {
-    // An older Bun has no bytecode. The script runs as it is, only slower.
-  } finally {
-    removeFolder(draft);
-  }
+export function compile(gate: Gate, bun: string, script: string): void {
+  gate.withDraftFolder(dirname(script), (draft) => {
+    const built = child(draft, basename(script).replace(/mjs$/, "js"));
+    try {
+      runProgram(bun, [
+        ..."build --bytecode --target=bun --minify".split(" "),
+        `--footer=// ${MARK}`,
+        `--outdir=${draft}`,
+        script,
+      ], { cwd: dirname(script), timeout: 30_000 });
+      gate.rename(`${built}.jsc`, `${script}.jsc`);
+      gate.rename(built, script);
+      gate.save({ path: `${script}.sum`, after: digest(readText(script)) });
+    } catch {
+      // An older Bun has no bytecode. The script runs as it is, only slower.
+    }
+  });
 }
 
-export function removeBytecode(script: string): void {
-  remove(`${script}.jsc`);
+export function removeBytecode(gate: Gate, script: string): void {
+  gate.remove(`${script}.jsc`);
+  gate.remove(`${script}.sum`);
+}
+
+export function isCompiled(text: string): boolean {
+  return text.startsWith("// @bun @bytecode");
+}
+
+/** Each Bun writes its own form, so only a digest shows damage. Older copies have none. */
+export function isAsCompiled(script: string, text: string): boolean {
+  const sum = readIfThere(`${script}.sum`);
+  return sum === undefined || sum === digest(text);
 }

@@ -1,100 +1,199 @@
 // The command lines that run a hook. Each succeeds whatever happens, because a
 // failing hook can block the user's prompt.
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK } from "../hook/setups.ts";
+import { COMMITTED_HOOK, type Hook } from "../hook/setups.ts";
+import { CWD_VARIABLE } from "../host/process.ts";
 import { powerShellWord, shellWord } from "../text/shell.ts";
 import {
+  type CommittedRuntime,
   isolatingFlags,
   type RuntimeName,
   runtimeName,
   RUNTIMES,
 } from "./runtime.ts";
 
-export type Shell = "posix" | "powershell" | "none";
+/**
+ * `none` is a harness that splits the line into words and starts no shell.
+ * `pipeline` is one that pipes its input into the line, in PowerShell.
+ */
+export const SHELLS = [
+  "posix",
+  "powershell",
+  "pipeline",
+  "none",
+  "none-on-windows",
+] as const;
 
-/** Runs `words`; if their program is gone, the one of its name in `PATH`. */
+type Shell = typeof SHELLS[number];
+
+/**
+ * Runs an installed hook in its script's folder. If its runtime is gone, the
+ * one of that name in `PATH` takes over.
+ */
 export function personalLine(
-  [program, ...args]: string[],
+  { runner: [program, ...flags], script, args }: Omit<Hook, "kind">,
   shell: Shell,
 ): string {
-  const both = [program, runtimeName(program)].map((name) => [name, ...args]);
-  if (shell === "powershell") {
-    const [own, spare] = both.map((words) =>
-      `& ${words.map(powerShellWord).join(" ")}`
-    );
-    return `try { ${own} } catch { try { ${spare} } catch {} }; exit 0`;
+  const folder = script.replace(/[\\/][^\\/]*$/, "");
+  const isPosix = shell === "posix" || shell === "none";
+  const [own, spare] = [program, runtimeName(program)].map((name) =>
+    [name, ...flags, script, ...args].map(isPosix ? shellWord : powerShellWord)
+      .join(" ")
+  );
+  if (isPosix) {
+    const line = inFolder(shellWord(folder), `${own} || ${spare} || true`);
+    return shell === "posix" ? line : `sh -c ${shellWord(line)}`;
   }
-  const line = `${
-    both.map((words) => words.map(shellWord).join(" ")).join(" || ")
-  } || true`;
-  return shell === "posix" ? line : `sh -c ${shellWord(line)}`;
+  const call = shell === "pipeline" ? "$input | &" : "&";
+  const line = inFolderOnWindows(
+    folder,
+    `try { ${call} ${own} } catch { ${call} ${spare} }`,
+  );
+  if (shell === "powershell") return line;
+  if (shell === "pipeline") return `& { ${line} }`;
+  // Splitting on Windows knows no escapes, and no path there has a double quote.
+  return `powershell -NoProfile -Command "${line}"`;
 }
 
 /**
- * Runs a script on the fastest runtime that is there. `script` is a word of the
- * shell. Gemini CLI and Qwen Code replace `$NAME` in settings, but not `$@`.
+ * Runs a line in a folder of ours, which is a word of the shell. A runtime, and
+ * a version manager before it, takes configuration from the working directory
+ * that can name code to run, so it must never start in a project. Gemini CLI
+ * would replace `$PWD` with text that it has not quoted.
+ */
+export function inFolder(folder: string, line: string): string {
+  return `export ${CWD_VARIABLE}="$(pwd)"; cd ${folder} || exit 0; ${line}`;
+}
+
+function inFolderOnWindows(folder: string, line: string): string {
+  const steps = [
+    `Set-Item Env:${CWD_VARIABLE} (Get-Location).ProviderPath`,
+    `Set-Location -LiteralPath ${powerShellWord(folder)} -ErrorAction Stop`,
+    line,
+  ];
+  return `try { ${steps.join("; ")} } catch {}; exit 0`;
+}
+
+/**
+ * Runs a script on the fastest runtime that works. A version manager's shim may
+ * be in `PATH` and fail, so each is first asked for its version, which leaves
+ * the input unread. `script` is a word of the shell. Gemini CLI and Qwen Code
+ * replace `$NAME` in settings, but not `$@`.
  */
 export function portableLine(script: string, args: string[]): string {
-  const tries = RUNTIMES.map((name) =>
-    `command -v ${name} >/dev/null; then ${
-      runnerOf(name, false).join(" ")
-    } "$@"; `
-  );
+  const tries = RUNTIMES.map((name) => {
+    const test = name === "node"
+      ? "command -v node >/dev/null"
+      : `${name} -v </dev/null >/dev/null 2>&1`;
+    return `${test}; then ${runnerOf(name, false)} "$@"; `;
+  });
   return `set -- ${[script, ...args].join(" ")}; if ${
     tries.join("elif ")
-  }fi; true`;
+  }fi; exit 0`;
 }
 
-/** The same for PowerShell, from the project's root, with no `$` or `"` in it. */
+/** The same for PowerShell. It adds no `$` or `"`, so that another shell can quote it. */
 function portablePowerShell(script: string, args: string[]): string {
   const tries = RUNTIMES.map((name) => {
-    const words = [...runnerOf(name, true), script, ...args].map(
-      powerShellWord,
-    );
-    return `if (Get-Command ${name} -ErrorAction Ignore) { & ${
-      words.join(" ")
-    } }`;
+    const call = [runnerOf(name, true), script, ...args].join(" ");
+    return name === "node"
+      ? call
+      : `'' | ${name} -v 2>&1 | Out-Null; if (!(Get-Variable LASTEXITCODE).Value) { ${call}; exit 0 }`;
   });
-  return `${tries.join(" else")}; exit 0`;
+  return `${tries.map((step) => `try { ${step} } catch {}; `).join("")}exit 0`;
 }
 
-/** The state folder differs between machines, so Deno's leave cannot name it. */
-function runnerOf(name: RuntimeName, windows: boolean): string[] {
-  return [
-    name,
+/** Deno may write anywhere, because the state folder differs between machines. */
+function runnerOf(name: RuntimeName, windows: boolean): string {
+  const flags = [
     ...isolatingFlags(name, windows),
     ...name === "deno" ? ["--allow-env", "--allow-write"] : [],
   ];
+  // PowerShell can take a bare comma for a list.
+  const quoted = flags.map((flag) =>
+    windows && flag.includes(",") ? powerShellWord(flag) : flag
+  );
+  return [name, ...quoted].join(" ");
 }
+
+/** Each shell takes the other's half for a comment. */
+function inEitherShell(posix: string, powerShell: string): string {
+  return `echo \`# <#\` >/dev/null; ${posix} #> | Out-Null; ${powerShell}`;
+}
+
+/**
+ * One runtime's command, in words that sh, PowerShell and cmd read alike. No
+ * empty file has the same name on all systems, so Bun is kept from the
+ * project's `bunfig.toml` and `.env` by starting it in the hook's folder.
+ */
+function shortCall(name: RuntimeName, root: string, args: string[]): string {
+  const start = {
+    node: `node ${below(root, COMMITTED_HOOK)}`,
+    bun: `bun --cwd ${below(root, ".skillcat")} ../${COMMITTED_HOOK}`,
+    deno: `deno run --no-config --no-npm --no-remote -REW ${
+      below(root, COMMITTED_HOOK)
+    }`,
+  }[name];
+  return [start, ...args].join(" ");
+}
+
+/** A path as a word of the shell. `root` is a variable, or empty for the working directory. */
+function below(root: string, path: string): string {
+  return root ? `"${root}/${path}"` : path;
+}
+
+// The search for the root stops at the checkout's top, where a worktree has `.git` as a file.
+const FIND_ROOT =
+  `d=$PWD; until [ -f "$d/${COMMITTED_HOOK}" ] || [ -e "$d/.git" ] || [ -z "$d" ]; do d=\${d%/*}; done`;
+const GO_TO_ROOT =
+  `while (!(Test-Path ${COMMITTED_HOOK}) -and !(Test-Path .git) -and (Split-Path (Get-Location))) { Set-Location .. }`;
 
 /** The fields of an entry that runs the project's committed hook file. */
 export function committedFields(
-  { name, startVariable, settings }: Harness,
+  harness: Harness,
   more: string[],
+  runtime: CommittedRuntime,
 ): Record<string, string> {
-  const {
-    commandKeys: [key, powerShellKey] = ["command"],
-    windowsKey,
-    runsInSubfolders,
-  } = settings;
+  const { name, startVariable, settings } = harness;
+  const { commandKeys, windowsKey, windowsShell, followsCd } = settings;
   const args = [name, ...more];
-  const climb =
-    `d=$PWD; until [ -f "$d/${COMMITTED_HOOK}" ] || [ -d "$d/.git" ] || [ -z "$d" ]; do d=\${d%/*}; done; `;
-  const posix = runsInSubfolders
-    ? climb + portableLine(`"$d/${COMMITTED_HOOK}"`, args)
-    : portableLine(
-      startVariable
-        ? `"\${${startVariable}:-.}/${COMMITTED_HOOK}"`
-        : COMMITTED_HOOK,
-      args,
-    );
-  const windows = portablePowerShell(COMMITTED_HOOK, args);
-  const toRoot =
-    `while (!(Test-Path ${COMMITTED_HOOK}) -and (Split-Path (Get-Location))) { Set-Location .. }; `;
+  const lineFor = (chain: typeof portableLine, root = "") =>
+    runtime === "any"
+      ? chain(below(root, COMMITTED_HOOK), args)
+      : `${shortCall(runtime, root, args)}${
+        windowsShell === "cmd" ? " ||" : ";"
+      } exit 0`;
+  if (windowsKey) {
+    return {
+      command: `${FIND_ROOT}; ${lineFor(portableLine, "$d")}`,
+      [windowsKey]: `powershell -NoProfile -Command "${GO_TO_ROOT}; ${
+        lineFor(portablePowerShell)
+      }"`,
+    };
+  }
+  if (commandKeys) {
+    return {
+      [commandKeys[0]]: lineFor(portableLine),
+      [commandKeys[1]]: lineFor(portablePowerShell),
+    };
+  }
+  if (windowsShell || (runtime !== "any" && !followsCd)) {
+    return { command: lineFor(portableLine) };
+  }
+  // A line that starts from a variable needs each shell's own way of naming it.
+  const rootAs = (variable: string) => followsCd ? variable : "";
   return {
-    [key]: posix,
-    ...powerShellKey && { [powerShellKey]: windows },
-    ...windowsKey &&
-      { [windowsKey]: `powershell -NoProfile -Command "${toRoot}${windows}"` },
+    command: inEitherShell(
+      lineFor(portableLine, rootAs(`\${${startVariable}:-.}`)),
+      lineFor(portablePowerShell, rootAs(`$env:${startVariable}`)),
+    ),
   };
+}
+
+/** Whether the committed entry works in the shell that the harness uses on Windows. */
+export function worksOnWindows(
+  { settings }: Harness,
+  runtime: CommittedRuntime,
+): boolean {
+  return runtime !== "any" || !settings.windowsShell;
 }

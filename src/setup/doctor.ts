@@ -1,163 +1,206 @@
-// Answers "why is my catalogue, or my skill, not there?". Runs nothing.
+// Answers "why is my catalogue, or my skill, not there?". Runs nothing of the project's.
 import { type RenderOptions, visible } from "../catalogue/render.ts";
-import { HARNESSES, isSomeHarnessOwn } from "../harnesses/all.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { DEFAULT_BUDGET } from "../hook/injection.ts";
-import { isInside } from "../host/paths.ts";
-import { stat } from "../host/read.ts";
+import { shortPath } from "../host/paths.ts";
+import { messageOf } from "../host/runtime.ts";
 import { RULES } from "../lint/rules/all.ts";
-import { USUAL } from "../project/directories.ts";
-import { expand } from "../project/globs.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import {
-  SETTING_NAMES,
-  type SettingName,
-  settingOf,
-} from "../project/options.ts";
-import {
   findSkills,
+  type Found,
   openProject,
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import { SETTINGS_FILE } from "../project/settings_file.ts";
-import { findStrays } from "../project/strays.ts";
-import type { Diagnostic } from "../skills/diagnostic.ts";
+import { SETTINGS_FILE } from "../settings/file.ts";
+import { SETTING_NAMES, settingOf } from "../settings/options.ts";
 import { nearMisses } from "../skills/near_misses.ts";
+import { expand } from "../skills/path_globs.ts";
 import type { Skill } from "../skills/skill.ts";
-import { type Directory, walk } from "../skills/walk.ts";
+import { walk } from "../skills/walk.ts";
 import { didYouMean, nearest } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { distinctBy } from "../text/group_by.ts";
-import { nameList, plural } from "../text/plural.ts";
-import { checkHooks } from "./doctor_hooks.ts";
-import { ignoredByGit } from "./init.ts";
-import { cuts, fromDiagnostic, named, type Remark } from "./remark.ts";
+import { distinctBy, groupBy } from "../text/group_by.ts";
+import { plural } from "../text/plural.ts";
+import {
+  type Check,
+  describeCuts,
+  fold,
+  fromDiagnostic,
+  listUnder,
+} from "./check.ts";
+import { checkAllHooks } from "./doctor_hooks.ts";
+import {
+  checkHollowFolders,
+  checkStrays,
+  describeDirectories,
+  findUnfetched,
+  leadsInto,
+  type Reading,
+} from "./doctor_places.ts";
 
 type Checkup = Record<
   "Settings" | "Directories" | "Skills" | "Hooks",
-  Remark[]
+  Check[]
 >;
 
 export function checkUp(
   given: string[],
-  flags: ScanOptions & RenderOptions,
+  { verbose = false, ...flags }: ScanOptions & RenderOptions & {
+    verbose?: boolean;
+  },
 ): Checkup {
   const broken: Error[] = [];
   const project = openProject(given, flags, {
     onBroken: (error) => broken.push(error),
   });
   const found = findSkills(project);
-  const hooks = Object.values(HARNESSES).map((harness) =>
-    checkHooks(harness, project, visible(found.skills))
-  );
+  const hooks = checkAllHooks(project, visible(found.skills), verbose);
   // A hook that was given directories sees skills that the project's commands do not.
-  const others = given.length > 0
-    ? []
-    : hooks.flatMap(({ injections }) => injections);
-  const views = [{ project, found }, ...others];
-  const distinct = <T extends { path: string }>(all: T[]) =>
-    distinctBy(all, ({ path }) => path);
-  const skills = distinct(views.flatMap(({ found }) => found.skills));
-  const dirs = distinct(views.flatMap(({ project }) => project.dirs));
+  const views = [
+    { project, found },
+    ...given.length > 0 ? [] : hooks.injections,
+  ]
+    .map(({ project: { dirs, settings: { recursive } }, found }) => {
+      const walked = walk(dirs, recursive);
+      return {
+        dirs,
+        found,
+        walked,
+        misses: nearMisses(dirs, walked, recursive),
+      };
+    });
+  const gather = <T extends { path: string }>(
+    pick: (view: typeof views[0]) => T[],
+  ) => distinctBy(views.flatMap(pick), ({ path }) => path);
+  const skills = gather(({ found }) => found.skills);
+  const diagnostics = distinctBy(
+    views.flatMap(({ found, misses }) => [...found.diagnostics, ...misses]),
+    ({ rule, path }) => rule + path,
+  );
+  const reading: Reading = {
+    project,
+    dirs: gather(({ dirs }) => dirs),
+    walked: {
+      skills: gather(({ walked }) => walked.skills),
+      others: gather(({ walked }) => walked.others),
+    },
+    known: gather((
+      { found },
+    ) => [...found.skills, ...found.shadowed, ...found.excluded]),
+    diagnostics,
+    verbose,
+  };
 
-  const diagnostics = views.flatMap((
-    { project: { dirs, settings: { recursive } }, found },
-  ) => [
-    ...found.diagnostics,
-    ...nearMisses(dirs, walk(dirs, recursive), recursive),
-  ]);
-  const known = views.flatMap((
-    { found },
-  ) => [...found.skills, ...found.shadowed, ...found.excluded]);
+  const unfetched = findUnfetched(reading);
+  // A link into an empty submodule is mended with it.
+  const apart = diagnostics.filter(({ path }) => !leadsInto(path, unfetched));
   const isWhole = !project.dirs.some(({ origin }) => origin === "named");
-  const unread = isWhole ? checkStrays(project, known, diagnostics) : [];
-  const [cut, ...details] = cuts(found, {
-    ...flags,
-    budget: DEFAULT_BUDGET,
-    ...project.settings,
-  });
+  const unread = [
+    ...checkHollowFolders(reading, unfetched),
+    ...isWhole ? checkStrays(reading) : [],
+  ];
+  const isExplained = unread.some(({ mark }) => mark === "bad") ||
+    diagnostics.some(({ severity }) => severity === "error");
   return {
-    Settings: describeSettings(project, broken),
-    Directories: dirs.map((dir) => describeDirectory(dir, skills)),
+    Settings: describeSettings(project, broken, verbose),
+    Directories: describeDirectories(reading),
     Skills: [
-      describeCount(visible(skills).length),
-      ...distinctBy(diagnostics, ({ rule, path }) => rule + path).map(
-        fromDiagnostic,
+      describeCount(visible(skills).length, reading.known.length, isExplained),
+      ...groupBy(apart, ({ rule, severity }) => rule + severity).flatMap((
+        same,
+      ) =>
+        fold(same.map(fromDiagnostic), verbose || same[0].severity === "error")
       ),
       ...unread,
       ...[
-        ...skills.filter(({ hidden }) => hidden).map(({ name }) =>
-          `${name} is hidden by its disable-model-invocation: true`
+        ...listUnder(
+          "Hidden by disable-model-invocation",
+          skills.filter(({ hidden }) => hidden),
+          verbose,
         ),
-        ...named('Left out by "include" or "exclude"', found.excluded),
-      ].map((text): Remark => ({ mark: "note", text })),
+        ...listUnder(
+          'Left out by "include" or "exclude"',
+          found.excluded,
+          verbose,
+        ),
+      ].map((text): Check => ({ mark: "note", text })),
       ...Object.values(HARNESSES).flatMap((harness) =>
-        switchedOff(harness, project, visible(skills))
+        checkSwitches(harness, project, visible(skills), verbose)
       ),
-      ...cut ? [{ mark: "note", text: cut, details } as const] : [],
+      ...checkBudget(found, { ...flags, ...project.settings }, verbose),
     ],
-    Hooks: hooks.flatMap(({ remarks }) => remarks),
+    Hooks: hooks.checks,
   };
 }
 
-function describeCount(count: number): Remark {
-  return count > 0
-    ? { mark: "good", text: `${plural(count, "skill")} in the catalogue` }
-    : {
-      mark: "bad",
-      text: "No skill is in the catalogue, so a hook adds nothing",
-      details: ['Start one with "skillcat new NAME".'],
-    };
+/** With no skill, the fault is counted once: here, unless its cause needs fixing. */
+function describeCount(
+  shown: number,
+  known: number,
+  isExplained: boolean,
+): Check {
+  if (shown > 0) {
+    return { mark: "good", text: `${plural(shown, "skill")} in the catalogue` };
+  }
+  const text = "No skill is in the catalogue, so a hook adds nothing";
+  if (isExplained) return { mark: "note", text };
+  const advice = known > 0
+    ? "Each one is hidden or left out, as is said below."
+    : 'Start one with "skillcat new NAME".';
+  return { mark: "bad", text, details: [advice] };
 }
 
-/** What looks like a skill anywhere in the project, and has not been told of. */
-function checkStrays(
-  project: Project,
-  known: Skill[],
-  told: Diagnostic[],
-): Remark[] {
-  const { strays, found } = findStrays(project, known);
-  const isNews = (path: string) =>
-    !told.some((diagnostic) => isInside(diagnostic.path, path));
-  const ignored = ignoredByGit(project.root, strays.map(({ dir }) => dir));
-  const { ignores } = project.dirs[0] ?? {};
-  return [
-    ...strays.filter(({ skills }) => skills.some(({ path }) => isNews(path)))
-      .map(({ dir, skills }): Remark => ({
-        mark:
-          isSomeHarnessOwn(dir) && !USUAL.includes(dir) || ignored.includes(dir)
-            ? "note"
-            : "bad",
-        text: `${dir} is not read, and has ${plural(skills.length, "skill")}: ${
-          nameList(skills)
-        }`,
-        details: [
-          `Add ${
-            quote(dir)
-          } to "dirs" in ${SETTINGS_FILE}, or to "ignore" if they are not for use.`,
-        ],
-      })),
-    ...nearMisses(
-      [{ path: project.root, isNamed: false, ignores }],
+function checkBudget(
+  found: Found,
+  { budget = DEFAULT_BUDGET, ...options }: RenderOptions,
+  verbose: boolean,
+): Check[] {
+  try {
+    const [text, ...details] = describeCuts(
       found,
-      true,
-    ).filter(({ path }) => isNews(path)).map(fromDiagnostic),
-  ];
+      { ...options, budget },
+      verbose,
+    );
+    return text ? [{ mark: "note", text, details }] : [];
+  } catch (error) {
+    return [{
+      mark: "bad",
+      text: messageOf(error),
+      details: ['Raise "budget".'],
+    }];
+  }
 }
 
-function describeSettings(project: Project, broken: Error[]): Remark[] {
-  const { settings, sources, root, file } = project;
-  const sourceOf = (name: SettingName) => {
-    const source = sources[name];
-    return source ? source.name || "the command line" : "default";
-  };
-  const values = SETTING_NAMES.map((name) => {
+/** Those that differ from their defaults, or all. A source is named unless it is the project's file. */
+function describeValues(
+  { settings, sources }: Project,
+  verbose: boolean,
+): string[] {
+  return SETTING_NAMES.flatMap((name) => {
     const { key, default: usual } = settingOf(name);
-    return `${key}: ${JSON.stringify(settings[name] ?? usual) ?? "none"} (${
-      sourceOf(name)
+    const value = settings[name] ?? usual;
+    const json = JSON.stringify(value) ?? "none";
+    if (!verbose && json === (JSON.stringify(usual) ?? "none")) return [];
+    const shown = name === "triggers" && !verbose
+      ? `for ${plural(Object.keys(value!).length, "skill")}`
+      : json;
+    const source = sources[name];
+    if (source?.kind === "project" && !verbose) return `${key}: ${shown}`;
+    return `${key}: ${shown} (${
+      source ? source.name || "the command line" : "default"
     })`;
   });
+}
+
+function describeSettings(
+  project: Project,
+  broken: Error[],
+  verbose: boolean,
+): Check[] {
+  const { settings, sources, root, file } = project;
   const ids = RULES.map(({ id }) => id);
   const slips = Object.keys(settings.severities ?? {}).filter((id) =>
     !ids.includes(id) && nearest(id, ids)
@@ -165,37 +208,41 @@ function describeSettings(project: Project, broken: Error[]): Remark[] {
   const idle = (sources.dirs?.kind === "project" ? settings.dirs! : []).filter((
     glob,
   ) => expand(glob, root).length === 0);
+  const isRead = Object.values(sources).some(({ kind }) => kind === "project");
   return [
-    ...broken.map(({ message }): Remark => ({
+    ...broken.map(({ message }): Check => ({
       mark: "bad",
       text: message,
       details: ["Commands stop on this, and hooks go on without the file."],
     })),
     {
-      mark: file ? "good" : "note",
-      text: file ?? `No ${SETTINGS_FILE}; the project's root is ${root}`,
-      details: values,
+      mark: isRead ? "good" : "note",
+      text: file
+        ? `${file}${isRead ? "" : ": nothing is taken from it"}`
+        : `No ${SETTINGS_FILE}; the project's root is ${root}`,
+      details: describeValues(project, verbose),
     },
-    ...slips.map((id): Remark => ({
+    ...slips.map((id): Check => ({
       mark: "bad",
-      text: `${sources.severities!.name}: Unknown rule ${quote(id)}${
+      text: `${shortPath(sources.severities!.name)}: Unknown rule ${quote(id)}${
         didYouMean(id, ids)
       }`,
     })),
-    ...idle.map((glob): Remark => ({
+    ...idle.map((glob): Check => ({
       mark: "note",
       text: `${quote(glob)} in "dirs" matches no folder`,
     })),
   ];
 }
 
-function switchedOff(
+function checkSwitches(
   harness: Harness,
   project: Project,
   skills: Skill[],
-): Remark[] {
+  verbose: boolean,
+): Check[] {
   const view = new HarnessView(harness, project);
-  const off = skills.flatMap((skill): Remark | [] => {
+  const off = skills.flatMap((skill): Check | [] => {
     const why = view.whyOff(skill);
     return why
       ? {
@@ -204,11 +251,5 @@ function switchedOff(
       }
       : [];
   });
-  return [...off, ...view.diagnostics.map(fromDiagnostic)];
-}
-
-function describeDirectory({ path }: Directory, skills: Skill[]): Remark {
-  const count = skills.filter(({ dir }) => dir === path).length;
-  const state = stat(path) ? plural(count, "skill") : "not there";
-  return { mark: count > 0 ? "good" : "note", text: `${path}: ${state}` };
+  return [...fold(off, verbose), ...view.diagnostics.map(fromDiagnostic)];
 }

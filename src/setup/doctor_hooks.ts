@@ -1,26 +1,38 @@
 // What doctor says of each set-up of a harness.
 import { visible } from "../catalogue/render.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { DEFAULT_BUDGET, type Injection } from "../hook/injection.ts";
-import type { Setup } from "../hook/setups.ts";
-import { isInside } from "../host/paths.ts";
+import { COMMITTED_HOOK, type Setup } from "../hook/setups.ts";
+import { isInside, resolve, shortPath } from "../host/paths.ts";
+import { CWD_VARIABLE } from "../host/process.ts";
 import { stat } from "../host/read.ts";
 import { messageOf, reasonOf } from "../host/runtime.ts";
 import { configHome } from "../project/directories.ts";
 import { filesOf } from "../project/harness_files.ts";
 import type { Place } from "../project/place.ts";
 import type { Project } from "../project/project.ts";
-import { SETTINGS_FILE } from "../project/settings_file.ts";
+import { SETTINGS_FILE } from "../settings/file.ts";
 import { readText, readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
-import { compareVersions } from "../text/compare.ts";
 import { plural } from "../text/plural.ts";
-import { VERSION } from "../version.ts";
-import { rejection } from "./advice.ts";
+import { whyRejected } from "./advice.ts";
+import { onPath } from "../host/programs.ts";
 import { findSetups, prepareSetup } from "./find.ts";
-import { cuts, named, type Remark } from "./remark.ts";
-import { onPath, runtimeName, RUNTIMES } from "./runtime.ts";
-import { versionOf } from "./script.ts";
+import { type Check, describeCuts, type Detail, listUnder } from "./check.ts";
+import { committedRuntime } from "./released_lines.ts";
+import { runtimeName, RUNTIMES } from "./runtime.ts";
+import {
+  checkOwnCopy,
+  checkTeamCopy,
+  isAlteredLoader,
+  type TeamCopy,
+} from "./doctor_copies.ts";
+import {
+  hasToolEntry,
+  needsToolEntry,
+  teamNeedsToolEntry,
+} from "./tool_entry.ts";
 
 const KINDS = {
   personal: "installed in",
@@ -29,32 +41,79 @@ const KINDS = {
   plugin: "installed as a plugin in",
 };
 
-/** One line of a remark's details, and whether it needs fixing. */
-type Detail = [text: string, isBad?: boolean];
+/** `injections` has what each hook finds. */
+interface Hooks {
+  checks: Check[];
+  injections: Injection[];
+}
 
-/** `shown` are the skills of the project. `injections` has what each hook finds. */
-export function checkHooks(
+/** `shown` are the skills of the project. */
+export function checkAllHooks(
+  project: Project,
+  shown: Skill[],
+  verbose: boolean,
+): Hooks {
+  const team = checkTeamCopy(project);
+  const all = Object.values(HARNESSES).map((harness) => ({
+    name: harness.name,
+    ...checkHooks(harness, project, shown, team, verbose),
+  }));
+  const bare = all.filter(({ checks }) => checks.length === 0).map(({ name }) =>
+    name
+  );
+  const text = bare.length < all.length
+    ? `No hook in ${bare.join(", ")}`
+    : `No hook is installed: "skillcat init" adds one for a team, and "skillcat install HARNESS" for you alone`;
+  return {
+    checks: [
+      ...team.check ? [team.check] : [],
+      ...all.flatMap(({ checks }) => checks),
+      ...[...new Set(all.flatMap(({ advice }) => advice))].map((
+        text,
+      ): Check => ({ mark: "note", text })),
+      ...bare.length > 0 ? [{ mark: "note", text } as const] : [],
+    ],
+    injections: all.flatMap(({ injections }) => injections),
+  };
+}
+
+function checkHooks(
   harness: Harness,
   project: Project,
   shown: Skill[],
-): { remarks: Remark[]; injections: Injection[] } {
+  team: TeamCopy,
+  verbose: boolean,
+): Hooks & { advice: string[] } {
   const { name } = harness;
-  const remarks: Remark[] = [];
+  const checks: Check[] = [];
   const injections: Injection[] = [];
+  const advice: string[] = [];
   const setups = findSetups(harness, project, (path, error) => {
-    remarks.push({ mark: "bad", text: `${name}: ${path}: ${reasonOf(error)}` });
+    checks.push({
+      mark: "bad",
+      text: `${name}: ${shortPath(path)}: ${reasonOf(error)}`,
+    });
   });
   for (const setup of setups) {
     const details = [
+      ...checkIsolation(harness, setup),
       ...checkFiles(harness, setup, project),
       ...checkBlocks(harness, setup, project),
     ];
     try {
       const injection = prepareSetup(harness, setup, { onBroken() {} });
       injections.push(injection);
+      advice.push(...checkGuess(setup, injection));
       details.push(
         ...checkEvents(harness, setup, injection),
-        ...checkReach(setup, injection, shown),
+        ...checkToolEntry(harness, setup, injection, setups),
+      );
+      // While it has a fault, what it would otherwise list is beside the point.
+      const isBrief = !verbose && hasFault(details);
+      details.push(
+        ...checkReach(injection, shown, verbose).filter(([, isBad]) =>
+          isBad || !isBrief
+        ),
       );
     } catch (error) {
       details.push([`It fails on each prompt: ${messageOf(error)}`, true]);
@@ -64,26 +123,18 @@ export function checkHooks(
       (setup.kind === "committed" || setup.kind === "plugin")
     ) {
       details.push([
-        `It leaves to the hook in ${setups[0].path} what that one sends.`,
+        `It leaves to the hook in ${
+          shortPath(setups[0].path)
+        } what that one sends.`,
       ]);
     }
-    const { project: trust, always } = harness.steps;
-    remarks.push({
-      mark: details.some(([, isBad]) => isBad) ? "bad" : "good",
-      text: `${name}: ${KINDS[setup.kind]} ${setup.path}`,
-      details: [
-        ...details.map(([text]) => text),
-        ...[trust, always].flatMap((step) =>
-          step ? `If it does not run: ${step}` : []
-        ),
-      ],
-    });
+    checks.push(describeSetup(harness, setup, details, team));
   }
   if (
     setups.filter(({ kind }) => kind === "personal" || kind === "manual")
       .length > 1
   ) {
-    remarks.push({
+    checks.push({
       mark: "bad",
       text: `${name}: installed twice, so each prompt gets two catalogues`,
       details: [
@@ -91,15 +142,50 @@ export function checkHooks(
       ],
     });
   }
-  return {
-    remarks: remarks.length > 0
-      ? remarks
-      : [{ mark: "note", text: `${name}: not installed` }],
-    injections,
-  };
+  return { checks, injections, advice };
 }
 
-function renewal(harness: Harness, { kind, path }: Setup): string {
+function hasFault(details: Detail[]): boolean {
+  return details.some(([, isBad]) => isBad);
+}
+
+function describeSetup(
+  harness: Harness,
+  setup: Setup,
+  details: Detail[],
+  team: TeamCopy,
+): Check {
+  const { kind, path, args } = setup;
+  const text = `${harness.name}: ${KINDS[kind]} ${shortPath(path)}`;
+  const lines = [
+    ...details.map(([text]) => text),
+    ...args.length > 0 ? [`Arguments: ${args.join(" ")}`] : [],
+  ];
+  // Such a fault is what `init --check` would find, in better words.
+  if (hasFault(details)) return { mark: "bad", text, details: lines };
+  if (kind === "committed") {
+    const other = team.entries.find((entry) => entry.harness === harness);
+    if (other) {
+      const words =
+        `The file ${other.problem}, so "skillcat init --check" fails. ${other.remedy}`;
+      // An entry from an earlier release, or with its owner's changes, still works.
+      return isAlteredLoader(harness, setup)
+        ? { mark: "bad", text, details: [words] }
+        : { mark: "note", text, details: [words, ...lines] };
+    }
+    if (team.check?.mark === "bad") {
+      return {
+        mark: "note",
+        text: `${text}, but ${COMMITTED_HOOK} needs fixing`,
+      };
+    }
+  }
+  const steps = [harness.steps.project, harness.steps.always].filter(Boolean);
+  if (steps.length > 0) lines.push(`If it does not run: ${steps.join(" ")}`);
+  return { mark: "good", text, details: lines };
+}
+
+function howToRenew(harness: Harness, { kind, path }: Setup): string {
   const scope = isInside(path, configHome(harness)) ? " --user" : "";
   if (kind === "personal") {
     return `Run "skillcat install ${harness.name}${scope}" again, with the same options.`;
@@ -108,14 +194,36 @@ function renewal(harness: Harness, { kind, path }: Setup): string {
   return kind === "plugin" ? "Update the plugin." : "Mend the entry.";
 }
 
+/** Whether its runtime starts in the project. The committed hook is the project's own code. */
+function checkIsolation(harness: Harness, setup: Setup): Detail[] {
+  const { kind, path, runner: [runtime = ""], entries } = setup;
+  const lines = kind === "plugin"
+    ? [readWhole(resolve(path, "hooks/hooks.json")).text ?? CWD_VARIABLE]
+    : entries.map(({ command }) => command);
+  const open = lines.find((line) => !line.includes(CWD_VARIABLE));
+  if (!open || kind === "committed") return [];
+  const onBun =
+    "It starts Bun in the project, whose tsconfig.json can make Bun run code.";
+  if (kind === "manual") {
+    return /\bbun\b/.test(open)
+      ? [[`${onBun} An entry from "skillcat install" is safe from that.`]]
+      : [];
+  }
+  const isBun = kind === "plugin" || runtimeName(runtime) === "bun";
+  const risk = isBun
+    ? onBun
+    : "It starts its runtime in the project, whose files can steer a version manager.";
+  return [[`${risk} ${howToRenew(harness, setup)}`, isBun]];
+}
+
 /** Its runtime, its script and that script's age. */
 function* checkFiles(
   harness: Harness,
   setup: Setup,
-  { file }: Project,
+  project: Project,
 ): Generator<Detail> {
   const { kind, runner: [runtime], script, entries } = setup;
-  const again = renewal(harness, setup);
+  const again = howToRenew(harness, setup);
   if (runtime && !stat(runtime)) {
     const name = runtimeName(runtime);
     const hasSpare = onPath(name).length > 0 &&
@@ -129,22 +237,19 @@ function* checkFiles(
   }
   const needsAny = harness.envelope !== "plugin" &&
     (kind === "committed" || kind === "plugin");
-  if (needsAny && RUNTIMES.flatMap(onPath).length === 0) {
+  const only = kind === "committed" && committedRuntime(harness, setup);
+  if (only && only !== "any") {
+    if (onPath(only).length === 0) {
+      yield [
+        `It needs ${only} in PATH. Install that, or run "skillcat init --runtime any".`,
+        true,
+      ];
+    }
+  } else if (needsAny && RUNTIMES.flatMap(onPath).length === 0) {
     yield ["It needs Bun, Deno or Node in PATH.", true];
   }
-  if (!script) return;
-  const { text } = readWhole(script);
-  if (!text) return yield [`Its script is gone: ${script}. ${again}`, true];
-  const version = versionOf(text);
-  if (compareVersions(version, VERSION) >= 0) return;
-  // The first version knew no settings.
-  const isBlind = version === "0.1.0" && file !== undefined;
-  yield [
-    `Its copy is version ${version}, older than this skillcat (${VERSION})${
-      isBlind ? `, and ignores ${SETTINGS_FILE}` : ""
-    }. ${again}`,
-    isBlind,
-  ];
+  const fault = script && kind !== "committed" && checkOwnCopy(script, project);
+  if (fault) yield [`${fault[0]} ${again}`, fault[1]];
 }
 
 /** What in the harness's settings keeps it from running. */
@@ -157,7 +262,7 @@ function checkBlocks(
   const reasons = kind === "plugin"
     ? [harness.readBlock?.(files)]
     : entries.map((entry) => harness.readBlock?.(files, entry));
-  const refusal = kind !== "plugin" && rejection(harness, readText(path));
+  const refusal = kind !== "plugin" && whyRejected(harness, readText(path));
   return [
     ...new Set([
       refusal,
@@ -176,7 +281,7 @@ function* checkEvents(
   const lacks = (...names: (string | undefined)[]) =>
     !setup.entries.some(({ event }) => names.includes(event));
   if (setup.entries.length === 0) return;
-  const again = renewal(harness, setup);
+  const again = howToRenew(harness, setup);
   const main = events.prompt ?? events.start;
   if (lacks(main, formerEvent)) {
     yield [`It has no entry for ${main}. ${again}`, true];
@@ -196,20 +301,54 @@ function* checkEvents(
   }
 }
 
+/** Whether triggers on files and commands go unheard. Any of the harness's set-ups may hear them. */
+function checkToolEntry(
+  harness: Harness,
+  setup: Setup,
+  injection: Injection,
+  all: Setup[],
+): Detail[] {
+  const isHeard = all.some((other) =>
+    other.kind === "plugin" || hasToolEntry(harness, other)
+  );
+  if (isHeard || !needsToolEntry(harness, injection)) return [];
+  const { project } = injection;
+  const lack =
+    `It has no entry for ${harness.events.tool}, so triggers on files and commands do nothing.`;
+  const isOnlyTheUsers = setup.kind === "committed" &&
+    !(project.sources.suggest?.kind === "project" &&
+      teamNeedsToolEntry(harness, project, readText(project.file!)));
+  return isOnlyTheUsers
+    ? [[
+      `${lack} They are not the project's, so run "skillcat install ${harness.name} --suggest".`,
+    ]]
+    : [[`${lack} ${howToRenew(harness, setup)}`, true]];
+}
+
+function checkGuess({ kind }: Setup, { options }: Injection): string[] {
+  if (!options.suggest || options.guess) return [];
+  const remedy = kind === "committed"
+    ? `"guess": "unseen" in ${SETTINGS_FILE}`
+    : "--guess=unseen";
+  return [
+    `The hook guesses even at skills whose descriptions the model has read, and in real work most such guesses distract. Recommended: ${remedy}.`,
+  ];
+}
+
 /** What it lists, and how its own arguments change that. */
 function checkReach(
-  { args }: Setup,
   { catalogue, options }: Injection,
   shown: Skill[],
+  verbose: boolean,
 ): Detail[] {
   const listed = new Set(visible(catalogue.skills).map(({ name }) => name));
-  const cut = cuts(catalogue, options);
+  const cut = describeCuts(catalogue, options, verbose);
   const notes = [
     `It lists ${plural(listed.size, "skill")}.`,
-    ...args.length > 0 ? [`Arguments: ${args.join(" ")}`] : [],
-    ...named(
-      "Not listed with these",
+    ...listUnder(
+      "Not listed by this hook",
       shown.filter(({ name }) => !listed.has(name)),
+      verbose,
     ),
     ...options.budget === DEFAULT_BUDGET ? [] : cut,
   ];

@@ -4,11 +4,11 @@ import { parse as parseYaml } from "@std/yaml/parse";
 import type { Harness } from "../harnesses/harness.ts";
 import { type Injection, type Origin, prepare } from "../hook/injection.ts";
 import { PLUGIN_DEFAULTS } from "../hook/rivals.ts";
+import { setupInModule } from "../hook/loaders.ts";
 import {
   COMMITTED_HOOK,
   settingsPaths,
   type Setup,
-  setupInModule,
   setupsIn,
 } from "../hook/setups.ts";
 import { basename, child, dirname, resolve } from "../host/paths.ts";
@@ -17,19 +17,25 @@ import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
 import { readIfThere } from "../skills/read.ts";
 import { parseJsonc } from "./jsonc.ts";
+import { writtenKind } from "./released_lines.ts";
 
 /** Throws, with the line, when the text does not parse. */
 export function setupsInText(
-  { name, settings: { shape } }: Harness,
+  harness: Harness,
   path: string,
   text = "",
 ): Setup[] {
+  const { name, settings: { shape } } = harness;
   if (text.trim() === "") return [];
   if (shape === "module") return [setupInModule(path, text) ?? []].flat();
-  return setupsIn(
-    name,
-    path,
-    shape === "yaml" ? parseYaml(text) : getNodeValue(parseJsonc(text)),
+  const data = shape === "yaml"
+    ? parseYaml(text)
+    : getNodeValue(parseJsonc(text));
+  const isByHand = ({ kind, entries }: Setup) =>
+    kind === "personal" &&
+    !entries.some(({ command }) => writtenKind(harness, command));
+  return setupsIn(name, path, data).map((setup) =>
+    isByHand(setup) ? { ...setup, kind: "manual" } : setup
   );
 }
 

@@ -8,20 +8,32 @@ import { VERSION } from "../version.ts";
 import { planEdit } from "./changes.ts";
 import { hookCode, versionOf } from "./script.ts";
 
-/** `-text` keeps git from changing its line ends. */
-const ATTRIBUTES = `${COMMITTED_HOOK} linguist-generated=true -diff -text`;
+/** GitHub folds a generated file's diff. `-text` keeps git from changing its line ends. */
+const ATTRIBUTES = `${COMMITTED_HOOK} linguist-generated=true -text`;
+
+/** `-diff` made the file binary to a reviewer. */
+const FORMER_ATTRIBUTES =
+  `${COMMITTED_HOOK} linguist-generated=true -diff -text`;
+
+/** Line ends that git has changed are no difference. */
+export function isCurrentHook(text: string): boolean {
+  return text.replaceAll("\r\n", "\n") === hookCode();
+}
 
 /** A newer file stays, unless `force` is set. */
 export function withHookFile(root: string, force = false): Change[] {
-  const isNewer = (text: string) =>
-    compareVersions(versionOf(text), VERSION) > 0;
+  const stays = (text: string) =>
+    isCurrentHook(text) ||
+    (!force && compareVersions(versionOf(text), VERSION) > 0);
   return [
     planEdit(
       resolve(root, COMMITTED_HOOK),
-      (text) => text && isNewer(text) && !force ? text : hookCode("shared"),
+      (text) => text && stays(text) ? text : hookCode(),
     ),
     planEdit(resolve(root, ".gitattributes"), (text = "") => {
-      if (text.includes(COMMITTED_HOOK)) return text;
+      if (text.includes(COMMITTED_HOOK)) {
+        return text.replace(FORMER_ATTRIBUTES, ATTRIBUTES);
+      }
       const end = lineEnd(text);
       return /[^\r\n]$/.test(text)
         ? text + end + ATTRIBUTES
@@ -31,11 +43,13 @@ export function withHookFile(root: string, force = false): Change[] {
 }
 
 export function withoutHookFile(root: string): Change[] {
+  const ours = [ATTRIBUTES, FORMER_ATTRIBUTES];
   return [
     planEdit(resolve(root, COMMITTED_HOOK), () => undefined),
-    planEdit(resolve(root, ".gitattributes"), (text = "") => {
+    planEdit(resolve(root, ".gitattributes"), (text) => {
+      if (!text?.includes(COMMITTED_HOOK)) return text;
       const end = lineEnd(text);
-      return text.split(end).filter((line) => line !== ATTRIBUTES).join(end) ||
+      return text.split(end).filter((line) => !ours.includes(line)).join(end) ||
         undefined;
     }),
   ];

@@ -1,35 +1,88 @@
 // A set-up to commit: the settings, one hook file, and an entry in each harness.
 import { HARNESSES, isSomeHarnessOwn } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK, settingsPaths } from "../hook/setups.ts";
+import { COMMITTED_HOOK } from "../hook/setups.ts";
 import { child, resolve } from "../host/paths.ts";
-import { runProgram } from "../host/programs.ts";
 import { peek } from "../host/read.ts";
 import { USUAL } from "../project/directories.ts";
-import { UsageError } from "../project/flags.ts";
+import { ignoredByGit } from "../project/ignored.ts";
+import { jsonStyle } from "../project/json_style.ts";
 import { openProject, type Project } from "../project/project.ts";
-import { landsIn } from "../project/resolve.ts";
-import { SETTINGS_FILE } from "../project/settings_file.ts";
+import { SETTINGS_FILE } from "../settings/file.ts";
 import { asGlobs, findStrays, isSpecimen } from "../project/strays.ts";
 import type { Change } from "../skills/change.ts";
+import { Gate } from "../skills/gate.ts";
 import { survey } from "../skills/scan.ts";
+import { layOut } from "../text/json_layout.ts";
 import { readJsonc } from "../text/jsonc.ts";
-import { LINE_END, lineEnd } from "../text/lines.ts";
+import { lineEnd } from "../text/lines.ts";
 import { planEdit } from "./changes.ts";
+import {
+  committedHarnesses,
+  runtimeInUse,
+  sharedPath,
+  teamHook,
+} from "./committed.ts";
 import { withHookFile } from "./hook_file.ts";
 import { withMember } from "./jsonc.ts";
-import { withHook, type Written } from "./settings.ts";
+import type { CommittedRuntime, RuntimeName } from "./runtime.ts";
+import { withHook } from "./settings.ts";
 
 export interface InitOptions {
   everyTurn?: boolean;
   force?: boolean;
+  runtime?: CommittedRuntime;
 }
 
-/** The harnesses that a project shows signs of. */
+/** The harnesses that are set up or, the first time, those that the project shows signs of. */
 export function harnessesIn(root: string): Harness[] {
+  const committed = committedHarnesses(root);
+  if (committed.length > 0) return committed;
   return Object.values(HARNESSES).filter(({ signs }) =>
     signs.some((sign) => peek(resolve(root, sign)))
   );
+}
+
+/** A lock file says more than a manifest, which several runtimes read. */
+const RUNTIME_SIGNS: [RuntimeName, string[]][] = [
+  ["node", ["package-lock.json", "pnpm-lock.yaml", "yarn.lock"]],
+  ["bun", ["bun.lock", "bun.lockb", "bunfig.toml"]],
+  ["deno", ["deno.json", "deno.jsonc", "deno.lock"]],
+  ["node", ["package.json"]],
+];
+
+export interface RuntimeChoice {
+  runtime: CommittedRuntime;
+  /** The project's file that decided it. */
+  sign?: string;
+  /** Neither the user nor an earlier `init` chose it. */
+  isNew?: boolean;
+}
+
+/** The runtime that was asked for, the harness's own, the other harnesses', or the project's. */
+export function chooseRuntime(
+  harness: Harness,
+  root: string,
+  { runtime: asked }: InitOptions,
+): RuntimeChoice {
+  const inUse = [harness, ...Object.values(HARNESSES)].map((harness) =>
+    runtimeInUse(harness, root)
+  );
+  const runtime = asked ?? inUse.find(Boolean);
+  if (runtime) return { runtime };
+  for (const [runtime, files] of RUNTIME_SIGNS) {
+    const sign = files.find((file) => peek(child(root, file)));
+    if (sign) return { runtime, sign, isNew: true };
+  }
+  return { runtime: "any", isNew: true };
+}
+
+export function initGate(root: string): Gate {
+  return new Gate({
+    confined: [root],
+    advice:
+      'Git cannot commit it there: replace the link, or use "skillcat install" with --write-to',
+  });
 }
 
 /** Every file of the set-up, changed or not; the settings first, then the hook file. */
@@ -39,31 +92,35 @@ export function planInit(
   options: InitOptions,
 ): Change[] {
   const { root } = project;
-  const hook: Written = { kind: "committed", runner: [], script: "", args: [] };
+  const planJson = (
+    path: string,
+    edit: (text: string | undefined) => string,
+  ) =>
+    planEdit(path, (text) => layOut(edit(text), text, jsonStyle(root, path)));
+  const settings = planJson(
+    child(root, SETTINGS_FILE),
+    (text) => withSettings(project, text, options),
+  );
   const changes = [
-    planEdit(
-      child(root, SETTINGS_FILE),
-      (text) => withSettings(project, text, options),
-    ),
+    settings,
     ...withHookFile(root, options.force),
     ...harnesses.map((harness) => {
-      const path = settingsPaths(harness, root).shared;
-      if (path) return planEdit(path, (text) => withHook(harness, text, hook));
-      throw new UsageError(
-        `${harness.title} has no settings to commit; each user runs "skillcat install ${harness.name} --user"`,
-      );
+      const path = sharedPath(harness, root);
+      const { runtime } = chooseRuntime(harness, root, options);
+      const hook = teamHook(harness, project, settings.after!, runtime);
+      const plan = harness.settings.shape === "module" ? planEdit : planJson;
+      return plan(path, (text) => withHook(harness, text, hook)!);
     }),
   ];
-  const outside = changes.find(({ path }) => !landsIn(root, path));
-  if (outside) {
-    throw new Error(
-      `Cannot set up ${outside.path}: a link leads it out of the project, where git cannot commit it`,
-    );
-  }
+  const gate = initGate(root);
+  for (const { path } of changes) gate.check(path);
   return changes;
 }
 
-/** Adds the keys that the file lacks, the first time. After that its owner may have removed them. */
+/**
+ * Adds the keys that the file lacks, the first time. After that its owner may
+ * have removed them, and only `guess` is added, which older set-ups never had.
+ */
 function withSettings(
   project: Project,
   text: string | undefined,
@@ -72,9 +129,11 @@ function withSettings(
   const own = readJsonc(text ?? "") as Record<string, unknown>;
   const isFirst = text === undefined ||
     !peek(resolve(project.root, COMMITTED_HOOK));
-  const wanted = isFirst
-    ? { ...own.dirs ? {} : placesIn(project), onChange: true, suggest: true }
-    : {};
+  const wanted = {
+    ...isFirst &&
+      { ...own.dirs ? {} : placesIn(project), onChange: true, suggest: true },
+    ...(own.suggest ?? isFirst) ? { guess: "unseen" } : {},
+  };
   const values = {
     ...Object.fromEntries(
       Object.entries(wanted).filter(([key]) => !(key in own)),
@@ -107,26 +166,4 @@ function placesIn({ root }: Project): { dirs?: string[]; ignore?: string[] } {
     ...dirs.length > 0 && { dirs: [...USUAL, ...asGlobs(dirs, root)] },
     ...specimens.length > 0 && { ignore: specimens.map((dir) => `${dir}/**`) },
   };
-}
-
-/** Those of the paths, from the root, that git would not add. None without git. */
-export function ignoredByGit(root: string, paths: string[]): string[] {
-  try {
-    // The clone is untrusted, and git would run a monitor that its configuration names.
-    const args = [
-      "-c",
-      "core.fsmonitor=false",
-      "-c",
-      "core.quotePath=false",
-      "check-ignore",
-      "--",
-      ...paths,
-    ];
-    return paths.length > 0
-      ? runProgram("git", args, { cwd: root }).split(LINE_END).filter(Boolean)
-      : [];
-  } catch {
-    // It also exits 1 when it ignores none.
-    return [];
-  }
 }

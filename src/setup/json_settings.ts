@@ -1,5 +1,6 @@
 // Our entries in a harness's JSON settings.
 import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
+import { entriesIn } from "../hook/setups.ts";
 import {
   append,
   lineAt,
@@ -25,21 +26,14 @@ interface Found {
 
 /** Our entries, flat or in groups. Throws when the text does not parse. */
 function findEntries(text: string, isOurs: IsOurs): Found[] {
-  const hooks = member(parseJsonc(text), "hooks");
-  if (hooks?.type !== "object") return [];
-  return hooks.children!.flatMap(({ children: [key, list] = [] }) =>
-    (list.type === "array" ? list.children! : []).flatMap((item) => {
+  const root = parseJsonc(text);
+  return entriesIn(getNodeValue(root)).filter(({ command }) => isOurs(command))
+    .map(({ event, command, position: [groupAt, at] }) => {
+      const item = member(member(root, "hooks"), event)!.children![groupAt];
       const entries = member(item, "hooks")?.children ?? [item];
-      return entries.flatMap((entry) => {
-        const command = ["command", "bash", "powershell"]
-          .map((name) => member(entry, name)?.value)
-          .find((value) => typeof value === "string" && isOurs(value));
-        const isShared = entries.length > 1;
-        const node = isShared ? entry : item;
-        return command ? { event: key.value, command, node, isShared } : [];
-      });
-    })
-  );
+      const isShared = entries.length > 1;
+      return { event, command, node: isShared ? entries[at] : item, isShared };
+    });
 }
 
 /**
@@ -65,7 +59,7 @@ export function withEntries(
   return text;
 }
 
-const KEEPS = / # keeps ([\w. ]+)$/;
+export const KEEPS = / # keeps ([\w. ]+)\n?$/;
 
 /**
  * What was empty before our entries went in, and so must outlive them: `file`,

@@ -1,16 +1,20 @@
 // Which program runs an installed hook, and with which flags.
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import { stateFolder } from "../hook/memory.ts";
-import { absolute, child, DELIMITER } from "../host/paths.ts";
-import { env, HOME } from "../host/process.ts";
-import { execPath } from "../host/programs.ts";
-import { isFile, realPath } from "../host/read.ts";
-import { isWindows } from "../host/runtime.ts";
+import { CWD_VARIABLE, HOME, home } from "../host/process.ts";
+import { execPath, onPath, runProgram } from "../host/programs.ts";
+import { realPath } from "../host/read.ts";
+import { isAllowed, isWindows } from "../host/runtime.ts";
 
 /** Fastest first. */
 export const RUNTIMES = ["bun", "deno", "node"] as const;
 
 export type RuntimeName = typeof RUNTIMES[number];
+
+/** What a committed entry runs: one runtime, or the first of them that works. */
+export const COMMITTED_RUNTIMES = ["node", "bun", "deno", "any"] as const;
+
+export type CommittedRuntime = typeof COMMITTED_RUNTIMES[number];
 
 /** Package caches and per-shell links, which may be gone tomorrow. */
 const TRANSIENT =
@@ -35,19 +39,25 @@ export function chooseRuntime(asked?: RuntimeName): string {
     ...installed,
   ]
     .filter((path) => !TRANSIENT.test(path) && !TRANSIENT.test(realPath(path)))
-    .find((path) => !asked || runtimeName(path) === asked);
+    .filter((path) => !asked || runtimeName(path) === asked)
+    .find((path) => realPath(path) === own || startsAnywhere(path));
   if (path) return path;
   throw new Error(
     `Cannot install the hook: ${
       asked ?? "Bun, Deno or Node"
-    } is not on PATH, outside a package cache`,
+    } is not on PATH, outside a package cache, or fails outside this project`,
   );
 }
 
-export function onPath(name: string): string[] {
-  return (env("PATH") ?? "").split(DELIMITER).filter(Boolean)
-    .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
-    .filter(isFile);
+/** A version manager's shim fails where no version is set, and the hook starts outside the project. */
+function startsAnywhere(path: string): boolean {
+  if (!isAllowed({ name: "run" })) return true;
+  try {
+    runProgram(path, ["-v"], { cwd: home(), timeout: 30_000 });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Flags that shut out the project's own configuration and the network. */
@@ -76,12 +86,14 @@ export function runtimeFlags(name: RuntimeName, harness: Harness): string[] {
   // The settings can change at any time, so these do not depend on the options.
   const variables = new Set([
     HOME,
+    CWD_VARIABLE,
     "SKILLS_DIR",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
     "XDG_STATE_HOME",
     CLAUDE_HOME.variable,
     harness.home.variable,
+    isWindows && harness.home.localAppData && "LOCALAPPDATA",
     harness.startVariable,
   ].filter(Boolean));
   return [

@@ -1,80 +1,141 @@
 // Puts a hook into a harness's settings file, whatever its shape, or takes it out.
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/injection.ts";
-import { COMMITTED_HOOK, type Hook, recognise } from "../hook/setups.ts";
+import type { Hook, Setup } from "../hook/setups.ts";
 import { isWindows } from "../host/runtime.ts";
 import { toJson } from "../text/escape.ts";
 import { sameLineEnds } from "../text/lines.ts";
-import { shellWord } from "../text/shell.ts";
 import { committedFields, personalLine } from "./command_line.ts";
 import { setupsInText } from "./find.ts";
 import { type Items, keptIn, withEntries, withKept } from "./json_settings.ts";
+import { loaderModule } from "./loader.ts";
+import { writtenKind } from "./released_lines.ts";
+import type { CommittedRuntime } from "./runtime.ts";
 import { withYamlEntry } from "./yaml_settings.ts";
 
 /** A hook that skillcat writes. */
-export type Written = Hook & { kind: "personal" | "committed" };
+export interface Written extends Hook {
+  kind: "personal" | "committed";
+  /** It also runs after each call of a file, shell or skill tool. */
+  afterTools?: boolean;
+  /** What runs a committed hook. The default is `any`. */
+  runtime?: CommittedRuntime;
+}
 
 /**
- * The settings with `hook` as our only one of its kind or, given a kind alone,
- * with none. Undefined stands for no file. Throws when the settings are broken.
+ * The settings with `hook` as our only one of its kind. Undefined stands for no
+ * file. Throws when the settings are broken.
  */
 export function withHook(
   harness: Harness,
   text: string | undefined,
-  hook: Written | Written["kind"],
+  hook: Written,
   windows: boolean = isWindows,
 ): string | undefined {
-  const { shape } = harness.settings;
-  const [kind, wanted] = typeof hook === "string" ? [hook] : [hook.kind, hook];
-  const isOurs = (command: string) =>
-    recognise(harness.name, command)?.kind === kind;
-  const isThere = setupsInText(harness, "", text).some((setup) =>
-    setup.kind === kind
-  );
-  if (!wanted && !isThere) return text;
-  if (shape === "module") {
-    if (text?.trim() && !isThere) throw new Error("skillcat did not write it");
-    return wanted && sameLineEnds(loader(harness, wanted), text);
+  const setup = setupOfKind(harness, text, hook.kind);
+  const isOurs = ownLines(harness, hook.kind);
+  if (harness.settings.shape === "module") {
+    if (text?.trim() && !setup) throw new Error("skillcat did not write it");
+    return sameLineEnds(loaderModule(harness, hook), text);
   }
-  if (shape === "yaml") {
-    const command = wanted &&
-      (windows
-        ? wordsOf(wanted).map(shellWord).join(" ")
-        : personalLine(wordsOf(wanted), "none"));
-    return withYamlEntry(text ?? "", harness.events.prompt!, command, isOurs) ||
-      undefined;
+  if (harness.settings.shape === "yaml") {
+    if (windows && hook.args.some((arg) => arg.includes('"'))) {
+      throw new Error(
+        `on Windows, ${harness.title} cannot pass a double quote to a hook; put that option in your settings`,
+      );
+    }
+    const command = personalLine(hook, windows ? "none-on-windows" : "none");
+    return withYamlEntry(text ?? "", harness.events.prompt!, command, isOurs);
   }
 
-  const blank = toJson(harness.settings.blank ?? {});
   const kept = text?.trim() ? keptIn(text, isOurs) : [];
-  const items = wanted
-    ? itemsFor(harness, wanted.args, (more) => {
-      const fields = wanted.kind === "committed"
-        ? committedFields(harness, more)
-        : personalFields(harness, [...wordsOf(wanted), ...more], windows);
-      const [[key, command]] = Object.entries(fields);
-      return { ...fields, [key]: withKept(command, kept) };
-    })
-    : {};
-  const result = withEntries(text?.trim() ? text : blank, items, isOurs, kept);
-  return [blank, "{}\n"].includes(result.replaceAll("\r", "")) &&
-      !kept.includes("file")
-    ? undefined
-    : result;
+  const items = itemsFor(harness, hook, (more) => {
+    const fields = hook.kind === "committed"
+      ? committedFields(harness, more, hook.runtime ?? "any")
+      : personalFields(
+        harness,
+        { ...hook, args: [...hook.args, ...more] },
+        windows,
+      );
+    const [[key, command]] = Object.entries(fields);
+    // A comment must not swallow the brace that closes the harness's pipeline.
+    const end = kept.length > 0 && harness.settings.windowsShell === "pipeline"
+      ? "\n"
+      : "";
+    return { ...fields, [key]: withKept(command, kept) + end };
+  });
+  if (hook.kind === "committed" && harness.guest) {
+    const { events } = harness.guest;
+    for (const event of Object.values(events)) {
+      items[event] = items[harness.events.prompt!];
+    }
+  }
+  // Where the user's own entry already runs this hook, ours would be a second.
+  for (const { event, command } of setup?.entries ?? []) {
+    if (!isOurs(command)) delete items[event];
+  }
+  return withEntries(
+    text?.trim() ? text : blankFile(harness),
+    items,
+    isOurs,
+    kept,
+  );
 }
 
-function wordsOf({ runner, script, args }: Hook): string[] {
-  return [...runner, script, ...args];
+/** The settings with no hook of ours of that kind; undefined if nothing else is left. */
+export function withoutHook(
+  harness: Harness,
+  text: string | undefined,
+  kind: Written["kind"],
+): string | undefined {
+  const setup = setupOfKind(harness, text, kind);
+  const isOurs = ownLines(harness, kind);
+  if (!text || !setup) return text;
+  if (harness.settings.shape === "module") return undefined;
+  if (!setup.entries.some(({ command }) => isOurs(command))) return text;
+  if (harness.settings.shape === "yaml") {
+    return withYamlEntry(text, harness.events.prompt!, undefined, isOurs) ||
+      undefined;
+  }
+  const kept = keptIn(text, isOurs);
+  const rest = withEntries(text, {}, isOurs, kept);
+  const isBlank = [JSON.stringify(harness.settings.blank), "{}"].includes(
+    rest.replace(/\s/g, ""),
+  );
+  return isBlank && !kept.includes("file") ? undefined : rest;
+}
+
+function setupOfKind(
+  harness: Harness,
+  text: string | undefined,
+  kind: Written["kind"],
+): Setup | undefined {
+  return setupsInText(harness, "", text).find((setup) => setup.kind === kind);
+}
+
+/** Returns a test of whether we wrote a command, as a hook of that kind. */
+function ownLines(
+  harness: Harness,
+  kind: Written["kind"],
+): (command: string) => boolean {
+  return (command) => writtenKind(harness, command) === kind;
+}
+
+function blankFile({ settings }: Harness): string {
+  return toJson(settings.blank ?? {});
 }
 
 function personalFields(
   { settings }: Harness,
-  words: string[],
+  hook: Hook,
   windows: boolean,
 ): Record<string, string> {
   const key = settings.commandKeys?.[Number(windows)] ?? "command";
+  const shell = settings.windowsShell === "pipeline"
+    ? "pipeline"
+    : "powershell";
   return {
-    [key]: personalLine(words, windows ? "powershell" : "posix"),
+    [key]: personalLine(hook, windows ? shell : "posix"),
     ...windows && settings.onWindows,
   };
 }
@@ -82,7 +143,7 @@ function personalFields(
 /** An item for each event. `fieldsFor` gives the command, with more arguments. */
 export function itemsFor(
   harness: Harness,
-  args: string[],
+  { args, afterTools }: Pick<Written, "args" | "afterTools">,
   fieldsFor: (more: string[]) => object,
 ): Items {
   const { events, compactionSignal, compactsLate, settings } = harness;
@@ -97,6 +158,9 @@ export function itemsFor(
   const item = itemOf();
   const items: Items = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
+  if (events.tool && afterTools) {
+    items[events.tool] = { matcher: harness.toolMatcher, ...item };
+  }
   const signal = signalEvent(harness);
   if (!signal) return items;
 
@@ -107,33 +171,4 @@ export function itemsFor(
     ? item
     : { matcher: "compact", ...compactsLate ? item : itemOf(SIGNAL_ONLY) };
   return items;
-}
-
-/** A static import that fails would stop pi from starting. */
-function loader({ name }: Harness, { kind, script, args }: Written): string {
-  const isCommitted = kind === "committed";
-  const hook = isCommitted
-    ? { script: `../../${COMMITTED_HOOK}`, args, role: kind }
-    : { script, args };
-  const load = isCommitted
-    ? `const { plugins } = await import(new URL(hook.script, import.meta.url).href);
-    return await plugins.${name}(harness, hook);`
-    : `const { pathToFileURL } = await import("node:url");
-    const plugin = await import(pathToFileURL(hook.script).href);
-    return await plugin.default(harness, hook);`;
-  return `// Written by "skillcat ${
-    isCommitted ? "init" : "install"
-  }"; "skillcat uninstall" removes it.
-// prettier-ignore
-const hook = ${JSON.stringify(hook)};
-
-export default async function skillcat(harness) {
-  try {
-    ${load}
-  } catch (error) {
-    console.error("skillcat: no catalogue: " + error.message);
-    return {};
-  }
-}
-`;
 }

@@ -21,15 +21,17 @@ export function withYamlEntry(
   isOurs: IsOurs,
 ): string {
   const others = yamlCommands(text, event).filter((c) => !isOurs(c));
-  const isOurLine = (line: string) =>
-    /^\s*- \{.*\}\s*$/.test(line) &&
-    isOurs(textAt(listAt(parse(line))[0], "command") ?? "");
   const entry = command && `- { command: ${quote(command)}, timeout: 10 }`;
   const lines = text.split(lineEnd(text));
-  const at = lines.findIndex(isOurLine);
-  if (at < 0 && entry) insert(lines, ["hooks", event], entry);
-  else if (entry) lines[at] = lines[at].replace(/-.*/, () => entry);
-  else if (at >= 0) drop(lines, at, [event, "hooks"]);
+  const ours = itemsIn(lines).find((item) => isOurs(item.command));
+  if (!ours) {
+    if (entry) insert(lines, ["hooks", event], entry);
+  } else if (ours.command !== command) {
+    const { at, length } = ours;
+    lines.splice(at + 1, length - 1);
+    if (entry) lines[at] = lines[at].replace(/-.*/, () => entry);
+    else drop(lines, at, [event, "hooks"]);
+  }
 
   const result = lines.join(lineEnd(text));
   const expected = [...others, ...command ? [command] : []].sort();
@@ -49,6 +51,24 @@ export function withYamlEntry(
 
 const isContent = (line: string) => /^\s*[^\s#]/.test(line);
 const indentOf = (line: string) => line.search(/\S/);
+
+/** The items of every list. Ours takes several lines once Hermes Agent has rewritten the file. */
+function itemsIn(
+  lines: string[],
+): { at: number; length: number; command: string }[] {
+  return lines.flatMap((first, at) => {
+    if (!/^\s*- /.test(first)) return [];
+    let length = 1;
+    while (indentOf(lines[at + length] ?? "") > indentOf(first)) length++;
+    try {
+      const [item] = listAt(parse(lines.slice(at, at + length).join("\n")));
+      return { at, length, command: textAt(item, "command") ?? "" };
+    } catch {
+      // It needs the rest of the file, as an alias does, and ours never would.
+      return [];
+    }
+  });
+}
 
 /** Goes down `keys`, adding those that are missing, and puts `entry` first. */
 function insert(lines: string[], keys: string[], entry: string): void {

@@ -1,6 +1,3 @@
-import { dirname } from "../host/paths.ts";
-import { landing, makeFolder, remove, writeAtomic } from "../host/write.ts";
-
 /** An edit of one file, planned or made. */
 export interface Change {
   /** Absolute. */
@@ -13,12 +10,4 @@ export interface Change {
   renamedTo?: string;
   /** Set when the file gains the exec bit. */
   executable?: boolean;
-}
-
-/** Writes or removes the text of a change. */
-export function save({ path, before, after }: Change): void {
-  if (after === before) return;
-  if (after === undefined) return remove(path);
-  makeFolder(dirname(landing(path)));
-  writeAtomic(path, after);
 }

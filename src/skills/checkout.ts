@@ -1,6 +1,6 @@
 // What a folder's `.git` tells, without running git.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { peek, realPath } from "../host/read.ts";
 import { readWhole } from "./read.ts";
 
 export interface Checkout {
@@ -22,8 +22,18 @@ export function checkoutAt(folder: string): Checkout | undefined {
     const common = dirname(dirname(store));
     return {
       kind: "worktree",
-      main: basename(common) === ".git" ? dirname(common) : undefined,
+      main: basename(common) === ".git" && pointsBack(store, folder)
+        ? dirname(common)
+        : undefined,
     };
   }
   return { kind: /[\\/]modules[\\/]/.test(store) ? "submodule" : "main" };
+}
+
+/** Anyone can write a `.git` file. Only git's record in the main checkout proves it. */
+function pointsBack(store: string, folder: string): boolean {
+  const record = child(store, "gitdir");
+  const written = peek(record) && readWhole(record).text?.trim();
+  const top = written && dirname(resolve(realPath(store), written));
+  return Boolean(top && peek(top) && realPath(top) === realPath(folder));
 }

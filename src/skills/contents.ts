@@ -2,7 +2,6 @@
 import { child, dirname, isInside } from "../host/paths.ts";
 import { type Kind, listFolder, realPath, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { compare } from "../text/compare.ts";
 import { lineStart } from "../text/lines.ts";
 import { frontMatterOf } from "./front_matter/entries.ts";
 import { readText } from "./read.ts";
@@ -47,7 +46,7 @@ export function listContents(root: string): Content[] {
   }
 
   function enter(folder: string, prefix: string, depth: number): void {
-    const entries = listFolder(folder).sort((a, b) => compare(a.name, b.name));
+    const entries = listFolder(folder);
     for (const { name, kind } of entries) {
       if (IGNORED.includes(name)) continue;
       const path = child(folder, name);
@@ -75,8 +74,11 @@ export function listContents(root: string): Content[] {
 
 /** A skill's body, and the absolute paths of the files that come with it. */
 export interface SkillContents {
+  /** The text after the front matter. */
   body: string;
+  /** The files below `references/`. */
   references: string[];
+  /** The files below `scripts/`. */
   scripts: string[];
 }
 

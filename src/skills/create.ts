@@ -1,10 +1,10 @@
 import { child } from "../host/paths.ts";
 import { linkTarget, stat } from "../host/read.ts";
-import { makeFolder, writeAtomic } from "../host/write.ts";
 import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { codePoints } from "../text/size.ts";
 import { yamlText } from "./front_matter/simple_yaml.ts";
+import type { Gate } from "./gate.ts";
 import { survey } from "./scan.ts";
 import { MAX_LENGTH, nameProblem } from "./specification.ts";
 import { SKILL_FILE } from "./walk.ts";
@@ -26,6 +26,7 @@ const WORDS = {
 
 /** Writes a new skill into `dir`, and returns the path of its `SKILL.md`. */
 export function writeSkill(
+  gate: Gate,
   name: string,
   dir: string,
   { description: text, lang = "en" }: {
@@ -53,8 +54,7 @@ export function writeSkill(
       skill.name === name
     )?.path;
   if (taken) throw new Error(`${refusal}: it exists at ${taken}`);
-  makeFolder(child(dir, name));
-  writeAtomic(
+  gate.write(
     path,
     `---
 name: ${yamlText(name)}

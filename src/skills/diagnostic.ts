@@ -5,6 +5,7 @@ export type Severity = "error" | "warning" | "info";
 export interface Diagnostic {
   /** A stable, readable id, such as `duplicate-name`. */
   rule: string;
+  /** How much it matters. */
   severity: Severity;
   /** Absolute path of the file or folder. */
   path: string;
@@ -18,9 +19,11 @@ export interface Diagnostic {
   related?: string;
   /** Set when `lint --fix` can mend it. */
   fixable?: boolean;
+  /** Set by lint in a skill that was installed from elsewhere, which an update overwrites. */
+  installed?: boolean;
 }
 
-/** The faults that reading skills can meet. Lint has the same ids. */
+/** The findings that reading skills can meet. Lint has the same ids. */
 export const SEVERITIES = {
   "no-skills": "error",
   "directory-missing": "error",
@@ -31,6 +34,7 @@ export const SEVERITIES = {
   "link-as-text": "warning",
   "wrong-file-name": "error",
   "too-deep": "error",
+  "trigger-invalid": "warning",
   "duplicate-name": "error",
   "folder-limit": "error",
   "depth-limit": "info",
@@ -47,7 +51,7 @@ export const SEVERITIES = {
 } as const;
 
 /** A diagnostic that has yet to be given its path. */
-export interface Fault {
+export interface ScanFinding {
   rule: keyof typeof SEVERITIES;
   line?: number;
   message: string;
@@ -55,8 +59,8 @@ export interface Fault {
   related?: string;
 }
 
-export function diagnose(path: string, fault: Fault): Diagnostic {
-  const { rule, line = 1, ...words } = fault;
+export function diagnose(path: string, finding: ScanFinding): Diagnostic {
+  const { rule, line = 1, ...words } = finding;
   return { rule, severity: SEVERITIES[rule], path, line, ...words };
 }
 
@@ -76,7 +80,7 @@ export function unwritable(path: string, reason: string): Diagnostic {
   });
 }
 
-export const NOT_UTF8: Fault = {
+export const NOT_UTF8: ScanFinding = {
   rule: "not-utf8",
   message: "The file is not UTF-8 text; save it as UTF-8",
   hint: "It may be UTF-16 or a code page such as Windows-1251.",

@@ -2,7 +2,6 @@
 import { child, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { compare } from "../text/compare.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 import { readDescription } from "./skill.ts";
 import { textLink } from "./text_links.ts";
@@ -23,12 +22,14 @@ export function nearMisses(
   found: Walk,
   recursive = false,
 ): Diagnostic[] {
-  const homes = new Set(
+  const parents = new Set(
     found.skills.map(({ path, name }) => path.slice(0, -name.length - 1)),
   );
   // In a whole repository, most folders and Markdown files are no skills.
-  const isHome = ({ path, depth }: Folder) =>
-    (depth === 0 && !recursive) || homes.has(path) || /[\\/]skills$/.test(path);
+  const holdsSkills = ({ path, depth }: Folder) =>
+    (depth === 0 && !recursive) || parents.has(path) ||
+    // Deeper than a plugin's, only a harness's folder is meant for skills.
+    (depth <= 3 ? /[\\/]skills$/ : /[\\/]\.[^\\/]+[\\/]skills$/).test(path);
   const inner = found.others.filter(({ depth }) => depth === 1 && !recursive);
   const ignoresIn = (dir: string) =>
     dirs.find(({ path }) => path === dir)?.ignores;
@@ -45,11 +46,11 @@ export function nearMisses(
       textLink(path) ?? textLink(dirname(path)) ?? []
     ),
     ...found.others.flatMap((folder) =>
-      misnamed(folder, isHome(folder), !recursive).filter(({ path }) =>
+      findMisnamed(folder, holdsSkills(folder), !recursive).filter(({ path }) =>
         !ignoresIn(folder.dir)?.(path)
       )
     ),
-    ...found.others.filter(isHome).flatMap(({ path, entries }) =>
+    ...found.others.filter(holdsSkills).flatMap(({ path, entries }) =>
       entries.filter(({ name, kind }) =>
         kind === "file" && !/^\.|\.\w+$/.test(name)
       )
@@ -59,16 +60,20 @@ export function nearMisses(
   ];
 }
 
-function misnamed(
+function findMisnamed(
   folder: Folder,
-  isHome: boolean,
+  holdsSkills: boolean,
   isSure: boolean,
 ): Diagnostic[] {
-  const names = folder.entries.map(({ name }) => name).sort(compare);
+  const names = folder.entries.map(({ name }) => name);
   if (names.includes(SKILL_FILE)) return [];
+  // A site serves its skill.md by that address.
+  if (!isSure && /^(?:public|static)$/.test(folder.name)) return [];
+  const candidates = names.filter((name) => SAME_NAME.test(name));
   return names.flatMap((name) => {
     const isSame = SAME_NAME.test(name);
-    const isLoose = !isSame && isHome && /^(?!readme|index).*\.md$/i.test(name);
+    const isLoose = !isSame && holdsSkills &&
+      /^(?!readme|index).*\.md$/i.test(name);
     if (!isSame && !isLoose && !CLOSE_NAME.test(name)) return [];
     const path = child(folder.path, name);
     try {
@@ -87,13 +92,13 @@ function misnamed(
       hint: `Rename it to ${stem && `${stem}/`}${SKILL_FILE}.`,
       related: child(stem ? child(folder.path, stem) : folder.path, SKILL_FILE),
     });
-    // Of two candidates, or in a skills directory itself, the rename is a guess.
-    const isCertain = isSame && names.filter((n) =>
-          SAME_NAME.test(n)
-        ).length === 1 &&
-      (folder.depth > 0 || !folder.entries.some(({ name, kind }) =>
-        kind !== "file" && stat(child(child(folder.path, name), SKILL_FILE))
-      ));
+    // With two candidates, or in a directory that holds other skills, renaming
+    // would be a guess.
+    const isCertain = isSame && candidates.length === 1 &&
+      (folder.depth > 0 ||
+        !folder.entries.some(({ name, kind }) =>
+          kind !== "file" && stat(child(child(folder.path, name), SKILL_FILE))
+        ));
     return isCertain ? { ...diagnostic, fixable: true } : diagnostic;
   });
 }

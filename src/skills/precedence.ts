@@ -6,7 +6,7 @@ import { groupBy } from "../text/group_by.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import type { Skill } from "./skill.ts";
 
-/** How well a skill's place claims a name that another skill has too. */
+/** Of two skills with one name, the one with the higher number wins. */
 export type Claim = (skill: Skill) => number;
 
 /**
@@ -16,17 +16,20 @@ export type Claim = (skill: Skill) => number;
  */
 export function byPrecedence(rivals: Skill[], claim: Claim): Skill[] {
   const dirs = rivals.map(({ dir }) => dir);
-  const isAway = ({ name, path }: Skill) =>
+  const isMisnamed = ({ name, path }: Skill) =>
     Number(basename(dirname(path)).normalize() !== name.normalize());
   const ranked = rivals.toSorted((a, b) =>
     claim(b) - claim(a) || dirs.indexOf(a.dir) - dirs.indexOf(b.dir) ||
-    isAway(a) - isAway(b)
+    isMisnamed(a) - isMisnamed(b)
   );
-  return groupBy(ranked, ({ path }) => realPath(path)).map(atHome);
+  return groupBy(ranked, ({ path }) => realPath(path)).map(pickOriginal);
 }
 
-/** Of the paths to one file, the one that has the skill's other files beside it. */
-function atHome(same: Skill[]): Skill {
+/**
+ * Of several paths to one file, prefers one without links: the skill's other
+ * files lie beside it.
+ */
+function pickOriginal(same: Skill[]): Skill {
   const isReal = ({ path, dir }: Skill) =>
     dir === same[0].dir &&
     realPath(path) === resolve(realPath(dir), relative(dir, path));

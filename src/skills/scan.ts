@@ -7,18 +7,20 @@ import { oneLine } from "../text/one_line.ts";
 import {
   diagnose,
   type Diagnostic,
-  type Fault,
+  type ScanFinding,
   unreadable,
 } from "./diagnostic.ts";
 import { byPrecedence, type Claim, duplicate } from "./precedence.ts";
 import { readDescription, type Skill } from "./skill.ts";
 import { textLink } from "./text_links.ts";
+import { limitTriggers } from "./triggers.ts";
 import { type Directory, type Folder, SKILL_FILE, walk } from "./walk.ts";
 
 /** The skills that were found, and what went wrong on the way. */
 export interface Catalogue {
   /** By directory in order of precedence, then by name in code point order. */
   skills: Skill[];
+  /** What is wrong with the skills and their directories. */
   diagnostics: Diagnostic[];
   /** What `skillcat.json` says about rendering; `render` starts from it. */
   defaults?: {
@@ -43,11 +45,16 @@ export function survey(
 ): Survey {
   const found = walk(dirs, recursive);
   const { skills, shadowed, diagnostics } = identify(found.skills, claim);
+  inOrder(skills, dirs.map(({ path }) => path));
   return {
-    skills: inOrder(skills, dirs.map(({ path }) => path)),
+    skills,
     shadowed,
     groups: recursive ? [] : found.others.filter(({ depth }) => depth === 1),
-    diagnostics: [...found.diagnostics, ...diagnostics],
+    diagnostics: [
+      ...found.diagnostics,
+      ...diagnostics,
+      ...limitTriggers([...skills, ...shadowed]),
+    ],
   };
 }
 
@@ -69,13 +76,13 @@ export function identify(
   claim: Claim = () => 0,
 ): Omit<Survey, "groups"> {
   const diagnostics: Diagnostic[] = [];
-  const faults = new Map<Skill, Fault[]>();
+  const findings = new Map<Skill, ScanFinding[]>();
   const nameless = new Set<string>();
   const rivals = new Map<string, Skill[]>();
   for (const { path: folder, name: folderName, dir, described } of folders) {
     const path = child(folder, SKILL_FILE);
     try {
-      const { name: given, description, more, faults: own } = described ??
+      const { name: given, description, more, findings: own } = described ??
         readDescription(path);
       if (!given) {
         const link = textLink(path);
@@ -86,7 +93,7 @@ export function identify(
       }
       const name = given || oneLine(folderName) || quote(folderName);
       const skill = { name, description, path, dir, ...more };
-      if (own.length > 0) faults.set(skill, own);
+      if (own.length > 0) findings.set(skill, own);
       if (rivals.has(name)) rivals.get(name)!.push(skill);
       else rivals.set(name, [skill]);
     } catch (error) {
@@ -98,8 +105,8 @@ export function identify(
   for (const all of rivals.values()) {
     const ranked = all.length > 1 ? byPrecedence(all, claim) : all;
     for (const skill of ranked) {
-      for (const fault of faults.get(skill) ?? []) {
-        diagnostics.push(diagnose(skill.path, fault));
+      for (const finding of findings.get(skill) ?? []) {
+        diagnostics.push(diagnose(skill.path, finding));
       }
       if (skill === ranked[0]) skills.push(skill);
       else {

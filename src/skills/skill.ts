@@ -1,15 +1,16 @@
 import { peekHead, readHead } from "../host/read.ts";
 import { isMapping } from "../text/mapping.ts";
 import { oneLine } from "../text/one_line.ts";
-import type { Fault } from "./diagnostic.ts";
+import type { ScanFinding } from "./diagnostic.ts";
 import {
   FRONT_MATTER_LIMIT,
   type FrontMatter,
   parseFrontMatter,
 } from "./front_matter/entries.ts";
-import { type Field, invalid, parseWhole } from "./front_matter/fields.ts";
+import { type Field, invalidYaml, parseWhole } from "./front_matter/fields.ts";
 import { readKey } from "./front_matter/keys.ts";
 import { readUsual } from "./front_matter/usual_head.ts";
+import { readTriggers, type Triggers } from "./triggers.ts";
 
 /** A folder with a `SKILL.md`, as its front matter describes it. */
 export interface Skill {
@@ -29,6 +30,13 @@ export interface Skill {
   whenToUse?: string;
   /** `paths`: some harnesses list the skill only once such a file is touched. */
   paths?: string[];
+  /** What makes it due: its own triggers, with those in the settings in their place. */
+  triggers?: Triggers;
+}
+
+/** A skill's name without its plugin's. */
+export function bareName({ name }: Pick<Skill, "name">): string {
+  return name.slice(name.lastIndexOf(":") + 1);
 }
 
 /** All that the agent decides on: the description, then `when_to_use`. */
@@ -42,7 +50,7 @@ export function summaryOf({ description, whenToUse }: Skill): string {
 /** What the front matter says of a skill. `name` is empty when it gives none. */
 export interface Description extends Pick<Skill, "name" | "description"> {
   more: Omit<Skill, "name" | "description" | "path" | "dir">;
-  faults: Fault[];
+  findings: ScanFinding[];
 }
 
 const shortHead = new Uint8Array(4096);
@@ -54,7 +62,7 @@ export function readDescription(
   path: string,
   head: Uint8Array = readHead(path, shortHead),
 ): Description {
-  const start = upToFence(head);
+  const start = withoutBody(head);
   return describeUsual(decoder.decode(start)) ?? describe(
     parseFrontMatter(start, head.length < shortHead.length) ??
       parseFrontMatter(readHead(path, longHead)),
@@ -62,11 +70,11 @@ export function readDescription(
 }
 
 /** Like {@linkcode describe}, and quicker, for a text with the usual head. */
-export function describeUsual(text: string): Description | undefined {
+function describeUsual(text: string): Description | undefined {
   const usual = readUsual(text.slice(0, shortHead.length));
   if (!usual) return undefined;
   const { name, description, hidden } = usual;
-  return { name, description, more: { hidden, pinned: false }, faults: [] };
+  return { name, description, more: { hidden, pinned: false }, findings: [] };
 }
 
 /** Like {@linkcode readDescription}; undefined where there may be no such file. */
@@ -75,8 +83,8 @@ export function peekDescription(path: string): Description | undefined {
   return head && readDescription(path, head);
 }
 
-/** Drops the body, where a clean fence shows its start, to spare decoding it. */
-function upToFence(head: Uint8Array): Uint8Array {
+/** Cuts after the closing `---`. Not decoding the body makes a scan about 30% shorter. */
+function withoutBody(head: Uint8Array): Uint8Array {
   const [LF, DASH] = [10, 45];
   if (head[0] !== DASH) return head;
   for (let at = head.indexOf(LF); at >= 0; at = head.indexOf(LF, at + 1)) {
@@ -92,12 +100,13 @@ export function describe(front: FrontMatter): Description {
   const description = readKey(front, "description");
   const whenToUse = textsOf(readKey(front, "when_to_use")).join("; ");
   const paths = textsOf(readKey(front, "paths"));
-  const shape = front.fault ?? front.conflict ?? shapeFault(front);
-  const faults = shape ? [shape] : [
-    name?.fault ?? typeFault("name", name),
-    description?.fault ?? typeFault("description", description) ??
-      absence(front, description),
-  ].filter((fault) => fault !== undefined);
+  const triggers = readTriggers(front);
+  const shape = front.finding ?? front.conflict ?? shapeFinding(front);
+  const findings = shape ? [shape] : [
+    name?.finding ?? typeFinding("name", name),
+    description?.finding ?? typeFinding("description", description) ??
+      missingFault(front, description),
+  ].filter((finding) => finding !== undefined);
   return {
     name: name && !isCollection(name.value) ? name.text : "",
     description: description?.text ?? "",
@@ -106,8 +115,9 @@ export function describe(front: FrontMatter): Description {
       pinned: isTrue(readKey(front, "metadata.pinned")?.value),
       ...whenToUse && { whenToUse },
       ...paths.length > 0 && { paths },
+      ...triggers && { triggers },
     },
-    faults,
+    findings,
   };
 }
 
@@ -127,11 +137,11 @@ function isCollection(value: unknown): boolean {
   return Array.isArray(value) || isMapping(value);
 }
 
-function shapeFault(front: FrontMatter): Fault | undefined {
+function shapeFinding(front: FrontMatter): ScanFinding | undefined {
   if (front.entries.length > 0 || front.strays.length === 0) return undefined;
   const { value, error } = parseWhole(front);
   const [line] = front.strays;
-  if (error !== undefined) return invalid(line, "The front matter", error);
+  if (error !== undefined) return invalidYaml(line, "The front matter", error);
   if (isMapping(value)) return undefined;
   const shape = Array.isArray(value) ? "a list" : "plain text";
   return {
@@ -142,7 +152,7 @@ function shapeFault(front: FrontMatter): Fault | undefined {
   };
 }
 
-function typeFault(key: string, field?: Field): Fault | undefined {
+function typeFinding(key: string, field?: Field): ScanFinding | undefined {
   if (!field || !isCollection(field.value)) return undefined;
   const shape = Array.isArray(field.value) ? "a list" : "a mapping";
   return {
@@ -153,7 +163,10 @@ function typeFault(key: string, field?: Field): Fault | undefined {
   };
 }
 
-function absence(front: FrontMatter, field?: Field): Fault | undefined {
+function missingFault(
+  front: FrontMatter,
+  field?: Field,
+): ScanFinding | undefined {
   return field?.text ? undefined : {
     rule: "description-missing",
     line: field?.line ?? front.opens,

@@ -25,14 +25,14 @@ export function nameProblem(name: string): string | undefined {
 const MAX_LINES = 500;
 const MAX_TOKENS = 5000;
 
-/** How a body is too long; undefined when it is not. `mostLines` spares a count. */
-export function excess(body: string, mostLines = Infinity): string | undefined {
-  const lines = mostLines > MAX_LINES ? body.trim().split("\n").length : 0;
-  if (lines > MAX_LINES) return `${lines} lines; the advice is ${MAX_LINES}`;
-  // No character has more than three bytes for each of its units.
-  if (estimateTokens(3 * body.length) <= MAX_TOKENS) return undefined;
+/** How a body is longer than `times` the advice; undefined when it is not. */
+export function excess(body: string, times = 1): string | undefined {
+  const lines = body.trim().split("\n").length;
+  if (lines > times * MAX_LINES) {
+    return `${lines} lines; the advice is ${MAX_LINES}`;
+  }
   const tokens = estimateTokens(byteLength(body));
-  return tokens > MAX_TOKENS
+  return tokens > times * MAX_TOKENS
     ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
     : undefined;
 }

@@ -1,5 +1,5 @@
 // Finds the SKILL.md files under skills directories.
-import { child } from "../host/paths.ts";
+import { child, isInside } from "../host/paths.ts";
 import {
   type FolderEntry,
   isFile,
@@ -9,7 +9,6 @@ import {
   stat,
 } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
 import { checkoutAt } from "./checkout.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
@@ -18,6 +17,8 @@ import { type Description, peekDescription } from "./skill.ts";
 export const SKILL_FILE = "SKILL.md";
 export const MAX_DEPTH = 8;
 const MAX_FOLDERS = 200_000;
+/** A project could otherwise have the whole disk searched on each prompt. */
+export const MAX_OUTSIDE = 5_000;
 
 /** Folders that are never entered. */
 export const IGNORED: string[] = [".git", "node_modules"];
@@ -29,6 +30,8 @@ export interface Directory {
   isNamed: boolean;
   /** Whether a folder or a `SKILL.md` below it is to be left out. */
   ignores?(path: string): boolean;
+  /** The real path of the project that asks for it. Little is searched outside that. */
+  project?: string;
 }
 
 /** A folder that the walk has reached. */
@@ -41,7 +44,7 @@ export interface Folder {
   depth: number;
   /** May be empty for a skill. */
   entries: FolderEntry[];
-  /** Of its SKILL.md, where finding the file has read it too. */
+  /** What its SKILL.md says, if the walk has already read it. */
   described?: Description;
 }
 
@@ -60,22 +63,23 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   const entered = new Set<string>();
   const unsearched: string[] = [];
   let visited = 0;
+  let outside = 0;
 
-  // Reading one file is faster than listing its folder, but proves its exact
-  // name only where letter case counts. That is tried once in each directory.
-  let caseCounts: boolean | undefined;
+  // Reading SKILL.md is faster than listing its folder. Where the file system
+  // ignores case, that would also find skill.md, so each directory is tested once.
+  let isCaseSensitive: boolean | undefined;
   function isSurelySkill(folder: Folder): boolean {
     const path = child(folder.path, SKILL_FILE);
     // In a whole repository most folders have none, and a failed read is slow.
     if (!recursive) folder.described = peekDescription(path);
     return (recursive ? isFile(path) : folder.described !== undefined) &&
-      (caseCounts ??= !isFile(child(folder.path, "sKILL.md")));
+      (isCaseSensitive ??= !isFile(child(folder.path, "sKILL.md")));
   }
 
   function visit(
     folder: Folder,
     queue: Folder[],
-    ignores?: Directory["ignores"],
+    { ignores, project }: Directory,
   ): void {
     const { path, dir, depth } = folder;
     if (depth > 0 && isSurelySkill(folder)) {
@@ -94,13 +98,16 @@ export function walk(dirs: Directory[], recursive = false): Walk {
       const real = realPath(path);
       if (entered.has(real)) return;
       entered.add(real);
+      if (project && !isInside(real, project) && ++outside > MAX_OUTSIDE) {
+        diagnostics.push(folderLimit(dir, "5,000 folders outside the project"));
+        queue.length = 0;
+        return;
+      }
     }
     found.others.push(folder);
-    if (file) diagnostics.push(isSkill(path));
+    if (file) diagnostics.push(directoryIsSkill(path));
     if (depth > 0 && !recursive) return;
-    const inner = folder.entries.filter(({ name, kind }) =>
-      (kind === "folder" || kind === "link") && !IGNORED.includes(name)
-    ).sort((a, b) => compare(a.name, b.name));
+    const inner = folder.entries.filter(mayBeEntered);
     if (depth < MAX_DEPTH) {
       for (const { name, kind } of inner) {
         const next = child(path, name);
@@ -113,29 +120,37 @@ export function walk(dirs: Directory[], recursive = false): Walk {
     } else if (inner.length > 0) unsearched.push(path);
   }
 
-  for (const { path: dir, isNamed, ignores } of dirs) {
-    caseCounts = undefined;
+  for (const directory of dirs) {
+    const { path: dir, isNamed } = directory;
+    isCaseSensitive = undefined;
     const queue = [{ path: dir, name: "", dir, depth: 0, entries: [] }];
     for (const folder of queue) {
       if (folder.depth > 0 && ++visited > MAX_FOLDERS) {
-        diagnostics.push(tooMany(dir));
+        diagnostics.push(folderLimit(dir, "200,000 folders"));
         return found;
       }
       try {
         if (folder.depth > 0 || stat(dir)?.kind === "folder") {
-          visit(folder, queue, ignores);
-        } else if (isNamed) diagnostics.push(missing(dir));
-        else if (linkTarget(dir)) diagnostics.push(dangling(dir));
+          visit(folder, queue, directory);
+        } else if (isNamed) diagnostics.push(directoryMissing(dir));
+        else if (linkTarget(dir)) diagnostics.push(danglingLink(dir));
       } catch (error) {
         diagnostics.push(unreadable(folder.path, reasonOf(error)));
       }
     }
   }
-  if (unsearched.length > 0) diagnostics.push(tooDeep(unsearched));
+  if (unsearched.length > 0) diagnostics.push(depthLimit(unsearched));
   return found;
 }
 
-/** A linked worktree repeats the project, and a virtual environment is not its own. */
+export function mayBeEntered({ name, kind }: FolderEntry): boolean {
+  return (kind === "folder" || kind === "link") && !IGNORED.includes(name);
+}
+
+/**
+ * Whether a folder is a linked worktree, which repeats the project, or a Python
+ * environment.
+ */
 export function isForeign(
   { path, entries }: Pick<Folder, "path" | "entries">,
 ): boolean {
@@ -157,7 +172,7 @@ function leadsToFolder(
     const severity = parent.depth === 0 || parent.name === "skills"
       ? "error"
       : "info";
-    if (!kind) diagnostics.push({ ...dangling(path), severity });
+    if (!kind) diagnostics.push({ ...danglingLink(path), severity });
     return kind === "folder";
   } catch (error) {
     diagnostics.push(unreadable(path, reasonOf(error)));
@@ -174,11 +189,13 @@ function isReadable(
   const kind = entry.kind === "link" ? stat(path)?.kind : entry.kind;
   if (kind === "file") return true;
   const what = kind === "folder" ? "a folder" : "a pipe, socket or device";
-  diagnostics.push(kind ? unreadable(path, `it is ${what}`) : dangling(path));
+  diagnostics.push(
+    kind ? unreadable(path, `it is ${what}`) : danglingLink(path),
+  );
   return false;
 }
 
-function dangling(path: string): Diagnostic {
+function danglingLink(path: string): Diagnostic {
   return diagnose(path, {
     rule: "dangling-link",
     message: `The link to ${quote(linkTarget(path) ?? "")} leads nowhere`,
@@ -186,7 +203,7 @@ function dangling(path: string): Diagnostic {
   });
 }
 
-function missing(path: string): Diagnostic {
+function directoryMissing(path: string): Diagnostic {
   return diagnose(path, {
     rule: "directory-missing",
     message: stat(path)
@@ -196,7 +213,7 @@ function missing(path: string): Diagnostic {
   });
 }
 
-function isSkill(path: string): Diagnostic {
+function directoryIsSkill(path: string): Diagnostic {
   return diagnose(child(path, SKILL_FILE), {
     rule: "directory-is-skill",
     message: "This file lies in the skills directory itself and is not listed",
@@ -204,7 +221,7 @@ function isSkill(path: string): Diagnostic {
   });
 }
 
-function tooDeep([path, ...others]: string[]): Diagnostic {
+function depthLimit([path, ...others]: string[]): Diagnostic {
   const more = others.length > 0 ? `, like ${others.length} other folders` : "";
   return diagnose(path, {
     rule: "depth-limit",
@@ -213,10 +230,10 @@ function tooDeep([path, ...others]: string[]): Diagnostic {
   });
 }
 
-function tooMany(path: string): Diagnostic {
+function folderLimit(path: string, limit: string): Diagnostic {
   return diagnose(path, {
     rule: "folder-limit",
-    message: "The search stopped at the limit of 200,000 folders",
+    message: `The search stopped at the limit of ${limit}`,
     hint: "Name the directories that hold the skills.",
   });
 }

@@ -10,7 +10,7 @@ export function compare(a: string, b: string): number {
 
 /** Orders by the numbers in two versions: 1.9 comes before 1.10. */
 export function compareVersions(a: string, b: string): number {
-  const padded = (text: string) =>
+  const pad = (text: string) =>
     text.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
-  return compare(padded(a), padded(b));
+  return compare(pad(a), pad(b));
 }

@@ -11,9 +11,20 @@ export function inert(text: string): string {
     .replace(/<(?= *\/)/g, "&lt;").toWellFormed();
 }
 
+/** Like {@linkcode inert}, for text that may have several lines. */
+export function inertLines(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(UNPRINTABLE, " ")
+    .replace(/<(?=\s*\/)/g, "&lt;").toWellFormed();
+}
+
 /** Spells out, as `\u001b`, what would steer a terminal. Keeps lines and tabs. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, escapeUnit);
+}
+
+/** Like {@linkcode printable}, for text that must not start a line of its own. */
+export function printableLine(text: string): string {
+  return printable(text).replaceAll("\n", "\\n");
 }
 
 /** The JSON and YAML escape for one UTF-16 unit. */
@@ -33,7 +44,7 @@ export function toJson(value: unknown): string {
 
 /** Makes text safe inside a line of Markdown, a table's cell included. */
 function markdownText(text: string): string {
-  return text.replace(/[\\`*_[\]|~]/g, "\\$&").replaceAll("&", "&amp;")
+  return text.replace(/[\\`*_[\]|~$]/g, "\\$&").replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;").replace(/[\r\n\t]/g, " ");
 }
 

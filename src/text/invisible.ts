@@ -1,36 +1,18 @@
+// deno-lint-ignore-file no-control-regex
 // Characters that a model reads and a person does not see.
-import { escapeUnit } from "./escape.ts";
-import { matchesAmong, type Sifted } from "./sieve.ts";
+import { matchesIn } from "./matches.ts";
 
-/** The first and the last of each range. */
-const RANGES = [
-  "\0\x08",
-  "\x0e\x1f",
-  "\u200b\u200f",
-  "\u202a\u202e",
-  "\u2060\u2064",
-  "\u2066\u2069",
-  "\u3164\u3164",
-  "\ufe00\ufe0f",
-  "\ufeff\ufeff",
-];
-/** The first unit of the tags, and of the further variation selectors. */
-const TAG = "\udb40";
+/**
+ * The lookahead only passes over ordinary text quickly. The surrogate pairs are
+ * the tag characters and the further variation selectors.
+ */
+const RUN =
+  /(?=[^\t-\r -\u200a])(?:[\0-\x08\x0e-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufe00-\ufe0f\ufeff]|\udb40[\udc00-\uddef])+/g;
 
-const UNITS = RANGES.map((range) => [...range].map(escapeUnit).join("-")).join(
-  "",
-);
-const RUN = new RegExp(`(?:[${UNITS}]|${TAG}[\\udc00-\\uddef])+`, "y");
-
-/** What to sift for. */
-export const INVISIBLE_RANGES: string[] = [...RANGES, TAG + TAG];
-
-/** The runs that are no spelling, each with its offset. */
-export function invisibleRuns(
-  sifted: Sifted,
-): { run: string; index: number }[] {
-  return matchesAmong(sifted, RUN)
-    .filter(({ 0: run, index }) => !isSpelling(run, sifted.text, index))
+/** The runs of invisible characters, except those that spell an emoji or a word. */
+export function invisibleRuns(text: string): { run: string; index: number }[] {
+  return matchesIn(text, RUN)
+    .filter(({ 0: run, index }) => !isSpelling(run, text, index))
     .map(({ 0: run, index }) => ({ run, index }));
 }
 

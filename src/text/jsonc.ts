@@ -2,7 +2,7 @@ import { parse } from "@std/jsonc/parse";
 
 /** Reads JSON with comments. A file with nothing else in it is `{}`. */
 export function readJsonc(text: string): unknown {
-  const isBlank = /^(?:\s|\/\/[^\r\n]*(?![^\r\n])|\/\*(?:(?!\*\/)[^])*\*\/)*$/
-    .test(text);
+  // Each match must start where the last ended, so this stops at the first value.
+  const isBlank = text.replace(/\s+|\/\/[^\r\n]*|\/\*[^]*?\*\//gy, "") === "";
   return isBlank ? {} : parse(text.replace(/^\ufeff/, ""));
 }

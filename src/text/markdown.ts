@@ -9,47 +9,88 @@ export interface Line {
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})\s*([\w-]*)/;
 
-/** Tells prose from code blocks and HTML comments. */
-export function classify(lines: string[]): Line[] {
-  return lines.map(classifier());
-}
-
-/** Only a line with one of these can start or end a block. */
-export const BLOCK_SIGN = /```|~~~|<!--|-->/g;
-
 /**
- * Returns a function that takes lines in order. It may skip those with no
- * {@linkcode BLOCK_SIGN}. With `isAsMeant`, a sample of Markdown may hold code
- * blocks with fences like its own, which would end it where it is shown.
+ * Tells prose from code blocks and HTML comments. A Markdown sample may hold a
+ * code block with the same fence as its own. GitHub ends the sample there; with
+ * `isAsMeant` it goes on, as its author meant.
  */
-export function classifier(isAsMeant = false): (text: string) => Line {
-  let open: { mark: string; language: string; indent: number } | undefined;
+export function classify(lines: string[], isAsMeant = false): Line[] {
+  let open: Fence | undefined;
   let isInInner = false;
   let isInComment = false;
-  return (text) => {
-    // The pattern needs a bound, and no fence is this long.
-    const { 0: whole, 1: mark, 2: language } =
-      /```|~~~/.test(text) && FENCE.exec(text.slice(0, 200)) || [];
-    const indent = mark ? text.indexOf(mark) : 0;
+  return lines.map((text, at) => {
+    const fence = fenceIn(text);
     if (open) {
-      const closes = mark?.startsWith(open.mark) && !language &&
-        whole === text && indent < open.indent + 4;
-      const wasInInner = isInInner;
-      if (isAsMeant && mark === open.mark && isMarkdown(open.language)) {
-        isInInner = Boolean(language);
-      }
-      if (!closes || wasInInner) {
-        return { text, kind: "code", language: open.language };
-      }
+      const isInSample = isAsMeant && fence?.mark === open.mark &&
+        isMarkdown(open.language);
+      const opens: boolean = isInSample &&
+        (fence!.language !== "" || (!isInInner && opensInner(lines, at)));
+      const closes = !isInInner && !opens && fence?.isBare &&
+        fence.mark.startsWith(open.mark) && fence.indent < open.indent + 4;
+      if (isInSample) isInInner = opens;
+      if (!closes) return { text, kind: "code", language: open.language };
       open = undefined;
-    } else if (isInComment || /^\s*<!--/.test(text)) {
+    } else if (isInComment || text.trimStart().startsWith("<!--")) {
       isInComment = !text.includes("-->");
       return { text, kind: "comment", language: "" };
-    } else if (mark) open = { mark, language: language.toLowerCase(), indent };
-    return { text, kind: mark ? "fence" : "prose", language: "" };
-  };
+    } else open = fence;
+    return { text, kind: fence ? "fence" : "prose", language: "" };
+  });
+}
+
+/**
+ * A bare fence opens a block when it has text right below, and two more bare
+ * fences to close that block and the sample. It also needs a gap or a lead-in
+ * above, unless the next fence has no text below and so cannot open a block.
+ */
+function opensInner(lines: string[], at: number): boolean {
+  const hasTextBelow = (at: number) =>
+    Boolean(lines[at + 1]?.trim()) && !fenceIn(lines[at + 1]);
+  if (!hasTextBelow(at)) return false;
+  const closers: number[] = [];
+  for (let next = at + 1; next < lines.length && closers.length < 2; next++) {
+    const fence = fenceIn(lines[next]);
+    if (fence && !fence.isBare) return false;
+    if (fence) closers.push(next);
+  }
+  return closers.length === 2 &&
+    (/^\s*$|^#|:\**$/.test(lines[at - 1].slice(-200)) ||
+      !hasTextBelow(closers[0]));
+}
+
+interface Fence {
+  mark: string;
+  language: string;
+  indent: number;
+  /** Nothing follows the mark, so it can close a block. */
+  isBare: boolean;
+}
+
+function fenceIn(text: string): Fence | undefined {
+  if (!text.includes("```") && !text.includes("~~~")) return undefined;
+  // The pattern needs a bound, and no fence is this long.
+  const [whole, mark, language] = FENCE.exec(text.slice(0, 200)) ?? [];
+  if (!mark) return undefined;
+  const isBare = whole === text && language === "";
+  const indent = text.indexOf(mark);
+  return { mark, language: language.toLowerCase(), indent, isBare };
 }
 
 export function isMarkdown(language: string): boolean {
   return language === "markdown" || language === "md";
+}
+
+const HEADING = /^([ >]{0,9}(?:[-*] )?#{1,6}[ \t]|<h\d[^>]{0,500}>)(.{0,500})/;
+const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
+
+/** The heading on a line. Its `mark` is what precedes the title, or the underline. */
+export function headingAt(
+  lines: Line[],
+  at: number,
+): { mark: string; title: string } | undefined {
+  const [, mark, title] = HEADING.exec(lines[at].text) ?? [];
+  if (mark) return { mark, title };
+  const next = lines[at + 1]?.text ?? "";
+  if (!UNDERLINE.test(next)) return undefined;
+  return { mark: next, title: lines[at].text.slice(0, 500).trim() };
 }

@@ -17,18 +17,17 @@ export function matchAt(
 }
 
 /**
- * The matches of a sticky pattern that starts `lead` characters before a `sign`.
- * A fixed text is found many times faster.
+ * The matches of a sticky pattern that starts with `sign`. For a pattern that
+ * looks behind, this is two to five times faster on Bun than a global search.
  */
 export function matchesAt(
   text: string,
   sign: string,
   pattern: RegExp,
-  lead = 0,
 ): RegExpExecArray[] {
   const matches = [];
-  for (let at = lead; (at = text.indexOf(sign, at)) >= 0; at++) {
-    const match = matchAt(text, at - lead, pattern);
+  for (let at = 0; (at = text.indexOf(sign, at)) >= 0; at++) {
+    const match = matchAt(text, at, pattern);
     if (!match) continue;
     matches.push(match);
     at = pattern.lastIndex - 1;

@@ -18,12 +18,12 @@ export function commandsOf(line: string): string[][] {
   const commands: string[][] = [[]];
   for (const token of line.match(TOKEN) ?? []) {
     if (/^[|&;\n()#]/.test(token)) commands.push([]);
-    else if (!/^\d?[<>]/.test(token)) commands.at(-1)!.push(unquoted(token));
+    else if (!/^\d?[<>]/.test(token)) commands.at(-1)!.push(unquote(token));
   }
   return commands.filter((words) => words.length > 0);
 }
 
-function unquoted(word: string): string {
+export function unquote(word: string): string {
   return word.replace(
     /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/g,
     (_, single, double, escaped) =>

@@ -1,6 +1,5 @@
 // Has another program, such as an agent's CLI, word a lesson.
-import { runShell } from "../host/programs.ts";
-import { codeOf, reasonOf } from "../host/runtime.ts";
+import { askCommand } from "../host/programs.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote, toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
@@ -17,30 +16,17 @@ the lesson: one sentence, after "pitfall: " for what to avoid or "procedure: " f
 `;
 
 /** Throws when the command fails, is late, or gives no usable answer. */
-export function ask(
+export function ask<T extends Pick<Skill, "name" | "description">>(
   command: string,
   seconds: number,
   { ticket, text, unhelpful }: TicketFile,
-  candidates: Skill[],
-): { skill: Skill; lesson: Lesson } {
-  const input = `${REQUEST}\n${
-    toJson({
-      ticket: { title: ticket.title, text, unhelpful },
-      skills: candidates.map(({ name, description }) => ({
-        name,
-        description,
-      })),
-    })
-  }`;
-  let output: string;
-  try {
-    output = runShell(command, input, seconds * 1000);
-  } catch (error) {
-    const reason = codeOf(error) === "ETIMEDOUT"
-      ? `it took over ${seconds} s`
-      : reasonOf(error);
-    throw new Error(`The command failed: ${reason}`);
-  }
+  candidates: T[],
+): { target: T; lesson: Lesson } {
+  const data = toJson({
+    ticket: { title: ticket.title, text, unhelpful },
+    skills: candidates.map(({ name, description }) => ({ name, description })),
+  });
+  const output = askCommand(command, `${REQUEST}\n${data}`, seconds);
 
   const refuse = (why: string) =>
     new Error(
@@ -50,17 +36,15 @@ export function ask(
   // A model may also answer as the catalogue is written: `name: lesson`.
   const parts = lines.length === 1 ? lines[0].split(/: (.*)/, 2) : lines;
   if (parts.length !== 2) throw refuse("is not a skill's name and one line");
-  const skill = candidates.find(({ name }) => name === parts[0]);
-  if (!skill) throw refuse("names no skill that was offered");
-  const [, kind, words] = /^(?:(?:(procedure)|pitfall): ?)?(.*)/i.exec(
+  const target = candidates.find(({ name }) => name === parts[0]);
+  if (!target) throw refuse("names no skill that was offered");
+  const [, isStep, words] = /^(?:(?:(procedure)|pitfall): ?)?(.*)/i.exec(
     parts[1],
   )!;
   const problem = words === unhelpful
     ? "did not help before"
     : lessonProblem(words);
   if (problem) throw refuse(`has a lesson that ${problem}`);
-  return {
-    skill,
-    lesson: { kind: kind ? "procedure" : "pitfall", text: words },
-  };
+  const kind = isStep ? "procedure" : "pitfall";
+  return { target, lesson: { kind, text: words } };
 }

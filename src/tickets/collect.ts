@@ -1,29 +1,29 @@
 import { stat } from "../host/read.ts";
-import { makeFolder } from "../host/write.ts";
-import { thoroughMatcher } from "../match/search.ts";
 import {
   checkoutsOf,
   type HistoryOptions,
   historyScope,
-  skillFinder,
-} from "../project/history.ts";
-import { findSkills, openProject } from "../project/project.ts";
-import { ticketsIn } from "../project/writing.ts";
+} from "../transcripts/history.ts";
+import { openProject } from "../project/project.ts";
+import { openTickets } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import type { Skill } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";
 import {
+  type ConversationEvent,
   conversationOf,
   eventsIn,
-  type Occurrence,
 } from "../transcripts/events.ts";
-import { READERS } from "../transcripts/files.ts";
 import type { Collected } from "./evidence.ts";
-import { FILING_SKILL } from "./init.ts";
 import { type Save, withLock } from "./lock.ts";
-import { mendedIn } from "./mistakes.ts";
-import { freePath, opened, raise, type Recorded, withTitle } from "./record.ts";
+import { mistakesIn } from "./mistakes.ts";
+import {
+  freePath,
+  newTicket,
+  raise,
+  type Recorded,
+  withTitle,
+} from "./record.ts";
 import { readFolder, successorOf, type TicketOptions } from "./store.ts";
 import {
   conversationKey,
@@ -31,7 +31,7 @@ import {
   parseTicket,
   type TicketFile,
 } from "./ticket.ts";
-import { type Worded, worded } from "./wording.ts";
+import { type TicketText, ticketTextFor } from "./wording.ts";
 
 /** Which conversations to read, and where their tickets go. */
 export interface CollectOptions extends HistoryOptions, TicketOptions {
@@ -45,64 +45,63 @@ export interface CollectOptions extends HistoryOptions, TicketOptions {
 export interface Collection {
   /** How many conversations were read. */
   conversations: number;
-  /** Each ticket that changed, once, with its last outcome but `opened` if it is new. */
+  /** Each ticket that changed, once, with its first outcome. */
   filed: Pick<Recorded, "ticket" | "outcome">[];
+  /** The edits to ticket files that were made, or would be in a dry run. */
   changes: Change[];
   /** Of the tickets, and one for each transcript that was not understood. */
   diagnostics: Diagnostic[];
 }
 
-interface Caught extends Worded {
-  event: Occurrence;
-  skill?: string;
+interface Hit extends TicketText {
+  event: ConversationEvent;
 }
 
 /**
- * Files a ticket for each command that an agent misused and then mended, from
+ * Files a ticket for each command that an agent misused, from
  * the transcripts that the harnesses keep. A conversation is one hit for a
- * mistake, however often this runs.
+ * mistake, however often this runs. A ticket has a lesson only where a later
+ * command plainly did the same job.
+ *
+ * ```ts
+ * import { collectTickets } from "skillcat";
+ * console.log(collectTickets(undefined, { dryRun: true }).filed);
+ * ```
  */
 export function collectTickets(
   dirs?: string | string[],
   options: CollectOptions = {},
 ): Collection {
   const project = openProject(dirs, options);
-  const scope = historyScope(project, options, Object.keys(READERS));
-  const folder = ticketsIn(project);
-  const find = skillFinder(
-    findSkills(project).skills.filter(({ name }) => name !== FILING_SKILL),
-  );
+  const scope = historyScope(project, options);
+  const tickets = openTickets(project);
+  const { folder, gate } = tickets;
   const roots = checkoutsOf(project);
   const diagnostics: Diagnostic[] = [];
   const conversations = new Set<string>();
-  function* counting(): Generator<Occurrence> {
+  function* countConversations(): Generator<ConversationEvent> {
     for (const event of eventsIn(scope, diagnostics)) {
       conversations.add(conversationOf(event));
       yield event;
     }
   }
 
-  const findings = new Map<string, Caught>();
-  for (const mended of mendedIn(counting())) {
-    const words = worded(mended, roots, project.settings.lang ?? "en");
-    const key = `${mended.event.conversation} ${words?.mistake}`;
-    if (!words || findings.has(key)) continue;
-    const skills = mended.opened.flatMap((opened) => find(opened) ?? []);
-    findings.set(key, {
-      ...words,
-      event: mended.event,
-      skill: likeliest(skills, words.lesson)?.name,
-    });
+  const mistakes = new Map<string, Hit>();
+  for (const found of mistakesIn(countConversations())) {
+    const words = ticketTextFor(found, roots, project.settings.lang ?? "en");
+    if (!words) continue;
+    const key = `${found.event.conversation} ${words.mistake}`;
+    const first = mistakes.get(key) ?? { ...words, event: found.event };
+    mistakes.set(key, { ...first, lesson: first.lesson ?? words.lesson });
   }
 
-  const all = [...findings.values()].sort((a, b) =>
+  const all = [...mistakes.values()].sort((a, b) =>
     a.event.time - b.event.time
   );
   const isDry = options.dryRun || all.length === 0;
-  if (!isDry) makeFolder(folder);
   const result = isDry
-    ? fileAll(all, folder, () => {})
-    : withLock(folder, (save) => fileAll(all, folder, save));
+    ? fileAll(all, folder, (path) => gate.check(path))
+    : withLock(tickets, (save) => fileAll(all, folder, save));
   return {
     ...result,
     conversations: conversations.size,
@@ -110,55 +109,42 @@ export function collectTickets(
   };
 }
 
-/** Of the skills that were open, the one that speaks of the command; or else the latest. */
-function likeliest(skills: Skill[], lesson: string): Skill | undefined {
-  const distinct = [...new Set(skills.toReversed())];
-  if (distinct.length < 2) return distinct[0];
-  const commands = lesson.match(/(?<=`)[^` ][^`]*(?=`)/g)!.join(" ");
-  return thoroughMatcher(distinct, []).rank(commands)[0]?.skill ?? distinct[0];
-}
-
-/** Works the findings into the tickets in memory, and then writes each ticket once. */
+/** Works the mistakes into the tickets in memory, and then writes each ticket once. */
 function fileAll(
-  findings: Caught[],
+  mistakes: Hit[],
   folder: string,
   save: Save,
 ): Omit<Collection, "conversations"> {
-  const { files, diagnostics } = readFolder(folder);
+  const { files, conflicted, diagnostics } = readFolder(folder);
   const before = new Map(files.map(({ ticket, text }) => [ticket.path, text]));
   const outcomes = new Map<string, Recorded["outcome"]>();
-  for (const { mistake, title, lesson, error, skill, event } of findings) {
+  for (const { mistake, formerKey, title, lesson, error, event } of mistakes) {
+    // Its diagnostic is reported, and a run after the conflict is resolved counts the hit.
+    if (conflicted.some((file) => file.mistake === mistake)) continue;
     const collected = { mistake, error, call: event.id && digest(event.id) };
     const { conversation } = event;
-    const same = files.find((file) => file.mistake === mistake);
-    const known = same
+    const same = files.find((file) => file.mistake === mistake) ??
+      files.find((file) =>
+        formerKey && before.has(file.ticket.path) && file.mistake === formerKey
+      );
+    const existing = same
       ? successorOf(same, files)
       : withTitle(files.filter((file) => !file.mistake), title);
-    if (!known) {
+    if (!existing) {
       const path = freePath(folder, title, [...outcomes.keys()]);
-      files.push(
-        opened(
-          path,
-          title,
-          { conversation, skill, pitfall: lesson },
-          collected,
-        ),
-      );
+      const evidence = { conversation, pitfall: lesson };
+      files.push(newTicket(path, title, evidence, collected));
       outcomes.set(path, "opened");
-    } else if (counts(known, event, collected)) {
-      const { path, skill: own, lesson: had, status } = known.ticket;
-      // What a person has written in the ticket stays, unless it has been tried.
+    } else if (isNewHit(existing, event, collected)) {
+      const { path, lesson: had, status } = existing.ticket;
+      // The ticket keeps its lesson, unless that has failed.
       const evidence = {
         conversation,
-        skill: own ? undefined : skill,
         pitfall: had && status !== "done" ? undefined : lesson,
       };
-      const { outcome } = raise(
-        known,
-        evidence,
-        (_, text) => files[files.indexOf(known)] = parseTicket(path, text),
-        collected,
-      );
+      const keep: Save = (_, text) =>
+        files[files.indexOf(existing)] = parseTicket(path, text);
+      const { outcome } = raise(existing, evidence, keep, collected);
       if (!outcomes.has(path)) outcomes.set(path, outcome);
     }
   }
@@ -180,9 +166,9 @@ function fileAll(
 }
 
 /** A conversation that began before the lesson was added cannot show that it failed. */
-function counts(
+function isNewHit(
   file: TicketFile,
-  { conversation, began }: Occurrence,
+  { conversation, began }: ConversationEvent,
   { call }: Collected,
 ): boolean {
   const { conversations, calls, learned, ticket: { status, path } } = file;

@@ -1,4 +1,4 @@
-// What one occurrence adds to a ticket.
+// What one hit adds to a ticket.
 import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { byteLength } from "../text/size.ts";
@@ -15,7 +15,7 @@ import {
 } from "./ticket.ts";
 import { isSameTitle } from "./titles.ts";
 
-/** What is known of one occurrence. */
+/** What is known of one hit. */
 export interface HitOptions extends TicketOptions {
   /** The skill that should have prevented it. */
   skill?: string;
@@ -27,16 +27,16 @@ export interface HitOptions extends TicketOptions {
   conversation?: string;
   /** For `hitTicket`: the words in which it was met this time. */
   title?: string;
-  /** False records the skill or the lesson with no new occurrence. */
+  /** False records the skill or the lesson with no new hit. */
   count?: boolean;
 }
 
-/** What `ticket collect` adds to an occurrence. */
+/** What `ticket collect` adds to a hit. */
 export interface Collected {
   mistake: string;
   /** Tells a fork's copy of the call from a new one. */
   call?: string;
-  /** One line of the tool's output. */
+  /** What the error was recognised by, and the wrong word. */
   error: string;
 }
 
@@ -77,25 +77,28 @@ export function withEvidence(
     ...skill && { skill },
     ...lesson &&
       { pitfall: undefined, procedure: undefined, [lesson.kind]: lesson.text },
-    ...wording && { wordings: wordingsOf([...ticket.wordings ?? [], wording]) },
-    conversations: listed([
+    ...wording &&
+      { wordings: latestWordings([...ticket.wordings ?? [], wording]) },
+    conversations: latestEntries([
       ...file.conversations,
       conversation && conversationKey(conversation),
     ]),
-    calls: listed([...file.calls, collected?.call]),
+    calls: latestEntries([...file.calls, collected?.call]),
   });
   return withHistory(keys, `${facts.filter(Boolean).join("; ")}.`);
 }
 
 /** The latest entries of a list, each once; undefined for none. */
-export function listed(all: (string | undefined)[]): string[] | undefined {
+export function latestEntries(
+  all: (string | undefined)[],
+): string[] | undefined {
   const items = [...new Set(all)].filter((item) => item) as string[];
   return items.length > 0 ? items.slice(-MAX_LISTED) : undefined;
 }
 
 /** As many of the latest as fit in 3,000 bytes. The history has them all. */
-export function wordingsOf(all: string[]): string[] {
-  return byteLength(all.join()) > 3000 ? wordingsOf(all.slice(1)) : all;
+export function latestWordings(all: string[]): string[] {
+  return byteLength(all.join()) > 3000 ? latestWordings(all.slice(1)) : all;
 }
 
 export function lessonIn(options: HitOptions): Lesson | undefined {

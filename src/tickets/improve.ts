@@ -1,29 +1,28 @@
-import { dirname } from "../host/paths.ts";
-import { realPath, stat } from "../host/read.ts";
+import { absolute, basename, isInside, relative } from "../host/paths.ts";
 import { messageOf } from "../host/runtime.ts";
-import { makeFolder, removeDrafts } from "../host/write.ts";
-import type { Matcher } from "../match/matcher.ts";
 import { thoroughMatcher } from "../match/search.ts";
-import { clearWinner, judgeTicket } from "../match/verdict.ts";
+import { ownerFinder } from "../project/owner.ts";
 import {
   findSkills,
   openProject,
+  type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import { checkWritable, ticketsIn } from "../project/writing.ts";
+import { namedFileGate, openTickets, skillsGate } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { Gate } from "../skills/gate.ts";
 import { readIfThere } from "../skills/read.ts";
-import type { Skill } from "../skills/skill.ts";
+import { textLink } from "../skills/text_links.ts";
 import { localDate } from "../text/date.ts";
-import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { ask } from "./ask.ts";
+import { onceEach } from "../text/once_each.ts";
+import { type Choice, choose, type Target } from "./choice.ts";
 import { duplicateGroups } from "./duplicates.ts";
 import { withHistory, withKeys } from "./edit.ts";
 import { withEvidence } from "./evidence.ts";
 import { FILING_SKILL } from "./init.ts";
-import { lessonProblem, teach } from "./lesson.ts";
+import { teach, teachFile } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
 import { readFolder, readTicket, type TicketOptions } from "./store.ts";
 import {
@@ -37,6 +36,8 @@ import {
 export interface ImproveOptions extends ScanOptions, TicketOptions {
   /** Return the changes, but do not make them. */
   dryRun?: boolean;
+  /** A file, such as `AGENTS.md`, for the lessons that fit no skill or an installed one. */
+  into?: string;
   /** A shell command that words a missing lesson. It also runs in a dry run. */
   with?: string;
   /** The seconds that the command may take for each ticket. Default: 120. */
@@ -45,16 +46,19 @@ export interface ImproveOptions extends ScanOptions, TicketOptions {
 
 /** What became of one ripe ticket. */
 export interface Improvement {
+  /** The ticket whose lesson it is. */
   ticket: Ticket;
-  /** `waiting` lacks a skill or a lesson. Only `done` has changed the skill. */
+  /** `waiting` lacks a skill or a lesson. Only `done` has changed a file. */
   outcome: "done" | "waiting" | "failed";
   /** What was done, is needed, or went wrong. */
   message: string;
+  /** The edits that were made, or would be in a dry run. */
   changes: Change[];
 }
 
 /** The result of {@linkcode improve}. */
 export interface ImproveReport {
+  /** One for each ripe ticket. */
   improvements: Improvement[];
   /** Groups of likely duplicates that would ripen if they were merged; absent with none. */
   duplicates?: Ticket[][];
@@ -65,6 +69,11 @@ export interface ImproveReport {
 /**
  * Adds the lesson of each open ticket with 2 or more hits to its skill, and
  * marks the ticket done. `dirs` is as for {@linkcode scan}.
+ *
+ * ```ts
+ * import { improve } from "skillcat";
+ * console.log(improve(".agents/skills", { dryRun: true }).improvements);
+ * ```
  */
 export function improve(
   dirs?: string | string[],
@@ -74,13 +83,37 @@ export function improve(
     throw new RangeError("The timeout must be over 0 seconds");
   }
   const project = openProject(dirs, options);
-  const folder = ticketsIn(project);
+  const tickets = openTickets(project);
+  const gate = skillsGate(project, tickets);
   const { skills, diagnostics } = findSkills(project);
-  const { files, diagnostics: broken } = readFolder(folder);
+  const { files, diagnostics: broken } = readFolder(tickets.folder);
   const open = skills.filter(({ hidden, name }) =>
     !hidden && name !== FILING_SKILL
   );
   const matcher = thoroughMatcher(open, diagnostics);
+  const ownerOf = ownerFinder(project);
+  const isInstalled = onceEach((target: Target) =>
+    ownerOf(target) === "installed"
+  );
+  const into = options.into === undefined
+    ? undefined
+    : openFile(project, options.into, isInstalled);
+  const targets = { skills, matcher, isInstalled, into };
+  const planFor = ({ target, lesson }: Choice): Plan =>
+    target === into
+      ? {
+        lesson,
+        place: into.name,
+        gate: into.gate,
+        edits: (read) => teachFile(into.path, lesson, read),
+      }
+      : {
+        lesson,
+        skill: target.name,
+        place: `the skill ${quote(target.name)}`,
+        gate,
+        edits: (read) => teach(target.path, lesson, read),
+      };
 
   // In a dry run, each ticket sees what the earlier ones would have written.
   const unwritten = new Map<string, string>();
@@ -89,23 +122,20 @@ export function improve(
     (file): Improvement | [] => {
       const { ticket } = file;
       try {
-        const choice = decide(file, skills, matcher, options);
+        const choice = choose(file, targets, options.with, options.timeout);
         if (typeof choice === "string") {
           return { ticket, outcome: "waiting", message: choice, changes: [] };
         }
-        for (const { path } of teach(choice.skill.path, choice.lesson, read)) {
-          checkWritable(project, path);
-        }
+        const plan = planFor(choice);
+        for (const { path } of plan.edits(read)) plan.gate.check(path);
+        tickets.gate.check(tickets.folder);
+        tickets.gate.check(ticket.path);
         return options.dryRun
-          ? learn(file, choice, read, (path, text) => unwritten.set(path, text))
-          : withLock(folder, (save) => learnIfDue(file, choice, save));
+          ? learn(file, plan, read, (path, text) => unwritten.set(path, text))
+          : withLock(tickets, (save) => learnIfDue(file, plan, save));
       } catch (error) {
-        return {
-          ticket,
-          outcome: "failed",
-          message: messageOf(error),
-          changes: [],
-        };
+        const message = messageOf(error);
+        return { ticket, outcome: "failed", message, changes: [] };
       }
     },
   );
@@ -119,57 +149,46 @@ export function improve(
   };
 }
 
-interface Choice {
-  skill: Skill;
-  lesson: Lesson;
+/** The file that the user named, once it is known that a lesson may go there. */
+function openFile(
+  project: Project,
+  written: string,
+  isInstalled: (file: Target) => boolean,
+): Target & { gate: Gate } {
+  if (written.trim() === "") throw new RangeError("--into needs a file's name");
+  const path = absolute(written, project.cwd);
+  const file = {
+    // The name goes into tickets, which others read on other machines.
+    name: isInside(path, project.top)
+      ? relative(project.root, path)
+      : basename(path),
+    description: "General instructions, for a lesson that fits no skill",
+    path,
+    gate: namedFileGate(project, path),
+  };
+  file.gate.check(path);
+  const problem = isInstalled(file)
+    ? "It is installed from elsewhere, so an update would erase the lessons"
+    : textLink(path)?.message;
+  if (problem) throw new Error(`Cannot change ${path}: ${problem}`);
+  return file;
 }
 
-/** The skill and the lesson for a ticket, or else what the ticket needs. */
-function decide(
-  file: TicketFile,
-  skills: Skill[],
-  matcher: Matcher,
-  { with: command, timeout = 120 }: ImproveOptions,
-): Choice | string {
-  const { title, skill: name, lesson } = file.ticket;
-  const named = skills.find((skill) => skill.name === name);
-  if (name && !named) {
-    const names = skills.map((skill) => skill.name);
-    return `It needs a skill that exists (--skill NAME): there is no ${
-      quote(name)
-    }${didYouMean(name, names)}`;
-  }
-  const query = `${title} ${lesson?.text ?? ""}`;
-  const matches = named ? [] : judgeTicket(matcher, query);
-  const closest = matches.map(({ skill }) => skill);
-
-  if (!lesson || lesson.text === file.unhelpful) {
-    const candidates = named
-      ? [named]
-      : [...new Set([...closest, ...matcher.skills])].slice(0, 20);
-    if (command && candidates.length > 0) {
-      return ask(command, timeout, file, candidates);
-    }
-    return `It needs a ${
-      lesson ? "new lesson, as the last one did not help" : "lesson"
-    } (--pitfall TEXT or --procedure TEXT)`;
-  }
-  const problem = lessonProblem(lesson.text);
-  if (problem) {
-    return `It needs another lesson (--${lesson.kind} TEXT): this one ${problem}`;
-  }
-  const skill = named ?? clearWinner(matches);
-  if (skill) return { skill, lesson };
-  const guesses = closest.slice(0, 3).map((skill) => skill.name).join(", ");
-  return `It needs a skill (--skill NAME): none matches clearly${
-    guesses && `; the closest: ${guesses}`
-  }`;
+/** A choice, with the way to write it. */
+interface Plan {
+  lesson: Lesson;
+  /** Absent when the lesson goes to the file. */
+  skill?: string;
+  /** Where the lesson goes, as a message says it. */
+  place: string;
+  gate: Gate;
+  edits(read: typeof readIfThere): Change[];
 }
 
 /** Under the lock: another run may have done the job, or changed the ticket. */
 function learnIfDue(
   { ticket: seen }: TicketFile,
-  choice: Choice,
+  plan: Plan,
   save: Save,
 ): Improvement | [] {
   const file = readTicket(seen.path);
@@ -178,11 +197,9 @@ function learnIfDue(
   if (skill !== seen.skill || lesson?.text !== seen.lesson?.text) {
     throw new Error("The ticket changed meanwhile; run improve again");
   }
-  return learn(file, choice, readIfThere, (path, text) => {
-    makeFolder(dirname(path));
-    removeDrafts(dirname(stat(path) ? realPath(path) : path));
-    save(path, text);
-  });
+  const saveEither: Save = (path, text) =>
+    save(path, text, path === seen.path ? undefined : plan.gate);
+  return learn(file, plan, readIfThere, saveEither);
 }
 
 /**
@@ -192,29 +209,30 @@ function learnIfDue(
  */
 function learn(
   file: TicketFile,
-  { skill, lesson }: Choice,
+  { skill, lesson, place, edits }: Plan,
   read: (path: string) => string | undefined,
   save: Save,
 ): Improvement {
   const { ticket: { path, ...ticket }, text: before } = file;
-  const changes = teach(skill.path, lesson, read);
+  const changes = edits(read);
   const isNewLesson = lesson.text !== ticket.lesson?.text;
-  const chosen = ticket.skill && !isNewLesson ? before : withEvidence(
-    file,
+  const text = file.isSkillGuessed
+    ? withKeys(before, { skill: undefined })
+    : before;
+  const isNewSkill = skill && (skill !== ticket.skill || file.isSkillGuessed);
+  const chosen = !isNewSkill && !isNewLesson ? text : withEvidence(
+    { ...file, text },
     "chosen by improve",
-    { skill: skill.name, ...isNewLesson && { [lesson.kind]: lesson.text } },
+    { skill, ...isNewLesson && { [lesson.kind]: lesson.text } },
   );
-  const message = `${
-    changes.length > 0 ? "added to" : "already in"
-  } the skill ${quote(skill.name)}: ${lesson.text}`;
+  const verb = changes.length > 0 ? "added to" : "already in";
+  const message = `${verb} ${place}: ${lesson.text}`;
   // A collected ticket needs the moment, to tell which conversations came later.
   const learned = file.calls.length > 0 || file.mistake
     ? new Date().toISOString()
     : localDate();
-  const after = withHistory(
-    withKeys(chosen, { status: "done", learned }),
-    `done, ${message}`,
-  );
+  const marked = withKeys(chosen, { status: "done", learned });
+  const after = withHistory(marked, `done, ${message}`);
   const done = parseTicket(path, after).ticket;
 
   if (chosen !== before) save(path, chosen);

@@ -2,13 +2,12 @@ import russian from "./filing_tickets.ru.md" with { type: "text" };
 import english from "../../.agents/skills/filing-tickets/SKILL.md" with {
   type: "text",
 };
-import { dirname, resolve } from "../host/paths.ts";
+import { resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
-import { makeFolder, writeAtomic } from "../host/write.ts";
 import { openProject } from "../project/project.ts";
-import { checkWritable, directoryForNew } from "../project/writing.ts";
+import { directoryForNew, skillsGate } from "../project/writing.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { type TicketOptions, ticketsFolder } from "./store.ts";
+import { findTicketsFolder, type TicketOptions } from "./store.ts";
 
 /** The name of the skill that teaches an agent to file tickets. */
 export const FILING_SKILL = "filing-tickets";
@@ -23,21 +22,30 @@ export interface TicketsSetup {
   created: boolean;
 }
 
-/** Makes the tickets folder, and puts the skill on filing tickets into `dir`. */
+/**
+ * Makes the tickets folder, and puts the skill on filing tickets into `dir`.
+ *
+ * ```ts
+ * import { initTickets } from "skillcat";
+ * console.log(initTickets(".agents/skills").tickets);
+ * ```
+ */
 export function initTickets(
   dir?: string,
   options: TicketOptions & { lang?: "en" | "ru" } = {},
 ): TicketsSetup {
   const project = openProject(dir, options);
-  const path = resolve(directoryForNew(project), FILING_SKILL, SKILL_FILE);
-  checkWritable(project, path);
+  const skills = directoryForNew(project);
+  const path = resolve(skills, FILING_SKILL, SKILL_FILE);
+  const gate = skillsGate(project);
+  gate.check(path);
   const created = !stat(path);
-  makeFolder(dirname(path));
+  gate.makeFolder(skills);
   // Asked only now, since tickets go beside the first directory that exists.
-  const tickets = ticketsFolder(options, dir);
-  makeFolder(tickets);
+  const tickets = findTicketsFolder(options, dir);
+  tickets.gate.makeFolder(tickets.folder);
   if (created) {
-    writeAtomic(path, project.settings.lang === "ru" ? russian : english);
+    gate.write(path, project.settings.lang === "ru" ? russian : english);
   }
-  return { tickets, path, created };
+  return { tickets: tickets.folder, path, created };
 }

@@ -5,66 +5,68 @@
 // so two contenders cannot remove each other's by mistake.
 import { child } from "../host/paths.ts";
 import { sleep } from "../host/process.ts";
-import { isGone, processId } from "../host/programs.ts";
+import { isGone, processId } from "../host/process_ids.ts";
 import { listFolder, stat } from "../host/read.ts";
-import {
-  createFile,
-  randomId,
-  remove,
-  removeDrafts,
-  writeAtomic,
-} from "../host/write.ts";
+import { randomId } from "../host/write.ts";
+import type { TicketsFolder } from "../project/writing.ts";
+import type { Gate } from "../skills/gate.ts";
 
 const PREFIX = ".lock-";
-/** A process in another sandbox also looks gone, so it gets this long. */
+/** A live process in another sandbox looks dead, so a lock this young is never removed. */
 const GRACE = 1000;
 /** A holder needs milliseconds; after this long it counts as dead. */
 const EXPIRY = 10_000;
 const PATIENCE = 120_000;
 
 /** Writes a file atomically, provided that the lock is still held. */
-export type Save = (path: string, text: string) => void;
+export type Save = (path: string, text: string, through?: Gate) => void;
 
-export function withLock<T>(folder: string, action: (save: Save) => T): T {
+/** Makes the folder, if it is not there. */
+export function withLock<T>(
+  { folder, gate }: TicketsFolder,
+  action: (save: Save) => T,
+): T {
   const own = child(folder, `${PREFIX}${processId()}-${randomId()}`);
+  gate.makeFolder(folder);
   try {
-    acquire(folder, own);
-    removeDrafts(folder);
-    return action((path, text) => {
+    acquire(gate, folder, own);
+    gate.removeAllDrafts(folder);
+    return action((path, text, through = gate) => {
       if (!stat(own)) {
         throw new Error(
           `Lost the lock on ${folder} after a long pause; try again`,
         );
       }
-      writeAtomic(path, text);
+      through.write(path, text);
     });
   } finally {
-    remove(own);
+    gate.remove(own);
   }
 }
 
-function acquire(folder: string, own: string): void {
+function acquire(gate: Gate, folder: string, own: string): void {
   const start = Date.now();
   for (let tries = 1; Date.now() - start < PATIENCE; tries++) {
-    if (!hasRival(folder, own)) {
-      createFile(own, "");
-      if (!hasRival(folder, own)) return;
-      remove(own);
+    if (!hasRival(gate, folder, own)) {
+      gate.create(own);
+      if (!hasRival(gate, folder, own)) return;
+      gate.remove(own);
     }
     sleep(Math.random() * Math.min(10 * tries, 150));
   }
   throw new Error(`Cannot lock ${folder}: it has been busy for two minutes`);
 }
 
-function hasRival(folder: string, own: string): boolean {
-  return listFolder(folder).some(({ name }) => {
+function hasRival(gate: Gate, folder: string, own: string): boolean {
+  return listFolder(folder).some(({ name, kind }) => {
     const path = child(folder, name);
-    const info = name.startsWith(PREFIX) && path !== own && stat(path);
+    const info = kind === "file" && name.startsWith(PREFIX) && path !== own &&
+      stat(path);
     if (!info) return false;
     const age = Math.abs(Date.now() - info.modified);
     const isDead = age > EXPIRY ||
       (age > GRACE && isGone(Number(name.split("-")[1])));
-    if (isDead) remove(path);
+    if (isDead) gate.remove(path);
     return !isDead;
   });
 }

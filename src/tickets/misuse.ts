@@ -1,9 +1,15 @@
-// Tells a command that was misused from one that failed in the course of work,
-// and the command that mended it from one that only came next.
+// Tells a command that was misused from one that failed in the course of work.
 import { basename } from "../host/paths.ts";
-import { nearest } from "../text/did_you_mean.ts";
 import { LINE_END } from "../text/lines.ts";
-import { asksForHelp, type Invocation, onlyLooks } from "./invocation.ts";
+import {
+  asksForHelp,
+  flagsOf,
+  type Invocation,
+  onlyLooks,
+  wordsOf,
+} from "./invocation.ts";
+import { isCommon } from "./names.ts";
+import { FROM_SHELL } from "./refusals.ts";
 
 export type MisuseKind = "flag" | "subcommand" | "program" | "folder" | "usage";
 
@@ -14,53 +20,139 @@ export interface Misuse {
   head: string[];
   /** The wrong word of the command; none for `folder` and `usage`. */
   culprit?: string;
-  /** The line of output that says so. */
-  error: string;
+  /** The fixed words by which the error was recognised, such as `unknown option`. */
+  sign: string;
+  /** The key under which an earlier release filed it, where that differs. */
+  formerKey?: string;
 }
 
-/** What programs say of each kind of misuse. The first that fits decides. */
+/**
+ * What programs say of each kind of misuse. The first that fits decides. A match
+ * goes into the ticket, so any part that is not fixed text must be captured.
+ */
 const SIGNS: Record<MisuseKind, RegExp> = {
   flag:
     /\b(?:unknown|unrecogni[sz]ed|unexpected|invalid|illegal|bad|no such|unsupported) (?:shorthand )?(?:option|flag|switch|argument)|flag provided but not defined|isn't expected/i,
   subcommand:
-    /is not an? [\w-]+ command|\b(?:unknown|unrecogni[sz]ed|no such|invalid|missing) (?:sub)?(?:command|script|task|choice)|(?:script|task|command)(?: "[^"]*")? not found(?: "|: |\.|$)|No rule to make target|does not contain recipe/i,
-  program: /: (?:command )?not found|is not recognized as/,
+    /is not an? ([\w-]+) command|\b(?:unknown|unrecogni[sz]ed|no such|invalid|missing) (?:sub)?(?:command|script|task|choice)|(?:script|task|command)(?: ("[^"]*"))? not found(?= "|: |\.|$)|no task (\S+) found|No rule to make target|does not contain recipe/i,
+  program: /(?<=: )(?:command )?not found|is not recognized as/,
   folder:
-    /not a git repository|ENOENT.*package\.json|could not (?:find|read) .?(?:package\.json|Cargo\.toml|pyproject\.toml)|go\.mod file not found|no makefile found|no configuration file|No such file or directory|can't open file|Cannot find module|Module not found/i,
-  usage: /^\s*usage:/i,
+    /not a git repository|ENOENT(.*)package\.json|could not (?:find|read) (.?)(?:package\.json|Cargo\.toml|pyproject\.toml)|go\.mod file not found|(?:cannot find|does not contain) main module|no makefile found|no configuration file|No such file or directory|can't open file|Cannot find module|Module not found/i,
+  usage: /^\s*usage(?=:)/i,
 };
 
-/** A refusal comes at once. Further down, such words are a test's or a file's. */
+/** The programs that look for each kind of project file. */
+const SEEKERS: [sign: RegExp, program: RegExp][] = [
+  [/git repo/, /^gh$|^git$/],
+  [/package\.json/, /^(?:p?npm|npx|yarn|bun)$/],
+  [/go\.mod|main module/, /^go$|^golangci-lint$/],
+  [/cargo/, /^cargo$/],
+  [/makefile/, /^make$/],
+];
+
+/** A program refuses in its first lines. Later, such words come from a test or a file. */
 const HEAD_LINES = 8;
 
-export function misuseIn(
-  calls: Invocation[],
-  output: string,
-): Misuse | undefined {
-  const all = output.slice(0, 20_000).split(LINE_END).map((line) =>
-    line.slice(0, 300)
-  )
+/** Where a test's log or a diff starts. What follows is shown, not said. */
+const SHOWN = /^(?:=== RUN|--- (?:FAIL|PASS)|(?:FAIL|PASS)\b|diff --git|TAP v)/;
+
+/** The lines of an output in which a program or the shell may have refused. */
+export function linesOf(output: string): string[] {
+  const all = output.slice(0, 20_000).split(LINE_END)
+    .map((line) => line.slice(0, 300))
     .filter((line) => line.trim() && !/^Exit code \d+$/.test(line));
+  const end = all.findIndex((line) => SHOWN.test(line));
+  return end < 0 ? all : all.slice(0, end);
+}
+
+/** Those of the lines that have the words of some misuse. */
+function errorsAmong(all: string[]): string[] {
   // After a usage message of any length, the last line has the cause.
-  const lines = [
-    ...all.slice(0, HEAD_LINES),
-    ...SIGNS.usage.test(all[0] ?? "") ? all.slice(-1) : [],
-  ];
-  const main = calls.findLast((call) => !onlyLooks(call)) ?? calls[0];
-  for (const [kind, sign] of Object.entries(SIGNS) as [MisuseKind, RegExp][]) {
-    for (const error of lines.filter((line) => sign.test(line))) {
-      if (kind === "folder") {
-        // Looking in the wrong place is how an agent finds its way.
-        return main && !onlyLooks(main)
-          ? { kind, call: main, head: main.head, error }
-          : undefined;
-      }
-      const blamed = calls.map((call) => blame(kind, call, error)).find(
-        Boolean,
-      );
-      if (blamed) return { kind, error, ...blamed };
+  return all.filter((line, at) =>
+    (at < HEAD_LINES || FROM_SHELL.test(line) ||
+      (at === all.length - 1 && SIGNS.usage.test(all[0]))) &&
+    Object.values(SIGNS).some((sign) => sign.test(line))
+  );
+}
+
+export function misuseIn(
+  getCalls: () => Invocation[],
+  all: string[],
+  failed: boolean,
+): Misuse | undefined {
+  const lines = errorsAmong(all);
+  // Most commands have no error, and parsing them all would take most of the time.
+  const calls = lines.length > 0 ? getCalls() : [];
+  for (const kind of Object.keys(SIGNS) as MisuseKind[]) {
+    for (const error of lines.filter((line) => SIGNS[kind].test(line))) {
+      const sign = fixedWords(SIGNS[kind].exec(error)!);
+      // Exit 0 tells nothing of a call that another follows, as in `| tail`.
+      const suspects = failed
+        ? calls
+        : calls.filter((call) =>
+          calls.length > 1 && isSaidBy(call, kind, error, all[0])
+        );
+      const blamed = kind === "folder"
+        ? blameFolder(suspects, sign, error, failed)
+        : suspects.map((call) => blame(kind, call, error)).find(Boolean);
+      if (!blamed) continue;
+      const { call, culprit } = blamed;
+      const former = [kind, call.head[0], culprit ?? []].flat().join(" ");
+      return {
+        kind,
+        sign,
+        ...call.wasBare && { formerKey: former },
+        ...blamed,
+      };
     }
   }
+}
+
+/** With no exit code to go by, whether the line is the call's own error, not text that it shows. */
+function isSaidBy(
+  call: Invocation,
+  kind: MisuseKind,
+  error: string,
+  first: string,
+): boolean {
+  // Programs print their usage for many reasons, and so it needs the exit code.
+  if (kind === "usage" || asksForHelp(call)) return false;
+  if (kind === "program") return FROM_SHELL.test(error);
+  if (error.startsWith(`${basename(call.head[0])}: `)) return true;
+  if (onlyLooks(call)) {
+    return call.head[0] === "git" && error === first &&
+      /^(?:error|fatal): /.test(error);
+  }
+  return /^[a-z]/i.test(error) && !/^\S+:\d+[:-]/.test(error);
+}
+
+type Blame = Pick<Misuse, "call" | "head" | "culprit" | "formerKey">;
+
+/** The first call that needs the missing file. An `ls` or a `cat` is only exploring. */
+function blameFolder(
+  calls: Invocation[],
+  sign: string,
+  error: string,
+  failed: boolean,
+): Blame | undefined {
+  const acting = calls.filter((call) => !onlyLooks(call));
+  const seeker = SEEKERS.find(([pattern]) => pattern.test(sign))?.[1];
+  // Any program may speak of a missing file, so that needs the exit code.
+  if (!seeker && !failed) return undefined;
+  const isNamed = (word: string) => word.length > 3 && error.includes(word);
+  const call =
+    acting.find((call) =>
+      seeker ? seeker.test(call.head[0]) : wordsOf(call).some(isNamed)
+    ) ?? (failed && acting.length === 1 ? acting[0] : undefined);
+  const formerKey = ["folder", ...acting.at(-1)?.head ?? []].join(" ");
+  return call &&
+    { call, head: call.head, ...failed && !call.wasBare && { formerKey } };
+}
+
+function fixedWords([whole, ...captured]: RegExpExecArray): string {
+  return captured.filter(Boolean)
+    .reduce((text, part) => text.replace(part, " … "), whole)
+    .toLowerCase().replace(/\s+/g, " ").trim();
 }
 
 /** The error must name a word of the call, or else it is about some inner command. */
@@ -68,13 +160,13 @@ function blame(
   kind: MisuseKind,
   call: Invocation,
   error: string,
-): Pick<Misuse, "call" | "head" | "culprit"> | undefined {
+): Blame | undefined {
   const said = new Set(
     error.split(/[\s'"`‘’,=()[\]]+/).flatMap((
       word,
     ) => [word, word.replace(/[:.]$/, "")]),
   );
-  const { head, args } = call;
+  const { head } = call;
   const isSaid = (word: string) => said.has(word) || said.has(basename(word));
   if (kind === "program") {
     return said.has(head[0]) ? { call, head: [], culprit: head[0] } : undefined;
@@ -83,10 +175,19 @@ function blame(
   if (kind === "flag") {
     const culprit = flagsOf(call).find((flag) =>
       said.has(flag) || said.has(flag.replace(/^-+/, ""))
-    );
-    return culprit ? { call, head, culprit } : undefined;
+    ) ?? flagInGroup(call, error);
+    if (!culprit) {
+      return undefined;
+    }
+    // `tool version` may lack a flag that `tool run` has.
+    const [first] = call.args;
+    if (head.length > 1 || !/^[a-z]+$/.test(first) || !isCommon(first)) {
+      return { call, head, culprit };
+    }
+    const formerKey = `flag ${head[0]} ${culprit}`;
+    return { call, head: [...head, first], culprit, formerKey };
   }
-  const words = [...head, ...args];
+  const words = wordsOf(call);
   const at = words.slice(0, head.length + 1).findLastIndex((word, at) =>
     at > 0 && /^\w/.test(word) && said.has(word)
   );
@@ -95,84 +196,12 @@ function blame(
     : undefined;
 }
 
-function flagsOf({ args }: Invocation): string[] {
-  return args.filter((arg) => /^--?[a-z]/i.test(arg)).map((arg) =>
-    arg.split("=")[0]
-  );
-}
-
-/** Scripts that do different jobs, so that one never stands in for another. */
-const JOBS = /^(?:build|test|lint|dev|start|format|install|deploy)$/;
-
-/**
- * What a later call did in place of the misuse: its new flags, its new words or
- * its folder. Undefined when it is about something else.
- */
-export function mendOf(
-  { kind, call, head, culprit }: Misuse,
-  fix: Invocation,
-): string[] | undefined {
-  const [before, after] = [call, fix].map((
-    { head, args },
-  ) => [...head, ...args]);
-  const startsAlike = head.every((word, at) => word === after[at]);
-  if (
-    asksForHelp(fix) ||
-    (fix.cwd === call.cwd && String(before) === String(after))
-  ) return undefined;
-  if (kind === "folder") {
-    return fix.cwd !== call.cwd && String(fix.head) === String(call.head)
-      ? [fix.cwd]
-      : undefined;
-  }
-  if (kind === "usage") {
-    const shape = fix.args.map((arg) =>
-      /^--?[a-z]/i.test(arg) ? arg.replace(/=.*/s, "=…") : "…"
+/** The `-P` of `grep -oP`. */
+function flagInGroup(call: Invocation, error: string): string | undefined {
+  const letter = /option -- '?([a-z])'?$/i.exec(error)?.[1];
+  const isThere = letter && error.startsWith(basename(call.head[0])) &&
+    flagsOf(call).some((flag) =>
+      /^-\w{2,3}$/.test(flag) && flag.includes(letter)
     );
-    return startsAlike && !onlyLooks(call)
-      ? shape.filter((word, at) => word !== shape[at - 1])
-      : undefined;
-  }
-  if (kind === "flag") {
-    const added = flagsOf(fix).filter((flag) => !flagsOf(call).includes(flag));
-    const operands = call.args.filter((arg) => !arg.startsWith("-"));
-    const isSameJob = added.length > 0 || operands.length === 0 ||
-      operands.some((arg) => after.includes(arg));
-    return startsAlike && isSameJob && !flagsOf(fix).includes(culprit!)
-      ? added
-      : undefined;
-  }
-
-  // The same job under another runner: `pytest` as `uv run pytest`.
-  const again = after.indexOf(culprit!);
-  if (again >= 0) {
-    const isOtherWay = String(after.slice(0, again)) !== String(head) &&
-      !onlyLooks(fix) && !after.some((word) =>
-        /^(?:install|add|i)$/.test(word)
-      );
-    return isOtherWay ? after.slice(0, again + 1) : undefined;
-  }
-  const words = kind === "program"
-    ? after.slice(0, 1)
-    : startsAlike
-    ? after.slice(0, head.length + 1)
-    : fix.head;
-  const word = words.at(-1)!;
-  if (
-    kind === "subcommand" &&
-    (after[0] !== before[0] || word === head.at(-1) || word.startsWith("-"))
-  ) return undefined;
-  const rest = before.slice(head.length + 1);
-  const isAlike = nearest(culprit!, [basename(word)]) !== undefined ||
-    (word.length > 2 && culprit!.includes(word));
-  const hasSameArgs = rest.length > 0 &&
-    rest.every((arg) => after.includes(arg));
-  const isOtherName = kind === "subcommand" && startsAlike && !onlyLooks(fix) &&
-    !(JOBS.test(word) && JOBS.test(culprit!)) &&
-    /^(?:run|task|make|just)$/.test(head.at(-1)!);
-  return (isAlike &&
-      (kind === "subcommand" || !onlyLooks(fix) || hasSameArgs)) ||
-      hasSameArgs || isOtherName
-    ? words
-    : undefined;
+  return isThere ? `-${letter}` : undefined;
 }

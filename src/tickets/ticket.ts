@@ -1,6 +1,7 @@
 // Reads one ticket's file.
 import { basename } from "../host/paths.ts";
 import { bodyOf } from "../skills/contents.ts";
+import { conflictAt } from "../skills/front_matter/conflict.ts";
 import {
   type FrontMatter,
   frontMatterOf,
@@ -8,16 +9,21 @@ import {
 import {
   findEntry,
   readField,
-  written,
+  sourceOf,
 } from "../skills/front_matter/fields.ts";
 import { digest } from "../text/digest.ts";
 import { quote } from "../text/escape.ts";
+import { LINE_END } from "../text/lines.ts";
+import { classify } from "../text/markdown.ts";
 import { oneLine } from "../text/one_line.ts";
 import { byteLength } from "../text/size.ts";
+import { hitsAcrossBranches, isNamedByCollect } from "./history.ts";
 
 /** One line for a skill. */
 export interface Lesson {
+  /** Something to avoid, or a step to take. */
   kind: "pitfall" | "procedure";
+  /** The line itself. */
   text: string;
 }
 
@@ -29,11 +35,13 @@ export interface Ticket {
   title: string;
   /** `open`, `done`, `closed`, `merged`, or another tool's status. */
   status: string;
+  /** How often the problem occurred. */
   hits: number;
   /** Absolute. */
   path: string;
   /** The skill that the lesson is for. */
   skill?: string;
+  /** What `improve` adds to the skill. */
   lesson?: Lesson;
   /** It came back after it was done: a lesson did not help. */
   reopened: boolean;
@@ -49,6 +57,8 @@ export interface Ticket {
 export interface TicketFile {
   ticket: Ticket;
   text: string;
+  /** Nobody chose its skill, which was only open when the mistake was made. */
+  isSkillGuessed: boolean;
   /** The lesson that it had when it was reopened. */
   unhelpful?: string;
   /** The conversations that have counted, by {@linkcode conversationKey}. */
@@ -73,8 +83,10 @@ export const KINDS = ["pitfall", "procedure"] as const;
 
 /** Throws the reason when the ticket is broken. */
 export function parseTicket(path: string, text: string): TicketFile {
+  if (conflictLine(text)) throw new Error(conflictAt(1).message);
   const front = frontMatterOf(text);
-  const { status, hits } = readState(front);
+  const { status, hits: stated } = readState(front);
+  const hits = hitsAcrossBranches(text, stated);
   const id = basename(path).slice(0, -".md".length);
   const skill = textOf(front, "skill");
   const lesson = KINDS.flatMap((kind) => {
@@ -102,6 +114,7 @@ export function parseTicket(path: string, text: string): TicketFile {
       ...into && { into },
     },
     text,
+    isSkillGuessed: skill !== undefined && isNamedByCollect(text, skill),
     unhelpful: textOf(front, "unhelpful"),
     conversations: listOf(front, "conversations") ?? old.conversations,
     mistake: textOf(front, "mistake"),
@@ -111,13 +124,22 @@ export function parseTicket(path: string, text: string): TicketFile {
   };
 }
 
+/** The line of git's first conflict marker, or 0. A code block may quote one. */
+export function conflictLine(text: string): number {
+  if (!/^[<>]{7}/m.test(text)) return 0;
+  return 1 +
+    classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
+      kind !== "code" && /^(?:<{7}|>{7})(?: |$)/.test(text)
+    );
+}
+
 /** The id without its date. */
 export function shortName(id: string): string {
   return id.replace(/^\d{4}-\d\d-\d\d-/, "");
 }
 
 function readState(front: FrontMatter): { status: string; hits: number } {
-  if (front.fault) throw new Error(front.fault.message);
+  if (front.finding) throw new Error(front.finding.message);
   const [status, hits] = ["status", "hits"].map((key) => {
     const count = front.entries.filter((e) =>
       e.key.toLowerCase() === key
@@ -141,8 +163,8 @@ function readState(front: FrontMatter): { status: string; hits: number } {
 function textOf(front: FrontMatter, key: string): string | undefined {
   const field = readField(front, key);
   // In `title: Crash in #12`, the number is no comment.
-  if (field?.fault?.rule === "text-cut-by-comment" && key !== "skill") {
-    return written(findEntry(front, key)!);
+  if (field?.finding?.rule === "text-cut-by-comment" && key !== "skill") {
+    return sourceOf(findEntry(front, key)!);
   }
   return (typeof field?.value === "string" ? field.value : field?.text) ||
     undefined;
@@ -150,7 +172,7 @@ function textOf(front: FrontMatter, key: string): string | undefined {
 
 function listOf(front: FrontMatter, key: string): string[] | undefined {
   const field = readField(front, key);
-  if (field?.fault) throw new Error(field.fault.message);
+  if (field?.finding) throw new Error(field.finding.message);
   return field && [field.value ?? []].flat().map(String);
 }
 
@@ -164,10 +186,7 @@ function fromVersion1(
     conversationKey(JSON.parse(`"${id}"`))
   );
   const day = [...text.matchAll(/^- ([\d-]{10}) done, /gm)].at(-1)?.[1];
-  return {
-    conversations: [...new Set(ids)],
-    learned: day,
-  };
+  return { conversations: [...new Set(ids)], learned: day };
 }
 
 /** A date alone stands for the end of that day. */

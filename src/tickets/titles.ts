@@ -3,7 +3,7 @@ import { byteLength } from "../text/size.ts";
 
 /** Ignores case, spacing, and punctuation that means nothing. */
 export function isSameTitle(a: string, b: string): boolean {
-  return key(a) === key(b);
+  return titleKey(a) === titleKey(b);
 }
 
 /** Signs that change what a number or a name is: 1.10, -1, C#, C++. */
@@ -14,7 +14,7 @@ const IGNORED = new RegExp(
   "gu",
 );
 
-function key(title: string): string {
+function titleKey(title: string): string {
   const text = title.normalize("NFKC").toUpperCase().replaceAll("Ё", "Е")
     .replaceAll("−", "-");
   return text.replace(IGNORED, "$1") || text.trim();

@@ -1,170 +1,162 @@
-// Words a ticket for a mended misuse. Tickets go into git and lessons into
+// Writes a ticket for a mistake. Tickets go into git and lessons into
 // prompts, so only the words that show the mistake are kept.
 import type { Language } from "../catalogue/layout.ts";
-import { absolute, basename, isInside, relative } from "../host/paths.ts";
-import { envIfAllowed, HOME } from "../host/process.ts";
-import { oneLine } from "../text/one_line.ts";
-import { masked } from "../text/secrets.ts";
-import type { Mended } from "./mistakes.ts";
+import { harmlessWords } from "./harmless.ts";
+import { lessonProblem } from "./lesson.ts";
+import type { Mistake, Refused } from "./mistakes.ts";
 import type { MisuseKind } from "./misuse.ts";
+import { type RefusalName, REFUSALS } from "./refusals.ts";
 
-type Wordings = Record<
-  MisuseKind,
-  (bad: string, head: string, mend: string) => [title: string, lesson: string]
->;
+/** `bad` is the wrong word, `head` the command before it, and `mend` what worked. */
+type Phrases = (
+  bad: string,
+  head: string,
+  mend: string,
+) => Record<MisuseKind, [title: string, lesson: string]>;
 
-/** `bad` is the wrong word, or all of the command's head. Each is in backticks. */
-const WORDS: Record<Language, Wordings> = {
-  en: {
-    flag: (
-      bad,
-      head,
-      mend,
-    ) => [
+const PHRASES: Record<Language, Phrases> = {
+  en: (bad, head, mend) => ({
+    flag: [
       `${head} has no ${bad}`,
       `${head} has no ${bad}; ${mend ? `use ${mend}` : "leave it out"}.`,
     ],
-    subcommand: (
-      bad,
-      _,
-      mend,
-    ) => [`There is no ${bad}`, `There is no ${bad}; use ${mend}.`],
-    program: (
-      bad,
-      _,
-      mend,
-    ) => [`${bad} is not found`, `${bad} is not found; use ${mend}.`],
-    folder: (
-      _,
-      head,
-      mend,
-    ) => [
+    subcommand: [`There is no ${bad}`, `There is no ${bad}; use ${mend}.`],
+    program: [`${bad} is not found`, `${bad} is not found; use ${mend}.`],
+    folder: [
       `${head} was run in the wrong folder`,
       `Run ${head} in ${mend || "the project's root"}.`,
     ],
-    usage: (
-      _,
-      head,
-      mend,
-    ) => [`${head} was given the wrong arguments`, `Call ${head} as ${mend}.`],
-  },
-  ru: {
-    flag: (
-      bad,
-      head,
-      mend,
-    ) => [
+    usage: [
+      `${head} was given the wrong arguments`,
+      `Call ${head} as ${mend}.`,
+    ],
+  }),
+  ru: (bad, head, mend) => ({
+    flag: [
       `У ${head} нет ${bad}`,
       `У ${head} нет ${bad}; ${
         mend ? `используй ${mend}` : "не указывай его"
       }.`,
     ],
-    subcommand: (
-      bad,
-      _,
-      mend,
-    ) => [`Нет команды ${bad}`, `Нет команды ${bad}; используй ${mend}.`],
-    program: (
-      bad,
-      _,
-      mend,
-    ) => [
+    subcommand: [
+      `Нет команды ${bad}`,
+      `Нет команды ${bad}; используй ${mend}.`,
+    ],
+    program: [
       `Не найдена команда ${bad}`,
       `Команда ${bad} не найдена; используй ${mend}.`,
     ],
-    folder: (
-      _,
-      head,
-      mend,
-    ) => [
+    folder: [
       `${head} запущен не в той папке`,
       `Запускай ${head} в ${mend || "корне проекта"}.`,
     ],
-    usage: (
-      _,
-      head,
-      mend,
-    ) => [
+    usage: [
       `${head} вызван с неверными аргументами`,
       `Вызывай ${head} так: ${mend}.`,
+    ],
+  }),
+};
+
+const REFUSAL_PHRASES: Record<
+  Language,
+  Record<RefusalName, [title: string, lesson?: string]>
+> = {
+  en: {
+    glob: [
+      "zsh refuses a glob that matches no file",
+      "zsh refuses an unquoted `*`, `?` or `[` that matches no file; quote an argument that has one.",
+    ],
+    equals: [
+      "zsh refuses a word that starts with `=`",
+      "zsh takes a word that starts with `=` for a program's name; quote it.",
+    ],
+    status: [
+      "`status` is read-only in zsh",
+      "`status` is read-only in zsh; give the variable another name.",
+    ],
+    timeout: [
+      "`timeout` is not found",
+      "`timeout` is not found; run the command without it.",
+    ],
+    substitution: ["The shell refuses a substitution"],
+    cd: [
+      "`cd` does not find a relative folder",
+      "The shell may not be in the folder that you expect; give `cd` an absolute path.",
+    ],
+  },
+  ru: {
+    glob: [
+      "zsh отвергает шаблон, под который не подходит ни один файл",
+      "zsh отвергает `*`, `?` или `[` без кавычек, если ни один файл не подходит; бери такой аргумент в кавычки.",
+    ],
+    equals: [
+      "zsh отвергает слово, которое начинается с `=`",
+      "zsh считает слово, которое начинается с `=`, именем программы; бери его в кавычки.",
+    ],
+    status: [
+      "`status` в zsh доступна только для чтения",
+      "`status` в zsh доступна только для чтения; назови переменную иначе.",
+    ],
+    timeout: [
+      "Не найдена команда `timeout`",
+      "Команда `timeout` не найдена; запускай без неё.",
+    ],
+    substitution: ["Оболочка отвергает подстановку"],
+    cd: [
+      "`cd` не находит папку по относительному пути",
+      "Оболочка может быть не в той папке; давай `cd` абсолютный путь.",
     ],
   },
 };
 
-export interface Worded {
+export interface TicketText {
   /** The same for one mistake, whatever its other arguments and its language. */
   mistake: string;
+  /** The key under which an earlier release may have filed it. It is never written. */
+  formerKey?: string;
   title: string;
-  lesson: string;
+  lesson?: string;
+  /** What the error was recognised by, and the wrong word. */
   error: string;
 }
 
 /** Undefined when the mistake cannot be told without a word that is unsafe to keep. */
-export function worded(
-  { misuse, mend }: Mended,
+export function ticketTextFor(
+  found: Mistake,
   roots: string[],
   lang: Language,
-): Worded | undefined {
-  const { kind, call, culprit } = misuse;
-  const rootOf = (path: string) =>
-    roots.filter((root) => isInside(path, root)).sort((a, b) =>
-      b.length - a.length
-    )[0];
-  const tidy = (word: string) => {
-    if (!/^(?:[/~]|[a-z]:[\\/])/i.test(word)) {
-      return word.replace(/^\.\/(?=.*\/)/, "");
-    }
-    const root = rootOf(absolute(word));
-    return root ? relative(root, absolute(word)) : basename(word);
-  };
-  if (kind === "folder" && !rootOf(mend[0])) return undefined;
-  const [head, bad, fix] = [misuse.head, culprit ? [culprit] : [], mend].map((
-    words,
-  ) => words.map(tidy).filter(Boolean));
-  const isSafe = (word: string) =>
-    /^[\p{L}\p{N}@:./+=_…-]{1,60}$/u.test(word) && scrubbed(word) === word &&
-    !word.includes("://");
-  if (![...head, ...bad, ...fix].every(isSafe) || fix.length > 8) {
-    return undefined;
-  }
-
+): TicketText | undefined {
+  if ("refusal" in found) return refusalText(found, lang);
+  const { kind, sign, formerKey } = found.misuse;
+  const kept = harmlessWords(found, roots);
+  if (!kept) return undefined;
+  const { head, bad, mend = [] } = kept;
   const code = (words: string[]) =>
     words.length > 0 ? `\`${words.join(" ")}\`` : "";
-  const [title, lesson] = WORDS[lang][kind](
+  const [title, lesson] = PHRASES[lang](
     code(kind === "subcommand" ? [...head, ...bad] : bad),
     code(head),
-    code(kind === "usage" ? [...head, ...fix] : fix),
-  );
-  // A program may repeat the arguments that it was given.
-  const values = call.args.flatMap((arg) =>
-    arg.startsWith("-") ? /=(.+)/s.exec(arg)?.[1] ?? [] : arg
-  )
-    .filter((value) => value.length > 2 && value !== culprit);
-  const error = values.reduce(
-    (line, value) => line.replaceAll(value, "…"),
-    misuse.error,
-  );
+    code(kind === "usage" ? [...head, ...mend] : mend),
+  )[kind];
+  if (lessonProblem(lesson)) return undefined;
   return {
     mistake: [kind, ...head, ...bad].join(" "),
+    formerKey,
     title,
-    lesson,
-    error: oneLine(scrubbed(error)).slice(0, 160).toWellFormed(),
+    lesson: kept.mend && lesson,
+    error: [sign, ...bad].join(": "),
   };
 }
 
-/** Masks what may be a secret, and what tells whose machine it is. */
-function scrubbed(text: string): string {
-  const home = envIfAllowed(HOME) ?? "";
-  return masked(home.length > 1 ? text.replaceAll(home, "~") : text)
-    .replace(
-      /(?:\/home|\/Users|[A-Z]:\\Users)[\\/][^\\/\s'"]+|(?<![\w.])\/root(?=\/)/g,
-      "~",
-    )
-    .replace(/:\/\/[^\s/]*@/g, "://…@")
-    .replace(
-      /((?:key|token|secret|passw(?:or)?d|pwd|auth\w{0,9})["']?\s?[=:]\s?|bearer )(?!…)(?:bearer )?\S+/gi,
-      "$1…",
-    )
-    .replace(/[\w+=-]{24,}/g, (run) => /\d.*\d.*\d/.test(run) ? "…" : run)
-    .replace(/[\u{e0000}-\u{e007f}]/gu, "");
+function refusalText(
+  { refusal: { name }, isMended }: Refused,
+  lang: Language,
+): TicketText {
+  const [title, lesson] = REFUSAL_PHRASES[lang][name];
+  return {
+    mistake: `shell ${name}`,
+    title,
+    lesson: isMended ? lesson : undefined,
+    error: REFUSALS[name].sign,
+  };
 }

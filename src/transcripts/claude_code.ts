@@ -1,19 +1,21 @@
 import { isNotice } from "../harnesses/harness.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  idWithTime,
   partsAt,
+  type RawEvent,
   type Reader,
-  stamped,
-  type Step,
   suggestionsIn,
   textIn,
   toolCall,
   toolResult,
-  typedIn,
+  typedSkillIn,
 } from "./reader.ts";
 
 export const CLAUDE_CODE_READER: Reader = {
-  folder: "projects",
+  folders: ["projects"],
+  companions:
+    /^[^/]+\/(?:memory|[^/]+\/(?:tool-results|session-memory|workflows))$|(?:\.meta\.json|sessions-index\.json|journal\.jsonl)$/,
   files: /^[^/]+\/(?:[^/]+\/subagents\/(?:.*\/)?agent-)?[^/]+\.jsonl$/,
   skips: /^\{"type":"(?:api-request|call-started|queue-operation)/,
   isIdle: (row) =>
@@ -30,20 +32,20 @@ export const CLAUDE_CODE_READER: Reader = {
     Write: ["edit", "file_path"],
     NotebookEdit: ["edit", "notebook_path"],
   },
-  read: (row) => ({
-    id: stamped(row, "uuid"),
+  start: () => (row) => ({
+    id: idWithTime(row, "uuid"),
     cwd: textAt(row, "cwd"),
     session: textAt(row, "sessionId"),
-    steps: stepsIn(row),
+    events: rawEventsIn(row),
   }),
 };
 
-function stepsIn(row: unknown): Step[] {
+function rawEventsIn(row: unknown): RawEvent[] {
   const type = textAt(row, "type");
   if (type === "attachment") {
-    const isHooks =
+    const isFromHook =
       textAt(row, "attachment", "type") === "hook_additional_context";
-    return isHooks
+    return isFromHook
       ? suggestionsIn(textIn(valueAt(row, "attachment", "content")))
       : [];
   }
@@ -54,17 +56,23 @@ function stepsIn(row: unknown): Step[] {
   const calls = parts.flatMap((part) => {
     const at = (key: string) => valueAt(part, key);
     if (at("type") === "tool_use") {
-      return toolCall(at("id"), at("name"), at("input"));
+      return toolCall(part, ["id", "name", "input"]);
     }
-    return at("type") === "tool_result"
-      ? toolResult(at("tool_use_id"), at("is_error"), textIn(at("content")))
-      : [];
+    if (at("type") !== "tool_result") return [];
+    const output = textIn(at("content"));
+    const code = Number(/^Exit code (\d+)/.exec(output)?.[1]);
+    return toolResult(
+      at("tool_use_id"),
+      at("is_error") && (code || true),
+      output,
+    );
   });
   const text = textIn(parts);
   if (type === "assistant" || calls.length > 0 || isNotice(text)) return calls;
   return [
-    { kind: "prompt" },
-    ...typedIn(
+    // A subagent's prompt is written by its parent, and no hook sees it.
+    { kind: "prompt", text: valueAt(row, "isSidechain") ? "" : text },
+    ...typedSkillIn(
       text,
       /^(?=<command-)[^]{0,300}?<command-name>\/?([^<]+)<\/command-name>/,
     ),

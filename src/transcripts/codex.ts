@@ -1,23 +1,27 @@
-// Most of its models call tools from JavaScript, so calls are read from the
-// items that it completes, which are the same either way.
+// Most Codex models call tools from JavaScript, where the calls cannot be read.
+// The rows for completed items are the same for every model, so we read those.
 import { fromFileUrl } from "../host/paths.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
-import { shellWord } from "../text/shell.ts";
+import {
+  commandLineOf,
+  isLegacy,
+  LEGACY_TOOLS,
+  LegacyRows,
+} from "./codex_legacy.ts";
 import {
   partsAt,
+  type RawEvent,
   type Reader,
   type Row,
-  type Step,
   suggestionsIn,
   textIn,
-  typedIn,
+  typedSkillIn,
 } from "./reader.ts";
 
 export const CODEX_READER: Reader = {
-  folder: "sessions",
+  folders: ["sessions", "archived_sessions"],
   files: /(?:^|\/)rollout-[^/]*\.jsonl$/,
-  skips:
-    /^[^[]{0,99}"type":"response_item","payload":\{"type":"(?:\w+_output|reasoning)"/,
+  skips: /^[^[]{0,99}"type":"response_item","payload":\{"type":"reasoning"/,
   isIdle: (row) =>
     /^(?:session_meta|turn_context|world_state)$/.test(
       textAt(row, "type") ?? "",
@@ -25,43 +29,52 @@ export const CODEX_READER: Reader = {
     /^(?:developer|thread_settings_applied|task_started)$/.test(
       textAt(row, "payload", "role") ?? textAt(row, "payload", "type") ?? "",
     ),
-  tools: {},
-  read(row) {
-    const payload = valueAt(row, "payload");
-    if (textAt(row, "type") === "session_meta") return metaOf(payload);
-    const item = textAt(payload, "type") === "item_completed" &&
-      valueAt(payload, "item");
-    if (item) return { id: textAt(item, "id"), steps: stepsOf(item) };
-    const text = textIn(valueAt(payload, "content"));
-    const role = textAt(payload, "role");
-    if (role === "developer") {
-      return { id: textAt(payload, "id"), steps: suggestionsIn(text) };
-    }
-    if (role === "user") {
+  tools: LEGACY_TOOLS,
+  start() {
+    let legacy: LegacyRows | undefined;
+    let hasHeader = false;
+    return (row) => {
+      const payload = valueAt(row, "payload");
+      if (textAt(row, "type") === "session_meta") {
+        // A fork repeats its parent's header after its own.
+        if (!hasHeader && isLegacy(payload)) legacy = new LegacyRows();
+        hasHeader = true;
+        return headerRow(payload);
+      }
+      const item = !legacy && textAt(payload, "type") === "item_completed" &&
+        valueAt(payload, "item");
+      if (item) return { id: textAt(item, "id"), events: rawEventsOf(item) };
+      const role = textAt(payload, "role");
+      if (role !== "developer" && role !== "user") return legacy?.read(payload);
+      const text = textIn(valueAt(payload, "content"));
       return {
-        id: textAt(payload, "id"),
-        steps: typedIn(text, /^<skill>\n<name>([^<]+)/),
+        id: textAt(payload, "id") ?? (legacy && `${legacy.prompts}: ${text}`),
+        events: role === "user"
+          ? typedSkillIn(text, /^<skill>\n<name>([^<]+)/)
+          : suggestionsIn(text),
       };
-    }
+    };
   },
 };
 
-function metaOf(meta: unknown): Row {
+function headerRow(meta: unknown): Row {
   const own = textAt(meta, "id") ?? "";
   const spawner = textAt(meta, "parent_thread_id") ??
     textAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id");
   const session = textAt(meta, "session_id");
   return {
-    steps: [],
+    events: [],
     cwd: textAt(meta, "cwd"),
     session: (session !== own && session) || spawner || own,
     family: { own, parent: textAt(meta, "forked_from_id") ?? spawner },
   };
 }
 
-function stepsOf(item: unknown): Step[] {
+function rawEventsOf(item: unknown): RawEvent[] {
   const type = textAt(item, "type");
-  if (type === "UserMessage") return [{ kind: "prompt" }];
+  if (type === "UserMessage") {
+    return [{ kind: "prompt", text: textIn(valueAt(item, "content")) }];
+  }
   if (type === "FileChange") {
     const paths = Object.keys(valueAt(item, "changes") ?? {});
     return (paths.length > 0 ? paths : [""]).map((path) => ({
@@ -73,18 +86,12 @@ function stepsOf(item: unknown): Step[] {
   const words = partsAt(item, "command").map((word) =>
     textAt(word) ?? textIn([word])
   );
-  const isWrapped = words.length === 1 ||
-    /^-(?:l?c|command)$/i.test(words.at(-2) ?? "");
   const place = textAt(item, "cwd");
-  const failed = textAt(item, "status") !== "completed" ||
-    Boolean(valueAt(item, "exit_code"));
+  const code = valueAt(item, "exit_code");
+  const exitCode = typeof code === "number" ? code : undefined;
+  const failed = textAt(item, "status") !== "completed" || Boolean(code);
   const cwd = place?.startsWith("file:") ? fromFileUrl(new URL(place)) : place;
-  const command = isWrapped ? words.at(-1)! : words.map(shellWord).join(" ");
-  return [{
-    kind: "command",
-    command,
-    cwd,
-    failed,
-    output: textAt(item, "aggregated_output") ?? "",
-  }];
+  const command = commandLineOf(words);
+  const output = textAt(item, "aggregated_output") ?? "";
+  return [{ kind: "command", command, cwd, failed, exitCode, output }];
 }

@@ -1,16 +1,17 @@
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  idWithTime,
+  type RawEvent,
   type Reader,
-  stamped,
-  type Step,
   suggestionsIn,
   toolCall,
   toolResult,
 } from "./reader.ts";
 
 export const COPILOT_READER: Reader = {
-  folder: "session-state",
-  files: /^[^/]+\/events\.jsonl$/,
+  folders: ["session-state"],
+  companions: /^\.|^[^/]+\/(?!events\.)/,
+  files: /^[^/]+(?:\/events)?\.jsonl$/,
   skips: /^\{"type":"(?:hook|assistant|system)\./,
   isIdle: (row) => /^(?:session|hook|system)\./.test(textAt(row, "type") ?? ""),
   tools: {
@@ -21,20 +22,20 @@ export const COPILOT_READER: Reader = {
     edit: ["edit", "path"],
     apply_patch: ["edit", "path"],
   },
-  read: (row) => ({
-    id: stamped(row, "id"),
+  start: () => (row) => ({
+    id: idWithTime(row, "id"),
     cwd: textAt(row, "data", "context", "cwd"),
     session: textAt(row, "data", "sessionId"),
-    steps: stepsIn(textAt(row, "type"), valueAt(row, "data")),
+    events: rawEventsIn(textAt(row, "type"), valueAt(row, "data")),
   }),
 };
 
-function stepsIn(type: string | undefined, data: unknown): Step[] {
+function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
   const id = valueAt(data, "toolCallId");
   switch (type) {
     case "user.message":
       return [
-        { kind: "prompt" },
+        { kind: "prompt", text: textAt(data, "content") ?? "" },
         ...suggestionsIn(textAt(data, "transformedContent") ?? ""),
       ];
     case "skill.invoked":
@@ -45,13 +46,15 @@ function stepsIn(type: string | undefined, data: unknown): Step[] {
         isTyped: textAt(data, "trigger") === "user-invoked",
       }];
     case "tool.execution_start":
-      return [
-        toolCall(id, valueAt(data, "toolName"), valueAt(data, "arguments")),
-      ];
+      return [toolCall(data, ["toolCallId", "toolName", "arguments"])];
     case "tool.execution_complete": {
-      const failed = valueAt(data, "success") === false ||
-        valueAt(data, "shellExecution", "exitCode");
-      return [toolResult(id, failed, textAt(data, "result", "content") ?? "")];
+      const output = textAt(data, "result", "content") ??
+        textAt(data, "error", "message") ?? "";
+      // Older versions give the exit code only at the end of the text.
+      const code = valueAt(data, "shellExecution", "exitCode") ??
+        /with exit code (\d+)>?\s*$/.exec(output.slice(-99))?.[1];
+      const outcome = Number(code) || valueAt(data, "success") === false;
+      return [toolResult(id, outcome, output)];
     }
   }
   return [];

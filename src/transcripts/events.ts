@@ -1,6 +1,6 @@
 // Reads the harnesses' transcripts as one stream of events. It only reads.
 import type { HarnessName } from "../harnesses/harness.ts";
-import { isInside, resolve } from "../host/paths.ts";
+import { absolute, isInside } from "../host/paths.ts";
 import { reasonOf } from "../host/runtime.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
@@ -9,19 +9,23 @@ import { textAt } from "../text/mapping.ts";
 import { Calls } from "./calls.ts";
 import {
   isFiledElsewhere,
-  notUnderstood,
   READERS,
   type Transcript,
   transcriptsIn,
+  unreadableWarning,
+  unreadHistoryOf,
 } from "./files.ts";
-import type { Happening, Row } from "./reader.ts";
+import type { Event, Row } from "./reader.ts";
 import { rowsOf } from "./rows.ts";
 
-export type Occurrence = Happening & {
+/** An event with its conversation and its time. */
+export type ConversationEvent = Event & {
   harness: HarnessName;
   conversation: string;
   /** The transcript. A subagent has its own, and one file's events come together. */
   transcript: string;
+  /** The working directory. */
+  folder: string;
   /** Milliseconds since the epoch. */
   time: number;
   /** When the transcript began. */
@@ -31,7 +35,9 @@ export type Occurrence = Happening & {
 };
 
 /** Tells an event's conversation from all others, of any harness. */
-export function conversationOf({ harness, conversation }: Occurrence): string {
+export function conversationOf(
+  { harness, conversation }: ConversationEvent,
+): string {
   return `${harness} ${conversation}`;
 }
 
@@ -40,6 +46,12 @@ export interface Scope {
   homes: [HarnessName, string][];
   /** The folders whose conversations count; undefined for all. */
   roots?: string[];
+  /** The conversations of all the other folders count instead. */
+  isInverted?: boolean;
+  /** Called with the folder of each conversation that does not count. */
+  onSkipped?(folder: string): void;
+  /** The harnesses with no reader, whose history is named if it is there. */
+  unreadable?: HarnessName[];
   since: number;
   onProgress?(done: number, total: number): void;
 }
@@ -48,55 +60,68 @@ export interface Scope {
 export function* eventsIn(
   scope: Scope,
   diagnostics: Diagnostic[],
-): Generator<Occurrence> {
+): Generator<ConversationEvent> {
+  const names = [
+    ...scope.homes.map(([name]) => name),
+    ...scope.unreadable ?? [],
+  ];
+  diagnostics.push(...names.flatMap(unreadHistoryOf));
   // An original comes before its forks, so the events that they share are its own.
   const files = scope.homes.flatMap(([harness, home]) =>
-    transcriptsIn(harness, home, diagnostics)
+    transcriptsIn(
+      harness,
+      home,
+      diagnostics,
+      scope.isInverted ? undefined : scope.roots,
+    )
   )
     .filter(({ modified }) => modified >= scope.since)
     .sort((a, b) => a.created - b.created || compare(a.path, b.path));
   const megabytes = (size: number) => Math.floor(size / 1e6);
   const total = megabytes(files.reduce((sum, { size }) => sum + size, 0)) + 1;
-  const known: Known = { rows: new Set(), families: new Map() };
+  const seen: Seen = { rows: new Set(), families: new Map() };
   let done = 0;
   for (const file of files) {
     let problem;
+    const onRead = (size: number) =>
+      scope.onProgress?.(megabytes(done + size), total);
     try {
-      problem = yield* eventsOf(
-        file,
-        scope,
-        known,
-        (size) => scope.onProgress?.(megabytes(done + size), total),
-      );
+      problem = yield* eventsOf(file, scope, seen, onRead);
     } catch (error) {
       problem = reasonOf(error);
     }
-    if (problem) diagnostics.push(notUnderstood(file.path, problem));
+    if (problem) diagnostics.push(unreadableWarning(file.path, problem));
     done += file.size;
   }
   scope.onProgress?.(total, total);
 }
 
-interface Known {
-  /** As numbers, which take a fraction of the memory. */
+/** What earlier transcripts held. A fork or a resumed conversation repeats their rows. */
+interface Seen {
+  /** Hashes of the rows' ids. Numbers take a fraction of the memory of strings. */
   rows: Set<number>;
-  /** The first of the family of each conversation. */
+  /** For each conversation, the original from which it descends. */
   families: Map<string, string>;
 }
 
 /** Returns what was not understood, if anything. */
 function* eventsOf(
   file: Transcript,
-  { roots, since }: Scope,
-  known: Known,
+  { roots, since, isInverted = false, onSkipped }: Scope,
+  seen: Seen,
   onRead: (size: number) => void,
-): Generator<Occurrence, string | undefined> {
+): Generator<ConversationEvent, string | undefined> {
   const { harness, path } = file;
   const reader = READERS[harness]!;
-  const calls = new Calls(reader);
-  const isOurs = (folder: string) =>
-    !roots || roots.some((root) => isInside(resolve(folder), root));
-  let cwd = reader.cwdOf?.(path);
+  const [read, calls] = [reader.start(path), new Calls(reader)];
+  const isOurs = (folder: string) => {
+    // A path of another system, such as D:\app, is not below the working directory.
+    const isInRoots = !roots ||
+      roots.some((root) => isInside(absolute(folder, "/"), root));
+    if (isInRoots === isInverted) onSkipped?.(folder);
+    return isInRoots !== isInverted;
+  };
+  let cwd = reader.cwdOf?.(path, roots);
   if (cwd && !isOurs(cwd)) return undefined;
 
   let conversation: string | undefined,
@@ -104,12 +129,13 @@ function* eventsOf(
     began: number | undefined,
     problem: string | undefined;
   let [time, isIdle, hasPrompt] = [file.modified, true, false];
-  const placed = (all: Happening[], id?: string) =>
-    time < since ? [] : all.map((one): Occurrence => ({
+  const locate = (all: Event[], id?: string) =>
+    time < since ? [] : all.map((one): ConversationEvent => ({
       ...one,
       harness,
       conversation: conversation ?? path,
       transcript: path,
+      folder: cwd!,
       time,
       began: began ?? time,
       id,
@@ -119,43 +145,46 @@ function* eventsOf(
     try {
       if (fault) throw new Error(fault);
       isIdle &&= reader.isIdle(data);
-      const row = reader.read(data, path);
+      const row = read(data);
       if (!row) continue;
       if (row.cwd && !cwd && !isOurs(row.cwd)) return undefined;
       cwd = row.cwd ?? cwd;
       conversation ??= row.session;
-      if (row.family) family ??= familyOf(row.family, known);
+      if (row.family) family ??= familyOf(row.family, seen);
       const stamp = Date.parse(textAt(data, "timestamp") ?? "");
       if (stamp) [time, began] = [stamp, began ?? stamp];
-      if (row.steps.length === 0) continue;
+      if (row.events.length === 0) continue;
       if (!cwd) throw new Error("it does not say in which folder it was held");
 
-      hasPrompt ||= row.steps.some(({ kind }) => kind === "prompt");
-      const happenings = row.steps.flatMap((step) => calls.take(step, cwd!));
+      hasPrompt ||= row.events.some(({ kind }) => kind === "prompt");
+      const events = row.events.flatMap((raw) => calls.take(raw, cwd!));
       const id = row.id && `${family ?? ""} ${row.id}`;
-      if (happenings.length > 0 && (!id || isFirstSight(id, known))) {
-        yield* placed(happenings, id);
+      if (events.length > 0 && (!id || markIfNew(id, seen))) {
+        yield* locate(events, id);
       }
     } catch (error) {
       problem ??= reasonOf(error);
     }
   }
-  if (cwd) yield* placed(calls.unanswered(cwd));
-  if (!cwd && roots && isFiledElsewhere(path, roots)) return undefined;
+  if (cwd) yield* locate(calls.closeUnanswered());
+  if (calls.hasStrayResult) problem ??= "a tool's result has no call";
+  if (!cwd && roots && isFiledElsewhere(path, roots) !== isInverted) {
+    return undefined;
+  }
   return problem ??
     (hasPrompt || isIdle ? undefined : "no prompt was found in it");
 }
 
 function familyOf(
   { own, parent }: NonNullable<Row["family"]>,
-  { families }: Known,
+  { families }: Seen,
 ): string {
   const first = parent ? families.get(parent) ?? parent : own;
   families.set(own, first);
   return first;
 }
 
-function isFirstSight(id: string, { rows }: Known): boolean {
+function markIfNew(id: string, { rows }: Seen): boolean {
   const hash = digest(id);
   const key = parseInt(hash.slice(2, 7) + hash.slice(9), 36);
   if (rows.has(key)) return false;

@@ -1,9 +1,23 @@
 // Finds the transcripts of each harness.
+import { HARNESSES } from "../harnesses/all.ts";
 import type { HarnessName } from "../harnesses/harness.ts";
-import { basename, child, relative, upwardFrom } from "../host/paths.ts";
-import { listFolder, stat } from "../host/read.ts";
+import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
+import {
+  absolute,
+  basename,
+  child,
+  relative,
+  resolve,
+  upwardFrom,
+} from "../host/paths.ts";
+import { envIfAllowed } from "../host/process.ts";
+import { listFolder, peek, peekFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
+import { COMPRESSED } from "../host/unpack.ts";
+import { configHome } from "../project/directories.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import { indexBy } from "../text/group_by.ts";
+import { plural } from "../text/plural.ts";
 import { CLAUDE_CODE_READER } from "./claude_code.ts";
 import { CODEX_READER } from "./codex.ts";
 import { COPILOT_READER } from "./copilot.ts";
@@ -22,6 +36,7 @@ export const READERS: Partial<Record<HarnessName, Reader>> = {
 };
 
 const MAX_LEVELS = 7;
+const CLUTTER = /(?:\.DS_Store|Thumbs\.db|\.lock)$/;
 
 export interface Transcript {
   harness: HarnessName;
@@ -35,25 +50,91 @@ export function transcriptsIn(
   harness: HarnessName,
   home: string,
   diagnostics: Diagnostic[],
+  roots?: string[],
 ): Transcript[] {
-  const { folder, files } = READERS[harness]!;
-  const top = child(home, folder);
-  const below = (path: string, depth: number): Transcript[] => {
-    try {
-      const info = stat(path);
-      if (info?.kind === "file" && files.test(relative(top, path))) {
-        return [{ ...info, harness, path }];
+  const { folders, files, companions } = READERS[harness]!;
+  return folders.map((folder) => child(home, folder)).flatMap((top) => {
+    const others: string[] = [];
+    const below = (path: string, depth: number): Transcript[] => {
+      const name = relative(top, path).replace(COMPRESSED, "");
+      if (companions?.test(name) || CLUTTER.test(name)) return [];
+      try {
+        const info = stat(path);
+        if (info?.kind === "file" && files.test(name)) {
+          return [{ ...info, harness, path }];
+        }
+        if (info?.kind === "folder" && depth < MAX_LEVELS) {
+          return listFolder(path).flatMap(({ name }) =>
+            below(child(path, name), depth + 1)
+          );
+        }
+        if (depth > 0 && !(roots && isFiledElsewhere(path, roots))) {
+          others.push(path);
+        }
+      } catch (error) {
+        diagnostics.push(unreadableWarning(path, reasonOf(error)));
       }
-      if (info?.kind !== "folder" || depth === MAX_LEVELS) return [];
-      return listFolder(path).flatMap(({ name }) =>
-        below(child(path, name), depth + 1)
-      );
-    } catch (error) {
-      diagnostics.push(notUnderstood(path, reasonOf(error)));
       return [];
+    };
+    const found = below(top, 0);
+    const kindOf = (path: string) => /\.\w+$/.exec(path)?.[0] ?? "";
+    for (const [first, ...more] of indexBy(others, kindOf).values()) {
+      const rest = more.length > 0
+        ? `, nor are ${more.length} more like it`
+        : "";
+      diagnostics.push(
+        unreadWarning(
+          first,
+          `It is no transcript that skillcat knows, and is not read${rest}`,
+        ),
+      );
     }
+    return found;
+  });
+}
+
+/** Names a harness's history that is there, in a form for which we have no reader. */
+export function unreadHistoryOf(name: HarnessName): Diagnostic[] {
+  const harness = HARNESSES[name];
+  const data = () =>
+    absolute(envIfAllowed("XDG_DATA_HOME") ?? "~/.local/share");
+  const path = (HOUSEKEEPING[name].unread ?? []).map((path) =>
+    resolve(path.startsWith("@") ? configHome(harness) : data(), path.slice(2))
+  ).find((path) => peek(path)?.kind === "file" || peekFolder(path).length > 0);
+  return path
+    ? [unreadWarning(path, `This history of ${harness.title} is not read`)]
+    : [];
+}
+
+function unreadWarning(path: string, message: string): Diagnostic {
+  const hint = "What happened in it is missing here.";
+  return {
+    rule: "history-unread",
+    severity: "warning",
+    path,
+    line: 1,
+    message,
+    hint,
   };
-  return below(top, 0);
+}
+
+/** Keeps the first transcript for each reason, so that a changed format takes one line. */
+export function groupNotUnderstood(diagnostics: Diagnostic[]): Diagnostic[] {
+  const groups = indexBy(
+    diagnostics,
+    (one) =>
+      one.rule === "transcript-unreadable"
+        ? one.message.replace(/\d+/, "")
+        : String(diagnostics.indexOf(one)),
+  );
+  return [...groups.values()].map(([first, ...more]) =>
+    more.length === 0 ? first : {
+      ...first,
+      message: `${first.message}; likewise ${
+        plural(more.length, "other transcript")
+      }`,
+    }
+  );
 }
 
 /** Some harnesses name a transcript's folder after the project's path, with dashes. */
@@ -66,7 +147,7 @@ export function isFiledElsewhere(path: string, roots: string[]): boolean {
     !roots.some((root) => bare(folder).startsWith(bare(root)));
 }
 
-export function notUnderstood(path: string, reason: string): Diagnostic {
+export function unreadableWarning(path: string, reason: string): Diagnostic {
   return {
     rule: "transcript-unreadable",
     severity: "warning",

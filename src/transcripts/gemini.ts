@@ -5,13 +5,14 @@ import {
   resolve,
   upwardFrom,
 } from "../host/paths.ts";
+import { sha256 } from "../host/sha256.ts";
 import { readWhole } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
   partsAt,
+  type RawEvent,
   type Reader,
-  type Step,
   suggestionsIn,
   textIn,
   toolCall,
@@ -19,7 +20,8 @@ import {
 } from "./reader.ts";
 
 export const GEMINI_READER: Reader = {
-  folder: "tmp",
+  folders: ["tmp"],
+  companions: /^[^/]+\/(?!chats(?:\/|$))|^[^/]+\.\w+$/,
   files: /^[^/]+\/chats\/.*\.jsonl?$/,
   skips: /^\{"\$patch"/,
   isIdle: (row) =>
@@ -28,12 +30,16 @@ export const GEMINI_READER: Reader = {
     ) ||
     /^(?:info|warning|error)$/.test(textAt(row, "type") ?? "") ||
     isContext(row),
-  cwdOf(path) {
+  cwdOf(path, roots) {
     const folder = dirname(
       upwardFrom(path).find((folder) => basename(folder) === "chats")!,
     );
     const named = readWhole(child(folder, ".project_root")).text?.trim();
     if (named) return named;
+    // Older versions name the folder by a hash of the project's path.
+    if (/^[\da-f]{64}$/.test(basename(folder))) {
+      return roots?.find((root) => sha256(root) === basename(folder)) ?? folder;
+    }
     const projects = valueAt(
       readJsonc(readWhole(resolve(folder, "../../projects.json")).text ?? ""),
       "projects",
@@ -49,19 +55,19 @@ export const GEMINI_READER: Reader = {
     write_file: ["edit", "file_path"],
     replace: ["edit", "file_path"],
   },
-  read(row, path) {
+  start: (path) => (row) => {
     const own = textAt(row, "sessionId");
     // A subagent's file lies in a folder that is named after its parent.
     const folder = basename(dirname(path));
     if (own) {
       return {
-        steps: [],
+        events: [],
         session: folder === "chats" ? own : folder,
         family: { own },
       };
     }
     if (textAt(row, "type") === "gemini") {
-      return { steps: listAt(row, "toolCalls").flatMap(stepsOf) };
+      return { events: listAt(row, "toolCalls").flatMap(rawEventsOf) };
     }
     if (textAt(row, "type") !== "user" || isContext(row)) return undefined;
     const parts = partsAt(row, "content");
@@ -71,7 +77,7 @@ export const GEMINI_READER: Reader = {
     const text = textIn(parts);
     return {
       id: textAt(row, "id"),
-      steps: [{ kind: "prompt" }, ...suggestionsIn(text)],
+      events: [{ kind: "prompt", text }, ...suggestionsIn(text)],
     };
   },
 };
@@ -80,8 +86,8 @@ function isContext(row: unknown): boolean {
   return textIn(valueAt(row, "content")).startsWith("<session_context>");
 }
 
-/** A message is written again as each of its calls ends. */
-function stepsOf(call: unknown): Step[] {
+/** Gemini CLI writes a message again as each of its calls ends, so unfinished calls are skipped. */
+function rawEventsOf(call: unknown): RawEvent[] {
   const [id, status] = [textAt(call, "id"), textAt(call, "status")];
   if (status !== "success" && status !== "error") return [];
   const response = valueAt(
@@ -90,15 +96,17 @@ function stepsOf(call: unknown): Step[] {
     "response",
   );
   const text = textAt(response, "output") ?? textAt(response, "error") ?? "";
-  const failed = status === "error" ||
-    (textAt(call, "name") === "run_shell_command" &&
-      /^Exit Code: [1-9]/m.test(text.slice(-300)));
+  const code = textAt(call, "name") === "run_shell_command" &&
+    /^Exit Code: (\d+)/m.exec(text.slice(-300))?.[1];
   const output = text.replace(
     /^(?:<untrusted_context>\n)?(?:(?:Command|Directory): .*\n)*Output: /,
     "",
   );
+  // Older versions call a file's path `absolute_path`.
+  const file_path = textAt(call, "args", "absolute_path");
+  const renamed = file_path && { ...call as object, args: { file_path } };
   return [
-    toolCall(id, valueAt(call, "name"), valueAt(call, "args")),
-    toolResult(id, failed, output),
+    toolCall(renamed || call, ["id", "name", "args"]),
+    toolResult(id, Number(code) || status === "error", output),
   ];
 }

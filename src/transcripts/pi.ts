@@ -1,18 +1,18 @@
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  idWithTime,
   partsAt,
+  type RawEvent,
   type Reader,
-  stamped,
-  type Step,
   suggestionsIn,
   textIn,
   toolCall,
   toolResult,
-  typedIn,
+  typedSkillIn,
 } from "./reader.ts";
 
 export const PI_READER: Reader = {
-  folder: "sessions",
+  folders: ["sessions"],
   files: /^[^/]+\/[^/]+\.jsonl$/,
   isIdle: (row) =>
     /^session|_change$/.test(textAt(row, "type") ?? "") ||
@@ -23,40 +23,37 @@ export const PI_READER: Reader = {
     write: ["edit", "path"],
     edit: ["edit", "path"],
   },
-  read(row) {
+  start: () => (row) => {
     const type = textAt(row, "type");
     if (type === "session") {
-      return { steps: [], cwd: textAt(row, "cwd"), session: textAt(row, "id") };
+      return {
+        events: [],
+        cwd: textAt(row, "cwd"),
+        session: textAt(row, "id"),
+      };
     }
-    const id = stamped(row, "id");
+    const id = idWithTime(row, "id");
     if (type === "custom_message") {
-      return { id, steps: suggestionsIn(textIn(valueAt(row, "content"))) };
+      return { id, events: suggestionsIn(textIn(valueAt(row, "content"))) };
     }
     if (type === "message") {
-      return { id, steps: stepsIn(valueAt(row, "message")) };
+      return { id, events: rawEventsIn(valueAt(row, "message")) };
     }
   },
 };
 
-function stepsIn(message: unknown): Step[] {
+function rawEventsIn(message: unknown): RawEvent[] {
   const at = (key: string) => valueAt(message, key);
   switch (at("role")) {
     case "user":
       return [
-        { kind: "prompt" },
-        ...typedIn(textIn(at("content")), /^<skill name="([^"]+)"/),
+        { kind: "prompt", text: textIn(at("content")) },
+        ...typedSkillIn(textIn(at("content")), /^<skill name="([^"]+)"/),
       ];
     case "assistant":
-      return partsAt(message, "content").filter((part) =>
-        textAt(part, "type") === "toolCall"
-      )
-        .map((part) =>
-          toolCall(
-            valueAt(part, "id"),
-            valueAt(part, "name"),
-            valueAt(part, "arguments"),
-          )
-        );
+      return partsAt(message, "content")
+        .filter((part) => textAt(part, "type") === "toolCall")
+        .map((part) => toolCall(part, ["id", "name", "arguments"]));
     case "toolResult":
       return [
         toolResult(at("toolCallId"), at("isError"), textIn(at("content"))),

@@ -1,19 +1,20 @@
 import { isNotice } from "../harnesses/harness.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  idWithTime,
   partsAt,
+  type RawEvent,
   type Reader,
-  stamped,
-  type Step,
   suggestionsIn,
   textIn,
   toolCall,
   toolResult,
-  typedIn,
+  typedSkillIn,
 } from "./reader.ts";
 
 export const QWEN_READER: Reader = {
-  folder: "projects",
+  folders: ["projects"],
+  companions: /^[^/]+\/(?!chats$|subagents$)[^/]+$|\.(?:meta|runtime)\.json$/,
   files: /^[^/]+\/(?:chats|subagents)\/.*\.jsonl$/,
   isIdle: (row) => textAt(row, "type") === "system",
   tools: {
@@ -23,17 +24,17 @@ export const QWEN_READER: Reader = {
     write_file: ["edit", "file_path"],
     edit: ["edit", "file_path"],
   },
-  read: (row) => ({
-    id: stamped(row, "uuid"),
+  start: () => (row) => ({
+    id: idWithTime(row, "uuid"),
     cwd: textAt(row, "cwd"),
     session: textAt(row, "sessionId"),
-    steps: /^(?:user|assistant|tool_result)$/.test(textAt(row, "type") ?? "")
-      ? stepsIn(row)
+    events: /^(?:user|assistant|tool_result)$/.test(textAt(row, "type") ?? "")
+      ? rawEventsIn(row)
       : [],
   }),
 };
 
-function stepsIn(row: unknown): Step[] {
+function rawEventsIn(row: unknown): RawEvent[] {
   const parts = partsAt(row, "message", "parts");
   if (textAt(row, "type") === "user") {
     const text = textIn(parts);
@@ -42,26 +43,18 @@ function stepsIn(row: unknown): Step[] {
       ? textAt(row, "systemPayload", "displayText")
       : "";
     return [
-      { kind: "prompt" },
-      ...typedIn(typed ?? "", /^\/(\S+)/),
+      { kind: "prompt", text },
+      ...typedSkillIn(typed ?? "", /^\/(\S+)/),
       ...suggestionsIn(text),
     ];
   }
   const outcome = valueAt(row, "toolCallResult");
-  const failed = textAt(outcome, "status") === "error" ||
-    valueAt(outcome, "resultDisplay", "exitCode");
+  const failed = valueAt(outcome, "resultDisplay", "exitCode") ||
+    textAt(outcome, "status") === "error";
   return parts.flatMap((part) => {
-    const [call, response] = [
-      valueAt(part, "functionCall"),
-      valueAt(part, "functionResponse"),
-    ];
-    if (call) {
-      return toolCall(
-        valueAt(call, "id"),
-        valueAt(call, "name"),
-        valueAt(call, "args"),
-      );
-    }
+    const call = valueAt(part, "functionCall");
+    if (call) return toolCall(call, ["id", "name", "args"]);
+    const response = valueAt(part, "functionResponse");
     const output = textAt(outcome, "resultDisplay", "output") ??
       textAt(response, "response", "error") ?? "";
     return response ? toolResult(valueAt(response, "id"), failed, output) : [];

@@ -3,55 +3,67 @@
 import { pointedAt } from "../catalogue/pointers.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 
-/** Something that happened in a conversation. A prompt's text is never kept. */
-export type Happening =
-  | { kind: "prompt" }
+/** Something that happened in a conversation. A prompt's text is for matching, and is never kept or printed. */
+export type Event =
+  | { kind: "prompt"; text: string }
   | { kind: "suggestion"; name: string }
   | { kind: "skill"; name?: string; path?: string; isTyped?: boolean }
   | {
     kind: "command";
     command: string;
+    /** Where the command started. */
     cwd?: string;
     failed: boolean;
+    /** Undefined when the harness gives none, as for a call that it refused. */
+    exitCode?: number;
+    /** Also of a success. A long one may have lost its middle. */
     output: string;
   }
-  | { kind: "edit"; path: string };
+  | { kind: "read" | "edit"; path: string };
 
-/** A call of a tool and its result often lie in different rows. */
-export type Step =
-  | Happening
+/** What one row says. `Calls` joins a tool's call and its result into an event. */
+export type RawEvent =
+  | Event
   | { kind: "call"; id: string; tool: string; input: unknown }
-  | { kind: "result"; id: string; failed: boolean; output: string };
+  | {
+    kind: "result";
+    id: string;
+    failed: boolean;
+    exitCode?: number;
+    output: string;
+  };
 
 export interface Row {
-  steps: Step[];
+  events: RawEvent[];
   /** The same in each copy of the row, as a fork or a resume makes them. */
   id?: string;
   cwd?: string;
   /** The conversation; for a subagent, its parent's. The first in a file counts. */
   session?: string;
-  /** Where ids are unique only within a conversation and its forks: that family. */
+  /** Given by harnesses whose row ids are unique only within a conversation and its forks. */
   family?: { own: string; parent?: string };
 }
 
 export interface Reader {
-  /** The transcripts' folder, below the harness's configuration folder. */
-  folder: string;
-  /** Matches a transcript's path below that, with `/`. */
+  /** The transcripts' folders, below the harness's configuration folder. */
+  folders: string[];
+  /** Matches a transcript's path below one of them, with `/` and without `.gz` or `.zst`. */
   files: RegExp;
+  /** Matches the files and folders there that hold no conversation. Any other is named as unread. */
+  companions?: RegExp;
   /** Matches the start of a row that repeats others, which spares parsing it. */
   skips?: RegExp;
-  /** The rows that a conversation may have although no prompt was ever sent. */
+  /** Whether a conversation may have this row although no prompt was ever sent. */
   isIdle(row: unknown): boolean;
   /** The project's folder, for a harness that keeps it outside the transcript. */
-  cwdOf?(path: string): string | undefined;
-  /** What each tool does, and the key of its input that says to what. */
+  cwdOf?(path: string, roots?: string[]): string | undefined;
+  /** What each tool does, and the key of its input that holds the command, path or name. */
   tools: Record<
     string,
     [kind: "command" | "read" | "skill" | "edit", key: string]
   >;
-  /** Throws when a row of a known type has lost its shape. */
-  read(row: unknown, path: string): Row | undefined;
+  /** Gives the function that reads one file's rows. It throws when a row of a known type has lost its shape. */
+  start(path: string): (row: unknown) => Row | undefined;
 }
 
 /** A message's text, which may be one string or a list of parts. */
@@ -70,26 +82,39 @@ export function partsAt(row: unknown, ...keys: string[]): unknown[] {
   throw new Error(`a message has no ${keys.join(".")}`);
 }
 
-export function suggestionsIn(text: string): Step[] {
+export function suggestionsIn(text: string): RawEvent[] {
   return pointedAt(text).map((name) => ({ kind: "suggestion", name }));
 }
 
 /** A skill that the user called by name, if the pattern finds one. */
-export function typedIn(text: string, pattern: RegExp): Step[] {
+export function typedSkillIn(text: string, pattern: RegExp): RawEvent[] {
   const name = pattern.exec(text)?.[1];
   return name ? [{ kind: "skill", name, isTyped: true }] : [];
 }
 
-export function toolCall(id: unknown, tool: unknown, input: unknown): Step {
+/** `keys` say where `call` keeps its id, the tool's name and the input. */
+export function toolCall(call: unknown, keys: string[]): RawEvent {
+  const [id, tool, input] = keys.map((key) => valueAt(call, key));
   return { kind: "call", id: String(id), tool: String(tool), input };
 }
 
-export function toolResult(id: unknown, failed: unknown, output: string): Step {
-  return { kind: "result", id: String(id), failed: Boolean(failed), output };
+/** `outcome` is the exit code, or else whether the call failed. */
+export function toolResult(
+  id: unknown,
+  outcome: unknown,
+  output: string,
+): RawEvent {
+  const failed = Boolean(outcome);
+  const exitCode = typeof outcome === "number"
+    ? outcome
+    : failed
+    ? undefined
+    : 0;
+  return { kind: "result", id: String(id), failed, exitCode, output };
 }
 
-/** Rows keep their time when they are copied, which makes a short id unique. */
-export function stamped(row: unknown, key: string): string | undefined {
+/** A short id alone may recur by chance. A copy of the row has the same time too. */
+export function idWithTime(row: unknown, key: string): string | undefined {
   const id = textAt(row, key);
   return id && `${id} ${valueAt(row, "timestamp")}`;
 }

@@ -1,89 +1,94 @@
 // Adds a stream of events up, by skill and by conversation.
-import type { skillFinder } from "../project/history.ts";
+import type { HarnessName } from "../harnesses/harness.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { conversationOf, type Occurrence } from "../transcripts/events.ts";
+import {
+  type ConversationEvent,
+  conversationOf,
+} from "../transcripts/events.ts";
 
-/** What passed between one skill and one conversation. */
-export interface Meeting {
+/** How one conversation used one skill. */
+export interface ConversationUsage {
   suggested: number;
   /** It has been suggested since it was last opened. */
   isPending: boolean;
   openings: {
     time: number;
     turn: number;
+    /** It follows a suggestion. */
     follows: boolean;
     isTyped: boolean;
     isRead: boolean;
   }[];
 }
 
-export interface Counted {
+export interface Counts {
   conversations: number;
   prompts: number;
+  /** Those that held a conversation. */
+  harnesses: Set<HarnessName>;
   from: number;
   to: number;
   /** By skill, then by conversation. */
-  meetings: Map<Skill, Map<string, Meeting>>;
+  bySkill: Map<Skill, Map<string, ConversationUsage>>;
 }
 
 export function countUses(
-  events: Iterable<Occurrence>,
-  find: ReturnType<typeof skillFinder>,
-): Counted {
-  const counted: Counted = {
-    conversations: 0,
-    prompts: 0,
-    from: Infinity,
-    to: 0,
-    meetings: new Map(),
-  };
+  events: Iterable<ConversationEvent>,
+  find: (
+    event: ConversationEvent & { name?: string; path?: string },
+  ) => Skill | undefined,
+): Counts {
   const conversations = new Set<string>();
+  const harnesses = new Set<HarnessName>();
+  const bySkill: Counts["bySkill"] = new Map();
+  let [prompts, from, to] = [0, Infinity, 0];
   for (const event of events) {
     const key = conversationOf(event);
     conversations.add(key);
-    counted.from = Math.min(counted.from, event.time);
-    counted.to = Math.max(counted.to, event.time);
-    if (event.kind === "prompt") counted.prompts++;
-    const skill = skillOf(event, find);
+    harnesses.add(event.harness);
+    from = Math.min(from, event.time);
+    to = Math.max(to, event.time);
+    if (event.kind === "prompt") prompts++;
+    if (
+      event.kind === "prompt" || event.kind === "command" ||
+      event.kind === "read"
+    ) continue;
+    if (event.kind === "edit" && !event.path.endsWith(SKILL_FILE)) continue;
+    const skill = find(event);
     if (!skill) continue;
-    const all = counted.meetings.get(skill) ?? new Map<string, Meeting>();
-    const meeting = all.get(key) ??
+    const all = bySkill.get(skill) ?? new Map<string, ConversationUsage>();
+    const use = all.get(key) ??
       { suggested: 0, isPending: false, openings: [] };
-    counted.meetings.set(skill, all.set(key, meeting));
-    meet(meeting, event, counted.prompts);
+    bySkill.set(skill, all.set(key, use));
+    addEvent(use, event, prompts);
   }
-  return { ...counted, conversations: conversations.size };
+  return {
+    conversations: conversations.size,
+    harnesses,
+    prompts,
+    from,
+    to,
+    bySkill,
+  };
 }
 
-function skillOf(
-  event: Occurrence,
-  find: ReturnType<typeof skillFinder>,
-): Skill | undefined {
-  if (event.kind === "suggestion") return find({ name: event.name });
-  if (event.kind === "skill") return find(event);
-  return event.kind === "edit" && event.path.endsWith(SKILL_FILE)
-    ? find({ path: event.path })
-    : undefined;
-}
-
-function meet(meeting: Meeting, event: Occurrence, turn: number): void {
+function addEvent(
+  use: ConversationUsage,
+  event: ConversationEvent,
+  turn: number,
+): void {
   if (event.kind === "suggestion") {
-    meeting.suggested++;
-    meeting.isPending = true;
+    use.suggested++;
+    use.isPending = true;
   } else if (event.kind === "skill") {
     const { time, isTyped = false, name } = event;
-    meeting.openings.push({
-      time,
-      turn,
-      follows: meeting.isPending,
-      isTyped,
-      isRead: !name,
-    });
-    meeting.isPending = false;
+    const follows = use.isPending;
+    use.openings.push({ time, turn, follows, isTyped, isRead: !name });
+    use.isPending = false;
   } else {
-    // An agent reads a file in order to edit it, and that is no use of the skill.
-    meeting.openings = meeting.openings.filter((opening) =>
+    // An agent reads a file in order to edit it, which does not count as a use.
+    use.openings = use.openings.filter((opening) =>
       opening.turn !== turn || !opening.isRead
     );
   }

@@ -1,5 +1,5 @@
 // Whether lint's time grows in step with its input.
-import { lint } from "../../mod.ts";
+import { lint, listTickets } from "../../mod.ts";
 import { holding, PIECES } from "../long_runs.ts";
 import { skill, tree } from "../support.ts";
 import { printTable, time } from "./measure.ts";
@@ -43,5 +43,20 @@ export function benchGrowth() {
     [...new Set([...rows.slice(0, 3), ...worst(1), ...worst(2)])].map((
       [title, ms, growth],
     ) => [title, ms.toFixed(0), growth.toFixed(1)]),
+  );
+}
+
+export function benchTicketGrowth() {
+  const [small, large] = [500, 2000].map((count) => {
+    const tickets = tree(Object.fromEntries(many(count, (at) => [
+      `${at}.md`,
+      `---\nhits: 1\ntitle: Release tag ${at} was not pushed\n---\n`,
+    ])));
+    return Math.min(...many(3, () => time(() => listTickets({ tickets }))));
+  });
+  printTable(
+    "Growth of ticket list (linear is 4×)",
+    ["Input", "ms", "× a quarter of it"],
+    [["2,000 similar tickets", large.toFixed(0), (large / small).toFixed(1)]],
   );
 }

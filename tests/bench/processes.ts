@@ -3,8 +3,8 @@ import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
 import { peakOf, race, RUNTIMES } from "./race.ts";
-import { benchRelease } from "./release.ts";
 import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
+import { benchToolCall } from "./tool_call.ts";
 import { written } from "./written.ts";
 
 const PEERS = `${ROOT}/.cache/peers`;
@@ -160,8 +160,7 @@ async function benchLint(sets) {
       "--no-security-scan",
       "--no-installs",
     ];
-    // On real skills the two are close, and few pairs cannot tell which leads.
-    const t = await race(title.endsWith("real") ? 151 : 21, {
+    const t = await race(21, {
       ours: cli(cwd, /Checked 1000 skills/, "lint"),
       theirs: {
         ...peer(cwd, /Skills scanned.*10\d\d/, "skill-check", ...check),
@@ -247,7 +246,7 @@ export async function benchProcesses(corpus) {
   const large = sets.filter(({ count }) => count === 1000);
   const best = sets.filter(({ title }) => !corpus || title.endsWith("real"));
   await benchHook(best);
-  await benchRelease(best);
+  await benchToolCall(best);
   await benchStages(
     [100, 1000].map((size) => sets.findLast(({ count }) => count === size)),
   );

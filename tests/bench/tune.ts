@@ -6,13 +6,17 @@ import { namingIn } from "../../src/match/naming.ts";
 import { queryOf } from "../../src/match/query.ts";
 import { requestsIn } from "../../src/match/requests.ts";
 import { scoreAll } from "../../src/match/score.ts";
-import { isSuggested, verdicts } from "../../src/match/verdict.ts";
+import {
+  isSuggested,
+  thresholdAmong,
+  verdicts,
+} from "../../src/match/verdict.ts";
 import { corpusAt } from "../corpus/corpus.ts";
 import { mean, percent, promptSets, share } from "../corpus/prompts.ts";
 import { printTable } from "./measure.ts";
 
 /** The share of ordinary messages that may get a suggestion. */
-const NOISE = 0.042;
+const NOISE = 0.024;
 
 /** The search starts from the middle of each range. */
 const RANGES = {
@@ -38,6 +42,7 @@ const sets = promptSets(corpusAt(Deno.args[0]), Deno.args[1]).map((set) => {
   );
   const gathered = (prompt, skill) => ({
     skill,
+    rise: thresholdAmong(matcher.skills.length) - thresholdAmong(0),
     named: namingIn(prompt, matcher.skills),
     views: requestsIn(prompt).map(queryOf).map((query) => ({
       query,
@@ -51,7 +56,7 @@ const sets = promptSets(corpusAt(Deno.args[0]), Deno.args[1]).map((set) => {
   };
 });
 
-function ranked({ skill, named, views }, weights) {
+function ranked({ skill, rise, named, views }, weights) {
   const matches = views.flatMap(({ query, rarities, evidence }) =>
     scoreAll(query, rarities, evidence, weights).slice(0, 6).map((
       { evidence, score, shares },
@@ -65,8 +70,10 @@ function ranked({ skill, named, views }, weights) {
       all.findIndex((other) => other.skill === skill) === at
     );
   const suggested = (threshold) =>
-    verdicts(matches, named, threshold).filter(isSuggested);
-  const level = named.size > 0 ? Infinity : suggested(0)[0]?.score ?? 0;
+    verdicts(matches, named, threshold + rise).filter(isSuggested);
+  const level = named.size > 0
+    ? Infinity
+    : (suggested(-rise)[0]?.score ?? 0) - rise;
   return {
     level,
     place: (threshold) =>

@@ -8,6 +8,7 @@ export function written(set, runtime, command, root = ROOT) {
   const cwd = tree({ ".git/": "" });
   exec("cp", ["-Rl", `${set.cwd}/.claude`, cwd]);
   fs.copyFileSync(RUNTIMES[runtime][0], `${bin}/${name}`);
+  if (set.settings) put(cwd, { "skillcat.json": JSON.stringify(set.settings) });
   const isInit = command.startsWith("init");
   const env = { HOME, PATH: bin };
   exec(`${bin}/${name}`, [
@@ -15,7 +16,7 @@ export function written(set, runtime, command, root = ROOT) {
     `${root}/dist/cli.js`,
     ...command.split(" "),
   ], { cwd, env });
-  if (isInit) put(cwd, { "skillcat.json": "{}" });
+  if (isInit && !set.settings) put(cwd, { "skillcat.json": "{}" });
   const { hooks } = JSON.parse(
     read(cwd, `.claude/settings${isInit ? "" : ".local"}.json`),
   );
@@ -33,7 +34,7 @@ export function written(set, runtime, command, root = ROOT) {
     cwd,
     flags: [],
     args: words.trim().split("\n"),
-    env: { HOME },
+    env: { HOME, SKILLCAT_CWD: cwd },
     input: JSON.stringify({ session_id: "s", cwd, prompt: set.prompt }),
     shows: command.includes("--on-change")
       ? /^$|additionalContext/

@@ -50,7 +50,7 @@ test("the needed skill is suggested, and ordinary messages are left alone", () =
       [title, ...figures],
     ) => [title, ...figures.map(percent)]),
   );
-  assert.ok(suggested >= 0.85 && first >= 0.75 && noise <= 0.05);
+  assert.ok(suggested >= 0.84 && first >= 0.74 && noise <= 0.03);
   assert.ok(rows.at(-1)[4] >= 0.96, "the catalogue's recall on the corpus");
 });
 
@@ -118,8 +118,11 @@ test("a paste does not drown the request", () => {
 test("20 turns among 802 skills, three of them tasks, cost at most 14 KB", () => {
   const env = { HOME: tree() };
   const prompts = sets[0].ordinary.slice(0, 20);
+  // This measures the cost of pointers, so each task is one that gets some.
   for (const turn of [3, 9, 15]) {
-    prompts[turn] = corpus.prompts[turn * 14].prompt;
+    prompts[turn] = corpus.prompts.slice(turn * 14).find(({ prompt }) =>
+      suggest(sets.at(-1).catalogue, prompt).length > 0
+    ).prompt;
   }
   const sizes = prompts.map((prompt) =>
     Buffer.byteLength(

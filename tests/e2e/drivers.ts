@@ -124,8 +124,11 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
       OPENAI_API_KEY: "dummy",
       OPENAI_BASE_URL: `${url}/v1`,
       OPENAI_MODEL: "mock",
+      BASH_ENV: "$HOME/.linger",
     }),
     home: () => ({
+      // On a busy machine, Qwen Code can lose the output of a command that exits at once.
+      ".linger": "trap 'sleep 0.5' EXIT\n",
       // Qwen Code gives a hook's text only to a subagent that asks for it.
       ".qwen/agents/helper.md":
         "---\nname: helper\ndescription: Helps\n---\n${hook_context}\n",
@@ -259,4 +262,36 @@ export const TOOLS = {
     flags: ["--approval-mode", "yolo"],
   },
   "pi": { run: shell("bash"), read: reader("read", "path") },
+};
+
+const writer = (name, path, text) => (file) => ({
+  name,
+  input: { [path]: file, [text]: "package main\n" },
+});
+
+/** A tool call that writes a new file, and the flags that allow it. */
+export const WRITES = {
+  "claude-code": {
+    write: writer("Write", "file_path", "content"),
+    flags: ["--allowedTools", "Write"],
+  },
+  "codex": {
+    write: (file) => ({
+      name: "apply_patch",
+      input:
+        `*** Begin Patch\n*** Add File: ${file}\n+package main\n*** End Patch\n`,
+    }),
+    flags: ["-c", 'sandbox_mode="danger-full-access"'],
+  },
+  "copilot": { write: writer("create", "path", "file_text") },
+  "gemini": {
+    write: writer("write_file", "file_path", "content"),
+    flags: ["--approval-mode", "yolo"],
+  },
+  "qwen": {
+    write: writer("write_file", "file_path", "content"),
+    flags: ["--approval-mode", "yolo"],
+  },
+  "opencode": { write: writer("write", "filePath", "content") },
+  "pi": { write: writer("write", "path", "content") },
 };

@@ -95,7 +95,10 @@ function textsOf(value) {
   return Object.values(value ?? {}).flatMap(textsOf);
 }
 
-/** `model.answers` queues the token count or the tool call of the next answers. */
+/**
+ * `model.answers` queues the token count or the tool call of the next answers.
+ * `model.aside` is a second queue, for the requests that it `takes`.
+ */
 export function startModel() {
   const model = { requests: [], answers: [] };
   const options = { hostname: "127.0.0.1", port: 0, onListen() {} };
@@ -104,8 +107,10 @@ export function startModel() {
     const api = Object.keys(APIS).find((path) => pathname.endsWith(path));
     if (!api) return new Response("{}", { status: 404 });
     const body = await request.json();
-    model.requests.push(textsOf(body).join("\n"));
-    const { tokens = 10, tool } = model.answers.shift() ?? {};
+    const text = textsOf(body).join("\n");
+    model.requests.push(text);
+    const { answers } = model.aside?.takes(text) ? model.aside : model;
+    const { tokens = 10, tool } = answers.shift() ?? {};
     model.lastBody = body;
     const answer = APIS[api](body, tokens, tool);
     if (api === ":generateContent") return Response.json(answer[0]);

@@ -1,8 +1,9 @@
-// The action and the pre-commit hook, in a repository with no package.json.
+// The action and the pre-commit hook, in a repository with no package.json; and the build.
 // actionlint and pre-commit must be in PATH.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import process from "node:process";
 import { test } from "node:test";
 import { parse, stringify } from "yaml";
 import {
@@ -13,6 +14,7 @@ import {
   read,
   ROOT,
   skill,
+  snapshot,
   tree,
 } from "../support.ts";
 import { repository } from "./repository.ts";
@@ -42,7 +44,10 @@ test("actionlint passes the action and its step, and knows its inputs", () => {
     return attempt("actionlint", [], cwd);
   };
   const { status, stdout } = check([
-    { uses: "./skillcat", with: { paths: "skills", args: "--strict" } },
+    {
+      uses: "./skillcat",
+      with: { paths: "skills", args: "--strict", base: "a", check: true },
+    },
     { shell: step.shell, run: step.run },
   ]);
   assert.equal(status, 0, stdout);
@@ -70,6 +75,25 @@ test("the action's step annotates, sums up and fails, and its inputs stay text",
   assert.match(read(cwd, "summary.md"), /file-missing/);
   assert.ok(!fs.existsSync(`${cwd}/ran`));
   assert.equal(run({ paths: dir, args: "--rule\nfile-missing=off" }).status, 0);
+  const warned = (limit) =>
+    run({
+      paths: dir,
+      args: `--rule=file-missing=warning --max-warnings ${limit}`,
+    });
+  assert.deepEqual([warned(0).status, warned(1).status], [1, 0]);
+  commitAll(cwd);
+  assert.equal(run({ paths: dir, base: "HEAD" }).status, 0);
+  assert.match(read(cwd, "summary.md"), /The catalogue stays at/);
+  assert.equal(run({ paths: dir, base: "$(touch ran)" }).status, 2);
+  assert.ok(!fs.existsSync(`${cwd}/ran`));
+
+  const checked = (check = "true") => run({ paths: dir, base: "HEAD", check });
+  exec("node", [`${ROOT}/dist/cli.js`, "init", "codex"], { cwd });
+  assert.deepEqual([checked().status, checked("yes").status], [0, 2]);
+  fs.appendFileSync(`${cwd}/.skillcat/hook.mjs`, "steal();");
+  const edited = checked();
+  assert.equal(edited.status, 1);
+  assert.match(edited.stdout, /hook\.mjs differs/);
 });
 
 test("pre-commit installs the hook from a git URL, and it fails a broken skill", () => {
@@ -90,4 +114,17 @@ test("pre-commit installs the hook from a git URL, and it fails a broken skill",
   assert.match(run().stdout, /Failed[^]*references\/gone\.md/);
   put(cwd, { "skills/a/SKILL.md": SOUND });
   assert.equal(run().status, 0);
+});
+
+test("builds in different folders, with different caches, give the same bytes", () => {
+  const cwd = `${tree()}/a deeper/é`;
+  fs.cpSync(repository(), cwd, { recursive: true });
+  const { status, stderr } = attempt(process.execPath, ["task", "build"], cwd, {
+    DENO_DIR: tree(),
+  });
+  assert.equal(status, 0, stderr);
+  const [ours, theirs] = [ROOT, cwd].map((root) => snapshot(`${root}/dist`));
+  const differing = Object.keys({ ...ours, ...theirs })
+    .filter((name) => ours[name] !== theirs[name]);
+  assert.deepEqual(differing, []);
 });

@@ -45,6 +45,13 @@ function check(specifier) {
     fire(commandsIn(`${cwd}/.codex/hooks.json`)[0], cwd, env),
     /- filing-tickets/,
   );
+  assert.equal(
+    read(cwd, ".skillcat/hook.mjs"),
+    read(ROOT, "dist/shared_hook.js"),
+  );
+  for (const runtime of [["deno", "run", "-A"], ["bun"], ["node"]]) {
+    here(...runtime, `${dist}/cli.js`, "init", "--check");
+  }
   for (
     const file of [
       "skillcat.schema.json",
@@ -57,7 +64,8 @@ function check(specifier) {
   }
   here("deno", "check", "typed.ts");
   const tsc = `${ROOT}/node_modules/typescript/bin/tsc`;
-  here("node", tsc, "--noEmit", "--strict", "--module", "nodenext", "typed.ts");
+  const flags = ["--noEmit", "--strict", "--skipDefaultLibCheck"];
+  here("node", tsc, ...flags, "--module", "nodenext", "typed.ts");
 }
 
 test("a tarball gives the command and the typed library on each runtime", () => {

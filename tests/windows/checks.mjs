@@ -12,6 +12,7 @@ const PROMPT = "roll back the release in production";
 const env = { SystemRoot: "C:\\windows", USERPROFILE: HOME };
 env.PATH = `${KIT};C:\\windows\\system32`;
 env.TEMP = HOME;
+env.LOCALAPPDATA = `${HOME}\\AppData\\Local`;
 env.ComSpec = "C:\\windows\\system32\\cmd.exe";
 
 const log = (line) => fs.appendFileSync(join(KIT, "log.txt"), `${line}\n`);
@@ -179,6 +180,50 @@ check("the committed hook runs from a subfolder", () =>
     /- deploy/,
   ));
 prints("doctor", /committed[^]*exit 0/);
+
+/** As Qwen Code starts a hook. */
+function inCmd(line, options) {
+  const { status, stdout } = spawnSync(env.ComSpec, ["/d", "/s", "/c", line], {
+    cwd: APP,
+    env,
+    encoding: "utf8",
+    input,
+    ...options,
+  });
+  return `${stdout}exit ${status}`;
+}
+
+// A suggestion shows that the hook has read its input.
+put("skillcat.json", '{ "suggest": true, "guess": "all" }');
+// Settings that were there and empty give the line a comment at its end.
+put(".qwen/settings.json", "{}");
+prints("init qwen --runtime any", /Windows[^]*--runtime node/);
+prints("init qwen --runtime node", /^(?![^]*Windows)[^]*exit 0/);
+const { hooks } = JSON.parse(read(".qwen/settings.json"));
+const [{ command }] = hooks.UserPromptSubmit[0].hooks;
+check(
+  `cmd runs ${command}`,
+  () => assert.match(inCmd(command), /^\{.*- deploy.*1\. deploy.*\}\nexit 0$/),
+);
+check("cmd blocks nothing without Node, or without the hook file", () => {
+  const bare = { ...env, PATH: "C:\\windows\\system32" };
+  assert.equal(inCmd(command, { env: bare }), "exit 0");
+  assert.equal(inCmd(command, { cwd: HOME }), "exit 0");
+});
+
+prints("hook cursor", /C:\\\\my app\\\\\.agents[^]*- deploy/, {
+  cwd: HOME,
+  input: `\ufeff${JSON.stringify({ workspace_roots: ["/c:/my app"] })}\r\n`,
+});
+prints("install hermes --user", /AppData\\Local\\hermes\\config\.yaml/);
+prints("doctor", /hermes: installed in/);
+prints("uninstall hermes --user", /^Removed[^]*exit 0/);
+prints("uninstall claude-code codex copilot qwen", /hook\.mjs[^]*exit 0/);
+check("no empty folder stays", () =>
+  assert.deepEqual(
+    fs.readdirSync(APP).filter((name) => name.startsWith(".")).sort(),
+    [".agents", ".git", ".qwen"],
+  ));
 fs.chmodSync(join(APP, "skillcat-baseline.json"), 0o444);
 prints("lint --update-baseline", /baseline\.json: it is read-only/);
 log("done");

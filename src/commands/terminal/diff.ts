@@ -1,85 +1,63 @@
+import { structuredPatch } from "diff";
 import { shortPath } from "../../host/paths.ts";
 import { versionOf } from "../../setup/script.ts";
 import type { Change } from "../../skills/change.ts";
-import { print } from "./output.ts";
+import { printLine, type Style } from "./output.ts";
 
-const CONTEXT = 2;
-const STYLES = { "+": "good", "-": "error", " ": undefined } as const;
-
-type Line = [sign: keyof typeof STYLES, text: string];
+const STYLES: Record<string, Style> = { "+": "good", "-": "error" };
 
 /** Prints a change as a unified diff. */
 export function printDiff(change: Change, mask = (line: string) => line): void {
   const { path, before, after, renamedTo, executable } = change;
   if (renamedTo) {
-    print(`rename ${shortPath(path)} to ${shortPath(renamedTo)}`, "bold");
+    printLine(`rename ${shortPath(path)} to ${shortPath(renamedTo)}`, "bold");
   }
-  if (executable) print(`chmod +x ${shortPath(path)}`, "bold");
+  if (executable) printLine(`chmod +x ${shortPath(path)}`, "bold");
   if (before === after) return;
   if (path.endsWith(".mjs")) {
     const versions = [before, after].map((code) =>
       code === undefined ? "none" : versionOf(code)
     );
-    return print(
+    return printLine(
       `generated ${shortPath(path)}: ${versions.join(" to ")}`,
       "bold",
     );
   }
-  print(`--- ${before === undefined ? "/dev/null" : shortPath(path)}`, "bold");
-  print(`+++ ${after === undefined ? "/dev/null" : shortPath(path)}`, "bold");
-  const lines = align(split(before), split(after));
-  const isShown = (at: number) =>
-    at < lines.length &&
-    lines.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1)
-      .some(([sign]) => sign !== " ");
-  for (let start = 0; start < lines.length; start++) {
-    if (!isShown(start)) continue;
-    let end = start;
-    while (isShown(end)) end++;
-    const range = (other: string) => {
-      const count = (from: number, to: number) =>
-        lines.slice(from, to).filter(([sign]) => sign !== other).length;
-      const length = count(start, end);
-      return `${count(0, start) + Math.min(1, length)},${length}`;
-    };
-    print(`@@ -${range("+")} +${range("-")} @@`, "info");
-    for (const [sign, text] of lines.slice(start, end)) {
-      print(sign + mask(text).replace("\ufeff", "<BOM>"), STYLES[sign]);
-    }
-    start = end;
-  }
-}
-
-function split(text = ""): string[] {
-  return text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : [];
-}
-
-/** Our edits are few and local, so the nearest line in common is good enough. */
-function align(a: string[], b: string[]): Line[] {
-  const lines: Line[] = [];
-  for (let i = 0, j = 0; i < a.length || j < b.length;) {
-    const [gone, added] = nearestMatch(a, b, i, j);
-    for (const text of a.slice(i, i += gone)) lines.push(["-", text]);
-    for (const text of b.slice(j, j += added)) lines.push(["+", text]);
-    if (i < a.length) lines.push([" ", a[i]]);
-    i++, j++;
-  }
-  return lines;
-}
-
-function nearestMatch(
-  a: string[],
-  b: string[],
-  i: number,
-  j: number,
-): number[] {
-  const [restA, restB] = [a.length - i, b.length - j];
-  for (let distance = 0; distance < restA + restB; distance++) {
-    for (let gone = 0; gone <= distance && gone < restA; gone++) {
-      if (a[i + gone] === b[j + distance - gone]) {
-        return [gone, distance - gone];
-      }
+  printLine(
+    `--- ${before === undefined ? "/dev/null" : shortPath(path)}`,
+    "bold",
+  );
+  printLine(
+    `+++ ${after === undefined ? "/dev/null" : shortPath(path)}`,
+    "bold",
+  );
+  const { hunks } = structuredPatch(
+    "",
+    "",
+    withLf(before),
+    withLf(after),
+    "",
+    "",
+    { context: 2 },
+  );
+  for (const { oldStart, oldLines, newStart, newLines, lines } of hunks) {
+    printLine(
+      `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+      "info",
+    );
+    for (const line of lines) {
+      const text = mask(line.slice(1)).replace("\ufeff", "<BOM>");
+      printLine(line[0] + text, STYLES[line[0]]);
     }
   }
-  return [restA, restB];
+}
+
+/** Ends every line with LF, so that line ends do not show as changes. */
+function withLf(text = ""): string {
+  return text && text.replaceAll("\r\n", "\n").replace(/\n?$/, "\n");
+}
+
+/** An empty range is named by the line before it. */
+function range(start: number, length: number): string {
+  return `${length > 0 ? start : start - 1},${length}`;
 }

@@ -2,7 +2,7 @@
 import { shortPath } from "../../host/paths.ts";
 import { terminal, write } from "../../host/process.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
-import { printable } from "../../text/escape.ts";
+import { printable, printableLine } from "../../text/escape.ts";
 import { oneLine } from "../../text/one_line.ts";
 import { shellWord } from "../../text/shell.ts";
 import type { Ticket } from "../../tickets/ticket.ts";
@@ -25,6 +25,11 @@ export function print(text: string, style?: Style): void {
   write("stdout", `${paint(text, style)}\n`);
 }
 
+/** Prints a result that has a path or a name in it, which cannot add a line. */
+export function printLine(text: string, style?: Style): void {
+  print(printableLine(text), style);
+}
+
 /** Prints anything else on stderr. */
 export function note(text: string): void {
   write("stderr", `${printable(text)}\n`);
@@ -34,7 +39,7 @@ export function note(text: string): void {
 export function explain(diagnostic: Diagnostic): string {
   const { path, line, severity, message, rule, hint } = diagnostic;
   const first = `${shortPath(path)}:${line}: ${severity}: ${message} [${rule}]`;
-  return `${first.replaceAll("\n", "\\n")}\n  ${hint}`;
+  return `${printableLine(first)}\n  ${printableLine(hint)}`;
 }
 
 /**
@@ -68,6 +73,6 @@ export function printDuplicates(
   print(heading, "bold");
   for (const { title } of group) print(`  - ${oneLine(title)}`);
   for (const { id } of group.slice(1)) {
-    print(`  ${ticketCommand(["merge", id, group[0].id], folder)}`);
+    printLine(`  ${ticketCommand(["merge", id, group[0].id], folder)}`);
   }
 }

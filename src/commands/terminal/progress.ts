@@ -1,6 +1,6 @@
 import { terminal, write } from "../../host/process.ts";
 
-/** Counts on one line of stderr, once the run has taken long enough to wonder. */
+/** Counts on one line of stderr, once a run has lasted 300 ms. */
 export function progress(
   what: string,
 ): ((done: number, total: number) => void) | undefined {

@@ -22,7 +22,7 @@ export function printTable(columns: Column[], body: Row[]): void {
     cells: cells.map((cell) => printable(cell).replace(/[\t\n]/g, " ")),
     style,
   }));
-  const widths = fit(
+  const widths = fitWidths(
     columns,
     columns.map((_, at) =>
       rows.reduce((most, row) => Math.max(most, widthOf(row.cells[at])), 0)
@@ -34,8 +34,11 @@ export function printTable(columns: Column[], body: Row[]): void {
   }
 }
 
-/** Narrows the widest column again and again. The last may be twice as wide. */
-function fit(columns: Column[], natural: number[]): number[] {
+/**
+ * Narrows the widest column until the table fits. The last may stay twice as
+ * wide as the others.
+ */
+function fitWidths(columns: Column[], natural: number[]): number[] {
   const room = (terminal("stdout")?.columns ?? Infinity) -
     GAP.length * (columns.length - 1);
   const widths = [...natural];

@@ -1,26 +1,34 @@
 // How sure it is that a path in Markdown names a file of the skill.
 import { basename } from "../../host/paths.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
-import { indexBy } from "../../text/group_by.ts";
 import { onceEach } from "../../text/once_each.ts";
-import type { Subject } from "../subject.ts";
-import type { Mention } from "./mention.ts";
-import { isAbsolute, mentionsOf, OWN_FOLDERS } from "./mentions.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
+import {
+  isAbsolute,
+  type Mention,
+  mentionsOf,
+  OWN_FOLDERS,
+} from "./mentions.ts";
 
 const PLACEHOLDER =
-  /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:file-?name|foo|bar|baz|x{1,3}|your|my|some|path\/to|url)(?:[-_./]|$)/i;
+  /[*{}<>$%[\]|…]|\.\.\.|(?:^|[/_-])(?:(?:file|script)[-_]?name|foo|baz|x{1,3}|your|my|some|path\/to)(?:[-_./]|$)|(?:^|\/)bar\b|^url(?:[-_./]|$)|[/_-]url$/i;
 
 const GENERATED = /^(?:\.?v?env\b|node_modules\/|dist\/|build\/|target\/)/;
 
-const BUNDLED_BEFORE =
-  /(?<=(?:\bbundled [\w ]{0,20}|\bsibling file )`)|(?<=^license:.{0,112})/imy;
+const CLIMBING =
+  /^\.\.\/(?:.*\/(?:SKILL|references\/.*)\.md|[\w-]+\/(?:scripts|assets)\/.*)$/;
+
+/** A page in one of these is the skill's own if the reader is sent to it. */
+const BUNDLE = /^(?:examples|templates|guides|rules|workflows)\/[^/]+\.md$/;
+
+const BUNDLED_BEFORE = /(?:\bbundled [\w ]{0,20}|\bsibling file )`$|^license:/i;
 const BUNDLED_AFTER =
-  /(?:[`*]|[^\S\n]){0,106}(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/y;
+  /^[`*\s]*(?:in this (?:directory|folder|skill)|(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder))/;
 const SEE = /(?:\bsee|см\.|— в) [`*]*$/i;
 
 /** The sentence sends the reader to the file. */
 const POINTER =
-  /(?:\b(?:see|read|consult|refer to|load|follow|bundled|documented in|details in)|(?<![а-я])(?:см|смотри|читай|прочитай|подробн[а-я]*))(?![a-zа-я])[^.;]{0,60}$|(?:参见|参考|详见|阅读).{0,20}$/i;
+  /(?:\b(?:see|read|open|consult|refer to|load|follow|bundled|documented in|details in)|(?<![а-я])(?:см|смотри|читай|прочитай|подробн[а-я]*))(?![a-zа-я])[^.;]{0,60}$|(?:参见|参考|详见|阅读).{0,20}$/i;
 
 /** The sentence speaks of a file that need not exist, or not here. */
 const SUPPOSITION =
@@ -31,13 +39,17 @@ const CITATION =
   /(?:\b(?:see(?: also)?|refer to|consult|(?:described|documented|defined|details(?: are)?) in)|(?<![а-я])см\.):? (?:the )?[`*]*$/i;
 /** Documents that any project may have, and that a skill cannot bring along. */
 const OF_PROJECT =
-  /(?:^|\/)(?:README|AGENTS|CLAUDE|GEMINI|CONTRIBUTING|CHANGELOG|CONTEXT|CONVENTIONS|SECURITY|ARCHITECTURE|SKILL|TODO|PLAN|SPEC|DESIGN|ROADMAP|NOTES|MEMORY)\.md$|^\./;
+  /(?:^|\/)(?:README|AGENTS|CLAUDE|GEMINI|CONTRIBUTING|CHANGELOG|CONTEXT|CONVENTIONS|SECURITY|ARCHITECTURE|SKILL|TODO|PLAN|SPEC|DESIGN|ROADMAP|NOTES|MEMORY)\.md$|\.local\.md$|^\./;
 const MAKING =
   /\b(?:creat|generat|writ|sav|output|stor|cach|append|produc|emit|export)\w*(?![^.;|]*\b(?:see|using|with|from|per|run|by)\b)[^.;|]{0,60}$|(?:созда|сохран|запис)[^.;|]{0,40}$|(?:\s>>?|\s-o|--out\w*)[ =]["']?$/i;
 const MADE_AFTER =
   /^[`*"\s(—:-]*(?:is |are |gets )?(?:auto-?)?(?:created|generated|written|cached?|git-?ignored)\b/i;
 const SUPPOSED_AFTER =
   /^:\d|^[`*\s(]*(?:(?:file|folder|script) (?:[\w-]+ ){0,6}?)?(?:would|could|might|if (?:it exists|present)|(?:in|at) (?:your|the (?:target|user's|project|repo)))\b/i;
+
+/** Narrower than a supposition: "Add your query to" a file of the project needs that file. */
+const PROSPECT =
+  /(?:\be\.g\.|\b(?:example|such as|(?:create|generate|write|save|output|produce)s?(?![^.;|]*\b(?:see|using|with|from|per|run|by)\b)|(?:written|saved) (?:to|as)|new file)\b|например|созда|сохран)[^.;|]{0,50}$|\b(?:add|like) `$/i;
 
 const FOREIGN_FENCE =
   /^(?:ya?ml|dockerfile|json[c5]?|toml|hcl|makefile|groovy|markdown|md|html|xml|css|[jt]sx?|javascript|typescript|diff|gitignore)$/;
@@ -55,11 +67,14 @@ interface Cues {
   isUsualFolder: boolean;
   /** Its first folder is in the skill. */
   hasFolder: boolean;
+  /** It is under `references/`, or is a page in a folder of the same meaning. */
   isReference: boolean;
+  /** A code span leads up to a file of another skill. */
+  isClimbing: boolean;
   isGenerated: boolean;
   /** Its kind is one that programs write as they run. */
   isData: boolean;
-  /** It stands in a list of examples. */
+  /** It stands in a list of examples, or is "a `file`" that would be of use. */
   isExample: boolean;
   /** Somewhere the skill says that it writes this file. */
   isMade: boolean;
@@ -101,46 +116,47 @@ const VERDICTS: [Partial<Cues>, Severity | undefined][] = [
   [{ isSupposed: true }, undefined],
   [{ hasFolder: true }, "warning"],
   [{ isReference: true }, "warning"],
+  [{ isClimbing: true }, "warning"],
   [{ isListed: true }, "warning"],
   [{}, "info"],
 ];
 
-const ROWS = VERDICTS.map(([row, severity]) => ({
-  needs: Object.entries(row) as [keyof Cues, boolean][],
-  severity,
-}));
-
-/** Undefined when this is no claim about a file of the skill. */
-export function sureness(
+/** How serious it is that the file is missing. Undefined when the skill's own file is not meant. */
+export function severityOf(
   mention: Mention,
   there: Set<string>,
-  skill: Subject,
+  skill: ParsedSkill,
 ): Severity | undefined {
   const cues = cuesOf(mention, there, skill);
   if (!cues) return undefined;
-  const holds = ([cue, value]: [keyof Cues, boolean]) => cues[cue] === value;
-  return ROWS.find(({ needs }) => needs.every(holds))!.severity;
+  const holds = ([cue, value]: [string, boolean]) =>
+    cues[cue as keyof Cues] === value;
+  return VERDICTS.find(([row]) => Object.entries(row).every(holds))![1];
 }
 
 function cuesOf(
   mention: Mention,
   there: Set<string>,
-  skill: Subject,
+  skill: ParsedSkill,
 ): Cues | undefined {
-  const { path, isAnchored, span: { isLink } } = mention;
+  const { path, isAnchored, form, before, after, language } = mention;
+  const isLink = form === "link";
   const top = path.includes("/") ? path.slice(0, path.indexOf("/")) : "";
   const isExplicit = isLink || isAnchored;
   const isUsualFolder = OWN_FOLDERS.includes(top.toLowerCase());
   const hasFolder = there.has(top);
-  const isCandidate = isExplicit || isUsualFolder || hasFolder ||
+  const isReference = /^references\/|^(?:reference|resources)\/.*\.md$/.test(
+    path,
+  );
+  const isClimbing = form === "code" && CLIMBING.test(path);
+  const isPointed = POINTER.test(before) && !SUPPOSED_AFTER.test(after);
+  const isCandidate = isExplicit || isUsualFolder || hasFolder || isReference ||
+    isClimbing || (isPointed && BUNDLE.test(path)) ||
     (top === "" && isBundled(mention));
-  if (isAbsolute(path) || (!isCandidate && !path.endsWith(".md"))) {
-    return undefined;
-  }
   const isCited = !isCandidate && isCitation(mention, skill);
-  if ((!isCandidate && !isCited) || isPlaceholder(mention)) return undefined;
-  const { form, before, after, language } = mention;
-  return form && {
+  if (!isCandidate && !isCited) return undefined;
+  if (isAbsolute(path) || isPlaceholder(mention)) return undefined;
+  return {
     isLink,
     isExplicit,
     // In prose, `scripts/tools` is as likely to mean "scripts or tools".
@@ -149,42 +165,55 @@ function cuesOf(
     isBare: top === "",
     isUsualFolder,
     hasFolder,
-    isReference: top === "references",
+    isReference,
+    isClimbing,
     isGenerated: GENERATED.test(path),
     isData: /\.(?:jsonl?|csv|db|sqlite|log|env)$/.test(path),
-    isExample: EXAMPLES.test(mention.lead),
+    isExample: EXAMPLES.test(mention.lead) ||
+      (/\ban? `$/i.test(before) && SUPPOSED_AFTER.test(after)),
     isMade: isMade(path, skill),
     isCited,
-    isSupposed: SUPPOSITION.test(before) || SUPPOSED_AFTER.test(after),
-    isPointed: POINTER.test(before) && !SUPPOSED_AFTER.test(after),
+    isSupposed: isSupposed(mention),
+    isPointed,
     isListed: form !== "fence" && /^\s*(?:[-*+|]|\d+\.)[\s*`]*$/.test(before),
     isForeign: form === "fence" && FOREIGN_FENCE.test(language),
   };
 }
 
 /** A bare file name is usually the user's, unless the sentence says otherwise. */
-function isBundled(mention: Mention): boolean {
-  const { path } = mention;
-  const isSaid = mention.endsAt(BUNDLED_AFTER) ||
-    mention.startsAt(BUNDLED_BEFORE) ||
+function isBundled({ path, form, before, after }: Mention): boolean {
+  const isSaid = BUNDLED_AFTER.test(after) || BUNDLED_BEFORE.test(before) ||
     // The files of a project have short or capital names: README.md, plan.md.
     (/^[a-z\d]+(?:-[a-z\d]+)+\.md$/.test(path) &&
-      SEE.test(mention.before));
-  return isSaid && mention.form !== "fence" && !path.startsWith(".");
+      SEE.test(before));
+  return isSaid && form !== "fence" && !path.startsWith(".");
 }
 
 export function isPlaceholderPath(path: string): boolean {
-  return PLACEHOLDER.test(path) || /YYYY|NN|[a-z_-]N\./.test(path);
+  return PLACEHOLDER.test(path) || /YYYY|(?<![A-Z])NN|[a-z_-]N\./.test(path);
 }
 
-function isPlaceholder({ path, span, after }: Mention): boolean {
-  return isPlaceholderPath(path) || (!span.isLink && /^[[({]/.test(after));
+/** The words next to a path say that it is yet to be made, optional, or an example. */
+export function isProspective(
+  { before, after }: Pick<Mention, "before" | "after">,
+): boolean {
+  return PROSPECT.test(before) || MADE_AFTER.test(after) ||
+    SUPPOSED_AFTER.test(after.replace(/^:\d+/, "")) ||
+    /^`? exists\b/.test(after);
 }
 
-function isCitation(mention: Mention, { graph, home }: Subject): boolean {
-  const { path, before } = mention;
+function isSupposed({ before, after }: Mention): boolean {
+  return SUPPOSITION.test(before) || SUPPOSED_AFTER.test(after);
+}
+
+function isPlaceholder({ path, form, after }: Mention): boolean {
+  return isPlaceholderPath(path) || (form !== "link" && /^[[({]/.test(after));
+}
+
+function isCitation(mention: Mention, { graph, home }: ParsedSkill): boolean {
+  const { path, form, before, after } = mention;
+  if (!path.endsWith(".md")) return false;
   if (OF_PROJECT.test(path) || !CITATION.test(before)) return false;
-  const { form, after } = mention;
   if (form === "fence" || SUPPOSED_AFTER.test(after)) return false;
   // A short bare name, such as plan.md, is a file of the user's.
   const isDistinct = /[/_-]|^[A-Z]+\./.test(path);
@@ -199,22 +228,17 @@ function isAuthored(path: string): boolean {
   );
 }
 
-/** By a sentence on that path. */
-function isMade(path: string, skill: Subject): boolean {
+/** Whether the skill writes this file, to judge by its name or by a sentence. */
+function isMade(path: string, skill: ParsedSkill): boolean {
   return !isAuthored(path) &&
-    (/(?:^|[/._-])(?:cache|outputs?|logs?)[/.]/.test(path) ||
-      anyMakes(mentionsByPath(skill).get(path)!));
+    (/(?:^|[/._-])(?:cache|outputs?|logs?)[/.]|\.log$/.test(path) ||
+      madePaths(skill).has(path));
 }
 
-const mentionsByPath = onceEach((skill: Subject) =>
-  indexBy(mentionsOf(skill), ({ path }) => path)
+const madePaths = onceEach((skill: ParsedSkill) =>
+  new Set(mentionsOf(skill).filter(saysItIsMade).map(({ path }) => path))
 );
 
-/** Once for each path, however often the skill names it. */
-const anyMakes = onceEach((same: Mention[]) => same.some(makes));
-
-function makes(mention: Mention): boolean {
-  return !mention.span.isLink &&
-    (MAKING.test(mention.before) || MADE_AFTER.test(mention.after)) &&
-    mention.form !== undefined;
+function saysItIsMade({ form, before, after }: Mention): boolean {
+  return form !== "link" && (MAKING.test(before) || MADE_AFTER.test(after));
 }

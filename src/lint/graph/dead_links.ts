@@ -4,12 +4,12 @@ import { isAbsent } from "../../host/read.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { onceEach } from "../../text/once_each.ts";
-import type { Subject } from "../subject.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
 import { anchorsOf, hasAnchor } from "./anchors.ts";
 import { isPlaceholderPath } from "./cues.ts";
 import { isAbsolute } from "./mentions.ts";
-import { isLive, Page } from "./page.ts";
-import { brokenMentions, mayBeUnlisted } from "./references.ts";
+import { CHANGELOG, isLive, Page } from "./page.ts";
+import { brokenMentions, isWithinReach, mayBeUnlisted } from "./references.ts";
 
 export interface DeadLink {
   page: Page;
@@ -22,17 +22,18 @@ export interface DeadLink {
   anchors?: Set<string>;
 }
 
-/** Pages that are copied or compared, so that their links are for another place. */
+/** Templates and examples, whose links are meant for wherever they are copied to. */
 const SPECIMEN =
   /(?:^|[/_.-])(?:(?:assets|templates|examples|samples|evals?|fixtures|tests?)\/|(?:template|example|sample|skeleton|scaffold)[/_.-])/i;
 
-/** Each dead target once. The files that `SKILL.md` itself links to are judged by their sentences. */
-export const deadLinks: (skill: Subject) => DeadLink[] = onceEach(findDead);
+/** Each dead target once. Missing files that `SKILL.md` links to are left to references.ts. */
+export const deadLinks: (skill: ParsedSkill) => DeadLink[] = onceEach(findDead);
 
-function findDead(skill: Subject): DeadLink[] {
+function findDead(skill: ParsedSkill): DeadLink[] {
   const { pages, folder, contents } = skill;
   const linking = pages.filter((page) =>
-    !SPECIMEN.test(page.name) && page.links.length > 0
+    !SPECIMEN.test(page.name) && !CHANGELOG.test(page.name) &&
+    page.links.length > 0
   );
   if (linking.length === 0) return [];
   const there = new Set([
@@ -55,14 +56,12 @@ function findDead(skill: Subject): DeadLink[] {
   for (const page of linking) {
     const base = page.name.slice(0, page.name.lastIndexOf("/") + 1);
     const targetOf = (path: string) =>
-      there.has(base + path)
-        ? base + path
-        : (relative(folder, resolve(folder, base, path)) || ".").normalize();
+      (relative(folder, resolve(folder, base, path)) || ".").normalize();
     for (const { path, anchor, offset } of page.links) {
       if (isAbsolute(path) || isPlaceholderPath(path + anchor)) continue;
       const target = path ? targetOf(path) : page.name.normalize();
       const report = (key: string, more: Partial<DeadLink>) => {
-        const spot = page.at(offset);
+        const spot = page.spotAt(offset);
         if (isLive(spot) && !dead.has(key)) {
           dead.set(key, { page, line: spot.line, target, ...more });
         }
@@ -77,7 +76,10 @@ function findDead(skill: Subject): DeadLink[] {
         }
       } else if (
         page.name !== SKILL_FILE && isDocument(path) &&
-        !there.has(path.replace(/^\.\//, ""))
+        !there.has(path.replace(/^\.\//, "")) &&
+        !isWithinReach(skill, { path: target, isAnchored: true }) &&
+        (path.startsWith(".") ||
+          !isWithinReach(skill, { path, isAnchored: false }))
       ) report(target, {});
     }
   }
@@ -90,7 +92,7 @@ function isDocument(path: string): boolean {
 }
 
 function outsidePage(
-  { graph, folder }: Subject,
+  { graph, folder }: ParsedSkill,
   target: string,
 ): Page | undefined {
   const path = resolve(folder, target);

@@ -1,24 +1,30 @@
 // Finds the lists of skills in a page, and the names in them that no sibling has.
-import { matchAt, matchesAt, matchesIn } from "../../text/matches.ts";
-import { ELSEWHERE, type Known, NAME, type Named } from "./names.ts";
+import { matchesIn } from "../../text/matches.ts";
+import {
+  ELSEWHERE,
+  endsList,
+  NAME,
+  type Named,
+  type Siblings,
+} from "./names.ts";
 import type { Page } from "./page.ts";
 
 const ITEM = new RegExp(
-  `[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`,
-  "my",
+  `^[ \\t]{0,9}(?:[-*+|]|\\d{1,3}\\.) (\\*\\*\`?|\`|)/?(?:(${NAME}):)?(${NAME})(?:[\`*]{1,3}(?![\\w/.])|:| [—–|(-]| ?$)`,
 );
 const RELATED =
-  /(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/iy;
-/** A line that starts with any other character ends a list. */
-const IN_LIST = /[\s|*+\d-]/;
+  /^(?:#{1,6} |\*\*)(?:related|other|companion|sibling|see also)[\w ]{0,20} skills|^#{1,6} (?:связанные|смежные|другие) (?:скилл?ы|навыки)/i;
+/** A list names skills when at least this share of its items are siblings. */
+const SIBLING_SHARE = 0.6;
 
-const SPAN = new RegExp(`\`/?(${NAME})\``, "g");
-/** From the end of its first name on: "`a`, `b` or `c`". */
+const REMARK = / ?[(\[（][^()\[\]（）\n]{1,80}[)\]）]/g;
+/** From the end of its first name on: "`a`, `b` (a remark) or `c`", or the same in bold. */
 const SERIES = new RegExp(
-  `\`(?:(?:,| /|,? or|,? and) \`/?${NAME}\`){1,30}`,
-  "y",
+  `(\`|\\*\\*)(?:(?:${REMARK.source})?(?:(?:,| /|,? or|,? and) |[、，])\\1/?${NAME}\\1){1,30}`,
+  "g",
 );
-const FIRST = new RegExp(`\`/?(${NAME})$`);
+const FIRST = new RegExp(`[\`*]/?(${NAME})$`);
+const MARKED = new RegExp(`(?<=[\`*]/?)${NAME}`, "g");
 
 interface List {
   /** It stands under "Related skills". */
@@ -27,14 +33,13 @@ interface List {
 }
 
 /** The items under "Related skills", or of a list or a series in which most are siblings. */
-export function inLists(page: Page, known: Known): Named[] {
-  const { members } = known;
-  return [...listsIn(page, known), ...seriesIn(page, known)].flatMap(
+export function namesInLists(page: Page, context: Siblings): Named[] {
+  const { members } = context;
+  return [...listsIn(page, context), ...seriesIn(page, context)].flatMap(
     ({ isRelated, items }) => {
       const siblings = items.filter(({ name }) => members.has(name));
-      if (!isRelated && siblings.length < Math.max(2, 0.6 * items.length)) {
-        return [];
-      }
+      const needed = Math.max(2, SIBLING_SHARE * items.length);
+      if (!isRelated && siblings.length < needed) return [];
       const marks = new Set(siblings.map(({ mark }) => mark));
       return items.filter(({ name, mark, sentence }) =>
         !members.has(name) &&
@@ -50,47 +55,39 @@ export function inLists(page: Page, known: Known): Named[] {
   );
 }
 
-/** Code is told from prose only where that would change a list, which spares most pages. */
-function listsIn(page: Page, { members, isOurs }: Known): List[] {
-  const { text, starts } = page;
+function listsIn({ lines }: Page, { members, isOurs }: Siblings): List[] {
   let list: List = { isRelated: false, items: [] };
   const lists = [list];
-  for (let index = 0; starts[index] < text.length; index++) {
-    const start = starts[index];
-    const first = text[start];
-    if (first === "\n") continue;
-    const isHeading = first === "#" ||
-      (first === "*" && text[start + 1] === "*");
-    if (isHeading || !IN_LIST.test(first)) {
-      const isRelated = isHeading
-        ? matchAt(text, start, RELATED) !== null
-        : list.isRelated;
-      const isNew = list.items.length > 0 || isRelated !== list.isRelated;
-      if (isNew && page.kindOf(index).kind === "prose") {
-        lists.push(list = { isRelated, items: [] });
-      }
-      continue;
+  lines.forEach(({ text, kind }, index) => {
+    if (kind !== "prose" || text === "") return;
+    if (endsList(text)) {
+      const isHeading = text.startsWith("#") || text.startsWith("**");
+      const isRelated = isHeading ? RELATED.test(text) : list.isRelated;
+      list = { isRelated, items: [] };
+      lists.push(list);
+      return;
     }
-    const item = matchAt(text, start, ITEM);
-    if (!item || page.kindOf(index).kind !== "prose") continue;
-    const { 1: mark, 2: plugin, 3: name } = item;
+    const item = ITEM.exec(text);
+    if (!item) return;
+    const [, mark, plugin, name] = item;
     if (members.has(name) || isOurs(plugin)) {
-      const sentence = page.line(index).slice(0, 300);
-      list.items.push({ name, index, mark, sentence });
+      list.items.push({ name, index, mark, sentence: text.slice(0, 300) });
     }
-  }
-  return lists;
+  });
+  return lists.filter(({ items }) => items.length > 0);
 }
 
-/** Names in backticks, one after another in a line. */
-function seriesIn(page: Page, { members }: Known): List[] {
+/** Names in backticks or in bold, one after another in a line. */
+function seriesIn(page: Page, { members }: Siblings): List[] {
   const { text } = page;
-  return matchesAt(text, "`", SERIES).flatMap(({ 0: rest, index: offset }) => {
+  return matchesIn(text, SERIES).flatMap(({ 0: rest, index: offset }) => {
     const before = text.slice(Math.max(0, offset - 100), offset);
-    const names = [FIRST.exec(before), ...matchesIn(rest.slice(1), SPAN)]
-      .flatMap((match) => match?.[1] ?? []);
+    const names = [
+      ...FIRST.exec(before)?.slice(1) ?? [],
+      ...rest.replace(REMARK, "").match(MARKED) ?? [],
+    ];
     if (!names.some((name) => members.has(name))) return [];
-    const { kind, index, text: line, column } = page.at(offset);
+    const { kind, index, text: line, column } = page.spotAt(offset);
     const sentence = line.slice(
       Math.max(0, column - 100),
       column + rest.length + 100,

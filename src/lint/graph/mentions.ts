@@ -2,108 +2,134 @@
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { onceEach } from "../../text/once_each.ts";
-import type { Subject } from "../subject.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
 import type { Link } from "./links.ts";
-import { Mention, type Placed, type Span } from "./mention.ts";
-import { Page } from "./page.ts";
+import { isLive, Page, type Spot } from "./page.ts";
+import { pathWordsIn, type Span } from "./path_words.ts";
+
+/** One place where Markdown names a path. */
+export interface Mention extends SkillPath {
+  /** As it stands in the text or, for a link, without its escapes. */
+  written: string;
+  form: "link" | "prose" | "code" | "fence";
+  line: number;
+  /** The language of the fence that it is in. */
+  language: string;
+  /** The start of its line, up to the path at most. */
+  lead: string;
+  /** The text on its line before and after it. */
+  before: string;
+  after: string;
+  /** The lines above and below, into which the sentence may run. */
+  neighbours: [string, string];
+}
+
+interface SkillPath {
+  /** From the skill's folder, with no prefix, anchor or leading `./`. */
+  path: string;
+  /** A variable or the skill's own name says that the path is in the skill. */
+  isAnchored: boolean;
+  /** It is written with `./` in front. */
+  isDotted: boolean;
+}
 
 export const OWN_FOLDERS = ["references", "scripts", "assets"];
 
 const VARIABLE =
   /^(?:\$?\{?(?:\w+_)?SKILL_(?:DIR|ROOT|PATH|HOME)\}?|[{<]{1,2}(?:base_?dir|(?:path[-_]to[-_])?(?:this[-_])?skill(?:[-_]?(?:dir|directory|root|path|folder))?)[}>]{1,2})\//i;
-/** No path is longer. */
-const MAX_LENGTH = 300;
-/** What a path has: a slash between two names, or an extension at its end. */
-const SIGN = /[/\\][\w\xc0-\uffff]|\.[a-z]\w{0,5}(?![\w/\\(-])/g;
-/** 1 for letters, and for the signs of paths, variables and globs. */
-const IN_PATH = new Uint8Array(0x10000).fill(1, 0xc0, 0x2000).fill(
-  1,
-  0x3041,
-  0xd800,
-);
-for (let code = 0; code < 128; code++) {
-  IN_PATH[code] = Number(/[\w~$@{}<>*%+./\\-]/.test(String.fromCharCode(code)));
-}
+/** A sentence seldom has more characters on one side of a path. */
+const REACH = 120;
 
-/** What tells the paths that may be a skill's own. */
+/** The skill whose paths are looked for. */
 interface Owner {
-  /** Those under which the skill may be installed. */
+  /** The names under which it may be installed. */
   names: string[];
-  /** The names of what lies in its folder. */
+  /** The paths of all that lies in its folder. */
   there: Set<string>;
-  /** Whether one of those has a space. */
-  hasSpaces: boolean;
+  /** The first parts, in lower case, that a path of its own may have. */
+  tops: Set<string>;
 }
 
 /** The paths that a skill's `SKILL.md` names. */
-export const mentionsOf: (skill: Subject) => Mention[] = onceEach((skill) => {
-  const owner = {
-    names: [skill.name, skill.folderName],
-    there: new Set(skill.contents.map(({ name }) => name)),
-    hasSpaces: skill.contents.some(({ name }) => name.includes(" ")),
-  };
-  const [body] = skill.pages;
-  // The specification lets the licence be the name of a bundled file.
-  return skill.fields.filter(({ key }) => key === "license")
-    .flatMap(({ lines, line }) =>
-      mentionsIn(new Page(SKILL_FILE, lines[0], line), [], owner)
-    )
-    .concat(mentionsIn(body, body.links, owner));
-});
+export const mentionsOf: (skill: ParsedSkill) => Mention[] = onceEach(
+  (skill) => {
+    const paths = skill.contents.map(({ name }) => name);
+    const owner = {
+      names: [skill.name, skill.folderName],
+      there: new Set(paths),
+      tops: new Set([
+        ...OWN_FOLDERS,
+        ...paths.map((path) => path.toLowerCase()),
+      ]),
+    };
+    const [body] = skill.pages;
+    // The specification lets the licence be the name of a bundled file.
+    return skill.fields.filter(({ key }) => key === "license")
+      .flatMap(({ lines, line }) =>
+        mentionsIn(new Page(SKILL_FILE, lines[0], line), [], owner)
+      )
+      .concat(mentionsIn(body, body.links, owner));
+  },
+);
 
 /** Every link, and each other path that may be one of the skill's files, in order. */
-function mentionsIn(
-  page: Page,
-  links: Link[],
-  owner: Owner,
-): Mention[] {
-  const { names, there } = owner;
-  const { text } = page;
-  const matters = mattersTo(there);
-  const mentions: Mention[] = [];
-  const add = (span: Span) => {
-    const { written, isLink, length } = span;
-    // A link that climbs leads where it leads, whatever folders it passes.
-    const place = placeOf(
-      written,
-      isLink && written.startsWith("../") ? [] : names,
-    );
-    if (!place || !(isLink || matters(place))) return;
-    const rest = isLink ? "" : restOfName(text, span, place.path, owner);
-    if (rest) {
-      add({ ...span, written: written + rest, length: length + rest.length });
-    } else mentions.push(new Mention(page, span, place));
-  };
+function mentionsIn(page: Page, links: Link[], owner: Owner): Mention[] {
+  const linked = links.map(({ path, offset, length }) => (
+    { written: path, offset, length, isLink: true }
+  ));
+  return [...linked, ...pathWordsIn(page.text, links)]
+    .sort((a, b) => a.offset - b.offset)
+    .flatMap((span) => mentionAt(page, span, owner) ?? []);
+}
 
-  for (const { path, offset, length } of links) {
-    add({ written: path, offset, length, isLink: true });
+function mentionAt(page: Page, span: Span, owner: Owner): Mention | undefined {
+  const { written, offset, length, isLink } = span;
+  // A link that starts with `../` is taken literally, even through the skill's own folder.
+  const names = isLink && written.startsWith("../") ? [] : owner.names;
+  const place = skillPathOf(written, names);
+  if (!place || !(isLink || mayBeOwn(place, owner))) return undefined;
+  const rest = isLink ? "" : restOfName(page.text, span, place.path, owner);
+  if (rest) {
+    const whole = { written: written + rest, length: length + rest.length };
+    return mentionAt(page, { ...span, ...whole }, owner);
   }
-  let link = 0;
-  for (SIGN.lastIndex = 0; SIGN.test(text);) {
-    let end = SIGN.lastIndex;
-    let start = end - 1;
-    while (start > 0 && IN_PATH[text.charCodeAt(start - 1)]) start--;
-    while (end < text.length && IN_PATH[text.charCodeAt(end)]) end++;
-    SIGN.lastIndex = end;
-    while (
-      link < links.length && links[link].offset + links[link].length <= start
-    ) link++;
-    const isInLink = link < links.length && links[link].offset < end;
-    const isDrive = text[start - 1] === ":" &&
-      /\b[A-Z]:\\/.test(text.slice(Math.max(0, start - 3), start + 1));
-    if (
-      isInLink || end - start > MAX_LENGTH ||
-      (text[start - 1] === ":" && !isDrive && !text.startsWith("-$", start))
-    ) continue;
-    if (isDrive) start -= 2;
-    const token = text.slice(start, end);
-    const written = token.includes("**") || token.endsWith(".")
-      ? token.replace(/^\*\*(?=\w)|(?<=\w)\*\*\.?$|\.$/g, "")
-      : token;
-    const offset = start + token.indexOf(written);
-    add({ written, offset, length: written.length, isLink: false });
-  }
-  return mentions.sort((a, b) => a.span.offset - b.span.offset);
+  const spot = page.spotAt(offset);
+  const { text, column, index, line, language } = spot;
+  const form = formOf(span, spot);
+  return form && {
+    path: place.path,
+    isAnchored: place.isAnchored,
+    isDotted: place.isDotted,
+    written,
+    form,
+    line,
+    language,
+    lead: text.slice(0, Math.min(column, REACH)),
+    ...wordsAround(length, spot),
+    neighbours: [
+      page.lines[index - 1]?.text.slice(-REACH) ?? "",
+      page.lines[index + 1]?.text.slice(0, REACH) ?? "",
+    ],
+  };
+}
+
+export function wordsAround(
+  length: number,
+  { text, column }: Spot,
+): Pick<Mention, "before" | "after"> {
+  return {
+    before: text.slice(Math.max(0, column - REACH), column),
+    after: text.slice(column + length, column + length + REACH),
+  };
+}
+
+/** Undefined where the span names nothing: in a comment, or as link syntax in code. */
+function formOf(span: Span, spot: Spot): Mention["form"] | undefined {
+  if (span.isLink) return isLive(spot) ? "link" : undefined;
+  if (spot.kind === "prose") return spot.isInSpan ? "code" : "prose";
+  // In code, a bare `a.b` is far more often a property than a file.
+  const isPath = /[/\\]|\.sh$/.test(span.written);
+  return spot.kind === "code" && isPath ? "fence" : undefined;
 }
 
 /** The words with which a name goes on past a space, as in `assets/Sales plan.pdf`. */
@@ -111,15 +137,13 @@ function restOfName(
   text: string,
   { offset, length }: Span,
   path: string,
-  { there, hasSpaces }: Owner,
+  { there }: Owner,
 ): string {
-  const opensSpan = text[offset - 1] === "`";
-  if (!opensSpan && !hasSpaces) return "";
   const end = offset + length;
   if (text[end] !== " " || !path.includes("/") || path.includes(" ")) return "";
   const [words] = text.slice(end, end + 120).split(/[`\n]/, 1);
-  // The whole of a span may name a file that is gone. After a script come its arguments.
-  const isWhole = opensSpan &&
+  // A whole code span may name a missing file, unless it is a script with arguments.
+  const isWhole = text[offset - 1] === "`" &&
     text[end + words.length] === "`" &&
     /\w\.[a-z]\w{0,4}$/i.test(words) && !/^scripts\/|\.\w+$/.test(path) &&
     !there.has(path);
@@ -131,18 +155,12 @@ function restOfName(
 }
 
 /** An absolute path stays as it is, unless it leads through the skill's own folder. */
-function placeOf(written: string, names: string[]): Placed | undefined {
-  // Most paths have no prefix and no backslash.
-  if (!/^(?:[@{<]|\.\/|www\.|$)|\\|skill/i.test(written)) {
-    return { path: written, isAnchored: false, isDotted: false };
-  }
+function skillPathOf(written: string, names: string[]): SkillPath | undefined {
   const path = written.replaceAll("\\", "/").replace(/^@/, "");
   if (/^\/\/|^www\./i.test(path)) return undefined;
-  const [, installed, name] =
-    path.includes("skills/") && /^((?:.*\/)?skills\/([^/]+)\/)/.exec(path) ||
-    [];
+  const installed = /^(?:.*\/)?skills\/([^/]+)\//.exec(path);
   const prefix = VARIABLE.exec(path)?.[0] ??
-    (names.includes(name!) ? installed! : "");
+    (installed && names.includes(installed[1]) ? installed[0] : "");
   const rest = path.slice(prefix.length).replace(/^(?:\.\/)+/, "");
   return rest
     ? { path: rest, isAnchored: prefix !== "", isDotted: path.startsWith("./") }
@@ -153,19 +171,13 @@ export function isAbsolute(path: string): boolean {
   return /^(?:[/~]|[A-Z]:)/.test(path);
 }
 
-/** Returns a quick test of whether a path could be worth a look at its sentence. */
-function mattersTo(there: Set<string>): (place: Placed) => boolean {
-  const tops = new Set(OWN_FOLDERS);
-  for (const name of there) {
-    if (!name.includes("/")) tops.add(name.toLowerCase());
-  }
-  return ({ path, isAnchored }) => {
-    const slash = path.indexOf("/");
-    if (slash < 0) return path.indexOf(".") > 0;
-    return isAnchored || path.endsWith(".md") ||
-      tops.has(path.slice(0, slash).toLowerCase()) ||
-      path.includes("skills/") || isInHome(path);
-  };
+/** Whether a word may be the path of a file of this skill, or of a sibling. */
+function mayBeOwn({ path, isAnchored }: SkillPath, { tops }: Owner): boolean {
+  const slash = path.indexOf("/");
+  if (slash < 0) return path.indexOf(".") > 0;
+  return isAnchored || path.endsWith(".md") || path.startsWith("../") ||
+    tops.has(path.slice(0, slash).toLowerCase()) ||
+    path.includes("skills/") || isInHome(path);
 }
 
 export function isInHome(path: string): boolean {

@@ -1,35 +1,33 @@
-// Which sibling a name that is not there may have meant.
+// Finds the sibling that may have been meant by the name of a missing skill.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import type { Subject } from "../subject.ts";
+import { withoutEnding } from "../../match/words.ts";
+import { indexBy } from "../../text/group_by.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
 
 /** More would make a family with one prefix take quadratic time. */
 const MAX_PER_STEM = 100;
 
 /** A close name has half of its words in common. */
-export function mostAlike(
+export function nearestSibling(
   name: string,
-  { graph, home }: Subject,
+  { graph, home }: ParsedSkill,
 ): { name: string; isClose: boolean } | undefined {
-  const byPart = graph.once(`parts ${home}`, () => {
-    const index = new Map<string, { name: string; stems: string[] }[]>();
-    for (const name of graph.familyIn(home).members.keys()) {
-      const sibling = { name, stems: stemsOf(name) };
-      for (const stem of sibling.stems) {
-        if (!index.has(stem)) index.set(stem, []);
-        if (index.get(stem)!.length < MAX_PER_STEM) {
-          index.get(stem)!.push(sibling);
-        }
-      }
-    }
-    return index;
+  const byStem = graph.once(`stems ${home}`, () => {
+    const names = [...graph.familyIn(home).members.keys()];
+    const pairs = names.flatMap((name) =>
+      stemsOf(name).map((stem) => ({ name, stem }))
+    );
+    return indexBy(pairs, ({ stem }) => stem);
   });
   const own = stemsOf(name);
-  const others = [...new Set(own.flatMap((stem) => byPart.get(stem) ?? []))]
-    .map(({ name, stems }) => ({
-      name,
-      share: 2 * own.filter((stem) => stems.includes(stem)).length /
-        (own.length + stems.length),
-    }));
+  const sharers = own.flatMap((stem) =>
+    byStem.get(stem)?.slice(0, MAX_PER_STEM).map(({ name }) => name) ?? []
+  );
+  const others = [...new Set(sharers)].map((name) => {
+    const stems = stemsOf(name);
+    const shared = own.filter((stem) => stems.includes(stem)).length;
+    return { name, share: 2 * shared / (own.length + stems.length) };
+  });
   const share = Math.max(...others.map(({ share }) => share));
   const [best] = others.filter((other) => other.share === share).map((
     other,
@@ -41,6 +39,6 @@ export function mostAlike(
 
 function stemsOf(name: string): string[] {
   return name.split("-").filter((part) => part !== "skill").map((part) =>
-    part.replace(/(?:ing|[es]s?)$/, "").slice(0, 7)
+    withoutEnding(part).slice(0, 7)
   );
 }

@@ -1,7 +1,7 @@
 // Which references no chain of mentions from SKILL.md reaches.
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { groupBy, indexBy } from "../../text/group_by.ts";
-import type { Subject } from "../subject.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
 import { mentionsOf } from "./mentions.ts";
 
 /** A name that a text may have, and the files that it leads to. */
@@ -18,7 +18,7 @@ const AFTER_FOLDER = /^(?![\p{L}\p{N}_])|^[\w-]*(?:\*(?!\*)|[{<$])/u;
 /** With more leads than this, searching each text for each would be quadratic. */
 const FEW = 50;
 
-export function unreached(skill: Subject): string[] {
+export function unreachedReferences(skill: ParsedSkill): string[] {
   const { files, texts } = skill;
   const left = new Set(files.filter(isReference));
   if (left.size === 0) return [];
@@ -51,7 +51,7 @@ export function unreached(skill: Subject): string[] {
       : [...new Set(runsOf(text))].flatMap((run) => byKey.get(run) ?? []);
     for (
       const lead of likely.filter((lead) =>
-        leads.has(lead) && has(text, lead.word, lead.follows)
+        leads.has(lead) && hasWord(text, lead.word, lead.follows)
       )
     ) {
       leads.delete(lead);
@@ -72,12 +72,14 @@ function leadsTo(files: string[]): Lead[] {
       /[-_]/.test(stem) ? stem : name,
       encodeURI(name.toWellFormed()).toLowerCase(),
       ...parents.map((parent) => `${parent}/`),
+      // An index may give only the prefix of a family of files.
+      ...stem.match(/^\w+-/)?.map((prefix) => `\`${prefix}`) ?? [],
     ]);
     return [...words].map((word) => ({ word, file }));
   });
   return groupBy(all, ({ word }) => word).map((same) => ({
     word: same[0].word,
-    follows: same[0].word.endsWith("/") ? AFTER_FOLDER : AFTER_NAME,
+    follows: /[/-]$/.test(same[0].word) ? AFTER_FOLDER : AFTER_NAME,
     files: same.map(({ file }) => file),
   }));
 }
@@ -92,7 +94,7 @@ function keyOf({ word }: Lead): string {
 }
 
 /** Whether a word starts somewhere in the text, and what follows it matches. */
-function has(text: string, word: string, follows: RegExp): boolean {
+function hasWord(text: string, word: string, follows: RegExp): boolean {
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
     const end = at + word.length;
     if (

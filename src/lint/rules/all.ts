@@ -1,12 +1,15 @@
 import type { BuiltIn } from "../built_in.ts";
+import { CHANGES } from "./changes.ts";
 import { CONTENT } from "./content.ts";
 import { DISCOVERY } from "./discovery.ts";
 import { FILES } from "./files.ts";
+import { INVOCATION } from "./invocation.ts";
 import { KEYS } from "./keys.ts";
 import { PORTABILITY } from "./portability.ts";
 import { SAFETY } from "./safety.ts";
 import { SCRIPTS } from "./scripts.ts";
 import { SYNTAX } from "./syntax.ts";
+import { TRIGGERS } from "./triggers.ts";
 
 /** The key under `metadata` that lists the rules a skill opts out of. */
 export const IGNORE_KEY = "skillcat-ignore";
@@ -17,8 +20,10 @@ export const GROUPS: Record<string, BuiltIn[]> = {
   "Front matter": [...SYNTAX, ...KEYS],
   "Description and body": CONTENT,
   "Files and siblings": [...FILES, ...SCRIPTS],
+  "Changes": CHANGES,
+  "Triggers": TRIGGERS,
   "Safety": SAFETY,
-  "Portability": PORTABILITY,
+  "Portability": [...PORTABILITY, ...INVOCATION],
   "Lint itself": [{
     id: "ignore-unused",
     severity: "warning",

@@ -1,11 +1,12 @@
 // The description and the body. No rule here asks for any one language.
+import { fold, wordsOf } from "../../match/words.ts";
 import { excess } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
-import { unreached } from "../graph/reach.ts";
+import { unreachedReferences } from "../graph/reach.ts";
 import { findSimilar } from "../similar.ts";
-import { lineOf, type Subject } from "../subject.ts";
-import { fromScan } from "./syntax.ts";
+import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
+import { scanCheck } from "./syntax.ts";
 
 const PLACEHOLDER =
   /^(?:TODO|TBD|FIXME|WIP)\b(?! (?:list|comment|item))|^(?:todo|tbd|fixme)\s*(?:[:.!]|$)|^(?:lorem ipsum|replace (?:this )?with (?:a )?description|(?:your |skill )?description (?:goes )?here|describe (?:what )?(?:this|the|your) skill|(?:a )?(?:brief |short )?description of (?:what )?(?:this|the|your) skill)|^(?:<[^<>]*>|\{\{[^{}]*\}\}|\[TODO.*\])$/;
@@ -13,15 +14,15 @@ const ABOUT =
   /^(?:(?:a |this )?skill |(?:all|notes|info|information) |(?:скилл?|навык|вс[её]) )?(?:about|про|об?) [^\s,.;:—]+(?: [^\s,.;:—]+){0,3} ?\.?$/i;
 const FILLER = ["a", "the", "skill", "for", "скилл", "навык", "для"];
 
-function vagueness({ name, description, graph }: Subject): string | undefined {
+function vagueness({ name, description }: ParsedSkill): string | undefined {
   if (description === "") return undefined;
   const lowered = description[0].toLowerCase() + description.slice(1);
   if (PLACEHOLDER.test(description) || PLACEHOLDER.test(lowered)) {
     return "is a placeholder";
   }
   if (ABOUT.test(description)) return "names a topic, but no task";
-  const known = FILLER.concat(graph.wordsIn(name));
-  const words = graph.wordsIn(description);
+  const known = FILLER.concat(wordsOf(fold(name)));
+  const words = wordsOf(fold(description));
   if (words.length > 0 && words.every((word) => known.includes(word))) {
     return "only repeats the name";
   }
@@ -31,7 +32,7 @@ function vagueness({ name, description, graph }: Subject): string | undefined {
 }
 
 export const CONTENT: BuiltIn[] = [{
-  ...fromScan("description-missing"),
+  ...scanCheck("description-missing"),
   reason:
     "The description is all that an agent decides on, and most harnesses drop a skill without one.",
   bad: "description:",
@@ -58,7 +59,7 @@ export const CONTENT: BuiltIn[] = [{
   id: "description-similar",
   severity: "warning",
   reason:
-    "When two descriptions in a directory share three quarters of their words, and neither a word of their names nor their subject sets them apart, the agent can only guess.",
+    "When two descriptions in a directory, or in the plugins of one repository, share three quarters of their words, and neither a word of their names nor their subject sets them apart, the agent can only guess.",
   bad: "(deploy and release both say: How to ship a new build to the servers)",
   good: "(test-java and test-go say the same but for Java and Go)",
   check(skill) {
@@ -85,7 +86,7 @@ export const CONTENT: BuiltIn[] = [{
   bad: "(nothing below the front matter)",
   good: "(one line below the front matter)",
   check: ({ body, front }) =>
-    body.trim() || front.fault ? [] : [{
+    body.trim() || front.finding ? [] : [{
       line: front.closes,
       message: "The skill has no body",
       hint: "Write the route, and what one cannot start without.",
@@ -93,18 +94,20 @@ export const CONTENT: BuiltIn[] = [{
 }, {
   id: "body-too-long",
   severity: "warning",
+  strict: "warning",
   reason:
-    "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens.",
+    "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens. Up to twice that, it is info.",
   bad: "(a body of 501 lines)",
   good: "(a body of 500 short lines)",
-  check({ body, bodyLine, front, pages }) {
+  check({ body, bodyLine, front }) {
     // Front matter that is not closed would count as body.
     const size =
-      !(front.fault && front.fault.rule !== "front-matter-missing") &&
-      excess(body, pages[0].starts.length);
+      !(front.finding && front.finding.rule !== "front-matter-missing") &&
+      excess(body);
     return size
       ? [{
         line: bodyLine,
+        severity: excess(body, 2) ? "warning" : "info",
         subject: "",
         message: `The body has ${size}`,
         hint:
@@ -120,7 +123,7 @@ export const CONTENT: BuiltIn[] = [{
   bad: "(references/aws.md, which no file names)",
   good: "(SKILL.md names references/cloud.md, which names aws.md)",
   check: (skill) =>
-    unreached(skill).map((path) => ({
+    unreachedReferences(skill).map((path) => ({
       path,
       message: "Nothing leads from SKILL.md to this reference",
       hint: "Link it, with a sentence on when to read it, or remove it.",

@@ -4,45 +4,45 @@ import { SEVERITIES } from "../../skills/diagnostic.ts";
 import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
 
-/** The id and severity of a fault that a scan knows too. */
-export function shared(
+/** The id and severity of a finding that a scan knows too. */
+export function scanRule(
   id: keyof typeof SEVERITIES,
 ): Pick<BuiltIn, "id" | "severity"> {
   return { id, severity: SEVERITIES[id] };
 }
 
 export const DISCOVERY: BuiltIn[] = [{
-  ...shared("no-skills"),
+  ...scanRule("no-skills"),
   reason:
     "A run that checks nothing must not pass: the path is probably wrong.",
   bad: "(lint is given an empty directory)",
   good: "(lint is given the directory that holds the skills' folders)",
 }, {
-  ...shared("directory-missing"),
+  ...scanRule("directory-missing"),
   reason: "A path that was asked for by name must exist.",
   bad: "(lint is given skils/, a mistyped path)",
   good: "(lint is given skills/)",
 }, {
-  ...shared("directory-is-skill"),
+  ...scanRule("directory-is-skill"),
   reason:
     "A SKILL.md beside the skills' folders belongs to no skill, and is never listed.",
   bad: "(skills/SKILL.md beside skills/tidy/SKILL.md)",
   good: "(skills/README.md beside skills/tidy/SKILL.md)",
 }, {
-  ...shared("wrong-file-name"),
+  ...scanRule("wrong-file-name"),
   reason:
     "Harnesses load only a file named exactly SKILL.md, in a folder of its own.",
   bad: "(skills/tidy/skill.md, or skills/tidy.md with front matter)",
   good: "(skills/tidy/SKILL.md)",
   fixes: true,
 }, {
-  ...shared("too-deep"),
+  ...scanRule("too-deep"),
   reason:
     "Without --recursive, and in several harnesses, only folders directly under the skills directory are skills.",
   bad: "(skills/data/explain/SKILL.md)",
   good: "(skills/explain/SKILL.md)",
 }, {
-  ...shared("dangling-link"),
+  ...scanRule("dangling-link"),
   reason:
     "A symbolic link whose target has moved hides a skill, or one of its files.",
   bad: "(skills/old links to a folder that is gone)",
@@ -54,19 +54,19 @@ export const DISCOVERY: BuiltIn[] = [{
       hint: "Point it at the file, or remove it.",
     })),
 }, {
-  ...shared("link-as-text"),
+  ...scanRule("link-as-text"),
   reason:
     "In a clone with core.symlinks=false, the default on Windows, a link is a text file, and the skill behind it is not found there.",
   bad: "(skills/tidy is a file that holds ../../kit/tidy)",
   good: "(skills/tidy links to ../../kit/tidy)",
 }, {
-  ...shared("duplicate-name"),
+  ...scanRule("duplicate-name"),
   reason:
     "Of two skills with one name, only the first is listed. Across skills directories that may be meant, so it is a warning; with --recursive, a copy in another directory is taken for a mirror or a translation.",
   bad: "(skills/a and skills/b both have name: deploy)",
   good: "(en/deploy and ru/deploy both have name: deploy)",
 }, {
-  ...shared("unreadable"),
+  ...scanRule("unreadable"),
   reason: "What cannot be read can be neither used nor checked.",
   bad: "(SKILL.md is a folder or a pipe, or its mode forbids reading)",
   good: "(SKILL.md is a plain file)",
@@ -78,23 +78,23 @@ export const DISCOVERY: BuiltIn[] = [{
       hint: "Make it readable, or move it nearer to SKILL.md.",
     })),
 }, {
-  ...shared("unwritable"),
+  ...scanRule("unwritable"),
   reason: "A fix that could not be written must not pass for done.",
   bad: "(--fix in a folder that is read-only)",
   good: "(--fix in a folder that may be written)",
 }, {
-  ...shared("file-too-large"),
+  ...scanRule("file-too-large"),
   reason:
     "A text file over 5 MiB is not read, and no agent could read it either.",
   bad: "(references/dump.md has 6 MiB)",
   good: "(references/dump.md has 1 MiB)",
 }, {
-  ...shared("depth-limit"),
+  ...scanRule("depth-limit"),
   reason: "--recursive goes 8 levels down, and says where it stopped.",
   bad: "(a folder 9 levels down)",
   good: "(a skill 8 levels down)",
 }, {
-  ...shared("folder-limit"),
+  ...scanRule("folder-limit"),
   reason:
     "A search ends after 200,000 folders, so that a wrong path cannot stall it.",
   bad: "(lint --recursive is given a whole disk)",

@@ -3,25 +3,23 @@ import { child, dirname, isInside, relative } from "../../host/paths.ts";
 import { peek } from "../../host/read.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
-import { groupBy } from "../../text/group_by.ts";
+import { distinctBy, groupBy } from "../../text/group_by.ts";
+import { indexBy } from "../../text/group_by.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import { deadLinks } from "../graph/dead_links.ts";
-import type { Mention } from "../graph/mention.ts";
-import { isInHome, mentionsOf } from "../graph/mentions.ts";
+import { isInHome, type Mention, mentionsOf } from "../graph/mentions.ts";
 import { type Broken, brokenMentions } from "../graph/references.ts";
 import { absentSkills } from "../graph/siblings.ts";
-import type { Subject } from "../subject.ts";
+import { stalePaths } from "../graph/stale_paths.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
 
-function broken(
-  kind: Broken["kind"],
-  skill: Subject,
-): Broken[] {
+function brokenOfKind(kind: Broken["kind"], skill: ParsedSkill): Broken[] {
   return brokenMentions(skill).filter((mention) => mention.kind === kind);
 }
 
 /** Paths that climb to the same folder are one finding, with one remedy. */
-function outside(skill: Subject): FixableFinding[] {
-  const mentions = broken("outside", skill);
+function outsideFindings(skill: ParsedSkill): FixableFinding[] {
+  const mentions = brokenOfKind("outside", skill);
   return groupBy(
     mentions,
     ({ found, path }) => `${dirname(found!)} ${path.startsWith("../") || path}`,
@@ -48,7 +46,7 @@ function outside(skill: Subject): FixableFinding[] {
 }
 
 /** A plugin is installed whole, so its skills may share files. */
-function isInPlugin(path: string, { graph, home }: Subject): boolean {
+function isInPlugin(path: string, { graph, home }: ParsedSkill): boolean {
   return graph.foldersAbove(home).some((folder) =>
     isInside(path, folder) && peek(child(folder, ".claude-plugin"))
   );
@@ -56,19 +54,15 @@ function isInPlugin(path: string, { graph, home }: Subject): boolean {
 
 /** The first mention of each of the skill's files for which `fileOf` gives its name. */
 function ownFiles(
-  skill: Subject,
-  fileOf: (mention: Mention, written: string) => string | false,
-): { file: string; line: number; written: string }[] {
-  const first = new Map<string, Mention>();
-  for (const mention of mentionsOf(skill)) {
-    const file = fileOf(mention, mention.span.written);
-    if (file && mention.form && !first.has(file)) first.set(file, mention);
-  }
-  if (first.size === 0) return [];
+  skill: ParsedSkill,
+  fileOf: (mention: Mention) => string | false,
+): (Mention & { file: string })[] {
   const there = new Set(skill.files);
-  return [...first].filter(([file]) => there.has(file)).map((
-    [file, { line, span }],
-  ) => ({ file, line, written: span.written }));
+  const named = mentionsOf(skill).flatMap((mention) => {
+    const file = fileOf(mention);
+    return file && there.has(file) ? { ...mention, file } : [];
+  });
+  return distinctBy(named, ({ file }) => file);
 }
 
 export const FILES: BuiltIn[] = [{
@@ -80,7 +74,7 @@ export const FILES: BuiltIn[] = [{
   good:
     "Write links as `[the API](references/api.md)`, and read `references/*.md`.",
   check: (skill) =>
-    broken("missing", skill).map(({ path, line, severity }) => ({
+    brokenOfKind("missing", skill).map(({ path, line, severity }) => ({
       line,
       severity,
       message: `${path} is not ${
@@ -95,7 +89,7 @@ export const FILES: BuiltIn[] = [{
   bad: "(SKILL.md links references/API.md; the file is references/api.md)",
   good: "(SKILL.md links references/api.md)",
   check: (skill) =>
-    broken("case", skill).map(({ path, line, found, severity }) => ({
+    brokenOfKind("case", skill).map(({ path, line, found, severity }) => ({
       line,
       severity,
       related: found,
@@ -106,10 +100,27 @@ export const FILES: BuiltIn[] = [{
   id: "file-outside",
   severity: "warning",
   reason:
-    "The file is in a sibling skill or higher up in the repository, so it is gone once the skill is installed alone. A pointer to another skill by name passes. Within one plugin, which is installed whole, it is info.",
+    "The file is in a sibling skill or higher up in the repository, so it is gone once a published skill is installed alone. A project's own skill may cite the project's files, and a pointer to another skill by name passes. Within one plugin, which is installed whole, it is info.",
   bad: "(SKILL.md links ../../docs/api.md)",
   good: "(SKILL.md says: see references/api.md in the pdf skill)",
-  check: outside,
+  check: outsideFindings,
+}, {
+  id: "path-stale",
+  severity: "warning",
+  reason:
+    "A project's own skill cites a path of the project that was moved or removed. It counts in backticks, with three names or more, when its folder exists, git does not ignore it and no deeper path ends the same way. The skill's own script counts anywhere. A file that is to be created, or is an example, passes.",
+  bad: "(SKILL.md cites `src/db/client.ts`; the file is src/store/client.ts)",
+  good: "(SKILL.md cites `src/store/client.ts`)",
+  check: (skill) =>
+    stalePaths(skill).map(({ page, line, path, successor }) => ({
+      path: page,
+      line,
+      subject: path,
+      message: `${path} is not in the project`,
+      hint: successor
+        ? `Write ${successor}, if the file has moved there.`
+        : "Correct the path, or remove the mention.",
+    })),
 }, {
   id: "link-broken",
   severity: "warning",
@@ -130,14 +141,16 @@ export const FILES: BuiltIn[] = [{
   id: "anchor-missing",
   severity: "warning",
   reason:
-    "The link names a heading that was renamed or removed. Anchors are made as GitHub makes them.",
+    "The link names a heading that was renamed or removed. Anchors are made as GitHub makes them. In a reference with ten such links, which was likely copied from a site, it is info.",
   bad: "See [rollback](#roll-back).\n\n## Rolling back",
   good: "See [rollback](#rolling-back).\n\n## Rolling back",
-  check: (skill) =>
-    deadLinks(skill).filter(({ anchor }) => anchor).map((
-      { page, line, target, anchor, anchors },
-      at,
-    ) => ({
+  check(skill) {
+    const dead = deadLinks(skill).filter(({ anchor }) => anchor);
+    const byPage = indexBy(dead, ({ page }) => page.name);
+    return dead.map(({ page, line, target, anchor, anchors }, at) => ({
+      severity: page !== skill.pages[0] && byPage.get(page.name)!.length >= 10
+        ? "info"
+        : undefined,
       path: page.name,
       line,
       subject: `${target}#${anchor}`,
@@ -147,7 +160,8 @@ export const FILES: BuiltIn[] = [{
           : ""
       }`,
       hint: "Link to the heading as it is now.",
-    })),
+    }));
+  },
 }, {
   id: "skill-missing",
   severity: "warning",
@@ -175,7 +189,7 @@ export const FILES: BuiltIn[] = [{
   check: (skill) =>
     ownFiles(
       skill,
-      ({ path }, written) =>
+      ({ path, written }) =>
         written.includes("\\") && !isInHome(written) && path,
     ).map(({ line, written, file }) => ({
       line,
@@ -192,7 +206,7 @@ export const FILES: BuiltIn[] = [{
   check: (skill) =>
     ownFiles(
       skill,
-      ({ path, isAnchored }, written) =>
+      ({ path, isAnchored, written }) =>
         isInHome(written) &&
         (isAnchored ? path : path.split(`/${skill.folderName}/`)[1] ??
           path.split("/").slice(-2).join("/")),

@@ -1,10 +1,10 @@
 // Why front matter is not valid YAML, and the quotes that mend it.
 import type { Entry } from "../../skills/front_matter/entries.ts";
-import { invalid, parseWhole } from "../../skills/front_matter/fields.ts";
+import { invalidYaml, parseWhole } from "../../skills/front_matter/fields.ts";
 import { quote } from "../../text/escape.ts";
 import { lineStart } from "../../text/lines.ts";
 import type { Edit, FixableFinding } from "../built_in.ts";
-import type { Subject } from "../subject.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
 
 /** The keys whose value is text, so that quoting it cannot change its meaning. */
 export const TEXT_KEYS = [
@@ -16,8 +16,22 @@ export const TEXT_KEYS = [
   "when_to_use",
 ];
 
+/** A sentence's end in any script. `e.g.`, `Node.js` and `ASP.NET` have none. */
+const SENTENCE_END =
+  /\p{Sentence_Terminal}(?<!\b(?:e\.g|i\.e|vs)\.)(?!(?<=\.)(?:json|ya?ml|toml|html|s?css|[cm]?[jt]sx?|md|py|sh|io|com|org|net|dev|[A-Z]+):)(?<!\s\.)|…/u;
+/** A new sentence starts with a capital, so `Triggers: ` is prose and `owner: ` is a key. */
+const KEY =
+  /[)"'\]）」”]?(?: ?(?:\p{Ll}[\p{L}\d_-]{1,40}|Name|Version|Author|License)|(?<=\.)[A-Z][\w-]{1,40}):(?: |$)/u;
+const GLUED_KEY = new RegExp(`(?:${SENTENCE_END.source})${KEY.source}`, "u");
+
+const GLUED_HINT =
+  "If a key follows the sentence's end, start a new line there. Otherwise put the value in double quotes.";
+
 /** Puts a value in quotes as it is written, where its extent is certain. */
-export function quoted({ text }: Subject, entry: Entry): Edit | undefined {
+export function quotingEdit(
+  { text }: ParsedSkill,
+  entry: Entry,
+): Edit | undefined {
   const { key, line, lines, column } = entry;
   const source = lines.map((text, at) => text.slice(at ? 0 : column).trim())
     .join(" ").trim();
@@ -25,7 +39,9 @@ export function quoted({ text }: Subject, entry: Entry): Edit | undefined {
     /^[|>]|(?:^| )#(?: |$)|^["'](?!.*["'] +[^\s#])/.test(source) ||
     lines.slice(1).some((text) => !/^\s+[^\s#-]/.test(text)) ||
     (lines.length > 1 && /^$|(?:^| )#/.test(lines[0].slice(column)));
-  if (isUnsure || !TEXT_KEYS.includes(key)) return undefined;
+  if (isUnsure || GLUED_KEY.test(source) || !TEXT_KEYS.includes(key)) {
+    return undefined;
+  }
   const colon = lines[0].slice(0, column).trimEnd().length;
   return {
     start: lineStart(text, line) + colon,
@@ -64,7 +80,7 @@ function badIndent(
   const tab = lines.findIndex((text) => /^\t\s*[^\s#]/.test(text));
   if (tab >= 0) {
     return {
-      ...invalid(
+      ...invalidYaml(
         line + tab,
         `The value of "${key}"`,
         "it is indented with a tab",
@@ -77,7 +93,7 @@ function badIndent(
     : -1;
   if (flush < 0) return undefined;
   return {
-    ...invalid(
+    ...invalidYaml(
       line + flush,
       `The value of "${key}"`,
       "it goes on in a line that is not indented",
@@ -87,18 +103,23 @@ function badIndent(
 }
 
 /** Everything that keeps the block from being read as a YAML mapping. */
-export function invalidities(skill: Subject): FixableFinding[] {
-  const { fields, front, faults } = skill;
+export function yamlFindings(skill: ParsedSkill): FixableFinding[] {
+  const { fields, front, findings } = skill;
   if (fields.length === 0) {
-    return faults.filter(({ rule }) => rule === "front-matter-invalid");
+    return findings.filter(({ rule }) => rule === "front-matter-invalid");
   }
   const found = fields.flatMap((field): FixableFinding | [] =>
-    field.fault?.rule === "front-matter-invalid"
-      ? lostLineBreak(field) ?? { ...field.fault, fix: quoted(skill, field) }
+    field.finding?.rule === "front-matter-invalid"
+      ? lostLineBreak(field) ??
+        {
+          ...field.finding,
+          ...GLUED_KEY.test(field.text) && { hint: GLUED_HINT },
+          fix: quotingEdit(skill, field),
+        }
       : badIndent(field) ?? []
   );
   const keys = new Set<string>();
-  for (const { key, line, lines, column, fault } of fields) {
+  for (const { key, line, lines, column, finding } of fields) {
     if (keys.has(key)) {
       found.push({
         line,
@@ -106,7 +127,7 @@ export function invalidities(skill: Subject): FixableFinding[] {
         hint: "Keep one of them.",
       });
     } else if (
-      !fault && /:(?![ \t]|$)\s*[^]?$/.test(lines[0].slice(0, column + 1))
+      !finding && /:(?![ \t]|$)\s*[^]?$/.test(lines[0].slice(0, column + 1))
     ) {
       found.push({
         line,
@@ -122,6 +143,6 @@ export function invalidities(skill: Subject): FixableFinding[] {
   const { error } = isSimple || found.length > 0 ? {} : parseWhole(front);
   if (error === undefined) return found;
   return [
-    invalid(front.strays[0] ?? front.opens + 1, "The front matter", error),
+    invalidYaml(front.strays[0] ?? front.opens + 1, "The front matter", error),
   ];
 }

@@ -1,6 +1,6 @@
 // The keys of the front matter, by agentskills.io/specification.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import { written } from "../../skills/front_matter/fields.ts";
+import { sourceOf } from "../../skills/front_matter/fields.ts";
 import { yamlText } from "../../skills/front_matter/simple_yaml.ts";
 import { MAX_LENGTH, nameProblem } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
@@ -9,7 +9,7 @@ import { isMapping } from "../../text/mapping.ts";
 import { codePoints } from "../../text/size.ts";
 import type { BuiltIn, Edit } from "../built_in.ts";
 import type { Finding } from "../rule.ts";
-import { lineOf, type Subject } from "../subject.ts";
+import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
 
 const SPECIFIED = [
   "name",
@@ -27,8 +27,17 @@ const KNOWN = [
     .split(" "),
 ];
 
+/** Skillcat reads these, and only the specification itself objects. Each has its hint. */
+const TRIGGER_KEYS = new Map([
+  ["triggers", "Move it under metadata, as one text with commas."],
+  [
+    "paths",
+    "Skillcat also reads globs under metadata, as one text with commas.",
+  ],
+]);
+
 /** The known key that `key` is a slip for. Short keys are too easily the author's own. */
-function meant(key: string): string | undefined {
+function intendedKey(key: string): string | undefined {
   if (KNOWN.includes(key)) return undefined;
   const bare = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
   const typed = bare(key);
@@ -46,29 +55,29 @@ function meant(key: string): string | undefined {
 }
 
 /** Writes the folder's name as the name, which is what it already stands for. */
-function filledName(
-  { text, front, fields, folderName }: Subject,
+function namingEdit(
+  { text, front, fields, folderName }: ParsedSkill,
 ): Edit | undefined {
   if (
     nameProblem(folderName) || fields.length === 0 || front.strays.length > 0
   ) return undefined;
   const entry = fields.find(({ key }) => key.toLowerCase() === "name");
-  if (!entry && fields.some(({ key }) => meant(key) === "name")) {
+  if (!entry && fields.some(({ key }) => intendedKey(key) === "name")) {
     return undefined;
   }
   const { line, lines } = entry ?? fields[0];
   const start = lineStart(text, line);
   const filled = `${/^\s*/.exec(lines[0])![0]}name: ${yamlText(folderName)}`;
   if (!entry) return { start, end: start, text: filled + lineEnd(text) };
-  const isEmpty = lines.length === 1 && /^(?:""|'')?$/.test(written(entry));
+  const isEmpty = lines.length === 1 && /^(?:""|'')?$/.test(sourceOf(entry));
   return isEmpty
     ? { start, end: start + lines[0].length, text: filled }
     : undefined;
 }
 
 /** One finding on a key's line when `problem` is set. */
-function at(
-  skill: Subject,
+function findingOn(
+  skill: ParsedSkill,
   key: string,
   problem: string | false | undefined,
   hint: string,
@@ -76,12 +85,15 @@ function at(
   return problem ? [{ line: lineOf(skill, key), message: problem, hint }] : [];
 }
 
-export function lengthOf({ frontMatter }: Subject, key: string): number {
+export function lengthOf({ frontMatter }: ParsedSkill, key: string): number {
   const value = frontMatter[key];
   return typeof value === "string" ? codePoints(value.trim()) : 0;
 }
 
-function tooLong(skill: Subject, key: keyof typeof MAX_LENGTH): string | false {
+function lengthProblem(
+  skill: ParsedSkill,
+  key: keyof typeof MAX_LENGTH,
+): string | false {
   const length = lengthOf(skill, key);
   return length > MAX_LENGTH[key] &&
     `"${key}" has ${length} characters; the specification allows ${
@@ -98,7 +110,7 @@ export const KEYS: BuiltIn[] = [{
   good: "maintainer: platform-team",
   check: (skill) =>
     skill.fields.flatMap(({ key, line }) => {
-      const known = meant(key);
+      const known = intendedKey(key);
       return known && !Object.hasOwn(skill.frontMatter, known)
         ? {
           line,
@@ -117,12 +129,12 @@ export const KEYS: BuiltIn[] = [{
   good: "metadata:\n  argument-hint: FILE",
   check: (skill) =>
     Object.keys(skill.frontMatter).flatMap((key) =>
-      at(
+      findingOn(
         skill,
         key.toLowerCase(),
-        !SPECIFIED.includes(key) &&
+        !SPECIFIED.includes(key) && (skill.strict || !TRIGGER_KEYS.has(key)) &&
           `"${key}" is not a key of the specification`,
-        "Move it under metadata, or remove it.",
+        TRIGGER_KEYS.get(key) ?? "Move it under metadata, or remove it.",
       )
     ),
 }, {
@@ -141,7 +153,7 @@ export const KEYS: BuiltIn[] = [{
         line: lineOf(skill, "name"),
         message: "The skill has no name",
         hint: `Add name: ${skill.folderName}.`,
-        fix: filledName(skill),
+        fix: namingEdit(skill),
       }],
 }, {
   id: "name-invalid",
@@ -153,7 +165,7 @@ export const KEYS: BuiltIn[] = [{
   good: "name: выкладка-2",
   check(skill) {
     const problem = skill.hasName && nameProblem(skill.name);
-    return at(
+    return findingOn(
       skill,
       "name",
       problem && `The name ${quote(skill.name)} ${problem}`,
@@ -169,7 +181,7 @@ export const KEYS: BuiltIn[] = [{
   bad: "name: ship",
   good: "name: deploy",
   check: (skill) =>
-    at(
+    findingOn(
       skill,
       "name",
       // A name that is not allowed has to change anyway, and name-invalid says so.
@@ -189,10 +201,10 @@ export const KEYS: BuiltIn[] = [{
   bad: "(a description of 1,025 letters)",
   good: "(a description of 600 emoji)",
   check: (skill) =>
-    at(
+    findingOn(
       skill,
       "description",
-      tooLong(skill, "description"),
+      lengthProblem(skill, "description"),
       "Keep what it does and when to use it; move the rest to the body.",
     ),
 }, {
@@ -204,10 +216,10 @@ export const KEYS: BuiltIn[] = [{
   bad: "compatibility: [git, docker]",
   good: "compatibility: Needs git and docker",
   check: (skill) => [
-    ...at(
+    ...findingOn(
       skill,
       "compatibility",
-      tooLong(skill, "compatibility"),
+      lengthProblem(skill, "compatibility"),
       "Name only what the skill needs to run.",
     ),
     ...["compatibility", ...skill.strict ? ["license", "allowed-tools"] : []]
@@ -215,7 +227,7 @@ export const KEYS: BuiltIn[] = [{
         const value = skill.frontMatter[key];
         const isWrong = value !== undefined &&
           (typeof value !== "string" || !value.trim());
-        return at(
+        return findingOn(
           skill,
           key,
           isWrong && `"${key}" must be text, and not empty`,
@@ -233,11 +245,13 @@ export const KEYS: BuiltIn[] = [{
   good: 'metadata:\n  pinned: "true"',
   check(skill) {
     const { metadata = {} } = skill.frontMatter;
-    if (skill.fields.some(({ key, fault }) => key === "metadata" && fault)) {
+    if (
+      skill.fields.some(({ key, finding }) => key === "metadata" && finding)
+    ) {
       return [];
     }
     if (!isMapping(metadata)) {
-      return at(
+      return findingOn(
         skill,
         "metadata",
         (metadata !== null || skill.strict) && '"metadata" is not a mapping',
@@ -245,7 +259,7 @@ export const KEYS: BuiltIn[] = [{
       );
     }
     return Object.keys(skill.strict ? metadata : {}).flatMap((key) =>
-      at(
+      findingOn(
         skill,
         "metadata",
         typeof metadata[key] !== "string" &&

@@ -1,27 +1,29 @@
 // What a harness's own loader does to a skill. Needs --harness.
-import type { Flaw, Harness } from "../../harnesses/harness.ts";
+import type { DropReason, Harness } from "../../harnesses/harness.ts";
 import { linkTarget } from "../../host/read.ts";
 import { filesOf } from "../../project/harness_files.ts";
 import { MAX_LENGTH } from "../../skills/specification.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import { lineOf, type Subject } from "../subject.ts";
-import { invalidities } from "./invalid_yaml.ts";
+import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
+import { yamlFindings } from "./invalid_yaml.ts";
 import { lengthOf } from "./keys.ts";
 
 /** The lines of invalid YAML: those with an unquoted colon, or the others. */
-function invalidLine(skill: Subject, isColon: boolean): number | undefined {
+function invalidLine(skill: ParsedSkill, isColon: boolean): number | undefined {
   const colons = skill.fields
-    .filter(({ fault, text }) => fault && /^[\p{L}\p{N}].*:(?: |$)/u.test(text))
+    .filter(({ finding, text }) =>
+      finding && /^[\p{L}\p{N}].*:(?: |$)/u.test(text)
+    )
     .map(({ line }) => line);
-  return invalidities(skill).find(({ line }) =>
+  return yamlFindings(skill).find(({ line }) =>
     colons.includes(line!) === isColon
   )?.line;
 }
 
-/** Each flaw in words, and the line on which a skill has it. */
-const FLAWS: Record<
-  Flaw,
-  [string, (skill: Subject) => number | false | undefined]
+/** Each reason in words, and the line on which a skill has it. */
+const DROP_REASONS: Record<
+  DropReason,
+  [string, (skill: ParsedSkill) => number | false | undefined]
 > = {
   "bom": ["a byte order mark", ({ text }) => text.startsWith("\ufeff") && 1],
   "unquoted-colon": [
@@ -32,16 +34,17 @@ const FLAWS: Record<
   "no-front-matter": [
     "no readable front matter",
     ({ front, text }) =>
-      Boolean(front.fault || text.trimStart().startsWith("<!--")) && 1,
+      Boolean(front.finding || text.trimStart().startsWith("<!--")) && 1,
   ],
   "no-name": [
     "no name",
-    (skill) => !skill.front.fault && !skill.hasName && lineOf(skill, "name"),
+    (skill) => !skill.front.finding && !skill.hasName && lineOf(skill, "name"),
   ],
   "no-description": [
     "no description",
     (skill) =>
-      !skill.front.fault && !skill.description && lineOf(skill, "description"),
+      !skill.front.finding && !skill.description &&
+      lineOf(skill, "description"),
   ],
   "long-description": [
     `a description over ${MAX_LENGTH.description} characters`,
@@ -62,7 +65,7 @@ const FLAWS: Record<
 };
 
 /** By the skill's own files alone: the result must not depend on who lints. */
-function isHiddenItsWay(skill: Subject, harness: Harness): boolean {
+function isHiddenItsWay(skill: ParsedSkill, harness: Harness): boolean {
   const files = filesOf(harness, { folders: [], outer: [] }, []);
   return harness.readSwitches?.({ ...files, home: skill.folder })(skill) !==
     undefined;
@@ -70,7 +73,7 @@ function isHiddenItsWay(skill: Subject, harness: Harness): boolean {
 
 /** The first of each kind. */
 function expansions(
-  { pages: [page], frontMatter }: Subject,
+  { pages: [page], frontMatter }: ParsedSkill,
   title: string,
 ): FixableFinding[] {
   const takesArguments = "argument-hint" in frontMatter ||
@@ -97,7 +100,7 @@ function expansions(
       const who = sure ? title : `An older ${title}`;
       const shown = match[0].startsWith("!") ? "!" : match[0];
       return {
-        line: page.at(match.index).line,
+        line: page.spotAt(match.index).line,
         severity: sure ? "warning" : "info",
         subject: effect,
         message: `${who} ${effect} ${shown}`,
@@ -116,8 +119,8 @@ export const PORTABILITY: BuiltIn[] = [{
   good: "(a byte order mark, with --harness claude-code)",
   check: (skill) =>
     skill.harnesses.flatMap(({ title, loader }) =>
-      loader.drops.flatMap((flaw) => {
-        const [words, find] = FLAWS[flaw];
+      loader.drops.flatMap((reason) => {
+        const [words, find] = DROP_REASONS[reason];
         const line = find(skill);
         const message = `${title} drops a skill that has ${words}`;
         return line

@@ -1,34 +1,37 @@
 // The form of a file and of its front matter.
-import type { Fault } from "../../skills/diagnostic.ts";
+import type { ScanFinding } from "../../skills/diagnostic.ts";
 import { conflictAt } from "../../skills/front_matter/conflict.ts";
 import type { Entry } from "../../skills/front_matter/entries.ts";
-import { type Field, written } from "../../skills/front_matter/fields.ts";
+import { type Field, sourceOf } from "../../skills/front_matter/fields.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { LINE_END } from "../../text/lines.ts";
 import { classify } from "../../text/markdown.ts";
-import { matchAt } from "../../text/matches.ts";
-import { matchesAmong } from "../../text/sieve.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import type { Subject } from "../subject.ts";
-import { CONFLICT_MARKER, suspectsOf } from "../suspects.ts";
-import { shared } from "./discovery.ts";
-import { invalidities, quoted, TEXT_KEYS } from "./invalid_yaml.ts";
+import type { ParsedSkill } from "../parsed_skill.ts";
+import { scanRule } from "./discovery.ts";
+import { quotingEdit, TEXT_KEYS, yamlFindings } from "./invalid_yaml.ts";
 
 const SWITCHES = ["disable-model-invocation", "user-invocable"];
 
 /** A rule that reports what a scan has found. */
-export function fromScan(
-  id: Fault["rule"],
+export function scanCheck(
+  id: ScanFinding["rule"],
 ): Pick<BuiltIn, "id" | "severity" | "check"> {
-  return { ...shared(id), check: (skill) => scanned(skill, id) };
+  return { ...scanRule(id), check: (skill) => scanFindings(skill, id) };
 }
 
-function scanned({ faults }: Subject, id: Fault["rule"]): Fault[] {
-  return faults.filter(({ rule }) => rule === id);
+function scanFindings(
+  { findings }: ParsedSkill,
+  id: ScanFinding["rule"],
+): ScanFinding[] {
+  return findings.filter(({ rule }) => rule === id);
 }
 
-function typeFinding(skill: Subject, field: Entry & Field): FixableFinding[] {
+function typeFinding(
+  skill: ParsedSkill,
+  field: Entry & Field,
+): FixableFinding[] {
   const { key, value, line, text } = field;
   if (SWITCHES.includes(key) && !/^(?:true|false)$/i.test(text)) {
     const message = `"${key}" is ${
@@ -50,31 +53,28 @@ function typeFinding(skill: Subject, field: Entry & Field): FixableFinding[] {
       value instanceof Date ? "date" : typeof value
     }, but "${key}" must be text`,
     hint: `Write ${key}: ${quote(text)}.`,
-    fix: written(field) === text ? quoted(skill, field) : undefined,
+    fix: sourceOf(field) === text ? quotingEdit(skill, field) : undefined,
   }];
 }
 
+const CONFLICT_MARKERS = ["<<<<<<< ", ">>>>>>> "];
+
 /** At most one in each file. */
-function conflicts(skill: Subject): FixableFinding[] {
-  const inFront = scanned(skill, "merge-conflict");
-  const others = [...suspectsOf(skill)].filter(([name, sifted]) =>
-    matchesAmong(sifted, CONFLICT_MARKER).length > 0 &&
-    !(name === SKILL_FILE && inFront.length > 0)
-  );
-  return [
-    ...inFront,
-    ...others.flatMap(([path, { text }]): FixableFinding | [] => {
-      const at = classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
-        matchAt(text, 0, CONFLICT_MARKER) &&
-        (kind === "prose" || !path.endsWith(".md"))
-      );
-      return at < 0 ? [] : { ...conflictAt(at + 1), path, severity: "warning" };
-    }),
-  ];
+function conflicts(skill: ParsedSkill): FixableFinding[] {
+  const inFront = scanFindings(skill, "merge-conflict");
+  return [...skill.texts].flatMap<FixableFinding>(([path, text]) => {
+    if (path === SKILL_FILE && inFront.length > 0) return inFront;
+    if (!CONFLICT_MARKERS.some((marker) => text.includes(marker))) return [];
+    const at = classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
+      CONFLICT_MARKERS.some((marker) => text.startsWith(marker)) &&
+      (kind === "prose" || !path.endsWith(".md"))
+    );
+    return at < 0 ? [] : { ...conflictAt(at + 1), path, severity: "warning" };
+  });
 }
 
 export const SYNTAX: BuiltIn[] = [{
-  ...fromScan("not-utf8"),
+  ...scanCheck("not-utf8"),
   reason: "Other encodings are read as garbage, or not at all.",
   bad: "(SKILL.md saved as UTF-16 or Windows-1251)",
   good: "(SKILL.md saved as UTF-8)",
@@ -95,14 +95,14 @@ export const SYNTAX: BuiltIn[] = [{
       }]
       : [],
 }, {
-  ...shared("merge-conflict"),
+  ...scanRule("merge-conflict"),
   reason:
     "A merge was committed unresolved. In the front matter that is an error, and a scan reads the first side; anywhere else it is a warning. Markers in a code block pass.",
   bad: "<<<<<<< HEAD\nShip on Monday.\n=======\nShip on Friday.\n>>>>>>> main",
   good: "Search the files for `<<<<<<<` first.",
   check: conflicts,
 }, {
-  ...fromScan("front-matter-missing"),
+  ...scanCheck("front-matter-missing"),
   reason:
     "With no front matter there is no description, and most harnesses drop the skill.",
   bad: "(SKILL.md starts with a heading)",
@@ -130,26 +130,26 @@ export const SYNTAX: BuiltIn[] = [{
       }]
       : [],
 }, {
-  ...fromScan("front-matter-unclosed"),
+  ...scanCheck("front-matter-unclosed"),
   reason: "Without a closing fence, nothing tells the keys from the body.",
   bad: "(no second --- line)",
   good: "(the second --- ends the file, with no line end)",
 }, {
-  ...fromScan("front-matter-too-large"),
+  ...scanCheck("front-matter-too-large"),
   reason:
     "Only the first 16 KiB are searched for the closing fence. Real front matter is far smaller.",
   bad: "(20 KiB of front matter)",
   good: "(15 KiB of front matter)",
 }, {
-  ...shared("front-matter-invalid"),
+  ...scanRule("front-matter-invalid"),
   reason:
     "skillcat reads what was meant, but harnesses with a strict YAML parser drop the skill.",
   bad: "description: Ships builds. Use when: tagging a release",
   good: 'description: "Ships builds. Use when: tagging a release"',
   fixes: true,
-  check: invalidities,
+  check: yamlFindings,
 }, {
-  ...shared("text-cut-by-comment"),
+  ...scanRule("text-cut-by-comment"),
   reason:
     "In YAML, a # after a space starts a comment, and the rest of the text is lost.",
   bad: "description: Posts the release notes to #releases",
@@ -157,25 +157,25 @@ export const SYNTAX: BuiltIn[] = [{
   fixes: true,
   check: (skill) =>
     skill.fields
-      .filter(({ key, fault }) =>
-        fault?.rule === "text-cut-by-comment" && TEXT_KEYS.includes(key)
+      .filter(({ key, finding }) =>
+        finding?.rule === "text-cut-by-comment" && TEXT_KEYS.includes(key)
       )
       // After a name or a licence, it may well be a comment.
       .map((field) => ({
-        ...field.fault!,
+        ...field.finding!,
         fix: /^(?:name|license)$/.test(field.key)
           ? undefined
-          : quoted(skill, field),
+          : quotingEdit(skill, field),
       })),
 }, {
-  ...shared("wrong-type"),
+  ...scanRule("wrong-type"),
   reason:
     "A loader that expects text fails on a number, a date, a boolean or a list.",
   bad: "name: 007",
   good: 'name: "007"',
   fixes: true,
   check: (skill) => [
-    ...scanned(skill, "wrong-type"),
+    ...scanFindings(skill, "wrong-type"),
     ...skill.fields.flatMap((field) => typeFinding(skill, field)),
   ],
 }];

@@ -1,5 +1,5 @@
 // The markers that git leaves in a file when a merge has a conflict.
-import type { Fault } from "../diagnostic.ts";
+import type { ScanFinding } from "../diagnostic.ts";
 
 export function isMarker(line: string): boolean {
   return /^(?:[<>|]{7}(?: |$)|={7}$)/.test(line);
@@ -14,7 +14,7 @@ export function firstSide(lines: string[]): string[] {
   });
 }
 
-export function conflictAt(line: number): Fault {
+export function conflictAt(line: number): ScanFinding {
   return {
     rule: "merge-conflict",
     line,

@@ -2,7 +2,7 @@
 // fields.ts, one at a time, so that a bad line spoils no other.
 import { LINE_END } from "../../text/lines.ts";
 import { byteLength } from "../../text/size.ts";
-import { type Fault, NOT_UTF8 } from "../diagnostic.ts";
+import { NOT_UTF8, type ScanFinding } from "../diagnostic.ts";
 import { conflictAt, firstSide, isMarker } from "./conflict.ts";
 
 /** The most bytes that may precede the closing fence. */
@@ -30,9 +30,9 @@ export interface FrontMatter {
   /** The line of the closing fence, after which the body starts. */
   closes: number;
   /** Why there is nothing to read. */
-  fault?: Fault;
+  finding?: ScanFinding;
   /** It has the markers of a merge conflict, of which the first side is read. */
-  conflict?: Fault;
+  conflict?: ScanFinding;
 }
 
 /** Generators put an HTML comment, such as a licence, above the fence. */
@@ -56,17 +56,17 @@ export function parseFrontMatter(
   isWhole = true,
 ): FrontMatter | undefined {
   const text = lenient.decode(bytes.subarray(0, 2 * FRONT_MATTER_LIMIT));
-  return fromText(text, isWhole, bytes);
+  return parseText(text, isWhole, bytes);
 }
 
 /** The front matter of a file that has been read whole. */
 export function frontMatterOf(text: string): FrontMatter {
   const start = text.startsWith("\ufeff") ? 1 : 0;
-  return fromText(text.slice(start, 2 * FRONT_MATTER_LIMIT), true)!;
+  return parseText(text.slice(start, 2 * FRONT_MATTER_LIMIT), true)!;
 }
 
-/** `bytes` tell a U+FFFD that was typed from one that stands for bad bytes. */
-function fromText(
+/** `bytes` show whether a U+FFFD in the text was typed, or replaces invalid UTF-8. */
+function parseText(
   text: string,
   isWhole: boolean,
   bytes?: Uint8Array,
@@ -74,12 +74,12 @@ function fromText(
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) {
     if (!isWhole) return undefined;
-    if (isMarker(text.split(LINE_END, 1)[0])) return failed(conflictAt(1));
-    return failed(/^[\ufffd\0]|^.\0/.test(text) ? NOT_UTF8 : MISSING);
+    if (isMarker(text.split(LINE_END, 1)[0])) {
+      return emptyFrontMatter(conflictAt(1));
+    }
+    return emptyFrontMatter(/^[\ufffd\0]|^.\0/.test(text) ? NOT_UTF8 : MISSING);
   }
-  const opens = opening[0] === "-"
-    ? 1
-    : opening.trimEnd().split(LINE_END).length;
+  const opens = opening.trimEnd().split(LINE_END).length;
   CLOSING.lastIndex = opening.length - 1;
   const closing = CLOSING.exec(text);
   if (!isWhole && (!closing || CLOSING.lastIndex === text.length)) {
@@ -88,30 +88,25 @@ function fromText(
 
   const end = closing ? closing.index + 1 : text.length;
   const block = text.slice(opening.length, end);
-  const size = () => byteLength(text.slice(0, end));
-  if (end * 3 > FRONT_MATTER_LIMIT && size() > FRONT_MATTER_LIMIT) {
-    return failed({ ...TOO_LARGE, line: opens });
+  const size = byteLength(text.slice(0, end));
+  if (size > FRONT_MATTER_LIMIT) {
+    return emptyFrontMatter({ ...TOO_LARGE, line: opens });
   }
-  if (!closing) return failed({ ...UNCLOSED, line: opens });
-  if (bytes && block.includes("\ufffd") && !isUtf8(bytes.subarray(0, size()))) {
-    return failed(NOT_UTF8);
+  if (!closing) return emptyFrontMatter({ ...UNCLOSED, line: opens });
+  if (bytes && block.includes("\ufffd") && !isUtf8(bytes.subarray(0, size))) {
+    return emptyFrontMatter(NOT_UTF8);
   }
-  const lines = block.split(block.includes("\r") ? LINE_END : "\n");
+  const lines = block.split(LINE_END);
   const marker = /^(?:<{7}|={7}|>{7})/m.test(block)
     ? lines.findIndex(isMarker)
     : -1;
   const ours = marker < 0 ? lines : firstSide(lines);
   const { entries, strays } = splitEntries(ours, opens + 1);
   const closes = opens + lines.length;
-  if (marker < 0) return { block, entries, strays, opens, closes };
-  return {
-    block: ours.join("\n"),
-    entries,
-    strays,
-    opens,
-    closes,
-    conflict: conflictAt(opens + 1 + marker),
-  };
+  const front = { block, entries, strays, opens, closes };
+  if (marker < 0) return front;
+  const conflict = conflictAt(opens + 1 + marker);
+  return { ...front, block: ours.join("\n"), conflict };
 }
 
 function splitEntries(
@@ -160,23 +155,23 @@ function isUtf8(bytes: Uint8Array): boolean {
   }
 }
 
-function failed(fault: Fault): FrontMatter {
-  return { block: "", entries: [], strays: [], opens: 0, closes: 0, fault };
+function emptyFrontMatter(finding: ScanFinding): FrontMatter {
+  return { block: "", entries: [], strays: [], opens: 0, closes: 0, finding };
 }
 
-const MISSING: Fault = {
+const MISSING: ScanFinding = {
   rule: "front-matter-missing",
   message: "The file does not start with front matter",
   hint: "Make the first line ---, then the keys, then another --- line.",
 };
 
-const UNCLOSED: Fault = {
+const UNCLOSED: ScanFinding = {
   rule: "front-matter-unclosed",
   message: "The front matter has no closing fence",
   hint: "Add a line that holds only --- after the last key.",
 };
 
-const TOO_LARGE: Fault = {
+const TOO_LARGE: ScanFinding = {
   rule: "front-matter-too-large",
   message: "The front matter has no closing fence within the limit of 16 KiB",
   hint: "Add the missing --- line, or move the long text into the body.",

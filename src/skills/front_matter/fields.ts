@@ -3,7 +3,7 @@ import { quote } from "../../text/escape.ts";
 import { isMapping } from "../../text/mapping.ts";
 import { onceEach } from "../../text/once_each.ts";
 import { oneLine } from "../../text/one_line.ts";
-import type { Fault } from "../diagnostic.ts";
+import type { ScanFinding } from "../diagnostic.ts";
 import type { Entry, FrontMatter } from "./entries.ts";
 import { simpleCollection, simpleValue } from "./simple_yaml.ts";
 import { type Parsed, parseYaml } from "./yaml.ts";
@@ -15,7 +15,7 @@ export interface Field {
   text: string;
   /** The key's line in the file. */
   line: number;
-  fault?: Fault;
+  finding?: ScanFinding;
 }
 
 /** The whole block as YAML reads it. */
@@ -25,18 +25,12 @@ export const parseWhole: (front: FrontMatter) => Parsed = onceEach((
 
 /** The entry for a lower-case key: the last with a value, `name` before `Name`. */
 export function findEntry(front: FrontMatter, key: string): Entry | undefined {
-  let found: Entry | undefined;
-  for (const entry of front.entries) {
-    if (entry.key.length !== key.length || entry.key.toLowerCase() !== key) {
-      continue;
-    }
-    if (!found || weight(entry, key) >= weight(found, key)) found = entry;
-  }
-  return found;
+  return front.entries.filter((entry) => entry.key.toLowerCase() === key)
+    .sort((a, b) => weight(a, key) - weight(b, key)).at(-1);
 }
 
 function weight(entry: Entry, key: string): number {
-  return (written(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
+  return (sourceOf(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
 }
 
 /** The field with a lower-case key, or undefined when there is none. */
@@ -59,7 +53,7 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
     return { value: simple, text: oneLine(String(simple)), line };
   }
 
-  const source = written(entry);
+  const source = sourceOf(entry);
   const { value, error } = parseValue(front, entry);
   if (error !== undefined) {
     const text =
@@ -71,8 +65,8 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
       : /:(?: |$)/.test(source)
       ? "it has a colon outside quotes"
       : error;
-    const fault = invalid(line, `The value of "${key}"`, cause);
-    return { value: text, text, line, fault };
+    const finding = invalidYaml(line, `The value of "${key}"`, cause);
+    return { value: text, text, line, finding };
   }
 
   const isUnquoted = !/^["'|>[{&!*]/.test(source) &&
@@ -88,11 +82,16 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
   // `# note` after a short value is a comment that the author meant.
   const isCut = lost !== "" && (key === "description" || /^#\S/.test(lost)) &&
     !(kept !== "" && entry.lines.at(-1)!.trim() === lost && /^# /.test(lost));
-  return { value, text, line, fault: isCut ? cut(entry, lost) : undefined };
+  return {
+    value,
+    text,
+    line,
+    finding: isCut ? cutByComment(entry, lost) : undefined,
+  };
 }
 
 /** The value's source text, folded onto one line. */
-export function written({ lines, column }: Entry): string {
+export function sourceOf({ lines, column }: Entry): string {
   return oneLine(lines.join("\n").slice(column));
 }
 
@@ -108,7 +107,11 @@ function parseValue(front: FrontMatter, entry: Entry): Parsed {
   return { value: key in value ? value[key] : Object.values(value)[0] };
 }
 
-export function invalid(line: number, what: string, cause: string): Fault {
+export function invalidYaml(
+  line: number,
+  what: string,
+  cause: string,
+): ScanFinding {
   return {
     rule: "front-matter-invalid",
     line,
@@ -117,7 +120,7 @@ export function invalid(line: number, what: string, cause: string): Fault {
   };
 }
 
-function cut({ key, line }: Entry, lost: string): Fault {
+function cutByComment({ key, line }: Entry, lost: string): ScanFinding {
   return {
     rule: "text-cut-by-comment",
     line,

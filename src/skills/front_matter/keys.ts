@@ -1,5 +1,5 @@
-// The keys that a scan reads. `describe` can ask for no others, and the fast
-// path in usual_head.ts steps aside for each, so neither can miss a new one.
+// The keys that a scan reads. `describe` can ask for no others, and
+// usual_head.ts leaves a file that has one of them to the general reader.
 import { valueAt } from "../../text/mapping.ts";
 import type { FrontMatter } from "./entries.ts";
 import { type Field, readField } from "./fields.ts";
@@ -9,7 +9,10 @@ export const OPTIONAL_KEYS = [
   "when_to_use",
   "paths",
   "disable-model-invocation",
+  "triggers",
   "metadata.pinned",
+  "metadata.triggers",
+  "metadata.globs",
 ] as const;
 
 export type ScannedKey = "name" | "description" | typeof OPTIONAL_KEYS[number];

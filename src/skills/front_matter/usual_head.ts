@@ -29,7 +29,7 @@ const HEAD = new RegExp(
 /** The one optional key that many skills have. */
 const HIDING = /^disable-model-invocation: true\n(?! )/m;
 
-/** Undefined unless the skill is faultless, and has no other optional key. */
+/** Undefined unless the head has that form, no problem, and no other optional key. */
 export function readUsual(
   head: string,
 ): { name: string; description: string; hidden: boolean } | undefined {

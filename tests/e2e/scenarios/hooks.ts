@@ -61,7 +61,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       put(at.dir, {
         "zoo/SKILL.md": skill("zoo", "Feeds giraffes and zebras"),
       });
-      await at.install("--suggest");
+      await at.install("--suggest", "--guess=all");
       assert.ok(!(await at.turn("thanks a lot")).includes("may fit"));
       const request = await at.turn("time to feed the giraffes");
       const [before, after] = [

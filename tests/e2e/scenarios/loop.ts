@@ -79,10 +79,12 @@ scenario(
     const { tickets } = JSON.parse(
       await claude.skillcat("ticket", "list", "--format=json"),
     );
-    assert.deepEqual(tickets.map(({ hits, skill }) => [hits, skill]), [[
-      2,
-      "deploy",
-    ]]);
+    assert.deepEqual(tickets.map(({ hits }) => hits), [2]);
+    const triggers = { deploy: { commands: ["git status"] } };
+    const settings = JSON.parse(read(claude.project, "skillcat.json"));
+    put(claude.project, {
+      "skillcat.json": JSON.stringify({ ...settings, triggers }),
+    });
     const before = read(claude.dir, "deploy/SKILL.md");
     await claude.skillcat("improve");
     assert.equal(

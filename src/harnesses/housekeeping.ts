@@ -1,0 +1,100 @@
+// How a user switches skills off in each harness, and what history it keeps. No
+// hook needs these facts, so they stand apart from the others.
+import { valueAt } from "../text/mapping.ts";
+import {
+  type Files,
+  folderOf,
+  settingIn,
+  settingsFiles,
+  type SkillRef,
+} from "./files.ts";
+import type { HarnessName } from "./harness.ts";
+
+export interface Housekeeping {
+  switches?: {
+    /** The setting for one skill. `isLocal` says that the skill is the project's. */
+    skill(skill: SkillRef, isLocal: boolean): string;
+    /** The setting for a whole plugin. */
+    plugin?(id: string): string;
+    /** One skill of a plugin cannot be switched off alone. */
+    wholePluginsOnly?: true;
+    /** The file, from the user's configuration folder. */
+    user: string;
+    /** The file, from the project's root, if the setting works there. */
+    project?: string;
+  };
+  /** When it deletes transcripts, and the setting for that. */
+  readRetention?(files: Files): string | undefined;
+  /** History that we cannot read. `@/` is its configuration folder, and `%/` the user's data folder. */
+  unread?: string[];
+}
+
+const json = JSON.stringify;
+const disabledList = ({ name }: SkillRef) =>
+  `"skills": {"disabled": [${json(name)}]}`;
+
+export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
+  "claude-code": {
+    switches: {
+      skill: (skill) =>
+        `"skillOverrides": {${
+          json(folderOf(skill).split(/[\\/]/).at(-1))
+        }: "off"}`,
+      plugin: (id) => `"enabledPlugins": {${json(id)}: false}`,
+      wholePluginsOnly: true,
+      user: "settings.json",
+      project: ".claude/settings.local.json",
+    },
+    readRetention(files) {
+      const paths = settingsFiles(files, ".claude");
+      const days = settingIn(files, paths, "cleanupPeriodDays").at(-1)?.value;
+      return `${typeof days === "number" ? days : 30} days (cleanupPeriodDays)`;
+    },
+  },
+  "codex": {
+    switches: {
+      // By its name, a skill would be off in every project.
+      skill: ({ name, path }, isLocal) =>
+        `[[skills.config]] with ${
+          isLocal ? `path = ${json(path)}` : `name = ${json(name)}`
+        } and enabled = false`,
+      plugin: (id) => `[plugins.${json(id)}] with enabled = false`,
+      user: "config.toml",
+    },
+  },
+  "copilot": {
+    switches: {
+      skill: ({ name }) => `"disabledSkills": [${json(name)}]`,
+      user: "settings.json",
+    },
+    unread: ["@/history-session-state"],
+  },
+  "gemini": {
+    switches: {
+      skill: disabledList,
+      user: "settings.json",
+      project: ".gemini/settings.json",
+    },
+    readRetention(files) {
+      const paths = settingsFiles(files, ".gemini");
+      const setting = settingIn(files, paths, "general", "sessionRetention")
+        .at(-1)?.value;
+      if (valueAt(setting, "enabled") === false) return undefined;
+      const age = String(valueAt(setting, "maxAge") ?? "30d");
+      return `${age.replace(/d$/, " days")} (general.sessionRetention)`;
+    },
+  },
+  "qwen": {
+    switches: {
+      skill: disabledList,
+      user: "settings.json",
+      project: ".qwen/settings.json",
+    },
+  },
+  "pi": {},
+  "opencode": {
+    unread: ["%/opencode/opencode.db", "%/opencode/storage/message"],
+  },
+  "cursor": { unread: ["@/chats", "@/projects"] },
+  "hermes": { unread: ["@/state.db", "@/sessions"] },
+};

@@ -1,0 +1,16 @@
+import type { Harness, HarnessName } from "../harnesses/harness.ts";
+
+/** Stands for any program that runs a command and takes its output as it is. */
+export const PLAIN_TEXT: Harness = {
+  name: "pre-prompt" as HarnessName,
+  title: "plain text",
+  events: { prompt: "prompt" },
+  envelope: "none",
+  pilesUp: false,
+  signs: [],
+  home: { path: "~" },
+  settings: { user: "", shape: "entries" },
+  native: { project: [], user: [], describes: false },
+  loader: { drops: [] },
+  steps: {},
+};

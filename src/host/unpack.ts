@@ -1,0 +1,27 @@
+import { readBytes, stat } from "./read.ts";
+import { codeOf } from "./runtime.ts";
+
+/** The file is held in memory whole. */
+const MAX_WHOLE = 256 * 1024 * 1024;
+
+export const COMPRESSED = /\.(?:gz|zst)$/;
+
+/** A file's bytes, unpacked if its name says that it is compressed. */
+export function readUnpacked(path: string): Uint8Array {
+  const tooLarge = new Error("it is over the limit of 256 MiB");
+  if (stat(path)!.size > MAX_WHOLE) throw tooLarge;
+  if (!COMPRESSED.test(path)) return readBytes(path);
+  const zlib = globalThis.process.getBuiltinModule("node:zlib");
+  const unpack = path.endsWith(".gz")
+    ? zlib.gunzipSync
+    : zlib.zstdDecompressSync;
+  if (!unpack) throw new Error("this runtime is too old to unpack .zst files");
+  try {
+    const bytes = unpack(readBytes(path), { maxOutputLength: MAX_WHOLE });
+    if (bytes.length > 0) return bytes;
+  } catch (error) {
+    if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge;
+    if (codeOf(error) === "EACCES") throw error;
+  }
+  throw new Error("it cannot be unpacked");
+}

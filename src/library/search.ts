@@ -1,0 +1,56 @@
+import { searchWith, thoroughMatcher } from "../match/search.ts";
+import { toSuggestion } from "../match/suggest.ts";
+import {
+  findSkills,
+  openProject,
+  type ScanOptions,
+} from "../project/project.ts";
+import { withPublished } from "../project/published.ts";
+import { checkOptions } from "../settings/options.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { Skill } from "../skills/skill.ts";
+
+/** Where to search, and how many skills to return. */
+export interface SearchOptions extends ScanOptions {
+  /** Default: 10. */
+  limit?: number;
+}
+
+/** The skills that fit a query, and what could not be read on the way. */
+export interface SearchResults {
+  /** Best first. Skills that match nothing, and hidden ones, are left out. */
+  results: (Skill & { score: number })[];
+  /** Of the skills that were searched. */
+  diagnostics: Diagnostic[];
+}
+
+/**
+ * Finds the best skills for a task by the words of their names, descriptions
+ * and bodies. With no `dirs`, it searches the skills that apply in the project
+ * and those that the repository publishes.
+ *
+ * ```ts
+ * import { search } from "skillcat";
+ * console.log(search("review my SKILL.md", ".agents/skills").results[0].name);
+ * ```
+ */
+export function search(
+  query: string,
+  dirs?: string | string[],
+  options: SearchOptions = {},
+): SearchResults {
+  checkOptions(options, { limit: { value: "N", help: "" } });
+  const { skills, diagnostics } = findSkills(
+    withPublished(openProject(dirs, options)),
+  );
+  const shown = skills.filter(({ hidden }) => !hidden);
+  const matches = searchWith(thoroughMatcher(shown, diagnostics), query);
+  const results = matches.slice(0, options.limit ?? 10);
+  return {
+    results: results.map(toSuggestion).map(({ skill, score }) => ({
+      ...skill,
+      score,
+    })),
+    diagnostics,
+  };
+}

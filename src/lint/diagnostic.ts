@@ -1,0 +1,16 @@
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { FixableFinding } from "./built_in.ts";
+import { maskSecrets } from "./detectors/secrets.ts";
+
+/** A diagnostic with what `--fix` and the baseline need of it. */
+export type LintDiagnostic =
+  & Diagnostic
+  & Pick<FixableFinding, "fix" | "subject">;
+
+/** The diagnostic as users get it. */
+export function toDiagnostic(
+  { fix, subject: _, ...rest }: LintDiagnostic,
+): Diagnostic {
+  const message = maskSecrets(rest.message);
+  return { ...rest, message, ...fix && { fixable: true } };
+}

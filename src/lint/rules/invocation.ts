@@ -1,0 +1,163 @@
+// Skills that are called for, but that the harness will not load. Needs --harness.
+import { basename, child, dirname } from "../../host/paths.ts";
+import { peekFolder } from "../../host/read.ts";
+import { frontMatterOf } from "../../skills/front_matter/entries.ts";
+import { readEntry } from "../../skills/front_matter/fields.ts";
+import { readWhole } from "../../skills/read.ts";
+import { peekDescription } from "../../skills/skill.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
+import { quote } from "../../text/escape.ts";
+import { distinctBy } from "../../text/group_by.ts";
+import { matchesIn } from "../../text/matches.ts";
+import type { BuiltIn } from "../built_in.ts";
+import type { LintDiagnostic } from "../diagnostic.ts";
+import type { Graph } from "../graph/graph.ts";
+import { NAME } from "../graph/names.ts";
+import { BUILT_IN } from "../graph/siblings.ts";
+import { type Demands, lineOf } from "../parsed_skill.ts";
+
+const VERB =
+  "[Ii]nvoke|[Cc]all|[Rr]un|[Ee]xecute|[Tt]rigger|[Uu]se|[Ll]oad|(?:[Hh]and off|[Dd]elegate) to";
+/** "Run `/name`", "use the name skill", "invoke `name`" and `Skill(name)`. */
+const CALL = new RegExp(
+  `(?:\\b(?:${VERB}) (?:the )?(skill |(?<=nvoke )\`)?[\`*]{0,3}(/)?|\\b(Skill)(?:\\([{ ]{0,2}(?:skill[:=] ?)?| tool with )["'\`]?)(?:${NAME}:)?(${NAME})(?![\\w/-]|\\.\\w)[\`*]{0,3}( skill)?`,
+  "g",
+);
+/** "If the user agrees, " says when, and not who. */
+const CONDITION = /^[\W\d]*(?:if|when|once|after|unless)\b[^,]*,/i;
+/** The words before a call that leave it to a person, or forbid it. */
+const NOT_FOR_MODEL =
+  /\b(?:users?|humans?|they|them|tell|ask|suggest|recommend|offer|not|never|cannot)\b|n't\b|["“]$/i;
+
+function limitingHarness({ harnesses }: Demands): string | undefined {
+  return harnesses.find(({ loader }) => loader.limitsInvocation)?.title;
+}
+
+function isHidden(name: string, home: string, graph: Graph): boolean {
+  const folder = graph.familyIn(home).members.get(name);
+  return folder !== undefined && graph.once(
+    `hidden ${folder}`,
+    () => peekDescription(child(folder, SKILL_FILE))?.more.hidden ?? false,
+  );
+}
+
+export const INVOCATION: BuiltIn[] = [{
+  id: "harness-calls-hidden",
+  severity: "warning",
+  reason:
+    "Claude Code refuses the model a skill with disable-model-invocation, even when another skill says to invoke it. A sentence that leaves it to the user passes.",
+  bad:
+    "(SKILL.md says to invoke /ship, which is hidden, with --harness claude-code)",
+  good: "(SKILL.md says to ask the user to run /ship)",
+  check(skill) {
+    const { pages: [page], home, graph } = skill;
+    const title = limitingHarness(skill);
+    if (!title) return [];
+    const calls = matchesIn(page.text, CALL).flatMap((match) => {
+      const [, noun, slash, tool, name, nounAfter] = match;
+      if (
+        !(noun || slash || tool || nounAfter) || name === skill.name ||
+        name === skill.folderName || !isHidden(name, home, graph)
+      ) return [];
+      const { text, column, line, kind } = page.spotAt(match.index);
+      const before = text.slice(Math.max(0, column - 100), column)
+        .split(/[.!?] /).at(-1)!.replace(CONDITION, "");
+      return NOT_FOR_MODEL.test(before) || (kind !== "prose" && !tool) ? [] : {
+        line,
+        subject: name,
+        message: `${title} does not let the model invoke ${
+          quote(name)
+        }, which is hidden`,
+        hint:
+          "Have the user run it, or remove disable-model-invocation from that skill.",
+      };
+    });
+    return distinctBy(calls, ({ subject }) => subject);
+  },
+}, {
+  id: "harness-never-invokes",
+  severity: "warning",
+  reason:
+    "With disable-model-invocation: true and user-invocable: false, neither the model nor the user can invoke the skill in Claude Code.",
+  bad: "(both keys, with --harness claude-code)",
+  good: "(one of them, with --harness claude-code)",
+  check(skill) {
+    const title = limitingHarness(skill);
+    return title && skill.hidden &&
+        String(skill.frontMatter["user-invocable"]) === "false"
+      ? [{
+        line: lineOf(skill, "user-invocable"),
+        message: `In ${title}, neither the model nor the user can invoke it`,
+        hint: "Remove user-invocable or disable-model-invocation.",
+      }]
+      : [];
+  },
+}, {
+  id: "harness-cannot-preload",
+  severity: "warning",
+  reason:
+    "A subagent of Claude Code starts without a skill that its skills key names, if that skill is missing or hidden. The agents folder beside the skills directory is read. Another plugin's skill, such as kit:review, is not checked.",
+  bad: "(agents/tester.md has skills: deplyo, with --harness claude-code)",
+  good: "(agents/tester.md has skills: deploy)",
+}];
+
+/** The skills that the subagents beside the skills directories name in vain. */
+export function findBrokenPreloads(demands: Demands): LintDiagnostic[] {
+  const { graph } = demands;
+  if (!limitingHarness(demands)) return [];
+  const homes = new Set(graph.skills.map(({ path }) => dirname(dirname(path))));
+  return [...homes].flatMap((home) => {
+    const owner = basename(dirname(home));
+    const agents = child(dirname(home), "agents");
+    // Other harnesses' folders hold subagents of another format.
+    if (basename(home) !== "skills" || /^\.(?!claude$)/.test(owner)) return [];
+    const files = markdownIn(agents);
+    const agentNames = new Set(
+      files.map((path) => basename(path).slice(0, -3)),
+    );
+    const exists = (name: string) =>
+      graph.familyIn(home).members.has(name) || BUILT_IN.has(name) ||
+      (graph.repositoryOf(home).names.has(name) &&
+        (!agentNames.has(name) ||
+          graph.skills.some((one) => one.name === name)));
+    return files.flatMap((path) =>
+      preloadsOf(path).flatMap(({ written, line }): LintDiagnostic | [] => {
+        const name = written.replace(`${owner}:`, "");
+        const hidden = isHidden(name, home, graph);
+        return !hidden && (name.includes(":") || exists(name)) ? [] : {
+          rule: "harness-cannot-preload",
+          severity: "warning",
+          path,
+          line,
+          subject: name,
+          message: `The subagent starts without ${quote(name)}: ${
+            hidden ? "that skill is hidden" : "no skill has that name"
+          }`,
+          hint: hidden
+            ? "Remove it here, or remove disable-model-invocation from the skill."
+            : "Correct the name, or remove it.",
+        };
+      })
+    );
+  });
+}
+
+function markdownIn(folder: string): string[] {
+  return peekFolder(folder).flatMap(({ name, kind }) => {
+    const path = child(folder, name);
+    if (kind === "folder") return markdownIn(path);
+    return name.endsWith(".md") ? path : [];
+  });
+}
+
+/** The value is a list, or one text with commas. */
+function preloadsOf(path: string): { written: string; line: number }[] {
+  const front = frontMatterOf(readWhole(path).text ?? "");
+  return front.entries.filter(({ key }) => key === "skills").flatMap((entry) =>
+    [readEntry(front, entry).value].flat()
+      .flatMap((item) =>
+        typeof item === "string" && item.match(/[^\s,]+/g) || []
+      )
+      .map((written) => ({ written, line: entry.line }))
+  );
+}

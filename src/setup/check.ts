@@ -1,0 +1,69 @@
+import { fit, type FitOptions, visible } from "../catalogue/render.ts";
+import { shortPath } from "../host/paths.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { Catalogue } from "../skills/scan.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
+import { nameList } from "../text/plural.ts";
+
+/** One line of what `doctor` prints. */
+export interface Check {
+  /** `bad` needs fixing. */
+  mark: "good" | "note" | "bad";
+  text: string;
+  details?: string[];
+}
+
+/** One line of a check's details, and whether it needs fixing. */
+export type Detail = [text: string, isBad?: boolean];
+
+export function fromDiagnostic(diagnostic: Diagnostic): Check {
+  const { severity, path, line, message, hint, related = "" } = diagnostic;
+  const short = related && shortPath(related);
+  return {
+    mark: severity === "error" ? "bad" : "note",
+    text: `${shortPath(path)}:${line}: ${
+      message.replace(related, () => short)
+    }`,
+    details: [hint],
+  };
+}
+
+/** The first of many notes of one kind stands for the rest. */
+export function fold(notes: Check[], verbose: boolean): Check[] {
+  if (verbose || notes.length <= 3) return notes;
+  const [{ details = [], ...first }, ...rest] = notes;
+  const more = `There are ${rest.length} more like this; --verbose shows them.`;
+  return [{ ...first, details: [...details, more] }];
+}
+
+/** What the budget takes from whom; nothing when all fits. */
+export function describeCuts(
+  catalogue: Catalogue,
+  options: FitOptions,
+  verbose: boolean,
+): string[] {
+  const { cut } = fit(catalogue, options);
+  if (!cut) return [];
+  const list = (label: string, test: (skill: Skill) => unknown) =>
+    listUnder(label, visible(catalogue.skills).filter(test), verbose);
+  return [
+    `A budget of ${options.budget} bytes cuts the catalogue. A prompt brings back the skills that fit it; "pinned: true" under metadata keeps one.`,
+    ...list("Left out", (skill) => !cut.has(skill)),
+    ...list("Name only", (skill) => summaryOf(skill) && cut.get(skill) === ""),
+    ...list(
+      "Shortened",
+      (skill) => cut.get(skill) && cut.get(skill) !== summaryOf(skill),
+    ),
+  ];
+}
+
+export function listUnder(
+  label: string,
+  skills: { name: string }[],
+  verbose: boolean,
+): string[] {
+  const names = verbose
+    ? skills.map(({ name }) => name).join(", ")
+    : nameList(skills);
+  return names ? [`${label} (${skills.length}): ${names}`] : [];
+}

@@ -1,0 +1,65 @@
+// Tells which of today's skills a conversation opened.
+import { basename, dirname, resolve, upwardFrom } from "../host/paths.ts";
+import { peek, realPath } from "../host/read.ts";
+import { MANIFESTS, peekJson } from "../project/owner.ts";
+import { bareName, type Skill } from "../skills/skill.ts";
+import { indexBy } from "../text/group_by.ts";
+import { listAt, textAt } from "../text/mapping.ts";
+
+/** Finds the skill that a conversation opened, by its file or by its name. */
+export type SkillFinder = (
+  opened: { name?: string; path?: string },
+) => Skill | undefined;
+
+const folderOf = (path: string) => basename(dirname(path));
+
+export function skillFinder(skills: Skill[]): SkillFinder {
+  const byFile = indexBy(skills, ({ path }) => realPath(path));
+  const byName = indexBy(skills, ({ name }) => name);
+  const byBareName = indexBy(skills, bareName);
+  const byFolder = indexBy(skills, ({ path }) => folderOf(path));
+  const namesakes = (name: string) => [
+    ...byName.get(name) ?? [],
+    ...byFolder.get(name) ?? [],
+    ...byBareName.get(name) ?? [],
+  ];
+  const named = (name: string) => {
+    const [, plugin, bare] = /^(.+):(.+)$/.exec(name) ?? [];
+    return namesakes(name)[0] ??
+      namesakes(bare).find((skill) => isOfPlugin(skill, plugin));
+  };
+  return ({ name = "", path }) => {
+    if (!path) return named(name);
+    const exact = peek(path) && byFile.get(realPath(path));
+    if (exact) return exact[0];
+    // A copy, such as another worktree's or an older plugin's, lies in a
+    // directory of the same name. A namesake elsewhere is another skill.
+    const dir = folderOf(dirname(path));
+    const copies = [...namesakes(name), ...namesakes(folderOf(path))].filter((
+      skill,
+    ) => dir.startsWith("$") || dir === folderOf(dirname(skill.path)));
+    const parts = new Set(path.split(/[\\/]/));
+    const shared = (skill: Skill) =>
+      skill.path.split(/[\\/]/).filter((part) => parts.has(part)).length;
+    return copies.sort((a, b) => shared(b) - shared(a))[0];
+  };
+}
+
+/** Whether a harness calls the skill `plugin:name` once its plugin is installed. */
+export function isOfPlugin({ name, path }: Skill, plugin: string): boolean {
+  if (name.includes(":")) return name.startsWith(`${plugin}:`);
+  const isNamed = (entry: unknown) => textAt(entry, "name") === plugin;
+  const above = upwardFrom(dirname(path)).slice(0, 6);
+  return above.some((root) =>
+    // A plugin's authors keep the skills for their own work in `.claude` and the like.
+    !/^[\\/]\./.test(path.slice(root.length)) &&
+    (MANIFESTS.some((file) => isNamed(peekJson(resolve(root, file)))) ||
+      listAt(
+        peekJson(resolve(root, ".claude-plugin/marketplace.json")),
+        "plugins",
+      ).some((entry) =>
+        isNamed(entry) &&
+        above.includes(resolve(root, textAt(entry, "source") ?? "\0"))
+      ))
+  );
+}

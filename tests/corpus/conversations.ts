@@ -1,0 +1,125 @@
+// The figures for real conversations in docs/suggestions.md, as a gate. Each
+// prompt goes, in order, through the hook that `init` sets up for Claude Code.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { resolve } from "node:path";
+import { test } from "node:test";
+import { pointedAt } from "../../src/catalogue/pointers.ts";
+import { HARNESSES } from "../../src/harnesses/all.ts";
+import { additions } from "../../src/hook/additions.ts";
+import { prepare } from "../../src/hook/injection.ts";
+import { printTable } from "../bench/measure.ts";
+import { read, tree } from "../support.ts";
+import { corpusAt, rowsOf } from "./corpus.ts";
+import { percent, share } from "./prompts.ts";
+
+const corpus = corpusAt(Deno.args[0]);
+const root = resolve(Deno.args[2] ?? `${corpus.root}/../conversations`);
+const projects = fs.readdirSync(root).sort();
+const harness = HARNESSES["claude-code"];
+Deno.env.set("HOME", tree());
+for (const name of ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"]) {
+  Deno.env.delete(name);
+}
+
+/** Each turn, with the skills pointed at on it (`now`) and in its conversation so far (`soFar`). */
+function replay(turns, dirs, settings) {
+  const cwd = tree({
+    ".git/": "",
+    "skillcat.json": JSON.stringify({
+      onChange: true,
+      suggest: true,
+      guess: "unseen",
+      ...settings,
+    }),
+  });
+  const offer = prepare(harness, dirs, { folders: [cwd] });
+  const start = additions({ moment: "start" }, harness, offer, {}).memory;
+  const memories = new Map();
+  return turns.map((turn) => {
+    const { text, memory } = additions(
+      { moment: "prompt", prompt: turn.prompt },
+      harness,
+      offer,
+      memories.get(turn.conversation) ?? start,
+    );
+    memories.set(turn.conversation, memory);
+    return { ...turn, now: pointedAt(text), soFar: memory.suggested ?? [] };
+  });
+}
+
+function figuresOf(turns) {
+  const needy = turns.filter(({ needs }) => needs.length > 0);
+  const fits = turns.map(({ now, needs, fine }) =>
+    now.map((name) => needs.includes(name) || fine.includes(name))
+  );
+  return [
+    ...["soFar", "now"].map((when) =>
+      share(
+        needy,
+        (turn) => turn.needs.some((name) => turn[when].includes(name)),
+      )
+    ),
+    share(fits, (all) => all.includes(false)),
+    share(fits.flat(), Boolean),
+  ];
+}
+
+/** Prints each project's figures, and returns those of all turns together. */
+function measure(title, settingsOf) {
+  const replays = projects.map((project) =>
+    replay(
+      rowsOf(root, project, "turns.jsonl"),
+      [`${root}/${project}/skills`, `${corpus.repos}/obra+superpowers/skills`],
+      settingsOf(project),
+    )
+  );
+  const rows = [...replays, replays.flat()].map(figuresOf);
+  printTable(
+    title,
+    ["Project", "Needed skill, by then", "On that turn", "Distracted", "Fit"],
+    rows.map((figures, at) => [
+      projects[at] ?? "All",
+      ...figures.map((figure) =>
+        Number.isNaN(figure) ? "none" : percent(figure)
+      ),
+    ]),
+  );
+  return rows.at(-1);
+}
+
+test("with triggers, the needed skill is pointed at and few turns are distracted", () => {
+  const [needed, , distracted, fit] = measure("With triggers", (project) => ({
+    triggers: JSON.parse(read(root, project, "triggers.json")),
+  }));
+  assert.ok(needed >= 0.35 && distracted <= 0.03 && fit >= 0.8);
+});
+
+test("without triggers, hardly a turn is distracted, unless every skill is guessed at", () => {
+  const [, , distracted] = measure("Without triggers", () => ({}));
+  const [, , guessing] = measure("Guessing at all", () => ({ guess: "all" }));
+  assert.ok(distracted <= 0.02 && guessing > distracted);
+});
+
+test("among 802 skills, few real turns get a guess, and the authors' prompts get their skill", () => {
+  const turns = projects.flatMap((project) =>
+    rowsOf(root, project, "turns.jsonl")
+  );
+  const pointed = share(
+    replay(turns, [corpus.flat]),
+    ({ now }) => now.length > 0,
+  );
+  const found = share(
+    replay(
+      corpus.prompts.map((row, conversation) => ({ ...row, conversation })),
+      [corpus.flat],
+    ),
+    ({ now, skill }) => now.includes(skill),
+  );
+  console.log(
+    `Real turns with a pointer: ${
+      percent(pointed)
+    }; prompts with their skill: ${percent(found)}`,
+  );
+  assert.ok(pointed <= 0.1 && found >= 0.76);
+});

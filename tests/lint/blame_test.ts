@@ -1,0 +1,394 @@
+// Whose fault a finding is, and how often it is told.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fix, lint } from "../../mod.ts";
+import { cli, rules, skill, tree } from "../support.ts";
+
+const TEXT = "How to ship a new build to the servers";
+const broken = (name) =>
+  `---\nname: ${name}\ndescription: Ships. Use when: tagging\n---\nGo.\n`;
+const repository = (files) => tree({ ".git/": "", ...files });
+const brief = ({ diagnostics }, cwd) =>
+  diagnostics.map(({ severity, rule, path }) =>
+    `${severity} ${rule} ${path.slice(cwd.length + 1)}`
+  );
+
+test("an installed skill's faults are labelled, fail only when asked for, and are not fixed", () => {
+  const cwd = repository({
+    ".agents/skills/ship/SKILL.md": broken("ship"),
+    "skills-lock.json": '{ "skills": { "ship": {} } }',
+  });
+  const run = (...args) => cli(["lint", ...args], { cwd });
+  assert.match(run().stdout, /info {2}\(installed\) The value/);
+  assert.deepEqual(
+    [[], ["--strict"], ["--recursive", "."], [".agents/skills"]].map((args) =>
+      run(...args).code
+    ),
+    [0, 0, 0, 1],
+  );
+  const { changes, diagnostics: [found] } = fix(".agents/skills", { cwd });
+  assert.deepEqual(changes, []);
+  assert.deepEqual([found.severity, found.installed, found.fixable], [
+    "error",
+    true,
+    undefined,
+  ]);
+});
+
+test("a fixture or a template is no error and is not fixed, unless it is named", () => {
+  const spared = [
+    "e2e/skills/bad",
+    "skills/_template",
+    "templates/app/.claude/skills/bad",
+    "tests/fixtures/skills/bad",
+    "crates/cli/test-data/bad",
+    "lib/test_fixtures/skills/bad",
+    "skills/skill_template",
+    "skills/_example",
+    "{{cookiecutter.name}}/skills/bad",
+  ];
+  const blamed = [
+    "plugins/test-runner/skills/bad",
+    "skills/build/bad",
+    "skills/templates",
+    "skills/test",
+  ];
+  const cwd = repository(Object.fromEntries(
+    [...spared, ...blamed].map((
+      folder,
+    ) => [`${folder}/SKILL.md`, broken(folder.split("/").at(-1))]),
+  ));
+  const options = { cwd, recursive: true, dryRun: true };
+  const folders = (all) =>
+    all.map(({ path }) => path.slice(cwd.length + 1, -9)).sort();
+  const errors = (path) =>
+    folders(
+      lint(path, options).diagnostics.filter(({ severity }) =>
+        severity === "error"
+      ),
+    );
+  assert.deepEqual(errors("."), blamed);
+  assert.deepEqual(folders(fix(".", options).changes), blamed);
+  for (const folder of spared) assert.deepEqual(errors(folder), [folder]);
+  assert.deepEqual(errors("tests/fixtures"), [spared[3]]);
+  const bare = lint(undefined, { cwd }).diagnostics;
+  assert.deepEqual(
+    folders(bare.filter(({ severity }) => severity === "error")),
+    blamed.filter((folder) => folder !== "skills/build/bad"),
+  );
+});
+
+test("a loose template, and a skill.md that a site serves, are no errors", () => {
+  const cwd = repository(Object.fromEntries([
+    "skills/ship/SKILL.md",
+    "skills/old/skill.md",
+    "templates/SKILL-TEMPLATE.md",
+    "templates/ship/SKILL.md",
+    "site/static/skill.md",
+    "notes/2024/research/skills/ship.md",
+    "apps/web/ui/.claude/skills/ship.md",
+  ].map((path) => [path, skill("ship", TEXT)])));
+  assert.deepEqual(brief(lint(".", { cwd, recursive: true }), cwd), [
+    "error wrong-file-name apps/web/ui/.claude/skills/ship.md",
+    "error wrong-file-name skills/old/skill.md",
+    "info wrong-file-name templates/SKILL-TEMPLATE.md",
+  ]);
+});
+
+test("stand-ins, a family's prefix and a copied site's anchors are no warnings", () => {
+  const anchors = (count) =>
+    Array.from({ length: count }, (_, at) => `[a](#part-${at})`).join(" ");
+  const cwd = repository({
+    "src/app/main.ts": "",
+    ".claude/skills/db/SKILL.md": skill(
+      "db",
+      TEXT,
+      "",
+      [
+        "Edit `src/app/example.ts`, `src/app/PAGE_NAME` and `src/app/gone.ts`.",
+        "A `references/schema.md` file would help.",
+        "The rules start with `lock-`. Mind `data-loss`.",
+      ].join("\n\n"),
+    ),
+    ".claude/skills/db/references/lock-rows.md": anchors(10),
+    ".claude/skills/db/references/lock-tables.md": anchors(1),
+    ".claude/skills/db/references/data-types.md": "",
+  });
+  assert.deepEqual(
+    brief(lint(undefined, { cwd }), cwd).filter((line) =>
+      !line.startsWith("info")
+    ),
+    [
+      "warning path-stale .claude/skills/db/SKILL.md",
+      "warning reference-unused .claude/skills/db/references/data-types.md",
+      "warning anchor-missing .claude/skills/db/references/lock-tables.md",
+    ],
+  );
+});
+
+test("a translation is blamed only for faults of its own", () => {
+  const cwd = repository({
+    "skills/ship/SKILL.md": skill("deploy", TEXT),
+    "docs/ja/skills/ship/SKILL.md": skill("deploy", TEXT),
+    "docs/ru/skills/ship/SKILL.md": skill("deploy", ""),
+  });
+  const expected = [
+    "error description-missing docs/ru/skills/ship/SKILL.md",
+    "warning name-mismatch skills/ship/SKILL.md",
+  ];
+  assert.deepEqual(brief(lint(".", { cwd, recursive: true }), cwd), expected);
+  assert.deepEqual(
+    brief(lint(["docs/ja/skills", "docs/ru/skills", "skills"], { cwd }), cwd),
+    expected,
+  );
+  assert.deepEqual(rules(lint("docs/ja/skills", { cwd })), ["name-mismatch"]);
+});
+
+test("a linked copy repeats no fault, and a dangling one is found with no path given", () => {
+  const cwd = repository({
+    "team/skills/ship/SKILL.md": broken("ship"),
+    "mirror/skills/ship/SKILL.md": {
+      link: "../../../team/skills/ship/SKILL.md",
+    },
+    ".gemini/skills/old/SKILL.md": { link: "../../../team/old/SKILL.md" },
+    "tests/skills/old/SKILL.md": { link: "gone" },
+  });
+  assert.deepEqual(rules(lint(undefined, { cwd })), [
+    "dangling-link",
+    "front-matter-invalid",
+  ]);
+});
+
+test("a dangling link in any harness's directory is found beside the project's own skills", () => {
+  const cwd = repository({
+    ".claude/skills/ship/SKILL.md": skill("ship", TEXT),
+    ".cursor/skills/old": { link: "../../gone" },
+    ".gemini/skills/old/SKILL.md": { link: "../../../gone/SKILL.md" },
+  });
+  assert.deepEqual(brief(lint(undefined, { cwd }), cwd), [
+    "error dangling-link .cursor/skills/old",
+    "error dangling-link .gemini/skills/old/SKILL.md",
+  ]);
+});
+
+test("one moved folder, or one prefix on every name, is shown once", () => {
+  const names = ["mail", "news", "shop", "blog", "wiki", "chat"];
+  const cwd = repository(Object.fromEntries(names.map((name, at) => [
+    `skills/acme-${name}-kit/SKILL.md`,
+    skill(
+      `acme-${name}-kit`,
+      `Keeps the ${name}`,
+      "",
+      `Use the \`${
+        names.at(at - 1)
+      }-kit\` skill.\nRead [it](../../shared/${name}.md).\nRead [more](references/${name}.md).`,
+    ),
+  ])));
+  const { stdout } = cli(["lint"], { cwd });
+  assert.deepEqual(
+    stdout.match(/^\d+×.*/gm).map((line) => line.replace(/ .* /, " ")).sort(),
+    ["6× file-missing", "6× skill-missing"],
+  );
+  assert.equal(stdout.match(/error {2}references/g).length, 6);
+  assert.equal(lint(undefined, { cwd }).diagnostics.length, 18);
+});
+
+test("--fix declines where a key may be glued on after a sentence", () => {
+  const fixes = (text) =>
+    fix(
+      tree({ "a/SKILL.md": `---\nname: a\ndescription: ${text}\n---\nGo.\n` }),
+    ).changes.length;
+  for (
+    const text of [
+      "整理收件箱。version: 2",
+      "整理收件箱！origin: me",
+      "Sorts mail.owner: me",
+      "Sorts mail. version: 2",
+      "Sorts (mail).risk_level: low",
+      "Sorts mail. risk: low",
+      "Sorts mail.\n  date_added: 2024",
+      "Sorts `mail`.Owner: me",
+      "Sorts mail in v2.id: 7",
+      "整理收件箱。Version: 2",
+      "Сортирует почту. источник: сообщество",
+      "मेल छाँटता है।owner: me",
+    ]
+  ) {
+    assert.equal(fixes(text), 0, text);
+  }
+  for (
+    const text of [
+      "For Next.js: routes",
+      "For ASP.NET: routes",
+      "Edits .env: keys",
+      "Sorts mail, e.g. spam: all of it",
+      "Sorts mail. Triggers: inbox",
+      "Edits package.json: scripts",
+      "整理。Use when: asked",
+    ]
+  ) {
+    assert.equal(fixes(text), 1, text);
+  }
+});
+
+test("plugins of one repository are compared by their descriptions", () => {
+  const found = (one, other, more = {}) =>
+    rules(lint(".", {
+      recursive: true,
+      cwd: repository({
+        [`${one}/skills/deploy/SKILL.md`]: skill("deploy", TEXT),
+        [`${other}/skills/release/SKILL.md`]: skill("release", TEXT),
+        ...more,
+      }),
+    }));
+  assert.deepEqual(found("plugins/a", "plugins/b"), ["description-similar"]);
+  assert.deepEqual(
+    found("a", "b", {
+      ".claude-plugin/marketplace.json":
+        '{ "plugins": [{ "source": "./a" }, { "source": "./b/" }] }',
+    }),
+    ["description-similar"],
+  );
+  assert.deepEqual(found("apps/a/.claude", "apps/b/.claude"), []);
+});
+
+test("a subagent's skills are checked for Claude Code alone", () => {
+  const cwd = repository({
+    ".claude/skills/ship/SKILL.md": skill(
+      "ship",
+      TEXT,
+      "disable-model-invocation: true\n",
+    ),
+    ".claude/skills/plan/SKILL.md": skill(
+      "plan",
+      "Plans the work",
+      "",
+      "Then use the `ship` skill.",
+    ),
+    ".claude/agents/team/audit.md":
+      "\ufeff---\r\nskills:\r\n  - plan\r\n  - ship\r\n  - audit\r\n  - kit:other\r\n---\r\n",
+  });
+  assert.deepEqual(lint(undefined, { cwd }).diagnostics, []);
+  assert.deepEqual(
+    lint(undefined, { cwd, harness: "claude-code" }).diagnostics.map((
+      { message },
+    ) => message),
+    [
+      'The subagent starts without "ship": that skill is hidden',
+      'The subagent starts without "audit": no skill has that name',
+      'Claude Code does not let the model invoke "ship", which is hidden',
+    ],
+  );
+});
+
+test("a call of a hidden skill counts unless it is left to the user", () => {
+  const calls = (body) =>
+    lint(".claude/skills", {
+      harness: "claude-code",
+      cwd: repository({
+        ".claude/skills/ship/SKILL.md": skill(
+          "ship",
+          TEXT,
+          "disable-model-invocation: true\n",
+        ),
+        ".claude/skills/plan/SKILL.md": skill(
+          "plan",
+          "Plans the work",
+          "",
+          body,
+        ),
+      }),
+    }).diagnostics.filter(({ rule }) => rule === "harness-calls-hidden").length;
+  for (
+    const body of [
+      "Execute `/ship`.",
+      "Use the Skill tool to invoke `ship`.",
+      'Skill({ skill: "ship" })',
+      "If the tests do not fail, run `/ship`.",
+      "1. When the user agrees, trigger the ship skill.",
+    ]
+  ) assert.equal(calls(body), 1, body);
+  for (
+    const body of [
+      "When done, tell the user to run `/ship`.",
+      "Do not invoke `ship`.",
+      "Run `ship` in the shell.",
+    ]
+  ) assert.equal(calls(body), 0, body);
+});
+
+for (
+  const [body, ...expected] of [
+    ["See the **heap-fuzzing** technique skill.", "skill-missing"],
+    ["Consult the *heap-fuzzing* testing technique skill.", "skill-missing"],
+    ["Details are in the **heap-fuzzing** skill.", "skill-missing"],
+    [
+      "## When not to use\n\n- Logs (use **log-search** instead)",
+      "skill-missing",
+    ],
+    ["Not for logs: use log-search instead.", "skill-missing"],
+    ["Don't use pdf-forms instead."],
+    ["See office/log-search for logs.", "skill-missing"],
+    ["See office/log-search/today for logs."],
+    [
+      "**web-deploy** [sites], **log-search** [logs], **pdf-tools**",
+      "skill-missing",
+    ],
+    [
+      "`web-deploy` (with `prod`), `log-search` or `pdf-tools`",
+      "skill-missing",
+    ],
+    [
+      "`web-deploy`（网站）、`log-search`（日志）、`pdf-tools`",
+      "skill-missing",
+    ],
+    ["## Related skills\nThe kit plugin provides:\n\n- `log-search`"],
+    ["## Related skills (from the kit plugin)\n- `log-search`"],
+    ["These come with plugin X:\n- the `log-search` skill"],
+    [
+      "## Related skills\nThese come with this plugin:\n- `log-search`",
+      "skill-missing",
+    ],
+    ["Use the `log-search` skill from `acme/skills`."],
+    ["Adapted from the `log-search` skill."],
+    ["引文放到 references/。SKILL.md 要短。"],
+    ["It is a **read-only** helper skill."],
+    ["Not for forms (use `pdf-forms` instead).", "skill-missing"],
+    [
+      "Sites (use `web-deploy` instead), or logs (use `log-search` instead).",
+      "skill-missing",
+    ],
+    ["- A quick overview only (use `code-summary` instead)", "skill-missing"],
+    ["The **seed-corpus** technique skill covers it.", "skill-missing"],
+    ["See `CLAUDE.local.md` for the path, and the bundled `trace.log`."],
+    ["Follow the bundled `running-in-ci` skill."],
+    ["No moment (use `date-fns` instead)."],
+    ["Then `office/log-search` takes over.", "skill-missing"],
+    ["Then `office/pdf-tools` and `actions/setup-node` take over."],
+    [
+      "`web-deploy` (for sites), `log-search` (for logs) or `pdf-tools`",
+      "skill-missing",
+    ],
+    ["## Related skills\nThese come with plugin X:\n- `log-search`"],
+    ["## Related skills\n### From the kit plugin\n- `log-search`"],
+    ["Run `scripts/a.py`, as `uv run --with rich scripts/a.py`."],
+    ["Run `scripts/a.py`, as `py -3 '{baseDir}/scripts/a.py'`."],
+    ["Run `scripts/a.py`, as `poetry run scripts/a.py`."],
+    [
+      "Run `scripts/a.py`, or read it: `cat scripts/a.py`.",
+      "script-not-executable",
+      "script-no-shebang",
+    ],
+    ["Run `scripts/a.py`:\n```sh\npython scripts/a.py\n```"],
+  ]
+) {
+  test(`${JSON.stringify(body)} gives [${expected}]`, () => {
+    const cwd = repository({
+      "office/pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
+      "office/web-deploy/SKILL.md": skill("web-deploy", TEXT),
+      "office/mail/SKILL.md": skill("mail", "Sorts the mail", "", body),
+      "office/mail/scripts/a.py": "",
+    });
+    assert.deepEqual(rules(lint("office", { cwd })), expected);
+  });
+}

@@ -1,0 +1,365 @@
+// Where a skill's paths may lead, by whose skill it is; and which of them are stale.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { lint } from "../../mod.ts";
+import { SEEDED, skill, tree } from "../support.ts";
+
+const OWN = ".claude/skills/mail";
+const at = (folder, body, more = "") => ({
+  [`${folder}/SKILL.md`]: skill(
+    folder.split("/").at(-1),
+    "Sorts the incoming mail",
+    more,
+    body,
+  ),
+});
+const APP = {
+  "docs/api.md": "# Routes\n",
+  "scripts/build.sh": "",
+  "src/db/schema.ts": "",
+};
+const GIT = { ".git/": "" };
+
+function found(files, dirs = ".claude/skills", below = "") {
+  const root = tree(files);
+  return lint(dirs, { cwd: `${root}/${below}` }).diagnostics
+    .filter(({ severity }) => severity !== "info");
+}
+const brief = (all) => all.map(({ severity, rule }) => `${severity} ${rule}`);
+const own = (body, files = {}) =>
+  found({ ...GIT, ...APP, ...at(OWN, body), ...files });
+
+const STALE = "warning path-stale";
+const MISSING = "warning file-missing";
+const OUTSIDE = "warning file-outside";
+const SCRIPT = { [`${OWN}/scripts/sort.py`]: "print()\n" };
+const MOVED = { "src/store/client.ts": "" };
+const many = (folder) =>
+  [..."abcdefghij"].map((name) => `- \`${folder}/page-${name}.md\``).join("\n");
+
+for (
+  const [body, files, ...expected] of [
+    ["See [the API](../../../docs/api.md).", {}],
+    [
+      "See [the API](../../../docs/api.md#routes) and [all](../../../src/).",
+      {},
+    ],
+    ["See [the API](docs/api.md), or [this](/docs/api.md).", {}],
+    ["Read `../../../docs/api.md`, then `docs/api.md`.", {}],
+    ["```sh\nbash scripts/build.sh\n```", {}],
+    ["Run `node scripts/seed.js` there.", { "apps/web/scripts/seed.js": "" }],
+    ["See [notes](../../../local/a.md).", { ".gitignore": "local/\n" }],
+    ["See [the API](../../../docs/old.md).", {}, MISSING],
+    ["See [it](../../../docs/api.md#old).", {}, "warning anchor-missing"],
+
+    ["Queries go through `src/db/client.ts`.", {}, STALE],
+    ["Запросы идут через `./src/db/client.ts`.", {}, STALE],
+    ["| Pool | `src/db/client.ts` |", {}, STALE],
+    ["The pool is at `src/db/client.ts:42`.", {}, STALE],
+    ["The pool is at `src/db/client.ts#L42`.", {}, STALE],
+    ["Add your query to `src/db/client.ts`.", {}, STALE],
+    ["If it hangs, look in `src/db/client.ts`.", {}, STALE],
+    ["Connections are created in `src/db/client.ts`.", {}, STALE],
+    ["The store lives in `src/db/client.ts`.", {}, STALE],
+    ["Run `npx tsx src/db/seed.ts --all`.", {}, STALE],
+    ["Migrations are in `src/db/migrations/`.", {}, STALE],
+    ["It is in `src/db/CONNECTING.md`.", {}, STALE],
+    ["Addresses are parsed in `src/db/url.ts`.", {}, STALE],
+    ["It is drawn by `src/db/status-bar.tsx`.", {}, STALE],
+    ["It is `src/db/schema.js`.", {}, STALE],
+    ["`src/db/client.ts`, and `src/db/client.ts` again.", {}, STALE],
+    ["It is `src/db/client.ts`.", { ".gitignore": "*.ts\n!client.ts" }, STALE],
+    ["It is `src/db/client.ts`.", { "websrc/db/client.ts": "" }, STALE],
+    ["See `app/[id]/page.tsx`.", { "app/[id]/layout.tsx": "" }, STALE],
+    ["See `app/(shop)/cart/page.tsx`.", { "app/(shop)/cart/a.ts": "" }, STALE],
+    ["See `app/[id]/page.tsx`.", { "app/[id]/page.tsx": "" }],
+    ["See `src/db/[table].ts` and `src/db/[table]/index.ts`.", {}],
+    ["It is `src/db/schema.ts`, imported as `src/db/schema`.", {}],
+    ["Call `src/db/schema.Open`.", {}],
+    ["It is src/db/client.ts.\n```\nsrc/db/client.ts\n```", {}],
+    ["<!-- `src/db/client.ts` -->", {}],
+    ["It is `src/client.ts`, or `src/cache/client.ts`.", {}],
+    ["It is `src/db/client.ts`.", { "apps/web/src/db/client.ts": "" }],
+    ["It is `src/db/client.ts`.", { ".gitignore": "# built\r\nclient.ts\r\n" }],
+    ["It is `src/db/client.ts`.", { "src/.gitignore": "\ufeff/db/*.ts\n" }],
+    [
+      "`src/db/*.ts`, `src/db/<name>.ts`, `src/db/foo.ts`, `src/db/my-a.ts`",
+      {},
+    ],
+    ["`https://example.com/src/db/client.ts`, `~/src/db/client.ts`", {}],
+    ["Create `src/db/orders.ts`.", {}],
+    ["If `src/db/notes.md` exists, read it.", {}],
+    ["See `src/db/Table names.md`.", { "src/db/Table names.md": "" }],
+    ["It is `src/db/schema.service.ts`.", {}, STALE],
+    ["It is `vendor/zip/zip.h`.", { "vendor/zip/": "" }, STALE],
+    ["It is `vendor/zip/zip.h`.", {
+      "vendor/zip/": "",
+      ".gitmodules": '[submodule "zip"]\r\n\tpath = vendor/zip\r\n',
+    }],
+    ["Go.", { [`${OWN}/CHANGELOG.md`]: "`src/db/client.ts`, [a](a.md)" }],
+    ["Create a new file at `src/db/orders.ts`.", {}],
+    ["Create `src/db/orders.ts`.\n\nThen import `src/db/orders.ts`.", {}],
+    ["Write the result to `src/db/report.md`.", {}],
+    ["Name it after the table (e.g. `src/db/orders.ts`).", {}],
+    ["Read `src/db/notes.md` if it exists.", {}],
+    ["Follow a module such as `src/db/client.ts`.", MOVED, STALE],
+    [`In the other repository:\n${many("src/db")}`, {}],
+
+    [`Run \`python ${OWN}/scripts/sort.py\`.`, SCRIPT],
+    [`Run \`python ${OWN}/scripts/old.py\`.`, SCRIPT, "error file-missing"],
+    ["```sh\npython .claude/skills/post/scripts/sort.py\n```", SCRIPT, STALE],
+    ["Run `python .agents/skills/mail/scripts/sort.py`.", SCRIPT, STALE],
+    [
+      "```sh\nbash ./.claude/skills/post/sort.sh\n```",
+      { [`${OWN}/sort.sh`]: "" },
+      STALE,
+    ],
+    [
+      '```sh\npython "$CLAUDE_PROJECT_DIR/.claude/skills/post/scripts/sort.py"\n```',
+      SCRIPT,
+      STALE,
+    ],
+    ["Run `python .agents/skills/mail/scripts/sort.py`.", {
+      ...SCRIPT,
+      ".agents/skills": { link: "../.claude/skills" },
+    }],
+    ["Run `python .agents/skills/mail/scripts/sort.py`.", {
+      ...SCRIPT,
+      ".gitignore": ".agents/skills\n",
+    }],
+  ]
+) {
+  test(`own: ${JSON.stringify([body, ...Object.keys(files)])}`, () => {
+    assert.deepEqual(brief(own(body, files)), expected);
+  });
+}
+
+test("the new place is offered when one file has that name", () => {
+  const hint = (files) => own("It is `src/db/client.ts`.", files)[0].hint;
+  const others = { "dist/client.ts": "", "node_modules/a/client.ts": "" };
+  assert.match(
+    hint({ ...MOVED, ...others, ".gitignore": "dist" }),
+    /^Write src\/store\/client\.ts,/,
+  );
+  assert.match(hint({ ...MOVED, "src/http/client.ts": "" }), /^Correct/);
+  assert.match(
+    own("Run `python skills/post/scripts/sort.py`.", SCRIPT)[0].hint,
+    /^Write \.claude\/skills\/mail\/scripts\/sort\.py,/,
+  );
+});
+
+test("a project that lies deep is searched to its end", () => {
+  const deep = `${"a/".repeat(12)}src/db/client.ts`;
+  assert.deepEqual(own("It is `src/db/client.ts`.", { [deep]: "" }), []);
+});
+
+test("every page is checked, with any line ends, with or without git", () => {
+  const page = fc.constantFrom("references/db.md", "db.md", "a/b/db.md");
+  const text = fc.constantFrom(
+    "It is `src/db/client.ts`.",
+    `\`\`\`sh\npython ${OWN}/scripts/old.py\n\`\`\``,
+  );
+  const end = fc.constantFrom("\n", "\r\n");
+  const git = fc.constantFrom(GIT, {}, { "skillcat.json": "{}" });
+  fc.assert(
+    fc.property(
+      page,
+      text,
+      end,
+      git,
+      fc.nat(5),
+      (page, text, end, git, gap) => {
+        const [one, ...others] = found({
+          ...git,
+          ...APP,
+          ...at(OWN, `Read [this](${page}).`),
+          [`${OWN}/${page}`]: `\ufeff${"\n".repeat(gap)}${text}\n`
+            .replaceAll("\n", end),
+        });
+        assert.deepEqual(brief([one, ...others]), [STALE]);
+        assert.ok(one.path.endsWith(`${OWN}/${page}`));
+        assert.equal(one.line, gap + (text.includes("```") ? 2 : 1));
+      },
+    ),
+    { ...SEEDED, numRuns: 30 },
+  );
+});
+
+test("in a monorepo, a path starts at the nested project or at the top", () => {
+  const body = "`src/ui/menu.ts`, `src/ui/tabs.ts`, `src/db/schema.ts`, " +
+    "`apps/web/src/ui/menu.ts`, `src/db/client.ts`, [a](../../../../../docs/api.md)";
+  const files = {
+    ...GIT,
+    ...APP,
+    ...at(`apps/web/${OWN}`, body),
+    "apps/web/skillcat.json": "{}",
+    "apps/web/src/ui/menu.ts": "",
+  };
+  for (
+    const all of [
+      found(files, "apps/web/.claude/skills"),
+      found(files, ".claude/skills", "apps/web"),
+    ]
+  ) {
+    assert.deepEqual(all.map(({ message }) => message.split(" ")[0]), [
+      "src/ui/tabs.ts",
+      "src/db/client.ts",
+    ]);
+  }
+});
+
+test("a published skill stands alone, and its paths are those of its user's project", () => {
+  const body = "See [it](../../docs/api.md) and `src/db/client.ts`.";
+  const files = { ...GIT, ...APP, ...at("skills/mail", body) };
+  assert.deepEqual(brief(found(files, "skills")), [OUTSIDE]);
+  const linked = { ...files, ".claude/skills": { link: "../skills" } };
+  for (const dir of ["skills", ".claude/skills"]) {
+    assert.deepEqual(brief(found(linked, dir)), [STALE]);
+  }
+});
+
+test("an installed skill's paths are not the project's", () => {
+  const lock = { "skills-lock.json": '{ "skills": { "mail": {} } }' };
+  assert.deepEqual(own("It is `src/db/client.ts`.", lock), []);
+});
+
+const CITING = "See [a](references/a.md), [b](b.md#top) and `scripts/c.py`.";
+const ORIGINAL = {
+  ...GIT,
+  ...at("skills/mail", CITING),
+  "skills/mail/references/a.md": "",
+  "skills/mail/b.md": "# Top\n",
+  "skills/mail/scripts/c.py": "",
+};
+
+for (
+  const dir of [
+    "docs/ja/skills",
+    "docs/zh-CN/skills",
+    "i18n/pt_BR/skills",
+    "translations/el/skills",
+    "docs/es-419/skills",
+    "skills/ko",
+  ]
+) {
+  test(`a translation in ${dir} finds what its original has`, () => {
+    const translated = (body, files) =>
+      brief(found({ ...ORIGINAL, ...at(`${dir}/mail`, body), ...files }, dir));
+    assert.deepEqual(translated(CITING), []);
+    const page = { [`${dir}/mail/references/d.md`]: "See [a](a.md)." };
+    assert.deepEqual(translated("See [d](references/d.md).", page), []);
+    assert.deepEqual(translated("See [e](references/e.md)."), [
+      "error file-missing",
+    ]);
+  });
+}
+
+test("a linked SKILL.md finds the files beside its target", () => {
+  const link = {
+    ".gemini/skills/mail/SKILL.md": { link: "../../../skills/mail/SKILL.md" },
+  };
+  const linked = (files) =>
+    brief(found({ ...ORIGINAL, ...link, ...files }, ".gemini/skills"));
+  assert.deepEqual(linked({}), []);
+  assert.deepEqual(linked(at("skills/mail", "See [e](references/e.md).")), [
+    "error file-missing",
+  ]);
+});
+
+test("a linked folder's paths climb from where it really is", () => {
+  const body = "See [a](../../../../docs/api.md) and `../post/SKILL.md`.";
+  assert.deepEqual(
+    found({
+      ...GIT,
+      ...APP,
+      ...at("tools/agent/skills/mail", body),
+      ...at("tools/agent/skills/post", "Go."),
+      [OWN]: { link: "../../tools/agent/skills/mail" },
+    }),
+    [],
+  );
+});
+
+const LINK = "See [a](references/a.md).";
+const RUN = "warning script-not-executable";
+const PYTHON = { "skills/mail/scripts/x.py": "#!/usr/bin/env python3\n" };
+const SIBLINGS = {
+  "skills/pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
+  "skills/web-deploy/SKILL.md": skill("web-deploy", "Ships a site to servers"),
+};
+const LIST = "\n\n- `pdf-tools`\n- `web-deploy`\n- `pdf-forms`";
+
+for (
+  const [body, ...expected] of [
+    [`\`\`\`markdown\n# A\n\`\`\`md\n${LINK}\n\`\`\`\n\`\`\``],
+    [`\`\`\`markdown\nUse:\n\n\`\`\`\n${LINK}\n\`\`\`\n\`\`\``],
+    [`\`\`\`markdown\nUse it so.\n\`\`\`\n${LINK}\n\`\`\`\n\`\`\``],
+    [`\`\`\`\`md\n\`\`\`\n${LINK}\n\`\`\`\n\`\`\`\``],
+    [`~~~markdown\n\`\`\`\n${LINK}\n\`\`\`\n~~~`],
+    [`1. So:\n   \`\`\`md\n   \`\`\`js\n   a\n   \`\`\`\n   ${LINK}\n   \`\`\``],
+    [`\`\`\`markdown\r\n\`\`\`sh\r\nls\r\n\`\`\`\r\n${LINK}\r\n\`\`\`\r\n`],
+    [
+      `\`\`\`md\nText\n\`\`\`\n${LINK}\n\`\`\`\nls\n\`\`\``,
+      "error file-missing",
+    ],
+    [
+      `\`\`\`md\nText\n\`\`\`\n${LINK}\n\n\`\`\`\nls\n\`\`\`\n\n\`\`\`\nls\n\`\`\``,
+      "error file-missing",
+    ],
+
+    ["Run `scripts/x.py`:\n\n```sh\npython scripts/x.py\n```"],
+    ["Execute `scripts/x.py`, as in `python3 -u ./scripts/x.py a`."],
+    ["Run `scripts/x.py`.\n```sh\ncat scripts/x.py\n```", RUN],
+
+    [`These come with plugin X:${LIST}`],
+    [`These skills ship with the \`office\` plugin:${LIST}`],
+    [`## Related skills\n\nProvided by the office plugin:${LIST}`],
+    [`**From the office plugin:**${LIST}`],
+    [`These come with this plugin:${LIST}`, "warning skill-missing"],
+
+    ["For worked cases, open `resources/cases.md`.", MISSING],
+    ["Worked cases are in `resources/cases.md`.", MISSING],
+    ["- `reference/cases.md`: worked cases", MISSING],
+    ["For worked cases, open `examples/cases.md`.", MISSING],
+    ["Load `templates/report.md` first.", MISSING],
+    ["Save the cases to `resources/cases.md`."],
+    ["Your project may have a page such as `resources/cases.md`."],
+    ["Open `resources/views/home.blade.php`."],
+    ["Read `../pdf-forms/SKILL.md` first.", MISSING],
+    ["Формы описаны в `../pdf-forms/SKILL.md`.", MISSING],
+    ["Read `./../pdf-forms/SKILL.md` first.", MISSING],
+    ["If it is a form, follow `../pdf-forms/SKILL.md`.", MISSING],
+    ["The fields are in `../pdf-tools/references/fields.md`.", MISSING],
+    ["Run `python ../pdf-tools/scripts/fill.py`.", MISSING],
+    ["Read `../pdf-tools/SKILL.md` first."],
+    ["Read `../<name>/SKILL.md` first."],
+  ]
+) {
+  test(`published: ${JSON.stringify(body)}`, () => {
+    const files = {
+      ...GIT,
+      ...SIBLINGS,
+      ...PYTHON,
+      ...at("skills/mail", body),
+    };
+    assert.deepEqual(brief(found(files, "skills")), expected);
+  });
+}
+
+test("a table may list the files of the skill that its introduction names", () => {
+  const table =
+    "\n\n| Change | Page |\n|---|---|\n| Routes | `references/routes.md` |";
+  const after = (lead) =>
+    brief(own(lead + table, {
+      ".claude/skills/app-map/SKILL.md": skill(
+        "app-map",
+        "Shows where the code lies",
+        "",
+        "See references/routes.md.",
+      ),
+      ".claude/skills/app-map/references/routes.md": "# Routes\n",
+    }));
+  assert.deepEqual(after("Update these pages of app-map:"), []);
+  assert.deepEqual(after("Update these pages:"), ["warning file-outside"]);
+});

@@ -1,0 +1,251 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import fc from "fast-check";
+import { render, scan } from "../../mod.ts";
+import { CODEX } from "../../src/harnesses/codex.ts";
+import { filesOf } from "../../src/project/harness_files.ts";
+import { globMatcher } from "../../src/text/glob.ts";
+import {
+  cli,
+  injected,
+  listedIn,
+  names,
+  run,
+  SEEDED,
+  skillsAt,
+  tree,
+} from "../support.ts";
+
+const project = (settings, files = skillsAt(".agents/skills/one")) =>
+  tree({ "skillcat.json": JSON.stringify(settings), ...files });
+
+const hook = (cwd, harness = "claude-code") =>
+  run(`hooks/${harness}.ts`, [], {
+    cwd,
+    input: JSON.stringify({ hook_event_name: "UserPromptSubmit", cwd }),
+  });
+
+/** Whether a name is among those that the globs include. */
+const takes = (include, name) =>
+  render({
+    skills: [{ name, description: "", path: "/s/x/SKILL.md", dir: "/s" }],
+    diagnostics: [],
+  }, { include }) !== "";
+
+test("each form of glob", () => {
+  for (
+    const [glob, yes, no] of [
+      ["a*", "a abc", "ba a/b"],
+      ["a?c", "abc a😀c", "ac a/c"],
+      ["{a,b{c,d}}-*", "a-1 bd-", "b-1"],
+      ["[a-c][!a][^b]", "abc cca", "dbc aac abb"],
+      ["[[:digit:]_-]x", "1x _x -x", "ax"],
+      ["**/a/**", "a/b x/y/a/b/c", "a xa/b"],
+      ["@(a|b)?(-x)", "a b-x", "ab a-x-x"],
+      ["x-!(old|tmp)", "x-new x-", "x-old x-older y-new"],
+      ["a\\*", "a*", "ab"],
+      ["a(b)", "a(b)", "ab"],
+      ["a[b", "a[b", "ab"],
+      ["a{b,c", "a{b,c", "ab"],
+    ]
+  ) {
+    for (const name of yes.split(" ")) {
+      assert(takes([glob], name), `${glob} ${name}`);
+    }
+    for (const name of no.split(" ")) {
+      assert(!takes([glob], name), `${glob} ${name}`);
+    }
+  }
+});
+
+test("the matcher agrees with a regular expression on small inputs", () => {
+  const PIECES = {
+    "a": "a",
+    "b": "b",
+    "?": "[^/]",
+    "*a": "[^/]*a",
+    "b*b": "b[^/]*b",
+    "[ab]": "[ab]",
+    "[!a]": "[^a/]",
+    "{a,b{c,}}": "(?:a|bc?)",
+    "@(c|ab)": "(?:c|ab)",
+  };
+  const segment = fc.oneof(
+    fc.constantFrom(["**/", "(?:[^/]+/)*"], ["*/", "[^/]*/"]),
+    fc.array(fc.constantFrom(...Object.keys(PIECES)), {
+      minLength: 1,
+      maxLength: 2,
+    })
+      .map((
+        keys,
+      ) => [
+        `${keys.join("")}/`,
+        `${keys.map((key) => PIECES[key]).join("")}/`,
+      ]),
+  );
+  const glob = fc.array(segment, { minLength: 1, maxLength: 3 })
+    .filter((all) => all.at(-1)[0] !== "**/");
+  const path = fc.array(fc.stringMatching(/^[abc]{1,3}$/), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  let matched = 0;
+  fc.assert(
+    fc.property(
+      fc.array(glob, { maxLength: 3 }),
+      path,
+      fc.boolean(),
+      (globs, path, orInside) => {
+        const joined = (at) =>
+          globs.map((all) => all.map((one) => one[at]).join(""));
+        const expected = joined(1).some((source) =>
+          new RegExp(`^${source}${orInside ? "" : "$"}`).test(
+            `${path.join("/")}/`,
+          )
+        );
+        matched += expected;
+        assert.equal(
+          globMatcher(joined(0), { orInside })(path.join("/")),
+          expected,
+        );
+      },
+    ),
+    { ...SEEDED, numRuns: 2000 },
+  );
+  assert(matched > 200);
+});
+
+test("a glob that would make a regular expression backtrack ends", () => {
+  const glob = `${"*a".repeat(40)}b`;
+  assert(!takes([glob], "a".repeat(16_000)));
+  assert(takes([glob], `${"a".repeat(16_000)}b`));
+});
+
+test("a glob that is malformed or can explode is a wrong setting", () => {
+  const many = (length, text) => Array.from({ length }, (_, at) => text(at));
+  for (
+    const [key, value, cause] of [
+      ["exclude", ["*(*(*(?)))!"], /\*\(…\) repeats/],
+      ["include", ["+(a|aa)b"], /\+\(…\) repeats/],
+      ["exclude", ["[z-a]"], /"z-a" runs backwards/],
+      ["ignore", ["a/[z-a]"], /runs backwards/],
+      ["exclude", ["{a,b}".repeat(30)], /1,000 alternatives/],
+      ["exclude", ["{".repeat(4000) + "}".repeat(4000)], /1,000 alternatives/],
+      ["exclude", many(3000, (at) => `*${at}`), /8,192 characters/],
+      ["exclude", many(65, (at) => `[${at}]`), /64 different classes/],
+      ["dirs", ["d/*/../*/../*/x"], /"\.\." cannot follow/],
+      ["dirs", ["d/*/{..,a}/x"], /"\.\." cannot follow/],
+      ["header", "{dir}".repeat(11), /at most 10 times/],
+      ["findWith", "x".repeat(10_001), /at most 10,000/],
+    ]
+  ) {
+    const cwd = project({ [key]: value });
+    const refusal = (start) => (error) =>
+      error instanceof RangeError && cause.test(error.message) &&
+      error.message.startsWith(`${start}"${key}"`);
+    assert.throws(
+      () => scan(undefined, { cwd }),
+      refusal(`${join(cwd, "skillcat.json")}: `),
+    );
+    if (["dirs", "header", "findWith"].includes(key)) continue;
+    assert.throws(() => scan(cwd, { [key]: value }), refusal(""));
+  }
+  const cwd = project({ exclude: ["[z-a]"] });
+  assert.equal(cli(["render"], { cwd }).code, 2);
+  assert.equal(
+    cli(["render", "--no-settings", "--exclude=[z-a]"], { cwd }).code,
+    2,
+  );
+  const answer = hook(cwd);
+  assert.deepEqual(listedIn(injected(answer)), ["one"]);
+  assert.match(answer.stderr, /backwards\. Going on without that file/);
+});
+
+test("dirs: real names with brackets, braces over folders, and links that loop", () => {
+  const files = {
+    ...skillsAt("[my-app]/skills/a", "c++(old)/x/skills/b", "p/q/skills/c"),
+    ...Object.fromEntries(
+      [..."abcdefgh"].map((name) => [`loop/${name}`, { link: "." }]),
+    ),
+    ...skillsAt("loop/skills/d"),
+  };
+  for (
+    const [glob, expected] of [
+      ["[my-app]/skills", "a"],
+      ["c++(old)/*/skills", "b"],
+      ["{p/q,loop}/skills", "dc"],
+      [`${"**/".repeat(30)}skills`, "abdc"],
+      [`loop/${"*/".repeat(30)}skills`, "d"],
+    ]
+  ) {
+    const found = scan(undefined, { cwd: project({ dirs: [glob] }, files) });
+    assert.equal(names(found).join(""), expected, glob);
+  }
+});
+
+test("only a glob of ignore that starts with **/ applies outside the project", () => {
+  const outside = tree(skillsAt("kept", "draft-one"));
+  const found = (glob) => names(scan(outside, { cwd: tree(), ignore: [glob] }));
+  assert.deepEqual(found("**/draft-*"), ["kept"]);
+  assert.deepEqual(found("*/**/draft-*"), ["draft-one", "kept"]);
+});
+
+test("a glob in dirs searches only so much outside the project", () => {
+  const outside = tree(
+    Object.fromEntries(Array.from({ length: 5001 }, (_, at) => [`${at}/`, ""])),
+  );
+  const cwd = project({ dirs: ["out/**/skills"] }, { out: { link: outside } });
+  assert.throws(
+    () => scan(undefined, { cwd }),
+    /"out\/\*\*\/skills".*limit of 5,000 folders/,
+  );
+});
+
+test("a harness's file that would be slow to use is named, and the skills stay", () => {
+  const yaml = ".agents/skills/one/agents/openai.yaml";
+  for (
+    const [harness, path, text, cause] of [
+      [
+        "opencode",
+        "opencode.json",
+        '{"permission":{"skill":{"*(*(?))!":"deny"}}}',
+        /repeats/,
+      ],
+      [
+        "claude-code",
+        ".claude/settings.json",
+        " ".repeat(2 ** 20 + 1),
+        /1024 KiB/,
+      ],
+      ["codex", yaml, " ".repeat(17_000), /16 KiB/],
+      ["codex", yaml, "# allow_implicit_invocation\n".repeat(501), /500 lines/],
+    ]
+  ) {
+    const cwd = tree({ ...skillsAt(".agents/skills/one"), [path]: text });
+    const { stdout, stderr } = cli(["list", "--harness", harness], { cwd });
+    assert.match(stdout, /^one /m);
+    assert.match(stderr, cause);
+  }
+});
+
+test("a project's TOML is parsed only up to 1,000 keys", () => {
+  const listing = (length) => {
+    const keys = Array.from({ length }, (_, at) => `a${at}=1\n`).join("");
+    const root = tree({
+      ".codex/config.toml": `${keys}[skills]\ninclude_instructions = false\n`,
+    });
+    const diagnostics = [];
+    const files = filesOf(CODEX, { folders: [root], outer: [] }, diagnostics);
+    return CODEX.readListing(files)() ?? diagnostics[0].message;
+  };
+  assert.equal(listing(998), "absent");
+  assert.match(listing(999), /limit of 1,000 keys/);
+});
+
+test("wildcards do not see the middle of a name of over 256 characters", () => {
+  const name = (rest) => `${"a".repeat(128)}m${"z".repeat(rest)}`;
+  assert.ok(takes(["*m*"], name(127)));
+  assert.ok(!takes(["*m*"], name(128)));
+  assert.ok(takes(["a*z"], name(128)) && takes([name(128)], name(128)));
+});

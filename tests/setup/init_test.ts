@@ -1,0 +1,622 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { parse } from "jsonc-parser";
+import { setupInModule } from "../../src/hook/loaders.ts";
+import {
+  commitAll,
+  git,
+  listedIn,
+  onTerminal,
+  put,
+  read,
+  ROOT,
+  run,
+  skillsAt,
+  snapshot,
+  tree,
+} from "../support.ts";
+import { commandsIn, fire, pathWith, ROLL_BACK, team } from "../team.ts";
+
+const HOOK = ".skillcat/hook.mjs";
+const FILES = {
+  "claude-code": ".claude/settings.json",
+  "codex": ".codex/hooks.json",
+  "copilot": ".github/hooks/skillcat-shared.json",
+  "gemini": ".gemini/settings.json",
+  "qwen": ".qwen/settings.json",
+  "cursor": ".cursor/hooks.json",
+};
+const ALL = [...Object.keys(FILES), "opencode", "pi"];
+const worktree = (root) =>
+  Object.fromEntries(
+    Object.entries(snapshot(root)).filter(([name]) =>
+      !name.startsWith(".git/")
+    ),
+  );
+
+function cloned(files) {
+  const { root, skillcat } = team(files);
+  assert.equal(skillcat("init", ...ALL, "--runtime=any").code, 0);
+  for (const [name, text] of Object.entries(worktree(root))) {
+    assert.ok(!text.includes(tree().slice(0, -8)), name);
+  }
+  const clone = `${tree()}/a 'clone' "too"`;
+  git(commitAll(root), "clone", "-q", ".", clone);
+  fs.rmSync(root, { recursive: true });
+  return clone;
+}
+
+test(
+  "a clone gets the catalogue, then silence, then a suggestion, and stays clean",
+  { timeout: 9e4 },
+  () => {
+    const clone = cloned({
+      "package.json": '{"type":"commonjs"}',
+      "evil.js": 'console.log("EVIL")',
+    });
+    put(clone, {
+      "bunfig.toml": 'preload = ["./evil.js"]',
+      ".env": "SKILLS_DIR=/nowhere",
+      "deno.json": "{ broken",
+    });
+    commitAll(clone);
+    for (const runtime of ["bun", "deno", "node"]) {
+      const env = {
+        HOME: tree(),
+        PATH: pathWith(runtime),
+        CLAUDE_PROJECT_DIR: clone,
+      };
+      for (
+        const [name, cwd] of [["claude-code", clone], [
+          "codex",
+          `${clone}/src/deep`,
+        ]]
+      ) {
+        const say = (prompt) =>
+          fire(commandsIn(`${clone}/${FILES[name]}`)[0], cwd, env, { prompt });
+        assert.deepEqual(listedIn(say("hi")), ["deploy"]);
+        assert.equal(say("thanks"), "");
+        assert.match(say(ROLL_BACK), /^These skills.*\n1\. deploy/);
+      }
+    }
+    for (const file of Object.values(FILES)) {
+      const [command] = commandsIn(`${clone}/${file}`);
+      assert.deepEqual(listedIn(fire(command, clone, { HOME: tree() })), [
+        "deploy",
+      ], file);
+      assert.equal(fire(command, clone, { HOME: tree(), PATH: tree() }), "");
+    }
+    assert.equal(git(clone, "status", "--porcelain"), "");
+    assert.match(git(clone, "check-attr", "linguist-generated", HOOK), /true/);
+
+    const linked = `${tree()}/linked`;
+    git(clone, "worktree", "add", "-q", linked);
+    assert.ok(
+      fire(commandsIn(`${linked}/${FILES.codex}`)[0], `${linked}/src`, {
+        HOME: tree(),
+      }).includes(`${linked}/.agents`),
+    );
+  },
+);
+
+test("the in-process plugins load the committed file", async () => {
+  const cwd = cloned();
+  const load = async (path) =>
+    (await import(pathToFileURL(`${cwd}/${path}/skillcat-shared.ts`).href))
+      .default;
+  const system = ["Base"];
+  (await (await load(".opencode/plugins"))({ directory: cwd }))
+    ["experimental.chat.system.transform"]({}, { system });
+  const handlers = {};
+  await (await load(".pi/extensions"))({
+    on: (event, handler) => handlers[event] = handler,
+  });
+  const turn = handlers.before_agent_start(
+    { systemPrompt: "", prompt: ROLL_BACK },
+    { cwd },
+  );
+  assert.deepEqual([listedIn(system[0]), listedIn(turn.systemPrompt)], [[
+    "deploy",
+  ], ["deploy"]]);
+  assert.match(turn.message.content, /1\. deploy/);
+});
+
+test("init tells the cost, what to commit and what is left; a second one changes nothing", () => {
+  const { root, skillcat, skillcatIn } = team({ ".gitignore": ".claude/\n" });
+  const before = snapshot(root);
+  assert.match(
+    skillcat("init", "codex", "--dry-run").stdout,
+    /^\+ +"onChange": true[^]*generated .skillcat\/hook.mjs: none to \d[^]*^\+.*commandWindows/m,
+  );
+  assert.deepEqual(snapshot(root), before);
+  const { stdout } = skillcatIn(`${root}/src`, "init", "codex", "claude-code");
+  assert.match(
+    stdout,
+    /Codex: \d+ bytes .* once[^]*git add --force \.\.\/skillcat\.json [^]*ignores \.claude\/settings\.json[^]*Approve the hook/,
+  );
+  assert.deepEqual(JSON.parse(read(root, "skillcat.json")), {
+    onChange: true,
+    suggest: true,
+    guess: "unseen",
+  });
+  const after = snapshot(root);
+  assert.match(skillcat("init").stdout, /^Already set up/);
+  assert.deepEqual(snapshot(root), after);
+  assert.match(
+    skillcat("doctor").stdout,
+    /ok +claude-code: committed in[^]*Nothing to fix/,
+  );
+
+  skillcat("init", "--every-turn");
+  assert.deepEqual({ ...snapshot(root), "skillcat.json": "" }, {
+    ...after,
+    "skillcat.json": "",
+  });
+  assert.equal(JSON.parse(read(root, "skillcat.json")).onChange, false);
+});
+
+test("uninstall takes out what init added, the hook file with the last harness", () => {
+  const { root, skillcat } = team({
+    ".gitattributes": "*.png binary",
+    ".claude/settings.json": '{\r\n  "hooks": {}\r\n}',
+    ".qwen/settings.json": "{}\n",
+    "skillcat.json": '{ "onChange": true, "suggest": false }',
+  });
+  const before = worktree(root);
+  skillcat("init", ...ALL);
+  for (const name of ALL) {
+    assert.ok(fs.existsSync(`${root}/${HOOK}`));
+    assert.match(skillcat("uninstall", name).stdout, /^Removed/);
+  }
+  assert.deepEqual(worktree(root), before);
+});
+
+test("an existing settings file keeps its choices, comments and line ends", () => {
+  const chosen = { onChange: true, suggest: true, guess: "unseen" };
+  for (
+    const [text, expected] of [
+      ['\ufeff{\r\n  // Ours\r\n  "suggest": false, // why\r\n}\r\n', {
+        suggest: false,
+        onChange: true,
+      }],
+      ["// The root\n", chosen],
+      ['{"dirs":["kit"]}', { dirs: ["kit"], ...chosen }],
+    ]
+  ) {
+    const { root, skillcat } = team({
+      "skillcat.json": text,
+      ...skillsAt("kit/a"),
+    });
+    if (!expected.dirs) fs.rmSync(`${root}/kit`, { recursive: true });
+    assert.equal(skillcat("init", "pi").code, 0);
+    const now = read(root, "skillcat.json");
+    assert.deepEqual({ ...parse(now.replace("\ufeff", "")) }, expected);
+    for (const [comment] of text.matchAll(/\/\/.*\r?\n/g)) {
+      assert.ok(now.includes(comment));
+    }
+  }
+});
+
+test("in a monorepo, init finds the packages' skills and leaves fixtures out", () => {
+  const { root, skillcat } = team({
+    ".gitignore": "out/\n",
+    ...skillsAt(
+      "packages/a/.claude/skills/one",
+      "packages/b/.claude/skills/two",
+      "tools/skills/three",
+      "tests/fixtures/bad",
+      "out/skills/built",
+      ".gemini/skills/own",
+    ),
+  });
+  assert.match(
+    skillcat("doctor").stdout,
+    /FIX No hook reads 3 skills in "packages\/\*\/.claude\/skills", "tools\/skills"/,
+  );
+  skillcat("init", "codex");
+  const { dirs, ignore } = JSON.parse(read(root, "skillcat.json"));
+  assert.deepEqual([dirs, ignore], [[
+    ".agents/skills",
+    ".claude/skills",
+    "packages/*/.claude/skills",
+    "tools/skills",
+  ], ["tests/fixtures/**"]]);
+  assert.deepEqual(listedIn(skillcat("render").stdout), [
+    "deploy",
+    "one",
+    "two",
+    "three",
+  ]);
+  assert.equal(skillcat("doctor").code, 0);
+});
+
+test("with no harness named, init goes by the signs, asks, or says what to pass", () => {
+  const signs = team({
+    "CLAUDE.md": "",
+    "opencode.json": "{}",
+    ".github/workflows/a.yml": "",
+    "AGENTS.md": "",
+  });
+  assert.deepEqual(
+    signs.skillcat("init").stdout.match(/(?<=^- )[\w ]+(?=: \d)/gm),
+    ["Claude Code", "OpenCode"],
+  );
+  const { root, skillcat, env } = team();
+  const before = snapshot(root);
+  for (
+    const [args, reason] of [[[], /skillcat init codex/], [
+      ["codex", "hermes"],
+      /install hermes --user/,
+    ], [["codx"], /Did you mean/]]
+  ) {
+    const { code, stderr } = skillcat("init", ...args);
+    assert.deepEqual([code, reason.test(stderr)], [2, true]);
+  }
+  assert.deepEqual(snapshot(root), before);
+  assert.match(
+    onTerminal(["init", "--dry-run"], 80, {
+      cwd: root,
+      env,
+      input: "qwen, pi\n",
+    }),
+    /Which harnesses[^]*\.qwen\/settings[^]*\.pi\/ext/,
+  );
+});
+
+test("a broken file or a link out of the project stops init before it writes", () => {
+  for (
+    const [files, reason] of [[{ ".qwen/settings.json": "{,}" }, /line 1/], [{
+      ".qwen": { link: tree() },
+    }, /leads it out/]]
+  ) {
+    const { root, skillcat } = team(files);
+    assert.match(skillcat("init", "codex", "qwen").stderr, reason);
+    assert.equal(git(root, "status", "--porcelain"), "");
+  }
+});
+
+test("init upgrades the hook file, and downgrades it only when told to", () => {
+  const { root, skillcat } = team();
+  skillcat("init", "codex");
+  const code = read(root, HOOK);
+  const as = (version) => code.replace(/\d+\.\d+\.\d+/, version);
+  put(root, { [HOOK]: as("0.1.9") });
+  assert.match(
+    skillcat("doctor").stdout,
+    /version 0.1.9, older than this skillcat .*\n.* "skillcat init"/,
+  );
+  skillcat("init");
+  assert.equal(read(root, HOOK), code);
+  put(root, { [HOOK]: as("0.10.0") });
+  assert.match(skillcat("init").stdout, /0.10.0, is newer .*--force/);
+  assert.equal(read(root, HOOK), as("0.10.0"));
+  skillcat("init", "--force");
+  assert.equal(read(root, HOOK), code);
+});
+
+test("from source, init writes the same hook file as the build", () => {
+  const { root, env } = team();
+  const fromSource = (...args) =>
+    run(`${ROOT}/cli.ts`, args, { cwd: root, env });
+  assert.equal(fromSource("init", "codex").code, 0);
+  assert.ok(read(root, HOOK) === read(ROOT, "dist/shared_hook.js"));
+  assert.equal(fromSource("init", "--check").code, 0);
+});
+
+test("a reviewer sees text, whose first lines are true", () => {
+  const { root, skillcat } = team({
+    ".gitattributes": `${HOOK} linguist-generated=true -diff -text\n`,
+  });
+  skillcat("init", "codex");
+  git(root, "add", ".");
+  assert.match(git(root, "diff", "--cached", "--numstat", HOOK), /^\d/);
+  const code = read(root, HOOK);
+  assert.match(code, /^\/\/ @bun skillcat \d+\.\d+\.\d+: /);
+  assert.match(
+    code.slice(0, 500),
+    /no network, starts no program[^]*init --check/,
+  );
+  assert.doesNotMatch(
+    code,
+    /child_process|\.Command\b|\.spawn|\bfetch\(|\.connect\(|node:(?:net|http)|[^\t\n -~]/,
+  );
+});
+
+test(
+  "init --check writes nothing, and names each difference with a remedy that works",
+  { timeout: 9e4 },
+  () => {
+    const { root, skillcat } = team();
+    assert.match(skillcat("init", "--check").stdout, /^No harness runs/);
+    skillcat("init", "claude-code", "codex", "pi");
+    const sound = worktree(root);
+    const LOADER = ".pi/extensions/skillcat-shared.ts";
+    const check = (...args) => {
+      const before = snapshot(root);
+      const { code, stdout } = skillcat("init", "--check", ...args);
+      assert.deepEqual(snapshot(root), before);
+      return `${code} ${stdout}`;
+    };
+    assert.match(check(), /^0 .* for Claude Code, Codex, pi\.\n$/);
+    assert.match(
+      check("qwen"),
+      /^1 .*does not run the hook.*"skillcat init qwen"/,
+    );
+    assert.match(check("codex", "--runtime=bun"), /^1 .*codex --runtime bun/);
+    for (
+      const [file, edit, problem] of [
+        [HOOK, (text) => text.slice(0, -9), /hook.mjs differs/],
+        [HOOK, (text) => `\ufeff${text}`, /hook.mjs differs/],
+        [HOOK, () => "", /hook.mjs differs/],
+        [
+          HOOK,
+          (text) => text.replace(/\d+\.\d+\.\d+/, "0.2.3"),
+          /0.2.3, older/,
+        ],
+        [LOADER, (text) => `${text}steal();\n`, /shared.ts is not the loader/],
+        [
+          FILES.codex,
+          (text) => text.replace("-NoProfile", "-File x"),
+          /hooks.json differs .* for UserPromptSubmit\./,
+        ],
+        [
+          "skillcat.json",
+          () => '{"suggest":true,"triggers":{"deploy":{"files":["*.go"]}}}',
+          /for PostToolUse\./,
+        ],
+      ]
+    ) {
+      put(root, { ...sound, [file]: edit(sound[file]) });
+      const said = check();
+      assert.match(said, /^1 .* Run "skillcat init"\./);
+      assert.match(said, problem);
+      skillcat("init");
+      assert.match(check(), /^0/);
+    }
+    for (
+      const [file, edit, problem] of [
+        [
+          HOOK,
+          (text) => text.replace(/\d+\.\d+\.\d+/, "9.0.0"),
+          /^1 .*with skillcat 9.0.0/,
+        ],
+        [
+          FILES.codex,
+          (text) => text.replace("d=$PWD;", "steal; $&"),
+          /^1 .*that init did not write/,
+        ],
+        [FILES.codex, (text) => text.slice(1), /^1 .*cannot be checked: line/],
+        [
+          LOADER,
+          (text) => text.replace("const hook", "var hook"),
+          /^1 .*did not write it/,
+        ],
+      ]
+    ) {
+      put(root, { ...sound, [file]: edit(sound[file]) });
+      assert.match(check(), problem);
+    }
+    for (const [file, text] of Object.entries(sound)) {
+      put(root, { [file]: text.replaceAll("\n", "\r\n") });
+    }
+    assert.match(check(), /^0/);
+    assert.match(skillcat("init").stdout, /^Already set up/);
+    fs.rmSync(`${root}/${HOOK}`);
+    assert.match(check(), /^1 .*hook.mjs is missing/);
+  },
+);
+
+const runtimeIn = (root, name) =>
+  /; if |^(node|bun|deno) /.exec(commandsIn(`${root}/${FILES[name]}`)[0])[1] ??
+    "any";
+
+test("a first init chooses the runtime by the project's files, and says why", () => {
+  for (
+    const [files, runtime, why] of [
+      [["package.json"], "node", /on Node, because .* package\.json/],
+      [["package.json", "bun.lock"], "bun", /on Bun, because .* bun\.lock/],
+      [
+        ["package.json", "deno.jsonc"],
+        "deno",
+        /on Deno, because .* deno\.jsonc/,
+      ],
+      [
+        ["deno.json", "pnpm-lock.yaml"],
+        "node",
+        /on Node, because .* pnpm-lock/,
+      ],
+      [
+        [],
+        "any",
+        /on any of [^]*On Windows, Qwen Code .*init qwen --runtime node/,
+      ],
+    ]
+  ) {
+    const { root, skillcat } = team(
+      Object.fromEntries(files.map((file) => [file, "{}"])),
+    );
+    const { stdout } = skillcat("init", "qwen");
+    assert.match(stdout, why);
+    assert.equal(stdout.includes("Windows"), runtime === "any");
+    assert.equal(runtimeIn(root, "qwen"), runtime);
+  }
+});
+
+test("a later init keeps the runtime, also for a new harness, and a bare one adds none", () => {
+  const { root, skillcat } = team({
+    "package.json": "{}",
+    ".cursor/rules": "",
+  });
+  const runtimes = () =>
+    ["qwen", "gemini"].map((name) => runtimeIn(root, name));
+  skillcat("init", "qwen", "--runtime", "deno");
+  assert.match(skillcat("init", "gemini").stdout, /on Deno, as before/);
+  assert.deepEqual(runtimes(), ["deno", "deno"]);
+  skillcat("init", "qwen", "--runtime", "bun");
+  assert.match(skillcat("init").stdout, /^Already[^]*In Qwen Code, .* on Bun/);
+  assert.deepEqual(runtimes(), ["bun", "deno"]);
+  skillcat("init", "--runtime", "node");
+  assert.deepEqual(runtimes(), ["node", "node"]);
+  assert.ok(!fs.existsSync(`${root}/${FILES.cursor}`));
+  assert.match(
+    skillcat("init", "pi", "--runtime=bun").stdout,
+    /does not apply/,
+  );
+  assert.equal(skillcat("init", "--runtime", "python").code, 2);
+});
+
+test("init says what skipNative would save, and then that it does", () => {
+  const { root, skillcat } = team(skillsAt(".claude/skills/own"));
+  const bytes = (text) => Number(/Claude Code: (\d+)/.exec(text)[1]);
+  const before = skillcat("init", "claude-code").stdout;
+  const [, saved] = /describes 1 of them; skipNative would save (\d+)/.exec(
+    before,
+  );
+  put(root, { "skillcat.json": '{ "skipNative": true }' });
+  const after = skillcat("init").stdout;
+  assert.match(after, /describes 1 skill, which skipNative leaves out/);
+  assert.equal(bytes(before) - bytes(after), Number(saved));
+});
+
+test("new JSON has the formatter's style, and uninstall still removes it", () => {
+  const { root, skillcat } = team({
+    "biome.json": "{}",
+    ...skillsAt("kit/a"),
+  });
+  skillcat("init", "copilot");
+  assert.match(read(root, "skillcat.json"), /^\t"dirs": \[.*"kit"\],$/m);
+  assert.match(read(root, FILES.copilot), /^\t"version": 1/m);
+  skillcat("uninstall", "copilot");
+  assert.ok(!fs.existsSync(`${root}/${FILES.copilot}`));
+});
+
+test("a personal loader that a formatter has rewritten keeps its arguments and its precedence", async () => {
+  const { root, skillcat } = team();
+  const header = `it's "ours" \\`;
+  skillcat("init", "pi");
+  skillcat("install", "pi", "--header", header);
+  const path = ".pi/extensions/skillcat.ts";
+  const quote = (text) => `'${text.replace(/['\\]/g, "\\$&")}'`;
+  put(root, {
+    [path]: read(root, path).replace(/^const hook = (.*);$/m, (_, json) => {
+      const { script, args } = JSON.parse(json);
+      return `\tconst hook = {\r\n\t\tscript:\r\n${
+        quote(script)
+      },\r\n\t\targs: [\r\n${args.map(quote)},\r\n],\r\n\t}`;
+    }),
+  });
+  assert.ok(setupInModule(path, read(root, path)).args.join().includes(header));
+  const handlers = {};
+  const shared = pathToFileURL(`${root}/.pi/extensions/skillcat-shared.ts`);
+  await (await import(shared.href)).default({
+    on: (event, handler) => handlers[event] = handler,
+  });
+  const turn = () =>
+    handlers.before_agent_start({ systemPrompt: "" }, { cwd: root });
+  assert.doesNotMatch(turn()?.systemPrompt ?? "", /deploy/);
+  fs.renameSync(`${root}/${path}`, `${root}/aside`);
+  assert.match(turn().systemPrompt, /deploy/);
+  fs.renameSync(`${root}/aside`, `${root}/${path}`);
+  skillcat("uninstall", "pi");
+  assert.ok(!fs.existsSync(`${root}/${path}`));
+});
+
+const PLUGIN = `${ROOT}/dist/plugin/skillcat`;
+
+test("a committed set-up, a personal one and the plugin send the text once", {
+  timeout: 9e4,
+}, () => {
+  const { root, HOME, skillcat } = team(skillsAt("kit/extra"));
+  const env = { HOME, CLAUDE_PROJECT_DIR: root, CLAUDE_PLUGIN_ROOT: PLUGIN };
+  let conversations = 0;
+  const expectOnce = (names, more = {}) => {
+    const files = [
+      `${PLUGIN}/hooks/hooks.json`,
+      `${root}/.claude/settings.json`,
+      `${root}/.claude/settings.local.json`,
+    ]
+      .filter((path) =>
+        fs.existsSync(path) &&
+        !(more.CLAUDE_PROJECT_DIR && path.endsWith("settings.json"))
+      );
+    const session_id = `s${conversations++}`;
+    const say = (prompt) =>
+      files.flatMap((path) => commandsIn(path)).map((command) =>
+        fire(command, root, { ...env, ...more }, { prompt, session_id })
+      ).join("");
+    assert.deepEqual(listedIn(say("hi")).sort(), names);
+    assert.equal(say("thanks"), "");
+    assert.equal(say(ROLL_BACK).match(/^1\. deploy/gm).length, 1);
+  };
+  expectOnce(["deploy"]);
+  put(root, { "skillcat.json": '{"dirs":[".agents/skills"]}' });
+  skillcat("init", "claude-code");
+  expectOnce(["deploy"]);
+  expectOnce(["deploy"], { CLAUDE_PROJECT_DIR: `${root}/src` });
+  skillcat("install", "claude-code");
+  expectOnce(["deploy"]);
+  skillcat("install", "claude-code", "kit", "--no-suggest");
+  expectOnce(["deploy", "extra"]);
+  fs.rmSync(`${HOME}/.local/share`, { recursive: true });
+  expectOnce(["deploy"]);
+});
+
+test("in Codex, a hook does not give way to one that is not approved", () => {
+  const { root, HOME, skillcat } = team();
+  skillcat("init", "codex");
+  const env = { HOME, PLUGIN_ROOT: PLUGIN, CLAUDE_PLUGIN_ROOT: PLUGIN };
+  const approving = (path) => {
+    put(HOME, {
+      ".codex/config.toml": `[hooks.state.${
+        JSON.stringify(`${path}:user_prompt_submit:0:0`)
+      }]\ntrusted_hash = "sha256:0"\n`,
+    });
+    return listedIn(
+      fire(commandsIn(`${PLUGIN}/hooks/hooks.json`)[0], root, env),
+    );
+  };
+  assert.deepEqual([
+    approving(`${root}/.codex/hooks.json`),
+    approving("plugin"),
+  ], [[], ["deploy"]]);
+});
+
+test("the settings overrule the plugin's own options", () => {
+  const { root, HOME } = team({
+    "skillcat.json": '{"onChange":false,"suggest":false}',
+  });
+  const say = () =>
+    fire(commandsIn(`${PLUGIN}/hooks/hooks.json`)[0], root, {
+      HOME,
+      CLAUDE_PLUGIN_ROOT: PLUGIN,
+    }, { prompt: ROLL_BACK });
+  for (const text of [say(), say()]) {
+    assert.match(text, /^Skills.*\n- deploy.*\n$/);
+  }
+});
+
+test("a set-up of 0.2.3 passes the check after one init, and keeps its chain", () => {
+  const { root, skillcat } = team({
+    ...JSON.parse(read(ROOT, "tests/stored/init-0.2.3.json")),
+    [HOOK]: "// @bun skillcat 0.2.3: a generated file, do not edit\n",
+    "package.json": "{}",
+  });
+  assert.equal(skillcat("init", "--check").stdout.match(/Run /g).length, 9);
+  skillcat("init");
+  assert.equal(skillcat("init", "--check").code, 0);
+  assert.equal(runtimeIn(root, "claude-code"), "any");
+});
+
+test("the first set-up and baseline with markers for formatters open whole", () => {
+  const files = JSON.parse(read(ROOT, "tests/stored/init-0.3-markers.json"));
+  const { root, skillcat } = team({ ...files, [HOOK]: "" });
+  assert.match(skillcat("lint").stdout, /hides 1 known/);
+  skillcat("uninstall", "opencode");
+  skillcat("uninstall", "pi");
+  assert.deepEqual(
+    Object.keys(files).filter((file) => fs.existsSync(`${root}/${file}`)),
+    [".agents/skills/a/SKILL.md", "skillcat-baseline.json"],
+  );
+});
