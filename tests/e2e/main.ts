@@ -1,5 +1,5 @@
 // Installs the harnesses, then runs scenarios/ with loopback as the only
-// network. Usage: deno task e2e [HARNESS…]
+// network and no other process in sight. Usage: deno task e2e [HARNESS…]
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { HARNESSES } from "../../src/harnesses/all.ts";
@@ -41,13 +41,11 @@ exec("npm", ["install", "--ignore-scripts", "--prefix", CACHE, ...packages], {
 
 const { code } = await new Deno.Command("unshare", {
   args: [
-    ...[
-      "--net",
-      "--map-root-user",
-      "sh",
-      "-c",
-      'ip link set lo up && exec "$@"',
-    ],
+    ...["--net", "--map-root-user"],
+    // A harness can then signal only the test's processes, and none outlives it.
+    ...["--pid", "--mount-proc", "--kill-child"],
+    // The shell stays, because the first process must collect the orphans.
+    ...["sh", "-c", 'ip link set lo up && "$@"; exit $?'],
     ...["sh", "deno", "test", "-A", "--no-check", "--cached-only"],
     ...fs.readdirSync(SCENARIOS).map((name) => `${SCENARIOS}/${name}`),
     ...["--", ...Deno.args],
