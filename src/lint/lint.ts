@@ -184,6 +184,7 @@ function findAll(
       ...findBrokenPreloads(linter.demands),
     ]).flatMap((one) => blame(one.path, [one])),
     ...withoutInherited(found, linter.demands.graph),
+    ...linter.applySeverities([...linter.demands.graph.brokenLocks]),
   ];
   const named = project.dirs.filter(({ origin }) => origin === "named").map((
     { path },

@@ -11,6 +11,8 @@ import {
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { peek, realPath } from "../host/read.ts";
+import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
+import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
@@ -46,9 +48,13 @@ const HARNESS_DIRS = [
   ...new Set(Object.values(HARNESSES).flatMap(({ native }) => native.project)),
 ];
 
-/** Links are followed, so a skill has one owner by whatever path it was found. */
+/**
+ * Links are followed, so a skill has one owner by whatever path it was found.
+ * `onBrokenLock` hears of a lock that cannot be read and may list the skill.
+ */
 export function ownerFinder(
   place: Pick<Place, "top">,
+  onBrokenLock?: (problem: Diagnostic) => void,
 ): (skill: Pick<Skill, "path">) => Owner {
   const top = realIfThere(place.top);
   const personal = personalIfAllowed();
@@ -63,7 +69,7 @@ export function ownerFinder(
     : hasHome && absolute("~/.agents/.skill-lock.json");
   const userDirs = [...personal, ...homes.map((at) => resolve(at, "skills"))];
   // Skills share the folders above them, so each is read once.
-  const json = cached(peekJson);
+  const locks = cached(readLock);
   const real = cached(realIfThere);
   const lockIn = cached((root) => resolve(root, "skills-lock.json"));
   const plugins = cached(pluginsAt);
@@ -84,14 +90,18 @@ export function ownerFinder(
 
   return ({ path }) => {
     const folder = dirname(realIfThere(path));
-    const isLocked = (lock: string) =>
-      valueAt(json(lock), "skills", basename(folder)) !== undefined;
+    function isLocked(lock: string, dirs: () => string[]): boolean {
+      const { skills, problem } = locks(lock);
+      if (problem && isEntryOf(dirs(), folder)) onBrokenLock?.(problem);
+      return valueAt(skills, basename(folder)) !== undefined &&
+        isEntryOf(dirs(), folder);
+    }
     if (
       /(?:^|\/)node_modules\//.test(relative(top, folder)) ||
       caches.some((cache) => isInside(folder, cache)) ||
-      (globalLock && isLocked(globalLock) && isEntryOf(userDirs, folder)) ||
+      (globalLock && isLocked(globalLock, () => userDirs)) ||
       [top, ...upwardFrom(folder)].some((root) =>
-        isLocked(lockIn(root)) && isEntryOf(harnessDirs(root), folder)
+        isLocked(lockIn(root), () => harnessDirs(root))
       )
     ) return "installed";
 
@@ -111,6 +121,22 @@ function cached<T>(read: (path: string) => T): (path: string) => T {
     if (!known.has(path)) known.set(path, read(path));
     return known.get(path)!;
   };
+}
+
+function readLock(path: string): { skills?: unknown; problem?: Diagnostic } {
+  if (!peek(path)) return {};
+  const { text, problem } = readWhole(path);
+  const broken = (cause: Diagnostic): Diagnostic => ({
+    ...cause,
+    severity: "warning",
+    hint: "Mend it: without it, installed skills look like your own.",
+  });
+  if (problem) return { problem: broken(problem) };
+  try {
+    return { skills: valueAt(readJsonc(text), "skills") };
+  } catch {
+    return { problem: broken(unreadable(path, "it is not valid JSON")) };
+  }
 }
 
 /** The folder itself if it is a plugin, and the plugins that it lists as a marketplace. */
@@ -145,7 +171,7 @@ function realIfThere(path: string): string {
   return peek(path) ? realPath(path) : path;
 }
 
-/** A lock or a manifest that its own tool cannot read installs and ships nothing. */
+/** A manifest that its own tool cannot read ships nothing. */
 export function peekJson(path: string): unknown {
   try {
     return readJsonc(peekText(path));

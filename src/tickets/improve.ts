@@ -91,7 +91,11 @@ export function improve(
     !hidden && name !== FILING_SKILL
   );
   const matcher = thoroughMatcher(open, diagnostics);
-  const ownerOf = ownerFinder(project);
+  const ownerOf = ownerFinder(project, ({ path, message }) => {
+    throw new Error(
+      `Cannot tell whether the skill is installed. ${path}: ${message}`,
+    );
+  });
   const isInstalled = onceEach((target: Target) =>
     ownerOf(target) === "installed"
   );

@@ -129,7 +129,8 @@ export function usage(
   const { conversations, prompts, from, to } = counts;
   const goneFolders = [...skipped].filter(isAbsent).sort(compare);
 
-  const ownerOf = ownerFinder(project);
+  const brokenLocks = new Set<Diagnostic>();
+  const ownerOf = ownerFinder(project, (lock) => brokenLocks.add(lock));
   const rows = skills.map((skill) => {
     const owner = ownerOf(skill);
     const isLocal = owner === "installed"
@@ -182,6 +183,7 @@ export function usage(
     goneFolders,
     diagnostics: [
       ...diagnostics,
+      ...brokenLocks,
       ...distinctBy(unread, ({ path }) => path),
     ],
   };

@@ -35,6 +35,27 @@ test("an installed skill's faults are labelled, fail only when asked for, and ar
   ]);
 });
 
+test("a broken lock is named once, and only where it may list the skill", () => {
+  const locks = {
+    "unreadable": '<<<<<<< HEAD\n{ "skills": {} }',
+    "not-utf8": new Uint8Array([0xff, 0xfe, 0x7b, 0, 0x7d, 0]),
+  };
+  for (const [rule, lock] of Object.entries(locks)) {
+    const cwd = repository({
+      ".agents/skills/a/SKILL.md": broken("a"),
+      ".agents/skills/b/SKILL.md": broken("b"),
+      "skills/c/SKILL.md": broken("c"),
+      "skills-lock.json": lock,
+    });
+    const ofLock = (dir) =>
+      brief(lint(dir, { cwd }), cwd).filter((line) => line.endsWith(".json"));
+    assert.deepEqual(ofLock(".agents/skills"), [
+      `warning ${rule} skills-lock.json`,
+    ]);
+    assert.deepEqual(ofLock("skills"), []);
+  }
+});
+
 test("a fixture or a template is no error and is not fixed, unless it is named", () => {
   const spared = [
     "e2e/skills/bad",

@@ -69,6 +69,18 @@ test("an installed skill is not written to, and the file takes its lesson", () =
   assert.deepEqual(snapshot(`${cwd}/.agents/skills`), before);
 });
 
+test("a lesson waits for a broken lock to be mended", () => {
+  const cwd = project({
+    ...other("review", "Reviews with gh pr"),
+    "skills-lock.json": '<<<<<<< HEAD\n{"skills":{}}',
+  });
+  const before = snapshot(cwd);
+  assert.match(messageOf(cwd), /skills-lock\.json: .*not valid JSON/);
+  assert.deepEqual(snapshot(cwd), before);
+  put(cwd, { "skills-lock.json": '{"skills":{}}' });
+  assert.match(messageOf(cwd), /^Added to the skill "review"/);
+});
+
 for (
   const [before, after] of [
     [undefined, "## Lessons\n\n- @\n"],

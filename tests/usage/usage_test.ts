@@ -56,6 +56,12 @@ function setUp() {
   };
 }
 
+test("a lock that does not parse is named once", () => {
+  const { cwd, counts } = setUp();
+  put(cwd, { "skills-lock.json": "{" });
+  assert.deepEqual(counts(), [0, "unreadable"]);
+});
+
 for (const harness of READ) {
   test(`${harness}: reads, the skill tool and suggestions count, each once`, () => {
     const { HOME, cwd, file, counts } = setUp();

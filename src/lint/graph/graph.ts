@@ -14,6 +14,7 @@ import { gitignoreMatcher } from "../../project/ignored.ts";
 import { type Owner, ownerFinder } from "../../project/owner.ts";
 import { locate, type Place } from "../../project/place.ts";
 import { type Content, listContents } from "../../skills/contents.ts";
+import type { Diagnostic } from "../../skills/diagnostic.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { IGNORED, SKILL_FILE } from "../../skills/walk.ts";
 import { indexBy } from "../../text/group_by.ts";
@@ -44,6 +45,8 @@ const LANGUAGE =
 
 export class Graph {
   readonly skills: readonly Skill[];
+  /** Those met while finding owners. */
+  readonly brokenLocks = new Set<Diagnostic>();
   readonly #place: Pick<Place, "top">;
   readonly #made = new Map<string, unknown>();
 
@@ -71,7 +74,10 @@ export class Graph {
 
   /** Whose the skill at `path` is. */
   ownerOf(path: string): Owner {
-    const find = this.once("owners", () => ownerFinder(this.#place));
+    const find = this.once(
+      "owners",
+      () => ownerFinder(this.#place, (lock) => this.brokenLocks.add(lock)),
+    );
     return this.once(`owner ${path}`, () => find({ path }));
   }
 
