@@ -23,6 +23,8 @@ else process.on("exit", cleanUp);
 // .git or skillcat.json above this one is seen, or written beside.
 fs.chmodSync(scratch, 0o1777);
 
+// The `npx` that fetched Bun sets this, and another `npx` would obey it.
+delete process.env.npm_config_package;
 // On Deno the test files share one environment, which the first of them changes.
 process.env.OUTER_ENV ??= JSON.stringify(process.env);
 /** For npm and git, which need the user's own configuration. */
