@@ -22,9 +22,7 @@ export const HARNESSES: Record<HarnessName, Harness> = {
   "hermes": HERMES,
 };
 
-/** Whether a directory, from a project's root, is one that some harness reads by itself. */
-export function isSomeHarnessOwn(dir: string): boolean {
-  return Object.values(HARNESSES).some(({ native }) =>
-    native.project.includes(dir)
-  );
-}
+/** The skills directories that some harness reads in a project, from its root. */
+export const NATIVE_DIRS: string[] = [
+  ...new Set(Object.values(HARNESSES).flatMap(({ native }) => native.project)),
+];

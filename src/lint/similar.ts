@@ -1,12 +1,10 @@
 // Finds descriptions that are nearly the same, without comparing every pair.
-import { basename, dirname, resolve, upwardFrom } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { basename, dirname, upwardFrom } from "../host/paths.ts";
 import { fold, wordsOf } from "../match/words.ts";
-import { MANIFESTS, peekJson } from "../project/owner.ts";
+import { hasManifest, marketplaceAt } from "../project/plugins.ts";
 import { checkoutAt } from "../skills/checkout.ts";
 import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
-import { listAt, textAt } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
 
 /** The share of their words that two descriptions have in common. */
@@ -43,14 +41,9 @@ function offeredWith(home: string, graph: Graph): string {
   return graph.once(`offered ${home}`, () => {
     const plugin = dirname(home);
     const top = upwardFrom(plugin).find(checkoutAt) ?? dirname(plugin);
-    const market = graph.once(
-      `market ${top}`,
-      () => peekJson(resolve(top, ".claude-plugin/marketplace.json")),
-    );
+    const market = graph.once(`market ${top}`, () => marketplaceAt(top));
     const isPlugin = basename(dirname(plugin)) === "plugins" ||
-      MANIFESTS.some((name) => peek(resolve(plugin, name))) ||
-      listAt(market, "plugins").flatMap((one) => textAt(one, "source") ?? [])
-        .some((source) => resolve(top, source) === plugin);
+      hasManifest(plugin) || market.some(({ folder }) => folder === plugin);
     return isPlugin && basename(home) === "skills" ? `plugins of ${top}` : home;
   });
 }

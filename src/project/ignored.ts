@@ -6,6 +6,7 @@ import { isAllowed, reasonOf } from "../host/runtime.ts";
 import { readWhole } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
 import { LINE_END } from "../text/lines.ts";
+import { oncePerPath } from "../text/once_each.ts";
 
 /**
  * Those of the paths, from the root, that git would not add. Where git cannot
@@ -56,13 +57,9 @@ interface Pattern {
  * way. It is the same on every machine. A path need not exist, so any may be a folder.
  */
 export function gitignoreMatcher(root: string): (path: string) => boolean {
-  const read = new Map<string, Pattern[]>();
-  const patternsIn = (folder: string) => {
-    if (!read.has(folder)) {
-      read.set(folder, readPatterns(resolve(root, folder)));
-    }
-    return read.get(folder)!;
-  };
+  const patternsIn = oncePerPath((folder) =>
+    readPatterns(resolve(root, folder))
+  );
   // The last line of the deepest file decides.
   const isListed = (names: string[]) =>
     names.flatMap((_, depth) =>

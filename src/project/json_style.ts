@@ -4,7 +4,7 @@ import { basename, child, relative } from "../host/paths.ts";
 import { readWhole } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
 import type { JsonStyle } from "../text/json_layout.ts";
-import { readJsonc } from "../text/jsonc.ts";
+import { tryJsonc } from "../text/jsonc.ts";
 import { LINE_END } from "../text/lines.ts";
 import { listAt, valueAt } from "../text/mapping.ts";
 
@@ -56,7 +56,7 @@ export function jsonStyle(root: string, path: string): JsonStyle {
 function biome(read: Read, file: string, editor: Layers): Layers | undefined {
   const text = read("biome.json") ?? read("biome.jsonc");
   if (text === undefined) return undefined;
-  const config = dataOf(text);
+  const config = tryJsonc(text);
   const overrides = listAt(config, "overrides").filter((override) =>
     matches(valueAt(override, "includes"), file)
   );
@@ -91,8 +91,8 @@ function prettier(
     return undefined;
   }
   const config = text === undefined
-    ? valueAt(dataOf(manifest), "prettier")
-    : dataOf(text) ?? optionsIn(text);
+    ? valueAt(tryJsonc(manifest), "prettier")
+    : tryJsonc(text) ?? optionsIn(text);
   const isOxfmt = forOxfmt !== undefined || (!text && !uses("prettier"));
   const overrides = listAt(config, "overrides").filter((override) =>
     matches(valueAt(override, "files"), file)
@@ -111,7 +111,7 @@ function prettier(
 
 function deno(read: Read): Layers | undefined {
   const text = read("deno.json") ?? read("deno.jsonc");
-  return text === undefined ? undefined : [valueAt(dataOf(text), "fmt")];
+  return text === undefined ? undefined : [valueAt(tryJsonc(text), "fmt")];
 }
 
 function editorConfig(text: string, file: string): Layers {
@@ -146,12 +146,4 @@ function matches(globs: unknown, file: string): boolean {
   const all = [globs].flat().filter((glob) => typeof glob === "string")
     .filter((glob) => !glob.startsWith("!"));
   return !globProblem(all) && [file, basename(file)].some(globMatcher(all));
-}
-
-function dataOf(text: string): unknown {
-  try {
-    return readJsonc(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 // Whose a skill is, which decides what it may cite and whether an edit lasts.
-import { HARNESSES } from "../harnesses/all.ts";
+import { HARNESSES, NATIVE_DIRS } from "../harnesses/all.ts";
 import {
   absolute,
   basename,
@@ -15,25 +15,18 @@ import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { readJsonc } from "../text/jsonc.ts";
-import { listAt, textAt, valueAt } from "../text/mapping.ts";
+import { valueAt } from "../text/mapping.ts";
+import { oncePerPath } from "../text/once_each.ts";
 import { configHome, personalIfAllowed } from "./directories.ts";
 import { peekText } from "./ignored.ts";
 import { locate, type Place } from "./place.ts";
+import { hasManifest, marketplaceAt } from "./plugins.ts";
 
 /**
  * The `project`'s own skill may cite the project's files. A `published` one is
  * shipped from here, and must stand alone. An update overwrites an `installed` one.
  */
 export type Owner = "project" | "published" | "installed" | "personal";
-
-export const MANIFESTS = [
-  ".claude-plugin/plugin.json",
-  ".codex-plugin/plugin.json",
-  ".cursor-plugin/plugin.json",
-  ".github/plugin/plugin.json",
-  "gemini-extension.json",
-  "qwen-extension.json",
-];
 
 /** Where harnesses keep what they install, below their own folders. */
 const CACHES = [
@@ -42,10 +35,6 @@ const CACHES = [
   "installed-plugins",
   "extensions",
   "skills/.system",
-];
-
-const HARNESS_DIRS = [
-  ...new Set(Object.values(HARNESSES).flatMap(({ native }) => native.project)),
 ];
 
 /**
@@ -69,12 +58,12 @@ export function ownerFinder(
     : hasHome && absolute("~/.agents/.skill-lock.json");
   const userDirs = [...personal, ...homes.map((at) => resolve(at, "skills"))];
   // Skills share the folders above them, so each is read once.
-  const locks = cached(readLock);
-  const real = cached(realIfThere);
-  const lockIn = cached((root) => resolve(root, "skills-lock.json"));
-  const plugins = cached(pluginsAt);
-  const harnessDirs = cached(harnessDirsIn);
-  const hidesLinks = cached(ignoresHarnessDir);
+  const locks = oncePerPath(readLock);
+  const real = oncePerPath(realIfThere);
+  const lockIn = oncePerPath((root) => resolve(root, "skills-lock.json"));
+  const plugins = oncePerPath(pluginsAt);
+  const harnessDirs = oncePerPath(harnessDirsIn);
+  const hidesLinks = oncePerPath(ignoresHarnessDir);
 
   function isShipped(folder: string, top: string): boolean {
     // A plugin's authors keep the skills for their own work in `.claude` and the like.
@@ -115,14 +104,6 @@ export function ownerFinder(
   };
 }
 
-function cached<T>(read: (path: string) => T): (path: string) => T {
-  const known = new Map<string, T>();
-  return (path) => {
-    if (!known.has(path)) known.set(path, read(path));
-    return known.get(path)!;
-  };
-}
-
 function readLock(path: string): { skills?: unknown; problem?: Diagnostic } {
   if (!peek(path)) return {};
   const { text, problem } = readWhole(path);
@@ -141,23 +122,18 @@ function readLock(path: string): { skills?: unknown; problem?: Diagnostic } {
 
 /** The folder itself if it is a plugin, and the plugins that it lists as a marketplace. */
 function pluginsAt(root: string): string[] {
-  const marketplace = resolve(root, ".claude-plugin/marketplace.json");
-  return [
-    ...MANIFESTS.some((name) => peek(resolve(root, name))) ? [root] : [],
-    ...listAt(peekJson(marketplace), "plugins")
-      .flatMap((plugin) => textAt(plugin, "source") ?? [])
-      .map((source) => resolve(root, source)),
-  ];
+  const listed = marketplaceAt(root).map(({ folder }) => folder);
+  return hasManifest(root) ? [root, ...listed] : listed;
 }
 
 /** Where a script makes the links, a fresh clone shows them only in `.gitignore`. */
 function ignoresHarnessDir(top: string): boolean {
   const ignored = peekText(resolve(top, ".gitignore")).split(/\s+/);
-  return HARNESS_DIRS.some((dir) => ignored.includes(dir));
+  return NATIVE_DIRS.some((dir) => ignored.includes(dir));
 }
 
 function harnessDirsIn(root: string): string[] {
-  return HARNESS_DIRS.map((dir) => resolve(root, dir)).filter(peek);
+  return NATIVE_DIRS.map((dir) => resolve(root, dir)).filter(peek);
 }
 
 /** Whether one of the directories has the folder, or a link to it, under its name. */
@@ -169,13 +145,4 @@ function isEntryOf(dirs: string[], folder: string): boolean {
 
 function realIfThere(path: string): string {
   return peek(path) ? realPath(path) : path;
-}
-
-/** A manifest that its own tool cannot read ships nothing. */
-export function peekJson(path: string): unknown {
-  try {
-    return readJsonc(peekText(path));
-  } catch {
-    return undefined;
-  }
 }

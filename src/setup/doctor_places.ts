@@ -1,5 +1,5 @@
 // What doctor says of the directories that are read, and of those that are not.
-import { isSomeHarnessOwn } from "../harnesses/all.ts";
+import { NATIVE_DIRS } from "../harnesses/all.ts";
 import { child, isInside, relative, shortPath } from "../host/paths.ts";
 import {
   followLinks,
@@ -180,7 +180,7 @@ export function checkStrays(reading: Reading): Check[] {
   const ignored = ignoredByGit(root, all.map(({ dir }) => dir));
   const excuseFor = (stray: Stray) => {
     const { dir } = stray;
-    if (isSomeHarnessOwn(dir) && !USUAL.includes(dir)) {
+    if (NATIVE_DIRS.includes(dir) && !USUAL.includes(dir)) {
       return "they are one harness's own";
     }
     if (ignored.includes(dir)) return "git ignores them";

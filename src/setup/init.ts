@@ -1,5 +1,5 @@
 // A set-up to commit: the settings, one hook file, and an entry in each harness.
-import { HARNESSES, isSomeHarnessOwn } from "../harnesses/all.ts";
+import { HARNESSES, NATIVE_DIRS } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { COMMITTED_HOOK } from "../hook/setups.ts";
 import { child, resolve } from "../host/paths.ts";
@@ -156,7 +156,7 @@ function placesIn({ root }: Project): { dirs?: string[]; ignore?: string[] } {
   const { skills, shadowed } = survey(usual, project.settings.recursive);
   const all = findStrays(project, [...skills, ...shadowed]).strays.map((
     { dir },
-  ) => dir).filter((dir) => !isSomeHarnessOwn(dir));
+  ) => dir).filter((dir) => !NATIVE_DIRS.includes(dir));
   const ignored = ignoredByGit(root, all);
   const specimens = all.filter((dir) =>
     isSpecimen(dir) && !ignored.includes(dir)

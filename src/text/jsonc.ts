@@ -6,3 +6,12 @@ export function readJsonc(text: string): unknown {
   const isBlank = text.replace(/\s+|\/\/[^\r\n]*|\/\*[^]*?\*\//gy, "") === "";
   return isBlank ? {} : parse(text.replace(/^\ufeff/, ""));
 }
+
+/** Like {@linkcode readJsonc}, but undefined for a text that does not parse. */
+export function tryJsonc(text: string): unknown {
+  try {
+    return readJsonc(text);
+  } catch {
+    return undefined;
+  }
+}

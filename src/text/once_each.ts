@@ -2,7 +2,18 @@
 export function onceEach<K extends object, T>(
   make: (key: K) => T,
 ): (key: K) => T {
-  const made = new WeakMap<K, T>();
+  return keptIn(new WeakMap<K, T>(), make);
+}
+
+/** Makes a value once for each path. */
+export function oncePerPath<T>(make: (path: string) => T): (path: string) => T {
+  return keptIn(new Map<string, T>(), make);
+}
+
+function keptIn<K, T>(
+  made: Pick<Map<K, T>, "has" | "get"> & { set(key: K, value: T): unknown },
+  make: (key: K) => T,
+): (key: K) => T {
   return (key) => {
     if (!made.has(key)) made.set(key, make(key));
     return made.get(key)!;

@@ -94,5 +94,3 @@ function timeOf(since?: string | Date): number {
     }`,
   );
 }
-
-export { type SkillFinder, skillFinder } from "./skill_finder.ts";

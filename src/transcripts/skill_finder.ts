@@ -1,13 +1,12 @@
 // Tells which of today's skills a conversation opened.
-import { basename, dirname, resolve, upwardFrom } from "../host/paths.ts";
+import { basename, dirname, upwardFrom } from "../host/paths.ts";
 import { peek, realPath } from "../host/read.ts";
-import { MANIFESTS, peekJson } from "../project/owner.ts";
+import { hasManifestNamed, marketplaceAt } from "../project/plugins.ts";
 import { bareName, type Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
-import { listAt, textAt } from "../text/mapping.ts";
 
 /** Finds the skill that a conversation opened, by its file or by its name. */
-export type SkillFinder = (
+type SkillFinder = (
   opened: { name?: string; path?: string },
 ) => Skill | undefined;
 
@@ -48,18 +47,13 @@ export function skillFinder(skills: Skill[]): SkillFinder {
 /** Whether a harness calls the skill `plugin:name` once its plugin is installed. */
 export function isOfPlugin({ name, path }: Skill, plugin: string): boolean {
   if (name.includes(":")) return name.startsWith(`${plugin}:`);
-  const isNamed = (entry: unknown) => textAt(entry, "name") === plugin;
   const above = upwardFrom(dirname(path)).slice(0, 6);
   return above.some((root) =>
     // A plugin's authors keep the skills for their own work in `.claude` and the like.
     !/^[\\/]\./.test(path.slice(root.length)) &&
-    (MANIFESTS.some((file) => isNamed(peekJson(resolve(root, file)))) ||
-      listAt(
-        peekJson(resolve(root, ".claude-plugin/marketplace.json")),
-        "plugins",
-      ).some((entry) =>
-        isNamed(entry) &&
-        above.includes(resolve(root, textAt(entry, "source") ?? "\0"))
+    (hasManifestNamed(root, plugin) ||
+      marketplaceAt(root).some(({ name, folder }) =>
+        name === plugin && above.includes(folder)
       ))
   );
 }

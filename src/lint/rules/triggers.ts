@@ -1,5 +1,5 @@
 // Triggers that can never fire.
-import { HARNESSES } from "../../harnesses/all.ts";
+import { NATIVE_DIRS } from "../../harnesses/all.ts";
 import { resolve } from "../../host/paths.ts";
 import {
   findSkills,
@@ -52,11 +52,8 @@ export function findIdleTriggers(
   const paths = new Set(checked.map(({ path }) => path));
   if (!whole.skills.every(({ path }) => paths.has(path))) return undefined;
 
-  const nativeDirs = Object.values(HARNESSES).flatMap(({ native }) =>
-    native.project
-  );
   const natives = survey(
-    [...new Set(nativeDirs)].map((dir) => ({
+    NATIVE_DIRS.map((dir) => ({
       path: resolve(root, dir),
       isNamed: false,
     })),
