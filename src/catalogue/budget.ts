@@ -10,6 +10,10 @@ import { shorten } from "./shorten.ts";
 const BEST = 3;
 /** The characters that the other matches keep. */
 export const MATCH_LENGTH = 80;
+/** With this many characters of a description, the model can choose without a guess of ours. */
+export const SEEN_LENGTH = 160;
+/** The bytes that a hook sends where each turn's text stays in the history. */
+export const DEFAULT_BUDGET = 10_000;
 
 /** Fills a sheet with headers and entries, the most needed first. */
 export function plan(skills: Skill[], sheet: Sheet, prompt = ""): Plan {

@@ -1,3 +1,4 @@
+import { POINTER_BYTES } from "../catalogue/pointers.ts";
 import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
@@ -5,7 +6,7 @@ import { type Injection, prepare } from "../hook/injection.ts";
 import { COMMITTED_HOOK, settingsPaths } from "../hook/setups.ts";
 import { relative, shortPath } from "../host/paths.ts";
 import { askLine } from "../host/stdin.ts";
-import { oneOf, UsageError } from "../settings/flags.ts";
+import { UsageError } from "../settings/flags.ts";
 import { ignoredByGit } from "../project/ignored.ts";
 import { openProject, type Project } from "../project/project.ts";
 import {
@@ -35,6 +36,7 @@ import { plural } from "../text/plural.ts";
 import { shellWord } from "../text/shell.ts";
 import { VERSION } from "../version.ts";
 import { command, DRY_RUN } from "./command.ts";
+import { harnessesNamed } from "./harness_names.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { print, printLine } from "./terminal/output.ts";
 
@@ -96,7 +98,9 @@ function check(
   names: string[],
   runtime?: CommittedRuntime,
 ): number {
-  const harnesses = names.length > 0 ? named(names) : committedHarnesses(root);
+  const harnesses = names.length > 0
+    ? harnessesNamed(names)
+    : committedHarnesses(root);
   const differences = checkCommitted(root, harnesses, runtime);
   for (const { path, problem, remedy } of differences) {
     printLine(`${shortPath(path)} ${problem}. ${remedy}`, "error");
@@ -163,12 +167,6 @@ function describeRuntimes(
   ];
 }
 
-function named(names: string[]): Harness[] {
-  return [...new Set(names)].map((name) =>
-    HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)]
-  );
-}
-
 function chooseHarnesses(names: string[], root: string): Harness[] {
   const found = names.length > 0 ? [] : harnessesIn(root);
   if (found.length > 0) return found;
@@ -180,7 +178,7 @@ function chooseHarnesses(names: string[], root: string): Harness[] {
       `The project shows no sign of a harness. Name one or more, as in "skillcat init codex": ${CHOICES}`,
     );
   }
-  return named(typed);
+  return harnessesNamed(typed);
 }
 
 function printSummary(
@@ -203,7 +201,7 @@ function printSummary(
     )
   ) {
     print(
-      "- At most 900 bytes more, each time that the hook points at skills.",
+      `- At most ${POINTER_BYTES} bytes more, each time that the hook points at skills.`,
     );
   }
 

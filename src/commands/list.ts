@@ -1,6 +1,7 @@
+import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { DEFAULT_BUDGET, HOOK_FLAGS } from "../hook/injection.ts";
+import { HOOK_FLAGS } from "../hook/injection.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { toArgs } from "../settings/flags.ts";

@@ -1,9 +1,7 @@
-import { HARNESSES } from "../harnesses/all.ts";
-import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { oneOf } from "../settings/flags.ts";
 import { isEdit } from "../setup/changes.ts";
 import { uninstall, WRITE_TO } from "../setup/install.ts";
 import { command, DRY_RUN, USER } from "./command.ts";
+import { harnessesNamed } from "./harness_names.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { print } from "./terminal/output.ts";
 
@@ -13,9 +11,7 @@ export default command({
   example: "uninstall claude-code --dry-run",
   flags: { ...USER, ...DRY_RUN, ...WRITE_TO },
   run(typed, values) {
-    const harnesses = [...new Set(typed)].map((name) =>
-      HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)]
-    );
+    const harnesses = harnessesNamed(typed);
     const { removals, shared, unread } = uninstall(harnesses, values);
     for (const { changes } of removals) {
       if (!changes.some(isEdit)) print(`Not installed in ${changes[0].path}`);

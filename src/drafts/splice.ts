@@ -2,6 +2,7 @@
 // The library may not load jsonc-parser, with which the set-up edits JSON.
 import type { Triggers } from "../skills/triggers.ts";
 import { quote } from "../text/escape.ts";
+import { indentUnit } from "../text/json_layout.ts";
 import { lineEnd } from "../text/lines.ts";
 
 /** A comment, a string, or any other character that is not white space. */
@@ -15,7 +16,7 @@ export function withEntry(text: string, name: string, entry: Triggers): string {
     const gap = /[^\n\ufeff]$/.test(text) ? newline : "";
     return withEntry(`${text}${gap}{}${newline}`, name, entry);
   }
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const unit = indentUnit(text);
   const append = (end: End, lines: string[], outer: string) => {
     const content = text.slice(0, end.close).trimEnd().length;
     const gap = text.slice(content, end.close);

@@ -1,4 +1,5 @@
 // Finds what a hook has to offer in a harness, and how much it may send.
+import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { fit, type FitOptions, isEmpty, wanted } from "../catalogue/render.ts";
 import type { Plan } from "../catalogue/sheet.ts";
 import type { Harness } from "../harnesses/harness.ts";
@@ -9,6 +10,7 @@ import { flagsFor, RENDER_FLAGS, type Settings } from "../settings/options.ts";
 import {
   findSkills,
   type Found,
+  hasNamedDirs,
   openProject,
   type Project,
 } from "../project/project.ts";
@@ -115,9 +117,6 @@ function joinRoots(first: Found, next: Found): Found {
   };
 }
 
-/** The bytes that a hook sends where each turn's text stays in the history. */
-export const DEFAULT_BUDGET = 10_000;
-
 /** What a hook may send: the bytes that were asked for, within the harness's cap. */
 export function budgetFor(
   { cap = Infinity, capsLength, pilesUp }: Harness,
@@ -161,7 +160,7 @@ function findCandidates(
   const own = found.skills.filter((skill) =>
     !skill.hidden && !view.whyOff(skill)
   );
-  if (project.dirs.some(({ origin }) => origin === "named")) return own;
+  if (hasNamedDirs(project)) return own;
   const names = new Set(found.skills.map(({ name }) => name));
   const isWanted = wanted(project.settings);
   const ignores = project.dirs[0]?.ignores;

@@ -1,5 +1,5 @@
 // For harnesses that keep every injection: send only what has not been sent.
-import { MATCH_LENGTH } from "../catalogue/budget.ts";
+import { MATCH_LENGTH, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { fit, visible } from "../catalogue/render.ts";
 import type { Plan } from "../catalogue/sheet.ts";
 import { Matcher } from "../match/matcher.ts";
@@ -54,9 +54,6 @@ export function unsentCatalogue(
     memory: { ...memory, described: [...described, ...added] },
   };
 }
-
-/** With this many characters of a description, the model can choose without a guess of ours. */
-const SEEN_LENGTH = 160;
 
 /** The skills that a cut catalogue has said enough about. */
 export function describedIn(

@@ -1,4 +1,5 @@
 // Runs other programs, and finds the runtime's own.
+import { shellWord } from "../text/shell.ts";
 import { absolute, child, DELIMITER } from "./paths.ts";
 import { env } from "./process.ts";
 import { isFile } from "./read.ts";
@@ -73,7 +74,7 @@ export function askCommand(
     return withTemporaryFile(input, (file) => {
       const line = isWindows
         ? `(${command}) < "${file}"`
-        : `exec < '${file.replaceAll("'", `'\\''`)}'; ${command}`;
+        : `exec < ${shellWord(file)}; ${command}`;
       return runProgram(line, [], { shell: true, timeout: seconds * 1000 });
     });
   } catch (error) {

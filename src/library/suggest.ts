@@ -1,3 +1,4 @@
+import { DEFAULT_BUDGET, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { fit, visible } from "../catalogue/render.ts";
 import { Matcher, QUICK } from "../match/matcher.ts";
 import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
@@ -46,8 +47,9 @@ export function guessTest(
   guess: SuggestOptions["guess"] = "all",
 ): (skill: Skill) => boolean {
   if (guess !== "unseen") return () => guess === "all";
-  const { cut } = fit({ skills, diagnostics: [] }, { budget: 10_000 });
+  const { cut } = fit({ skills, diagnostics: [] }, { budget: DEFAULT_BUDGET });
   return (skill) =>
     cut !== undefined &&
-    (cut.get(skill) ?? "").length < Math.min(160, summaryOf(skill).length);
+    (cut.get(skill) ?? "").length <
+      Math.min(SEEN_LENGTH, summaryOf(skill).length);
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import { compare } from "../text/compare.ts";
 import type { FixableFinding } from "./built_in.ts";
 import { maskSecrets } from "./detectors/secrets.ts";
 
@@ -13,4 +14,8 @@ export function toDiagnostic(
 ): Diagnostic {
   const message = maskSecrets(rest.message);
   return { ...rest, message, ...fix && { fixable: true } };
+}
+
+export function byPathAndLine(a: Diagnostic, b: Diagnostic): number {
+  return compare(a.path, b.path) || a.line - b.line;
 }

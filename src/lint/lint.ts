@@ -11,7 +11,6 @@ import { baselineGate } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
-import { compare } from "../text/compare.ts";
 import { indexBy } from "../text/group_by.ts";
 import { compareWithBase } from "./base/compare.ts";
 import type { Comparison } from "./base/summary.ts";
@@ -23,7 +22,7 @@ import {
   withoutKnown,
 } from "./baseline.ts";
 import { blamer, withoutInherited } from "./blame.ts";
-import type { LintDiagnostic } from "./diagnostic.ts";
+import { byPathAndLine, type LintDiagnostic } from "./diagnostic.ts";
 import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
 import { Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
@@ -197,9 +196,7 @@ function findAll(
   return {
     project,
     skills,
-    diagnostics: diagnostics.sort((a, b) =>
-      compare(a.path, b.path) || a.line - b.line
-    ),
+    diagnostics: diagnostics.sort(byPathAndLine),
     covers: (path) =>
       !isPartial || (idle !== undefined && path === project.file) ||
       upwardFrom(path).some((folder) => folders.has(folder)) ||

@@ -3,7 +3,7 @@
 import { basename, child, relative } from "../host/paths.ts";
 import { readWhole } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
-import type { JsonStyle } from "../text/json_layout.ts";
+import { indentUnit, type JsonStyle } from "../text/json_layout.ts";
 import { tryJsonc } from "../text/jsonc.ts";
 import { LINE_END } from "../text/lines.ts";
 import { listAt, valueAt } from "../text/mapping.ts";
@@ -134,7 +134,7 @@ function optionsIn(text: string): object {
 }
 
 function styleOf(json: string): object {
-  const unit = /^[ \t]+(?=")/m.exec(json)?.[0];
+  const unit = indentUnit(json, "");
   if (!unit) return {};
   return unit[0] === "\t"
     ? { useTabs: true }

@@ -4,7 +4,7 @@ import { withTriggers } from "../settings/triggers.ts";
 import type { Skill } from "../skills/skill.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { HarnessView } from "./harness_view.ts";
-import type { Project } from "./project.ts";
+import { hasNamedDirs, type Project } from "./project.ts";
 
 /** `own`, and then the skills that the harnesses find by themselves, unless directories were named. */
 export function withNativeSkills(
@@ -12,7 +12,7 @@ export function withNativeSkills(
   project: Project,
   harnesses: Harness[],
 ): Skill[] {
-  if (project.dirs.some(({ origin }) => origin === "named")) return own;
+  if (hasNamedDirs(project)) return own;
   const isWanted = wanted(project.settings);
   const natives = harnesses
     .flatMap((harness) => new HarnessView(harness, project).natives())

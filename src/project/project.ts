@@ -171,3 +171,8 @@ export function packageOf({ path }: Skill): string {
   const parent = dirname(skills ?? dir);
   return basename(parent).startsWith(".") ? dirname(parent) : parent;
 }
+
+/** Whether the user named the directories, so that no others count. */
+export function hasNamedDirs({ dirs }: Project): boolean {
+  return dirs.some(({ origin }) => origin === "named");
+}

@@ -1,8 +1,8 @@
 // Answers "why is my catalogue, or my skill, not there?". Runs nothing of the project's.
+import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { type RenderOptions, visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { DEFAULT_BUDGET } from "../hook/injection.ts";
 import { shortPath } from "../host/paths.ts";
 import { messageOf } from "../host/runtime.ts";
 import { RULES } from "../lint/rules/all.ts";
@@ -10,6 +10,7 @@ import { HarnessView } from "../project/harness_view.ts";
 import {
   findSkills,
   type Found,
+  hasNamedDirs,
   openProject,
   type Project,
   type ScanOptions,
@@ -97,7 +98,7 @@ export function checkUp(
   const unfetched = findUnfetched(reading);
   // A link into an empty submodule is mended with it.
   const apart = diagnostics.filter(({ path }) => !leadsInto(path, unfetched));
-  const isWhole = !project.dirs.some(({ origin }) => origin === "named");
+  const isWhole = !hasNamedDirs(project);
   const unread = [
     ...checkHollowFolders(reading, unfetched),
     ...isWhole ? checkStrays(reading) : [],

@@ -11,8 +11,9 @@ import { LINE_END } from "../text/lines.ts";
 import { VERSION } from "../version.ts";
 import { isAsCompiled, isCompiled } from "./bytecode.ts";
 import type { Check, Detail } from "./check.ts";
+import { isCurrentHook } from "./hook_file.ts";
 import { loaderModule } from "./loader.ts";
-import { hookCode, versionOf } from "./script.ts";
+import { versionOf } from "./script.ts";
 import { checkCommitted, type Difference } from "./verify.ts";
 
 export interface TeamCopy {
@@ -91,7 +92,7 @@ export function checkOwnCopy(
   try {
     const isIntact = isCompiled(text)
       ? isAsCompiled(script, text)
-      : text.replaceAll("\r\n", "\n") === hookCode();
+      : isCurrentHook(text);
     return isIntact ? undefined : [
       `Its script differs from the hook of skillcat ${VERSION}: ${script}.`,
       true,

@@ -1,8 +1,9 @@
 // What doctor says of each set-up of a harness.
+import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
-import { DEFAULT_BUDGET, type Injection } from "../hook/injection.ts";
+import type { Injection } from "../hook/injection.ts";
 import { COMMITTED_HOOK, type Setup } from "../hook/setups.ts";
 import { isInside, resolve, shortPath } from "../host/paths.ts";
 import { CWD_VARIABLE } from "../host/process.ts";

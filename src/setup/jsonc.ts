@@ -7,6 +7,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { indentUnit } from "../text/json_layout.ts";
 import { lineEnd } from "../text/lines.ts";
 
 /** Throws with the line of the first error. A BOM is no error. */
@@ -92,10 +93,6 @@ function spell(text: string, value: unknown, indent: string): string {
 
 function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))![0];
-}
-
-function indentUnit(text: string): string {
-  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 }
 
 /** Sets a key of the top object, where it stands if it is there. */

@@ -36,7 +36,7 @@ export function layOut(
   const hasNoLayout = !before?.trim() ||
     (style.isEnforced && !before.trim().includes("\n"));
   const text = hasNoLayout ? indented(after, unit) : after;
-  const ownUnit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? unit;
+  const ownUnit = indentUnit(text, unit);
   const theirs = new Set(before?.match(LIST));
   const end = lineEnd(text);
   return text.replace(LIST, (list, indent, key, content: string, comma) => {
@@ -60,4 +60,9 @@ function indented(text: string, unit: string): string {
   } catch {
     return text;
   }
+}
+
+/** One level of a JSON text's indentation, as its first indented line shows it. */
+export function indentUnit(text: string, otherwise = "  "): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? otherwise;
 }

@@ -12,7 +12,7 @@ import {
   type HistoryOptions,
   historyScope,
 } from "../transcripts/history.ts";
-import { findSkills, openProject } from "../project/project.ts";
+import { findSkills, hasNamedDirs, openProject } from "../project/project.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
 import { compare } from "../text/compare.ts";
@@ -156,7 +156,7 @@ export function usage(
     counts.harnesses.has(name) || elsewhere?.harnesses.has(name)
   );
   const installations = installationsIn(project, used);
-  const isNamed = project.dirs.some(({ origin }) => origin === "named");
+  const isNamed = hasNamedDirs(project);
   const natives = isNamed ? [] : installations.map(({ skill }) => skill);
   const broadPhrases = replay.broadPhrases();
   const iso = (time: number) => new Date(time).toISOString();

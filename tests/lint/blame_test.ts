@@ -273,19 +273,18 @@ test("plugins of one repository are compared by their descriptions", () => {
   assert.deepEqual(found("apps/a/.claude", "apps/b/.claude"), []);
 });
 
+const planAndHiddenShip = (body) => ({
+  ".claude/skills/ship/SKILL.md": skill(
+    "ship",
+    TEXT,
+    "disable-model-invocation: true\n",
+  ),
+  ".claude/skills/plan/SKILL.md": skill("plan", "Plans the work", "", body),
+});
+
 test("a subagent's skills are checked for Claude Code alone", () => {
   const cwd = repository({
-    ".claude/skills/ship/SKILL.md": skill(
-      "ship",
-      TEXT,
-      "disable-model-invocation: true\n",
-    ),
-    ".claude/skills/plan/SKILL.md": skill(
-      "plan",
-      "Plans the work",
-      "",
-      "Then use the `ship` skill.",
-    ),
+    ...planAndHiddenShip("Then use the `ship` skill."),
     ".claude/agents/team/audit.md":
       "\ufeff---\r\nskills:\r\n  - plan\r\n  - ship\r\n  - audit\r\n  - kit:other\r\n---\r\n",
   });
@@ -306,19 +305,7 @@ test("a call of a hidden skill counts unless it is left to the user", () => {
   const calls = (body) =>
     lint(".claude/skills", {
       harness: "claude-code",
-      cwd: repository({
-        ".claude/skills/ship/SKILL.md": skill(
-          "ship",
-          TEXT,
-          "disable-model-invocation: true\n",
-        ),
-        ".claude/skills/plan/SKILL.md": skill(
-          "plan",
-          "Plans the work",
-          "",
-          body,
-        ),
-      }),
+      cwd: repository(planAndHiddenShip(body)),
     }).diagnostics.filter(({ rule }) => rule === "harness-calls-hidden").length;
   for (
     const body of [

@@ -2,6 +2,7 @@
 // which paths those are, so the way in which one is written need not be judged.
 import { resolve } from "../../host/paths.ts";
 import { indexBy } from "../../text/group_by.ts";
+import { decodePercents } from "../graph/links.ts";
 import { type Difference, placeIn } from "./side.ts";
 
 export interface Citation {
@@ -49,7 +50,8 @@ export function citationFinder(
     takesEnds: boolean,
   ): string | undefined {
     const text = written.replaceAll("\\_", "_").replaceAll("\\", "/")
-      .replace(/(?:%[\da-f]{2})+/gi, decode).replace(LEAD, "").normalize();
+      .replace(/(?:%[\da-f]{2})+/gi, decodePercents).replace(LEAD, "")
+      .normalize();
     const end = text.replace(/^(?:\.\.?\/)+|\/$/g, "");
     const same = byEnd.get(end);
     if (!same) {
@@ -108,12 +110,4 @@ function follow(origin: string, path: string): string | undefined {
     if (!/^\.{0,2}$/.test(name)) names.push(name);
   }
   return names.join("/");
-}
-
-function decode(escapes: string): string {
-  try {
-    return decodeURIComponent(escapes);
-  } catch {
-    return escapes;
-  }
 }

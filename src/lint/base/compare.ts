@@ -4,9 +4,8 @@ import { followLinks, peek, realPath } from "../../host/read.ts";
 import { locate } from "../../project/place.ts";
 import type { Project } from "../../project/project.ts";
 import { SETTINGS_FILE, SettingsError } from "../../settings/file.ts";
-import { compare } from "../../text/compare.ts";
 import { NEVER_KNOWN } from "../baseline.ts";
-import type { LintDiagnostic } from "../diagnostic.ts";
+import { byPathAndLine, type LintDiagnostic } from "../diagnostic.ts";
 import { type Copy, withCopy } from "./copy.ts";
 import { findGone, mergeGone } from "./gone.ts";
 import { knownAtBase } from "./known.ts";
@@ -64,7 +63,7 @@ export function compareWithBase(
       },
       old,
       diagnostics: [...old, ...fresh]
-        .sort((a, b) => compare(a.path, b.path) || a.line - b.line),
+        .sort(byPathAndLine),
     };
   });
 }

@@ -39,7 +39,10 @@ export function linksIn(text: string): Link[] {
 }
 
 function decode(target: string): string {
-  const text = target.replace(/\\(?=[_() ])/g, "");
+  return decodePercents(target.replace(/\\(?=[_() ])/g, ""));
+}
+
+export function decodePercents(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
