@@ -18,10 +18,12 @@ export function dueAfter(
   { files, commands }: Activity,
 ): Suggestion[] {
   const run = commands.flatMap(commandsRunBy);
+  function isRun(trigger: string): boolean {
+    const [wanted] = run.length > 0 ? commandsRunBy(trigger) : [];
+    return run.some((words) => startsWith(words, wanted));
+  }
   return skills.flatMap((skill): Suggestion | [] => {
-    const command = skill.triggers?.commands?.find((trigger) =>
-      run.some((words) => startsWith(words, commandsRunBy(trigger)[0]))
-    );
+    const command = skill.triggers?.commands?.find(isRun);
     const due = { skill, score: 2, words: [] };
     if (command) return { ...due, reason: "command", trigger: command };
     const match = firstMatch(skill.triggers?.files ?? [], files);

@@ -65,11 +65,11 @@ export function chooseRuntime(
   root: string,
   { runtime: asked }: InitOptions,
 ): RuntimeChoice {
-  const inUse = [harness, ...Object.values(HARNESSES)].map((harness) =>
-    runtimeInUse(harness, root)
-  );
-  const runtime = asked ?? inUse.find(Boolean);
-  if (runtime) return { runtime };
+  if (asked) return { runtime: asked };
+  for (const one of [harness, ...Object.values(HARNESSES)]) {
+    const runtime = runtimeInUse(one, root);
+    if (runtime) return { runtime };
+  }
   for (const [runtime, files] of RUNTIME_SIGNS) {
     const sign = files.find((file) => peek(child(root, file)));
     if (sign) return { runtime, sign, isNew: true };

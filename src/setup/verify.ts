@@ -13,12 +13,11 @@ import { VERSION } from "../version.ts";
 import {
   committedHarnesses,
   committedSetup,
-  runtimeInUse,
   sharedPath,
   teamHook,
 } from "./committed.ts";
 import { isCurrentHook } from "./hook_file.ts";
-import { writtenKind } from "./released_lines.ts";
+import { committedRuntime, writtenKind } from "./released_lines.ts";
 import type { CommittedRuntime } from "./runtime.ts";
 import { versionOf } from "./script.ts";
 import { withHook } from "./settings.ts";
@@ -86,7 +85,7 @@ function checkEntries(
 ): Omit<Difference, "path"> | undefined {
   const isLoader = harness.settings.shape === "module";
   const setup = committedSetup(harness, root);
-  const runtime = asked ?? runtimeInUse(harness, root);
+  const runtime = asked ?? (setup && committedRuntime(harness, setup));
   let text, wanted;
   try {
     const settings = readIfThere(child(root, SETTINGS_FILE)) ?? "";
