@@ -14,7 +14,7 @@ import {
   openProject,
   type Project,
 } from "../project/project.ts";
-import type { SettingsError } from "../settings/file.ts";
+import type { SettingsFault } from "../settings/file.ts";
 import { withTriggers } from "../settings/triggers.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
@@ -59,7 +59,7 @@ export interface Origin {
   folders?: string[];
   start?: string;
   channel?: string;
-  onBroken?(error: SettingsError): void;
+  onBroken?(fault: SettingsFault): void;
 }
 
 /** Finds the skills as a hook's arguments and the project's settings say. */

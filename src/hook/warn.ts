@@ -1,5 +1,6 @@
 import { write } from "../host/process.ts";
 import { messageOf } from "../host/runtime.ts";
+import type { SettingsFault } from "../settings/file.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { printableLine } from "../text/escape.ts";
 
@@ -22,10 +23,7 @@ export function warnOfDiagnostics({ diagnostics }: Catalogue): void {
   if (more > 0) warn(`and ${more} more; "skillcat doctor" lists them all`);
 }
 
-export function warnOfSettings(error: Error): void {
-  warn(
-    `${error.message}${
-      error.message.endsWith("?") ? "" : "."
-    } Going on without that file.`,
-  );
+export function warnOfSettings({ message, spoils }: SettingsFault): void {
+  const sentence = message.endsWith("?") ? message : `${message}.`;
+  warn(`${sentence} Going on without that ${spoils}.`);
 }

@@ -8,7 +8,7 @@ import {
   isInside,
   upwardFrom,
 } from "../host/paths.ts";
-import type { SettingsError } from "../settings/file.ts";
+import { SettingsError, type SettingsFault } from "../settings/file.ts";
 import {
   fileLayers,
   type Layer,
@@ -61,8 +61,8 @@ interface Context {
   defaults?: Settings;
   /** The result must not depend on who runs it. */
   isShared?: boolean;
-  /** Gets a broken settings file, which then counts as absent. Default: throw. */
-  onBroken?(error: SettingsError): void;
+  /** Gets each fault of a settings file, whose other keys then count. Default: throw. */
+  onBroken?(fault: SettingsFault): void;
 }
 
 /** Throws a `RangeError` for an option or a settings file that cannot work. */
@@ -103,8 +103,8 @@ export function openProject(
   };
 }
 
-function refuse(error: SettingsError): never {
-  throw error;
+function refuse({ message }: SettingsFault): never {
+  throw new SettingsError(message);
 }
 
 /** Keeps only the `lint` settings of the user's file. */

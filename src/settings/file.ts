@@ -1,4 +1,4 @@
-// Reads one skillcat.json, and refuses what it does not understand.
+// Reads one skillcat.json, and names what it does not understand.
 import { dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
@@ -22,26 +22,90 @@ import { checkValue, refuse } from "./validate.ts";
 export const SETTINGS_FILE = "skillcat.json";
 
 const MAX_BYTES = 64 * 1024;
+/** Each fault costs a search for advice, and a hook must not stall. */
+const MAX_FAULTS = 20;
 
 /** A settings file is wrong. The message names it. */
 export class SettingsError extends RangeError {}
 
-/** The values as they are written. Throws a {@linkcode SettingsError}. */
-export function readSettings(path: string): Settings {
+export interface SettingsFault {
+  /** It names the file, and any key. */
+  message: string;
+  /** What cannot be used because of it. */
+  spoils: "key" | "file";
+}
+
+/**
+ * The values that can be used, as they are written, with a fault for each
+ * that cannot. `checkMore` throws for values that this file may not have.
+ */
+export function readSettings(
+  path: string,
+  checkMore?: (settings: Settings) => void,
+): { settings: Settings; faults: SettingsFault[] } {
+  const faults: SettingsFault[] = [];
+  function check(data: unknown): Settings {
+    const settings = toSettings(data, path);
+    checkMore?.(settings);
+    return settings;
+  }
+  function onFault(error: unknown): void {
+    faults.push({ message: `${path}: ${reasonOf(error)}`, spoils: "key" });
+    if (faults.length < MAX_FAULTS) return;
+    throw new Error(`The file has ${MAX_FAULTS} faults or more`);
+  }
+
   try {
     checkSize(stat(path)?.size ?? 0);
     const { text, problem } = readWhole(path);
     if (problem) throw new Error(problem.message);
-    return parseSettings(text, path);
+    const data = readJsonc(text);
+    try {
+      return { settings: check(data), faults };
+    } catch (error) {
+      if (!isMapping(data)) throw error;
+      return { settings: check(validKeys(data, check, onFault)), faults };
+    }
   } catch (error) {
-    throw new SettingsError(`${path}: ${reasonOf(error)}`, { cause: error });
+    faults.push({ message: `${path}: ${reasonOf(error)}`, spoils: "file" });
+    return { settings: {}, faults };
+  }
+}
+
+/** A mapping without the keys, at any depth, that `check` refuses when it gets each alone. */
+function validKeys(
+  data: Record<string, unknown>,
+  check: (data: unknown) => void,
+  onFault: (fault: unknown) => void,
+): Record<string, unknown> {
+  const valid = Object.entries(data).flatMap(([key, value]) => {
+    const checkAlone = (part: unknown) => check({ [key]: part });
+    const hasFaultInside = isMapping(value) && faultOf(checkAlone, value) &&
+      !faultOf(checkAlone, {});
+    const rest = hasFaultInside ? validKeys(value, checkAlone, onFault) : value;
+    const fault = faultOf(checkAlone, rest);
+    if (fault) onFault(fault);
+    return fault ? [] : [[key, rest]];
+  });
+  return Object.fromEntries(valid);
+}
+
+function faultOf(check: (data: unknown) => void, data: unknown): unknown {
+  try {
+    check(data);
+  } catch (error) {
+    return error;
   }
 }
 
 /** Throws for a text that could not be read from `path`. */
 export function parseSettings(text: string, path: string): Settings {
   checkSize(byteLength(text));
-  const settings: Settings = Object.fromEntries(entriesOf(readJsonc(text), ""));
+  return toSettings(readJsonc(text), path);
+}
+
+function toSettings(data: unknown, path: string): Settings {
+  const settings: Settings = Object.fromEntries(entriesOf(data, ""));
   checkGlobs(settings, dirname(path));
   return settings;
 }

@@ -5,7 +5,7 @@ import { followLinks, peek } from "../host/read.ts";
 import { Gate } from "../skills/gate.ts";
 import { quote } from "../text/escape.ts";
 import { isMapping } from "../text/mapping.ts";
-import { readSettings, SETTINGS_FILE, SettingsError } from "./file.ts";
+import { readSettings, SETTINGS_FILE, type SettingsFault } from "./file.ts";
 import {
   type Setting,
   SETTING_NAMES,
@@ -67,10 +67,10 @@ export function userSettingsPath(): string | undefined {
   return folder && resolve(absolute(folder), "skillcat", SETTINGS_FILE);
 }
 
-/** A broken file goes to `onBroken`, and counts as absent if that returns. */
+/** Each fault goes to `onBroken`. If that returns, the key or the file counts as absent. */
 export function fileLayers(
   { file, root }: { file?: string; root: string },
-  onBroken: (error: SettingsError) => void,
+  onBroken: (fault: SettingsFault) => void,
 ): Layer[] {
   const user = userSettingsPath();
   const files = [["project", file], [
@@ -79,20 +79,17 @@ export function fileLayers(
   ]] as const;
   return files.flatMap(([kind, name]): Layer[] => {
     if (!name) return [];
-    try {
-      const values = readSettings(name);
-      if (kind === "project") checkConfined(name, values, root);
-      return [[{ kind, name, base: dirname(name) }, values]];
-    } catch (error) {
-      if (!(error instanceof SettingsError)) throw error;
-      onBroken(error);
-      return [];
-    }
+    const { settings, faults } = readSettings(name, (values) => {
+      if (kind === "project") checkConfined(values, root);
+    });
+    for (const fault of faults) onBroken(fault);
+    if (faults.some(({ spoils }) => spoils === "file")) return [];
+    return [[{ kind, name, base: dirname(name) }, settings]];
   });
 }
 
 /** A cloned project is untrusted, so its settings may not send writes outside it. */
-function checkConfined(file: string, values: Settings, root: string): void {
+function checkConfined(values: Settings, root: string): void {
   for (const name of SETTING_NAMES) {
     const { isWritten, key } = settingOf(name);
     const value = isWritten && values[name];
@@ -100,8 +97,8 @@ function checkConfined(file: string, values: Settings, root: string): void {
     const real = value.startsWith("~")
       ? value
       : followLinks(resolve(root, value));
-    throw new SettingsError(
-      `${file}: "${key}" must stay inside the project, and ${
+    throw new Error(
+      `"${key}" must stay inside the project, and ${
         quote(value)
       } leads out of it, to ${real}. To use that, take the key out and pass --${name}`,
     );

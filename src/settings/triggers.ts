@@ -24,7 +24,7 @@ export function checkTriggers(name: string, entry: unknown): void {
     if (kind) {
       if (!Array.isArray(value)) refuse(place, "a list", value);
       const problem = value.map((item) =>
-        triggerProblem(kind, item)
+        triggerProblem(kind, item, false)
       ).find(Boolean) ??
         listProblem(kind, value);
       if (problem) throw new UsageError(`${place} cannot have ${problem}`);

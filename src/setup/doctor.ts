@@ -15,7 +15,7 @@ import {
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
+import { SETTINGS_FILE, type SettingsFault } from "../settings/file.ts";
 import { SETTING_NAMES, settingOf } from "../settings/options.ts";
 import { nearMisses } from "../skills/near_misses.ts";
 import { expand } from "../skills/path_globs.ts";
@@ -53,9 +53,9 @@ export function checkUp(
     verbose?: boolean;
   },
 ): Checkup {
-  const broken: Error[] = [];
+  const broken: SettingsFault[] = [];
   const project = openProject(given, flags, {
-    onBroken: (error) => broken.push(error),
+    onBroken: (fault) => broken.push(fault),
   });
   const found = findSkills(project);
   const hooks = checkAllHooks(project, visible(found.skills), verbose);
@@ -198,7 +198,7 @@ function describeValues(
 
 function describeSettings(
   project: Project,
-  broken: Error[],
+  broken: SettingsFault[],
   verbose: boolean,
 ): Check[] {
   const { settings, sources, root, file } = project;
@@ -211,10 +211,12 @@ function describeSettings(
   ) => expand(glob, root).length === 0);
   const isRead = Object.values(sources).some(({ kind }) => kind === "project");
   return [
-    ...broken.map(({ message }): Check => ({
+    ...broken.map(({ message, spoils }): Check => ({
       mark: "bad",
       text: message,
-      details: ["Commands stop on this, and hooks go on without the file."],
+      details: [
+        `Commands stop on this, and hooks go on without the ${spoils}.`,
+      ],
     })),
     {
       mark: isRead ? "good" : "note",

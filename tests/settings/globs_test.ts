@@ -159,7 +159,7 @@ test("a glob that is malformed or can explode is a wrong setting", () => {
   );
   const answer = hook(cwd);
   assert.deepEqual(listedIn(injected(answer)), ["one"]);
-  assert.match(answer.stderr, /backwards\. Going on without that file/);
+  assert.match(answer.stderr, /backwards\. Going on without that key/);
 });
 
 test("dirs: real names with brackets, braces over folders, and links that loop", () => {

@@ -345,7 +345,7 @@ test("a wrong key or value is named with its file, and the schema refuses it too
   );
 });
 
-test("a command stops on broken settings, and a hook goes on without them", () => {
+test("a command stops on broken settings, and a hook goes on without the wrong key", () => {
   const cwd = project({ lang: "ru", budgt: 1 });
   for (
     const args of [["render"], ["lint"], ["new", "a"], ["ticket", "list"], [
@@ -359,8 +359,34 @@ test("a command stops on broken settings, and a hook goes on without them", () =
   }
   assert.match(cli(["doctor"], { cwd }).stdout, /FIX .*Unknown key/);
   const result = hook(cwd);
-  assert.match(injected(result), /^Skills .*\n- deploy/);
-  assert.match(result.stderr, /skillcat.json: Unknown key/);
+  assert.match(injected(result), /^Скиллы .*\n- deploy/);
+  assert.match(result.stderr, /skillcat.json: Unknown key "budgt".* that key/);
+});
+
+test("a hook keeps what stands beside a wrong value, at any depth", () => {
+  const cwd = project({
+    budget: "large",
+    tickets: "/elsewhere",
+    exclude: ["b"],
+    suggest: true,
+    lint: { strickt: true },
+    triggers: { a: { phrases: ["go live"], file: ["*"] }, b: 7 },
+  }, skillsAt(".agents/skills/a", ".agents/skills/b"));
+  const result = hook(cwd, ["--prompt=now go live"]);
+  assert.deepEqual(listedIn(injected(result)), ["a"]);
+  assert.match(injected(result), /^1\. a/m);
+  assert.deepEqual(
+    result.stderr.trim().split("\n").map((line) => line.split('"')[1]),
+    ["budget", "tickets", "lint.strickt", "file", "b"],
+  );
+});
+
+test("a hook gives up on a file with 20 faults, and says so", () => {
+  const keys = Array.from({ length: 3000 }, (_, at) => [`key${at}`, 1]);
+  const result = hook(project({ lang: "ru", ...Object.fromEntries(keys) }));
+  assert.match(injected(result), /^Skills /);
+  assert.match(result.stderr, /20 faults or more\. Going on without that file/);
+  assert.equal(result.stderr.trim().split("\n").length, 21);
 });
 
 test("a change of the file shows on the next turn, with onChange too", () => {
