@@ -8,7 +8,8 @@ import {
   HARNESS_NAMES,
   type Payload,
 } from "./src/harnesses/harness.ts";
-import { runHook } from "./src/hook/hook.ts";
+import { PLUGIN_DEFAULTS } from "./src/hook/read_call.ts";
+import { runHook } from "./src/hook/run.ts";
 import { basename } from "./src/host/paths.ts";
 import { args, envIfAllowed, mainScript } from "./src/host/process.ts";
 import { oneOf } from "./src/settings/flags.ts";
@@ -40,15 +41,17 @@ const installedFor = HARNESS_NAMES.find((name) =>
 const [first, ...rest] = args();
 
 if (installedFor) {
-  runHook(HARNESSES[installedFor]);
+  runHook(HARNESSES[installedFor], { isManaged: true });
 } else if (file.endsWith("hook.mjs") && first === "plugin") {
   const [name, ...flags] = rest;
   runHook(
     (payload) =>
       named(name === "claude-code" && isCodex(payload) ? "codex" : name),
-    flags,
-    "plugin",
+    { args: flags, defaults: PLUGIN_DEFAULTS, isManaged: true },
   );
 } else if (file.endsWith("hook.mjs")) {
-  runHook((payload) => hostOrGuest(named(first), payload), rest, "committed");
+  runHook((payload) => hostOrGuest(named(first), payload), {
+    args: rest,
+    isManaged: true,
+  });
 }

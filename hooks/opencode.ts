@@ -1,11 +1,12 @@
 // The plugin for OpenCode, which calls every export: keep to this one.
 import type { Call } from "../src/harnesses/harness.ts";
-import { isTitleRequest, OPENCODE } from "../src/harnesses/opencode.ts";
 import {
-  appendParagraph,
-  type PluginOptions,
-  respondInProcess,
-} from "../src/hook/plugin.ts";
+  isTitleRequest,
+  losesHistory,
+  OPENCODE,
+} from "../src/harnesses/opencode.ts";
+import { appendParagraph } from "../src/hook/answer.ts";
+import { type PluginOptions, respondInProcess } from "../src/hook/run.ts";
 
 type Part = { type: string; text?: string; [field: string]: unknown };
 
@@ -51,7 +52,7 @@ export default function skillcat(
       result.output = appendParagraph(result.output, text);
     },
     event({ event: { type, properties } }) {
-      if (type !== OPENCODE.events.compaction) return;
+      if (!losesHistory(type)) return;
       respond({ moment: "compaction", conversation: properties?.sessionID });
     },
     "chat.message"({ sessionID }, { message, parts }) {

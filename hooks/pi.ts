@@ -1,11 +1,8 @@
 // The extension for pi.
 import type { Call } from "../src/harnesses/harness.ts";
 import { PI } from "../src/harnesses/pi.ts";
-import {
-  appendParagraph,
-  type PluginOptions,
-  respondInProcess,
-} from "../src/hook/plugin.ts";
+import { appendParagraph } from "../src/hook/answer.ts";
+import { type PluginOptions, respondInProcess } from "../src/hook/run.ts";
 
 /** The fields that we read, of all three events. */
 interface Event {
@@ -20,7 +17,10 @@ interface Event {
 
 interface Context {
   cwd: string;
-  sessionManager?: { getSessionId(): string };
+  sessionManager?: {
+    getSessionId(): string;
+    getSessionFile?(): string | undefined;
+  };
 }
 
 type Handler = (event: Event, context: Context) => object | undefined;
@@ -35,8 +35,9 @@ export default function skillcat(
     { cwd, sessionManager }: Context,
   ) => {
     const conversation = sessionManager?.getSessionId();
+    const transcript = sessionManager?.getSessionFile?.();
     return respondInProcess(
-      { ...call, conversation, folders: [cwd] },
+      { ...call, conversation, transcript, folders: [cwd] },
       PI,
       options,
     );

@@ -1,5 +1,5 @@
 // Prints the catalogue as plain text, for any harness that can run a command.
-import { PLAIN_TEXT } from "../src/hook/plain_text.ts";
-import { runHook } from "../src/hook/hook.ts";
+import { PLAIN_TEXT } from "../src/harnesses/plain_text.ts";
+import { runHook } from "../src/hook/run.ts";
 
 runHook(PLAIN_TEXT);

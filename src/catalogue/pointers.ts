@@ -32,31 +32,47 @@ export const POINTER_BYTES = 900;
 /** The lengths of description to try, until the text fits. */
 const LENGTHS = [200, 160, 120, 90, 64, 40, 0];
 
-/**
- * An instruction and a numbered line for each suggestion, in at most 900 bytes.
- * The skills in `had` get no description.
- */
-export function pointers(
+/** A suggestion, with what there is room to say of it. */
+export interface Pointer extends Suggestion {
+  about: string;
+}
+
+/** As many as fit in 900 bytes. The skills in `had` get no description. */
+export function fitPointers(
   suggestions: Suggestion[],
   lang: Language = "en",
   had: string[] = [],
-): string {
-  if (suggestions.length === 0) return "";
-  const whys = suggestions.map((suggestion) => whyDue(suggestion, lang));
-  const instruction = (whys[0] ? AFTER_TOOL : INSTRUCTIONS)[lang];
+): Pointer[] {
+  if (suggestions.length === 0) return [];
   for (const length of LENGTHS) {
-    const lines = suggestions.map(({ skill, words }, at) => {
+    const pointers = suggestions.map((suggestion) => {
+      const { skill, words } = suggestion;
+      const why = whyDue(suggestion, lang);
       const summary = length > 0 && !had.includes(skill.name) &&
-        tellingPart(summaryOf(skill), whys[at] ? [] : words, length);
-      const about = [whys[at], summary].filter(Boolean).join(". ");
-      return inert(
-        `${at + 1}. ${skill.name}${about ? `: ${about}` : ""} (${skill.path})`,
-      );
+        tellingPart(summaryOf(skill), why ? [] : words, length);
+      return {
+        ...suggestion,
+        about: [why, summary].filter(Boolean).join(". "),
+      };
     });
-    const text = `${[instruction, ...lines].join("\n")}\n`;
-    if (byteLength(text) <= POINTER_BYTES) return text;
+    const size = byteLength(renderPointers(pointers, lang));
+    if (size <= POINTER_BYTES) return pointers;
   }
-  return pointers(suggestions.slice(0, -1), lang, had);
+  return fitPointers(suggestions.slice(0, -1), lang, had);
+}
+
+/** An instruction, and a numbered line for each pointer. */
+export function renderPointers(
+  pointers: Pointer[],
+  lang: Language = "en",
+): string {
+  if (pointers.length === 0) return "";
+  const isAfterTool = whyDue(pointers[0], lang) !== undefined;
+  const instruction = (isAfterTool ? AFTER_TOOL : INSTRUCTIONS)[lang];
+  const lines = pointers.map(({ skill: { name, path }, about }, at) =>
+    inert(`${at + 1}. ${name}${about ? `: ${about}` : ""} (${path})`)
+  );
+  return `${[instruction, ...lines].join("\n")}\n`;
 }
 
 /** The few words that say which file or command made a skill due. */
@@ -93,14 +109,16 @@ function tellingPart(
 
 /** The names that a hook's text points at, as a transcript has it. */
 export function pointedAt(text: string): string[] {
-  const instruction = [INSTRUCTIONS, AFTER_TOOL].flatMap(Object.values).find((
-    words,
-  ) => text.includes(`${words}\n1. `));
-  if (!instruction) return [];
-  const lines = text.slice(text.lastIndexOf(instruction)).split("\n");
-  return lines.slice(1, MOST + 1).flatMap((line, at) =>
-    line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`)
-      ? line.slice(3).split(/: | \(/, 1)
-      : []
+  const instructions = [INSTRUCTIONS, AFTER_TOOL].flatMap(Object.values);
+  // A harness may join the texts of several set-ups.
+  const blocks = instructions.flatMap((words) =>
+    text.split(`${words}\n`).slice(1)
+  );
+  return blocks.flatMap((block) =>
+    block.split("\n", MOST).flatMap((line, at) =>
+      line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`)
+        ? line.slice(3).split(/: | \(/, 1)
+        : []
+    )
   );
 }

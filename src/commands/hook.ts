@@ -1,9 +1,8 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { PLAIN_TEXT } from "../hook/plain_text.ts";
-import { runHook } from "../hook/hook.ts";
-import { HOOK_FLAGS } from "../hook/injection.ts";
-import { respondInProcess } from "../hook/plugin.ts";
+import { PLAIN_TEXT } from "../harnesses/plain_text.ts";
+import { HOOK_FLAGS } from "../hook/read_call.ts";
+import { respondInProcess, runHook } from "../hook/run.ts";
 import { warn } from "../hook/warn.ts";
 import { write } from "../host/process.ts";
 import { oneOf } from "../settings/flags.ts";
@@ -19,7 +18,7 @@ export default command({
     try {
       const name = oneOf("HARNESS", typed, [...HARNESS_NAMES, "pre-prompt"]);
       const harness = name === "pre-prompt" ? PLAIN_TEXT : HARNESSES[name];
-      if (harness.envelope !== "plugin") return runHook(harness, args);
+      if (harness.envelope !== "plugin") return runHook(harness, { args });
       const call = { moment: "start" as const, folders: ["."] };
       write("stdout", respondInProcess(call, harness, { args }));
     } catch (error) {

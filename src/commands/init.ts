@@ -2,8 +2,8 @@ import { POINTER_BYTES } from "../catalogue/pointers.ts";
 import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
-import { type Injection, prepare } from "../hook/injection.ts";
-import { COMMITTED_HOOK, settingsPaths } from "../hook/setups.ts";
+import { load, type Offer } from "../hook/load.ts";
+import { COMMITTED_HOOK, settingsPaths } from "../setup/setups.ts";
 import { relative, shortPath } from "../host/paths.ts";
 import { askLine } from "../host/stdin.ts";
 import { UsageError } from "../settings/flags.ts";
@@ -189,15 +189,15 @@ function printSummary(
   const { root } = project;
   const all = harnesses.map((harness) => ({
     harness,
-    injection: prepare(harness, [], { folders: [root] }),
+    offer: load(harness, {}, { folders: [root] }),
   }));
   print("\nA conversation costs:", "bold");
-  for (const { harness, injection } of all) {
-    print(`- ${harness.title}: ${conversationCost(harness, injection)}`);
+  for (const { harness, offer } of all) {
+    print(`- ${harness.title}: ${conversationCost(harness, offer)}`);
   }
   if (
-    all.some(({ harness, injection }) =>
-      injection.options.suggest && harness.events.prompt
+    all.some(({ harness, offer }) =>
+      offer.options.suggest && harness.events.prompt
     )
   ) {
     print(
@@ -220,7 +220,7 @@ function printSummary(
     print(`  ${step}`, "warning");
   }
 
-  const left = all.flatMap(({ harness, injection }) => {
+  const left = all.flatMap(({ harness, offer }) => {
     const { path, after } = changes.find(({ path }) =>
       path === settingsPaths(harness, root).shared
     )!;
@@ -233,15 +233,15 @@ function printSummary(
         shortPath(path)
       } also has a personal hook, with this machine's paths. Before committing, run "skillcat uninstall ${harness.name}" and then init again.`,
       whyRejected(harness, after!),
-      ...stepsLeft(harness, injection, "shared"),
+      ...stepsLeft(harness, offer, "shared"),
     ].filter((step) => typeof step === "string");
   });
   if (left.length > 0) print("\nLeft to each user:", "bold");
   for (const step of left) print(`- ${step}`);
-  offerTriggers(all[0].injection);
+  offerTriggers(all[0].offer);
 }
 
-function offerTriggers({ found, options }: Injection): void {
+function offerTriggers({ found, options }: Offer): void {
   const bare = visible(found.skills).filter((skill) => !hasTriggers(skill));
   if (!options.suggest || bare.length === 0) return;
   print("\nNext:", "bold");

@@ -1,7 +1,8 @@
 import { fit } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { HOOK_FLAGS, prepare } from "../hook/injection.ts";
+import { load } from "../hook/load.ts";
+import { HOOK_FLAGS, readOptions } from "../hook/read_call.ts";
 import { absolute, isInside } from "../host/paths.ts";
 import { configHome } from "../project/directories.ts";
 import { oneOf, toArgs, UsageError } from "../settings/flags.ts";
@@ -39,30 +40,26 @@ export default command({
     const ignore = values.ignore?.map((glob) =>
       glob.startsWith("**/") ? glob : hookArgument(glob, values.user)
     );
-    const argsWith = (guess = values.guess) => [
+    const args = [
       ...dirs.map((dir) => hookArgument(dir, values.user)),
       ...toArgs(
-        { ...values, guess, ignore, settings: values.settings && undefined },
+        { ...values, ignore, settings: values.settings && undefined },
         PASSED_ON,
       ),
     ];
-    const asked = argsWith();
-    const isGuessOpen = values.suggest &&
-      !prepare(harness, asked).project.settings.guess;
-    const args = isGuessOpen ? argsWith("unseen") : asked;
 
     // A hook that could never print is refused now, not on each prompt.
-    const injection = prepare(harness, args);
-    if (noteDiagnostics(injection.catalogue.diagnostics, paths) !== 0) {
+    const offer = load(harness, readOptions({ args }));
+    if (noteDiagnostics(offer.catalogue.diagnostics, paths) !== 0) {
       throw new Error(
         "Nothing was installed: a skills directory cannot be read",
       );
     }
-    fit(injection.catalogue, injection.options);
+    fit(offer.catalogue, offer.options);
 
     const isMine = (path: string) =>
       !values.user || isInside(path, configHome(harness));
-    const manual = findSetups(harness, injection.project).find((
+    const manual = findSetups(harness, offer.project).find((
       { kind, path },
     ) => kind === "manual" && isMine(path));
     if (manual) {
@@ -73,10 +70,10 @@ export default command({
       print(
         "Nothing was changed. Remove that entry if skillcat is to manage the hook and its options.",
       );
-      return asked.every((arg) => manual.args.includes(arg)) ? 0 : 1;
+      return args.every((arg) => manual.args.includes(arg)) ? 0 : 1;
     }
 
-    const change = install(harness, args, injection, values);
+    const change = install(harness, args, offer, values);
     const state = change.before === change.after
       ? "Already installed"
       : values.dryRun
@@ -85,8 +82,8 @@ export default command({
     if (values.dryRun) printDiff(change);
     print(`${state} for ${harness.title} in ${change.path}`, "good");
     print(`The hook's own copy: ${change.hook.script}\n`, "dim");
-    for (const line of describeCosts(harness, injection)) print(line);
-    if (injection.options.suggest && takesToolEntry(harness)) {
+    for (const line of describeCosts(harness, offer)) print(line);
+    if (offer.options.suggest && takesToolEntry(harness)) {
       print(
         change.hook.afterTools
           ? `For triggers on files and commands, it also runs on ${harness.events.tool}.`
@@ -95,7 +92,7 @@ export default command({
     }
     const left = [
       ...[whyRejected(harness, change.after!) ?? []].flat(),
-      ...stepsLeft(harness, injection, values.user ? "user" : "project"),
+      ...stepsLeft(harness, offer, values.user ? "user" : "project"),
     ];
     if (left.length > 0) print("\nLeft to you:", "bold");
     for (const step of left) print(`- ${step}`);

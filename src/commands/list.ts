@@ -1,10 +1,8 @@
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { HOOK_FLAGS } from "../hook/injection.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
-import { toArgs } from "../settings/flags.ts";
 import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
@@ -33,7 +31,7 @@ export default command({
   },
   run(operands, { harness, format = "text", ...values }) {
     const inventory = harness
-      ? inventoryFor(HARNESSES[harness], operands, toArgs(values, HOOK_FLAGS))
+      ? inventoryFor(HARNESSES[harness], operands, values)
       : inventoryOf(withPublished(openProject(operands, values)));
     const { items, diagnostics, dirs } = inventory;
     if (format === "json") write("stdout", toJson(asJson(inventory)));

@@ -2,6 +2,8 @@
 import { textEntry } from "../catalogue/layout.ts";
 import { fit, type FitOptions, visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
+import { load } from "../hook/load.ts";
+import type { HookOptions } from "../hook/read_call.ts";
 import { absolute } from "../host/paths.ts";
 import type { SkillsDirectory } from "../project/directories.ts";
 import { type Native, twinIn } from "../project/harness_view.ts";
@@ -11,7 +13,7 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { byteLength } from "../text/size.ts";
-import { findSetups, prepareSetup } from "../setup/find.ts";
+import { findSetups, optionsOf } from "../setup/find.ts";
 
 export interface Item {
   skill: Skill;
@@ -58,15 +60,14 @@ export function inventoryOf(project: Project): Inventory {
 export function inventoryFor(
   harness: Harness,
   dirs: string[],
-  flags: string[],
+  flags: HookOptions,
 ): Inventory {
   const [setup] = dirs.length > 0
     ? []
     : findSetups(harness, locate(absolute(".")));
-  const args = [...setup?.args ?? [], ...flags, "--", ...dirs];
-  const { project, view, found, catalogue, options } = prepareSetup(harness, {
-    ...setup,
-    args,
+  const { project, view, found, catalogue, options } = load(harness, {
+    ...setup ? optionsOf(setup) : { dirs },
+    ...flags,
   });
   const { costOf, ...sizes } = measure(catalogue, options);
   const natives = view.natives();
@@ -96,7 +97,10 @@ export function inventoryFor(
     );
   }
 
-  const theirs = natives.filter((native) => !twins.has(native));
+  const copies = new Set(found.copies.map(({ path }) => path));
+  const theirs = natives.filter((native) =>
+    !twins.has(native) && !copies.has(native.skill.path)
+  );
   const paths = new Set(natives.map(({ skill }) => skill.path));
   return {
     harness,

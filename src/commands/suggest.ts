@@ -1,10 +1,11 @@
-import { pointedAt } from "../catalogue/pointers.ts";
+import { type Pointer, renderPointers } from "../catalogue/pointers.ts";
 import { visible } from "../catalogue/render.ts";
 import { shorten } from "../catalogue/shorten.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
-import { additions } from "../hook/additions.ts";
-import { HOOK_FLAGS, type Injection, prepare } from "../hook/injection.ts";
+import { decide } from "../hook/decide.ts";
+import { load, type Offer } from "../hook/load.ts";
+import { NOTHING_HELD } from "../hook/recall.ts";
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { guessTest } from "../library/suggest.ts";
@@ -19,7 +20,6 @@ import {
   SHARE,
   thresholdAmong,
 } from "../match/verdict.ts";
-import { toArgs } from "../settings/flags.ts";
 import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { findSkills, type Found, openProject } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
@@ -49,30 +49,26 @@ export default command({
     ...SCAN_FLAGS,
   },
   run([prompt, ...dirs], { explain, skill, harness, format, ...values }) {
-    const injection = harness &&
-      prepare(HARNESSES[harness], [
-        ...toArgs(values, HOOK_FLAGS),
-        "--suggest",
-        "--",
-        ...dirs,
-      ]);
-    const project = injection?.project ??
+    const offer = harness &&
+      load(HARNESSES[harness], { ...values, dirs, suggest: true });
+    const project = offer?.project ??
       withPublished(openProject(dirs, values));
-    const found = injection?.found ?? findSkills(project);
-    const skills = injection ? injection.candidates() : visible(found.skills);
-    const sent = injection && sentOn(prompt, HARNESSES[harness], injection);
+    const found = offer?.found ?? findSkills(project);
+    const skills = offer ? offer.candidates() : visible(found.skills);
+    const pointers = offer && pointersOn(prompt, HARNESSES[harness], offer);
+    const sent = pointers && renderPointers(pointers, offer.options.lang);
     const judged = judge(new Matcher(skills, QUICK), prompt, {
-      mayGuess: injection ? undefined : guessTest(skills, values.guess),
+      mayGuess: offer ? undefined : guessTest(skills, values.guess),
       ranksAlways: true,
     });
-    const all = sent === undefined ? judged : asSent(judged, pointedAt(sent));
+    const all = pointers ? asSent(judged, pointers) : judged;
     const threshold = thresholdAmong(skills.length);
     const reasonOf = (match: Judged) => reasonFor(match, all, threshold);
     const chosen = all.filter(isSuggested);
     const misses = all.filter((match) => !isSuggested(match))
       .slice(0, NEAR_MISSES);
     const why = skill &&
-      (whyNotRanked(skill, skills, found, injection) ??
+      (whyNotRanked(skill, skills, found, offer) ??
         explainSkill(skill, prompt, all, reasonOf));
 
     if (format === "json") {
@@ -97,28 +93,17 @@ export default command({
   },
 });
 
-/** The pointers that the hook adds to a conversation's first prompt, without the catalogue. */
-function sentOn(prompt: string, harness: Harness, offer: Injection): string {
-  const call = { folders: [], isSubagent: false, isResumed: false };
-  const { memory } = harness.events.start
-    ? additions({ ...call, moment: "start" }, harness, offer, {})
-    : { memory: {} };
-  if (!harness.events.prompt) return "";
-  const { text } = additions(
-    { ...call, moment: "prompt", prompt },
-    harness,
-    offer,
-    memory,
-  );
-  // They are an instruction and a line for each, and come last.
-  const count = pointedAt(text).length;
-  return count > 0 ? text.split("\n").slice(-count - 2).join("\n") : "";
+/** The pointers that the hook adds to a conversation's first prompt. */
+function pointersOn(prompt: string, harness: Harness, offer: Offer): Pointer[] {
+  if (!harness.events.prompt) return [];
+  const call = { moment: "prompt", prompt, sender: "" } as const;
+  return decide(call, harness, offer, NOTHING_HELD).pointers;
 }
 
 /** The hook has the last word: it knows what the model has seen, and what the harness loads. */
-function asSent(all: Judged[], names: string[]): Judged[] {
+function asSent(all: Judged[], pointers: Pointer[]): Judged[] {
   return all.map((match) => {
-    const isSent = names.includes(match.skill.name);
+    const isSent = pointers.some(({ skill }) => skill === match.skill);
     if (isSent === isSuggested(match)) return match;
     if (isSent) return { ...match, verdict: match.phrase ? "phrase" : "fits" };
     return {
@@ -168,7 +153,7 @@ function whyNotRanked(
   name: string,
   skills: Skill[],
   found: Found,
-  injection?: Injection,
+  offer?: Offer,
 ): string | undefined {
   const isIt = (skill: Skill) => skill.name === name;
   if (skills.some(isIt)) return undefined;
@@ -181,8 +166,8 @@ function whyNotRanked(
     return `${never}: it is hidden. Remove its disable-model-invocation.`;
   }
   const off = skill
-    ? injection?.view.whyOff(skill)
-    : injection?.view.natives().find((native) => isIt(native.skill))?.off;
+    ? offer?.view.whyOff(skill)
+    : offer?.view.natives().find((native) => isIt(native.skill))?.off;
   if (off) {
     return `${never} in this harness: it is off, by ${printableLine(off)}.`;
   }

@@ -1,7 +1,7 @@
-import { isMapping, textAt, valueAt } from "../text/mapping.ts";
+import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
   type Files,
-  folderOf,
+  folderName,
   type Plugin,
   settingIn,
   settingIs,
@@ -15,6 +15,11 @@ import {
   type Harness,
   withMatcher,
 } from "./harness.ts";
+
+/** The characters of its list in the smallest model, by default a hundredth of the window. */
+const LIST_BUDGET = 8000;
+/** What the skills that it ships take of those. */
+const BUNDLED_LENGTH = 6500;
 
 export const CLAUDE_CODE: Harness = {
   name: "claude-code",
@@ -39,6 +44,7 @@ export const CLAUDE_CODE: Harness = {
   pilesUp: true,
   compactionSignal: "start",
   compactsLate: true,
+  keepsStart: true,
   readCall(payload) {
     // Cursor and Copilot CLI also run the hooks in these settings. There our text
     // would be a second copy, or would replace the first.
@@ -64,24 +70,38 @@ export const CLAUDE_CODE: Harness = {
     inParents: true,
     honoursPaths: true,
     describes: true,
-    listBudget: 8000,
+    personalFirst: true,
+    list: {
+      room: LIST_BUDGET - BUNDLED_LENGTH,
+      markup: 5,
+      variable: "SLASH_COMMAND_TOOL_CHAR_BUDGET",
+    },
   },
   readSwitches(files) {
     const overrideOf = readOverrides(files);
+    const denials = readDenials(files);
     return (skill) => {
       const { value, path } = overrideOf(skill) ?? {};
       const isOff = value === "off" || value === "user-invocable-only";
-      return isOff ? `"${value}" under skillOverrides in ${path}` : undefined;
+      if (isOff) return `"${value}" under skillOverrides in ${path}`;
+      const denial = denials.find(({ rule }) => denies(rule, skill));
+      return denial &&
+        `"${denial.rule}" under permissions.deny in ${denial.path}`;
     };
   },
   readListing(files) {
     const overrideOf = readOverrides(files);
-    const share = settingIn(files, layers(files), "skillListingBudgetFraction")
-      .at(-1)?.value;
+    const share = lastSetting(files, "skillListingBudgetFraction");
     // A thousandth of the window holds hardly a description.
     const isTiny = typeof share === "number" && share < 0.001;
     return (skill) =>
       isTiny || overrideOf(skill)?.value === "name-only" ? "named" : undefined;
+  },
+  readListRoom(files, budget) {
+    const share = lastSetting(files, "skillListingBudgetFraction");
+    const scale = typeof share === "number" ? share / 0.01 : 1;
+    const hasBundled = lastSetting(files, "disableBundledSkills") !== true;
+    return (budget ?? scale * LIST_BUDGET) - (hasBundled ? BUNDLED_LENGTH : 0);
   },
   readPlugins,
   readBlock: (files) =>
@@ -114,13 +134,37 @@ function readOverrides(
   const all = settingIn(files, layers(files), "skillOverrides").reverse();
   return (skill) => {
     if (all.length === 0 || skill.name.includes(":")) return undefined;
-    const folder = folderOf(skill).split(/[\\/]/).at(-1)!;
+    const folder = folderName(skill);
     return all.map(({ path, value }) => ({
       path,
       value: valueAt(value, folder) ?? valueAt(value, skill.name),
     }))
       .find(({ value }) => value !== undefined);
   };
+}
+
+function lastSetting(files: Files, key: string): unknown {
+  return settingIn(files, layers(files), key).at(-1)?.value;
+}
+
+/** The rules for its skill tool under `permissions.deny`. Those of all files add up. */
+function readDenials(files: Files): { path: string; rule: string }[] {
+  return layers(files).flatMap((path) =>
+    listAt(files.data(path, '"Skill'), "permissions", "deny").map(String)
+      .filter((rule) => /^Skill(?:\(|$)/.test(rule))
+      .map((rule) => ({ path, rule }))
+  );
+}
+
+/** `Skill` denies every skill, `Skill(NAME)` one, and `Skill(START *)` those that start so. */
+function denies(rule: string, skill: SkillRef): boolean {
+  const target = rule.slice("Skill(".length, -1).replace(/^\//, "");
+  if (target === "" || target === "*") return true;
+  const isInPlugin = skill.name.includes(":");
+  const names = isInPlugin ? [skill.name] : [skill.name, folderName(skill)];
+  return /[ :]\*$/.test(target)
+    ? names.some((name) => name.startsWith(target.slice(0, -2)))
+    : names.includes(target);
 }
 
 function readPlugins(files: Files): Plugin[] {

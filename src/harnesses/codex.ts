@@ -37,6 +37,7 @@ export const CODEX: Harness = {
     inParents: true,
     nested: true,
     describes: false,
+    list: { room: 8000, markup: 60 },
   },
   readSwitches(files) {
     const path = `${files.home}/config.toml`;
@@ -96,9 +97,6 @@ export const CODEX: Harness = {
       })
     );
   },
-  // With no approvals at all, a hook that runs shows that they are bypassed.
-  isPassedOver: (files, entry) =>
-    Boolean(approvals(files)) && !isApproved(files, entry),
   readBlock(files, entry) {
     const off = configFiles(files).findLast((path) =>
       valueAt(configAt(files, path, "hooks"), "features", "hooks") ===

@@ -24,6 +24,7 @@ export const COPILOT: Harness = {
   startVariable: "COPILOT_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "compaction",
+  transcriptFile: (id) => `session-state/${id}/events.jsonl`,
   // It names no event. Only its compaction has a trigger. A `tool_name` comes
   // from VS Code, whose tools are others.
   readCall: (payload) => ({
@@ -35,7 +36,6 @@ export const COPILOT: Harness = {
       ? "prompt"
       : "compaction",
     conversation: textAt(payload, "sessionId") ?? textAt(payload, "session_id"),
-    isSubagent: Boolean(payload.agentId),
     agent: textAt(payload, "agentId"),
     tool: {
       name: textAt(payload, "toolName"),
@@ -57,7 +57,9 @@ export const COPILOT: Harness = {
     events: { prompt: "UserPromptSubmit", compaction: "PreCompact" },
     envelope: "hookSpecificOutput",
     formerEvent: undefined,
-    readCall: undefined,
+    // Its transcripts are not Copilot CLI's.
+    readCall: () => ({ transcript: undefined }),
+    transcriptFile: undefined,
     readSwitches: undefined,
   },
   signs: [
@@ -81,7 +83,7 @@ export const COPILOT: Harness = {
     inParents: true,
     nested: true,
     describes: true,
-    listBudget: 12_000,
+    list: { room: 13_000, markup: 95, variable: "SKILL_CHAR_BUDGET" },
   },
   readSwitches: (files) =>
     disabledIn(files, [`${files.home}/settings.json`], "disabledSkills"),

@@ -1,4 +1,4 @@
-import { listAt } from "../text/mapping.ts";
+import { listAt, textAt } from "../text/mapping.ts";
 import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
 
 /** On Windows a root is written as the path of a URL: `/c:/Users/…`. */
@@ -15,7 +15,8 @@ export const CURSOR: Harness = {
     const folders = listAt(payload, "workspace_roots").filter((root) =>
       typeof root === "string"
     ).map((root) => root.replace(SLASH_BEFORE_DRIVE, ""));
-    return folders.length > 0 ? { folders } : {};
+    const conversation = textAt(payload, "conversation_id");
+    return folders.length > 0 ? { conversation, folders } : { conversation };
   },
   signs: [".cursor", ".cursorrules"],
   home: { path: "~/.cursor" },

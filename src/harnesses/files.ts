@@ -94,6 +94,10 @@ export function folderOf({ path }: SkillRef): string {
   return path.slice(0, -"/SKILL.md".length);
 }
 
+export function folderName(skill: SkillRef): string {
+  return folderOf(skill).split(/[\\/]/).at(-1)!;
+}
+
 /** One command in a harness's settings. */
 export interface HookEntry {
   /** Of the settings file. */

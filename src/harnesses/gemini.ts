@@ -17,18 +17,7 @@ export const GEMINI: Harness = {
   envelope: "hookSpecificOutput",
   startVariable: "GEMINI_PROJECT_DIR",
   pilesUp: true,
-  // PreCompress fires before every model call, whether or not it then compacts.
-  compactionSignal: "transcript",
-  followMessage(rows, id) {
-    const first = id
-      ? 0
-      : rows.findIndex((row) => row.includes("<hook_context>"));
-    const own = id ?? textAt(JSON.parse(rows[first] ?? "{}"), "id");
-    return own && !rows.slice(first).some((row) => mayRemove(row, own))
-      ? own
-      : undefined;
-  },
-  compactionRow: /^\{"\$(?:patch".*"removeIds":\["|set".*"messages":)/,
+  // PreCompress is no signal: it fires before every model call, compaction or not.
   // After a tool's error it drops our text, which would then count as sent.
   readCall: (payload) =>
     valueAt(payload, "tool_response", "error") ? { moment: undefined } : {},
@@ -98,14 +87,6 @@ export const GEMINI: Harness = {
       'Let Gemini CLI read {dir}: add it to "context.includeDirectories" in its settings.',
   },
 };
-
-/** A row whose key starts with `$` edits the history. One that we do not know may do anything. */
-function mayRemove(row: string, id: string): boolean {
-  if (!row.startsWith('{"$')) return false;
-  const { $set, $patch } = JSON.parse(row);
-  if ($patch) return listAt($patch, "removeIds").includes(id);
-  return !$set || "messages" in $set;
-}
 
 /** A rule is a folder, after `!` to disable, and before `*` to take subfolders too. */
 function covers(rule: string, folder: string): boolean {

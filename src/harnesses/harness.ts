@@ -47,16 +47,14 @@ export interface Call {
   conversation?: string;
   /** The path of its log. */
   transcript?: string;
-  /** A subagent's history is not the conversation's. */
-  isSubagent?: boolean;
-  /** Tells the subagents of one conversation apart. */
+  /** The subagent that calls. Its history is not the conversation's. */
   agent?: string;
   /** The tool that has just run. */
   tool?: { name?: string; input: unknown };
   /** Where the conversation takes place, such as `cli` or `telegram`. */
   channel?: string;
-  /** At the start: the history is the one that we have already added to. */
-  isResumed?: boolean;
+  /** At a start: `resume`, `fork`, `compact`, or a word for a new history. */
+  source?: string;
 }
 
 export interface Harness {
@@ -93,16 +91,12 @@ export interface Harness {
   promptsInSubagents?: true;
   /** Each turn's text stays in the history. */
   pilesUp: boolean;
-  /** What tells of a compaction: one of two events, or its transcript. `--on-change` needs one. */
-  compactionSignal?: "start" | "compaction" | "transcript";
-  /**
-   * Gets the rows that the transcript has gained, and the id of the message with
-   * our text. With no id, that message is among the rows. Returns its id, or
-   * undefined when the history may not have it.
-   */
-  followMessage?(rows: string[], id?: string): string | undefined;
-  /** Matches a row of the transcript that takes messages out of the history. */
-  compactionRow?: RegExp;
+  /** The event that tells of a compaction. Without it, only a transcript can. */
+  compactionSignal?: "start" | "compaction";
+  /** A conversation's transcript, from its configuration folder, if a call does not name that. */
+  transcriptFile?(conversation: string): string;
+  /** It does not record a rewind until after the next prompt's hook, but a start's text outlasts one. */
+  keepsStart?: true;
   /** It compacts after the prompt's hook, and so drops that turn's text. */
   compactsLate?: true;
   /** Text added at the start is not part of the history, so a resume loses it. */
@@ -160,7 +154,7 @@ export interface Harness {
     /** Ten seconds, where the unit is not the second. */
     timeout?: number;
   };
-  /** Where it finds skills by itself, and whether it shows their descriptions. */
+  /** Where it finds skills by itself, in its order, and whether it shows their descriptions. */
   native: {
     project: string[];
     /** From the home directory; `@/` is the user's configuration folder. */
@@ -172,8 +166,19 @@ export interface Harness {
     /** It holds back a skill with `paths` until such a file is touched. */
     honoursPaths?: true;
     describes: boolean;
-    /** It may cut descriptions once its list has more characters than this. */
-    listBudget?: number;
+    /** It skips the skills that a file of one of these names lists. */
+    ignoreFiles?: string[];
+    /** Of two skills with one name, it runs the personal one. */
+    personalFirst?: true;
+    /** Absent where its list has no limit. */
+    list?: {
+      /** The characters that the user's skills are sure to get, with any model. */
+      room: number;
+      /** The characters that an entry takes beside its name and description. */
+      markup: number;
+      /** The variable that sets another budget. */
+      variable?: string;
+    };
   };
   /** Returns a function that says why the user has switched a skill off. */
   readSwitches?(
@@ -182,9 +187,9 @@ export interface Harness {
   ): (skill: SkillRef) => string | undefined;
   /** Returns how much its own list shows of a skill, where settings change that. */
   readListing?(files: Files): (skill: SkillRef) => Listing | undefined;
+  /** Returns `native.list.room` as its settings, and the budget in the variable, change it. */
+  readListRoom?(files: Files, budget?: number): number;
   readPlugins?(files: Files): Plugin[];
-  /** Whether it runs other hooks, and is known not to run this one. */
-  isPassedOver?(files: Files, entry: HookEntry): boolean;
   /** Says what in its settings keeps an entry, or any hook, from running. */
   readBlock?(files: Files, entry?: HookEntry): string | undefined;
   /** What its own loader does to skills, for lint. */
@@ -243,9 +248,7 @@ export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };
 export function signalEvent(
   { events, compactionSignal }: Harness,
 ): string | undefined {
-  return compactionSignal === "transcript"
-    ? undefined
-    : compactionSignal && events[compactionSignal];
+  return compactionSignal && events[compactionSignal];
 }
 
 /** Harnesses tell the model of a finished background task through a prompt. */

@@ -3,7 +3,7 @@
 import { valueAt } from "../text/mapping.ts";
 import {
   type Files,
-  folderOf,
+  folderName,
   settingIn,
   settingsFiles,
   type SkillRef,
@@ -36,10 +36,7 @@ const disabledList = ({ name }: SkillRef) =>
 export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
   "claude-code": {
     switches: {
-      skill: (skill) =>
-        `"skillOverrides": {${
-          json(folderOf(skill).split(/[\\/]/).at(-1))
-        }: "off"}`,
+      skill: (skill) => `"skillOverrides": {${json(folderName(skill))}: "off"}`,
       plugin: (id) => `"enabledPlugins": {${json(id)}: false}`,
       wholePluginsOnly: true,
       user: "settings.json",

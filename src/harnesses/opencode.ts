@@ -84,6 +84,11 @@ function readPermissions(text: string): Permissions {
   return (name) => actions[find(name)];
 }
 
+/** An undo removes messages, and takes pointers with it as a compaction does. */
+export function losesHistory(event: string): boolean {
+  return event === OPENCODE.events.compaction || event === "message.removed";
+}
+
 /** Naming the conversation needs no skills, and only this text marks that call. */
 export function isTitleRequest(systemPrompt = ""): boolean {
   return systemPrompt.startsWith("You are a title generator");

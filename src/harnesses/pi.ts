@@ -28,11 +28,12 @@ export const PI: Harness = {
     shape: "module",
   },
   native: {
-    project: [AGENTS, ".pi/skills"],
-    user: [AGENTS, "@/skills"],
+    project: [".pi/skills", AGENTS],
+    user: ["@/skills", AGENTS],
     inParents: true,
     nested: true,
     describes: true,
+    ignoreFiles: [".gitignore", ".ignore", ".fdignore"],
   },
   loader: {
     drops: [

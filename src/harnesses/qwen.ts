@@ -33,11 +33,11 @@ export const QWEN: Harness = {
     onWindows: { shell: "powershell" },
   },
   native: {
-    project: [AGENTS, ".qwen/skills"],
-    user: [AGENTS, "@/skills"],
+    project: [".qwen/skills", AGENTS],
+    user: ["@/skills", AGENTS],
     honoursPaths: true,
     describes: true,
-    listBudget: 8000,
+    list: { room: 8000, markup: 5 },
   },
   readSwitches: (files) =>
     disabledIn(files, settingsFiles(files, ".qwen"), "skills", "disabled"),

@@ -1,104 +1,143 @@
-// What a hook remembers of a conversation: one small private file each, and an
-// empty one for each skill that needs no more pointing at.
-import { absolute, child, dirname } from "../host/paths.ts";
-import { env } from "../host/process.ts";
-import {
-  isFile,
-  listFolder,
-  peekFolder,
-  readBytes,
-  stat,
-} from "../host/read.ts";
+// What all the set-ups remember of a conversation, in one small private file.
+// It holds no prompt and no text of ours: only names, digests and places.
+import { absolute, child } from "../host/paths.ts";
+import { env, sleep } from "../host/process.ts";
+import { isFile, listFolder, readBytes, stat } from "../host/read.ts";
 import { codeOf } from "../host/runtime.ts";
 import { Gate } from "../skills/gate.ts";
 import { digest } from "../text/digest.ts";
+import type { Branch } from "./record.ts";
+import type { Item, SentList } from "./items.ts";
 
 export interface Memory {
-  /** A digest of the skills that the conversation was told about. */
-  skills?: string;
-  /** The names of those that it has had described; absent when all were. */
-  described?: string[];
-  /** The names of those that it has been pointed at, or has opened. */
-  suggested?: string[];
-  /** Where only a transcript tells of compaction: its size at the last one. */
-  compactedAt?: number;
-  /** Where only a transcript tells of compaction: how much of which has been read. */
-  read?: { path: string; size: number };
-  /** The id there of the message that has the catalogue, once it has been seen. */
-  message?: string;
+  /** What the harness's transcript shows, and how far that has been read. */
+  branch?: Branch;
+  /** What was sent, where the harness keeps no transcript for us. */
+  sent: Item[];
+  /** What was sent in this turn. The transcript may not show it yet. */
+  recent: Item[];
+  /** The last prompt, start or compaction, and the set-ups that have heard it. */
+  event?: { key: string; isStart: boolean; senders: string[] };
 }
 
-/** A text for a conversation, and what it has had once it has that text. */
-export interface Additions {
-  text: string;
-  memory: Memory;
-}
-
+/** A file of another format counts as lost, which only costs one more catalogue. */
+const FORMAT = 2;
 const MAX_AGE = 7 * 24 * 3600 * 1000;
+/** A holder needs milliseconds. After this long it counts as killed. */
+const LOCK_EXPIRY = 2000;
+/** How many of a project's catalogues can be recognised in a fork. */
+const MAX_LISTS = 16;
 
 export function stateFolder(): string {
   return absolute("skillcat", env("XDG_STATE_HOME") ?? "~/.local/state");
 }
 
-/** The file for a conversation. No part of the id reaches the path. */
-export function memoryPath(key: string[]): string {
+/** No part of a key reaches the path. */
+function pathFor(key: unknown[]): string {
   return child(stateFolder(), `${digest(JSON.stringify(key))}.json`);
 }
 
-/** Empty when it is lost or damaged, which only costs a second copy. */
-export function recall(path: string): Memory {
-  // Opening a pipe would hang.
-  if (!isFile(path)) return {};
+export function hasMemory(conversation: string[]): boolean {
   try {
-    const memory = JSON.parse(new TextDecoder().decode(readBytes(path)));
-    return [memory.described ?? [], memory.suggested ?? []].every(Array.isArray)
-      ? memory
-      : {};
+    return isFile(pathFor(conversation));
   } catch {
-    return {};
+    // A hook that needs no memory may have no access to it.
+    return false;
   }
 }
 
-export function remember(path: string, memory: Memory): void {
-  const gate = new Gate({ own: [stateFolder()] });
-  gate.makeFolder(dirname(path), 0o700);
-  gate.write(path, JSON.stringify(memory), 0o600);
+export class MemoryFile {
+  readonly #folder = stateFolder();
+  readonly #gate = new Gate({ own: [this.#folder] });
+  readonly #path: string;
+  readonly #listsPath: string;
+
+  constructor(conversation: string[], project: string[]) {
+    this.#path = pathFor(conversation);
+    this.#listsPath = pathFor([project]);
+  }
+
+  /** Hooks of parallel calls and of other set-ups overlap, so they take turns. */
+  lock(): void {
+    const lock = `${this.#path}.lock`;
+    if (!stat(this.#folder)) this.#gate.makeFolder(this.#folder, 0o700);
+    for (;;) {
+      try {
+        return this.#gate.create(lock);
+      } catch (error) {
+        if (codeOf(error) !== "EEXIST") throw error;
+      }
+      const since = stat(lock)?.modified ?? Date.now();
+      if (Math.abs(Date.now() - since) > LOCK_EXPIRY) this.#gate.remove(lock);
+      else sleep(2);
+    }
+  }
+
+  unlock(): void {
+    this.#gate.remove(`${this.#path}.lock`);
+  }
+
+  read(): Memory {
+    return readState<Memory>(this.#path) ?? { sent: [], recent: [] };
+  }
+
+  write(memory: Memory): void {
+    const isNew = !isFile(this.#path);
+    this.#writeState(this.#path, memory);
+    if (isNew) this.#prune();
+  }
+
+  /** This works on a full disk too. */
+  remove(): void {
+    this.#gate.remove(this.#path);
+  }
+
+  /** After a failure: a memory that cannot be kept up must not be believed later. */
+  abandon(): void {
+    try {
+      this.remove();
+      this.unlock();
+    } catch {
+      // The failure has been told of.
+    }
+  }
+
+  /** The catalogues lately sent in the project. A fork has them under a new conversation's id. */
+  readLists(): SentList[] {
+    return readState<SentList[]>(this.#listsPath) ?? [];
+  }
+
+  addList(list: SentList): void {
+    const others = this.readLists().filter(({ mark, sender }) =>
+      mark.digest !== list.mark.digest || sender !== list.sender
+    );
+    this.#writeState(this.#listsPath, [...others, list].slice(-MAX_LISTS));
+  }
+
+  #writeState(path: string, state: unknown): void {
+    this.#gate.write(path, JSON.stringify({ format: FORMAT, state }), 0o600);
+  }
+
+  /** Removes what has not been used for a week. */
+  #prune(): void {
+    for (const { name, kind } of listFolder(this.#folder)) {
+      const path = child(this.#folder, name);
+      const age = Date.now() - (stat(path)?.modified ?? Date.now());
+      if (kind === "file" && age > MAX_AGE) this.#gate.remove(path);
+    }
+  }
 }
 
-/** Of all the hooks that run for a conversation, at once or in turn, only the first gets true. */
-export function claim(conversation: string[], subject: string): boolean {
-  const folder = stateFolder();
-  const gate = new Gate({ own: [folder] });
-  gate.makeFolder(folder, 0o700);
+/** Undefined when it is lost or damaged. */
+function readState<T>(path: string): T | undefined {
+  // Opening a pipe would hang.
+  if (!isFile(path)) return undefined;
   try {
-    gate.create(child(folder, claimPrefix(conversation) + digest(subject)));
-    return true;
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
-    throw error;
-  }
-}
-
-export function dropClaims(conversation: string[]): void {
-  const folder = stateFolder();
-  const gate = new Gate({ own: [folder] });
-  const prefix = claimPrefix(conversation);
-  for (const { name } of peekFolder(folder)) {
-    if (name.startsWith(prefix)) gate.remove(child(folder, name));
-  }
-}
-
-function claimPrefix(conversation: string[]): string {
-  return `${digest(JSON.stringify(conversation))}-`;
-}
-
-/** Removes what is left of conversations that have been idle for a week. */
-export function prune(): void {
-  const folder = stateFolder();
-  const gate = new Gate({ own: [folder] });
-  for (const { name, kind } of listFolder(folder)) {
-    const path = child(folder, name);
-    const age = Date.now() - (stat(path)?.modified ?? Date.now());
-    if (kind === "file" && age > MAX_AGE) gate.remove(path);
+    const { format, state } = JSON.parse(
+      new TextDecoder().decode(readBytes(path)),
+    );
+    return format === FORMAT ? state : undefined;
+  } catch {
+    return undefined;
   }
 }

@@ -1,10 +1,13 @@
+// Tells of failures on stderr, which no harness sends to the model.
+import type { Call, Harness } from "../harnesses/harness.ts";
 import { write } from "../host/process.ts";
 import { messageOf } from "../host/runtime.ts";
 import type { SettingsFault } from "../settings/file.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { printableLine } from "../text/escape.ts";
 
-/** Tells of a failure on stderr, which no harness sends to the model. */
+const MAX_WARNINGS = 10;
+
 export function warn(reason: unknown): void {
   try {
     write("stderr", `skillcat: ${printableLine(messageOf(reason))}\n`);
@@ -13,17 +16,27 @@ export function warn(reason: unknown): void {
   }
 }
 
-const MAX_WARNINGS = 10;
+export function warnOfMemory(error: unknown): void {
+  warn(`Cannot remember what was sent: ${messageOf(error)}`);
+}
 
-export function warnOfDiagnostics({ diagnostics }: Catalogue): void {
+/** An in-process plugin's stderr is the harness's own screen, so it says the least. */
+export function warnOfProblems(
+  { faults, catalogue }: { faults: SettingsFault[]; catalogue: Catalogue },
+  { moment }: Call,
+  { envelope }: Harness,
+): void {
+  const isInProcess = envelope === "plugin";
+  if (moment === "tool" || (isInProcess && moment !== "start")) return;
+  for (const { message, spoils } of faults) {
+    const sentence = message.endsWith("?") ? message : `${message}.`;
+    warn(`${sentence} Going on without that ${spoils}.`);
+  }
+  if (isInProcess || moment === "compaction") return;
+  const { diagnostics } = catalogue;
   for (const { path, message } of diagnostics.slice(0, MAX_WARNINGS)) {
     warn(`${path}: ${message}`);
   }
   const more = diagnostics.length - MAX_WARNINGS;
   if (more > 0) warn(`and ${more} more; "skillcat doctor" lists them all`);
-}
-
-export function warnOfSettings({ message, spoils }: SettingsFault): void {
-  const sentence = message.endsWith("?") ? message : `${message}.`;
-  warn(`${sentence} Going on without that ${spoils}.`);
 }

@@ -1,6 +1,7 @@
 // Which skills are due after the agent has used files or run commands.
 import type { Skill } from "../skills/skill.ts";
-import { globMatcher, globProblem } from "../text/glob.ts";
+import { globMatcher } from "../text/glob.ts";
+import { oncePerPath } from "../text/once_each.ts";
 import { commandsRunBy } from "../text/shell_line.ts";
 import type { Suggestion } from "./suggest.ts";
 
@@ -49,10 +50,15 @@ export function firstMatch(
   }
 }
 
-function matcherOf(written: string): (file: string) => boolean {
+/** Each glob is compiled once. */
+const matcherOf = oncePerPath((written): (file: string) => boolean => {
   const glob = written.replace(/^\.?\//, "").replace(/\/$/, "/**");
-  return globProblem([glob]) ? () => false : globMatcher([glob]);
-}
+  try {
+    return globMatcher([glob]);
+  } catch {
+    return () => false;
+  }
+});
 
 /** Options that may stand before a subcommand and take the next word, as in `git -C DIR commit`. */
 const TAKES_VALUE =

@@ -1,13 +1,26 @@
-// What one harness makes of a project: the skills that it lists by itself, and
-// those that the user has switched off in it.
+// What one harness makes of a project: the skills that it lists by itself, the
+// copies that it would load, and the skills that the user has switched off in it.
 import type { Files, Listing, Plugin } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { absolute, resolve, SEPARATOR } from "../host/paths.ts";
+import {
+  absolute,
+  child,
+  dirname,
+  isInside,
+  resolve,
+  SEPARATOR,
+  upwardFrom,
+} from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { realPath } from "../host/read.ts";
+import { isFile, realPath } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { type Catalogue, type Survey, survey } from "../skills/scan.ts";
-import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
+import { type Survey, survey } from "../skills/scan.ts";
+import {
+  bareName,
+  Descriptions,
+  type Skill,
+  summaryOf,
+} from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
 import { indexBy } from "../text/group_by.ts";
 import { filesOf } from "./harness_files.ts";
@@ -21,6 +34,13 @@ export interface Native {
   off?: string;
 }
 
+interface ViewOptions {
+  /** Where the conversation takes place, such as `cli`. */
+  channel?: string;
+  /** What a scan of the project has already read. */
+  descriptions?: Descriptions;
+}
+
 export class HarnessView {
   /** The harness's files that could not be read. */
   readonly diagnostics: Diagnostic[] = [];
@@ -29,12 +49,17 @@ export class HarnessView {
   readonly #harness: Harness;
   readonly #place: Place;
   readonly #files: Files;
+  readonly #descriptions: Descriptions;
+  #natives?: Native[];
+  #twinOf?: (skill: Skill) => Native | undefined;
+  #describesAll?: boolean;
 
-  constructor(harness: Harness, place: Place, channel?: string) {
+  constructor(harness: Harness, place: Place, options: ViewOptions = {}) {
     this.#harness = harness;
     this.#place = place;
     this.#files = filesOf(harness, place, this.diagnostics);
-    const read = harness.readSwitches?.(this.#files, channel);
+    this.#descriptions = options.descriptions ?? new Descriptions();
+    const read = harness.readSwitches?.(this.#files, options.channel);
     const answers = new Map<Skill, string | undefined>();
     this.whyOff = (skill) => {
       if (read && !answers.has(skill)) answers.set(skill, read(skill));
@@ -44,26 +69,57 @@ export class HarnessView {
 
   /** Its own skills directories, the project's first. */
   directories(): string[] {
-    const { project, user, inParents } = this.#harness.native;
+    const { project, inParents } = this.#harness.native;
     const { folders, outer, cwd, start = cwd } = this.#place;
     return [
       ...(inParents ? [...folders, ...outer] : [start]).flatMap((folder) =>
         project.map((dir) => resolve(folder, dir))
       ),
-      ...(envIfAllowed(HOME) ? user : []).map((dir) =>
-        dir.startsWith("@/")
-          ? resolve(this.#files.home, dir.slice(2))
-          : absolute(`~/${dir}`)
-      ),
+      ...this.personalDirectories(),
     ];
+  }
+
+  personalDirectories(): string[] {
+    return (envIfAllowed(HOME) ? this.#harness.native.user : []).map((dir) =>
+      dir.startsWith("@/")
+        ? resolve(this.#files.home, dir.slice(2))
+        : absolute(`~/${dir}`)
+    );
+  }
+
+  /** Of a skill's copies, the one that it would load; undefined if it reads none of them. */
+  ownCopy(copies: Skill[]): Skill | undefined {
+    const personal = this.personalDirectories().flatMap((own) =>
+      copies.filter(({ dir }) => dir === own)
+    );
+    const inProject = this.#harness.native.project.flatMap((own) =>
+      copies.filter(({ path }) =>
+        path.replaceAll(SEPARATOR, "/").includes(`/${own}/`)
+      )
+    );
+    return personal[0] ?? inProject[0];
   }
 
   plugins(): Plugin[] {
     return this.#harness.readPlugins?.(this.#files) ?? [];
   }
 
-  /** Its skills that a scan of `dirs` did not find. No skill is read twice. */
-  nativesOutside(dirs: Directory[], { groups, skills }: Survey): Native[] {
+  /** The skills in its directories and its plugins, named as it names them. */
+  natives(): Native[] {
+    return this.#natives ??= [
+      ...this.#nativesIn(this.directories()),
+      ...this.nativesInPlugins(),
+    ];
+  }
+
+  nativesInPlugins(): Native[] {
+    return this.plugins().flatMap((plugin) =>
+      this.#nativesIn([resolve(this.#place.cwd, plugin.path, "skills")], plugin)
+    );
+  }
+
+  /** The skills in its directories that a scan of `dirs` did not reach. */
+  nativesOutside(dirs: Directory[], { groups }: Survey): Native[] {
     const own = this.directories();
     const unread = own.filter((path) => !dirs.some((dir) => dir.path === path));
     const nested = this.#harness.native.nested
@@ -71,52 +127,68 @@ export class HarnessView {
         own.includes(dir) && !name.startsWith(".")
       ).map(({ path }) => path)
       : [];
-    // A plugin's directory may be among `dirs`, where its skills have plain names.
-    const paths = new Set(skills.map(({ path }) => path));
-    return this.natives([...unread, ...nested]).filter(({ skill }) =>
-      !paths.has(skill.path)
-    );
+    return this.#nativesIn([...unread, ...nested]);
   }
 
-  /** The skills in `dirs` and in its plugins, named as the harness names them. */
-  natives(dirs: string[] = this.directories()): Native[] {
+  /** The skill as the harness finds it by itself, unless it is switched off. */
+  twinOf(skill: Skill): Native | undefined {
+    this.#twinOf ??= twinIn(this.natives().filter(({ off }) => !off));
+    return this.#twinOf(skill);
+  }
+
+  /** Whether every model of the harness is sure to get the skill's description from it. */
+  describes(skill: Skill): boolean {
+    return this.twinOf(skill)?.listing === "described" &&
+      (this.#describesAll ??= this.#hasRoomForAll());
+  }
+
+  /** Past its budget, nobody can tell which descriptions the harness keeps. */
+  #hasRoomForAll(): boolean {
+    const { native: { list }, readListRoom } = this.#harness;
+    if (!list) return true;
+    const asked = list.variable && Number(envIfAllowed(list.variable));
+    const room = readListRoom?.(this.#files, asked || undefined) ??
+      Math.min(list.room, asked || Infinity);
+    const lengths = this.natives()
+      .filter(({ off, listing }) => !off && listing !== "absent")
+      .map(({ skill }) =>
+        skill.name.length + summaryOf(skill).length + list.markup
+      );
+    return lengths.reduce((sum, length) => sum + length, 0) <= room;
+  }
+
+  #nativesIn(dirs: string[], plugin?: Plugin): Native[] {
     const { native, loader, readListing } = this.#harness;
-    const listingOf = readListing?.(this.#files);
-    const sources = [
-      { dirs, prefix: "", off: undefined },
-      ...this.plugins().map((plugin) => ({
-        ...plugin,
-        dirs: [resolve(this.#place.cwd, plugin.path, "skills")],
+    const found = survey(
+      dirs.map((path) => ({
+        path,
+        isNamed: false,
+        ignores: hiddenFolderTest(path),
       })),
-    ];
-    return sources.flatMap(({ dirs, prefix, off }) => {
-      const found = survey(
-        dirs.map((path) => ({
-          path,
-          isNamed: false,
-          ignores: hiddenFolderTest(path),
-        })),
-        native.nested,
-      );
-      const faulty = new Set(
-        found.diagnostics.filter(({ rule }) => rule !== "duplicate-name").map((
-          { path },
-        ) => path),
-      );
-      return [...found.skills, ...found.shadowed].map((own): Native => {
-        const skill = prefix ? { ...own, name: prefix + own.name } : own;
-        const isHeldBack = (skill.hidden && !loader.showsHidden) ||
-          (skill.paths && native.honoursPaths);
-        const usual = native.describes ? "described" : "named";
-        const listing = listingOf?.(skill) ?? usual;
-        // The harness may drop or misread a skill with a fault.
-        const isDoubtful = listing === "described" && faulty.has(skill.path);
-        return {
-          skill,
-          off: off ?? this.whyOff(skill),
-          listing: isHeldBack ? "absent" : isDoubtful ? "named" : listing,
-        };
-      });
+      { recursive: native.nested, descriptions: this.#descriptions },
+    );
+    const skills = [...found.skills, ...found.shadowed];
+    if (skills.length === 0) return [];
+    const listingOf = readListing?.(this.#files);
+    const faulty = new Set(
+      found.diagnostics.filter(({ rule }) => rule !== "duplicate-name")
+        .map(({ path }) => path),
+    );
+    const mayBeDropped = (skill: Skill) =>
+      faulty.has(skill.path) || hasIgnoreFile(skill, native.ignoreFiles);
+
+    function listing(skill: Skill): Listing {
+      const isHeldBack = (skill.hidden && !loader.showsHidden) ||
+        (skill.paths && native.honoursPaths);
+      if (isHeldBack) return "absent";
+      const usual = native.describes ? "described" : "named";
+      const set = listingOf?.(skill) ?? usual;
+      return set === "described" && mayBeDropped(skill) ? "named" : set;
+    }
+    return skills.map((own) => {
+      const skill = plugin ? { ...own, name: plugin.prefix + own.name } : own;
+      const off = plugin?.off ?? this.whyOff(skill);
+      return { skill, off, listing: listing(skill) };
     });
   }
 }
@@ -124,6 +196,14 @@ export class HarnessView {
 /** Harnesses skip hidden folders. */
 function hiddenFolderTest(dir: string): (path: string) => boolean {
   return (path) => path.includes(`${SEPARATOR}.`, dir.length);
+}
+
+/** Whether a file of one of these names lies between a skill and its directory. */
+function hasIgnoreFile({ path, dir }: Skill, names?: string[]): boolean {
+  if (!names) return false;
+  return upwardFrom(dirname(path)).some((folder) =>
+    isInside(folder, dir) && names.some((name) => isFile(child(folder, name)))
+  );
 }
 
 /** Returns a function that finds a skill among `natives`: the same file, or a copy. */
@@ -137,20 +217,4 @@ export function twinIn(
         ? summaryOf(other.skill) === summaryOf(skill)
         : realPath(other.skill.path) === realPath(skill.path)
     );
-}
-
-/** Leaves out the skills that the harness describes by itself. */
-export function withoutNative(
-  catalogue: Catalogue,
-  view: HarnessView,
-): Catalogue {
-  const twinOf = twinIn(
-    view.natives().filter(({ listing, off }) =>
-      listing === "described" && !off
-    ),
-  );
-  return {
-    ...catalogue,
-    skills: catalogue.skills.filter((skill) => !twinOf(skill)),
-  };
 }

@@ -24,9 +24,11 @@ import {
 } from "../settings/options.ts";
 import { withTriggers } from "../settings/triggers.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import type { Claim } from "../skills/precedence.ts";
+import { type Claim, duplicate } from "../skills/precedence.ts";
 import { type Survey, survey } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
+import type { Descriptions, Skill } from "../skills/skill.ts";
+import { indexBy } from "../text/group_by.ts";
+import { areCopies, areEqual } from "./copies.ts";
 import { directories, type SkillsDirectory } from "./directories.ts";
 import { locate, type Place } from "./place.ts";
 
@@ -128,28 +130,87 @@ export function pathSetting(
 export interface Found extends Survey {
   /** Those that `include` and `exclude` leave out. */
   excluded: Skill[];
+  /** The other copies of the skills. Once compared, those that differ are in `shadowed`. */
+  copies: Skill[];
 }
 
 /** The skills that apply in a project. */
 export function findSkills(project: Project): Found {
-  const found = survey(
-    project.dirs,
-    project.settings.recursive,
-    claimIn(project),
-  );
-  const isWanted = wanted(project.settings);
+  return compareCopies(scanProject(project));
+}
+
+/** Like {@linkcode findSkills}, but it reads no copy whole, and reports none. */
+export function scanProject(
+  project: Project,
+  descriptions?: Descriptions,
+): Found {
+  const { dirs, settings } = project;
+  const found = survey(dirs, {
+    recursive: settings.recursive,
+    claim: claimIn(project),
+    descriptions,
+  });
+  const isWanted = wanted(settings);
+  const skills = withTriggers(found.skills.filter(isWanted), settings);
+  const copies = copiesAmong(found.shadowed, found.skills, project);
+  const copyPaths = new Set(copies.map(({ path }) => path));
   // Plugins are installed apart, so each may have its own skill of a name.
-  const isApart = ({ rule, severity, path }: Diagnostic) =>
-    rule === "duplicate-name" && severity !== "error" &&
-    project.dirs.some((dir) =>
+  const isApart = ({ severity, path }: Diagnostic) =>
+    severity !== "error" &&
+    dirs.some((dir) =>
       dir.origin === "published" && dir.path === dirname(dirname(path))
     );
   return {
     ...found,
-    diagnostics: found.diagnostics.filter((one) => !isApart(one)),
-    skills: withTriggers(found.skills.filter(isWanted), project.settings),
-    shadowed: found.shadowed.filter(isWanted),
+    diagnostics: found.diagnostics.filter((one) =>
+      one.rule !== "duplicate-name" ||
+      !(copyPaths.has(one.path) || isApart(one))
+    ),
+    skills,
+    shadowed: found.shadowed.filter((skill) =>
+      isWanted(skill) && !copyPaths.has(skill.path)
+    ),
+    copies: copies.filter(isWanted),
     excluded: found.skills.filter((skill) => !isWanted(skill)),
+  };
+}
+
+/** Those of the `others` that are a copy of one of the skills. */
+function copiesAmong(
+  others: Skill[],
+  skills: Skill[],
+  project: Project,
+): Skill[] {
+  if (others.length === 0) return [];
+  const byName = indexBy(skills, ({ name }) => name);
+  const personal = personalDirectories(project);
+  return others.filter((other) =>
+    areCopies(other, byName.get(other.name)![0], personal)
+  );
+}
+
+export function personalDirectories({ dirs }: Project): string[] {
+  return dirs.filter(({ origin }) => origin === "personal")
+    .map(({ path }) => path);
+}
+
+/** A copy that differs from the listed one is shadowed, and gets a warning. */
+function compareCopies(found: Found): Found {
+  const listed = ({ name }: Skill) =>
+    found.skills.find((skill) => skill.name === name)!;
+  const differing = found.copies.filter((copy) =>
+    !areEqual(copy, listed(copy))
+  );
+  const warnings = differing.map((copy) => ({
+    ...duplicate(copy, listed(copy)),
+    hint:
+      "These copies differ, and each harness's hook lists its own. Make them equal, unless that is meant.",
+  }));
+  return {
+    ...found,
+    diagnostics: [...found.diagnostics, ...warnings],
+    shadowed: [...found.shadowed, ...differing],
+    copies: found.copies.filter((copy) => !differing.includes(copy)),
   };
 }
 

@@ -67,7 +67,7 @@ export const SETTINGS = {
   guess: {
     value: ["all", "unseen", "none"],
     help: "Which skills may be suggested on a guess",
-    default: "all",
+    default: "unseen",
   },
   triggers: {
     pairs: true,

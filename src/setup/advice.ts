@@ -1,10 +1,11 @@
 // What `install` and `init` tell the user afterwards.
 import { fit, visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import type { Injection } from "../hook/injection.ts";
+import type { Offer } from "../hook/load.ts";
+import { tellsOfLoss } from "../hook/recall.ts";
 import { child, dirname, isInside } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import { twinIn, withoutNative } from "../project/harness_view.ts";
+import { twinIn } from "../project/harness_view.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { nameList, plural } from "../text/plural.ts";
@@ -17,17 +18,17 @@ const cost = (bytes: number) =>
 /** What the catalogue costs in this harness, and how to pay less. */
 export function describeCosts(
   harness: Harness,
-  injection: Injection,
+  offer: Offer,
 ): string[] {
-  const { catalogue, options } = injection;
-  const { title, pilesUp, compactionSignal } = harness;
+  const { catalogue, options } = offer;
+  const { title, pilesUp } = harness;
   const count = visible(catalogue.skills).length;
   if (count === 0) {
     return ["There is no skill to list yet, so it adds nothing."];
   }
   const { text, cut } = fit(catalogue, options);
   const bytes = byteLength(text);
-  const isOnce = options.onChange && compactionSignal;
+  const isOnce = options.onChange && pilesUp && tellsOfLoss(harness);
   const lines = [
     `The catalogue of ${plural(count, "skill")} costs ${cost(bytes)} ${
       isOnce ? "once, and again after a change or compaction" : "per turn"
@@ -36,7 +37,7 @@ export function describeCosts(
 
   if (!pilesUp) {
     lines.push(`--on-change saves nothing: ${title} keeps one copy.`);
-  } else if (!compactionSignal) {
+  } else if (!tellsOfLoss(harness)) {
     lines.push(
       `--on-change saves nothing: ${title} does not signal compaction.`,
     );
@@ -49,22 +50,23 @@ export function describeCosts(
   }
 
   if (!options.skipNative) {
-    lines.push(describeDuplicates(harness, injection));
+    lines.push(describeDuplicates(harness, offer));
   }
   return lines;
 }
 
 /** Which skills the harness describes too, and what leaving them out would do. */
 function duplicatesIn(
-  { catalogue, options, view }: Injection,
+  { catalogue, options, view }: Offer,
   each = "",
 ): { listed: Skill[]; twice: Skill[]; effect: string } {
   const natives = view.natives().filter(({ off, listing }) =>
     !off && listing !== "absent"
   );
   const listed = visible(catalogue.skills).filter(twinIn(natives));
-  const rest = withoutNative(catalogue, view);
-  const twice = listed.filter((skill) => !rest.skills.includes(skill));
+  const twice = listed.filter((skill) => view.describes(skill));
+  const skills = catalogue.skills.filter((skill) => !twice.includes(skill));
+  const rest = { ...catalogue, skills };
   const { text, cut } = fit(rest, options);
   const saved = byteLength(fit(catalogue, options).text) - byteLength(text);
   const effect = cut || saved <= 0
@@ -73,11 +75,13 @@ function duplicatesIn(
   return { listed, twice, effect };
 }
 
-function describeDuplicates({ title }: Harness, injection: Injection): string {
-  const { listed, twice, effect } = duplicatesIn(injection, " per copy");
+function describeDuplicates({ title }: Harness, offer: Offer): string {
+  const { listed, twice, effect } = duplicatesIn(offer, " per copy");
   if (twice.length === 0) {
     const why = listed.length > 0
-      ? `lists ${nameList(listed)} itself, but with no full description`
+      ? `lists ${
+        nameList(listed)
+      } itself, but not surely with a full description`
       : "lists none of these itself";
     return `--skip-native saves nothing: ${title} ${why}.`;
   }
@@ -89,13 +93,12 @@ function describeDuplicates({ title }: Harness, injection: Injection): string {
 /** What a conversation costs, and how many of the skills the harness describes anyway. */
 export function conversationCost(
   harness: Harness,
-  injection: Injection,
+  offer: Offer,
 ): string {
-  const { catalogue, found, options, view } = injection;
+  const { catalogue, found, options, view } = offer;
   const count = visible(catalogue.skills).length;
   const skipped = options.skipNative
-    ? visible(found.skills).length -
-      visible(withoutNative(found, view).skills).length
+    ? visible(found.skills).filter((skill) => view.describes(skill)).length
     : 0;
   const leftOut = `It already describes ${
     plural(skipped, "skill")
@@ -107,11 +110,11 @@ export function conversationCost(
   }
   const bytes = byteLength(fit(catalogue, options).text);
   const isOnce = !harness.pilesUp ||
-    (options.onChange && harness.compactionSignal);
-  const { twice, effect } = duplicatesIn(injection);
+    (options.onChange && tellsOfLoss(harness));
+  const { twice, effect } = duplicatesIn(offer);
   const own = twice.length > 0
     ? `It already describes ${twice.length} of them; skipNative would ${effect}.`
-    : "It describes none of them itself.";
+    : "It is not sure to describe any of them itself.";
   return `${cost(bytes)} for ${plural(count, "skill")}, ${
     isOnce ? "once" : "on every turn"
   }. ${skipped > 0 ? leftOut : own}`;
@@ -120,7 +123,7 @@ export function conversationCost(
 /** What only the user can do. Nothing is trusted or approved on their behalf. */
 export function stepsLeft(
   harness: Harness,
-  { catalogue, project: { root: top } }: Injection,
+  { catalogue, project: { root: top } }: Offer,
   scope: "user" | "project" | "shared",
 ): string[] {
   const { always, project, outside } = harness.steps;

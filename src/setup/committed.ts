@@ -1,7 +1,7 @@
 // What a project has committed for each harness, and the hook that it should have.
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK, settingsPaths, type Setup } from "../hook/setups.ts";
+import { COMMITTED_HOOK, settingsPaths, type Setup } from "./setups.ts";
 import type { Place } from "../project/place.ts";
 import { UsageError } from "../settings/flags.ts";
 import { readWhole } from "../skills/read.ts";

@@ -3,7 +3,7 @@ import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { type RenderOptions, visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { shortPath } from "../host/paths.ts";
+import { dirname, shortPath } from "../host/paths.ts";
 import { messageOf } from "../host/runtime.ts";
 import { RULES } from "../lint/rules/all.ts";
 import { HarnessView } from "../project/harness_view.ts";
@@ -12,11 +12,13 @@ import {
   type Found,
   hasNamedDirs,
   openProject,
+  personalDirectories,
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
 import { SETTINGS_FILE, type SettingsFault } from "../settings/file.ts";
 import { SETTING_NAMES, settingOf } from "../settings/options.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
 import { expand } from "../skills/path_globs.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -62,7 +64,7 @@ export function checkUp(
   // A hook that was given directories sees skills that the project's commands do not.
   const views = [
     { project, found },
-    ...given.length > 0 ? [] : hooks.injections,
+    ...given.length > 0 ? [] : hooks.offers,
   ]
     .map(({ project: { dirs, settings: { recursive } }, found }) => {
       const walked = walk(dirs, recursive);
@@ -90,14 +92,20 @@ export function checkUp(
     },
     known: gather((
       { found },
-    ) => [...found.skills, ...found.shadowed, ...found.excluded]),
+    ) => [
+      ...found.skills,
+      ...found.shadowed,
+      ...found.copies,
+      ...found.excluded,
+    ]),
     diagnostics,
     verbose,
   };
 
   const unfetched = findUnfetched(reading);
   // A link into an empty submodule is mended with it.
-  const apart = diagnostics.filter(({ path }) => !leadsInto(path, unfetched));
+  const apart = diagnostics.filter(({ path }) => !leadsInto(path, unfetched))
+    .map((one) => sayWhichRuns(one, project));
   const isWhole = !hasNamedDirs(project);
   const unread = [
     ...checkHollowFolders(reading, unfetched),
@@ -135,6 +143,23 @@ export function checkUp(
     ],
     Hooks: hooks.checks,
   };
+}
+
+/** The catalogue prefers a project's skill to a personal one, but some harnesses do not. */
+function sayWhichRuns(diagnostic: Diagnostic, project: Project): Diagnostic {
+  const { rule, path, related = "" } = diagnostic;
+  const isPersonal = (file: string) =>
+    personalDirectories(project).includes(dirname(dirname(file)));
+  if (rule !== "duplicate-name" || isPersonal(related)) return diagnostic;
+  const harness = Object.values(HARNESSES).find((harness) =>
+    harness.native.personalFirst &&
+    new HarnessView(harness, project).personalDirectories()
+      .includes(dirname(dirname(path)))
+  );
+  if (!harness) return diagnostic;
+  const message =
+    `${harness.title} runs this personal skill in place of the project's ${related}, which the catalogue lists`;
+  return { ...diagnostic, message };
 }
 
 /** With no skill, the fault is counted once: here, unless its cause needs fixing. */

@@ -1,6 +1,6 @@
 // What doctor says of the copies of the hook. It reads them, and runs none.
 import type { Harness } from "../harnesses/harness.ts";
-import type { Setup } from "../hook/setups.ts";
+import type { Setup } from "./setups.ts";
 import { shortPath } from "../host/paths.ts";
 import { messageOf } from "../host/runtime.ts";
 import type { Project } from "../project/project.ts";

@@ -3,8 +3,8 @@ import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
-import type { Injection } from "../hook/injection.ts";
-import { COMMITTED_HOOK, type Setup } from "../hook/setups.ts";
+import { load, type Offer } from "../hook/load.ts";
+import { COMMITTED_HOOK, type Setup } from "./setups.ts";
 import { isInside, resolve, shortPath } from "../host/paths.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
 import { stat } from "../host/read.ts";
@@ -13,14 +13,14 @@ import { configHome } from "../project/directories.ts";
 import { filesOf } from "../project/harness_files.ts";
 import type { Place } from "../project/place.ts";
 import type { Project } from "../project/project.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
 import { readText, readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { plural } from "../text/plural.ts";
 import { whyRejected } from "./advice.ts";
 import { onPath } from "../host/programs.ts";
-import { findSetups, prepareSetup } from "./find.ts";
+import { findSetups, optionsOf } from "./find.ts";
 import { type Check, describeCuts, type Detail, listUnder } from "./check.ts";
+import { checkPairs, type Running } from "./doctor_pairs.ts";
 import { committedRuntime } from "./released_lines.ts";
 import { runtimeName, RUNTIMES } from "./runtime.ts";
 import {
@@ -32,6 +32,7 @@ import {
 import {
   hasToolEntry,
   needsToolEntry,
+  restoresAfterTools,
   teamNeedsToolEntry,
 } from "./tool_entry.ts";
 
@@ -42,10 +43,10 @@ const KINDS = {
   plugin: "installed as a plugin in",
 };
 
-/** `injections` has what each hook finds. */
+/** `offers` has what each hook finds. */
 interface Hooks {
   checks: Check[];
-  injections: Injection[];
+  offers: Offer[];
 }
 
 /** `shown` are the skills of the project. */
@@ -69,12 +70,9 @@ export function checkAllHooks(
     checks: [
       ...team.check ? [team.check] : [],
       ...all.flatMap(({ checks }) => checks),
-      ...[...new Set(all.flatMap(({ advice }) => advice))].map((
-        text,
-      ): Check => ({ mark: "note", text })),
       ...bare.length > 0 ? [{ mark: "note", text } as const] : [],
     ],
-    injections: all.flatMap(({ injections }) => injections),
+    offers: all.flatMap(({ offers }) => offers),
   };
 }
 
@@ -84,11 +82,10 @@ function checkHooks(
   shown: Skill[],
   team: TeamCopy,
   verbose: boolean,
-): Hooks & { advice: string[] } {
+): Hooks {
   const { name } = harness;
   const checks: Check[] = [];
-  const injections: Injection[] = [];
-  const advice: string[] = [];
+  const running: Running[] = [];
   const setups = findSetups(harness, project, (path, error) => {
     checks.push({
       mark: "bad",
@@ -102,48 +99,28 @@ function checkHooks(
       ...checkBlocks(harness, setup, project),
     ];
     try {
-      const injection = prepareSetup(harness, setup, { onBroken() {} });
-      injections.push(injection);
-      advice.push(...checkGuess(setup, injection));
+      const offer = load(harness, optionsOf(setup), { isLenient: true });
       details.push(
-        ...checkEvents(harness, setup, injection),
-        ...checkToolEntry(harness, setup, injection, setups),
+        ...checkEvents(harness, setup, offer),
+        ...checkToolEntry(harness, setup, offer, setups),
       );
       // While it has a fault, what it would otherwise list is beside the point.
       const isBrief = !verbose && hasFault(details);
       details.push(
-        ...checkReach(injection, shown, verbose).filter(([, isBad]) =>
+        ...checkReach(offer, shown, verbose).filter(([, isBad]) =>
           isBad || !isBrief
         ),
       );
+      running.push({ setup, offer });
     } catch (error) {
       details.push([`It fails on each prompt: ${messageOf(error)}`, true]);
     }
-    if (
-      setup !== setups[0] &&
-      (setup.kind === "committed" || setup.kind === "plugin")
-    ) {
-      details.push([
-        `It leaves to the hook in ${
-          shortPath(setups[0].path)
-        } what that one sends.`,
-      ]);
-    }
     checks.push(describeSetup(harness, setup, details, team));
   }
-  if (
-    setups.filter(({ kind }) => kind === "personal" || kind === "manual")
-      .length > 1
-  ) {
-    checks.push({
-      mark: "bad",
-      text: `${name}: installed twice, so each prompt gets two catalogues`,
-      details: [
-        `Run "skillcat uninstall ${name}", with or without --user, or remove the hand-written entry.`,
-      ],
-    });
-  }
-  return { checks, injections, advice };
+  return {
+    checks: [...checks, ...checkPairs(harness, running)],
+    offers: running.map(({ offer }) => offer),
+  };
 }
 
 function hasFault(details: Detail[]): boolean {
@@ -276,7 +253,7 @@ function checkBlocks(
 function* checkEvents(
   harness: Harness,
   setup: Setup,
-  { options }: Injection,
+  { options }: Offer,
 ): Generator<Detail> {
   const { events, formerEvent } = harness;
   const lacks = (...names: (string | undefined)[]) =>
@@ -302,20 +279,22 @@ function* checkEvents(
   }
 }
 
-/** Whether triggers on files and commands go unheard. Any of the harness's set-ups may hear them. */
+/** Whether tool calls go unheard. Any of the harness's set-ups may hear them. */
 function checkToolEntry(
   harness: Harness,
   setup: Setup,
-  injection: Injection,
+  offer: Offer,
   all: Setup[],
 ): Detail[] {
   const isHeard = all.some((other) =>
     other.kind === "plugin" || hasToolEntry(harness, other)
   );
-  if (isHeard || !needsToolEntry(harness, injection)) return [];
-  const { project } = injection;
-  const lack =
-    `It has no entry for ${harness.events.tool}, so triggers on files and commands do nothing.`;
+  if (isHeard || !needsToolEntry(harness, offer)) return [];
+  const { project } = offer;
+  const effect = restoresAfterTools(harness, offer.options)
+    ? "a compaction in mid-turn loses the catalogue until the next prompt, and triggers on files and commands do nothing"
+    : "triggers on files and commands do nothing";
+  const lack = `It has no entry for ${harness.events.tool}, so ${effect}.`;
   const isOnlyTheUsers = setup.kind === "committed" &&
     !(project.sources.suggest?.kind === "project" &&
       teamNeedsToolEntry(harness, project, readText(project.file!)));
@@ -326,19 +305,9 @@ function checkToolEntry(
     : [[`${lack} ${howToRenew(harness, setup)}`, true]];
 }
 
-function checkGuess({ kind }: Setup, { options }: Injection): string[] {
-  if (!options.suggest || options.guess) return [];
-  const remedy = kind === "committed"
-    ? `"guess": "unseen" in ${SETTINGS_FILE}`
-    : "--guess=unseen";
-  return [
-    `The hook guesses even at skills whose descriptions the model has read, and in real work most such guesses distract. Recommended: ${remedy}.`,
-  ];
-}
-
 /** What it lists, and how its own arguments change that. */
 function checkReach(
-  { catalogue, options }: Injection,
+  { catalogue, options }: Offer,
   shown: Skill[],
   verbose: boolean,
 ): Detail[] {

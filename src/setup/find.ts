@@ -2,15 +2,18 @@
 import { getNodeValue } from "jsonc-parser";
 import { parse as parseYaml } from "@std/yaml/parse";
 import type { Harness } from "../harnesses/harness.ts";
-import { type Injection, type Origin, prepare } from "../hook/injection.ts";
-import { PLUGIN_DEFAULTS } from "../hook/rivals.ts";
-import { setupInModule } from "../hook/loaders.ts";
+import {
+  type HookOptions,
+  PLUGIN_DEFAULTS,
+  readOptions,
+} from "../hook/read_call.ts";
+import { setupInModule } from "./loaders.ts";
 import {
   COMMITTED_HOOK,
   settingsPaths,
   type Setup,
   setupsIn,
-} from "../hook/setups.ts";
+} from "./setups.ts";
 import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { peekFolder } from "../host/read.ts";
 import { HarnessView } from "../project/harness_view.ts";
@@ -39,7 +42,7 @@ export function setupsInText(
   );
 }
 
-/** In order of precedence. A file that is broken goes to `onBroken`. */
+/** The personal ones first. A file that is broken goes to `onBroken`. */
 export function findSetups(
   harness: Harness,
   place: Place,
@@ -85,14 +88,8 @@ export function findSetups(
   ];
 }
 
-/** What a set-up's hook finds from here. */
-export function prepareSetup(
-  harness: Harness,
-  { kind, args }: Pick<Setup, "kind" | "args">,
-  origin: Origin = {},
-): Injection {
-  return prepare(harness, args, {
-    ...origin,
-    defaults: kind === "plugin" ? PLUGIN_DEFAULTS : {},
-  });
+/** The options that a set-up gives its hook. */
+export function optionsOf({ kind, args }: Setup): HookOptions {
+  const defaults = kind === "plugin" ? PLUGIN_DEFAULTS : {};
+  return readOptions({ args, defaults });
 }

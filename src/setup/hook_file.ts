@@ -1,5 +1,5 @@
 // The committed hook file, and its line in .gitattributes.
-import { COMMITTED_HOOK } from "../hook/setups.ts";
+import { COMMITTED_HOOK } from "./setups.ts";
 import { resolve } from "../host/paths.ts";
 import type { Change } from "../skills/change.ts";
 import { compareVersions } from "../text/compare.ts";

@@ -1,7 +1,7 @@
 // A set-up to commit: the settings, one hook file, and an entry in each harness.
 import { HARNESSES, NATIVE_DIRS } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK } from "../hook/setups.ts";
+import { COMMITTED_HOOK } from "./setups.ts";
 import { child, resolve } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { USUAL } from "../project/directories.ts";
@@ -153,7 +153,7 @@ function withSettings(
 function placesIn({ root }: Project): { dirs?: string[]; ignore?: string[] } {
   const project = openProject([], { cwd: root });
   const usual = project.dirs.filter(({ origin }) => origin === "default");
-  const { skills, shadowed } = survey(usual, project.settings.recursive);
+  const { skills, shadowed } = survey(usual, project.settings);
   const all = findStrays(project, [...skills, ...shadowed]).strays.map((
     { dir },
   ) => dir).filter((dir) => !NATIVE_DIRS.includes(dir));

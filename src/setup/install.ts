@@ -1,8 +1,8 @@
 // A personal hook, which has this machine's paths.
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import type { Injection } from "../hook/injection.ts";
-import { settingsPaths, type Setup } from "../hook/setups.ts";
+import type { Offer } from "../hook/load.ts";
+import { settingsPaths, type Setup } from "./setups.ts";
 import {
   absolute,
   basename,
@@ -69,13 +69,13 @@ function installGate(
 export function install(
   harness: Harness,
   args: string[],
-  injection: Injection,
+  offer: Offer,
   options: InstallOptions,
 ): Change & { hook: Written } {
   const path = settingsFile(harness, options);
   // The user's hook serves other projects too, and one of them may need its entry.
-  const keepsToolEntry = options.user && injection.options.suggest &&
-    findSetups(harness, injection.project).some((setup) =>
+  const keepsToolEntry = options.user && offer.options.suggest &&
+    findSetups(harness, offer.project).some((setup) =>
       setup.path === path && hasToolEntry(harness, setup)
     );
   const hook: Written = {
@@ -83,7 +83,7 @@ export function install(
     runner: [],
     script: scriptPath(harness.name, path),
     args,
-    afterTools: keepsToolEntry || needsToolEntry(harness, injection),
+    afterTools: keepsToolEntry || needsToolEntry(harness, offer),
   };
   if (harness.envelope !== "plugin") {
     const runtime = chooseRuntime(options.runtime);

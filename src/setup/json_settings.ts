@@ -1,6 +1,6 @@
 // Our entries in a harness's JSON settings.
 import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
-import { entriesIn } from "../hook/setups.ts";
+import { entriesIn } from "./setups.ts";
 import {
   append,
   lineAt,

@@ -1,6 +1,6 @@
 // The module that loads a hook into a harness that runs it in process.
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK, type Hook } from "../hook/setups.ts";
+import { COMMITTED_HOOK, type Hook } from "./setups.ts";
 import { MARKERS } from "./script.ts";
 
 /**

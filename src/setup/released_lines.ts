@@ -1,13 +1,8 @@
 // Tells the command lines that some release wrote from those that a user wrote.
 // Only the first are ever changed or removed. Add a form here when a line changes.
 import type { Harness } from "../harnesses/harness.ts";
-import { SIGNAL_ONLY } from "../hook/injection.ts";
-import {
-  COMMITTED_HOOK,
-  type Hook,
-  recognise,
-  type Setup,
-} from "../hook/setups.ts";
+import { SIGNAL_ONLY } from "../hook/read_call.ts";
+import { COMMITTED_HOOK, type Hook, recognise, type Setup } from "./setups.ts";
 import { powerShellWord, shellWord } from "../text/shell.ts";
 import { committedFields, personalLine, SHELLS } from "./command_line.ts";
 import { KEEPS } from "./json_settings.ts";

@@ -95,6 +95,7 @@ export function runtimeFlags(name: RuntimeName, harness: Harness): string[] {
     harness.home.variable,
     isWindows && harness.home.localAppData && "LOCALAPPDATA",
     harness.startVariable,
+    harness.native.list?.variable,
   ].filter(Boolean));
   return [
     ...isolatingFlags(name),

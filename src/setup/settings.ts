@@ -1,7 +1,7 @@
 // Puts a hook into a harness's settings file, whatever its shape, or takes it out.
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
-import { SIGNAL_ONLY } from "../hook/injection.ts";
-import type { Hook, Setup } from "../hook/setups.ts";
+import { SIGNAL_ONLY } from "../hook/read_call.ts";
+import type { Hook, Setup } from "./setups.ts";
 import { isWindows } from "../host/runtime.ts";
 import { toJson } from "../text/escape.ts";
 import { sameLineEnds } from "../text/lines.ts";
@@ -146,7 +146,7 @@ export function itemsFor(
   { args, afterTools }: Pick<Written, "args" | "afterTools">,
   fieldsFor: (more: string[]) => object,
 ): Items {
-  const { events, compactionSignal, compactsLate, settings } = harness;
+  const { events, compactionSignal, keepsStart, settings } = harness;
   const itemOf = (...more: string[]) => {
     const entry = {
       type: "command",
@@ -167,8 +167,8 @@ export function itemsFor(
   // The settings may turn --on-change on later, so a compaction is always told.
   const isPlain = args.includes("--on-change") ||
     compactionSignal === "compaction";
-  items[signal] = isPlain
-    ? item
-    : { matcher: "compact", ...compactsLate ? item : itemOf(SIGNAL_ONLY) };
+  if (isPlain) items[signal] = item;
+  else if (keepsStart) items[signal] = itemOf(SIGNAL_ONLY);
+  else items[signal] = { matcher: "compact", ...itemOf(SIGNAL_ONLY) };
   return items;
 }

@@ -2,8 +2,8 @@
 // starts a process for every such call, so it is written only where it can add something.
 import { visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import type { Injection } from "../hook/injection.ts";
-import type { Setup } from "../hook/setups.ts";
+import type { Offer } from "../hook/load.ts";
+import type { Setup } from "./setups.ts";
 import { child, isInside } from "../host/paths.ts";
 import { directories } from "../project/directories.ts";
 import { HarnessView, twinIn } from "../project/harness_view.ts";
@@ -31,10 +31,19 @@ export function takesToolEntry({ events, envelope }: Harness): boolean {
 /** For a personal hook, which goes by all that it finds on this machine. */
 export function needsToolEntry(
   harness: Harness,
-  { options, candidates, view }: Injection,
+  { options, candidates, view }: Offer,
 ): boolean {
-  return takesToolEntry(harness) && Boolean(options.suggest) &&
-    hasWorkAfterTools(harness, view, candidates());
+  if (!takesToolEntry(harness)) return false;
+  return restoresAfterTools(harness, options) ||
+    Boolean(options.suggest && hasWorkAfterTools(harness, view, candidates()));
+}
+
+/** Whether only a tool call can bring the catalogue back after a compaction in mid-turn. */
+export function restoresAfterTools(
+  { compactionSignal, forgetsStart }: Harness,
+  { onChange }: Settings,
+): boolean {
+  return Boolean(onChange && (compactionSignal !== "start" || forgetsStart));
 }
 
 /**
@@ -52,13 +61,18 @@ export function teamNeedsToolEntry(
     readJsonc(settingsText) as Settings,
   ]]);
   const { settings } = resolved;
-  if (!takesToolEntry(harness) || !settings.suggest) return false;
+  if (!takesToolEntry(harness)) return false;
+  if (restoresAfterTools(harness, settings)) return true;
+  if (!settings.suggest) return false;
   const dirs = directories(place, resolved).filter(({ origin }) =>
     origin !== "personal"
   );
   const found = findSkills({ ...place, ...resolved, dirs });
   const view = new HarnessView(harness, place);
-  const natives = view.nativesOutside(dirs, found).map(({ skill }) => skill)
+  const natives = [
+    ...view.nativesOutside(dirs, found),
+    ...view.nativesInPlugins(),
+  ].map(({ skill }) => skill)
     .filter(({ path }) => isInside(path, root));
   const skills = [...found.skills, ...withTriggers(natives, settings)];
   // The settings may also give triggers to a skill that each user has, as from a plugin.

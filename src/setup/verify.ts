@@ -1,6 +1,6 @@
 // Compares a project's committed set-up with what `init` would write.
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK } from "../hook/setups.ts";
+import { COMMITTED_HOOK } from "./setups.ts";
 import { child, resolve } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { messageOf } from "../host/runtime.ts";

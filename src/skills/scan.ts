@@ -11,7 +11,7 @@ import {
   unreadable,
 } from "./diagnostic.ts";
 import { byPrecedence, type Claim, duplicate } from "./precedence.ts";
-import { readDescription, type Skill } from "./skill.ts";
+import { Descriptions, type Skill } from "./skill.ts";
 import { textLink } from "./text_links.ts";
 import { limitTriggers } from "./triggers.ts";
 import { type Directory, type Folder, SKILL_FILE, walk } from "./walk.ts";
@@ -38,13 +38,17 @@ export interface Survey extends Catalogue {
   groups: Folder[];
 }
 
-export function survey(
-  dirs: Directory[],
-  recursive?: boolean,
-  claim?: Claim,
-): Survey {
-  const found = walk(dirs, recursive);
-  const { skills, shadowed, diagnostics } = identify(found.skills, claim);
+interface SurveyOptions {
+  recursive?: boolean;
+  claim?: Claim;
+  /** What earlier scans have read. */
+  descriptions?: Descriptions;
+}
+
+export function survey(dirs: Directory[], options: SurveyOptions = {}): Survey {
+  const { recursive } = options;
+  const found = walk(dirs, recursive, options.descriptions);
+  const { skills, shadowed, diagnostics } = identify(found.skills, options);
   inOrder(skills, dirs.map(({ path }) => path));
   return {
     skills,
@@ -73,7 +77,7 @@ export function inOrder(
 /** Reads each folder's front matter, and settles which skill holds each name. */
 export function identify(
   folders: Folder[],
-  claim: Claim = () => 0,
+  { claim = () => 0, descriptions = new Descriptions() }: SurveyOptions = {},
 ): Omit<Survey, "groups"> {
   const diagnostics: Diagnostic[] = [];
   const findings = new Map<Skill, ScanFinding[]>();
@@ -83,7 +87,7 @@ export function identify(
     const path = child(folder, SKILL_FILE);
     try {
       const { name: given, description, more, findings: own } = described ??
-        readDescription(path);
+        descriptions.read(path);
       if (!given) {
         const link = textLink(path);
         if (link) diagnostics.push(link);

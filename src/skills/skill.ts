@@ -77,10 +77,22 @@ function describeUsual(text: string): Description | undefined {
   return { name, description, more: { hidden, pinned: false }, findings: [] };
 }
 
-/** Like {@linkcode readDescription}; undefined where there may be no such file. */
-export function peekDescription(path: string): Description | undefined {
-  const head = peekHead(path, shortHead);
-  return head && readDescription(path, head);
+/** Reads each file once, for all the scans that share it. */
+export class Descriptions {
+  readonly #known = new Map<string, Description>();
+
+  read(path: string, head?: Uint8Array): Description {
+    const description = this.#known.get(path) ?? readDescription(path, head);
+    this.#known.set(path, description);
+    return description;
+  }
+
+  /** Undefined where there may be no such file. */
+  peek(path: string): Description | undefined {
+    if (this.#known.has(path)) return this.#known.get(path);
+    const head = peekHead(path, shortHead);
+    return head && this.read(path, head);
+  }
 }
 
 /** Cuts after the closing `---`. Not decoding the body makes a scan about 30% shorter. */

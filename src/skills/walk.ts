@@ -12,7 +12,7 @@ import { reasonOf } from "../host/runtime.ts";
 import { quote } from "../text/escape.ts";
 import { checkoutAt } from "./checkout.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
-import { type Description, peekDescription } from "./skill.ts";
+import { type Description, Descriptions } from "./skill.ts";
 
 export const SKILL_FILE = "SKILL.md";
 export const MAX_DEPTH = 8;
@@ -57,7 +57,11 @@ export interface Walk {
 }
 
 /** Goes breadth first, in code point order, and stops at each skill. */
-export function walk(dirs: Directory[], recursive = false): Walk {
+export function walk(
+  dirs: Directory[],
+  recursive = false,
+  descriptions: Descriptions = new Descriptions(),
+): Walk {
   const found: Walk = { skills: [], others: [], diagnostics: [] };
   const { diagnostics } = found;
   const entered = new Set<string>();
@@ -71,7 +75,7 @@ export function walk(dirs: Directory[], recursive = false): Walk {
   function isSurelySkill(folder: Folder): boolean {
     const path = child(folder.path, SKILL_FILE);
     // In a whole repository most folders have none, and a failed read is slow.
-    if (!recursive) folder.described = peekDescription(path);
+    if (!recursive) folder.described = descriptions.peek(path);
     return (recursive ? isFile(path) : folder.described !== undefined) &&
       (isCaseSensitive ??= !isFile(child(folder.path, "sKILL.md")));
   }

@@ -93,6 +93,17 @@ export class Calls {
   }
 }
 
+/** The skills that an event opens. A call's result is not waited for. */
+export function skillsOpenedBy(
+  raw: RawEvent,
+  reader: Reader,
+  cwd: string,
+): Extract<Event, { kind: "skill" }>[] {
+  const calls = new Calls(reader);
+  return [...calls.take(raw, cwd), ...calls.closeUnanswered()]
+    .filter((event) => event.kind === "skill");
+}
+
 /** A command, and the skills that it prints. */
 function withPrintedSkills(event: Event, cwd: string): Event[] {
   if (event.kind !== "command") return [event];

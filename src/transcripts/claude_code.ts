@@ -1,6 +1,8 @@
 import { isNotice } from "../harnesses/harness.ts";
-import { textAt, valueAt } from "../text/mapping.ts";
+import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
+  branchFrom,
+  type Change,
   idWithTime,
   partsAt,
   type RawEvent,
@@ -38,17 +40,41 @@ export const CLAUDE_CODE_READER: Reader = {
     session: textAt(row, "sessionId"),
     events: rawEventsIn(row),
   }),
+  effectOf: (row) =>
+    valueAt(row, "isSidechain")
+      ? undefined
+      : { id: textAt(row, "uuid"), changes: changesIn(row) },
+  dropsUnanswered: true,
 };
+
+/** Only a prompt or a start can leave the branch. Parallel tool calls fork too, and all stay. */
+function changesIn(row: unknown): Change[] {
+  const type = textAt(row, "type");
+  if (type === "assistant") return [{ kind: "answer" }];
+  if (textAt(row, "subtype") === "compact_boundary") return [{ kind: "loss" }];
+  if (type === "user") {
+    const isResult = listAt(row, "message", "content").some((part) =>
+      textAt(part, "type") === "tool_result"
+    );
+    return isResult ? [] : branchFrom(row, "parentUuid");
+  }
+  const isStart = textAt(row, "attachment", "hookEvent") === "SessionStart";
+  const branch = isStart ? branchFrom(row, "parentUuid") : [];
+  const text = hookTextIn(row);
+  return text
+    ? [...branch, { kind: "text", text, needsNoAnswer: isStart }]
+    : branch;
+}
+
+function hookTextIn(row: unknown): string {
+  return textAt(row, "attachment", "type") === "hook_additional_context"
+    ? textIn(valueAt(row, "attachment", "content"))
+    : "";
+}
 
 function rawEventsIn(row: unknown): RawEvent[] {
   const type = textAt(row, "type");
-  if (type === "attachment") {
-    const isFromHook =
-      textAt(row, "attachment", "type") === "hook_additional_context";
-    return isFromHook
-      ? suggestionsIn(textIn(valueAt(row, "attachment", "content")))
-      : [];
-  }
+  if (type === "attachment") return suggestionsIn(hookTextIn(row));
   if ((type !== "user" && type !== "assistant") || valueAt(row, "isMeta")) {
     return [];
   }

@@ -1,6 +1,7 @@
 // Most Codex models call tools from JavaScript, where the calls cannot be read.
 // The rows for completed items are the same for every model, so we read those.
-import { fromFileUrl } from "../host/paths.ts";
+import { child, fromFileUrl, resolve } from "../host/paths.ts";
+import { peekFolder } from "../host/read.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
   commandLineOf,
@@ -9,6 +10,7 @@ import {
   LegacyRows,
 } from "./codex_legacy.ts";
 import {
+  type Change,
   partsAt,
   type RawEvent,
   type Reader,
@@ -55,7 +57,38 @@ export const CODEX_READER: Reader = {
       };
     };
   },
+  effectOf: (row, path) => ({ changes: changesIn(row, path) }),
 };
+
+function changesIn(row: unknown, path: string): Change[] {
+  const payload = valueAt(row, "payload");
+  const type = textAt(row, "type");
+  if (
+    type === "compacted" || textAt(payload, "type") === "thread_rolled_back"
+  ) {
+    return [{ kind: "loss" }];
+  }
+  if (textAt(payload, "role") === "developer") {
+    return [{ kind: "text", text: textIn(valueAt(payload, "content")) }];
+  }
+  // A fork or a rewind starts a new file, which names the part of the old one that stays.
+  const thread = type === "session_meta" &&
+    textAt(payload, "history_base", "thread_id");
+  const base = thread && findThread(resolve(path, "../../../.."), thread);
+  const size = Number(valueAt(payload, "history_base", "end_byte_offset"));
+  return base ? [{ kind: "base", path: base, size }] : [];
+}
+
+/** Searches the folders by year, month and day, the latest first. */
+function findThread(folder: string, id: string, depth = 0): string | undefined {
+  for (const { name, kind } of peekFolder(folder).reverse()) {
+    const path = child(folder, name);
+    if (kind === "file" && name.endsWith(`${id}.jsonl`)) return path;
+    const isDate = kind === "folder" && depth < 3 && /^\d+$/.test(name);
+    const found = isDate && findThread(path, id, depth + 1);
+    if (found) return found;
+  }
+}
 
 function headerRow(meta: unknown): Row {
   const own = textAt(meta, "id") ?? "";

@@ -1,5 +1,6 @@
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  type Change,
   idWithTime,
   type RawEvent,
   type Reader,
@@ -28,7 +29,28 @@ export const COPILOT_READER: Reader = {
     session: textAt(row, "data", "sessionId"),
     events: rawEventsIn(textAt(row, "type"), valueAt(row, "data")),
   }),
+  effectOf: (row) =>
+    valueAt(row, "agentId")
+      ? undefined
+      : { changes: changesIn(textAt(row, "type"), valueAt(row, "data")) },
 };
+
+/** A rewind cuts the file back, so no row tells of one. */
+function changesIn(type: string | undefined, data: unknown): Change[] {
+  switch (type) {
+    case "user.message":
+      return [{ kind: "text", text: textAt(data, "transformedContent") ?? "" }];
+    case "tool.execution_complete":
+      return [{ kind: "text", text: textAt(data, "result", "content") ?? "" }];
+    // It compacts in the background, and keeps what comes in the meantime.
+    case "session.compaction_start":
+    case "session.compaction_complete":
+      return valueAt(data, "success") === false
+        ? []
+        : [{ kind: "loss", id: textAt(data, "compactionAttemptId") }];
+  }
+  return [];
+}
 
 function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
   const id = valueAt(data, "toolCallId");

@@ -9,13 +9,13 @@ import { textAt } from "../text/mapping.ts";
 import { Calls } from "./calls.ts";
 import {
   isFiledElsewhere,
-  READERS,
   type Transcript,
   transcriptsIn,
   unreadableWarning,
   unreadHistoryOf,
 } from "./files.ts";
 import type { Event, Row } from "./reader.ts";
+import { READERS } from "./readers.ts";
 import { rowsOf } from "./rows.ts";
 
 /** An event with its conversation and its time. */

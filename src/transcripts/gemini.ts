@@ -10,11 +10,13 @@ import { readWhole } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
+  type Change,
   partsAt,
   type RawEvent,
   type Reader,
   suggestionsIn,
   textIn,
+  textWithResults,
   toolCall,
   toolResult,
 } from "./reader.ts";
@@ -23,9 +25,8 @@ export const GEMINI_READER: Reader = {
   folders: ["tmp"],
   companions: /^[^/]+\/(?!chats(?:\/|$))|^[^/]+\.\w+$/,
   files: /^[^/]+\/chats\/.*\.jsonl?$/,
-  skips: /^\{"\$patch"/,
   isIdle: (row) =>
-    ["$set", "projectHash"].some((key) =>
+    ["$set", "$patch", "projectHash"].some((key) =>
       valueAt(row, key) !== undefined && !valueAt(row, "messages")
     ) ||
     /^(?:info|warning|error)$/.test(textAt(row, "type") ?? "") ||
@@ -80,7 +81,24 @@ export const GEMINI_READER: Reader = {
       events: [{ kind: "prompt", text }, ...suggestionsIn(text)],
     };
   },
+  effectOf: (row) => ({ id: textAt(row, "id"), changes: changesIn(row) }),
 };
+
+/** A row whose key starts with `$` edits the history. One that we do not know may do anything. */
+function changesIn(row: unknown): Change[] {
+  if (textAt(row, "type") === "user") {
+    return [{ kind: "text", text: textWithResults(valueAt(row, "content")) }];
+  }
+  const [key = ""] = Object.keys(row ?? {});
+  const edit = valueAt(row, key);
+  if (key === "$rewindTo") return [{ kind: "rewind", row: String(edit) }];
+  if (key === "$patch") {
+    return [{ kind: "removal", rows: listAt(edit, "removeIds").map(String) }];
+  }
+  const isHarmless = !key.startsWith("$") ||
+    (key === "$set" && !valueAt(edit, "messages"));
+  return isHarmless ? [] : [{ kind: "loss" }];
+}
 
 function isContext(row: unknown): boolean {
   return textIn(valueAt(row, "content")).startsWith("<session_context>");

@@ -16,7 +16,7 @@ import { configHome } from "../project/directories.ts";
 import type { Place } from "../project/place.ts";
 import type { ScanOptions } from "../project/project.ts";
 import type { Scope } from "./events.ts";
-import { READERS } from "./files.ts";
+import { READERS } from "./readers.ts";
 
 /** Which of the harnesses' conversations to read. */
 export interface HistoryOptions extends ScanOptions {

@@ -1,5 +1,7 @@
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  branchFrom,
+  type Change,
   idWithTime,
   partsAt,
   type RawEvent,
@@ -40,7 +42,19 @@ export const PI_READER: Reader = {
       return { id, events: rawEventsIn(valueAt(row, "message")) };
     }
   },
+  effectOf: (row) => ({ id: textAt(row, "id"), changes: changesIn(row) }),
 };
+
+function changesIn(row: unknown): Change[] {
+  const type = textAt(row, "type");
+  if (type === "compaction") return [{ kind: "loss" }];
+  const isResult = textAt(row, "message", "role") === "toolResult";
+  const content = isResult
+    ? valueAt(row, "message", "content")
+    : type === "custom_message" && valueAt(row, "content");
+  const text = textIn(content);
+  return [...branchFrom(row, "parentId"), { kind: "text", text }];
+}
 
 function rawEventsIn(message: unknown): RawEvent[] {
   const at = (key: string) => valueAt(message, key);

@@ -1,12 +1,15 @@
 import { isNotice } from "../harnesses/harness.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
+  branchFrom,
+  type Change,
   idWithTime,
   partsAt,
   type RawEvent,
   type Reader,
   suggestionsIn,
   textIn,
+  textWithResults,
   toolCall,
   toolResult,
   typedSkillIn,
@@ -32,7 +35,20 @@ export const QWEN_READER: Reader = {
       ? rawEventsIn(row)
       : [],
   }),
+  effectOf: (row) => ({ id: textAt(row, "uuid"), changes: changesIn(row) }),
+  dropsUnanswered: true,
 };
+
+function changesIn(row: unknown): Change[] {
+  const [type, subtype] = [textAt(row, "type"), textAt(row, "subtype")];
+  if (type === "assistant") return [{ kind: "answer" }];
+  if (subtype === "chat_compression") return [{ kind: "loss" }];
+  if (subtype === "rewind") return branchFrom(row, "parentUuid");
+  if (type !== "user" && type !== "tool_result") return [];
+  const branch = type === "user" ? branchFrom(row, "parentUuid") : [];
+  const text = textWithResults(valueAt(row, "message", "parts"));
+  return [...branch, { kind: "text", text }];
+}
 
 function rawEventsIn(row: unknown): RawEvent[] {
   const parts = partsAt(row, "message", "parts");

@@ -44,6 +44,25 @@ export interface Row {
   family?: { own: string; parent?: string };
 }
 
+/** What a row does to the history that the model gets. */
+export type Change =
+  /** Text that the model gets, which may hold a hook's. */
+  | { kind: "text"; text: string; needsNoAnswer?: boolean }
+  | { kind: "answer" }
+  /** All that came before may be gone. The rows of one compaction share an `id`. */
+  | { kind: "loss"; id?: string }
+  | { kind: "removal"; rows: string[] }
+  /** The history goes on after that row; in a `rewind`, from just before it. */
+  | { kind: "branch" | "rewind"; row: string }
+  /** The history starts with this much of another file. */
+  | { kind: "base"; path: string; size: number };
+
+export interface Effect {
+  /** What later rows call this one. */
+  id?: string;
+  changes: Change[];
+}
+
 export interface Reader {
   /** The transcripts' folders, below the harness's configuration folder. */
   folders: string[];
@@ -64,6 +83,17 @@ export interface Reader {
   >;
   /** Gives the function that reads one file's rows. It throws when a row of a known type has lost its shape. */
   start(path: string): (row: unknown) => Row | undefined;
+  /** Undefined for a subagent's row. */
+  effectOf(row: unknown, path: string): Effect | undefined;
+  /** A prompt that gets no answer leaves the history, and no row says so in time. */
+  dropsUnanswered?: true;
+}
+
+/** For a row that names its parent under `key`. One with none starts the history anew. */
+export function branchFrom(row: unknown, key: string): Change[] {
+  const parent = valueAt(row, key);
+  if (parent === null) return [{ kind: "loss" }];
+  return typeof parent === "string" ? [{ kind: "branch", row: parent }] : [];
 }
 
 /** A message's text, which may be one string or a list of parts. */
@@ -72,6 +102,14 @@ export function textIn(content: unknown): string {
   return listAt(content).map((part) =>
     textAt(part) ?? textAt(part, "text") ?? ""
   ).join("\n");
+}
+
+/** Like {@linkcode textIn}, with the tools' outputs among parts in Gemini's form. */
+export function textWithResults(parts: unknown): string {
+  const outputs = listAt(parts).map((part) =>
+    textAt(part, "functionResponse", "response", "output") ?? ""
+  );
+  return [textIn(parts), ...outputs].join("\n");
 }
 
 /** The parts of a message. Throws when they are not where they were. */

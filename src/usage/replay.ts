@@ -21,7 +21,7 @@ export interface BroadPhrase {
   prompts: number;
 }
 
-/** Globs are compiled for each match, so this many calls are matched at once. */
+/** This many events are matched at once, so that a file that recurs is matched once. */
 const BATCH = 500;
 
 export class Replay {

@@ -111,7 +111,7 @@ export function usage(
 ): Usage {
   const project = openProject(dirs, options);
   const scope = historyScope(project, options);
-  const { skills: own, shadowed, diagnostics } = findSkills(project);
+  const { skills: own, shadowed, copies, diagnostics } = findSkills(project);
   const checkouts = checkoutsOf(project);
   const harnesses = scope.homes.map(([name]) => HARNESSES[name]);
   const isNew = (skill: Skill) =>
@@ -171,6 +171,7 @@ export function usage(
     installedTwice: installedTwice([
       ...own,
       ...shadowed,
+      ...copies,
       ...natives.filter(isNew),
     ]),
     isComplete: unread.length === 0,

@@ -1,4 +1,5 @@
 // A model API on loopback that answers "ok" and keeps every request.
+import { setTimeout } from "node:timers/promises";
 
 const callId = () => `call_${crypto.randomUUID().slice(0, 8)}`;
 
@@ -57,20 +58,25 @@ function responses(_request, tokens, tool) {
   ];
 }
 
-function chat(_request, _tokens, tool) {
+function chat(_request, tokens, tool, content) {
   const call = tool && {
     index: 0,
     id: callId(),
     type: "function",
     function: { name: tool.name, arguments: JSON.stringify(tool.input) },
   };
-  const delta = call ? { tool_calls: [call] } : { content: "ok" };
+  const delta = call ? { tool_calls: [call] } : { content };
   const choice = {
     index: 0,
     delta: { role: "assistant", ...delta },
     finish_reason: call ? "tool_calls" : "stop",
   };
-  return [{ id: "c1", choices: [choice] }, "[DONE]"];
+  const usage = {
+    prompt_tokens: tokens,
+    completion_tokens: 1,
+    total_tokens: tokens + 1,
+  };
+  return [{ id: "c1", choices: [choice], usage }, "[DONE]"];
 }
 
 function gemini(_request, tokens, tool) {
@@ -110,9 +116,10 @@ export function startModel() {
     const text = textsOf(body).join("\n");
     model.requests.push(text);
     const { answers } = model.aside?.takes(text) ? model.aside : model;
-    const { tokens = 10, tool } = answers.shift() ?? {};
+    const { tokens = 10, tool, delay = 0, says = "ok" } = answers.shift() ?? {};
+    await setTimeout(delay);
     model.lastBody = body;
-    const answer = APIS[api](body, tokens, tool);
+    const answer = APIS[api](body, tokens, tool, says);
     if (api === ":generateContent") return Response.json(answer[0]);
     const events = answer.map((event) =>
       (event.type ? `event: ${event.type}\n` : "") +

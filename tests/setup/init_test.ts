@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
-import { setupInModule } from "../../src/hook/loaders.ts";
+import { setupInModule } from "../../src/setup/loaders.ts";
 import {
   commitAll,
   git,

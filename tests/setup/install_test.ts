@@ -8,7 +8,7 @@ import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import { HARNESSES } from "../../src/harnesses/all.ts";
-import { recognise } from "../../src/hook/setups.ts";
+import { recognise } from "../../src/setup/setups.ts";
 import { personalLine, SHELLS } from "../../src/setup/command_line.ts";
 import { writtenKind } from "../../src/setup/released_lines.ts";
 import { setupsInText } from "../../src/setup/find.ts";

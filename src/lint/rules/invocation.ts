@@ -4,7 +4,7 @@ import { peekFolder } from "../../host/read.ts";
 import { frontMatterOf } from "../../skills/front_matter/entries.ts";
 import { readEntry } from "../../skills/front_matter/fields.ts";
 import { readWhole } from "../../skills/read.ts";
-import { peekDescription } from "../../skills/skill.ts";
+import { Descriptions } from "../../skills/skill.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { distinctBy } from "../../text/group_by.ts";
@@ -37,7 +37,8 @@ function isHidden(name: string, home: string, graph: Graph): boolean {
   const folder = graph.familyIn(home).members.get(name);
   return folder !== undefined && graph.once(
     `hidden ${folder}`,
-    () => peekDescription(child(folder, SKILL_FILE))?.more.hidden ?? false,
+    () =>
+      new Descriptions().peek(child(folder, SKILL_FILE))?.more.hidden ?? false,
   );
 }
 

@@ -57,7 +57,7 @@ export function findIdleTriggers(
       path: resolve(root, dir),
       isNamed: false,
     })),
-    true,
+    { recursive: true },
   );
   const names = [...checked, ...whole.excluded, ...natives.skills].map((
     { name },

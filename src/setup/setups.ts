@@ -6,7 +6,7 @@ import { configHome } from "../project/directories.ts";
 import { groupBy } from "../text/group_by.ts";
 import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
 import { commandsOf, shellWord } from "../text/shell.ts";
-import { SIGNAL_ONLY } from "./injection.ts";
+import { SIGNAL_ONLY } from "../hook/read_call.ts";
 
 /** From the project's root. */
 export const COMMITTED_HOOK = ".skillcat/hook.mjs";

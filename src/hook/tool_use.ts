@@ -1,4 +1,4 @@
-// What a tool call has done, in the project's terms.
+// What a tool call has done.
 import type { Call, Harness } from "../harnesses/harness.ts";
 import {
   absolute,
@@ -18,16 +18,16 @@ import {
   type FileUse,
 } from "../text/shell_line.ts";
 
+/** Its files are absolute until {@linkcode inProject} has made them relative. */
 export interface ToolUse extends Activity {
   /** The skills that it opened, each by its name or its folder's path. */
   opened: string[];
 }
 
 /** Undefined for a tool that we do not know, or a call without its input. */
-export function toolUseIn(
+export function readToolUse(
   { tool, folders: [cwd] }: Call,
   { tools = {} }: Harness,
-  root: string,
 ): ToolUse | undefined {
   if (!tool?.name || !Object.hasOwn(tools, tool.name)) return undefined;
   const [kind, key] = tools[tool.name];
@@ -53,7 +53,7 @@ export function toolUseIn(
     // Reading a skill is no work on a Markdown file.
     if (file.kind === "read" && basename(path) === SKILL_FILE) {
       use.opened.push(dirname(path));
-    } else use.files.push(fromRoot(path, root));
+    } else use.files.push(path);
   }
   return use;
 }
@@ -70,6 +70,10 @@ function pathOf({ path, folders }: FileUse, cwd: string): string {
   const moved = [...folders, path].reduce((at, to) => absolute(to, at), cwd);
   const here = absolute(path, cwd);
   return moved !== here && !peek(moved) && peek(here) ? here : moved;
+}
+
+export function inProject(use: ToolUse, root: string): ToolUse {
+  return { ...use, files: use.files.map((path) => fromRoot(path, root)) };
 }
 
 /** The root and the file may each be spelled through a link. */

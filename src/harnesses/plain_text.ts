@@ -1,4 +1,4 @@
-import type { Harness, HarnessName } from "../harnesses/harness.ts";
+import type { Harness, HarnessName } from "./harness.ts";
 
 /** Stands for any program that runs a command and takes its output as it is. */
 export const PLAIN_TEXT: Harness = {

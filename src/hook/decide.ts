@@ -1,0 +1,263 @@
+// Step 4: decides what a call adds. It changes nothing, in memory or on disk.
+import { MATCH_LENGTH, SEEN_LENGTH } from "../catalogue/budget.ts";
+import {
+  fitPointers,
+  type Pointer,
+  POINTER_BYTES,
+} from "../catalogue/pointers.ts";
+import { fit, type FitOptions, isEmpty, visible } from "../catalogue/render.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { basename, dirname } from "../host/paths.ts";
+import { dueAfter, firstMatch } from "../match/after_tool.ts";
+import { Matcher, QUICK } from "../match/matcher.ts";
+import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
+import { MOST } from "../match/verdict.ts";
+import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
+import { digest } from "../text/digest.ts";
+import type { SentList } from "./items.ts";
+import type { Offer } from "./load.ts";
+import type { HookCall } from "./read_call.ts";
+import type { Held } from "./recall.ts";
+import { inProject } from "./tool_use.ts";
+
+/** Lines of the catalogue, as they fit the budget. An `empty` list has none. */
+export interface List extends Pick<SentList, "kind" | "version" | "described"> {
+  lines: string;
+}
+
+export interface Decision {
+  list?: List;
+  pointers: Pointer[];
+  /** The skills that the agent gets in this call by other means. */
+  opened: Skill[];
+}
+
+const NOTHING: Decision = { pointers: [], opened: [] };
+
+type Call = Pick<
+  HookCall,
+  "moment" | "prompt" | "source" | "agent" | "use" | "sender"
+>;
+
+interface Situation {
+  call: Call;
+  harness: Harness;
+  offer: Offer;
+  held: Held;
+  /** The catalogue goes only when the conversation lacks it. */
+  sendsOnce: boolean;
+}
+
+export function decide(
+  call: Call,
+  harness: Harness,
+  offer: Offer,
+  held: Held,
+): Decision {
+  const sendsOnce = Boolean(offer.options.onChange) && harness.pilesUp &&
+    held.noticesLoss;
+  const situation = { call, harness, offer, held, sendsOnce };
+  switch (call.moment) {
+    case "prompt":
+      return decideAtPrompt(situation);
+    case "tool":
+      return decideAfterTool(situation);
+    case "start":
+    case "subagent":
+      return isDueAtStart(situation)
+        ? { ...NOTHING, list: fitCatalogue(situation) }
+        : NOTHING;
+    case "compaction":
+      return NOTHING;
+  }
+}
+
+function isDueAtStart(situation: Situation): boolean {
+  const { call, harness, offer, sendsOnce } = situation;
+  if (sendsOnce) return !harness.forgetsStart && hasNoCatalogue(situation);
+  const mayLoseThisTurn = call.source === "compact" && harness.compactsLate;
+  return !offer.options.signalOnly || Boolean(mayLoseThisTurn);
+}
+
+function decideAtPrompt(situation: Situation): Decision {
+  const { call, harness, offer, held, sendsOnce } = situation;
+  const current = sendsOnce ? findCurrent(situation) : undefined;
+  // An in-process plugin has it in the system prompt, and a subagent from its start.
+  const isElsewhere = harness.envelope === "plugin" ||
+    Boolean(call.agent && harness.promptsInSubagents);
+  if (!offer.options.suggest || !call.prompt) {
+    if (isElsewhere) return NOTHING;
+    const list = current
+      ? fitMoreLines(situation, current)
+      : fitCatalogue(situation);
+    return { ...NOTHING, list };
+  }
+
+  // What may be guessed at depends on what the catalogue describes.
+  const list = current ? undefined : fitCatalogue(situation);
+  const decision = pointAtPrompt(situation, (current ?? list)?.described);
+  if (current || isElsewhere) return decision;
+  // Another set-up's pointers count too, so that both cut the catalogue alike.
+  const needsRoom = decision.pointers.length + held.justPointed.length > 0;
+  return {
+    ...decision,
+    list: needsRoom ? fitCatalogue(situation, POINTER_BYTES) : list,
+  };
+}
+
+function decideAfterTool(situation: Situation): Decision {
+  const decision = pointAfterTool(situation);
+  const isLost = situation.sendsOnce && situation.held.hasBegun &&
+    hasNoCatalogue(situation);
+  if (!isLost) return decision;
+  const reserved = decision.pointers.length > 0 ? POINTER_BYTES : 0;
+  return { ...decision, list: fitCatalogue(situation, reserved) };
+}
+
+/** A catalogue that has only changed waits for a prompt. */
+function hasNoCatalogue(situation: Situation): boolean {
+  return !lastOwnList(situation) && !findCurrent(situation);
+}
+
+function lastOwnList({ call, held }: Situation): SentList | undefined {
+  return held.lists.findLast(({ kind, sender }) =>
+    kind !== "more" && sender === call.sender
+  );
+}
+
+/** Today's catalogue from any set-up, unless one of ours or an empty one has come since. */
+function findCurrent({ call, offer, held }: Situation): SentList | undefined {
+  const version = versionOf(offer);
+  const last = held.lists.findLast((list) =>
+    list.version === version || list.kind === "empty" ||
+    (list.kind === "catalogue" && list.sender === call.sender)
+  );
+  return last?.version === version ? last : undefined;
+}
+
+function versionOf({ catalogue, options }: Offer): string {
+  const { budget, findWith, format, header, lang } = options;
+  const lines = catalogue.skills.filter(({ hidden }) => !hidden)
+    .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
+  const settings = JSON.stringify([budget, findWith, format, header, lang]);
+  return digest(settings + lines.join("\n"));
+}
+
+/** With `reserved` bytes of the budget left free, if it can spare them. */
+function fitCatalogue(situation: Situation, reserved = 0): List | undefined {
+  const { call, offer, sendsOnce } = situation;
+  const version = sendsOnce ? versionOf(offer) : undefined;
+  if (isEmpty(offer.catalogue)) {
+    const isOutdated = lastOwnList(situation)?.kind === "catalogue";
+    return isOutdated ? { kind: "empty", version, lines: "" } : undefined;
+  }
+  const { budget = Infinity, suggest, guess } = offer.options;
+  // Guesses at the unseen bring back what a prompt needs, so ranking would undo them.
+  const isRanked = !suggest || guess !== "unseen";
+  const fitted = fitLines(offer, offer.catalogue.skills, {
+    prompt: isRanked ? call.prompt : undefined,
+    budget: budget > 2 * reserved ? budget - reserved : budget,
+  });
+  return { kind: "catalogue", version, ...fitted };
+}
+
+const MORE = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
+
+/** The lines that a prompt needs, of those that the budget has cut. */
+function fitMoreLines(
+  { call, offer, held }: Situation,
+  catalogue: SentList,
+): List | undefined {
+  if (!catalogue.described || !call.prompt) return undefined;
+  const since = held.lists.slice(held.lists.indexOf(catalogue));
+  const described = since.flatMap((list) => list.described ?? []);
+  const matcher = new Matcher(visible(offer.catalogue.skills), QUICK);
+  const needed = suggestionsFor(matcher, call.prompt).map(({ skill }) => skill)
+    .filter(({ name }) => !described.includes(name));
+  if (needed.length === 0) return undefined;
+  const header = MORE[offer.options.lang ?? "en"];
+  const fitted = fitLines(offer, needed, { prompt: call.prompt, header });
+  const names = fitted.described ?? needed.map(({ name }) => name);
+  return { kind: "more", lines: fitted.lines, described: names };
+}
+
+function fitLines(
+  { catalogue, options }: Offer,
+  skills: Skill[],
+  changes: FitOptions,
+): Pick<List, "lines" | "described"> {
+  const { text, cut } = fit({ ...catalogue, skills }, {
+    ...options,
+    ...changes,
+  });
+  const enough = options.suggest ? SEEN_LENGTH : MATCH_LENGTH;
+  const described = cut && [...cut]
+    .filter(([skill, kept]) =>
+      kept === summaryOf(skill) || kept.length >= enough
+    )
+    .map(([{ name }]) => name);
+  return { lines: text, described };
+}
+
+/** `described` names the skills that the catalogue says enough about, unless that is all. */
+function pointAtPrompt(situation: Situation, described?: string[]): Decision {
+  const { call: { prompt = "" }, harness: { typedSkill }, offer } = situation;
+  const { options: { guess }, catalogue, view } = offer;
+  const seen = new Set(described ?? catalogue.skills.map(({ name }) => name));
+  const mayGuess = (skill: Skill) =>
+    guess === "all" ||
+    (guess === "unseen" && !seen.has(skill.name) && !view.describes(skill));
+
+  const skills = offer.candidates();
+  const typed = typedSkill ? [...prompt.matchAll(typedSkill)] : [];
+  const loaded = findNamed(typed.map(([, name]) => name), skills)
+    .filter((skill) => view.twinOf(skill));
+  const due = suggestionsFor(new Matcher(skills, QUICK), prompt, { mayGuess });
+  return pointOnce(situation, due, loaded);
+}
+
+function pointAfterTool(situation: Situation): Decision {
+  const { call, harness, offer } = situation;
+  if (!offer.options.suggest || !call.use) return NOTHING;
+  const use = inProject(call.use, offer.project.root);
+  const skills = offer.candidates();
+  const due = dueAfter(skills, use);
+  // A harness that acts on `paths` does so for its file tools, not for the shell.
+  const announced = harness.native.honoursPaths && use.commands.length === 0
+    ? due.map(({ skill }) => skill).filter((skill) =>
+      firstMatch(skill.paths ?? [], use.files) && offer.view.twinOf(skill)
+    )
+    : [];
+  const opened = [...findNamed(use.opened, skills), ...announced];
+  return pointOnce(situation, due, opened);
+}
+
+/** Points at what is due and new. Only a prompt that names a skill repeats its pointer. */
+function pointOnce(
+  { offer, held }: Situation,
+  due: Suggestion[],
+  opened: Skill[],
+): Decision {
+  if (due.length === 0) return { pointers: [], opened };
+  const openedBefore = findNamed(held.opened, offer.candidates());
+  const had = [...held.pointed, ...openedBefore.map(({ name }) => name)];
+  const fresh = due.filter(({ skill, reason }) =>
+    !opened.includes(skill) &&
+    !(reason === "name" ? held.justPointed : had).includes(skill.name)
+  );
+  const pointers = fitPointers(fresh.slice(0, MOST), offer.options.lang, had);
+  return { pointers, opened };
+}
+
+/** Finds each skill by its name or its folder's path. Failing that, a copy or a link has the same last part. */
+function findNamed(names: string[], skills: Skill[]): Skill[] {
+  return [...new Set(names)].flatMap((given) => {
+    const last = bareName({ name: basename(given) });
+    return skills.find(({ name, path }) =>
+      name === given || dirname(path) === given
+    ) ??
+      skills.find((skill) =>
+        bareName(skill) === last || basename(dirname(skill.path)) === last
+      ) ?? [];
+  });
+}

@@ -1,0 +1,79 @@
+// One call of the hook, in five steps. Nothing here may fail the call: an exit
+// code or an exception can block the user's prompt.
+import type { Call, Harness, Payload } from "../harnesses/harness.ts";
+import { args, exit, mainScript, write } from "../host/process.ts";
+import { expectShortRun } from "../host/runtime.ts";
+import { answer, inEnvelope } from "./answer.ts";
+import { decide } from "./decide.ts";
+import { load } from "./load.ts";
+import {
+  completeCall,
+  readCall,
+  readPayload,
+  type Setup,
+} from "./read_call.ts";
+import { recall } from "./recall.ts";
+import { warn, warnOfProblems } from "./warn.ts";
+
+/** The text that a set-up adds to a call. */
+function respond(given: Call, harness: Harness, setup: Setup): string {
+  const call = completeCall(given, harness, setup);
+  if (!call) return "";
+  const offer = load(harness, call.options, { ...call, isLenient: true });
+  warnOfProblems(offer, call, harness);
+  const { held, conversation } = recall(call, harness, offer);
+  try {
+    const decision = decide(call, harness, offer, held);
+    return answer(decision, call, offer, conversation);
+  } finally {
+    conversation?.file.unlock();
+  }
+}
+
+/**
+ * Answers one call on stdout, and exits 0 whatever happens. A hook that serves
+ * several harnesses gives a function, which tells by the input which one calls.
+ */
+export async function runHook(
+  caller: Harness | ((payload: Payload) => Harness),
+  setup: Partial<Setup> = {},
+): Promise<never> {
+  try {
+    expectShortRun();
+    const takesInput = typeof caller === "function" ||
+      caller.envelope !== "none";
+    const payload = takesInput ? await readPayload() : {};
+    const harness = typeof caller === "function" ? caller(payload) : caller;
+    const call = readCall(harness, payload);
+    const whole = { script: mainScript(), args: args(), ...setup };
+    const text = respond(call, harness, whole);
+    if (text) write("stdout", inEnvelope(text, harness, call, payload));
+  } catch (error) {
+    warn(error);
+  }
+  return exit(0);
+}
+
+/** What a plugin can be given when it is loaded. */
+export interface PluginOptions {
+  /** Directories and flags, as a command hook takes them. */
+  args?: string[];
+}
+
+/**
+ * For the in-process plugins. At `start` the text is the catalogue, for the
+ * system prompt; the user's prompt plays no part in it, so the provider's cache
+ * holds. At other moments it is the pointers.
+ */
+export function respondInProcess(
+  call: Call,
+  harness: Harness,
+  { args = [], script = "" }: PluginOptions & { script?: string } = {},
+): string {
+  try {
+    return respond(call, harness, { script, args });
+  } catch (error) {
+    warn(error);
+    return "";
+  }
+}

@@ -1,0 +1,33 @@
+// Skills of one name in different harnesses' directories are copies of one
+// skill. Teams keep them on purpose, so equal copies are no fault.
+import { readWhole } from "../skills/read.ts";
+import type { Skill } from "../skills/skill.ts";
+import { LINE_END } from "../text/lines.ts";
+
+/** Captures the folder that holds a directory such as `.claude/skills`. */
+const HARNESS_DIRECTORY = /^(.*)[\\/]\.[^\\/]+[\\/]skills?[\\/]/;
+
+/**
+ * Whether two skills are copies. Their directories must stand side by side in
+ * one folder, or both be among the `personal` ones: a project's skill overrides
+ * a personal one, and a package's overrides the root's.
+ */
+export function areCopies(a: Skill, b: Skill, personal: string[]): boolean {
+  if (a.name !== b.name) return false;
+  if (personal.includes(a.dir) && personal.includes(b.dir)) {
+    return a.dir !== b.dir;
+  }
+  const [first, second] = [a, b].map(({ path }) =>
+    HARNESS_DIRECTORY.exec(path)
+  );
+  if (!first || !second) return false;
+  return first[1] === second[1] && first[0] !== second[0];
+}
+
+/** Whether two copies have the same `SKILL.md`, however an editor saved it. */
+export function areEqual(a: Skill, b: Skill): boolean {
+  const [first, second] = [a, b].map(({ path }) =>
+    readWhole(path).text?.trim().split(LINE_END).join("\n")
+  );
+  return first !== undefined && first === second;
+}
