@@ -70,7 +70,7 @@ test("a hook loads no lint, tickets, commands, set-up or table of all harnesses"
     assert.ok(files.includes("src/skills/scan.ts"));
     assert.deepEqual(
       files.filter((file) =>
-        /lint|tickets|transcripts|commands|setup\/|harnesses\/all/.test(file)
+        /lint|tickets|commands|setup\/|harnesses\/all/.test(file)
       ),
       [],
     );
@@ -159,7 +159,7 @@ test("each harness has its file, its hook and its export", () => {
   assert.deepEqual(HARNESS_NAMES.toSorted(), all.toSorted());
   assert.deepEqual(
     stems("src/harnesses").sort(),
-    [...all, "all", "files", "harness", "housekeeping"].sort(),
+    [...all, "all", "files", "harness", "housekeeping", "plain-text"].sort(),
   );
   assert.deepEqual(stems("hooks").sort(), [...all, "pre-prompt"].sort());
   for (const name of all) {

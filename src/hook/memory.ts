@@ -1,5 +1,5 @@
 // What all the set-ups remember of a conversation, in one small private file.
-// It holds no prompt and no text of ours: only names, digests and places.
+// It holds no prompt: only names, digests, places and how each catalogue starts.
 import { absolute, child } from "../host/paths.ts";
 import { env, sleep } from "../host/process.ts";
 import { isFile, listFolder, readBytes, stat } from "../host/read.ts";

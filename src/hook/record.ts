@@ -133,7 +133,7 @@ class Follower {
     const { reader } = this.#source;
     const start = Math.max(from, to - this.#room);
     this.#room -= to - start;
-    if (start > from) this.#keep(() => false);
+    if (start > from) this.#loseAll();
     const bytes = readPart(path, start, to);
     const whole = bytes.subarray(0, bytes.lastIndexOf(10) + 1);
     const readRow = reader.start(path);
@@ -145,7 +145,7 @@ class Follower {
         this.#takeRow(JSON.parse(line), path, readRow);
       } catch {
         // A row that we cannot read may have done anything.
-        this.#keep(() => false);
+        this.#loseAll();
       }
     }
     return start + whole.length;
@@ -188,11 +188,12 @@ class Follower {
         return;
       case "loss":
         if (!change.id || change.id !== this.#compaction) {
-          this.#keep(() => false);
+          this.#loseAll();
         }
         this.#compaction = change.id;
         return;
       case "removal":
+        this.hasLost ||= change.rows.length > 0;
         return this.#keep(({ row = "" }) => !change.rows.includes(row));
       case "branch":
       case "rewind": {
@@ -223,6 +224,11 @@ class Follower {
   #add(entry: Omit<Entry, "at">, needsNoAnswer?: boolean): void {
     const isUnanswered = !needsNoAnswer && this.#source.reader.dropsUnanswered;
     this.#entries.push({ ...entry, at: this.#count, isUnanswered });
+  }
+
+  #loseAll(): void {
+    this.#entries = [];
+    this.hasLost = true;
   }
 
   #keep(test: (entry: Entry) => boolean): void {

@@ -81,7 +81,7 @@ function describeDuplicates({ title }: Harness, offer: Offer): string {
     const why = listed.length > 0
       ? `lists ${
         nameList(listed)
-      } itself, but not surely with a full description`
+      } itself, but with no full description that every model is sure to get`
       : "lists none of these itself";
     return `--skip-native saves nothing: ${title} ${why}.`;
   }

@@ -32,7 +32,7 @@ import {
 import {
   hasToolEntry,
   needsToolEntry,
-  restoresAfterTools,
+  pointsAfterTools,
   teamNeedsToolEntry,
 } from "./tool_entry.ts";
 
@@ -291,10 +291,15 @@ function checkToolEntry(
   );
   if (isHeard || !needsToolEntry(harness, offer)) return [];
   const { project } = offer;
-  const effect = restoresAfterTools(harness, offer.options)
-    ? "a compaction in mid-turn loses the catalogue until the next prompt, and triggers on files and commands do nothing"
-    : "triggers on files and commands do nothing";
-  const lack = `It has no entry for ${harness.events.tool}, so ${effect}.`;
+  const noEntry = `It has no entry for ${harness.events.tool}`;
+  if (!pointsAfterTools(harness, offer)) {
+    return [[
+      `${noEntry}, so after a compaction in mid-turn the catalogue waits for the next prompt. ${
+        howToRenew(harness, setup)
+      }`,
+    ]];
+  }
+  const lack = `${noEntry}, so triggers on files and commands do nothing.`;
   const isOnlyTheUsers = setup.kind === "committed" &&
     !(project.sources.suggest?.kind === "project" &&
       teamNeedsToolEntry(harness, project, readText(project.file!)));

@@ -158,17 +158,17 @@ export function itemsFor(
   const item = itemOf();
   const items: Items = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
+  // The settings may turn --on-change on later, so a compaction is always told.
+  const signal = signalEvent(harness);
+  const isPlain = args.includes("--on-change") ||
+    compactionSignal === "compaction";
+  if (signal && isPlain) items[signal] = item;
+  else if (signal && keepsStart) items[signal] = itemOf(SIGNAL_ONLY);
+  else if (signal) {
+    items[signal] = { matcher: "compact", ...itemOf(SIGNAL_ONLY) };
+  }
   if (events.tool && afterTools) {
     items[events.tool] = { matcher: harness.toolMatcher, ...item };
   }
-  const signal = signalEvent(harness);
-  if (!signal) return items;
-
-  // The settings may turn --on-change on later, so a compaction is always told.
-  const isPlain = args.includes("--on-change") ||
-    compactionSignal === "compaction";
-  if (isPlain) items[signal] = item;
-  else if (keepsStart) items[signal] = itemOf(SIGNAL_ONLY);
-  else items[signal] = { matcher: "compact", ...itemOf(SIGNAL_ONLY) };
   return items;
 }

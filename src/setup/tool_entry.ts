@@ -29,17 +29,22 @@ export function takesToolEntry({ events, envelope }: Harness): boolean {
 }
 
 /** For a personal hook, which goes by all that it finds on this machine. */
-export function needsToolEntry(
+export function needsToolEntry(harness: Harness, offer: Offer): boolean {
+  return takesToolEntry(harness) &&
+    (restoresAfterTools(harness, offer.options) ||
+      pointsAfterTools(harness, offer));
+}
+
+export function pointsAfterTools(
   harness: Harness,
   { options, candidates, view }: Offer,
 ): boolean {
-  if (!takesToolEntry(harness)) return false;
-  return restoresAfterTools(harness, options) ||
-    Boolean(options.suggest && hasWorkAfterTools(harness, view, candidates()));
+  return Boolean(options.suggest) &&
+    hasWorkAfterTools(harness, view, candidates());
 }
 
 /** Whether only a tool call can bring the catalogue back after a compaction in mid-turn. */
-export function restoresAfterTools(
+function restoresAfterTools(
   { compactionSignal, forgetsStart }: Harness,
   { onChange }: Settings,
 ): boolean {

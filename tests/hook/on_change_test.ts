@@ -171,7 +171,7 @@ test("in Gemini CLI, a transcript that cannot be followed brings the catalogue",
       () => log({ $set: { messages: [] } }),
       () => log({ $unheardOf: true }),
       () => fs.appendFileSync(transcript_path, '{"$patch":{"remo\n'),
-      () => log({ id: "t", content: "x".repeat(9e6) }),
+      () => log({ id: "t", content: "x".repeat(34e6) }),
       () => fs.truncateSync(transcript_path, 3),
     ]
   ) {

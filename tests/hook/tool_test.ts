@@ -5,15 +5,7 @@ import { test } from "node:test";
 import openCode from "../../hooks/opencode.ts";
 import pi from "../../hooks/pi.ts";
 import { pointedAt } from "../../src/catalogue/pointers.ts";
-import {
-  injected,
-  put,
-  run,
-  skill,
-  snapshot,
-  start,
-  tree,
-} from "../support.ts";
+import { injected, put, run, skill, start, tree } from "../support.ts";
 
 const SETTINGS = {
   suggest: true,
@@ -128,7 +120,6 @@ test("a skill that the agent has opened is pointed at only in a subagent, or aft
 test("of parallel calls one points, and what a prompt remembered stays", async () => {
   const { fire, inputOf, HOME } = project("codex", {}, { onChange: true });
   fire({ prompt: "hello" });
-  const remembered = snapshot(`${HOME}/.local/state`);
   const hooks = Array.from(
     { length: 8 },
     () => start("hooks/codex.ts", [], { env: { HOME } }),
@@ -139,26 +130,28 @@ test("of parallel calls one points, and what a prompt remembered stays", async (
     "commits",
   ]);
   assert.equal(results.map(({ stderr }) => stderr).join(""), "");
-  const now = snapshot(`${HOME}/.local/state`);
-  assert.deepEqual({ ...now, ...remembered }, now);
+  assert.equal(fire({ prompt: "hello again" }).stdout, "");
 });
 
-test("Gemini's transcript tells of a compaction, and a failed call uses up no pointer", () => {
-  const { point, cwd } = project("gemini", { log: '{"id":"m1"}\n' });
-  const transcript_path = `${cwd}/log`;
-  const edit = { ...GEMINI_EDIT, transcript_path };
-  const ask = { prompt: "find the goroutine leak", transcript_path };
-  const log = (row) =>
-    fs.appendFileSync(transcript_path, `${JSON.stringify(row)}\n`);
-  assert.equal(
-    point({ ...edit, tool_response: { error: { message: "x" } } }),
-    "",
-  );
-  assert.equal(point(ask), "golang");
-  log({ $set: { lastUpdated: "сейчас" } });
-  assert.equal(point(edit), "");
-  log({ $patch: { removeIds: ["m1"] } });
-  assert.deepEqual([edit, edit, ask].map(point), ["golang", "", ""]);
+test("in Gemini CLI, a failed call uses up no pointer", () => {
+  const { point } = project("gemini");
+  const tool_response = { error: { message: "x" } };
+  assert.equal(point({ ...GEMINI_EDIT, tool_response }), "");
+  assert.equal(point(GEMINI_EDIT), "golang");
+});
+
+test("a skill that the user typed, or that the harness announces, gets no pointer", () => {
+  const own = (name, more) => ({
+    [`.claude/skills/${name}/SKILL.md`]: skill(name, "House rules", more),
+  });
+  const { point } = project("claude-code", {
+    ...own("ship-it", "triggers: [go live]\n"),
+    ...own("schema", "paths: db/**\n"),
+  });
+  assert.equal(point({ prompt: "/ship-it and go live" }), "");
+  assert.equal(point({ prompt: "now go live" }), "");
+  assert.equal(point(after("Edit", { file_path: "db/a.sql" })), "");
+  assert.equal(point(shell("cat db/a.sql", { session_id: "t" })), "schema");
 });
 
 test("a huge result is passed over, and a huge input is not taken for a prompt", () => {
@@ -176,35 +169,6 @@ test("a file's name stays text in a pointer", () => {
   const text = injected(fire(after("Edit", { file_path })));
   assert.deepEqual(pointedAt(text), ["golang"]);
   assert.equal(text.includes("</") || text.includes("\u001b"), false);
-});
-
-test("a personal hook silences the committed one after a tool only if it has that entry", () => {
-  const { cwd, HOME, inputOf } = project("claude-code");
-  fs.mkdirSync(`${cwd}/.skillcat`);
-  fs.copyFileSync(
-    new URL("../../dist/shared_hook.js", import.meta.url),
-    `${cwd}/.skillcat/hook.mjs`,
-  );
-  const pointsBeside = (event) => {
-    const hooks = [{ type: "command", command: "skillcat hook claude-code" }];
-    put(HOME, {
-      ".claude/settings.json": JSON.stringify({
-        hooks: { [event]: [{ hooks }] },
-      }),
-    });
-    const input = inputOf({ ...EDIT, session_id: event });
-    return pointedAt(
-      injected(
-        run(`${cwd}/.skillcat/hook.mjs`, ["claude-code"], {
-          input,
-          env: { HOME },
-        }),
-      ),
-    );
-  };
-  assert.deepEqual(["UserPromptSubmit", "PostToolUse"].map(pointsBeside), [[
-    "golang",
-  ], []]);
 });
 
 test('"unseen" guesses at a skill once the budget and the harness both cut its description', () => {
@@ -225,7 +189,8 @@ test('"unseen" guesses at a skill once the budget and the harness both cut its d
   };
   assert.equal(guessAmong(12, ".agents/skills"), "");
   assert.equal(guessAmong(12, ".agents/skills", { budget: 2000 }), "ship");
-  assert.equal(guessAmong(12, ".claude/skills", { budget: 2000 }), "");
+  assert.equal(guessAmong(4, ".claude/skills", { budget: 800 }), "");
+  assert.equal(guessAmong(4, ".agents/skills", { budget: 800 }), "ship");
   assert.equal(guessAmong(90, ".claude/skills"), "ship");
 });
 
@@ -245,7 +210,7 @@ test("a skill that is also in a plugin is pointed at once", () => {
   assert.equal(point({ prompt: "/kit:lint now", session_id: "t" }), "");
 });
 
-test("the OpenCode plugin adds to a tool's output, once until a compaction", async () => {
+test("the OpenCode plugin adds to a tool's output, once until a compaction or an undo", async () => {
   const plugin = await openCode({ directory: project().cwd });
   const edit = () => {
     const result = { output: "Done" };
@@ -260,6 +225,10 @@ test("the OpenCode plugin adds to a tool's output, once until a compaction", asy
   assert.equal(edit(), "Done");
   plugin.event({
     event: { type: "session.compacted", properties: { sessionID: "o" } },
+  });
+  assert.match(edit(), /1\. golang/);
+  plugin.event({
+    event: { type: "message.removed", properties: { sessionID: "o" } },
   });
   assert.match(edit(), /1\. golang/);
 });

@@ -245,6 +245,7 @@ function conversation(name, args, { HOME = tree(), from = cwd } = {}) {
       env: { HOME },
     }));
 }
+const GUESS_ALL = ["--suggest", "--guess=all"];
 const INSTRUCTION =
   "These skills may fit this request. If one does, read its SKILL.md first; ignore the rest.\n";
 const WHOLE =
@@ -255,7 +256,7 @@ for (
   const name of ["claude-code", "codex", "copilot", "gemini", "qwen", "hermes"]
 ) {
   test(`${name} gets suggestions after the catalogue, and a repeat only by name`, () => {
-    const say = conversation(name, ["--suggest"]);
+    const say = conversation(name, GUESS_ALL);
     assert.deepEqual(
       [say("thanks"), say(ROLL_BACK), say(ROLL_BACK), say("the deploy skill")],
       ["", WHOLE, "", BRIEF].map((text) => render(catalogue) + text),
@@ -267,8 +268,15 @@ for (
   });
 }
 
+test("a bare --suggest makes no guess at a skill that the catalogue describes", () => {
+  assert.equal(
+    conversation("codex", ["--suggest"])(ROLL_BACK),
+    render(catalogue),
+  );
+});
+
 test("with --on-change a suggestion comes alone, and whole again after a compaction", () => {
-  const say = conversation("codex", ["--suggest", "--on-change"]);
+  const say = conversation("codex", [...GUESS_ALL, "--on-change"]);
   assert.equal(
     say(undefined, { hook_event_name: "SessionStart" }),
     render(catalogue),
@@ -282,11 +290,12 @@ test("with --on-change a suggestion comes alone, and whole again after a compact
   assert.equal(say(ROLL_BACK), WHOLE);
   assert.equal(say(ROLL_BACK, { agent_id: "a" }), WHOLE);
   assert.match(
-    conversation("codex", ["--suggest", "--lang=ru"])(ROLL_BACK),
+    conversation("codex", [...GUESS_ALL, "--lang=ru"])(ROLL_BACK),
     /\nЭти скиллы .*\n1\. deploy/,
   );
   assert.ok(
-    run("hooks/pre-prompt.ts", [dir, "--suggest", "--prompt", ROLL_BACK]).stdout
+    run("hooks/pre-prompt.ts", [dir, ...GUESS_ALL, "--prompt", ROLL_BACK])
+      .stdout
       .endsWith(WHOLE),
   );
 });
@@ -315,7 +324,7 @@ test("suggestions take at most 900 bytes, inside the cap, and keep the words tha
       !text.includes("</x>"),
   );
   assert.equal(hints.match(/^\d\. s\d: Ведёт/gm).length, 3);
-  const one = conversation("codex", [many, "--suggest", "--include=s0"])(
+  const one = conversation("codex", [many, ...GUESS_ALL, "--include=s0"])(
     "feed the giraffes and zebras",
   );
   assert.match(one, /1\. s0: Ведёт.*… feeds giraffes/);
@@ -368,7 +377,7 @@ test("the harness's own and plugin skills are suggested, unless switched off or 
 });
 
 test("in OpenCode and pi, suggestions go with the user's message", async () => {
-  const options = { args: [dir, "--suggest"] };
+  const options = { args: [dir, ...GUESS_ALL] };
   const plugin = await openCode({ directory: cwd }, options);
   const handlers = {};
   pi({ on: (event, handler) => handlers[event] = handler }, options);

@@ -37,7 +37,10 @@ test("triggers as version 0.3 stored them open whole", () => {
     "notes": {},
     "test-repo": { guess: false },
   });
-  assert.match(cli(["doctor"], { cwd }).stdout, /guess: "unseen"/);
+  assert.match(
+    cli(["doctor", "--verbose"], { cwd }).stdout,
+    /guess: "unseen" \(.*skillcat.json/,
+  );
 });
 
 const OWN = [

@@ -58,7 +58,7 @@ test("what is hidden, overridden, excluded or cut is told, and is no failure", (
     "manual/SKILL.md": skill("manual", "x", "disable-model-invocation: true\n"),
     "wordy/SKILL.md": skill("wordy", "word ".repeat(200)),
   });
-  put(HOME, { ".claude/skills/tidy/SKILL.md": TIDY });
+  put(HOME, { ".agents/skills/tidy/SKILL.md": TIDY });
   skillcat("install", "pi", "--exclude=t*");
   const { code, stdout } = skillcat("doctor", "--budget=700");
   assert.equal(code, 0);
@@ -69,14 +69,28 @@ test("what is hidden, overridden, excluded or cut is told, and is no failure", (
   assert.match(stdout, /Not listed by this hook \(1\): tidy/);
 });
 
-test("broken settings and a second installation need fixing", () => {
+test("of a personal and a project skill of one name, it says which Claude Code runs", () => {
+  const { HOME, skillcat } = project();
+  put(HOME, { ".claude/skills/tidy/SKILL.md": TIDY });
+  const { stdout } = skillcat("doctor");
+  assert.match(
+    stdout,
+    /\.claude\/skills\/tidy.*: Claude Code runs this personal/,
+  );
+  assert.doesNotMatch(stdout, /shadowed/);
+});
+
+test("broken settings and a second, different installation need fixing", () => {
   const { cwd, skillcat } = project();
   skillcat("install", "pi");
-  skillcat("install", "pi", "--user");
+  skillcat("install", "pi", "--user", "--lang=ru");
   put(cwd, { ".qwen/settings.json": "{\n\n,}" });
   const { code, stdout } = skillcat("doctor");
   assert.equal(code, 1);
-  assert.match(stdout, /FIX qwen: .*line 3[^]*FIX pi: installed twice/);
+  assert.match(
+    stdout,
+    /FIX qwen: .*line 3[^]*FIX pi: .* send different catalogues/,
+  );
 });
 
 test("no command from the settings is run", () => {

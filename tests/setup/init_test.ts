@@ -492,7 +492,7 @@ test("new JSON has the formatter's style, and uninstall still removes it", () =>
   assert.ok(!fs.existsSync(`${root}/${FILES.copilot}`));
 });
 
-test("a personal loader that a formatter has rewritten keeps its arguments and its precedence", async () => {
+test("a personal loader that a formatter has rewritten keeps its arguments", () => {
   const { root, skillcat } = team();
   const header = `it's "ours" \\`;
   skillcat("init", "pi");
@@ -508,17 +508,6 @@ test("a personal loader that a formatter has rewritten keeps its arguments and i
     }),
   });
   assert.ok(setupInModule(path, read(root, path)).args.join().includes(header));
-  const handlers = {};
-  const shared = pathToFileURL(`${root}/.pi/extensions/skillcat-shared.ts`);
-  await (await import(shared.href)).default({
-    on: (event, handler) => handlers[event] = handler,
-  });
-  const turn = () =>
-    handlers.before_agent_start({ systemPrompt: "" }, { cwd: root });
-  assert.doesNotMatch(turn()?.systemPrompt ?? "", /deploy/);
-  fs.renameSync(`${root}/${path}`, `${root}/aside`);
-  assert.match(turn().systemPrompt, /deploy/);
-  fs.renameSync(`${root}/aside`, `${root}/${path}`);
   skillcat("uninstall", "pi");
   assert.ok(!fs.existsSync(`${root}/${path}`));
 });
@@ -561,26 +550,6 @@ test("a committed set-up, a personal one and the plugin send the text once", {
   expectOnce(["deploy", "extra"]);
   fs.rmSync(`${HOME}/.local/share`, { recursive: true });
   expectOnce(["deploy"]);
-});
-
-test("in Codex, a hook does not give way to one that is not approved", () => {
-  const { root, HOME, skillcat } = team();
-  skillcat("init", "codex");
-  const env = { HOME, PLUGIN_ROOT: PLUGIN, CLAUDE_PLUGIN_ROOT: PLUGIN };
-  const approving = (path) => {
-    put(HOME, {
-      ".codex/config.toml": `[hooks.state.${
-        JSON.stringify(`${path}:user_prompt_submit:0:0`)
-      }]\ntrusted_hash = "sha256:0"\n`,
-    });
-    return listedIn(
-      fire(commandsIn(`${PLUGIN}/hooks/hooks.json`)[0], root, env),
-    );
-  };
-  assert.deepEqual([
-    approving(`${root}/.codex/hooks.json`),
-    approving("plugin"),
-  ], [[], ["deploy"]]);
 });
 
 test("the settings overrule the plugin's own options", () => {

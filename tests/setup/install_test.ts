@@ -98,6 +98,7 @@ for (const [name, [project, user]] of Object.entries(FILES)) {
           shell(commandIn(read(path))).stdout,
           /- deploy: How to ship/,
         );
+        fs.rmSync(`${HOME}/.local/state`, { recursive: true, force: true });
       }
       assert.equal(skillcat("uninstall", name, ...flags).code, 0);
       assert.deepEqual(snapshot(root), before);

@@ -152,7 +152,7 @@ test("an entry of ours that the user has added to is theirs, and gets no twin", 
     const file = ".gemini/settings.json";
     skillcat(setUp, "gemini");
     put(root, {
-      [file]: read(root, file).replace(/(?<=true|exit 0)"/, '; : mine"'),
+      [file]: read(root, file).replace(/(?<=true|exit 0)"/g, '; : mine"'),
     });
     const before = snapshot(root);
     skillcat(setUp, "gemini");

@@ -97,7 +97,15 @@ test("the plugins always have the entry", () => {
   assert.ok(hooksIn(ROOT, "dist/gemini-extension/hooks/hooks.json").AfterTool);
 });
 
-test("a set-up guesses at unseen skills once it is made again, unless told otherwise", () => {
+test("where only a tool call can bring a lost catalogue back, the entry needs no trigger", () => {
+  const { root, skillcat } = team();
+  skillcat("init", "copilot", "gemini", "qwen");
+  assert.ok(hooksIn(root, ".github/hooks/skillcat-shared.json").postToolUse);
+  assert.ok(hooksIn(root, ".gemini/settings.json").AfterTool);
+  assert.ok(hooksIn(root, ".qwen/settings.json").PostToolUse);
+});
+
+test("init keeps the project's guess, and install leaves it to the settings", () => {
   const { root, skillcat } = team();
   const guessAfterInit = (own) => {
     put(root, settings(own));
@@ -106,22 +114,13 @@ test("a set-up guesses at unseen skills once it is made again, unless told other
   };
   assert.equal(guessAfterInit({}), "unseen");
   assert.equal(guessAfterInit({ suggest: true, guess: "all" }), "all");
-  assert.doesNotMatch(skillcat("doctor").stdout, /Recommended/);
-  put(root, settings({ suggest: true }));
-  const { code, stdout } = skillcat("doctor");
-  assert.equal(code, 0);
-  assert.match(stdout, /Recommended: "guess": "unseen"/);
-  assert.equal(guessAfterInit({ suggest: true }), "unseen");
 
-  const guessAfterInstall = (own, ...flags) => {
-    put(root, settings(own));
+  const guessAfterInstall = (...flags) => {
     skillcat("install", "claude-code", ...flags);
     return /--guess=(\w+)/.exec(commandsIn(`${root}/${LOCAL}`)[0])?.[1];
   };
-  assert.equal(guessAfterInstall({}, "--suggest"), "unseen");
-  assert.equal(guessAfterInstall({}, "--suggest", "--guess=none"), "none");
-  assert.equal(guessAfterInstall({ guess: "all" }, "--suggest"), undefined);
-  assert.equal(guessAfterInstall({}), undefined);
+  assert.equal(guessAfterInstall("--suggest"), undefined);
+  assert.equal(guessAfterInstall("--suggest", "--guess=none"), "none");
 });
 
 test("doctor says when an old copy of the hook refuses the new keys", () => {
