@@ -6,9 +6,9 @@ import {
   type Moment,
   type Payload,
 } from "../harnesses/harness.ts";
-import { absolute, resolve } from "../host/paths.ts";
+import { absolute, dirname, resolve } from "../host/paths.ts";
 import { delay, envIfAllowed, HOME } from "../host/process.ts";
-import { isFile } from "../host/read.ts";
+import { peek } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { stdinChunks } from "../host/stdin.ts";
 import { configHome } from "../project/directories.ts";
@@ -99,7 +99,8 @@ function findTranscript(call: Call, harness: Harness): string | undefined {
     configHome(harness),
     harness.transcriptFile(conversation),
   );
-  return isFile(path) ? path : undefined;
+  // The file itself may be written only after the first prompt.
+  return peek(dirname(path)) ? path : undefined;
 }
 
 /** Reads the fields that most harnesses share, and then this one's own. */

@@ -46,6 +46,18 @@ export function setUp(name, model, project = newProject(), HOME = tree()) {
     HOME,
     skillcat,
     spawn,
+    /** Starts the harness with its pipes open, for the caller to talk to and end. */
+    open: (...args) =>
+      new Deno.Command(driver.command("")[0], {
+        args,
+        cwd: project,
+        clearEnv: true,
+        env,
+        stdin: "piped",
+        stdout: "piped",
+        stderr: "null",
+        signal: AbortSignal.timeout(180_000),
+      }).spawn(),
     /** Runs one of the harness's own subcommands. */
     harness: (...args) => spawn(driver.command("")[0], ...args),
     install: (...flags) =>
@@ -57,10 +69,10 @@ export function setUp(name, model, project = newProject(), HOME = tree()) {
         ...driver.runtime ? ["--runtime", driver.runtime] : [],
       ),
     /** Returns the last request that carries the prompt. */
-    async turn(prompt, { isNew = turns === 0, flags = [] } = {}) {
+    async turn(prompt, { isNew = turns === 0, flags = [], command } = {}) {
       model.requests.length = 0;
       turns++;
-      await spawn(...driver.command(prompt, !isNew), ...flags);
+      await spawn(...command ?? driver.command(prompt, !isNew), ...flags);
       const request = model.requests.findLast((text) => text.includes(prompt));
       assert.ok(request, `the prompt "${prompt}" did not reach the model`);
       return request;

@@ -1,16 +1,15 @@
 // A model API on loopback that answers "ok" and keeps every request.
-import { setTimeout } from "node:timers/promises";
 
 const callId = () => `call_${crypto.randomUUID().slice(0, 8)}`;
 
-function anthropic({ model }, tokens, tool) {
+function anthropic({ model }, tokens, tool, text) {
   const usage = { input_tokens: tokens, output_tokens: 1 };
   const [block, delta] = tool
     ? [
       { type: "tool_use", id: callId(), name: tool.name, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(tool.input) },
     ]
-    : [{ type: "text", text: "" }, { type: "text_delta", text: "ok" }];
+    : [{ type: "text", text: "" }, { type: "text_delta", text }];
   const id = `msg_${crypto.randomUUID()}`;
   return [
     {
@@ -36,12 +35,12 @@ function anthropic({ model }, tokens, tool) {
   ];
 }
 
-function responses(_request, tokens, tool) {
+function responses(_request, tokens, tool, text) {
   const { name, namespace, input } = tool ?? {};
   const call = typeof input === "string"
     ? { type: "custom_tool_call", input }
     : { type: "function_call", arguments: JSON.stringify(input) };
-  const content = [{ type: "output_text", text: "ok" }];
+  const content = [{ type: "output_text", text }];
   const usage = {
     input_tokens: tokens,
     output_tokens: 1,
@@ -79,10 +78,10 @@ function chat(_request, tokens, tool, content) {
   return [{ id: "c1", choices: [choice], usage }, "[DONE]"];
 }
 
-function gemini(_request, tokens, tool) {
+function gemini(_request, tokens, tool, text) {
   const part = tool
     ? { functionCall: { name: tool.name, args: tool.input } }
-    : { text: "ok" };
+    : { text };
   const content = { role: "model", parts: [part] };
   const usageMetadata = { promptTokenCount: tokens };
   return [{ candidates: [{ content, finishReason: "STOP" }], usageMetadata }];
@@ -102,7 +101,7 @@ function textsOf(value) {
 }
 
 /**
- * `model.answers` queues the token count or the tool call of the next answers.
+ * `model.answers` queues the token count, the tool call or the text of the next answers.
  * `model.aside` is a second queue, for the requests that it `takes`.
  */
 export function startModel() {
@@ -116,8 +115,7 @@ export function startModel() {
     const text = textsOf(body).join("\n");
     model.requests.push(text);
     const { answers } = model.aside?.takes(text) ? model.aside : model;
-    const { tokens = 10, tool, delay = 0, says = "ok" } = answers.shift() ?? {};
-    await setTimeout(delay);
+    const { tokens = 10, tool, says = "ok" } = answers.shift() ?? {};
     model.lastBody = body;
     const answer = APIS[api](body, tokens, tool, says);
     if (api === ":generateContent") return Response.json(answer[0]);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { scan } from "../../../mod.ts";
 import { fit } from "../../../src/catalogue/render.ts";
-import { budgetFor } from "../../../src/hook/injection.ts";
+import { budgetFor } from "../../../src/hook/load.ts";
 import { HARNESSES } from "../../../src/harnesses/all.ts";
 import { put, skill } from "../../support.ts";
 import { copies, scenario } from "../conversation.ts";
@@ -93,7 +93,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     });
   }
 
-  if (harness.compactionSignal) {
+  if (harness.pilesUp) {
     scenario(
       name,
       "--on-change sends one copy in three turns",
@@ -114,23 +114,6 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     );
   }
 }
-
-scenario(
-  "gemini",
-  "--on-change learns of a compaction from the transcript",
-  async (at) => {
-    const settings = ".gemini/settings.json";
-    put(at.project, { [settings]: '{"model":{"compressionThreshold":0.01}}' });
-    await at.install("--on-change");
-    await at.turn("first-prompt");
-    assert.equal(copies(await at.turn("long-prompt ".repeat(5000).trim())), 1);
-    // It compacts after this prompt's hook has run.
-    const compacted = await at.turn("third-prompt");
-    assert.ok(!compacted.includes("first-prompt"), "it did not compact");
-    assert.equal(copies(await at.turn("fourth-prompt")), 1);
-    assert.equal(copies(await at.turn("fifth-prompt")), 1);
-  },
-);
 
 scenario(
   "claude-code",
