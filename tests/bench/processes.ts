@@ -1,6 +1,7 @@
 // Compares the built hook and commands with the floor and with the peers.
 import fs from "node:fs";
 import { exec, ROOT, tree } from "../support.ts";
+import { benchConversation } from "./conversation.ts";
 import { printTable } from "./measure.ts";
 import { peakOf, race, RUNTIMES } from "./race.ts";
 import { generated, GENERATED_PROMPT, sampled } from "./skills.ts";
@@ -246,6 +247,7 @@ export async function benchProcesses(corpus) {
   const large = sets.filter(({ count }) => count === 1000);
   const best = sets.filter(({ title }) => !corpus || title.endsWith("real"));
   await benchHook(best);
+  await benchConversation(best[0]);
   await benchToolCall(best);
   await benchStages(
     [100, 1000].map((size) => sets.findLast(({ count }) => count === size)),

@@ -18,7 +18,8 @@ const env = {
 
 export async function runOnce(runtime, job) {
   const [program, ...usual] = RUNTIMES[runtime];
-  const { cwd, args, input, shows, env: own, flags = usual } = job;
+  const { cwd, args, shows, env: own, flags = usual } = job;
+  const input = typeof job.input === "function" ? job.input() : job.input;
   const start = performance.now();
   const child = new Deno.Command(program, {
     args: [...flags, ...args],
@@ -35,7 +36,7 @@ export async function runOnce(runtime, job) {
   const output = new TextDecoder().decode(stdout) +
     new TextDecoder().decode(stderr);
   assert.ok(shows.test(output), output.slice(0, 1000));
-  return { ms, output };
+  return { ms, output, stdout: new TextDecoder().decode(stdout) };
 }
 
 /**

@@ -1,0 +1,97 @@
+// The hook in a conversation: against release 0.2.3, and with a long transcript.
+import { Chat } from "../hook/chat.ts";
+import { exec, injected, ROOT, tree } from "../support.ts";
+import { printTable } from "./measure.ts";
+import { race, runOnce, RUNTIMES } from "./race.ts";
+import { written } from "./written.ts";
+
+const RELEASE = "a9cb23bc1080e62515333c41e11b6e9266cd0a2a";
+const PAIRS = 61;
+
+function buildRelease() {
+  const root = tree();
+  exec("git", ["clone", "-q", "--no-checkout", ROOT, root]);
+  exec("git", ["checkout", "-q", RELEASE], { cwd: root });
+  exec(Deno.execPath(), ["task", "setup"], { cwd: root });
+  return root;
+}
+
+const TOOL_OUTPUT = {
+  type: "user",
+  message: { content: [{ type: "tool_result", content: "x".repeat(10_000) }] },
+};
+
+function payloadOf({ id, path, cwd }, prompt) {
+  return JSON.stringify({ session_id: id, transcript_path: path, cwd, prompt });
+}
+
+/** Each run is the first prompt of a new conversation. */
+function firstPrompt(job, { prompt }) {
+  const input = () => payloadOf(new Chat("claude-code", job.cwd), prompt);
+  return { ...job, input, shows: /shortened/ };
+}
+
+/** Each run is one more prompt, 50 KB of rows later, after `rows` of 10 KB each. */
+async function laterPrompt(job, { prompt }, rows = 0) {
+  let text = "";
+  const chat = new Chat("claude-code", job.cwd, { hook: () => text });
+  const first = { ...job, input: payloadOf(chat, prompt), shows: /shortened/ };
+  text = injected({ stdout: (await runOnce(job.on[0], first)).stdout });
+  chat.say(prompt);
+  text = "";
+  chat.log(...Array(rows).fill(TOOL_OUTPUT));
+  function input() {
+    chat.say(prompt);
+    chat.log(...Array(5).fill(TOOL_OUTPUT), chat.format.answer);
+    return payloadOf(chat, prompt);
+  }
+  return { ...job, input };
+}
+
+/** With what `init` writes, which `written` leaves alone only beside other settings. */
+function initialised(set, on, root) {
+  const job = written({ ...set, settings: {} }, on, "init claude-code", root);
+  return { ...job, shows: /^(?![^]*shortened)/ };
+}
+
+async function ratios(jobsOn) {
+  const cells = [];
+  for (const on of Object.keys(RUNTIMES)) {
+    const [ours, theirs] = await jobsOn(on);
+    const { ratio } = await race(PAIRS, { ours, theirs }, [on]);
+    cells.push(`${ratio("ours", "theirs", on).toFixed(2)}×`);
+  }
+  return cells;
+}
+
+export async function benchConversation(set, release = buildRelease()) {
+  const installed = (on, root) => written(set, on, "install claude-code", root);
+  const cases = {
+    "`init`, a later prompt": (on, root) =>
+      laterPrompt(initialised(set, on, root), set),
+    "`init`, the first prompt": (on, root) =>
+      firstPrompt(initialised(set, on, root), set),
+    "`install`, on every turn": (on, root) =>
+      laterPrompt(installed(on, root), set),
+  };
+  const rows = [];
+  for (const [title, jobOf] of Object.entries(cases)) {
+    const both = async (
+      on,
+    ) => [await jobOf(on, ROOT), await jobOf(on, release)];
+    rows.push([`${title} ÷ 0.2.3`, ...await ratios(both)]);
+  }
+  const longAndShort = async (on) => [
+    await laterPrompt(initialised(set, on), set, 2000),
+    await laterPrompt(initialised(set, on), set),
+  ];
+  rows.push([
+    "A later prompt, after 20 MB ÷ none",
+    ...await ratios(longAndShort),
+  ]);
+  printTable(
+    `In a conversation, ${set.title}`,
+    ["", ...Object.keys(RUNTIMES)],
+    rows,
+  );
+}
