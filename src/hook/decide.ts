@@ -13,7 +13,6 @@ import { Matcher, QUICK } from "../match/matcher.ts";
 import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
 import { MOST } from "../match/verdict.ts";
 import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
-import { digest } from "../text/digest.ts";
 import type { SentList } from "./items.ts";
 import type { Offer } from "./load.ts";
 import type { HookCall } from "./read_call.ts";
@@ -127,7 +126,7 @@ function lastOwnList({ call, held }: Situation): SentList | undefined {
 
 /** Today's catalogue from any set-up, unless one of ours or an empty one has come since. */
 function findCurrent({ call, offer, held }: Situation): SentList | undefined {
-  const version = versionOf(offer);
+  const version = offer.version();
   const last = held.lists.findLast((list) =>
     list.version === version || list.kind === "empty" ||
     (list.kind === "catalogue" && list.sender === call.sender)
@@ -135,18 +134,10 @@ function findCurrent({ call, offer, held }: Situation): SentList | undefined {
   return last?.version === version ? last : undefined;
 }
 
-function versionOf({ catalogue, options }: Offer): string {
-  const { budget, findWith, format, header, lang } = options;
-  const lines = catalogue.skills.filter(({ hidden }) => !hidden)
-    .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
-  const settings = JSON.stringify([budget, findWith, format, header, lang]);
-  return digest(settings + lines.join("\n"));
-}
-
 /** With `reserved` bytes of the budget left free, if it can spare them. */
 function fitCatalogue(situation: Situation, reserved = 0): List | undefined {
   const { call, offer, sendsOnce } = situation;
-  const version = sendsOnce ? versionOf(offer) : undefined;
+  const version = sendsOnce ? offer.version() : undefined;
   if (isEmpty(offer.catalogue)) {
     const isOutdated = lastOwnList(situation)?.kind === "catalogue";
     return isOutdated ? { kind: "empty", version, lines: "" } : undefined;

@@ -23,6 +23,7 @@ import {
   type Skill,
   summaryOf,
 } from "../skills/skill.ts";
+import { digest } from "../text/digest.ts";
 import { distinctBy, indexBy } from "../text/group_by.ts";
 import { byteLength } from "../text/size.ts";
 import type { HookOptions } from "./read_call.ts";
@@ -41,6 +42,8 @@ export interface Offer {
   options: FitOptions & HookOptions;
   /** The skills that may be pointed at. They are looked for only when needed. */
   candidates(): Skill[];
+  /** Changes whenever the catalogue does, whatever the prompt. */
+  version(): string;
 }
 
 export interface Origin {
@@ -79,7 +82,8 @@ export function load(
   const found = others.reduce(joinRoots, root.found);
   const skills = found.skills.filter((skill) => !view.whyOff(skill));
   let candidates: Skill[] | undefined;
-  return {
+  let version: string | undefined;
+  const offer: Offer = {
     project,
     view,
     faults,
@@ -99,7 +103,17 @@ export function load(
       ...budgetFor(harness, project.settings.budget),
     },
     candidates: () => candidates ??= findCandidates({ ...root, found }),
+    version: () => version ??= versionOf(offer),
   };
+  return offer;
+}
+
+function versionOf({ catalogue, options }: Offer): string {
+  const { budget, findWith, format, header, lang } = options;
+  const lines = catalogue.skills.filter(({ hidden }) => !hidden)
+    .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
+  const settings = JSON.stringify([budget, findWith, format, header, lang]);
+  return digest(settings + lines.join("\n"));
 }
 
 interface Root {

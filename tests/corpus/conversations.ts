@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { pointedAt } from "../../src/catalogue/pointers.ts";
 import { HARNESSES } from "../../src/harnesses/all.ts";
-import { additions } from "../../src/hook/additions.ts";
-import { prepare } from "../../src/hook/injection.ts";
+import { decide } from "../../src/hook/decide.ts";
+import { load } from "../../src/hook/load.ts";
+import { NOTHING_HELD } from "../../src/hook/recall.ts";
 import { printTable } from "../bench/measure.ts";
 import { read, tree } from "../support.ts";
 import { corpusAt, rowsOf } from "./corpus.ts";
@@ -29,22 +29,27 @@ function replay(turns, dirs, settings) {
     "skillcat.json": JSON.stringify({
       onChange: true,
       suggest: true,
-      guess: "unseen",
       ...settings,
     }),
   });
-  const offer = prepare(harness, dirs, { folders: [cwd] });
-  const start = additions({ moment: "start" }, harness, offer, {}).memory;
-  const memories = new Map();
+  const offer = load(harness, { dirs }, { folders: [cwd] });
+  const sender = "init";
+  const empty = { ...NOTHING_HELD, noticesLoss: true };
+  const { list } = decide({ moment: "start", sender }, harness, offer, empty);
+  const start = { ...empty, lists: [{ ...list, sender }] };
+  const pointedIn = new Map();
   return turns.map((turn) => {
-    const { text, memory } = additions(
-      { moment: "prompt", prompt: turn.prompt },
+    const pointed = pointedIn.get(turn.conversation) ?? [];
+    const { pointers } = decide(
+      { moment: "prompt", prompt: turn.prompt, sender },
       harness,
       offer,
-      memories.get(turn.conversation) ?? start,
+      { ...start, pointed },
     );
-    memories.set(turn.conversation, memory);
-    return { ...turn, now: pointedAt(text), soFar: memory.suggested ?? [] };
+    const now = pointers.map(({ skill }) => skill.name);
+    const soFar = [...pointed, ...now];
+    pointedIn.set(turn.conversation, soFar);
+    return { ...turn, now, soFar };
   });
 }
 
