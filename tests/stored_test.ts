@@ -228,7 +228,7 @@ const USER_FILES = {
   "cursor": ".cursor/hooks.json",
 };
 
-for (const version of ["0.2", "0.3", "0.3-tools", "0.3-windows"]) {
+for (const version of ["0.2", "0.3", "0.3-tools", "0.3-windows", "0.3.1"]) {
   test(`hooks installed by version ${version} are understood, and can be removed`, () => {
     const stored = read(ROOT, `tests/stored/install-${version}.json`);
     for (const { harness, runtime, text } of JSON.parse(stored)) {
@@ -250,15 +250,29 @@ for (const version of ["0.2", "0.3", "0.3-tools", "0.3-windows"]) {
   });
 }
 
-test("a set-up committed by version 0.2.3 is upgraded in place", () => {
-  const files = JSON.parse(read(ROOT, "tests/stored/init-0.2.3.json"));
-  const names = "claude-code codex copilot gemini qwen cursor opencode pi";
-  const [upgraded, fresh] = [team(files), team()].map(({ root, skillcat }) => {
-    assert.equal(skillcat("init", ...names.split(" ")).code, 0);
-    return Object.keys(files).map((file) => read(root, file));
+const WITH_COMMANDS = ["claude-code", "codex", "copilot", "gemini", "qwen"];
+const COMMITTED = {
+  "0.2.3": [...WITH_COMMANDS, "cursor", "opencode", "pi"],
+  "0.3-tools": [...WITH_COMMANDS, "--runtime=any"],
+  "0.3.1": [...WITH_COMMANDS, "--runtime=node"],
+};
+
+for (const [version, args] of Object.entries(COMMITTED)) {
+  test(`a set-up committed by version ${version} is upgraded in place`, () => {
+    const files = JSON.parse(read(ROOT, `tests/stored/init-${version}.json`));
+    const { triggers } = JSON.parse(files["skillcat.json"]);
+    const bare = triggers && { "skillcat.json": files["skillcat.json"] };
+    const [upgraded, fresh] = [files, bare].map((start) => {
+      const { root, skillcat } = team(start);
+      assert.equal(skillcat("init", ...args).code, 0);
+      // An upgrade keeps the events in their order.
+      return Object.keys(files).map((file) =>
+        file.endsWith(".json") ? JSON.parse(read(root, file)) : read(root, file)
+      );
+    });
+    assert.deepEqual(upgraded, fresh);
   });
-  assert.deepEqual(upgraded, fresh);
-});
+}
 
 test("a committed set-up with entries after tool calls answers them, and can be removed", () => {
   const files = JSON.parse(read(ROOT, "tests/stored/init-0.3-tools.json"));
@@ -275,9 +289,7 @@ test("a committed set-up with entries after tool calls answers them, and can be 
     tool_input: { command: "git push" },
   });
   assert.match(text, /^1\. deploy/m);
-  for (const name of ["claude-code", "codex", "copilot", "gemini", "qwen"]) {
-    skillcat("uninstall", name);
-  }
+  for (const name of WITH_COMMANDS) skillcat("uninstall", name);
   assert.deepEqual(
     Object.keys(snapshot(root)).filter((name) => name in files),
     ["skillcat.json"],

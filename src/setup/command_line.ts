@@ -1,7 +1,6 @@
 // The command lines that run a hook. Each succeeds whatever happens, because a
 // failing hook can block the user's prompt.
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK, type Hook } from "./setups.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
 import { powerShellWord, shellWord } from "../text/shell.ts";
 import {
@@ -11,6 +10,7 @@ import {
   runtimeName,
   RUNTIMES,
 } from "./runtime.ts";
+import { COMMITTED_HOOK, type Hook } from "./setups.ts";
 
 /**
  * `none` is a harness that splits the line into words and starts no shell.

@@ -1,7 +1,6 @@
 // What a project has committed for each harness, and the hook that it should have.
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK, settingsPaths, type Setup } from "./setups.ts";
 import type { Place } from "../project/place.ts";
 import { UsageError } from "../settings/flags.ts";
 import { readWhole } from "../skills/read.ts";
@@ -9,6 +8,7 @@ import { setupsInText } from "./find.ts";
 import { committedRuntime } from "./released_lines.ts";
 import type { CommittedRuntime } from "./runtime.ts";
 import type { Written } from "./settings.ts";
+import { COMMITTED_HOOK, settingsPaths, type Setup } from "./setups.ts";
 import { teamNeedsToolEntry } from "./tool_entry.ts";
 
 export function sharedPath(harness: Harness, root: string): string {

@@ -1,6 +1,5 @@
 // What doctor says of the copies of the hook. It reads them, and runs none.
 import type { Harness } from "../harnesses/harness.ts";
-import type { Setup } from "./setups.ts";
 import { shortPath } from "../host/paths.ts";
 import { messageOf } from "../host/runtime.ts";
 import type { Project } from "../project/project.ts";
@@ -14,6 +13,7 @@ import type { Check, Detail } from "./check.ts";
 import { isCurrentHook } from "./hook_file.ts";
 import { loaderModule } from "./loader.ts";
 import { versionOf } from "./script.ts";
+import type { Setup } from "./setups.ts";
 import { checkCommitted, type Difference } from "./verify.ts";
 
 export interface TeamCopy {

@@ -4,7 +4,6 @@ import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { load, type Offer } from "../hook/load.ts";
-import { COMMITTED_HOOK, type Setup } from "./setups.ts";
 import { isInside, resolve, shortPath } from "../host/paths.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
 import { stat } from "../host/read.ts";
@@ -29,6 +28,7 @@ import {
   isAlteredLoader,
   type TeamCopy,
 } from "./doctor_copies.ts";
+import { COMMITTED_HOOK, type Setup } from "./setups.ts";
 import {
   hasToolEntry,
   needsToolEntry,

@@ -7,20 +7,20 @@ import {
   PLUGIN_DEFAULTS,
   readOptions,
 } from "../hook/read_call.ts";
-import { setupInModule } from "./loaders.ts";
-import {
-  COMMITTED_HOOK,
-  settingsPaths,
-  type Setup,
-  setupsIn,
-} from "./setups.ts";
 import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { peekFolder } from "../host/read.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
 import { readIfThere } from "../skills/read.ts";
 import { parseJsonc } from "./jsonc.ts";
+import { setupInModule } from "./loaders.ts";
 import { writtenKind } from "./released_lines.ts";
+import {
+  COMMITTED_HOOK,
+  settingsPaths,
+  type Setup,
+  setupsIn,
+} from "./setups.ts";
 
 /** Throws, with the line, when the text does not parse. */
 export function setupsInText(

@@ -1,5 +1,4 @@
 // The committed hook file, and its line in .gitattributes.
-import { COMMITTED_HOOK } from "./setups.ts";
 import { resolve } from "../host/paths.ts";
 import type { Change } from "../skills/change.ts";
 import { compareVersions } from "../text/compare.ts";
@@ -7,6 +6,7 @@ import { lineEnd } from "../text/lines.ts";
 import { VERSION } from "../version.ts";
 import { planEdit } from "./changes.ts";
 import { hookCode, versionOf } from "./script.ts";
+import { COMMITTED_HOOK } from "./setups.ts";
 
 /** GitHub folds a generated file's diff. `-text` keeps git from changing its line ends. */
 const ATTRIBUTES = `${COMMITTED_HOOK} linguist-generated=true -text`;

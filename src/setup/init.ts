@@ -1,7 +1,6 @@
 // A set-up to commit: the settings, one hook file, and an entry in each harness.
 import { HARNESSES, NATIVE_DIRS } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK } from "./setups.ts";
 import { child, resolve } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { USUAL } from "../project/directories.ts";
@@ -27,6 +26,7 @@ import { withHookFile } from "./hook_file.ts";
 import { withMember } from "./jsonc.ts";
 import type { CommittedRuntime, RuntimeName } from "./runtime.ts";
 import { withHook } from "./settings.ts";
+import { COMMITTED_HOOK } from "./setups.ts";
 
 export interface InitOptions {
   everyTurn?: boolean;

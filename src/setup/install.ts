@@ -2,7 +2,6 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Offer } from "../hook/load.ts";
-import { settingsPaths, type Setup } from "./setups.ts";
 import {
   absolute,
   basename,
@@ -28,6 +27,7 @@ import {
 } from "./runtime.ts";
 import { hookCode, scriptPath } from "./script.ts";
 import { withHook, withoutHook, type Written } from "./settings.ts";
+import { settingsPaths, type Setup } from "./setups.ts";
 import { hasToolEntry, needsToolEntry } from "./tool_entry.ts";
 
 interface InstallOptions {

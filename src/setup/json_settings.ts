@@ -1,6 +1,5 @@
 // Our entries in a harness's JSON settings.
 import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
-import { entriesIn } from "./setups.ts";
 import {
   append,
   lineAt,
@@ -9,6 +8,7 @@ import {
   replace,
   without,
 } from "./jsonc.ts";
+import { entriesIn } from "./setups.ts";
 
 /** What an event's list should hold of ours. */
 export type Items = Record<string, object>;

@@ -1,7 +1,7 @@
 // The module that loads a hook into a harness that runs it in process.
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK, type Hook } from "./setups.ts";
 import { MARKERS } from "./script.ts";
+import { COMMITTED_HOOK, type Hook } from "./setups.ts";
 
 /**
  * A static import that fails would stop pi from starting. It is one statement,

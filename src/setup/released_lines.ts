@@ -2,7 +2,6 @@
 // Only the first are ever changed or removed. Add a form here when a line changes.
 import type { Harness } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
-import { COMMITTED_HOOK, type Hook, recognise, type Setup } from "./setups.ts";
 import { powerShellWord, shellWord } from "../text/shell.ts";
 import { committedFields, personalLine, SHELLS } from "./command_line.ts";
 import { KEEPS } from "./json_settings.ts";
@@ -11,6 +10,7 @@ import {
   type CommittedRuntime,
   runtimeName,
 } from "./runtime.ts";
+import { COMMITTED_HOOK, type Hook, recognise, type Setup } from "./setups.ts";
 
 const ENDINGS = [[], [SIGNAL_ONLY]];
 

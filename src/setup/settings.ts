@@ -1,7 +1,6 @@
 // Puts a hook into a harness's settings file, whatever its shape, or takes it out.
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
-import type { Hook, Setup } from "./setups.ts";
 import { isWindows } from "../host/runtime.ts";
 import { toJson } from "../text/escape.ts";
 import { sameLineEnds } from "../text/lines.ts";
@@ -11,6 +10,7 @@ import { type Items, keptIn, withEntries, withKept } from "./json_settings.ts";
 import { loaderModule } from "./loader.ts";
 import { writtenKind } from "./released_lines.ts";
 import type { CommittedRuntime } from "./runtime.ts";
+import type { Hook, Setup } from "./setups.ts";
 import { withYamlEntry } from "./yaml_settings.ts";
 
 /** A hook that skillcat writes. */

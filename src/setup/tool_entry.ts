@@ -3,7 +3,6 @@
 import { visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Offer } from "../hook/load.ts";
-import type { Setup } from "./setups.ts";
 import { child, isInside } from "../host/paths.ts";
 import { directories } from "../project/directories.ts";
 import { HarnessView, twinIn } from "../project/harness_view.ts";
@@ -15,6 +14,7 @@ import type { Settings } from "../settings/options.ts";
 import { withTriggers } from "../settings/triggers.ts";
 import type { Skill } from "../skills/skill.ts";
 import { readJsonc } from "../text/jsonc.ts";
+import type { Setup } from "./setups.ts";
 
 export function hasToolEntry(
   { events }: Harness,

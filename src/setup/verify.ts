@@ -1,6 +1,5 @@
 // Compares a project's committed set-up with what `init` would write.
 import type { Harness } from "../harnesses/harness.ts";
-import { COMMITTED_HOOK } from "./setups.ts";
 import { child, resolve } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { messageOf } from "../host/runtime.ts";
@@ -21,6 +20,7 @@ import { committedRuntime, writtenKind } from "./released_lines.ts";
 import type { CommittedRuntime } from "./runtime.ts";
 import { versionOf } from "./script.ts";
 import { withHook } from "./settings.ts";
+import { COMMITTED_HOOK } from "./setups.ts";
 
 export interface Difference {
   path: string;
