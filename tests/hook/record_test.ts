@@ -176,6 +176,14 @@ test("the model is told once that the last skill is gone, and again if that was 
   assert.deepEqual(listedIn(chat.say()), ["zoo"]);
 });
 
+test("a skill that has moved brings the catalogue again", () => {
+  const cwd = project();
+  const chat = new Chat("qwen", cwd);
+  chat.say();
+  fs.renameSync(`${cwd}/.agents`, `${cwd}/.claude`);
+  assert.match(chat.say(), /^Skills \(.*\.claude/);
+});
+
 test("a changed catalogue waits for a prompt", () => {
   const cwd = project();
   const chat = new Chat("qwen", cwd);
@@ -202,6 +210,33 @@ test("a file that was cut back and has grown past its old end is read anew", () 
   chat.rewind(0);
   chat.log({ type: "session.info", data: { message: "x".repeat(5000) } });
   chat.log({ type: "session.info" });
+  assert.match(chat.say(), /^Skills/);
+});
+
+test("a file with another end is read anew, even where a row ends at the old size", () => {
+  const chat = new Chat("codex", project());
+  const hook = () =>
+    chat.hook({
+      cwd: chat.cwd,
+      session_id: chat.id,
+      transcript_path: chat.path,
+    });
+  chat.say();
+  chat.log({ type: "event_msg", payload: { text: "old end" } });
+  assert.equal(hook(), "");
+  const text = fs.readFileSync(chat.path, "utf8");
+  const other = text.replace("Skills", "Spoilt").replace("old end", "new end");
+  fs.writeFileSync(chat.path, other);
+  assert.match(hook(), /^Skills/);
+});
+
+test("what lies more than 32 MiB back counts as lost", () => {
+  const chat = new Chat("codex", project());
+  const padding = `${" ".repeat(1024 * 1024)}\n`;
+  chat.say();
+  fs.appendFileSync(chat.path, padding.repeat(31));
+  assert.equal(chat.say(), "");
+  fs.appendFileSync(chat.path, padding.repeat(33));
   assert.match(chat.say(), /^Skills/);
 });
 
