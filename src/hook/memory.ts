@@ -1,5 +1,6 @@
 // What all the set-ups remember of a conversation, in one small private file.
 // It holds no prompt: only names, digests, places and how each catalogue starts.
+import type { Moment } from "../harnesses/harness.ts";
 import { absolute, child } from "../host/paths.ts";
 import { env, sleep } from "../host/process.ts";
 import { isFile, listFolder, readBytes, stat } from "../host/read.ts";
@@ -17,7 +18,7 @@ export interface Memory {
   /** What was sent in this turn. The transcript may not show it yet. */
   recent: Item[];
   /** The last prompt, start or compaction, and the set-ups that have heard it. */
-  event?: { key: string; isStart: boolean; senders: string[] };
+  event?: { key: string; moment: Moment; source?: string; senders: string[] };
 }
 
 /** A file of another format counts as lost, which only costs one more catalogue. */

@@ -90,8 +90,11 @@ export function tellsOfLoss({ name, compactionSignal }: Harness): boolean {
 
 /** Whether the conversation has lost, or never had, what was sent before. */
 function startsAfresh({ moment, source }: HookCall): boolean {
-  const keepsHistory = source === "resume" || source === "fork";
-  return moment === "compaction" || (moment === "start" && !keepsHistory);
+  return moment === "compaction" || (moment === "start" && !resumes(source));
+}
+
+function resumes(source?: string): boolean {
+  return source === "resume" || source === "fork";
 }
 
 function needsMemory(call: HookCall, offer: Offer, key: string[]): boolean {
@@ -125,23 +128,28 @@ function afterNewRows(
 
 /** The memory once a prompt, a start or a compaction has happened. */
 function afterEvent(memory: Memory, call: HookCall): Memory {
-  const { moment, sender } = call;
+  const { moment, source, sender } = call;
   if (moment === "tool") return memory;
   const { branch, event: last } = memory;
-  const key = digest(JSON.stringify([moment, call.source, call.prompt]));
+  const key = digest(JSON.stringify([moment, source, call.prompt]));
   // Each set-up hears an event once, so hearing it again makes it a new one.
   if (last?.key === key && !last.senders.includes(sender)) {
     const event = { ...last, senders: [...last.senders, sender] };
     return { ...memory, event };
   }
 
-  const event = { key, isStart: moment === "start", senders: [sender] };
+  const event = { key, moment, source, senders: [sender] };
+  // A compaction may be told after the resume that it came before. The transcript
+  // has the true order, and is read again for the prompt that must follow.
+  if (branch && source === "compact" && resumes(last?.source)) {
+    return { ...memory, event };
+  }
   if (startsAfresh(call)) {
     const emptied = branch && { ...branch, entries: [] };
     return { branch: emptied, sent: [], recent: [], event };
   }
   // A start's text reaches the transcript only with the first prompt.
-  const followsStart = moment === "prompt" && last?.isStart;
+  const followsStart = moment === "prompt" && last?.moment === "start";
   return {
     branch: branch && withoutUnanswered(branch),
     sent: memory.sent,

@@ -218,6 +218,14 @@ export class Chat {
     [this.texts, this.turns] = [[text], []];
   }
 
+  /** Tells the hook of a start, such as `resume`, and returns what it added. */
+  start(source) {
+    const text = this.#call({ hook_event_name: "SessionStart", source });
+    if (text) this.log(this.format.start(text));
+    this.texts.push(text);
+    return text;
+  }
+
   fork() {
     const { path } = this;
     this.id = newId();

@@ -138,6 +138,30 @@ for (const name of WITH_TRANSCRIPTS) {
   });
 }
 
+test("Codex tells of a compaction after the resume that it came before, and gets one catalogue", () => {
+  const chat = new Chat("codex", project());
+  chat.say();
+  chat.compact({ isHeard: false });
+  chat.start("resume");
+  chat.start("compact");
+  chat.say();
+  assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
+});
+
+for (const name of ["claude-code", "codex"]) {
+  test(`${name}: a compaction right after a resume, or after another, brings one catalogue`, () => {
+    const chat = new Chat(name, project());
+    chat.say();
+    assert.equal(chat.start("resume"), "");
+    chat.compact();
+    chat.say();
+    assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
+    chat.compact();
+    chat.compact();
+    assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
+  });
+}
+
 test("a catalogue that is changed back is sent again, also in a fork", () => {
   const cwd = project();
   const chat = new Chat("qwen", cwd);
