@@ -186,6 +186,10 @@ class Follower {
       case "answer":
         for (const entry of this.#entries) delete entry.isUnanswered;
         return;
+      case "root":
+        // The first row takes nothing away, though it may be written after we have answered.
+        if (this.#rows.size > 0) this.#loseAll();
+        return;
       case "loss":
         if (!change.id || change.id !== this.#compaction) {
           this.#loseAll();

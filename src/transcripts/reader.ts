@@ -51,6 +51,8 @@ export type Change =
   | { kind: "answer" }
   /** All that came before may be gone. The rows of one compaction share an `id`. */
   | { kind: "loss"; id?: string }
+  /** The history starts with this row, or starts anew. */
+  | { kind: "root" }
   | { kind: "removal"; rows: string[] }
   /** The history goes on after that row; in a `rewind`, from just before it. */
   | { kind: "branch" | "rewind"; row: string }
@@ -92,7 +94,7 @@ export interface Reader {
 /** For a row that names its parent under `key`. One with none starts the history anew. */
 export function branchFrom(row: unknown, key: string): Change[] {
   const parent = valueAt(row, key);
-  if (parent === null) return [{ kind: "loss" }];
+  if (parent === null) return [{ kind: "root" }];
   return typeof parent === "string" ? [{ kind: "branch", row: parent }] : [];
 }
 

@@ -331,3 +331,23 @@ test("in pi, a pointer comes again once the conversation has left its branch", (
   log("c", "a", user);
   assert.match(say(), POINTER);
 });
+
+test("claude-code: a pointer is not repeated when the transcript's first rows come late", () => {
+  const cwd = project({ triggers: { deploy: { commands: ["make ship"] } } });
+  const chat = new Chat("claude-code", cwd);
+  chat.say();
+  const rows = fs.readFileSync(chat.path);
+  fs.writeFileSync(chat.path, "");
+  const afterCommand = () =>
+    chat.hook({
+      cwd,
+      session_id: chat.id,
+      transcript_path: chat.path,
+      hook_event_name: "PostToolUse",
+      tool_name: "Bash",
+      tool_input: { command: "make ship" },
+    });
+  assert.match(afterCommand(), /^1\. deploy/m);
+  fs.writeFileSync(chat.path, rows);
+  assert.equal(afterCommand(), "");
+});
