@@ -8,7 +8,7 @@ import {
   HARNESS_NAMES,
   type Payload,
 } from "./src/harnesses/harness.ts";
-import { PLUGIN_DEFAULTS } from "./src/hook/read_call.ts";
+import { SETUP_DEFAULTS } from "./src/hook/read_call.ts";
 import { runHook } from "./src/hook/run.ts";
 import { basename } from "./src/host/paths.ts";
 import { args, envIfAllowed, mainScript } from "./src/host/process.ts";
@@ -41,13 +41,16 @@ const installedFor = HARNESS_NAMES.find((name) =>
 const [first, ...rest] = args();
 
 if (installedFor) {
-  runHook(HARNESSES[installedFor], { isManaged: true });
+  runHook(HARNESSES[installedFor], {
+    defaults: SETUP_DEFAULTS,
+    isManaged: true,
+  });
 } else if (file.endsWith("hook.mjs") && first === "plugin") {
   const [name, ...flags] = rest;
   runHook(
     (payload) =>
       named(name === "claude-code" && isCodex(payload) ? "codex" : name),
-    { args: flags, defaults: PLUGIN_DEFAULTS, isManaged: true },
+    { args: flags, defaults: SETUP_DEFAULTS, isManaged: true },
   );
 } else if (file.endsWith("hook.mjs")) {
   runHook((payload) => hostOrGuest(named(first), payload), {

@@ -41,6 +41,7 @@ const files: Record<string, string> = {
   "cli.js.LICENSE.txt": [
     licence("diff", "LICENSE"),
     licence("jsonc-parser", "LICENSE.md"),
+    licence("yaml", "LICENSE"),
   ].join("\n\n"),
   "shared_hook.js": hook,
   ...pluginFiles(hook),

@@ -4,7 +4,7 @@ import { CODEX } from "../src/harnesses/codex.ts";
 import { GEMINI } from "../src/harnesses/gemini.ts";
 import { type Harness, withMatcher } from "../src/harnesses/harness.ts";
 import { inFolder, portableLine } from "../src/setup/command_line.ts";
-import { itemsFor } from "../src/setup/settings.ts";
+import { itemsFor } from "../src/setup/entries.ts";
 import { toJson } from "../src/text/escape.ts";
 import { VERSION } from "../src/version.ts";
 
@@ -18,8 +18,6 @@ const ABOUT = {
 function hooksOf(harness: Harness, folder: string): object {
   const items = itemsFor(
     harness,
-    // A plugin serves every project, so it cannot tell which triggers there will be.
-    { args: [], afterTools: true },
     (more) => ({
       command: inFolder(
         `"${folder}/"`,

@@ -103,7 +103,7 @@ test("nothing changes the disk but through the gate", () => {
   /** What each file may take from host/write.ts, besides the gate. */
   const ALLOWED = {
     "src/host/programs.ts": "{ withTemporaryFile }",
-    "src/setup/changes.ts": "{ checkReplaceable }",
+    "src/setup/engine.ts": "{ checkReplaceable }",
     "src/tickets/lock.ts": "{ randomId }",
   };
   const entries = fs.readdirSync(`${ROOT}/hooks`).map((name) =>

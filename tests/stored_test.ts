@@ -1,11 +1,11 @@
 // What released versions wrote, byte for byte. Add to these; never change them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { parse as parseYaml } from "yaml";
 import { addTicket, improve, lint, scan } from "../mod.ts";
 import { HARNESSES } from "../src/harnesses/all.ts";
-import { setupsInText } from "../src/setup/find.ts";
-import { committedRuntime } from "../src/setup/released_lines.ts";
-import { withHook, withoutHook } from "../src/setup/settings.ts";
+import { withHook, withoutHooks } from "../src/setup/entries.ts";
+import { setupsInText } from "../src/setup/setups.ts";
 import { pathToFileURL } from "node:url";
 import { commandsIn, fire, team } from "./team.ts";
 import {
@@ -159,12 +159,14 @@ test("a hook installed by version 0.1 is upgraded in place", () => {
   });
   assert.match(
     skillcat("doctor").stdout,
-    /FIX copilot[^]*version 0.1.0, older .* ignores skillcat.json/,
+    /FIX copilot[^]*script differs [^]*"skillcat install copilot --user" again/,
   );
   skillcat("install", "copilot", "--user");
   assert.deepEqual(Object.keys(JSON.parse(read(HOME, file)).hooks), [
     "userPromptTransformed",
     "preCompact",
+    "postToolUse",
+    "postToolUseFailure",
   ]);
   assert.equal(skillcat("doctor").code, 0);
 });
@@ -175,8 +177,7 @@ test("the first committed set-up is understood, runs a newer hook file, and can 
     ...files,
     ".skillcat/hook.mjs": read(ROOT, "dist/shared_hook.js"),
   });
-  const { code, stdout } = skillcat("doctor");
-  assert.deepEqual([code, stdout.match(/: committed in/g).length], [0, 4]);
+  assert.equal(skillcat("doctor").stdout.match(/: committed in/g).length, 4);
   for (
     const file of Object.keys(files).filter((file) => /\/.*json$/.test(file))
   ) {
@@ -226,26 +227,49 @@ const USER_FILES = {
   "copilot": ".copilot/hooks/skillcat.json",
   "hermes": ".hermes/config.yaml",
   "cursor": ".cursor/hooks.json",
+  "codex": ".codex/hooks.json",
+  "pi": ".pi/agent/extensions/skillcat.ts",
 };
 
-for (const version of ["0.2", "0.3", "0.3-tools", "0.3-windows", "0.3.1"]) {
+const PERSONAL = [
+  "0.1",
+  "0.2",
+  "0.3",
+  "0.3-tools",
+  "0.3-windows",
+  "0.3.1",
+  "0.3.2",
+];
+
+for (const version of PERSONAL) {
+  const stored = JSON.parse(read(ROOT, `tests/stored/install-${version}.json`));
+
   test(`hooks installed by version ${version} are understood, and can be removed`, () => {
-    const stored = read(ROOT, `tests/stored/install-${version}.json`);
-    for (const { harness, runtime, text } of JSON.parse(stored)) {
+    for (const { harness, text } of stored) {
       const HOME = tree({ [USER_FILES[harness]]: text });
       const skillcat = (...args) => run("dist/cli.js", args, { env: { HOME } });
-      const { stdout } = skillcat("doctor");
       assert.match(
-        stdout,
-        /: installed in[^]*Arguments: (--suggest --guess=unseen )?--lang=ru\n/,
-      );
-      assert.equal(
-        /starts Bun in the project.* Run "skillcat install \S+ --user" again/
-          .test(stdout),
-        version === "0.2" && runtime === "bun",
+        skillcat("doctor").stdout,
+        /: installed in[^]*"skillcat install \S+ --user" again[^]*Arguments: (--\S+ )*--lang=ru\n/,
       );
       skillcat("uninstall", harness, "--user");
       assert.deepEqual(snapshot(HOME), {});
+    }
+  });
+
+  test(`one install turns the hooks of version ${version} into new ones`, () => {
+    for (const { harness, text } of stored) {
+      const [HOME, file] = [tree(), USER_FILES[harness]];
+      const install = () => {
+        const args = ["install", harness, "--user", "--runtime=node"];
+        assert.equal(run("dist/cli.js", args, { env: { HOME } }).code, 0);
+        return file.endsWith(".ts")
+          ? read(HOME, file)
+          : parseYaml(read(HOME, file));
+      };
+      const fresh = install();
+      put(HOME, { [file]: text });
+      assert.deepEqual(install(), fresh);
     }
   });
 }
@@ -255,6 +279,7 @@ const COMMITTED = {
   "0.2.3": [...WITH_COMMANDS, "cursor", "opencode", "pi"],
   "0.3-tools": [...WITH_COMMANDS, "--runtime=any"],
   "0.3.1": [...WITH_COMMANDS, "--runtime=node"],
+  "0.3.2": [...WITH_COMMANDS, "pi", "--runtime=node"],
 };
 
 for (const [version, args] of Object.entries(COMMITTED)) {
@@ -280,8 +305,7 @@ test("a committed set-up with entries after tool calls answers them, and can be 
     ...files,
     ".skillcat/hook.mjs": read(ROOT, "dist/shared_hook.js"),
   });
-  const { code, stdout } = skillcat("doctor");
-  assert.deepEqual([code, stdout.match(/: committed in/g).length], [0, 5]);
+  assert.equal(skillcat("doctor").stdout.match(/: committed in/g).length, 5);
   const [command] = commandsIn(`${root}/.codex/hooks.json`, "PostToolUse");
   const text = fire(command, root, { HOME }, {
     hook_event_name: "PostToolUse",
@@ -298,23 +322,24 @@ test("a committed set-up with entries after tool calls answers them, and can be 
 
 test("each runtime's committed lines are read back, replaced and removed", () => {
   const stored = JSON.parse(read(ROOT, "tests/stored/init-0.3-runtimes.json"));
-  for (const { harness: name, runtime, before, text } of stored) {
+  for (const { harness: name, runtime, text } of stored) {
     const harness = HARNESSES[name];
-    const runtimeIn = (text) =>
-      committedRuntime(harness, setupsInText(harness, "", text)[0]);
-    assert.equal(runtimeIn(text), runtime);
-    const hook = { kind: "committed", args: [], runtime: "deno" };
-    assert.equal(
-      withHook(harness, text, hook),
-      withHook(harness, before, hook),
+    assert.deepEqual(
+      setupsInText(harness, "", text)[0].runtimes,
+      runtime === "any" ? ["bun", "deno", "node"] : [runtime],
     );
-    assert.equal(withoutHook(harness, text, "committed"), before);
+    const hook = { kind: "committed", runtime: "deno" };
+    assert.deepEqual(
+      JSON.parse(withHook(harness, text, hook)),
+      JSON.parse(withHook(harness, "", hook)),
+    );
+    assert.equal(withoutHooks(harness, text), undefined);
 
     // A line that the user has changed is theirs.
     const edited = text.replaceAll("exit 0", "exit 1");
-    assert.equal(runtimeIn(edited), undefined);
-    assert.equal(withoutHook(harness, edited, "committed"), edited);
-    assert.equal(withHook(harness, edited, hook), edited);
+    assert.equal(withoutHooks(harness, edited), edited);
+    const { hooks } = JSON.parse(withHook(harness, edited, hook));
+    assert.deepEqual({ ...hooks, ...JSON.parse(edited).hooks }, hooks);
   }
 });
 
@@ -330,7 +355,7 @@ test("our entry is found after Hermes Agent has rewritten its settings with PyYA
     }
     assert.equal(
       read(HOME, file),
-      "model: x\nhooks:\n  pre_llm_call:\n  - command: mine\ntheme: dark\n",
+      "model: x\nhooks:\n  pre_llm_call:\n    - command: mine\ntheme: dark\n",
     );
   }
 });

@@ -46,3 +46,11 @@ export const DRY_RUN = {
 export const USER = {
   user: { help: "In the user's settings, not the project's" },
 } as const;
+
+export const WRITE_TO = {
+  writeTo: {
+    value: "PATH",
+    repeat: true,
+    help: "Let a link in the project lead to this file or folder",
+  },
+} as const;

@@ -1,33 +1,29 @@
-import { POINTER_BYTES } from "../catalogue/pointers.ts";
 import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import { load, type Offer } from "../hook/load.ts";
-import { COMMITTED_HOOK, settingsPaths } from "../setup/setups.ts";
-import { relative, shortPath } from "../host/paths.ts";
+import { absolute, relative, shortPath } from "../host/paths.ts";
 import { askLine } from "../host/stdin.ts";
-import { UsageError } from "../settings/flags.ts";
 import { ignoredByGit } from "../project/ignored.ts";
-import { openProject, type Project } from "../project/project.ts";
+import { openProject } from "../project/project.ts";
+import { UsageError } from "../settings/flags.ts";
+import { COMMITTED_HOOK, worksOnWindows } from "../setup/command_line.ts";
+import { applyChanges, isEdit } from "../setup/engine.ts";
+import { newerVersion } from "../setup/hook_file.ts";
 import {
-  conversationCost,
-  ignoresNeeded,
-  stepsLeft,
-  whyRejected,
-} from "../setup/advice.ts";
-import { isEdit } from "../setup/changes.ts";
-import { worksOnWindows } from "../setup/command_line.ts";
-import { committedHarnesses } from "../setup/committed.ts";
-import { setupsInText } from "../setup/find.ts";
-import {
-  chooseRuntime,
+  committedHarnesses,
   harnessesIn,
-  initGate,
-  type InitOptions,
   planInit,
+  type TeamTarget,
+  teamTarget,
 } from "../setup/init.ts";
-import { COMMITTED_RUNTIMES, type CommittedRuntime } from "../setup/runtime.ts";
-import { versionOf } from "../setup/script.ts";
+import {
+  COMMITTED_RUNTIMES,
+  type CommittedRuntime,
+  isAvailable,
+  RUNTIMES,
+} from "../setup/runtime.ts";
+import { stepsLeft } from "../setup/steps.ts";
 import { checkCommitted } from "../setup/verify.ts";
 import type { Change } from "../skills/change.ts";
 import { hasTriggers } from "../skills/triggers.ts";
@@ -38,7 +34,7 @@ import { VERSION } from "../version.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { harnessesNamed } from "./harness_names.ts";
 import { printDiff } from "./terminal/diff.ts";
-import { print, printLine } from "./terminal/output.ts";
+import { print, printLine, printList } from "./terminal/output.ts";
 
 const CHOICES = HARNESS_NAMES.filter((name) => HARNESSES[name].settings.project)
   .join(", ");
@@ -58,37 +54,43 @@ export default command({
     ...DRY_RUN,
   },
   run(names, values) {
-    const project = openProject([], {});
-    const { root } = project;
+    const { root } = openProject([], {});
     if (values.check) return check(root, names, values.runtime);
-    const harnesses = chooseHarnesses(names, root);
-    const runtimes = describeRuntimes(harnesses, root, values);
-    const changes = planInit(project, harnesses, values);
+    const targets = chooseHarnesses(names, root)
+      .map((harness) => teamTarget(harness, root, values.runtime));
+    const changes = planInit(root, targets, values);
+    applyChanges(changes, targets, root, values);
     for (const change of changes.filter(isEdit)) {
+      const verb = change.before === undefined ? "Wrote" : "Updated";
       if (values.dryRun) printDiff(change);
-      else {
-        initGate(root).save(change);
-        print(
-          `${change.before === undefined ? "Wrote" : "Updated"} ${
-            shortPath(change.path)
-          }`,
-          "good",
-        );
-      }
+      else print(`${verb} ${shortPath(change.path)}`, "good");
     }
     if (!changes.some(isEdit)) {
       print("Already set up; nothing was changed.", "good");
     }
-    const version = versionOf(changes[1].after!);
-    if (version !== VERSION) {
+    const textAt = (path: string) =>
+      changes.find((change) => change.path === path)!.after!;
+    const newer = newerVersion(textAt(targets[0].script));
+    if (newer) {
       print(
-        `Kept ${COMMITTED_HOOK}: its version, ${version}, is newer than ${VERSION}. --force replaces it.`,
+        `Kept ${COMMITTED_HOOK}: its version, ${newer}, is newer than ${VERSION}. --force replaces it.`,
         "warning",
       );
     }
-    if (runtimes.length > 0) print("\nRuntime:", "bold");
-    for (const line of runtimes) print(`- ${line}`);
-    if (!values.dryRun) printSummary(project, harnesses, changes);
+    printList("Runtime:", describeRuntimes(targets, Boolean(values.runtime)));
+    if (values.dryRun) return 0;
+
+    printHowToCommit(root, changes);
+    const offers = targets.map(({ harness }) =>
+      load(harness, {}, { folders: [root] })
+    );
+    printList(
+      "Left to each user:",
+      targets.flatMap((target, at) =>
+        stepsLeft(target, textAt(target.path), offers[at])
+      ),
+    );
+    printList("Next:", nextSteps(targets[0].harness, offers[0]));
     return 0;
   },
 });
@@ -122,49 +124,50 @@ function titlesOf(harnesses: Harness[]): string {
   return harnesses.map(({ title }) => title).join(", ");
 }
 
-/** Which runtime the entries will name, why, and where that does not work. */
-function describeRuntimes(
-  harnesses: Harness[],
-  root: string,
-  options: InitOptions,
-): string[] {
-  const choices = harnesses.filter(({ envelope }) => envelope !== "plugin")
-    .map((harness) => ({ harness, ...chooseRuntime(harness, root, options) }));
-  if (choices.length === 0 && options.runtime) {
-    return [
-      `--runtime does not apply: the hook runs inside ${titlesOf(harnesses)}.`,
-    ];
+const RUNTIME_TITLES = {
+  node: "Node",
+  bun: "Bun",
+  deno: "Deno",
+  any: "any of Bun, Deno and Node",
+};
+
+/** Which runtime the entries name, why, and where that does not work. */
+function describeRuntimes(all: TeamTarget[], isAsked: boolean): string[] {
+  const titles = (targets: TeamTarget[]) =>
+    titlesOf(targets.map(({ harness }) => harness));
+  const targets = all.filter(({ harness }) => harness.envelope !== "plugin");
+  if (targets.length === 0 && isAsked) {
+    return [`--runtime does not apply: the hook runs inside ${titles(all)}.`];
   }
-  const groups = groupBy(choices, ({ runtime }) => runtime);
-  const lines = groups.map((group) => {
-    const [{ runtime, sign, isNew }] = group;
-    const whose = groups.length > 1
-      ? `In ${titlesOf(group.map(({ harness }) => harness))}, the`
-      : "The";
-    const what = runtime === "any"
-      ? "any of Bun, Deno and Node"
-      : runtime[0].toUpperCase() + runtime.slice(1);
-    const why = isNew
-      ? `, because the project has ${
-        sign ?? "no package.json, bun.lock or deno.json"
-      }. --runtime changes that`
-      : options.runtime
-      ? ""
-      : ", as before";
-    return `${whose} hook runs on ${what}${why}.`;
-  });
-  const failing = choices.filter(({ harness, runtime }) =>
-    !worksOnWindows(harness, runtime)
-  ).map(({ harness }) => harness);
-  if (failing.length === 0) return lines;
-  return [
-    ...lines,
-    `On Windows, ${
-      titlesOf(failing)
-    } cannot choose among them. Name one: "skillcat init ${
-      failing.map(({ name }) => name).join(" ")
-    } --runtime node", or bun or deno.`,
-  ];
+  const lines: string[] = [];
+  const groups = groupBy(targets, ({ hook }) => hook.runtime);
+  for (const group of groups) {
+    const [{ hook: { runtime }, sign }] = group;
+    const whose = groups.length > 1 ? `In ${titles(group)}, the` : "The";
+    let why = isAsked ? "" : ", as before";
+    if (sign) why = `, because the project has ${sign}. --runtime changes that`;
+    lines.push(`${whose} hook runs on ${RUNTIME_TITLES[runtime]}${why}.`);
+    const programs = runtime === "any" ? RUNTIMES : [runtime];
+    if (!programs.some(isAvailable)) {
+      lines.push(
+        runtime === "any"
+          ? "None of them is in PATH, so the hook does nothing on this machine until you install one."
+          : `${runtime} is not in PATH, so the hook does nothing on this machine. Install it, or choose another with --runtime.`,
+      );
+    }
+  }
+  const failing = targets.filter(({ harness, hook }) =>
+    !worksOnWindows(harness, hook.runtime)
+  );
+  if (failing.length > 0) {
+    const names = failing.map(({ harness }) => harness.name).join(" ");
+    lines.push(
+      `On Windows, ${
+        titles(failing)
+      } cannot choose among them. Name one: "skillcat init ${names} --runtime node", or bun or deno.`,
+    );
+  }
+  return lines;
 }
 
 function chooseHarnesses(names: string[], root: string): Harness[] {
@@ -181,73 +184,34 @@ function chooseHarnesses(names: string[], root: string): Harness[] {
   return harnessesNamed(typed);
 }
 
-function printSummary(
-  project: Project,
-  harnesses: Harness[],
-  changes: Change[],
-): void {
-  const { root } = project;
-  const all = harnesses.map((harness) => ({
-    harness,
-    offer: load(harness, {}, { folders: [root] }),
-  }));
-  print("\nA conversation costs:", "bold");
-  for (const { harness, offer } of all) {
-    print(`- ${harness.title}: ${conversationCost(harness, offer)}`);
-  }
-  if (
-    all.some(({ harness, offer }) =>
-      offer.options.suggest && harness.events.prompt
-    )
-  ) {
-    print(
-      `- At most ${POINTER_BYTES} bytes more, each time that the hook points at skills.`,
-    );
-  }
-
-  const paths = changes.map(({ path }) => relative(root, path));
-  const ignored = ignoredByGit(root, paths);
-  print("\nCommit these, with the skills:", "bold");
-  const here = changes.map(({ path }) =>
-    shellWord(relative(project.cwd, path))
+function printHowToCommit(root: string, changes: Change[]): void {
+  const paths = changes.map(({ path }) => path);
+  const ignored = ignoredByGit(root, paths.map((path) => relative(root, path)));
+  const words = paths.map((path) => shellWord(relative(absolute("."), path)));
+  print(
+    "\nRun the project's formatter, if it has one. Then commit, with the skills:",
+    "bold",
   );
-  print(`  git add ${ignored.length > 0 ? "--force " : ""}${here.join(" ")}`);
+  print(`  git add ${ignored.length > 0 ? "--force " : ""}${words.join(" ")}`);
   if (ignored.length > 0) {
     print(`  git ignores ${ignored.join(", ")}; hence --force.`, "warning");
   }
-  const scripts = paths.filter((path) => /\.(?:mjs|ts)$/.test(path));
-  for (const step of ignoresNeeded(root, scripts)) {
-    print(`  ${step}`, "warning");
-  }
-
-  const left = all.flatMap(({ harness, offer }) => {
-    const { path, after } = changes.find(({ path }) =>
-      path === settingsPaths(harness, root).shared
-    )!;
-    const isMixed = setupsInText(harness, path, after).some(({ kind }) =>
-      kind === "personal"
-    );
-    return [
-      isMixed &&
-      `${
-        shortPath(path)
-      } also has a personal hook, with this machine's paths. Before committing, run "skillcat uninstall ${harness.name}" and then init again.`,
-      whyRejected(harness, after!),
-      ...stepsLeft(harness, offer, "shared"),
-    ].filter((step) => typeof step === "string");
-  });
-  if (left.length > 0) print("\nLeft to each user:", "bold");
-  for (const step of left) print(`- ${step}`);
-  offerTriggers(all[0].offer);
 }
 
-function offerTriggers({ found, options }: Offer): void {
-  const bare = visible(found.skills).filter((skill) => !hasTriggers(skill));
-  if (!options.suggest || bare.length === 0) return;
-  print("\nNext:", "bold");
-  print(
-    `- Triggers say when a skill is due, and ${plural(bare.length, "skill")} ${
-      bare.length === 1 ? "has" : "have"
-    } none. "skillcat triggers" drafts them; then run init again.`,
-  );
+function nextSteps({ name }: Harness, { found, options }: Offer): string[] {
+  const skills = visible(found.skills);
+  if (skills.length === 0) {
+    return ['There is no skill to list yet: "skillcat new NAME" starts one.'];
+  }
+  const steps = [
+    `"skillcat list --harness ${name}" shows what the model gets.`,
+  ];
+  const { length } = skills.filter((skill) => !hasTriggers(skill));
+  if (options.suggest && length > 0) {
+    const have = `${plural(length, "skill")} ${length === 1 ? "has" : "have"}`;
+    steps.push(
+      `Triggers say when a skill is due, and ${have} none. "skillcat triggers" drafts them.`,
+    );
+  }
+  return steps;
 }

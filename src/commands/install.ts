@@ -1,101 +1,148 @@
 import { fit } from "../catalogue/render.ts";
-import { HARNESSES } from "../harnesses/all.ts";
-import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { load } from "../hook/load.ts";
-import { HOOK_FLAGS, readOptions } from "../hook/read_call.ts";
-import { absolute, isInside } from "../host/paths.ts";
-import { configHome } from "../project/directories.ts";
-import { oneOf, toArgs, UsageError } from "../settings/flags.ts";
-import { describeCosts, stepsLeft, whyRejected } from "../setup/advice.ts";
-import { findSetups } from "../setup/find.ts";
-import { hookArgument, install, WRITE_TO } from "../setup/install.ts";
+import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
+import { load, type Offer } from "../hook/load.ts";
+import { HOOK_FLAGS, readOptions, SETUP_DEFAULTS } from "../hook/read_call.ts";
+import { absolute, isInside, relative } from "../host/paths.ts";
+import { peek } from "../host/read.ts";
+import { configHome, ROOT_MARK } from "../project/directories.ts";
+import { locate } from "../project/place.ts";
+import { toArgs, UsageError, type Values } from "../settings/flags.ts";
+import { isEdit } from "../setup/engine.ts";
+import { install, type Installed } from "../setup/install.ts";
 import { RUNTIMES } from "../setup/runtime.ts";
-import { takesToolEntry } from "../setup/tool_entry.ts";
-import { command, DRY_RUN, USER } from "./command.ts";
+import { findSetups } from "../setup/setups.ts";
+import { stepsLeft } from "../setup/steps.ts";
+import { nearest } from "../text/did_you_mean.ts";
+import { distinctBy } from "../text/group_by.ts";
+import { command, DRY_RUN, USER, WRITE_TO } from "./command.ts";
+import { harnessesNamed } from "./harness_names.ts";
 import { printDiff } from "./terminal/diff.ts";
-import { noteDiagnostics, print } from "./terminal/output.ts";
+import { noteDiagnostics, print, printList } from "./terminal/output.ts";
 
 const { prompt: _fromTheHarness, signalOnly: _ours, ...PASSED_ON } = HOOK_FLAGS;
 
+const FLAGS = {
+  ...USER,
+  ...DRY_RUN,
+  ...WRITE_TO,
+  runtime: { value: RUNTIMES, help: "What runs the hook. Default: this one" },
+  ...PASSED_ON,
+} as const;
+
 export default command({
-  operands: "HARNESS [DIR…]",
-  summary: "Add a personal hook to a harness",
-  example: "install claude-code --on-change",
-  flags: {
-    ...USER,
-    ...DRY_RUN,
-    ...WRITE_TO,
-    runtime: { value: RUNTIMES, help: "What runs the hook. Default: this one" },
-    ...PASSED_ON,
-  },
-  run([typed, ...dirs], values) {
-    const name = oneOf("HARNESS", typed, HARNESS_NAMES);
-    const harness = HARNESSES[name];
-    if ((values.budget ?? 0) > (harness.cap ?? Infinity)) {
-      throw new UsageError(
-        `--budget is over ${harness.title}'s cap of ${harness.cap}`,
-      );
+  operands: "HARNESS… [DIR…]",
+  summary: "Add a personal hook to each harness",
+  example: "install claude-code codex --user",
+  flags: FLAGS,
+  run(operands, values) {
+    if (values.everyTurn && values.onChange) {
+      throw new UsageError("Pass --every-turn or --on-change, not both");
     }
-    const paths = dirs.map((path) => ({ path: absolute(path) }));
-    const ignore = values.ignore?.map((glob) =>
-      glob.startsWith("**/") ? glob : hookArgument(glob, values.user)
-    );
-    const args = [
-      ...dirs.map((dir) => hookArgument(dir, values.user)),
-      ...toArgs(
-        { ...values, ignore, settings: values.settings && undefined },
-        PASSED_ON,
-      ),
-    ];
+    const place = locate(absolute("."));
+    const { harnesses, dirs } = splitOperands(operands);
+    const args = hookArguments(dirs, values, place.root);
+    const offers = tryHooks(harnesses, args, dirs);
 
-    // A hook that could never print is refused now, not on each prompt.
-    const offer = load(harness, readOptions({ args }));
-    if (noteDiagnostics(offer.catalogue.diagnostics, paths) !== 0) {
-      throw new Error(
-        "Nothing was installed: a skills directory cannot be read",
+    let code = 0;
+    const managed = harnesses.filter((harness) => {
+      const manual = findSetups(harness, place).find(({ kind, path }) =>
+        kind === "manual" &&
+        (!values.user || isInside(path, configHome(harness)))
       );
-    }
-    fit(offer.catalogue, offer.options);
-
-    const isMine = (path: string) =>
-      !values.user || isInside(path, configHome(harness));
-    const manual = findSetups(harness, offer.project).find((
-      { kind, path },
-    ) => kind === "manual" && isMine(path));
-    if (manual) {
+      if (!manual) return true;
       print(
         `Already installed for ${harness.title}, by a hand-written entry in ${manual.path}`,
         "good",
       );
       print(
-        "Nothing was changed. Remove that entry if skillcat is to manage the hook and its options.",
+        "It was not changed. Remove that entry if skillcat is to manage the hook and its options.",
       );
-      return args.every((arg) => manual.args.includes(arg)) ? 0 : 1;
-    }
+      if (args.some((arg) => !manual.args.includes(arg))) code = 1;
+      return false;
+    });
 
-    const change = install(harness, args, offer, values);
-    const state = change.before === change.after
-      ? "Already installed"
-      : values.dryRun
-      ? "Would be installed"
-      : "Installed";
-    if (values.dryRun) printDiff(change);
-    print(`${state} for ${harness.title} in ${change.path}`, "good");
-    print(`The hook's own copy: ${change.hook.script}\n`, "dim");
-    for (const line of describeCosts(harness, offer)) print(line);
-    if (offer.options.suggest && takesToolEntry(harness)) {
-      print(
-        change.hook.afterTools
-          ? `For triggers on files and commands, it also runs on ${harness.events.tool}.`
-          : "No skill here needs it to run after a tool call. Run install again when one gets a trigger on files or commands.",
-      );
-    }
-    const left = [
-      ...[whyRejected(harness, change.after!) ?? []].flat(),
-      ...stepsLeft(harness, offer, values.user ? "user" : "project"),
-    ];
-    if (left.length > 0) print("\nLeft to you:", "bold");
-    for (const step of left) print(`- ${step}`);
-    return 0;
+    const installed = install(managed, place.root, args, values);
+    for (const one of installed) printInstalled(one, values.dryRun);
+    printList(
+      "Left to you:",
+      installed.flatMap((one) =>
+        stepsLeft(one, one.change.after!, offers.get(one.harness)!)
+      ),
+    );
+    return code;
   },
 });
+
+/** A harness's name is never a directory, and a slip for one is refused as such. */
+function splitOperands(
+  operands: string[],
+): { harnesses: Harness[]; dirs: string[] } {
+  const isHarness = (word: string, at: number) =>
+    at === 0 || HARNESS_NAMES.some((name) => name === word) ||
+    (/^[\w-]+$/.test(word) && !peek(absolute(word)) &&
+      nearest(word, HARNESS_NAMES));
+  return {
+    harnesses: harnessesNamed(operands.filter(isHarness)),
+    dirs: operands.filter((word, at) => !isHarness(word, at)),
+  };
+}
+
+/** A path in the project is written from its root, so that the project may move. */
+function hookArguments(
+  dirs: string[],
+  values: Values<typeof FLAGS>,
+  root: string,
+): string[] {
+  const fromRoot = (path: string) =>
+    !values.user && isInside(absolute(path), root)
+      ? ROOT_MARK + relative(root, absolute(path))
+      : absolute(path);
+  const ignore = values.ignore?.map((glob) =>
+    glob.startsWith("**/") ? glob : fromRoot(glob)
+  );
+  const settings = values.settings && undefined;
+  return [
+    ...dirs.map(fromRoot),
+    ...toArgs({ ...values, ignore, settings }, PASSED_ON),
+  ];
+}
+
+/** What each hook would find. One that could never print is refused now, not on each prompt. */
+function tryHooks(
+  harnesses: Harness[],
+  args: string[],
+  dirs: string[],
+): Map<Harness, Offer> {
+  const options = readOptions({ args, defaults: SETUP_DEFAULTS });
+  const offers = new Map<Harness, Offer>();
+  for (const harness of harnesses) {
+    const { title, cap = Infinity } = harness;
+    if ((options.budget ?? 0) > cap) {
+      throw new UsageError(`--budget is over ${title}'s cap of ${cap}`);
+    }
+    const offer = load(harness, options);
+    fit(offer.catalogue, offer.options);
+    offers.set(harness, offer);
+  }
+  const all = [...offers.values()].flatMap(({ catalogue }) =>
+    catalogue.diagnostics
+  );
+  const diagnostics = distinctBy(all, ({ rule, path }) => rule + path);
+  const named = dirs.map((path) => ({ path: absolute(path) }));
+  if (noteDiagnostics(diagnostics, named) !== 0) {
+    throw new Error("Nothing was installed: a skills directory cannot be read");
+  }
+  return offers;
+}
+
+function printInstalled(
+  { harness, script, change, wasCurrent }: Installed,
+  dryRun = false,
+): void {
+  let state = isEdit(change) ? "Installed" : "Updated";
+  if (dryRun) state = `Would be ${state.toLowerCase()}`;
+  if (wasCurrent) state = "Already installed";
+  if (dryRun) printDiff(change);
+  print(`${state} for ${harness.title} in ${change.path}`, "good");
+  print(`The hook's own copy: ${script}`, "dim");
+}

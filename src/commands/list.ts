@@ -1,13 +1,13 @@
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
-import { dirname, shortPath } from "../host/paths.ts";
+import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
-import { type Inventory, inventoryFor, inventoryOf } from "./list_inventory.ts";
-import { summaryOf } from "../skills/skill.ts";
+import { inventoryFor, inventoryOf, type Listing } from "./list_inventory.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { markdownTable, printableLine, toJson } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
@@ -18,7 +18,7 @@ import { printTable } from "./terminal/table.ts";
 
 export default command({
   operands: "[DIR…]",
-  summary: "Show each skill, its source and its cost per turn",
+  summary: "Show each skill, its source and its cost",
   example: "list --harness codex",
   flags: {
     harness: {
@@ -34,8 +34,12 @@ export default command({
       ? inventoryFor(HARNESSES[harness], operands, values)
       : inventoryOf(withPublished(openProject(operands, values)));
     const { items, diagnostics, dirs } = inventory;
-    if (format === "json") write("stdout", toJson(asJson(inventory)));
-    else if (items.length > 0) {
+    if (format === "json") {
+      write(
+        "stdout",
+        toJson(asJson(inventory, !harness && operands.length > 0)),
+      );
+    } else if (items.length > 0) {
       (format === "text" ? printText : printMarkdown)(inventory);
     }
     const code = noteDiagnostics(diagnostics, dirs);
@@ -60,16 +64,19 @@ export default command({
   },
 });
 
-function asJson({ items, diagnostics, bytes, harness }: Inventory): object {
+/** With `isScan`, the skills are as `scan` gives them: their directories were named. */
+function asJson(listing: Listing, isScan: boolean): object {
+  const { items, diagnostics, bytes, harness, payers } = listing;
   const listed = items.filter(({ why }) => harness || why !== "shadowed");
   return {
-    skills: listed.map(({ skill, listedBy, why }) =>
-      harness ? { ...skill, listedBy, why } : skill
+    skills: listed.map(({ skill, source, listedBy, why }) =>
+      isScan ? skill : { ...skill, source, listedBy, why }
     ),
     diagnostics,
     costs: {
       bytes,
       tokens: estimateTokens(bytes),
+      paid: payers.every(({ paid }) => paid === "once") ? "once" : "per-turn",
       skills: listed.map(({ skill: { name }, bytes }) => ({
         name,
         bytes,
@@ -79,25 +86,25 @@ function asJson({ items, diagnostics, bytes, harness }: Inventory): object {
   };
 }
 
-function printText(
-  { items, excluded, bytes, whole, harness }: Inventory,
-): void {
+function printText(listing: Listing): void {
+  const { items, excluded } = listing;
+  const hasListers = showsWhoLists(listing);
   printTable(
     [
       { title: "NAME" },
-      ...harness ? [{ title: "LISTED BY", kind: "whole" } as const] : [],
+      ...hasListers ? [{ title: "LISTED BY", kind: "whole" } as const] : [],
       { title: "BYTES", kind: "number" },
       { title: "~TOKENS", kind: "number" },
       { title: "SOURCE", kind: "path" },
       { title: "DESCRIPTION" },
     ],
-    items.map(({ skill, listedBy, why, bytes }) => ({
+    items.map(({ skill, source, listedBy, why, bytes }) => ({
       cells: [
         skill.name,
-        ...harness ? [listedBy] : [],
+        ...hasListers ? [listedBy] : [],
         String(bytes || "-"),
         String(estimateTokens(bytes) || "-"),
-        shortPath(dirname(dirname(skill.path))),
+        shortSource(source, skill),
         (why ? `(${why}) ` : "") + (summaryOf(skill) || "(no description)"),
       ],
       style: listedBy === "none" ? "dim" : undefined,
@@ -112,9 +119,38 @@ function printText(
     ...excluded > 0 ? [`${excluded} excluded`] : [],
   ];
   print(`\nTotal: ${printableLine(counts.join(", "))}`, "bold");
-  const label = harness ? `The hook sends ${harness.title}` : "Per turn";
-  const size = `${bytes} bytes, about ${estimateTokens(bytes)} tokens`;
-  print(`${label}: ${size}${whole > bytes ? `, cut from ${whole}` : ""}`);
+  printCost(listing);
+}
+
+/** Needless where skillcat alone lists them all. */
+function showsWhoLists({ harness, items }: Listing): boolean {
+  return Boolean(harness) ||
+    items.some(({ listedBy }) => listedBy === "harness");
+}
+
+function shortSource(source: string, { path }: Skill): string {
+  return path.startsWith(source) ? shortPath(source) : source;
+}
+
+function printCost(
+  { harness, bytes, whole, payers, spare = 0 }: Listing,
+): void {
+  const size = (bytes: number) =>
+    `${bytes} bytes, about ${estimateTokens(bytes)} tokens`;
+  const total = size(bytes) + (whole > bytes ? `, cut from ${whole}` : "");
+  const groups = groupBy(payers, ({ paid }) => paid);
+  for (const group of groups) {
+    const isOnce = group[0].paid === "once";
+    if (harness) {
+      const often = isOnce ? "once per conversation" : "on each turn";
+      print(`The hook sends ${harness.title}: ${total}, ${often}`);
+      continue;
+    }
+    const titles = new Set(group.map(({ harness }) => harness?.title));
+    const where = groups.length > 1 ? ` in ${[...titles].join(", ")}` : "";
+    print(`${isOnce ? "Once per conversation" : "Per turn"}${where}: ${total}`);
+  }
+  if (spare > 0) print(`skipNative would save ${size(spare)}.`);
   if (!harness && bytes > DEFAULT_BUDGET) {
     print(
       "Most hooks cut that to a budget; --harness NAME shows what one sends.",
@@ -122,13 +158,16 @@ function printText(
   }
 }
 
-function printMarkdown({ items, harness }: Inventory): void {
-  const titles = ["Skill", "Description", ...harness ? ["Listed by"] : []];
-  const shown = items.filter(({ why }) => why !== "shadowed");
-  const rows = shown.map(({ skill, listedBy, why }) => [
+function printMarkdown(listing: Listing): void {
+  const hasListers = showsWhoLists(listing);
+  const more = hasListers ? ["Listed by", "Source"] : [];
+  const shown = listing.items.filter(({ why }) => why !== "shadowed");
+  const rows = shown.map(({ skill, source, listedBy, why }) => [
     skill.name,
     summaryOf(skill),
-    ...harness ? [why ? `${listedBy} (${why})` : listedBy] : [],
+    ...hasListers
+      ? [why ? `${listedBy} (${why})` : listedBy, shortSource(source, skill)]
+      : [],
   ]);
-  print(markdownTable(titles, rows));
+  print(markdownTable(["Skill", "Description", ...more], rows));
 }

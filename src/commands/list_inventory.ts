@@ -1,22 +1,27 @@
 // Every skill that a model can meet, who tells it of each, and at what cost.
 import { textEntry } from "../catalogue/layout.ts";
 import { fit, type FitOptions, visible } from "../catalogue/render.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { load } from "../hook/load.ts";
 import type { HookOptions } from "../hook/read_call.ts";
+import { tellsOfLoss } from "../hook/recall.ts";
 import { absolute } from "../host/paths.ts";
 import type { SkillsDirectory } from "../project/directories.ts";
 import { type Native, twinIn } from "../project/harness_view.ts";
+import { sourceOf, takeInventory } from "../project/inventory.ts";
 import { locate } from "../project/place.ts";
-import { findSkills, type Project } from "../project/project.ts";
+import { hasNamedDirs, type Project } from "../project/project.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { byteLength } from "../text/size.ts";
-import { findSetups, optionsOf } from "../setup/find.ts";
+import { findSetups, optionsOf } from "../setup/setups.ts";
 
 export interface Item {
   skill: Skill;
+  /** Its directory, or the plugin that it comes with. */
+  source: string;
   listedBy: "skillcat" | "harness" | "both" | "none";
   /** Why skillcat, or anyone, does not list it. */
   why?: string;
@@ -24,7 +29,7 @@ export interface Item {
   bytes: number;
 }
 
-export interface Inventory {
+export interface Listing {
   harness?: Harness;
   dirs: SkillsDirectory[];
   items: Item[];
@@ -34,26 +39,66 @@ export interface Inventory {
   /** The size of the catalogue as it is sent, and before any cut. */
   bytes: number;
   whole: number;
+  /** How often a conversation pays for the catalogue, and in which harnesses. */
+  payers: { paid: "once" | "per-turn"; harness?: Harness }[];
+  /** For one harness: the bytes that `skipNative` would save. */
+  spare?: number;
 }
 
-export function inventoryOf(project: Project): Inventory {
-  const found = findSkills(project);
+export function inventoryOf(project: Project): Listing {
+  const found = takeInventory(project);
   const { costOf, ...sizes } = measure(found, project.settings);
   const items = found.skills.map((skill): Item =>
     skill.hidden
-      ? unlisted(skill, "hidden")
-      : { skill, listedBy: "skillcat", bytes: costOf(skill) }
+      ? unlisted({ skill }, "hidden")
+      : listed({ skill }, "skillcat", costOf(skill))
   );
+  const natives = found.natives.map((native) => {
+    if (native.off) return unlisted(native, `off: ${native.off}`);
+    return native.skill.hidden
+      ? unlisted(native, "hidden")
+      : listed(native, "harness", 0);
+  });
   return {
     dirs: project.dirs,
     items: [
       ...items,
-      ...found.shadowed.map((skill) => unlisted(skill, "shadowed")),
+      ...natives,
+      ...found.shadowed.map((skill) => unlisted({ skill }, "shadowed")),
     ],
     diagnostics: found.diagnostics,
     excluded: found.excluded.length,
     ...sizes,
+    payers: payersIn(project),
   };
+}
+
+/** Each set-up has its own options. With none, the settings decide. */
+function payersIn(project: Project): Listing["payers"] {
+  const { onChange } = project.settings;
+  const harnesses = hasNamedDirs(project) ? [] : Object.values(HARNESSES);
+  const payers = harnesses.flatMap((harness) =>
+    findSetups(harness, project).flatMap((setup) => {
+      try {
+        const own = optionsOf(setup);
+        return payer(
+          harness,
+          own.onChange ?? onChange ?? own.defaults?.onChange,
+        );
+      } catch {
+        // A hook with a wrong flag sends nothing, as `doctor` says.
+        return [];
+      }
+    })
+  );
+  return payers.length > 0
+    ? payers
+    : [{ paid: onChange ? "once" : "per-turn" }];
+}
+
+function payer(harness: Harness, onChange?: boolean): Listing["payers"][0] {
+  const isOnce = !harness.pilesUp || (onChange && tellsOfLoss(harness));
+  return { harness, paid: isOnce ? "once" : "per-turn" };
 }
 
 /** As the installed hook sees it, unless directories are named. */
@@ -61,7 +106,7 @@ export function inventoryFor(
   harness: Harness,
   dirs: string[],
   flags: HookOptions,
-): Inventory {
+): Listing {
   const [setup] = dirs.length > 0
     ? []
     : findSetups(harness, locate(absolute(".")));
@@ -78,25 +123,20 @@ export function inventoryFor(
 
   function itemOf(skill: Skill, native?: Native): Item {
     const isNative = native && !native.off && native.listing !== "absent";
+    const origin = { skill, plugin: native?.plugin };
     if (sent.has(skill)) {
-      return {
-        skill,
-        listedBy: isNative ? "both" : "skillcat",
-        bytes: costOf(skill),
-      };
+      return listed(origin, isNative ? "both" : "skillcat", costOf(skill));
     }
-    if (isNative) return { skill, listedBy: "harness", bytes: 0 };
+    if (isNative) return listed(origin, "harness", 0);
     const off = view.whyOff(skill) ?? native?.off;
-    if (off) return unlisted(skill, `off: ${off}`);
-    if (skill.hidden) return unlisted(skill, "hidden");
-    return unlisted(
-      skill,
-      found.excluded.includes(skill)
-        ? "excluded"
-        : `held back by ${harness.title}`,
-    );
+    if (off) return unlisted(origin, `off: ${off}`);
+    if (skill.hidden) return unlisted(origin, "hidden");
+    if (found.excluded.includes(skill)) return unlisted(origin, "excluded");
+    return unlisted(origin, `held back by ${harness.title}`);
   }
 
+  const skills = catalogue.skills.filter((skill) => !view.describes(skill));
+  const lean = measure({ ...catalogue, skills }, options);
   const copies = new Set(found.copies.map(({ path }) => path));
   const theirs = natives.filter((native) =>
     !twins.has(native) && !copies.has(native.skill.path)
@@ -109,17 +149,29 @@ export function inventoryFor(
       ...ours.map((skill) => itemOf(skill, twinOf(skill))),
       ...theirs.map((native) => itemOf(native.skill, native)),
       ...found.shadowed.filter(({ path }) => !paths.has(path)).map((skill) =>
-        unlisted(skill, "shadowed")
+        unlisted({ skill }, "shadowed")
       ),
     ],
     diagnostics: catalogue.diagnostics,
     excluded: 0,
     ...sizes,
+    payers: [payer(harness, options.onChange)],
+    spare: sizes.bytes - lean.bytes,
   };
 }
 
-function unlisted(skill: Skill, why: string): Item {
-  return { skill, listedBy: "none", why, bytes: 0 };
+type Origin = Pick<Native, "skill" | "plugin">;
+
+function listed(
+  origin: Origin,
+  listedBy: Item["listedBy"],
+  bytes: number,
+): Item {
+  return { skill: origin.skill, source: sourceOf(origin), listedBy, bytes };
+}
+
+function unlisted(origin: Origin, why: string): Item {
+  return { ...listed(origin, "none", 0), why };
 }
 
 function measure(

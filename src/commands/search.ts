@@ -22,9 +22,10 @@ export default command({
     if (values.format === "json") write("stdout", toJson({ results }));
     else {
       for (const skill of results) {
-        const { name, path } = skill;
+        const { name, path, source } = skill;
         printLine([name, summaryOf(skill)].filter(Boolean).join(": "));
-        printLine(`  ${shortPath(path)}`, "dim");
+        const plugin = path.startsWith(source) ? "" : ` (${source})`;
+        printLine(`  ${shortPath(path)}${plugin}`, "dim");
       }
     }
     if (results.length === 0) note("No skill has any word of the query.");

@@ -1,8 +1,7 @@
-import { HARNESSES } from "../harnesses/all.ts";
 import { basename, dirname } from "../host/paths.ts";
 import { SCAN_FLAGS } from "../settings/options.ts";
-import { withNativeSkills } from "../project/native_skills.ts";
-import { findSkills, openProject, packageOf } from "../project/project.ts";
+import { sourceOf, takeInventory } from "../project/inventory.ts";
+import { openProject, packageOf } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
 import { readSkill } from "../skills/contents.ts";
 import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
@@ -18,13 +17,14 @@ export default command({
   flags: SCAN_FLAGS,
   run([name, ...dirs], values) {
     const project = withPublished(openProject(dirs, values));
-    const { skills, shadowed, excluded, diagnostics } = findSkills(project);
+    const inventory = takeInventory(project);
+    const { skills, shadowed, excluded, diagnostics } = inventory;
+    const natives = [...inventory.natives, ...inventory.repeats];
+    const all = [...skills, ...natives.map(({ skill }) => skill)];
     const isIt = (skill: Skill) => skill.name === name;
-    const all = () =>
-      withNativeSkills(skills, project, Object.values(HARNESSES));
     const skill = skills.find(isIt) ??
       skills.find(({ path }) => basename(dirname(path)) === name) ??
-      all().find(isIt) ??
+      all.find(isIt) ??
       [...skills, ...shadowed].find((skill) =>
         `${basename(packageOf(skill))}:${skill.name}` === name
       );
@@ -37,12 +37,15 @@ export default command({
     }
     if (!skill) {
       noteDiagnostics(diagnostics, []);
-      throw new Error(noSuchSkillMessage(name, all()));
+      throw new Error(noSuchSkillMessage(name, all));
     }
     noteDiagnostics(diagnostics.filter(({ path }) => path === skill.path), []);
     const { body, references, scripts } = readSkill(skill);
     print(`${body}\n`);
     printLine(`Skill: ${skill.path}`, "dim");
+    const native = natives.find((native) => native.skill === skill);
+    printLine(`Source: ${sourceOf(native ?? { skill })}`, "dim");
+    if (native?.off) printLine(`Off: ${native.off}`, "dim");
     for (const path of references) printLine(`Reference: ${path}`, "dim");
     for (const path of scripts) printLine(`Script: ${path}`, "dim");
     for (const [key, value] of Object.entries(skill.triggers ?? {})) {

@@ -1,6 +1,7 @@
-import { isEdit } from "../setup/changes.ts";
-import { uninstall, WRITE_TO } from "../setup/install.ts";
-import { command, DRY_RUN, USER } from "./command.ts";
+import { absolute } from "../host/paths.ts";
+import { locate } from "../project/place.ts";
+import { uninstall } from "../setup/uninstall.ts";
+import { command, DRY_RUN, USER, WRITE_TO } from "./command.ts";
 import { harnessesNamed } from "./harness_names.ts";
 import { printDiff } from "./terminal/diff.ts";
 import { print } from "./terminal/output.ts";
@@ -11,24 +12,19 @@ export default command({
   example: "uninstall claude-code --dry-run",
   flags: { ...USER, ...DRY_RUN, ...WRITE_TO },
   run(typed, values) {
-    const harnesses = harnessesNamed(typed);
-    const { removals, shared, unread } = uninstall(harnesses, values);
-    for (const { changes } of removals) {
-      if (!changes.some(isEdit)) print(`Not installed in ${changes[0].path}`);
-    }
-    const all = [...removals.flatMap(({ changes }) => changes), ...shared];
-    for (const change of all.filter(isEdit)) {
+    const { edits, untouched, left, unread } = uninstall(
+      harnessesNamed(typed),
+      locate(absolute(".")),
+      values,
+    );
+    for (const path of untouched) print(`Not installed in ${path}`);
+    for (const change of edits) {
       if (values.dryRun) printDiff(change);
       else print(`Removed the hook from ${change.path}`, "good");
     }
-    for (const { kind, path } of removals.flatMap(({ left }) => left)) {
-      if (kind === "manual" || kind === "plugin") {
-        print(
-          `Left as it is: the ${
-            kind === "manual" ? "hand-written entry" : kind
-          } in ${path}`,
-        );
-      }
+    for (const { kind, path } of left.filter(({ isOurs }) => !isOurs)) {
+      const what = kind === "plugin" ? kind : "hand-written entry";
+      print(`Left as it is: the ${what} in ${path}`);
     }
     for (const path of unread) {
       print(

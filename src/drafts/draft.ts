@@ -3,7 +3,6 @@ import { child, dirname, isInside } from "../host/paths.ts";
 import { askCommand } from "../host/programs.ts";
 import { holdsHome } from "../host/read.ts";
 import { messageOf } from "../host/runtime.ts";
-import { jsonStyle } from "../project/json_style.ts";
 import { withNativeSkills } from "../project/native_skills.ts";
 import {
   findSkills,
@@ -18,7 +17,6 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import { Gate } from "../skills/gate.ts";
 import { readIfThere } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
-import { layOut } from "../text/json_layout.ts";
 import { type Draft, draftsIn } from "./answer.ts";
 import { briefForAgent, briefForCommand } from "./brief.ts";
 import { withEntry } from "./splice.ts";
@@ -90,7 +88,6 @@ export function draftTriggers(
 
   gate.check(path);
   const before = readIfThere(path);
-  const style = jsonStyle(dirname(path), path);
   try {
     for (let done = 0; done < skills.length; done += BATCH) {
       onProgress?.(done, skills.length);
@@ -100,7 +97,7 @@ export function draftTriggers(
       // The file is read again, as it may have been edited while the command ran.
       const text = (dryRun && report.change?.after) ||
         (readIfThere(path) ?? "");
-      const after = layOut(withDrafts(text, path, drafts), text, style);
+      const after = withDrafts(text, path, drafts);
       if (after !== text) {
         if (!dryRun) gate.write(path, after);
         report.change = { path, before, after };

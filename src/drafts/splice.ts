@@ -2,7 +2,7 @@
 // The library may not load jsonc-parser, with which the set-up edits JSON.
 import type { Triggers } from "../skills/triggers.ts";
 import { quote } from "../text/escape.ts";
-import { indentUnit } from "../text/json_layout.ts";
+import { indentUnit } from "../text/jsonc.ts";
 import { lineEnd } from "../text/lines.ts";
 
 /** A comment, a string, or any other character that is not white space. */

@@ -26,6 +26,7 @@ export const CLAUDE_CODE: Harness = {
   title: "Claude Code",
   tested: "2.1.358",
   events: CLAUDE_EVENTS,
+  failureEvent: "PostToolUseFailure",
   ...withMatcher({
     Read: ["read", "file_path"],
     Write: ["edit", "file_path"],

@@ -11,6 +11,7 @@ export const COPILOT: Harness = {
     compaction: "preCompact",
     tool: "postToolUse",
   },
+  failureEvent: "postToolUseFailure",
   ...withMatcher({
     view: ["read", "path"],
     create: ["edit", "path"],
@@ -41,8 +42,8 @@ export const COPILOT: Harness = {
       name: textAt(payload, "toolName"),
       input: parsed(payload.toolArgs),
     },
+    hasFailed: "error" in payload,
   }),
-  formerEvent: "userPromptSubmitted",
   writeReply(payload, text) {
     const prompt = textAt(payload, "transformedPrompt");
     // The tags tell the model that these are not the user's words.
@@ -56,7 +57,6 @@ export const COPILOT: Harness = {
     title: "VS Code",
     events: { prompt: "UserPromptSubmit", compaction: "PreCompact" },
     envelope: "hookSpecificOutput",
-    formerEvent: undefined,
     // Its transcripts are not Copilot CLI's.
     readCall: () => ({ transcript: undefined }),
     transcriptFile: undefined,

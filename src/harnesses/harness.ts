@@ -51,6 +51,8 @@ export interface Call {
   agent?: string;
   /** The tool that has just run. */
   tool?: { name?: string; input: unknown };
+  /** That tool has failed. */
+  hasFailed?: boolean;
   /** Where the conversation takes place, such as `cli` or `telegram`. */
   channel?: string;
   /** At a start: `resume`, `fork`, `compact`, or a word for a new history. */
@@ -64,9 +66,11 @@ export interface Harness {
   tested?: string;
   /** The harness's names for the events that we answer. */
   events: Partial<Record<Moment, string>>;
+  /** The event that comes in place of `events.tool` when the call has failed. */
+  failureEvent?: string;
   /** The tools after which a skill may be due, or has been opened. */
   tools?: Tools;
-  /** Their names, as the matcher of the entry for `events.tool`. */
+  /** Their names, as the matcher of the entries for tool calls. */
   toolMatcher?: string;
   /** Finds, as its first group, each name in a prompt whose skill the harness then loads. */
   typedSkill?: RegExp;
@@ -103,8 +107,6 @@ export interface Harness {
   forgetsStart?: true;
   /** What its input to a command hook says, where it is not in the usual fields. */
   readCall?(payload: Payload): Partial<Call>;
-  /** An event that also carries a prompt's text, in older installations. */
-  formerEvent?: string;
   /** The answer to a call, where it is not the envelope. */
   writeReply?(payload: Payload, text: string): object | undefined;
   /** Another program that runs the committed entries, and how it differs. */

@@ -6,6 +6,7 @@ export const QWEN: Harness = {
   title: "Qwen Code",
   tested: "0.24.4",
   events: CLAUDE_EVENTS,
+  failureEvent: "PostToolUseFailure",
   ...withMatcher({
     read_file: ["read", "file_path"],
     write_file: ["edit", "file_path"],

@@ -64,13 +64,14 @@ export function answer(
 
 export function inEnvelope(
   text: string,
-  { envelope, events, writeReply }: Harness,
+  { envelope, events, failureEvent, writeReply }: Harness,
   call: Call,
   payload: Payload,
 ): string {
   if (envelope === "none") return text;
+  const hookEventName = call.hasFailed ? failureEvent : events[call.moment!];
   const value = envelope === "hookSpecificOutput"
-    ? { hookEventName: events[call.moment!], additionalContext: text }
+    ? { hookEventName, additionalContext: text }
     : text;
   const json = JSON.stringify(
     writeReply?.(payload, text) ?? { [envelope]: value },

@@ -1,10 +1,11 @@
 // Step 2: loads the project's options and skills, as one harness gets them.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
-import { type FitOptions, wanted } from "../catalogue/render.ts";
+import type { FitOptions } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { realPath } from "../host/read.ts";
 import { areCopies } from "../project/copies.ts";
 import { HarnessView, type Native } from "../project/harness_view.ts";
+import { isWantedIn } from "../project/native_skills.ts";
 import {
   type Found,
   hasNamedDirs,
@@ -162,12 +163,6 @@ function withOwnCopies(
     ...view.directories(),
   ]);
   return { project, view, found: { ...found, skills, copies }, outside };
-}
-
-/** Returns a test of whether the settings let a skill of the harness's in. */
-function isWantedIn({ settings, dirs }: Project): (native: Native) => boolean {
-  const isWanted = wanted(settings);
-  return ({ skill }) => isWanted(skill) && !dirs[0]?.ignores?.(skill.path);
 }
 
 /** Adds the skills of another root of the workspace, after the first's own. */

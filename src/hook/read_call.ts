@@ -21,6 +21,9 @@ import { warn } from "./warn.ts";
 
 export const HOOK_FLAGS = {
   ...flagsFor("onChange", "suggest", "guess", "skipNative"),
+  everyTurn: {
+    help: "Send the catalogue with each prompt; suggest only if told to",
+  },
   ...RENDER_FLAGS,
   signalOnly: {
     help:
@@ -30,7 +33,8 @@ export const HOOK_FLAGS = {
 
 export const SIGNAL_ONLY = "--signal-only";
 
-export const PLUGIN_DEFAULTS: Settings = { onChange: true, suggest: true };
+/** What `init` puts into the settings, and what `install` and the plugins assume. */
+export const SETUP_DEFAULTS: Settings = { onChange: true, suggest: true };
 
 export interface HookOptions extends Values<typeof HOOK_FLAGS> {
   /** The only skills directories to read. */
@@ -63,8 +67,9 @@ export interface HookCall extends Call {
 export function readOptions(
   { args, defaults }: Pick<Setup, "args" | "defaults">,
 ): HookOptions {
-  const { values, operands } = parseFlags(args, HOOK_FLAGS);
-  return { ...values, dirs: operands, defaults };
+  const { values, operands: dirs } = parseFlags(args, HOOK_FLAGS);
+  if (values.everyTurn) return { ...values, dirs, onChange: false };
+  return { ...values, dirs, defaults };
 }
 
 /** Undefined for a call that needs no answer. */
@@ -117,6 +122,9 @@ export function readCall(harness: Harness, payload: Payload): Call {
   };
   if ("moment" in call) return call;
   const event = textAt(payload, "hook_event_name");
+  if (event && event === harness.failureEvent) {
+    return { ...call, moment: "tool", hasFailed: true };
+  }
   return { ...call, moment: momentOf(harness, event) };
 }
 

@@ -68,10 +68,10 @@ export interface PluginOptions {
 export function respondInProcess(
   call: Call,
   harness: Harness,
-  { args = [], script = "" }: PluginOptions & { script?: string } = {},
+  { args = [], script = "", defaults }: Partial<Setup> = {},
 ): string {
   try {
-    return respond(call, harness, { script, args });
+    return respond(call, harness, { script, args, defaults });
   } catch (error) {
     warn(error);
     return "";

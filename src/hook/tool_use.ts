@@ -24,9 +24,9 @@ export interface ToolUse extends Activity {
   opened: string[];
 }
 
-/** Undefined for a tool that we do not know, or a call without its input. */
+/** Undefined for a tool that we do not know, a call without its input, or a read that failed. */
 export function readToolUse(
-  { tool, folders: [cwd] }: Call,
+  { tool, hasFailed, folders: [cwd] }: Call,
   { tools = {} }: Harness,
 ): ToolUse | undefined {
   if (!tool?.name || !Object.hasOwn(tools, tool.name)) return undefined;
@@ -34,6 +34,7 @@ export function readToolUse(
   const { input } = tool;
   const text = typeof input === "string" ? input : textAt(input, key);
   if (!text) return undefined;
+  if (hasFailed && (kind === "read" || kind === "skill")) return undefined;
   if (kind === "skill") {
     return { files: [], commands: [], opened: [text.replace(/^\//, "")] };
   }

@@ -1,10 +1,7 @@
 import { searchWith, thoroughMatcher } from "../match/search.ts";
 import { toSuggestion } from "../match/suggest.ts";
-import {
-  findSkills,
-  openProject,
-  type ScanOptions,
-} from "../project/project.ts";
+import { sourceOf, takeInventory } from "../project/inventory.ts";
+import { openProject, type ScanOptions } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
 import { checkOptions } from "../settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
@@ -18,16 +15,19 @@ export interface SearchOptions extends ScanOptions {
 
 /** The skills that fit a query, and what could not be read on the way. */
 export interface SearchResults {
-  /** Best first. Skills that match nothing, and hidden ones, are left out. */
-  results: (Skill & { score: number })[];
+  /**
+   * Best first. Skills that match nothing, and hidden ones, are left out.
+   * `source` is the skill's directory, or the plugin that it comes with.
+   */
+  results: (Skill & { score: number; source: string })[];
   /** Of the skills that were searched. */
   diagnostics: Diagnostic[];
 }
 
 /**
  * Finds the best skills for a task by the words of their names, descriptions
- * and bodies. With no `dirs`, it searches the skills that apply in the project
- * and those that the repository publishes.
+ * and bodies. With no `dirs`, it searches the skills that apply in the project,
+ * those that the repository publishes, and the harnesses' and their plugins' own.
  *
  * ```ts
  * import { search } from "skillcat";
@@ -40,16 +40,22 @@ export function search(
   options: SearchOptions = {},
 ): SearchResults {
   checkOptions(options, { limit: { value: "N", help: "" } });
-  const { skills, diagnostics } = findSkills(
+  const { skills, natives, diagnostics } = takeInventory(
     withPublished(openProject(dirs, options)),
   );
-  const shown = skills.filter(({ hidden }) => !hidden);
+  const usable = natives.filter(({ off }) => !off);
+  const plugins = new Map(
+    usable.map(({ skill, plugin }) => [skill.path, plugin]),
+  );
+  const shown = [...skills, ...usable.map(({ skill }) => skill)]
+    .filter(({ hidden }) => !hidden);
   const matches = searchWith(thoroughMatcher(shown, diagnostics), query);
   const results = matches.slice(0, options.limit ?? 10);
   return {
     results: results.map(toSuggestion).map(({ skill, score }) => ({
       ...skill,
       score,
+      source: sourceOf({ skill, plugin: plugins.get(skill.path) }),
     })),
     diagnostics,
   };

@@ -2,7 +2,6 @@
 import { child, resolve } from "../host/paths.ts";
 import { peek, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { jsonStyle } from "../project/json_style.ts";
 import type { Place } from "../project/place.ts";
 import { pathSetting, type Project } from "../project/project.ts";
 import { SettingsError } from "../settings/file.ts";
@@ -11,7 +10,6 @@ import { firstSide, isMarker } from "../skills/front_matter/conflict.ts";
 import { FILE_LIMIT, readIfThere, readText } from "../skills/read.ts";
 import { compare } from "../text/compare.ts";
 import { toJson } from "../text/escape.ts";
-import { layOut } from "../text/json_layout.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { LINE_END, sameLineEnds } from "../text/lines.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
@@ -112,11 +110,7 @@ export function planBaseline(
   ];
   const findings = [...new Set(entries.map((entry) => JSON.stringify(entry)))]
     .sort(compare).map((entry) => JSON.parse(entry));
-  const text = layOut(
-    toJson({ version: 1, findings }),
-    undefined,
-    jsonStyle(root, path),
-  );
+  const text = toJson({ version: 1, findings });
   if (byteLength(text) > FILE_LIMIT) {
     throw new Error(
       `Cannot write ${path}: ${findings.length} findings are over the limit of 5 MiB`,

@@ -41,9 +41,11 @@ export function findTargets(project: Project): Targets {
       return false;
     }
   });
-  const found = walk(dirs, options.recursive);
-  found.others.push(...own.others);
-  const misses = nearMisses(dirs, found, options.recursive);
+  const { walked: found, misses } = discover(
+    dirs,
+    options.recursive,
+    own.others,
+  );
   const read = identify([...own.skills, ...found.skills, ...published.skills]);
   const all = [...read.skills, ...read.shadowed];
   const skills = all.filter(wanted(options));
@@ -60,6 +62,17 @@ export function findTargets(project: Project): Targets {
   ];
   if (skills.length === 0) diagnostics.push(noSkills(project, misses));
   return { skills, diagnostics };
+}
+
+/** The folders in some directories, and what was meant to be a skill among them and `others`. */
+export function discover(
+  dirs: Directory[],
+  recursive?: boolean,
+  others: Folder[] = [],
+): { walked: Walk; misses: Diagnostic[] } {
+  const walked = walk(dirs, recursive);
+  walked.others.push(...others);
+  return { walked, misses: nearMisses(dirs, walked, recursive) };
 }
 
 /** What a repository publishes, and what was meant to be among that. */

@@ -32,6 +32,8 @@ export interface Native {
   listing: Listing;
   /** Why it is switched off. */
   off?: string;
+  /** The plugin that it comes with, such as `Codex plugin kit`. */
+  plugin?: string;
 }
 
 interface ViewOptions {
@@ -158,7 +160,7 @@ export class HarnessView {
   }
 
   #nativesIn(dirs: string[], plugin?: Plugin): Native[] {
-    const { native, loader, readListing } = this.#harness;
+    const { title, native, loader, readListing } = this.#harness;
     const found = survey(
       dirs.map((path) => ({
         path,
@@ -185,10 +187,11 @@ export class HarnessView {
       const set = listingOf?.(skill) ?? usual;
       return set === "described" && mayBeDropped(skill) ? "named" : set;
     }
+    const source = plugin && `${title} plugin ${plugin.name}`;
     return skills.map((own) => {
       const skill = plugin ? { ...own, name: plugin.prefix + own.name } : own;
       const off = plugin?.off ?? this.whyOff(skill);
-      return { skill, off, listing: listing(skill) };
+      return { skill, off, listing: listing(skill), plugin: source };
     });
   }
 }

@@ -3,7 +3,7 @@ import type { Harness } from "../harnesses/harness.ts";
 import { withTriggers } from "../settings/triggers.ts";
 import type { Skill } from "../skills/skill.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { HarnessView } from "./harness_view.ts";
+import { HarnessView, type Native } from "./harness_view.ts";
 import { hasNamedDirs, type Project } from "./project.ts";
 
 /** `own`, and then the skills that the harnesses find by themselves, unless directories were named. */
@@ -13,14 +13,21 @@ export function withNativeSkills(
   harnesses: Harness[],
 ): Skill[] {
   if (hasNamedDirs(project)) return own;
-  const isWanted = wanted(project.settings);
   const natives = harnesses
     .flatMap((harness) => new HarnessView(harness, project).natives())
-    .filter(({ skill, off }) =>
-      !off && isWanted(skill) && !project.dirs[0]?.ignores?.(skill.path)
-    ).map(({ skill }) => skill);
+    .filter(isWantedIn(project)).filter(({ off }) => !off).map(({ skill }) =>
+      skill
+    );
   return distinctBy(
     [...own, ...withTriggers(natives, project.settings)],
     ({ name }) => name,
   );
+}
+
+/** Returns a test of whether the settings let a skill of a harness's in. */
+export function isWantedIn(
+  { settings, dirs }: Project,
+): (native: Native) => boolean {
+  const isWanted = wanted(settings);
+  return ({ skill }) => isWanted(skill) && !dirs[0]?.ignores?.(skill.path);
 }

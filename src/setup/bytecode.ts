@@ -2,7 +2,7 @@
 import { basename, child, dirname } from "../host/paths.ts";
 import { runProgram } from "../host/programs.ts";
 import type { Gate } from "../skills/gate.ts";
-import { readIfThere, readText } from "../skills/read.ts";
+import { readText, readWhole } from "../skills/read.ts";
 import { digest } from "../text/digest.ts";
 import { MARK } from "./script.ts";
 
@@ -34,12 +34,7 @@ export function removeBytecode(gate: Gate, script: string): void {
   gate.remove(`${script}.sum`);
 }
 
-export function isCompiled(text: string): boolean {
-  return text.startsWith("// @bun @bytecode");
-}
-
-/** Each Bun writes its own form, so only a digest shows damage. Older copies have none. */
+/** Each Bun writes its own form, so only a digest shows damage. */
 export function isAsCompiled(script: string, text: string): boolean {
-  const sum = readIfThere(`${script}.sum`);
-  return sum === undefined || sum === digest(text);
+  return readWhole(`${script}.sum`).text === digest(text);
 }

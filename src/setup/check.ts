@@ -13,24 +13,26 @@ export interface Check {
   details?: string[];
 }
 
-/** One line of a check's details, and whether it needs fixing. */
-export type Detail = [text: string, isBad?: boolean];
+export function bad(text: string, ...details: string[]): Check {
+  return { mark: "bad", text, details };
+}
+
+export function note(text: string, ...details: string[]): Check {
+  return { mark: "note", text, details };
+}
 
 export function fromDiagnostic(diagnostic: Diagnostic): Check {
   const { severity, path, line, message, hint, related = "" } = diagnostic;
   const short = related && shortPath(related);
-  return {
-    mark: severity === "error" ? "bad" : "note",
-    text: `${shortPath(path)}:${line}: ${
-      message.replace(related, () => short)
-    }`,
-    details: [hint],
-  };
+  const text = `${shortPath(path)}:${line}: ${
+    message.replace(related, () => short)
+  }`;
+  return severity === "error" ? bad(text, hint) : note(text, hint);
 }
 
-/** The first of many notes of one kind stands for the rest. */
+/** The first of many notes of one kind stands for the rest. No fault is left out. */
 export function fold(notes: Check[], verbose: boolean): Check[] {
-  if (verbose || notes.length <= 3) return notes;
+  if (verbose || notes.length <= 3 || notes[0].mark === "bad") return notes;
   const [{ details = [], ...first }, ...rest] = notes;
   const more = `There are ${rest.length} more like this; --verbose shows them.`;
   return [{ ...first, details: [...details, more] }];

@@ -10,49 +10,81 @@ import {
   runtimeName,
   RUNTIMES,
 } from "./runtime.ts";
-import { COMMITTED_HOOK, type Hook } from "./setups.ts";
 
-/**
- * `none` is a harness that splits the line into words and starts no shell.
- * `pipeline` is one that pipes its input into the line, in PowerShell.
- */
-export const SHELLS = [
-  "posix",
-  "powershell",
-  "pipeline",
-  "none",
-  "none-on-windows",
-] as const;
+/** From the project's root. */
+export const COMMITTED_HOOK = ".skillcat/hook.mjs";
 
-type Shell = typeof SHELLS[number];
+/** What `install` has a harness run. */
+export interface PersonalHook {
+  kind: "personal";
+  /** The runtime's path and its flags. An in-process plugin has none. */
+  runner: string[];
+  script: string;
+  args: string[];
+}
 
-/**
- * Runs an installed hook in its script's folder. If its runtime is gone, the
- * one of that name in `PATH` takes over.
- */
-export function personalLine(
-  { runner: [program, ...flags], script, args }: Omit<Hook, "kind">,
-  shell: Shell,
+/** What `init` has a harness run. Its options are in the project's settings. */
+export interface CommittedHook {
+  kind: "committed";
+  runtime: CommittedRuntime;
+}
+
+export type Hook = PersonalHook | CommittedHook;
+
+/** The fields of an entry that runs an installed hook. */
+export function personalFields(
+  { settings: { commandKeys, windowsShell, onWindows } }: Harness,
+  hook: PersonalHook,
+  windows: boolean,
+): Record<string, string> {
+  const key = commandKeys?.[Number(windows)] ?? "command";
+  if (!windows) return { [key]: personalLine(hook) };
+  const line = windowsShell === "pipeline"
+    ? `& { ${personalPowerShell(hook, "$input | &")} }`
+    : personalPowerShell(hook);
+  return { [key]: line, ...onWindows };
+}
+
+/** For a harness that splits the line into words, and starts no shell. */
+export function shellLessLine(
+  { title }: Harness,
+  hook: PersonalHook,
+  windows: boolean,
 ): string {
-  const folder = script.replace(/[\\/][^\\/]*$/, "");
-  const isPosix = shell === "posix" || shell === "none";
-  const [own, spare] = [program, runtimeName(program)].map((name) =>
-    [name, ...flags, script, ...args].map(isPosix ? shellWord : powerShellWord)
-      .join(" ")
-  );
-  if (isPosix) {
-    const line = inFolder(shellWord(folder), `${own} || ${spare} || true`);
-    return shell === "posix" ? line : `sh -c ${shellWord(line)}`;
-  }
-  const call = shell === "pipeline" ? "$input | &" : "&";
-  const line = inFolderOnWindows(
-    folder,
-    `try { ${call} ${own} } catch { ${call} ${spare} }`,
-  );
-  if (shell === "powershell") return line;
-  if (shell === "pipeline") return `& { ${line} }`;
+  if (!windows) return `sh -c ${shellWord(personalLine(hook))}`;
   // Splitting on Windows knows no escapes, and no path there has a double quote.
-  return `powershell -NoProfile -Command "${line}"`;
+  if (hook.args.some((arg) => arg.includes('"'))) {
+    throw new Error(
+      `on Windows, ${title} cannot pass a double quote to a hook; put that option in your settings`,
+    );
+  }
+  return `powershell -NoProfile -Command "${personalPowerShell(hook)}"`;
+}
+
+/** The script's folder, the call, and the call on the runtime in `PATH`, for when its own is gone. */
+function personalParts(
+  { runner: [program, ...flags], script, args }: PersonalHook,
+  quote: (word: string) => string,
+): string[] {
+  const calls = [program, runtimeName(program)].map((name) =>
+    [name, ...flags, script, ...args].map(quote).join(" ")
+  );
+  return [quote(script.replace(/[\\/][^\\/]*$/, "")), ...calls];
+}
+
+function personalLine(hook: PersonalHook): string {
+  const [folder, own, spare] = personalParts(hook, shellWord);
+  return inFolder(folder, `${own} || ${spare} || true`);
+}
+
+function personalPowerShell(hook: PersonalHook, call = "&"): string {
+  const [folder, own, spare] = personalParts(hook, powerShellWord);
+  const steps = [
+    `Set-Item Env:${CWD_VARIABLE} (Get-Location).ProviderPath`,
+    `Set-Location -LiteralPath ${folder} -ErrorAction Stop`,
+    `try { ${call} ${own} } catch { ${call} ${spare} }`,
+  ];
+  return `try { ${steps.join("; ")} } catch {}; exit 0`;
 }
 
 /**
@@ -63,15 +95,6 @@ export function personalLine(
  */
 export function inFolder(folder: string, line: string): string {
   return `export ${CWD_VARIABLE}="$(pwd)"; cd ${folder} || exit 0; ${line}`;
-}
-
-function inFolderOnWindows(folder: string, line: string): string {
-  const steps = [
-    `Set-Item Env:${CWD_VARIABLE} (Get-Location).ProviderPath`,
-    `Set-Location -LiteralPath ${powerShellWord(folder)} -ErrorAction Stop`,
-    line,
-  ];
-  return `try { ${steps.join("; ")} } catch {}; exit 0`;
 }
 
 /**

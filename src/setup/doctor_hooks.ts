@@ -4,37 +4,108 @@ import { visible } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
 import { load, type Offer } from "../hook/load.ts";
-import { isInside, resolve, shortPath } from "../host/paths.ts";
+import { isInside, shortPath } from "../host/paths.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
-import { stat } from "../host/read.ts";
 import { messageOf, reasonOf } from "../host/runtime.ts";
 import { configHome } from "../project/directories.ts";
 import { filesOf } from "../project/harness_files.ts";
-import type { Place } from "../project/place.ts";
 import type { Project } from "../project/project.ts";
-import { readText, readWhole } from "../skills/read.ts";
+import { readText } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { plural } from "../text/plural.ts";
-import { whyRejected } from "./advice.ts";
-import { onPath } from "../host/programs.ts";
-import { findSetups, optionsOf } from "./find.ts";
-import { type Check, describeCuts, type Detail, listUnder } from "./check.ts";
+import { bad, type Check, describeCuts, listUnder, note } from "./check.ts";
+import { COMMITTED_HOOK } from "./command_line.ts";
 import { checkPairs, type Running } from "./doctor_pairs.ts";
-import { committedRuntime } from "./released_lines.ts";
-import { runtimeName, RUNTIMES } from "./runtime.ts";
-import {
-  checkOwnCopy,
-  checkTeamCopy,
-  isAlteredLoader,
-  type TeamCopy,
-} from "./doctor_copies.ts";
-import { COMMITTED_HOOK, type Setup } from "./setups.ts";
-import {
-  hasToolEntry,
-  needsToolEntry,
-  pointsAfterTools,
-  teamNeedsToolEntry,
-} from "./tool_entry.ts";
+import { checkHookFile } from "./hook_file.ts";
+import { committedHarnesses } from "./init.ts";
+import { isAvailable } from "./runtime.ts";
+import { findSetups, optionsOf, type Setup } from "./setups.ts";
+import { whyRejected } from "./steps.ts";
+import { checkCommitted, type Difference } from "./verify.ts";
+
+interface Context {
+  project: Project;
+  /** The skills of the project's catalogue. */
+  shown: Skill[];
+  verbose: boolean;
+  /** What `init --check` finds. */
+  differences: Difference[];
+}
+
+type Subject = Context & Running & { harness: Harness };
+
+/** What is asked of each set-up. An answer that is `bad` keeps it from working. */
+const QUESTIONS: ((subject: Subject) => Check[])[] = [
+  checkRuntime,
+  checkCopy,
+  checkBlocks,
+  checkEvents,
+  checkDifferences,
+  checkReach,
+];
+
+/** `offers` has what each hook finds. */
+export function checkHooks(
+  project: Project,
+  shown: Skill[],
+  verbose: boolean,
+): { checks: Check[]; offers: Offer[] } {
+  const { root } = project;
+  const differences = checkCommitted(root, committedHarnesses(root));
+  const context = { project, shown, verbose, differences };
+  const all = Object.values(HARNESSES)
+    .map((harness) => ({
+      name: harness.name,
+      ...checkHarness(harness, context),
+    }));
+  const checks = [
+    ...differences.filter(isOfHookFile).map((
+      { path, problem, remedy, isHarmless },
+    ) => (isHarmless ? note : bad)(`${shortPath(path)} ${problem}`, remedy)),
+    ...all.flatMap(({ checks }) => checks),
+  ];
+  const bare = all.filter(({ checks }) => checks.length === 0).map(({ name }) =>
+    name
+  );
+  const lack = bare.length < all.length
+    ? `No hook in ${bare.join(", ")}`
+    : 'No hook is installed: "skillcat init" adds one for a team, and "skillcat install HARNESS" for you alone';
+  if (bare.length > 0) checks.push(note(lack));
+  return { checks, offers: all.flatMap(({ offers }) => offers) };
+}
+
+function isOfHookFile({ path }: Difference): boolean {
+  return path.endsWith(".mjs");
+}
+
+function checkHarness(
+  harness: Harness,
+  context: Context,
+): { checks: Check[]; offers: Offer[] } {
+  const checks: Check[] = [];
+  const offers: Offer[] = [];
+  const working: Running[] = [];
+  const onBroken = (path: string, error: unknown) =>
+    checks.push(bad(`${harness.name}: ${shortPath(path)}: ${reasonOf(error)}`));
+  for (const setup of findSetups(harness, context.project, { onBroken })) {
+    try {
+      const offer = load(harness, optionsOf(setup), { isLenient: true });
+      const subject = { ...context, harness, setup, offer };
+      const check = sumUp(
+        harness,
+        setup,
+        QUESTIONS.flatMap((ask) => ask(subject)),
+      );
+      checks.push(check);
+      offers.push(offer);
+      if (check.mark !== "bad") working.push(subject);
+    } catch (error) {
+      const fault = bad(`It fails on each prompt: ${messageOf(error)}`);
+      checks.push(sumUp(harness, setup, [fault]));
+    }
+  }
+  return { checks: [...checks, ...checkPairs(harness, working)], offers };
+}
 
 const KINDS = {
   personal: "installed in",
@@ -43,295 +114,125 @@ const KINDS = {
   plugin: "installed as a plugin in",
 };
 
-/** `offers` has what each hook finds. */
-interface Hooks {
-  checks: Check[];
-  offers: Offer[];
-}
-
-/** `shown` are the skills of the project. */
-export function checkAllHooks(
-  project: Project,
-  shown: Skill[],
-  verbose: boolean,
-): Hooks {
-  const team = checkTeamCopy(project);
-  const all = Object.values(HARNESSES).map((harness) => ({
-    name: harness.name,
-    ...checkHooks(harness, project, shown, team, verbose),
-  }));
-  const bare = all.filter(({ checks }) => checks.length === 0).map(({ name }) =>
-    name
-  );
-  const text = bare.length < all.length
-    ? `No hook in ${bare.join(", ")}`
-    : `No hook is installed: "skillcat init" adds one for a team, and "skillcat install HARNESS" for you alone`;
-  return {
-    checks: [
-      ...team.check ? [team.check] : [],
-      ...all.flatMap(({ checks }) => checks),
-      ...bare.length > 0 ? [{ mark: "note", text } as const] : [],
-    ],
-    offers: all.flatMap(({ offers }) => offers),
-  };
-}
-
-function checkHooks(
-  harness: Harness,
-  project: Project,
-  shown: Skill[],
-  team: TeamCopy,
-  verbose: boolean,
-): Hooks {
-  const { name } = harness;
-  const checks: Check[] = [];
-  const running: Running[] = [];
-  const setups = findSetups(harness, project, (path, error) => {
-    checks.push({
-      mark: "bad",
-      text: `${name}: ${shortPath(path)}: ${reasonOf(error)}`,
-    });
-  });
-  for (const setup of setups) {
-    const details = [
-      ...checkIsolation(harness, setup),
-      ...checkFiles(harness, setup, project),
-      ...checkBlocks(harness, setup, project),
-    ];
-    try {
-      const offer = load(harness, optionsOf(setup), { isLenient: true });
-      details.push(
-        ...checkEvents(harness, setup, offer),
-        ...checkToolEntry(harness, setup, offer, setups),
-      );
-      // While it has a fault, what it would otherwise list is beside the point.
-      const isBrief = !verbose && hasFault(details);
-      details.push(
-        ...checkReach(offer, shown, verbose).filter(([, isBad]) =>
-          isBad || !isBrief
-        ),
-      );
-      running.push({ setup, offer });
-    } catch (error) {
-      details.push([`It fails on each prompt: ${messageOf(error)}`, true]);
-    }
-    checks.push(describeSetup(harness, setup, details, team));
-  }
-  return {
-    checks: [...checks, ...checkPairs(harness, running)],
-    offers: running.map(({ offer }) => offer),
-  };
-}
-
-function hasFault(details: Detail[]): boolean {
-  return details.some(([, isBad]) => isBad);
-}
-
-function describeSetup(
-  harness: Harness,
+/** One check with the worst answer's mark. A remedy that answers share is given once. */
+function sumUp(
+  { name, steps }: Harness,
   setup: Setup,
-  details: Detail[],
-  team: TeamCopy,
+  answers: Check[],
 ): Check {
   const { kind, path, args } = setup;
-  const text = `${harness.name}: ${KINDS[kind]} ${shortPath(path)}`;
-  const lines = [
-    ...details.map(([text]) => text),
-    ...args.length > 0 ? [`Arguments: ${args.join(" ")}`] : [],
-  ];
-  // Such a fault is what `init --check` would find, in better words.
-  if (hasFault(details)) return { mark: "bad", text, details: lines };
-  if (kind === "committed") {
-    const other = team.entries.find((entry) => entry.harness === harness);
-    if (other) {
-      const words =
-        `The file ${other.problem}, so "skillcat init --check" fails. ${other.remedy}`;
-      // An entry from an earlier release, or with its owner's changes, still works.
-      return isAlteredLoader(harness, setup)
-        ? { mark: "bad", text, details: [words] }
-        : { mark: "note", text, details: [words, ...lines] };
-    }
-    if (team.check?.mark === "bad") {
-      return {
-        mark: "note",
-        text: `${text}, but ${COMMITTED_HOOK} needs fixing`,
-      };
-    }
-  }
-  const steps = [harness.steps.project, harness.steps.always].filter(Boolean);
-  if (steps.length > 0) lines.push(`If it does not run: ${steps.join(" ")}`);
-  return { mark: "good", text, details: lines };
+  const mark = (["bad", "note"] as const)
+    .find((worst) => answers.some(({ mark }) => mark === worst)) ?? "good";
+  const remedies = new Set(answers.flatMap(({ details = [] }) => details));
+  const details = [...answers.map(({ text }) => text), ...remedies];
+  if (args.length > 0) details.push(`Arguments: ${args.join(" ")}`);
+  const toDo = [steps.project, steps.always].filter(Boolean).join(" ");
+  if (mark !== "bad" && toDo) details.push(`If it does not run: ${toDo}`);
+  return { mark, text: `${name}: ${KINDS[kind]} ${shortPath(path)}`, details };
 }
 
-function howToRenew(harness: Harness, { kind, path }: Setup): string {
+function howToRenew({ harness, setup: { kind, path } }: Subject): string {
   const scope = isInside(path, configHome(harness)) ? " --user" : "";
-  if (kind === "personal") {
-    return `Run "skillcat install ${harness.name}${scope}" again, with the same options.`;
-  }
-  if (kind === "committed") return `Run "skillcat init ${harness.name}" again.`;
-  return kind === "plugin" ? "Update the plugin." : "Mend the entry.";
+  return {
+    personal:
+      `Run "skillcat install ${harness.name}${scope}" again, with the same options.`,
+    committed: `Run "skillcat init ${harness.name}" again.`,
+    plugin: "Update the plugin.",
+    manual: "Fix the entry.",
+  }[kind];
 }
 
-/** Whether its runtime starts in the project. The committed hook is the project's own code. */
-function checkIsolation(harness: Harness, setup: Setup): Detail[] {
-  const { kind, path, runner: [runtime = ""], entries } = setup;
-  const lines = kind === "plugin"
-    ? [readWhole(resolve(path, "hooks/hooks.json")).text ?? CWD_VARIABLE]
-    : entries.map(({ command }) => command);
-  const open = lines.find((line) => !line.includes(CWD_VARIABLE));
-  if (!open || kind === "committed") return [];
-  const onBun =
-    "It starts Bun in the project, whose tsconfig.json can make Bun run code.";
+function checkRuntime(subject: Subject): Check[] {
+  const { kind, runtimes, entries } = subject.setup;
   if (kind === "manual") {
-    return /\bbun\b/.test(open)
-      ? [[`${onBun} An entry from "skillcat install" is safe from that.`]]
-      : [];
+    const isOpen = entries.some(({ command }) =>
+      /\bbun\b/.test(command) && !command.includes(CWD_VARIABLE)
+    );
+    const text =
+      'It starts Bun in the project, whose tsconfig.json can make Bun run code. An entry from "skillcat install" is safe from that.';
+    return isOpen ? [note(text)] : [];
   }
-  const isBun = kind === "plugin" || runtimeName(runtime) === "bun";
-  const risk = isBun
-    ? onBun
-    : "It starts its runtime in the project, whose files can steer a version manager.";
-  return [[`${risk} ${howToRenew(harness, setup)}`, isBun]];
+  const found = runtimes.find(isAvailable);
+  if (kind === "personal" && found !== runtimes[0]) {
+    const gone = `Its runtime is gone: ${runtimes[0]}.`;
+    if (found) return [note(`${gone} It runs on the ${found} in PATH.`)];
+    return [bad(gone, howToRenew(subject))];
+  }
+  if (found || runtimes.length === 0) return [];
+  if (runtimes.length > 1) return [bad("It needs Bun, Deno or Node in PATH.")];
+  const remedy = 'Install that, or run "skillcat init --runtime any".';
+  return [bad(`It needs ${runtimes[0]} in PATH.`, remedy)];
 }
 
-/** Its runtime, its script and that script's age. */
-function* checkFiles(
-  harness: Harness,
-  setup: Setup,
-  project: Project,
-): Generator<Detail> {
-  const { kind, runner: [runtime], script, entries } = setup;
-  const again = howToRenew(harness, setup);
-  if (runtime && !stat(runtime)) {
-    const name = runtimeName(runtime);
-    const hasSpare = onPath(name).length > 0 &&
-      entries.every(({ command }) => command.split(".mjs").length > 2);
-    yield [
-      `Its runtime is gone: ${runtime}. ${
-        hasSpare ? `It runs on the ${name} in PATH.` : again
-      }`,
-      !hasSpare,
-    ];
-  }
-  const needsAny = harness.envelope !== "plugin" &&
-    (kind === "committed" || kind === "plugin");
-  const only = kind === "committed" && committedRuntime(harness, setup);
-  if (only && only !== "any") {
-    if (onPath(only).length === 0) {
-      yield [
-        `It needs ${only} in PATH. Install that, or run "skillcat init --runtime any".`,
-        true,
-      ];
-    }
-  } else if (needsAny && RUNTIMES.flatMap(onPath).length === 0) {
-    yield ["It needs Bun, Deno or Node in PATH.", true];
-  }
-  const fault = script && kind !== "committed" && checkOwnCopy(script, project);
-  if (fault) yield [`${fault[0]} ${again}`, fault[1]];
+function checkCopy(subject: Subject): Check[] {
+  const { kind, script } = subject.setup;
+  if (kind !== "personal" && kind !== "plugin") return [];
+  const { problem, isHarmless } = checkHookFile(script, true) ?? {};
+  const text = `Its script ${problem}: ${script}.`;
+  return problem ? [(isHarmless ? note : bad)(text, howToRenew(subject))] : [];
 }
 
 /** What in the harness's settings keeps it from running. */
-function checkBlocks(
-  harness: Harness,
-  { kind, path, entries }: Setup,
-  place: Place,
-): Detail[] {
-  const files = filesOf(harness, place, []);
-  const reasons = kind === "plugin"
-    ? [harness.readBlock?.(files)]
-    : entries.map((entry) => harness.readBlock?.(files, entry));
-  const refusal = kind !== "plugin" && whyRejected(harness, readText(path));
-  return [
-    ...new Set([
-      refusal,
-      ...reasons.map((reason) => reason && `It does not run: ${reason}.`),
-    ]),
-  ]
-    .flatMap((text) => text ? [[text, true]] : []);
-}
-
-function* checkEvents(
-  harness: Harness,
-  setup: Setup,
-  { options }: Offer,
-): Generator<Detail> {
-  const { events, formerEvent } = harness;
-  const lacks = (...names: (string | undefined)[]) =>
-    !setup.entries.some(({ event }) => names.includes(event));
-  if (setup.entries.length === 0) return;
-  const again = howToRenew(harness, setup);
-  const main = events.prompt ?? events.start;
-  if (lacks(main, formerEvent)) {
-    yield [`It has no entry for ${main}. ${again}`, true];
-  }
-  const signal = options.onChange && signalEvent(harness);
-  if (signal && lacks(signal)) {
-    yield [
-      `It has no entry for ${signal}, so a compaction loses the catalogue. ${again}`,
-      true,
-    ];
-  }
-  if (events.subagent && lacks(events.subagent)) {
-    yield [
-      `It has no entry for ${events.subagent}, so subagents get no catalogue. ${again}`,
-      setup.kind !== "manual",
-    ];
-  }
-}
-
-/** Whether tool calls go unheard. Any of the harness's set-ups may hear them. */
-function checkToolEntry(
-  harness: Harness,
-  setup: Setup,
-  offer: Offer,
-  all: Setup[],
-): Detail[] {
-  const isHeard = all.some((other) =>
-    other.kind === "plugin" || hasToolEntry(harness, other)
+function checkBlocks({ harness, setup, project }: Subject): Check[] {
+  const files = filesOf(harness, project, []);
+  const isPlugin = setup.kind === "plugin";
+  const reasons = (isPlugin ? [undefined] : setup.entries)
+    .flatMap((entry) => harness.readBlock?.(files, entry) ?? []);
+  const checks = [...new Set(reasons)].map((why) =>
+    bad(`It does not run: ${why}.`)
   );
-  if (isHeard || !needsToolEntry(harness, offer)) return [];
-  const { project } = offer;
-  const noEntry = `It has no entry for ${harness.events.tool}`;
-  if (!pointsAfterTools(harness, offer)) {
-    return [[
-      `${noEntry}, so after a compaction in mid-turn the catalogue waits for the next prompt. ${
-        howToRenew(harness, setup)
-      }`,
-    ]];
+  const refusal = !isPlugin && whyRejected(harness, readText(setup.path));
+  return refusal ? [bad(refusal), ...checks] : checks;
+}
+
+function checkEvents(subject: Subject): Check[] {
+  const { harness, setup, offer: { options: { onChange, suggest } } } = subject;
+  const { events, failureEvent } = harness;
+  const checks: Check[] = [];
+  function need(name: string | undefined, loss: string, mark = bad) {
+    const has = setup.entries.map(({ event }) => event);
+    if (!name || has.length === 0 || has.includes(name)) return;
+    checks.push(
+      mark(`It has no entry for ${name}, so ${loss}.`, howToRenew(subject)),
+    );
   }
-  const lack = `${noEntry}, so triggers on files and commands do nothing.`;
-  const isOnlyTheUsers = setup.kind === "committed" &&
-    !(project.sources.suggest?.kind === "project" &&
-      teamNeedsToolEntry(harness, project, readText(project.file!)));
-  return isOnlyTheUsers
-    ? [[
-      `${lack} They are not the project's, so run "skillcat install ${harness.name} --suggest".`,
-    ]]
-    : [[`${lack} ${howToRenew(harness, setup)}`, true]];
+  need(events.prompt ?? events.start, "it may send nothing");
+  if (onChange) need(signalEvent(harness), "a compaction loses the catalogue");
+  // Whoever writes the entries by hand may not want the others.
+  const mark = setup.isOurs ? bad : note;
+  need(events.subagent, "subagents get no catalogue", mark);
+  if (suggest) need(events.tool, "tool calls bring no pointer", mark);
+  if (suggest) need(failureEvent, "failed calls bring no pointer", mark);
+  return checks;
+}
+
+function checkDifferences({ setup, differences }: Subject): Check[] {
+  if (setup.kind !== "committed") return [];
+  if (differences.some(isOfHookFile)) {
+    return [note(`See ${COMMITTED_HOOK}, above.`)];
+  }
+  return differences.filter(({ path }) => path === setup.path)
+    .map(({ problem, remedy, isHarmless }) =>
+      (isHarmless ? note : bad)(
+        `The file ${problem}, so "skillcat init --check" fails. ${remedy}`,
+      )
+    );
 }
 
 /** What it lists, and how its own arguments change that. */
-function checkReach(
-  { catalogue, options }: Offer,
-  shown: Skill[],
-  verbose: boolean,
-): Detail[] {
+function checkReach({ offer, shown, verbose }: Subject): Check[] {
+  const { catalogue, options } = offer;
   const listed = new Set(visible(catalogue.skills).map(({ name }) => name));
-  const cut = describeCuts(catalogue, options, verbose);
-  const notes = [
+  const missing = shown.filter(({ name }) => !listed.has(name));
+  const cuts = describeCuts(catalogue, options, verbose);
+  const facts = [
     `It lists ${plural(listed.size, "skill")}.`,
-    ...listUnder(
-      "Not listed by this hook",
-      shown.filter(({ name }) => !listed.has(name)),
-      verbose,
-    ),
-    ...options.budget === DEFAULT_BUDGET ? [] : cut,
+    ...listUnder("Not listed by this hook", missing, verbose),
+    ...options.budget === DEFAULT_BUDGET ? [] : cuts,
   ];
   return [
     ...catalogue.diagnostics.filter(({ rule }) => rule === "directory-missing")
-      .map((
-        { path },
-      ): Detail => [`Its skills directory is gone: ${path}`, true]),
-    ...notes.map((text): Detail => [text]),
+      .map(({ path }) => bad(`Its skills directory is gone: ${path}`)),
+    ...facts.map((text): Check => ({ mark: "good", text })),
   ];
 }

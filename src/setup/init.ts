@@ -1,37 +1,51 @@
-// A set-up to commit: the settings, one hook file, and an entry in each harness.
-import { HARNESSES, NATIVE_DIRS } from "../harnesses/all.ts";
+// A set-up to commit: the settings, one hook file, and entries in each harness.
+import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
+import { SETUP_DEFAULTS } from "../hook/read_call.ts";
 import { child, resolve } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
-import { USUAL } from "../project/directories.ts";
-import { ignoredByGit } from "../project/ignored.ts";
-import { jsonStyle } from "../project/json_style.ts";
-import { openProject, type Project } from "../project/project.ts";
+import { settingsForStrays } from "../project/unread.ts";
 import { SETTINGS_FILE } from "../settings/file.ts";
-import { asGlobs, findStrays, isSpecimen } from "../project/strays.ts";
+import type { Settings } from "../settings/options.ts";
 import type { Change } from "../skills/change.ts";
-import { Gate } from "../skills/gate.ts";
-import { survey } from "../skills/scan.ts";
-import { layOut } from "../text/json_layout.ts";
+import { readWhole } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
-import { lineEnd } from "../text/lines.ts";
-import { planEdit } from "./changes.ts";
+import { withAttributes } from "./attributes.ts";
+import { COMMITTED_HOOK, type CommittedHook } from "./command_line.ts";
+import { planEdit, planTargets, siteOf, type Target } from "./engine.ts";
+import { withValue } from "./jsonc.ts";
 import {
-  committedHarnesses,
-  runtimeInUse,
-  sharedPath,
-  teamHook,
-} from "./committed.ts";
-import { withHookFile } from "./hook_file.ts";
-import { withMember } from "./jsonc.ts";
-import type { CommittedRuntime, RuntimeName } from "./runtime.ts";
-import { withHook } from "./settings.ts";
-import { COMMITTED_HOOK } from "./setups.ts";
+  type CommittedRuntime,
+  type RuntimeName,
+  runtimeName,
+} from "./runtime.ts";
+import { settingsPath, type Setup, setupsInText } from "./setups.ts";
 
 export interface InitOptions {
   everyTurn?: boolean;
   force?: boolean;
-  runtime?: CommittedRuntime;
+}
+
+/** `broken` if its file names the hook file, and cannot be read as a set-up. */
+export function committedSetup(
+  harness: Harness,
+  root: string,
+): Setup | "broken" | undefined {
+  const path = settingsPath(harness, "shared", root);
+  const text = path && readWhole(path).text;
+  if (!text?.includes(".skillcat")) return undefined;
+  try {
+    const setup = setupsInText(harness, path!, text)
+      .find(({ kind }) => kind === "committed");
+    return setup ??
+      (harness.settings.shape === "module" ? "broken" : undefined);
+  } catch {
+    return "broken";
+  }
+}
+
+export function committedHarnesses(root: string): Harness[] {
+  return Object.values(HARNESSES).filter((one) => committedSetup(one, root));
 }
 
 /** The harnesses that are set up or, the first time, those that the project shows signs of. */
@@ -51,119 +65,70 @@ const RUNTIME_SIGNS: [RuntimeName, string[]][] = [
   ["node", ["package.json"]],
 ];
 
-export interface RuntimeChoice {
-  runtime: CommittedRuntime;
-  /** The project's file that decided it. */
+export interface TeamTarget extends Target {
+  hook: CommittedHook;
+  /** What in the project decided the runtime, if neither the user nor an earlier `init` did. */
   sign?: string;
-  /** Neither the user nor an earlier `init` chose it. */
-  isNew?: boolean;
 }
 
-/** The runtime that was asked for, the harness's own, the other harnesses', or the project's. */
-export function chooseRuntime(
+/** Its runtime is the one asked for, the harness's own, the other harnesses', or the project's. */
+export function teamTarget(
   harness: Harness,
   root: string,
-  { runtime: asked }: InitOptions,
-): RuntimeChoice {
-  if (asked) return { runtime: asked };
+  asked?: CommittedRuntime,
+): TeamTarget {
+  const site = siteOf(harness, "shared", root);
+  const on = (runtime: CommittedRuntime, sign?: string): TeamTarget => ({
+    ...site,
+    hook: { kind: "committed", runtime },
+    sign,
+  });
+  if (asked) return on(asked);
   for (const one of [harness, ...Object.values(HARNESSES)]) {
-    const runtime = runtimeInUse(one, root);
-    if (runtime) return { runtime };
+    const setup = committedSetup(one, root);
+    const used = typeof setup === "object" ? setup.runtimes : [];
+    if (used.length > 0) {
+      return on(used.length > 1 ? "any" : runtimeName(used[0]));
+    }
   }
   for (const [runtime, files] of RUNTIME_SIGNS) {
     const sign = files.find((file) => peek(child(root, file)));
-    if (sign) return { runtime, sign, isNew: true };
+    if (sign) return on(runtime, sign);
   }
-  return { runtime: "any", isNew: true };
+  return on("any", "no package.json, bun.lock or deno.json");
 }
 
-export function initGate(root: string): Gate {
-  return new Gate({
-    confined: [root],
-    advice:
-      'Git cannot commit it there: replace the link, or use "skillcat install" with --write-to',
-  });
-}
-
-/** Every file of the set-up, changed or not; the settings first, then the hook file. */
+/** Every file of the set-up, changed or not. */
 export function planInit(
-  project: Project,
-  harnesses: Harness[],
-  options: InitOptions,
+  root: string,
+  targets: Target[],
+  { everyTurn, force }: InitOptions,
 ): Change[] {
-  const { root } = project;
-  const planJson = (
-    path: string,
-    edit: (text: string | undefined) => string,
-  ) =>
-    planEdit(path, (text) => layOut(edit(text), text, jsonStyle(root, path)));
-  const settings = planJson(
+  const settings = planEdit(
     child(root, SETTINGS_FILE),
-    (text) => withSettings(project, text, options),
+    (text) => withSettings(root, text, everyTurn),
   );
-  const changes = [
-    settings,
-    ...withHookFile(root, options.force),
-    ...harnesses.map((harness) => {
-      const path = sharedPath(harness, root);
-      const { runtime } = chooseRuntime(harness, root, options);
-      const hook = teamHook(harness, project, settings.after!, runtime);
-      const plan = harness.settings.shape === "module" ? planEdit : planJson;
-      return plan(path, (text) => withHook(harness, text, hook)!);
-    }),
-  ];
-  const gate = initGate(root);
-  for (const { path } of changes) gate.check(path);
-  return changes;
+  const [hookFile, ...entries] = planTargets(targets, force);
+  return [settings, hookFile, withAttributes(root), ...entries];
 }
 
-/**
- * Adds the keys that the file lacks, the first time. After that its owner may
- * have removed them, and only `guess` is added, which older set-ups never had.
- */
+/** Only a first `init` adds the defaults: after that, the file's owner may have removed them. */
 function withSettings(
-  project: Project,
-  text: string | undefined,
-  { everyTurn }: InitOptions,
+  root: string,
+  text?: string,
+  everyTurn?: boolean,
 ): string {
-  const own = readJsonc(text ?? "") as Record<string, unknown>;
-  const isFirst = text === undefined ||
-    !peek(resolve(project.root, COMMITTED_HOOK));
-  const wanted = {
-    ...isFirst &&
-      { ...own.dirs ? {} : placesIn(project), onChange: true, suggest: true },
-    ...(own.suggest ?? isFirst) ? { guess: "unseen" } : {},
-  };
-  const values = {
-    ...Object.fromEntries(
-      Object.entries(wanted).filter(([key]) => !(key in own)),
-    ),
-    ...everyTurn !== undefined && { onChange: !everyTurn },
-  };
-  const start = text && Object.keys(own).length === 0 && !/^[^/]*\{/m.test(text)
-    ? `${text.trimEnd()}${lineEnd(text)}{}${lineEnd(text)}`
-    : text;
-  return Object.entries(values).reduce(
-    (text, [key, value]) => withMember(text, key, value),
-    start?.trim() ? start : "{}\n",
+  const own = readJsonc(text ?? "") as Settings;
+  const isFirst = text === undefined || !peek(resolve(root, COMMITTED_HOOK));
+  const wanted: Settings = {};
+  if (isFirst) {
+    Object.assign(wanted, !own.dirs && settingsForStrays(root), SETUP_DEFAULTS);
+  }
+  if (own.suggest ?? wanted.suggest) wanted.guess = "unseen";
+  const values = Object.entries(wanted).filter(([key]) => !(key in own));
+  if (everyTurn !== undefined) values.push(["onChange", !everyTurn]);
+  return values.reduce(
+    (text, [key, value]) => withValue(text, [key], value),
+    text?.trim() ? text : "{}\n",
   );
-}
-
-/** `dirs` for the skills outside the default directories, and `ignore` for specimens. */
-function placesIn({ root }: Project): { dirs?: string[]; ignore?: string[] } {
-  const project = openProject([], { cwd: root });
-  const usual = project.dirs.filter(({ origin }) => origin === "default");
-  const { skills, shadowed } = survey(usual, project.settings);
-  const all = findStrays(project, [...skills, ...shadowed]).strays.map((
-    { dir },
-  ) => dir).filter((dir) => !NATIVE_DIRS.includes(dir));
-  const ignored = ignoredByGit(root, all);
-  const specimens = all.filter((dir) =>
-    isSpecimen(dir) && !ignored.includes(dir)
-  );
-  const dirs = all.filter((dir) => !isSpecimen(dir) && !ignored.includes(dir));
-  return {
-    ...dirs.length > 0 && { dirs: [...USUAL, ...asGlobs(dirs, root)] },
-    ...specimens.length > 0 && { ignore: specimens.map((dir) => `${dir}/**`) },
-  };
 }

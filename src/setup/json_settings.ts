@@ -1,39 +1,38 @@
-// Our entries in a harness's JSON settings.
-import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
-import {
-  append,
-  lineAt,
-  member,
-  parseJsonc,
-  replace,
-  without,
-} from "./jsonc.ts";
-import { entriesIn } from "./setups.ts";
+// The hook entries in a harness's settings, and ours among those in JSON.
+import type { HookEntry } from "../harnesses/files.ts";
+import { compare } from "../text/compare.ts";
+import { distinctBy } from "../text/group_by.ts";
+import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
+import { shellWord } from "../text/shell.ts";
+import { readStrictly, withoutValue, withValue } from "./jsonc.ts";
 
-/** What an event's list should hold of ours. */
+/** What each event's list should hold of ours. */
 export type Items = Record<string, object>;
 
-type IsOurs = (command: string) => boolean;
-
-interface Found {
-  event: string;
-  command: string;
-  /** The entry, or its group when the group holds nothing else. */
-  node: Node;
-  /** It shares its group with entries that are not ours. */
-  isShared: boolean;
+/** Every hook entry in parsed settings, flat or in groups. */
+export function entriesIn(data: unknown): Omit<HookEntry, "path">[] {
+  const events = valueAt(data, "hooks");
+  return Object.keys(isMapping(events) ? events : {}).flatMap((event) =>
+    listAt(events, event).flatMap((group, groupAt) =>
+      membersOf(group).map((entry, at) => ({
+        event,
+        command: commandOf(entry),
+        position: [groupAt, at],
+        timeout: valueAt(entry, "timeout"),
+      }))
+    )
+  );
 }
 
-/** Our entries, flat or in groups. Throws when the text does not parse. */
-function findEntries(text: string, isOurs: IsOurs): Found[] {
-  const root = parseJsonc(text);
-  return entriesIn(getNodeValue(root)).filter(({ command }) => isOurs(command))
-    .map(({ event, command, position: [groupAt, at] }) => {
-      const item = member(member(root, "hooks"), event)!.children![groupAt];
-      const entries = member(item, "hooks")?.children ?? [item];
-      const isShared = entries.length > 1;
-      return { event, command, node: isShared ? entries[at] : item, isShared };
-    });
+function membersOf(group: unknown): unknown[] {
+  return valueAt(group, "hooks") ? listAt(group, "hooks") : [group];
+}
+
+function commandOf(entry: unknown): string {
+  const line = ["command", "bash", "powershell", "exec"]
+    .map((key) => textAt(entry, key)).find(Boolean) ?? "";
+  const args = listAt(entry, "args").map((arg) => shellWord(String(arg)));
+  return [line, ...args].join(" ");
 }
 
 /**
@@ -43,89 +42,42 @@ function findEntries(text: string, isOurs: IsOurs): Found[] {
 export function withEntries(
   text: string,
   wanted: Items,
-  isOurs: IsOurs,
-  kept: string[] = [],
+  isOurs: (command: string) => boolean,
 ): string {
-  for (let stale; (stale = findStale(text, wanted, isOurs));) {
-    text = without(text, withEmptiedParents(text, stale, kept));
+  const data = readStrictly(text);
+  const all = entriesIn(data).filter(({ command }) => isOurs(command))
+    .map(({ event, position: [groupAt, at] }) => {
+      const group = listAt(data, "hooks", event)[groupAt] as object;
+      const members = membersOf(group);
+      const isShared = !members.map(commandOf).every(isOurs);
+      const item = isShared ? { ...group, hooks: [members[at]] } : group;
+      const path = ["hooks", event, groupAt, ...isShared ? ["hooks", at] : []];
+      return { event, path, isShared, isRight: isSame(item, wanted[event]) };
+    });
+  const found = distinctBy(all, ({ path }) => path.join());
+  // An item is a whole group, so it cannot replace one entry of a shared group.
+  const kept = distinctBy(found, ({ event }) => event)
+    .filter(({ event }) => Object.hasOwn(wanted, event))
+    .filter(({ isShared, isRight }) => isRight || !isShared);
+  for (const entry of found.toReversed()) {
+    const { event, path, isRight } = entry;
+    if (!kept.includes(entry)) text = withoutValue(text, path);
+    else if (!isRight) text = withValue(text, path, wanted[event]);
   }
   for (const [event, item] of Object.entries(wanted)) {
-    const node = findEntries(text, isOurs).find((e) => e.event === event)?.node;
-    if (!node) text = withItem(text, event, item);
-    else if (JSON.stringify(getNodeValue(node)) !== JSON.stringify(item)) {
-      text = replace(text, node, item);
-    }
+    if (kept.some((entry) => entry.event === event)) continue;
+    text = withValue(text, ["hooks", event, -1], item);
   }
   return text;
 }
 
-export const KEEPS = / # keeps ([\w. ]+)\n?$/;
-
-/**
- * What was empty before our entries went in, and so must outlive them: `file`,
- * `hooks` or `hooks.EVENT`. Our commands carry it as a comment.
- */
-export function keptIn(text: string, isOurs: IsOurs): string[] {
-  const [ours] = findEntries(text, isOurs);
-  if (ours) return KEEPS.exec(ours.command)?.[1].split(" ") ?? [];
-  const root = parseJsonc(text);
-  const hooks = member(root, "hooks");
-  const lists = hooks?.type === "object"
-    ? hooks.children!.map(({ children }) => children![1])
-    : [];
-  const isBlank = root.children?.every(({ children }) =>
-    /^\$?version$/.test(children?.[0].value)
-  );
-  const empty = [hooks, ...lists].filter((node) => node?.children?.length === 0)
-    .map((node) => getNodePath(node!).join("."));
-  return isBlank ? ["file"] : empty.filter((path) => /^[\w.]+$/.test(path));
-}
-
-export function withKept(command: string, kept: string[]): string {
-  return kept.length > 0 ? `${command} # keeps ${kept.join(" ")}` : command;
-}
-
-function findStale(
-  text: string,
-  wanted: Items,
-  isOurs: IsOurs,
-): Node | undefined {
-  return findEntries(text, isOurs).find(({ event, isShared }, at, all) =>
-    !Object.hasOwn(wanted, event) || isShared ||
-    all.findIndex((other) => other.event === event) < at
-  )?.node;
-}
-
-/** The node or, where it is all that they hold, its list or `hooks` itself. */
-function withEmptiedParents(text: string, node: Node, kept: string[]): Node {
-  const own = node.parent!.type === "property" ? node.parent! : node;
-  const parent = own.parent!;
-  const around = text.slice(parent.offset + 1, own.offset) +
-    text.slice(own.offset + own.length, parent.offset + parent.length - 1);
-  return parent.parent && around.trim() === "" &&
-      !kept.includes(getNodePath(parent).join("."))
-    ? withEmptiedParents(text, parent, kept)
-    : node;
-}
-
-function withItem(text: string, event: string, item: object): string {
-  const root = expect(text, parseJsonc(text), "object", "the settings")!;
-  const hooks = expect(text, member(root, "hooks"), "object", '"hooks"');
-  const list = expect(text, member(hooks, event), "array", `"${event}"`);
-  if (list) return append(text, list, item);
-  return hooks
-    ? append(text, hooks, [item], event)
-    : append(text, root, { [event]: [item] }, "hooks");
-}
-
-function expect(
-  text: string,
-  node: Node | undefined,
-  type: "object" | "array",
-  what: string,
-): Node | undefined {
-  if (!node || node.type === type) return node;
-  throw new Error(
-    `line ${lineAt(text, node.offset)}: ${what} must be an ${type}`,
-  );
+/** Whether two values mean the same, whatever the order of their keys. */
+export function isSame(a: unknown, b: unknown): boolean {
+  const byKey = ([a]: [string, unknown], [b]: [string, unknown]) =>
+    compare(a, b);
+  const sorted = (_: string, value: unknown) =>
+    isMapping(value)
+      ? Object.fromEntries(Object.entries(value).sort(byKey))
+      : value;
+  return JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
 }

@@ -3,7 +3,7 @@ import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import { stateFolder } from "../hook/memory.ts";
 import { CWD_VARIABLE, HOME, home } from "../host/process.ts";
 import { execPath, onPath, runProgram } from "../host/programs.ts";
-import { realPath } from "../host/read.ts";
+import { isFile, realPath } from "../host/read.ts";
 import { isAllowed, isWindows } from "../host/runtime.ts";
 
 /** Fastest first. */
@@ -30,7 +30,7 @@ export function runtimeName(path: string): RuntimeName {
  * The runtime that is asked for, or else the one that runs us, or else any that
  * is installed for good. A name on `PATH` outlives an upgrade, so it goes first.
  */
-export function chooseRuntime(asked?: RuntimeName): string {
+export function installedRuntime(asked?: RuntimeName): string {
   const own = realPath(execPath());
   const installed = RUNTIMES.flatMap(onPath);
   const path = [
@@ -47,6 +47,11 @@ export function chooseRuntime(asked?: RuntimeName): string {
       asked ?? "Bun, Deno or Node"
     } is not on PATH, outside a package cache, or fails outside this project`,
   );
+}
+
+/** Whether a command that names a runtime, or its path, would find it. */
+export function isAvailable(program: string): boolean {
+  return /[\\/]/.test(program) ? isFile(program) : onPath(program).length > 0;
 }
 
 /** A version manager's shim fails where no version is set, and the hook starts outside the project. */

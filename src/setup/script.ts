@@ -1,22 +1,10 @@
-// The self-contained copy of a hook that an installation runs.
-import type { HarnessName } from "../harnesses/harness.ts";
-import { fromFileUrl, resolve } from "../host/paths.ts";
+// The hook as one self-contained file.
+import { fromFileUrl } from "../host/paths.ts";
 import { execPath, runProgram } from "../host/programs.ts";
 import { deno, messageOf } from "../host/runtime.ts";
-import { dataHome } from "../project/directories.ts";
 import { readText } from "../skills/read.ts";
-import { digest } from "../text/digest.ts";
 import { escapeUnit } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
-
-/** Each settings file has its own copy, so that uninstalling spares the others. */
-export function scriptPath(name: HarnessName, settings: string): string {
-  return resolve(
-    dataHome(),
-    "skillcat/hooks",
-    `${name}-${digest(settings)}.mjs`,
-  );
-}
 
 let code: string | undefined;
 
@@ -85,7 +73,7 @@ export function plugins() {}
   );
 }
 
-/** The version of a copy of the hook. The first had no mark. */
-export function versionOf(code: string): string {
-  return /^\/\/ (?:@bun )?skillcat (\d+\.\d+\.\d+)/m.exec(code)?.[1] ?? "0.1.0";
+/** The version that a copy of the hook says it has. */
+export function versionOf(code: string): string | undefined {
+  return /^\/\/ (?:@bun )?skillcat (\d+\.\d+\.\d+)/m.exec(code)?.[1];
 }

@@ -1,156 +1,119 @@
-// Recognises the entries in a harness's settings that run one of our hooks.
+// Finds every set-up that runs our hook in a harness.
+import { parse as parseYaml } from "@std/yaml/parse";
 import type { HookEntry } from "../harnesses/files.ts";
-import type { Harness, HarnessName } from "../harnesses/harness.ts";
-import { resolve } from "../host/paths.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import {
+  type HookOptions,
+  readOptions,
+  SETUP_DEFAULTS,
+} from "../hook/read_call.ts";
+import { basename, child, dirname, resolve } from "../host/paths.ts";
+import { peekFolder } from "../host/read.ts";
 import { configHome } from "../project/directories.ts";
+import { HarnessView } from "../project/harness_view.ts";
+import type { Place } from "../project/place.ts";
+import { readIfThere } from "../skills/read.ts";
 import { groupBy } from "../text/group_by.ts";
-import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
-import { commandsOf, shellWord } from "../text/shell.ts";
-import { SIGNAL_ONLY } from "../hook/read_call.ts";
+import { entriesIn } from "./json_settings.ts";
+import { readStrictly } from "./jsonc.ts";
+import { recogniseLoader } from "./loader.ts";
+import { recognise, type Recognised } from "./recognise.ts";
+import { RUNTIMES } from "./runtime.ts";
 
-/** From the project's root. */
-export const COMMITTED_HOOK = ".skillcat/hook.mjs";
-
-/** What a command runs. */
-export interface Hook {
-  /** Written by `install`, by `init` or by hand, or part of the plugin. */
-  kind: "personal" | "committed" | "manual" | "plugin";
-  /** The runtime and its flags, where the command names one by its path. */
-  runner: string[];
-  /** Empty where only the shell knows it. */
-  script: string;
-  args: string[];
-}
-
-/** A hook, with the entries of one file that run it. */
-export interface Setup extends Hook {
+/** A hook, with the entries of one file that run it. It is ours if any of those is. */
+export interface Setup extends Omit<Recognised, "kind"> {
+  kind: Recognised["kind"] | "plugin";
   path: string;
-  entries: HookEntry[];
+  entries: (HookEntry & { isOurs: boolean })[];
 }
 
-/** A harness's settings files. The shared one may be the project's too. */
-export function settingsPaths(
+/** Whose settings: the user's, the user's in one project, or the team's. */
+export type Scope = "user" | "project" | "shared";
+
+/** Undefined if the harness has no such file. The last two may be the same one. */
+export function settingsPath(
   harness: Harness,
+  scope: Scope,
   root: string,
-): { user: string; project?: string; shared?: string } {
+): string | undefined {
   const { user, project, shared = project } = harness.settings;
-  return {
-    get user() {
-      return resolve(configHome(harness), user);
-    },
-    project: project && resolve(root, project),
-    shared: shared && resolve(root, shared),
-  };
+  if (scope === "user") return resolve(configHome(harness), user);
+  const path = scope === "shared" ? shared : project;
+  return path && resolve(root, path);
 }
 
-export const COMMITTED_SCRIPT = /(?:^|[\\/])\.skillcat[\\/]hook\.mjs$/;
-
-/** The copy of a hook that `install` makes. */
-export const PERSONAL_SCRIPT = /skillcat[\\/]+hooks[\\/]+[\w-]+-\w+\.mjs$/;
-
-/** The hook that a command runs for this harness. One that it only mentions does not count. */
-export function recognise(
-  name: HarnessName,
-  command: string,
-): Hook | undefined {
-  if (!command.includes("skillcat")) return undefined;
-  const source = new RegExp(`hooks[\\\\/]${name}(?:\\.[jt]s)?$`);
-  const commands = wordsIn(command);
-  for (const words of commands) {
-    for (const [at, word] of words.entries()) {
-      const rest = words.slice(at + 1).filter((word) => word !== SIGNAL_ONLY);
-      const isRun = () => commands.some((words) => runs(words, word));
-      if (COMMITTED_SCRIPT.test(word) && rest[0] === name && isRun()) {
-        return { kind: "committed", runner: [], script: "", args: [] };
-      }
-      if (PERSONAL_SCRIPT.test(word) && word.includes(`${name}-`) && isRun()) {
-        const runner = words.slice(0, at);
-        return { kind: "personal", runner, script: word, args: rest };
-      }
-      const isSubcommand = word === name && words[at - 1] === "hook";
-      if (isSubcommand || (source.test(word) && isRun())) {
-        return { kind: "manual", runner: [], script: "", args: rest };
-      }
-    }
-  }
-}
-
-/** `set -- SCRIPT` hands the script to the runtime that follows it. */
-const LAUNCHER = /(?:^|[\\/])(?:bun|deno|node|tsx)[^\\/]*$|^set$/i;
-
-/** Whether the script is the program, or follows a runtime and its flags. */
-function runs(words: string[], script: string): boolean {
-  const at = words.indexOf(script);
-  const before = words.slice(0, Math.max(0, at));
-  const launcher = before.findLastIndex((word) => LAUNCHER.test(word));
-  const flags = before.slice(launcher + 1);
-  const isFlagOrValue = (word: string, at: number) =>
-    word === "run" || word.startsWith("-") || flags[at - 1]?.startsWith("-");
-  return at === 0 || (launcher >= 0 && flags.every(isFlagOrValue));
-}
-
-/** The simple commands of a POSIX line, or the calls in a PowerShell line that we write. */
-function wordsIn(line: string): string[][] {
-  const quoted = /^powershell -NoProfile -Command "([^]*)"$/.exec(line);
-  if (quoted) return wordsIn(quoted[1]);
-  const calls = /^(?:(?:& \{ )?try \{|if \(Get-Command) /.test(line)
-    ? [...line.matchAll(/[{|] &((?: '(?:[^']|'')*')+) \}/g)]
-    : [];
-  if (calls.length > 0) {
-    return calls.map(([, call]) =>
-      [...call.matchAll(/'((?:[^']|'')*)'/g)].map(([, word]) =>
-        word.replace(/(['‘’‚‛])\1/g, "$1")
-      )
-    );
-  }
-  return commandsOf(line).flatMap((words) =>
-    /^(?:sh -c|powershell -NoProfile -Command)$/.test(
-        words.slice(0, -1).join(" "),
-      )
-      ? wordsIn(words.at(-1)!)
-      : [words]
-  );
-}
-
-/** Every hook entry in parsed settings, flat or in groups. */
-export function entriesIn(data: unknown, path = ""): HookEntry[] {
-  const events = valueAt(data, "hooks");
-  return Object.keys(isMapping(events) ? events : {}).flatMap((event) =>
-    listAt(events, event).flatMap((group, groupAt) =>
-      (valueAt(group, "hooks") ? listAt(group, "hooks") : [group]).map((
-        item,
-        at,
-      ): HookEntry => ({
-        path,
-        event,
-        command: commandOf(item),
-        position: [groupAt, at],
-        timeout: valueAt(item, "timeout"),
-      }))
-    )
-  );
-}
-
-function commandOf(entry: unknown): string {
-  const line = ["command", "bash", "powershell", "exec"]
-    .map((key) => textAt(entry, key)).find(Boolean) ?? "";
-  const args = listAt(entry, "args").map((arg) => shellWord(String(arg)));
-  return [line, ...args].join(" ");
-}
-
-/** Our set-ups in parsed settings, one of each kind. */
-export function setupsIn(
-  name: HarnessName,
+/** One of each kind. Throws, with the line, when the text does not parse. */
+export function setupsInText(
+  { name, settings: { shape } }: Harness,
   path: string,
-  data: unknown,
+  text = "",
 ): Setup[] {
-  const found = entriesIn(data, path).flatMap((entry) => {
+  if (text.trim() === "") return [];
+  if (shape === "module") {
+    const hook = recogniseLoader(name, text);
+    return hook ? [{ ...hook, path, entries: [] }] : [];
+  }
+  const data = shape === "yaml" ? parseYaml(text) : readStrictly(text);
+  const found = entriesIn(data).flatMap((entry) => {
     const hook = recognise(name, entry.command);
-    return hook ? { hook, entry } : [];
+    return hook ? { hook, entry: { ...entry, path, isOurs: hook.isOurs } } : [];
   });
   return groupBy(found, ({ hook }) => hook.kind).map((same) => ({
     ...same[0].hook,
     path,
     entries: same.map(({ entry }) => entry),
+    isOurs: same.some(({ hook }) => hook.isOurs),
   }));
+}
+
+interface Reading {
+  /** Gets each file that is broken. */
+  onBroken?(path: string, error: unknown): void;
+  read?(path: string): string | undefined;
+}
+
+/** The personal ones first. */
+export function findSetups(
+  harness: Harness,
+  place: Place,
+  { onBroken, read = readIfThere }: Reading = {},
+): Setup[] {
+  const own = (["project", "user", "shared"] as const)
+    .flatMap((scope) => settingsPath(harness, scope, place.root) ?? []);
+  // Where ours is one file in a folder of hooks, a hand-written entry is in another.
+  const neighbours = own.map((path) => dirname(path))
+    .filter((folder) => basename(folder) === "hooks")
+    .flatMap((folder) =>
+      peekFolder(folder).map(({ name }) => child(folder, name))
+    ).filter((path) => path.endsWith(".json"));
+  const setups = [...new Set([...own, ...neighbours])].flatMap((path) => {
+    try {
+      return setupsInText(harness, path, read(path));
+    } catch (error) {
+      onBroken?.(path, error);
+      return [];
+    }
+  });
+  const plugins = new HarnessView(harness, place).plugins()
+    .filter(({ name, off }) => name === "skillcat" && !off)
+    .map(({ path }): Setup => ({
+      kind: "plugin",
+      path,
+      script: resolve(path, "hook.mjs"),
+      args: [],
+      runtimes: [...RUNTIMES],
+      entries: [],
+      isOurs: false,
+    }));
+  return [
+    ...setups.filter(({ kind }) => kind !== "committed"),
+    ...setups.filter(({ kind }) => kind === "committed"),
+    ...plugins,
+  ];
+}
+
+/** The options that a set-up gives its hook. */
+export function optionsOf({ kind, args }: Setup): HookOptions {
+  const hasDefaults = kind === "personal" || kind === "plugin";
+  return readOptions({ args, defaults: hasDefaults ? SETUP_DEFAULTS : {} });
 }

@@ -1,131 +1,99 @@
 // Compares a project's committed set-up with what `init` would write.
 import type { Harness } from "../harnesses/harness.ts";
-import { child, resolve } from "../host/paths.ts";
+import { resolve, shortPath } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { messageOf } from "../host/runtime.ts";
-import { locate } from "../project/place.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
-import { readIfThere, readWhole } from "../skills/read.ts";
-import { compareVersions } from "../text/compare.ts";
+import { ignoredByGit } from "../project/ignored.ts";
+import { readIfThere } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
-import { VERSION } from "../version.ts";
-import {
-  committedHarnesses,
-  committedSetup,
-  sharedPath,
-  teamHook,
-} from "./committed.ts";
-import { isCurrentHook } from "./hook_file.ts";
-import { committedRuntime, writtenKind } from "./released_lines.ts";
+import { shellWord } from "../text/shell.ts";
+import { COMMITTED_HOOK } from "./command_line.ts";
+import { withHook } from "./entries.ts";
+import { checkHookFile } from "./hook_file.ts";
+import { committedSetup, teamTarget } from "./init.ts";
+import { isSame } from "./json_settings.ts";
 import type { CommittedRuntime } from "./runtime.ts";
-import { versionOf } from "./script.ts";
-import { withHook } from "./settings.ts";
-import { COMMITTED_HOOK } from "./setups.ts";
 
 export interface Difference {
   path: string;
-  /** Whose entries differ. There is none for the hook file. */
-  harness?: Harness;
   /** What is wrong with the file, to follow its path: "is missing". */
   problem: string;
   /** A whole sentence. */
   remedy: string;
-  /** The hook file says that it is of this other release. */
-  version?: string;
+  /** The set-up may work all the same. */
+  isHarmless?: boolean;
 }
 
 const RUN_INIT = 'Run "skillcat init".';
 
 /**
- * Empty when all is as `init` leaves it, or when nothing is committed. It writes
- * nothing. With no `runtime`, each harness may have any that `init` writes.
+ * Empty when all is as `init` leaves it, or when nothing is committed. With no
+ * `runtime`, each harness may have any that `init` writes.
  */
 export function checkCommitted(
   root: string,
-  harnesses: Harness[] = committedHarnesses(root),
+  harnesses: Harness[],
   runtime?: CommittedRuntime,
 ): Difference[] {
   const path = resolve(root, COMMITTED_HOOK);
   if (harnesses.length === 0 && !peek(path)) return [];
-  return [
-    checkHookFile(path),
-    ...harnesses.map((harness) => {
-      const path = sharedPath(harness, root);
-      const difference = checkEntries(harness, root, path, runtime);
-      return difference && { path, harness, ...difference };
-    }),
-  ].filter((difference) => difference !== undefined);
-}
-
-function checkHookFile(path: string): Difference | undefined {
-  if (!peek(path)) return { path, problem: "is missing", remedy: RUN_INIT };
-  const { text = "" } = readWhole(path);
-  if (isCurrentHook(text)) return undefined;
-  const version = versionOf(text);
-  const order = compareVersions(version, VERSION);
-  if (order === 0 || !text.includes(`skillcat ${version}`)) {
-    const problem = `differs from the hook of skillcat ${VERSION}`;
-    return { path, problem, remedy: RUN_INIT };
+  const differences: Difference[] = [];
+  const { problem, newer, isHarmless } = checkHookFile(path) ?? {};
+  if (problem) {
+    const remedy = newer
+      ? `Check it with skillcat ${newer}, or run "skillcat init --force".`
+      : RUN_INIT;
+    differences.push({ path, problem, remedy, isHarmless });
   }
-  return {
-    path,
-    version,
-    problem: `is version ${version}, ${
-      order > 0 ? "newer" : "older"
-    } than this skillcat (${VERSION})`,
-    remedy: order > 0 ? `Check it with skillcat ${version}.` : RUN_INIT,
-  };
+  if (ignoredByGit(root, [COMMITTED_HOOK]).length > 0) {
+    differences.push({
+      path,
+      problem: "is ignored by git, so a clone will lack it",
+      remedy: `Run: git add --force ${shellWord(shortPath(path))}`,
+    });
+  }
+  return differences.concat(
+    harnesses.flatMap((harness) => checkEntries(harness, root, runtime) ?? []),
+  );
 }
 
 function checkEntries(
   harness: Harness,
   root: string,
-  path: string,
   asked?: CommittedRuntime,
-): Omit<Difference, "path"> | undefined {
-  const isLoader = harness.settings.shape === "module";
-  const setup = committedSetup(harness, root);
-  const runtime = asked ?? (setup && committedRuntime(harness, setup));
+): Difference | undefined {
+  const { path, hook } = teamTarget(harness, root, asked);
+  const init = `"skillcat init ${harness.name}${
+    asked ? ` --runtime ${asked}` : ""
+  }"`;
   let text, wanted;
   try {
-    const settings = readIfThere(child(root, SETTINGS_FILE)) ?? "";
-    const hook = teamHook(harness, locate(root), settings, runtime);
-    text = readIfThere(path);
-    wanted = withHook(harness, text, hook)!;
+    text = readIfThere(path)?.replace(/^\ufeff/, "");
+    wanted = withHook(harness, text, hook);
   } catch (error) {
     const problem = `cannot be checked: ${messageOf(error)}`;
-    return { problem, remedy: "Mend that, and check again." };
+    return { path, problem, remedy: "Fix that, and check again." };
   }
-  if (!setup) {
-    const remedy = `Run "skillcat init ${harness.name}".`;
-    return { problem: "does not run the hook", remedy };
+  const setup = committedSetup(harness, root);
+  if (typeof setup !== "object") {
+    return { path, problem: "does not run the hook", remedy: `Run ${init}.` };
   }
-  const edited = setup.entries.find(({ command }) =>
-    !writtenKind(harness, command)
-  );
+  const edited = setup.entries.find(({ isOurs }) => !isOurs);
   if (edited) {
-    return {
-      problem: `has an entry for ${edited.event} that init did not write`,
-      remedy: `Remove that entry, and run "skillcat init ${harness.name}".`,
-    };
+    const problem = `has an entry for ${edited.event} that init did not write`;
+    const remedy = `Remove that entry, and run ${init}.`;
+    return { path, problem, remedy, isHarmless: true };
   }
   if (wanted === text) return undefined;
-  const problem = isLoader
-    ? "is not the loader that init would write"
-    : describeEntries(text!, wanted);
-  const remedy = asked
-    ? `Run "skillcat init ${harness.name} --runtime ${asked}".`
-    : RUN_INIT;
-  return { problem, remedy };
-}
-
-/** Names the events whose entries `init` would change. */
-function describeEntries(text: string, wanted: string): string {
-  const [now, next] = [text, wanted].map((json) =>
+  const remedy = asked ? `Run ${init}.` : RUN_INIT;
+  if (harness.settings.shape === "module") {
+    return { path, problem: "is not the loader that init would write", remedy };
+  }
+  const [now, next] = [text!, wanted].map((json) =>
     (readJsonc(json) as { hooks: Record<string, unknown> }).hooks
   );
-  const events = Object.keys({ ...now, ...next }).filter((event) =>
-    JSON.stringify(now[event]) !== JSON.stringify(next[event])
-  );
-  return `differs from what init would write for ${events.join(", ")}`;
+  const events = Object.keys({ ...now, ...next })
+    .filter((event) => !isSame(now[event], next[event]));
+  const problem = `differs from what init would write for ${events.join(", ")}`;
+  return { path, problem, remedy, isHarmless: true };
 }

@@ -49,7 +49,7 @@ printTable(
   `Time over that of ${other}, on ${corpus ? "real" : "generated"} skills`,
   ["", "Pairs", ...runtimes],
   [
-    await hookRow("install"),
+    await hookRow("install --no-on-change --no-suggest"),
     await hookRow("init"),
     await row("lint, 300 skills", 7, (root) => ({
       cwd: many.cwd,

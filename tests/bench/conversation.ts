@@ -65,7 +65,9 @@ async function ratios(jobsOn) {
 }
 
 export async function benchConversation(set, release = buildRelease()) {
-  const installed = (on, root) => written(set, on, "install claude-code", root);
+  // Both releases know these flags.
+  const everyTurn = "install claude-code --no-on-change --no-suggest";
+  const installed = (on, root) => written(set, on, everyTurn, root);
   const cases = {
     "`init`, a later prompt": (on, root) =>
       laterPrompt(initialised(set, on, root), set),

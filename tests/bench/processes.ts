@@ -44,8 +44,8 @@ const times = (a, b) => `${(a / b).toFixed(2)}×`;
 const ON_PEERS = { on: ["Node", "Bun"] };
 
 const COMMANDS = [
+  "install claude-code --every-turn",
   "install claude-code",
-  "install claude-code --on-change --suggest",
   "init claude-code",
 ];
 

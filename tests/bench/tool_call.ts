@@ -4,10 +4,7 @@ import { printTable } from "./measure.ts";
 import { race, runOnce, RUNTIMES } from "./race.ts";
 import { written } from "./written.ts";
 
-const COMMANDS = [
-  "install claude-code --on-change --suggest",
-  "init claude-code",
-];
+const COMMANDS = ["install claude-code", "init claude-code"];
 
 /** Twenty skills get a glob and a command each. */
 function withTriggers(set) {

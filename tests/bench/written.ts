@@ -36,9 +36,9 @@ export function written(set, runtime, command, root = ROOT) {
     args: words.trim().split("\n"),
     env: { HOME, SKILLCAT_CWD: cwd },
     input: JSON.stringify({ session_id: "s", cwd, prompt: set.prompt }),
-    shows: command.includes("--on-change")
-      ? /^$|additionalContext/
-      : /shortened/,
+    shows: isInit || /--every-turn|--no-on-change/.test(command)
+      ? /shortened/
+      : /^$|additionalContext/,
     on: [runtime],
   };
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import process from "node:process";
 import { test } from "node:test";
 import { HARNESSES } from "../../src/harnesses/all.ts";
-import { withHook } from "../../src/setup/settings.ts";
+import { withHook } from "../../src/setup/entries.ts";
 import { cli, injected, listedIn, run, skill, tree } from "../support.ts";
 import { commandsIn, fire, ROLL_BACK, team } from "../team.ts";
 

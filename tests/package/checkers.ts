@@ -1,4 +1,4 @@
-// What `init` and `lint --update-baseline` write, under real linters and formatters.
+// What `init` writes, under real linters and formatters.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -12,7 +12,6 @@ import {
   read,
   ROOT,
   run,
-  skill,
   skillsAt,
   tree,
 } from "../support.ts";
@@ -37,27 +36,11 @@ exec("npm", ["install", "--silent", "--ignore-scripts"], { cwd: TOOLS });
 const HARNESSES = "claude-code codex copilot gemini qwen cursor opencode pi"
   .split(" ");
 
-/** Skills in many places and with triggers, for long and short lists; and a fault for the baseline. */
-const SKILLS = {
-  ...skillsAt("tools/skills/b", "services/skills/c", "tests/fixtures/bad"),
-  ".agents/skills/a/SKILL.md": skill(
-    "a",
-    "Fills PDF forms",
-    "paths: src/**\n",
-    "[a](references/gone.md)\n",
-  ),
-};
-
-const DRAFTS = JSON.stringify({
-  b: { phrases: ["fill the form"], commands: ["make forms"] },
-  c: {
-    phrases: [
-      "rotate the signing keys",
-      "renew the staging certificate",
-      "revoke a leaked token",
-    ],
-  },
-});
+const SKILLS = skillsAt(
+  "tools/skills/b",
+  "services/skills/c",
+  "tests/fixtures/bad",
+);
 
 function attempt(line, cwd) {
   const [name, ...args] = line.split(" ");
@@ -133,44 +116,10 @@ const PROJECTS = {
   ],
   "oxlint": [{}, "", OXLINT, `${OXLINT} -D pedantic -D suspicious -D perf`],
   "Biome's defaults": [{ "biome.json": "{}", ...SETTINGS }, ...BIOME],
-  "Biome with spaces": [{
-    "biome.jsonc": `// Ours
-{ "formatter": { "indentStyle": "space", "indentWidth": 4, "lineWidth": 120 } }`,
-  }, ...BIOME],
-  "Biome with its own style for JSON, and .editorconfig": [{
-    "biome.json": '{ "json": { "formatter": { "lineWidth": 100 } } }',
-    ".editorconfig": "[*]\nindent_style = space\nindent_size = 3\n",
-  }, ...BIOME],
-  "Biome told to use .editorconfig": [{
-    "biome.json": '{ "formatter": { "useEditorconfig": true } }',
-    ".editorconfig": "[*]\nindent_style = space\nindent_size = 3\n",
-  }, ...BIOME],
   "Prettier with no settings": [{}, ...PRETTIER],
   "Prettier with tabs and no semicolons": [{
     ".prettierrc": "useTabs: true\nsemi: false\nsingleQuote: true\n",
     ...SETTINGS,
-  }, ...PRETTIER],
-  "Prettier set in a script": [{
-    "prettier.config.mjs": "export default { tabWidth: 4, printWidth: 120 };",
-  }, ...PRETTIER],
-  "Prettier with overrides, in package.json": [{
-    "package.json": JSON.stringify({
-      prettier: {
-        useTabs: true,
-        overrides: [
-          { files: "*.json", options: { useTabs: false, tabWidth: 3 } },
-          { files: ["*.md"], options: { tabWidth: 8 } },
-        ],
-      },
-    }),
-  }, ...PRETTIER],
-  "Prettier with shared settings": [{
-    "package.json": '{ "prettier": "./config/style.json" }',
-    "config/style.json": '{ "useTabs": true }',
-  }, ...PRETTIER],
-  "Prettier with .editorconfig": [{
-    ".editorconfig":
-      "[*]\nindent_style = tab\n[*.{json,yml}]\nindent_style = space\nindent_size = 4\nmax_line_length = 110\n",
   }, ...PRETTIER],
   "oxfmt's defaults": [{ ".oxfmtrc.json": "{}", ...SETTINGS }, ...OXFMT],
   "oxfmt with tabs and no semicolons": [{
@@ -184,20 +133,16 @@ const PROJECTS = {
 };
 
 for (const [name, [files, format, ...checks]] of Object.entries(PROJECTS)) {
-  test(`the set-up passes ${name}`, () => {
+  test(`the set-up passes ${name}, once it is formatted`, () => {
     const { cwd, skillcat } = project(files, format);
-    skillcat("init", ...HARNESSES);
-    put(cwd, { "drafts.txt": DRAFTS });
-    run("dist/cli.js", ["triggers", "--with", "cat drafts.txt"], { cwd });
-    skillcat("init");
-    skillcat("lint", "--update-baseline");
-    assert.match(read(cwd, "skillcat.json"), /revoke a leaked token/);
-    assert.match(read(cwd, "skillcat-baseline.json"), /file-missing/);
+    assert.match(skillcat("init", ...HARNESSES), /Run the project's formatter/);
+    if (format) attempt(format, cwd);
     for (const check of checks) {
       const { status, output } = attempt(check, cwd);
       assert.equal(status, 0, output);
     }
     skillcat("init", "--check");
+    assert.match(skillcat("init"), /^Already set up/);
   });
 }
 
@@ -238,7 +183,7 @@ test("a loader of 0.2.3 that a formatter has rewritten is upgraded and removed",
   }
 });
 
-test("init says what to ignore where ESLint reads types, and that is enough", () => {
+test("where ESLint reads types, it is enough to ignore the hook file and the loader", () => {
   const config = (...ignores) =>
     eslint(
       JSON.stringify({ ignores: ["eslint.config.mjs", ...ignores] }),
@@ -250,9 +195,8 @@ test("init says what to ignore where ESLint reads types, and that is enough", ()
     "tsconfig.json": "{}",
     "a.ts": "export const a = 1;",
   });
-  const [, paths] = /ignore (.*): ESLint/.exec(skillcat("init", "pi"));
+  skillcat("init", "pi");
   assert.match(attempt(STRICT_ESLINT, cwd).output, /hook\.mjs was not found/);
-  put(cwd, config(...paths.split(", ")));
+  put(cwd, config(".skillcat", ".pi"));
   assert.equal(attempt(STRICT_ESLINT, cwd).status, 0);
-  assert.doesNotMatch(skillcat("init"), /ESLint/);
 });

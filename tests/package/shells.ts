@@ -9,7 +9,7 @@ import { parse as parseYaml } from "yaml";
 import { HARNESSES } from "../../src/harnesses/all.ts";
 import { worksOnWindows } from "../../src/setup/command_line.ts";
 import { isolatingFlags, RUNTIMES } from "../../src/setup/runtime.ts";
-import { withHook } from "../../src/setup/settings.ts";
+import { withHook } from "../../src/setup/entries.ts";
 import {
   exec,
   injected,
@@ -89,9 +89,8 @@ const onPosix = ({ command, bash = command }) =>
 function entriesIn(text) {
   const all = Object.values(parseYaml(text).hooks).flat()
     .flatMap((item) => item.hooks ?? item);
-  return [
-    ...new Map(all.map((entry) => [JSON.stringify(entry), entry])).values(),
-  ];
+  const keyOf = (entry) => JSON.stringify({ ...entry, matcher: undefined });
+  return [...new Map(all.map((entry) => [keyOf(entry), entry])).values()];
 }
 
 function start(words, name, root, path, more = {}) {
@@ -144,10 +143,9 @@ for (
   const name of Object.keys(ON_WINDOWS).filter((name) => name !== "hermes")
 ) {
   const harness = HARNESSES[name];
-  /** Settings that were there and empty give each line a comment at its end. */
-  const startsOf = (runtime, before) => {
-    const hook = { kind: "committed", args: [], runtime };
-    return entriesIn(withHook(harness, before, hook)).flatMap((entry) => [
+  const startsOf = (runtime) => {
+    const hook = { kind: "committed", runtime };
+    return entriesIn(withHook(harness, "", hook)).flatMap((entry) => [
       ...onPosix(entry),
       worksOnWindows(harness, runtime) && ON_WINDOWS[name](entry),
     ]).filter(Boolean);
@@ -156,7 +154,7 @@ for (
   test(`${name}: each short line runs its runtime, and no other`, () => {
     const root = newProject();
     for (const runtime of RUNTIMES) {
-      for (const words of startsOf(runtime, runtime === "node" ? "{}" : "")) {
+      for (const words of startsOf(runtime)) {
         expectCatalogue(words, name, root, [ON[runtime]]);
       }
     }
@@ -167,11 +165,9 @@ for (
 
   test(`${name}: the chain runs one runtime, and passes over a broken one`, () => {
     const root = newProject();
-    for (const words of startsOf("any", "{}")) {
+    for (const words of startsOf("any")) {
       expectCatalogue(words, name, root, Object.values(ON));
       expectCatalogue(words, name, root, [ON.deno]);
-    }
-    for (const words of startsOf("any")) {
       expectCatalogue(words, name, root, [BROKEN, ON.node]);
       expectSilence(words, name, root, [BROKEN]);
     }

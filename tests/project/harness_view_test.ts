@@ -244,12 +244,11 @@ test("list --harness gives the bytes that the hook really sends", () => {
     JSON.parse(skillcat("list", "--harness=codex", "--format=json").stdout)
       .costs.bytes;
   assert.equal(listed(), Buffer.byteLength(sent("codex").text));
-  const [, promised] = /costs (\d+) bytes/.exec(
-    skillcat("install", "codex", "--budget=5000").stdout,
-  );
-  assert.equal(listed(), Number(promised));
+  skillcat("install", "codex", "--budget=5000");
+  const bytes = Buffer.byteLength(sent("codex", "--budget=5000").text);
+  assert.equal(listed(), bytes);
   assert.match(
     skillcat("list", "--harness=codex").stdout,
-    new RegExp(`Codex: ${promised} bytes.*cut from \\d+`),
+    new RegExp(`Codex: ${bytes} bytes.*cut from \\d+, once per`),
   );
 });

@@ -94,7 +94,10 @@ test(
       );
       assert.deepEqual(results, search("works", undefined, { cwd }).results);
       assert.deepEqual(
-        results.map(({ path }) => path).sort(),
+        // Claude Code finds this one by itself.
+        results.filter(({ name }) => name !== "replaced").map(({ path }) =>
+          path
+        ).sort(),
         scan([], { cwd }).skills.map(({ path }) => path).sort(),
       );
       assert.ok(
@@ -109,7 +112,7 @@ test(
     }
     assert.match(
       cli(["list"], { cwd: root }).stdout,
-      /4 skills, 2 shadowed, 1 excluded/,
+      /5 skills, 2 shadowed, 1 excluded/,
     );
     assert.match(
       cli(["show", "draft-one"], { cwd: root }).stderr,

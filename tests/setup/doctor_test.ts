@@ -240,7 +240,7 @@ for (const runtime of ["node", "bun"]) {
       put(dir, { [name]: text });
       assert.match(
         skillcat("doctor").stdout,
-        /FIX gemini.*\n +Its script (is cut short|differs).*"skillcat install gemini"/,
+        /FIX gemini.*\n +Its script (is cut short|differs)[^]*"skillcat install gemini"/,
       );
     }
     install();
@@ -310,16 +310,16 @@ for (
     [
       "skills",
       { [AGENTS]: "../skills", [CLAUDE]: "../skills" },
-      `${CLAUDE}: the same folder as ${AGENTS}`,
+      `${CLAUDE}: a link to skills, 1 skill`,
     ],
     [
       AGENTS,
       { [`${CLAUDE}/a`]: `../../${AGENTS}/a` },
-      `${CLAUDE}: 1 skill, 1 of them shared by a link`,
+      `${CLAUDE}: 1 skill`,
     ],
   ]
 ) {
-  test(`links from ${Object.keys(links).join(" and ")} are said to be links`, () => {
+  test(`links from ${Object.keys(links).join(" and ")} hide no skill`, () => {
     const cwd = tree(skillsAt(`${real}/a`));
     for (const [path, link] of Object.entries(links)) {
       put(cwd, { [path]: { link } });

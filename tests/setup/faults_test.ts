@@ -14,7 +14,7 @@ import {
   snapshot,
   tree,
 } from "../support.ts";
-import { commandsIn, DEPLOY, fire, RUNTIME, team } from "../team.ts";
+import { commandsIn, fire, RUNTIME, team } from "../team.ts";
 
 const LOCAL = ".claude/settings.local.json";
 
@@ -119,6 +119,12 @@ for (
       /subagents get no/,
     ],
     [
+      "no entry for failed calls",
+      "claude-code",
+      edited(".claude/settings.json", without("PostToolUseFailure")),
+      /no entry for PostToolUseFailure[^]*"skillcat init claude-code"/,
+    ],
+    [
       "no entry for prompts",
       "qwen",
       edited(".qwen/settings.json", without("UserPromptSubmit")),
@@ -188,7 +194,7 @@ test("a hand-written entry is recognised, and left alone", () => {
     const before = snapshot(root);
     assert.match(
       skillcat("doctor").stdout,
-      /ok +claude-code: installed by hand[^]*Arguments: --lang ru\n/,
+      /- +claude-code: installed by hand[^]*Arguments: --lang ru\n/,
     );
     assert.match(
       skillcat("install", "claude-code").stdout,
@@ -229,44 +235,6 @@ test("a link that leads nowhere yet, inside a linked folder, is written through"
   skillcat("install", "claude-code");
   assert.match(read(root, "dot/s.json"), /UserPromptSubmit/);
   assert.ok(!fs.existsSync(`${root}/s.json`));
-});
-
-test("settings that held empty hooks hold them after uninstall", () => {
-  const text = '{\n  "model": "x",\n  "hooks": {}\n}\n';
-  const { root, HOME, skillcat } = team({ [LOCAL]: text });
-  for (const args of [[], ["--on-change"]]) {
-    skillcat("install", "claude-code", ...args);
-  }
-  assert.deepEqual(
-    listedIn(fire(commandsIn(`${root}/${LOCAL}`)[0], root, { HOME })),
-    ["deploy"],
-  );
-  skillcat("uninstall", "claude-code");
-  assert.equal(read(root, LOCAL), text);
-});
-
-test("install names the skills that the harness describes too, copies included", () => {
-  const copy = team({
-    ".claude/skills/deploy/SKILL.md": Object.values(DEPLOY)[0],
-  });
-  assert.match(
-    copy.skillcat("install", "claude-code").stdout,
-    /describes 1 of these itself: deploy. --skip-native would save [1-9]/,
-  );
-  assert.match(
-    copy.skillcat("install", "codex").stdout,
-    /lists deploy itself, but with no full description/,
-  );
-  const full = team(
-    skillsAt(
-      ".claude/skills/own",
-      ...Array.from({ length: 300 }, (_, at) => `.agents/skills/s${at}`),
-    ),
-  );
-  assert.match(
-    full.skillcat("install", "claude-code").stdout,
-    /itself: own. --skip-native would give their room/,
-  );
 });
 
 test("Copilot CLI's documented event gets the prompt back, with the text after it", () => {

@@ -3,7 +3,6 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
-import { setupInModule } from "../../src/setup/loaders.ts";
 import {
   commitAll,
   git,
@@ -123,7 +122,7 @@ test("the in-process plugins load the committed file", async () => {
   assert.match(turn.message.content, /1\. deploy/);
 });
 
-test("init tells the cost, what to commit and what is left; a second one changes nothing", () => {
+test("init tells what to commit and what is left; a second one changes nothing", () => {
   const { root, skillcat, skillcatIn } = team({ ".gitignore": ".claude/\n" });
   const before = snapshot(root);
   assert.match(
@@ -134,7 +133,7 @@ test("init tells the cost, what to commit and what is left; a second one changes
   const { stdout } = skillcatIn(`${root}/src`, "init", "codex", "claude-code");
   assert.match(
     stdout,
-    /Codex: \d+ bytes .* once[^]*git add --force \.\.\/skillcat\.json [^]*ignores \.claude\/settings\.json[^]*Approve the hook/,
+    /formatter.*\n +git add --force \.\.\/skillcat\.json [^]*ignores \.claude\/settings\.json[^]*Approve the hook/,
   );
   assert.deepEqual(JSON.parse(read(root, "skillcat.json")), {
     onChange: true,
@@ -160,8 +159,7 @@ test("init tells the cost, what to commit and what is left; a second one changes
 test("uninstall takes out what init added, the hook file with the last harness", () => {
   const { root, skillcat } = team({
     ".gitattributes": "*.png binary",
-    ".claude/settings.json": '{\r\n  "hooks": {}\r\n}',
-    ".qwen/settings.json": "{}\n",
+    ".claude/settings.json": '{\r\n  "model": "x"\r\n}',
     "skillcat.json": '{ "onChange": true, "suggest": false }',
   });
   const before = worktree(root);
@@ -240,8 +238,8 @@ test("with no harness named, init goes by the signs, asks, or says what to pass"
     "AGENTS.md": "",
   });
   assert.deepEqual(
-    signs.skillcat("init").stdout.match(/(?<=^- )[\w ]+(?=: \d)/gm),
-    ["Claude Code", "OpenCode"],
+    signs.skillcat("init").stdout.match(/(?<=^Wrote )\.\w+(?=\/)/gm),
+    [".skillcat", ".claude", ".opencode"],
   );
   const { root, skillcat, env } = team();
   const before = snapshot(root);
@@ -347,9 +345,9 @@ test(
     assert.match(check("codex", "--runtime=bun"), /^1 .*codex --runtime bun/);
     for (
       const [file, edit, problem] of [
-        [HOOK, (text) => text.slice(0, -9), /hook.mjs differs/],
+        [HOOK, (text) => text.slice(0, -9), /hook.mjs is cut short/],
         [HOOK, (text) => `\ufeff${text}`, /hook.mjs differs/],
-        [HOOK, () => "", /hook.mjs differs/],
+        [HOOK, () => "", /hook.mjs is cut short/],
         [
           HOOK,
           (text) => text.replace(/\d+\.\d+\.\d+/, "0.2.3"),
@@ -362,8 +360,8 @@ test(
           /hooks.json differs .* for UserPromptSubmit\./,
         ],
         [
-          "skillcat.json",
-          () => '{"suggest":true,"triggers":{"deploy":{"files":["*.go"]}}}',
+          FILES.codex,
+          (text) => text.replace("Bash|", ""),
           /for PostToolUse\./,
         ],
       ]
@@ -467,29 +465,50 @@ test("a later init keeps the runtime, also for a new harness, and a bare one add
   assert.equal(skillcat("init", "--runtime", "python").code, 2);
 });
 
-test("init says what skipNative would save, and then that it does", () => {
-  const { root, skillcat } = team(skillsAt(".claude/skills/own"));
-  const bytes = (text) => Number(/Claude Code: (\d+)/.exec(text)[1]);
-  const before = skillcat("init", "claude-code").stdout;
-  const [, saved] = /describes 1 of them; skipNative would save (\d+)/.exec(
-    before,
-  );
-  put(root, { "skillcat.json": '{ "skipNative": true }' });
-  const after = skillcat("init").stdout;
-  assert.match(after, /describes 1 skill, which skipNative leaves out/);
-  assert.equal(bytes(before) - bytes(after), Number(saved));
+test("init says when its runtime is not in PATH", () => {
+  const { root, HOME } = team({ "deno.json": "{}" });
+  const init = (PATH, ...args) =>
+    run("dist/cli.js", ["init", ...args], { cwd: root, env: { HOME, PATH } })
+      .stdout;
+  assert.match(init(pathWith("node"), "codex"), /deno is not in PATH/);
+  assert.doesNotMatch(init(pathWith("deno")), /PATH/);
+  assert.doesNotMatch(init(pathWith("node"), "--runtime=any"), /PATH/);
+  assert.match(init(tree()), /None of them is in PATH/);
+  assert.doesNotMatch(init(tree(), "pi"), /PATH/);
 });
 
-test("new JSON has the formatter's style, and uninstall still removes it", () => {
-  const { root, skillcat } = team({
-    "biome.json": "{}",
-    ...skillsAt("kit/a"),
-  });
-  skillcat("init", "copilot");
-  assert.match(read(root, "skillcat.json"), /^\t"dirs": \[.*"kit"\],$/m);
-  assert.match(read(root, FILES.copilot), /^\t"version": 1/m);
-  skillcat("uninstall", "copilot");
-  assert.ok(!fs.existsSync(`${root}/${FILES.copilot}`));
+test("init --check and doctor fail while git ignores the hook file", () => {
+  const { root, skillcat, skillcatIn } = team({ ".gitignore": "*.mjs\n" });
+  skillcat("init", "codex");
+  const { code, stdout } = skillcatIn(root, "init", "--check");
+  assert.equal(code, 1);
+  assert.match(skillcat("doctor").stdout, /FIX .*hook.mjs is ignored by git/);
+  git(root, ...stdout.match(/Run: git (.*)/)[1].split(" "));
+  assert.equal(skillcat("init", "--check").code, 0);
+});
+
+test("entries count by their meaning, not by their layout or their neighbours", () => {
+  const { root, skillcat } = team();
+  skillcat("init", "claude-code");
+  const file = FILES["claude-code"];
+  const reversed = (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).reverse())
+      : value;
+  const settings = JSON.parse(read(root, file), reversed);
+  settings.hooks.PostToolUse[0].hooks.unshift({ command: "fmt" });
+  put(root, { [file]: `\ufeff${JSON.stringify(settings)}` });
+  assert.equal(skillcat("init", "--check").code, 0);
+  assert.match(skillcat("init").stdout, /^Already set up/);
+});
+
+test("a line in .gitattributes that the project has changed stays", () => {
+  const text = `${HOOK} linguist-generated=true merge=ours\n`;
+  const { root, skillcat } = team({ ".gitattributes": text });
+  for (const command of ["init", "uninstall"]) {
+    skillcat(command, "pi");
+    assert.equal(read(root, ".gitattributes"), text);
+  }
 });
 
 test("a personal loader that a formatter has rewritten keeps its arguments", () => {
@@ -500,14 +519,14 @@ test("a personal loader that a formatter has rewritten keeps its arguments", () 
   const path = ".pi/extensions/skillcat.ts";
   const quote = (text) => `'${text.replace(/['\\]/g, "\\$&")}'`;
   put(root, {
-    [path]: read(root, path).replace(/^const hook = (.*);$/m, (_, json) => {
+    [path]: read(root, path).replace(/^ +const hook = (.*);$/m, (_, json) => {
       const { script, args } = JSON.parse(json);
       return `\tconst hook = {\r\n\t\tscript:\r\n${
         quote(script)
       },\r\n\t\targs: [\r\n${args.map(quote)},\r\n],\r\n\t}`;
     }),
   });
-  assert.ok(setupInModule(path, read(root, path)).args.join().includes(header));
+  assert.ok(skillcat("doctor").stdout.includes(`--header=${header}\n`));
   skillcat("uninstall", "pi");
   assert.ok(!fs.existsSync(`${root}/${path}`));
 });

@@ -142,7 +142,10 @@ test("a hook that only mentions our files is the user's", () => {
   skillcat("install", "codex");
   assert.equal(count(), 11);
   skillcat("uninstall", "codex");
-  assert.equal(read(root, ".codex/hooks.json"), text);
+  assert.deepEqual(
+    JSON.parse(read(root, ".codex/hooks.json")),
+    JSON.parse(text),
+  );
   assert.ok(!fs.existsSync(`${root}/.skillcat/hook.mjs`));
 });
 
@@ -155,12 +158,43 @@ test("an entry of ours that the user has added to is theirs, and gets no twin", 
       [file]: read(root, file).replace(/(?<=true|exit 0)"/g, '; : mine"'),
     });
     const before = snapshot(root);
-    skillcat(setUp, "gemini");
+    assert.match(
+      skillcat(setUp, "gemini").stdout,
+      /your own entries for BeforeAgent/,
+    );
     assert.match(skillcat("uninstall", "gemini").stdout, /hand-written/);
     assert.deepEqual(snapshot(root), before);
     const [command] = commandsIn(`${root}/${file}`);
     assert.deepEqual(listedIn(fire(command, root, { HOME })), ["deploy"]);
   }
+});
+
+test("an entry is ours exactly if it only starts a runtime on our hook file", () => {
+  const HOOK = ".skillcat/hook.mjs codex";
+  const ours = [
+    `node ${HOOK}`,
+    `/opt/bin/node22 --no-warnings ${HOOK} 2>/dev/null || true`,
+    `cd "$ROOT" && deno run -A ${HOOK}; exit 0 # a note`,
+    "sh -c 'bun /data/skillcat/hooks/codex-1.mjs --lang=ru'",
+  ];
+  const theirs = [
+    `node ${HOOK} --lang=ru`,
+    `node ${HOOK} | tee log`,
+    `node ${HOOK} 2>>log`,
+    `node ${HOOK}; exit 1`,
+    `node --require=./mine.js ${HOOK}`,
+    `node -r ./mine.js ${HOOK}`,
+    `SKILLS_DIR=kit node ${HOOK}`,
+    `export SKILLS_DIR=kit; node ${HOOK}`,
+    `[ -n "$CI" ] || node ${HOOK}`,
+    `cd "$(mine)" && node ${HOOK}`,
+    `cd "it's" && node /data/skillcat/hooks/codex-1.mjs "'$(mine)'"`,
+    `timeout 5 node ${HOOK}`,
+  ];
+  const file = ".codex/hooks.json";
+  const { root, skillcat } = team({ [file]: settingsWith(...ours, ...theirs) });
+  skillcat("uninstall", "codex");
+  assert.deepEqual(commandsIn(`${root}/${file}`), theirs);
 });
 
 test("Codex's committed line looks no higher than a worktree's top", () => {

@@ -160,7 +160,7 @@ prints("ticket collect --dry-run", /exit 0/);
 
 const input = JSON.stringify({ session_id: "s", cwd: APP, prompt: PROMPT });
 prints("hook claude-code --suggest", /- deploy[^]*1\. deploy/, { input });
-prints("install claude-code --on-change", /exit 0/);
+prints("install claude-code", /exit 0/);
 check("the installed hook sends the catalogue once", () => {
   const dir = join(HOME, ".local/share/skillcat/hooks");
   const script = join(dir, fs.readdirSync(dir)[0]);

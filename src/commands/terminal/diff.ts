@@ -16,7 +16,7 @@ export function printDiff(change: Change, mask = (line: string) => line): void {
   if (before === after) return;
   if (path.endsWith(".mjs")) {
     const versions = [before, after].map((code) =>
-      code === undefined ? "none" : versionOf(code)
+      code === undefined ? "none" : versionOf(code) ?? "unknown"
     );
     return printLine(
       `generated ${shortPath(path)}: ${versions.join(" to ")}`,

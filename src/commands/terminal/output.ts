@@ -76,3 +76,9 @@ export function printDuplicates(
     printLine(`  ${ticketCommand(["merge", id, group[0].id], folder)}`);
   }
 }
+
+/** Prints a title and its points, or nothing when there are none. */
+export function printList(title: string, points: string[]): void {
+  if (points.length > 0) print(`\n${title}`, "bold");
+  for (const point of points) print(`- ${point}`);
+}

@@ -16,7 +16,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     name,
     "each turn has the current catalogue and no body",
     async (at) => {
-      await at.install();
+      await at.install("--every-turn");
       const first = await at.turn("first-prompt");
       assert.equal(copies(first), 1);
       assert.ok(!first.includes("BODY-TEXT"));
@@ -39,7 +39,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
         );
         put(at.dir, { [`ledger-${n}/SKILL.md`]: skill(`ledger-${n}`, text) });
       }
-      await at.install("--user");
+      await at.install("--user", "--every-turn");
       const prompt = "put the giraffes in the ledger";
       const request = await at.turn(prompt);
       const sent = fit(scan(at.dir), { ...budgetFor(harness), prompt }).text;
@@ -61,7 +61,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       put(at.dir, {
         "zoo/SKILL.md": skill("zoo", "Feeds giraffes and zebras"),
       });
-      await at.install("--suggest", "--guess=all");
+      await at.install("--guess=all");
       assert.ok(!(await at.turn("thanks a lot")).includes("may fit"));
       const request = await at.turn("time to feed the giraffes");
       const [before, after] = [
@@ -96,9 +96,9 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
   if (harness.pilesUp) {
     scenario(
       name,
-      "--on-change sends one copy in three turns",
+      "install sends one copy in three turns",
       async (at, model) => {
-        await at.install("--on-change");
+        await at.install();
         await at.turn("first-prompt");
         await at.turn("second-prompt");
         model.answers.push({ tokens: driver.fullContext });
@@ -119,7 +119,7 @@ scenario(
   "claude-code",
   "its notice of a background task gets nothing",
   async (at, model) => {
-    await at.install();
+    await at.install("--every-turn");
     const [background, wait] = [{ command: "true", run_in_background: true }, {
       command: "sleep 1",
     }];

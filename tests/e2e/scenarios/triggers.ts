@@ -6,10 +6,11 @@ import { DRIVERS, TOOLS, WRITES } from "../drivers.ts";
 
 const pointersIn = (request) => request.match(/^1\. gopher\b/gm)?.length ?? 0;
 
-function addGopher({ project }, triggers) {
+function addGopher({ project }, triggers, settings) {
   put(project, {
     "kit/gopher/SKILL.md": skill("gopher", "House rules for Go code"),
     "skillcat.json": JSON.stringify({
+      ...settings,
       dirs: ["kit"],
       triggers: { gopher: triggers },
     }),
@@ -28,15 +29,14 @@ function expectOnePointer({ project }, requests) {
 
 for (const [name, driver] of Object.entries(DRIVERS)) {
   const { flags } = WRITES[name];
-  const setUps = { init: [], install: ["--suggest"] };
-  for (const [command, more] of Object.entries(setUps)) {
+  for (const command of ["init", "install"]) {
     scenario(
       name,
       `with ${command}, a matching edit gets one pointer, and the second none`,
       async (at, model) => {
         addGopher(at, { files: ["**/*.go"] });
         if (command === "init") await at.skillcat("init", name);
-        else await at.install(...more);
+        else await at.install();
         model.answers.push(...writesOf(name, at));
         await at.turn("first-prompt", { flags });
         expectOnePointer(at, model.requests);
@@ -76,5 +76,27 @@ for (const [name, { run, flags, prepare }] of Object.entries(TOOLS)) {
     model.answers.push(...lines.map((line) => ({ tool: run(line) })));
     await at.turn("first-prompt", { flags });
     assert.deepEqual(model.requests.map(pointersIn), [0, 0, 1, 1]);
+  });
+}
+
+// These tell of a failed call by an event of its own. Copilot CLI does so only for a tool's error.
+const FAILURES = {
+  "claude-code": () => TOOLS["claude-code"].run("git status --nonsense"),
+  "qwen": () => TOOLS.qwen.run("git status --nonsense"),
+  "copilot": (project) => ({
+    name: "edit",
+    input: { path: `${project}/gone.go`, old_str: "a", new_str: "b" },
+  }),
+};
+
+for (const [name, failure] of Object.entries(FAILURES)) {
+  scenario(name, "a call that fails gets one pointer", async (at, model) => {
+    await at.skillcat("init", name);
+    const settings = JSON.parse(read(at.project, "skillcat.json"));
+    addGopher(at, { commands: ["git status"], files: ["**/*.go"] }, settings);
+    model.answers.push(...Array(2).fill({ tool: failure(at.project) }));
+    await at.turn("first-prompt", { flags: TOOLS[name].flags });
+    assert.deepEqual(model.requests.map(pointersIn), [0, 1, 1]);
+    assert.equal(pointersIn(await at.turn("second-prompt")), 1);
   });
 }
