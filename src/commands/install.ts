@@ -7,7 +7,6 @@ import { peek } from "../host/read.ts";
 import { configHome, ROOT_MARK } from "../project/directories.ts";
 import { locate } from "../project/place.ts";
 import { toArgs, UsageError, type Values } from "../settings/flags.ts";
-import { isEdit } from "../setup/engine.ts";
 import { install, type Installed } from "../setup/install.ts";
 import { RUNTIMES } from "../setup/runtime.ts";
 import { findSetups } from "../setup/setups.ts";
@@ -136,12 +135,14 @@ function tryHooks(
 }
 
 function printInstalled(
-  { harness, script, change, wasCurrent }: Installed,
+  { harness, script, change, was }: Installed,
   dryRun = false,
 ): void {
-  let state = isEdit(change) ? "Installed" : "Updated";
-  if (dryRun) state = `Would be ${state.toLowerCase()}`;
-  if (wasCurrent) state = "Already installed";
+  const state = {
+    absent: dryRun ? "Would be installed" : "Installed",
+    outdated: dryRun ? "Would be updated" : "Updated",
+    current: "Already installed",
+  }[was];
   if (dryRun) printDiff(change);
   print(`${state} for ${harness.title} in ${change.path}`, "good");
   print(`The hook's own copy: ${script}`, "dim");

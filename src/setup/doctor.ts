@@ -85,7 +85,8 @@ function join(
     dirs: gather(({ dirs }) => dirs),
     folders: gather(({ walked }) => walked.skills),
     others: gather(({ walked }) => walked.others),
-    skills: gather(({ found }) => found.skills),
+    // Each harness may list its own copy of a skill.
+    skills: distinctBy(gather(({ found }) => found.skills), ({ name }) => name),
     known: gather(({ found: { skills, shadowed, copies, excluded } }) =>
       skills.concat(shadowed, copies, excluded)
     ),

@@ -37,10 +37,8 @@ type Subject = Context & Running & { harness: Harness };
 /** What is asked of each set-up. An answer that is `bad` keeps it from working. */
 const QUESTIONS: ((subject: Subject) => Check[])[] = [
   checkRuntime,
-  checkCopy,
+  checkFiles,
   checkBlocks,
-  checkEvents,
-  checkDifferences,
   checkReach,
 ];
 
@@ -164,12 +162,28 @@ function checkRuntime(subject: Subject): Check[] {
   return [bad(`It needs ${runtimes[0]} in PATH.`, remedy)];
 }
 
-function checkCopy(subject: Subject): Check[] {
-  const { kind, script } = subject.setup;
-  if (kind !== "personal" && kind !== "plugin") return [];
-  const { problem, isHarmless } = checkHookFile(script, true) ?? {};
-  const text = `Its script ${problem}: ${script}.`;
-  return problem ? [(isHarmless ? note : bad)(text, howToRenew(subject))] : [];
+/** Renewing the hook file renews the entries too, so they are checked only when it is sound. */
+function checkFiles(subject: Subject): Check[] {
+  const { setup: { kind, path, script }, differences } = subject;
+  if (kind === "committed" && differences.some(isOfHookFile)) {
+    return [note(`It runs ${COMMITTED_HOOK}: see above.`)];
+  }
+  const isCopy = kind === "personal" || kind === "plugin";
+  const fault = isCopy && checkHookFile(script, true);
+  if (fault) {
+    const text = `Its script ${fault.problem}: ${script}.`;
+    return [(fault.isHarmless ? note : bad)(text, howToRenew(subject))];
+  }
+  const own = differences.filter((one) =>
+    kind === "committed" && one.path === path
+  );
+  return checkEvents(subject).concat(
+    own.map(({ problem, remedy, isHarmless }) =>
+      (isHarmless ? note : bad)(
+        `The file ${problem}, so "skillcat init --check" fails. ${remedy}`,
+      )
+    ),
+  );
 }
 
 /** What in the harness's settings keeps it from running. */
@@ -204,19 +218,6 @@ function checkEvents(subject: Subject): Check[] {
   if (suggest) need(events.tool, "tool calls bring no pointer", mark);
   if (suggest) need(failureEvent, "failed calls bring no pointer", mark);
   return checks;
-}
-
-function checkDifferences({ setup, differences }: Subject): Check[] {
-  if (setup.kind !== "committed") return [];
-  if (differences.some(isOfHookFile)) {
-    return [note(`See ${COMMITTED_HOOK}, above.`)];
-  }
-  return differences.filter(({ path }) => path === setup.path)
-    .map(({ problem, remedy, isHarmless }) =>
-      (isHarmless ? note : bad)(
-        `The file ${problem}, so "skillcat init --check" fails. ${remedy}`,
-      )
-    );
 }
 
 /** What it lists, and how its own arguments change that. */

@@ -2,7 +2,7 @@
 // where they write, and in how they name the hook file.
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, dirname, resolve } from "../host/paths.ts";
-import { holdsHome, linkTarget } from "../host/read.ts";
+import { holdsHome, linkTarget, peek } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import { checkReplaceable } from "../host/write.ts";
 import { configHome, dataHome } from "../project/directories.ts";
@@ -79,8 +79,6 @@ export function planEdit(
       after = path.endsWith(".json") ? "{}\n" : "";
     }
     if (after !== undefined) after = bom + after;
-    // Refused now, before any other file of the set-up is changed.
-    if (before !== undefined && after !== before) checkReplaceable(path);
     return { path, before, after };
   } catch (error) {
     throw new Error(`Cannot edit ${path}: ${reasonOf(error)}`);
@@ -97,7 +95,7 @@ export interface WriteOptions {
   writeTo?: string[];
 }
 
-/** Saves the changes, or none of them if one leads elsewhere than the sites may. */
+/** Saves the changes, or none of them if one cannot be saved or leads elsewhere than the sites may. */
 export function applyChanges(
   changes: Change[],
   sites: Site[],
@@ -123,6 +121,13 @@ export function applyChanges(
       : 'Git cannot commit it there: replace the link, or use "skillcat install" with --write-to',
   });
   for (const { path } of changes) gate.check(path);
+  for (const { path } of changes.filter(isEdit)) {
+    try {
+      if (peek(path)) checkReplaceable(path);
+    } catch (error) {
+      throw new Error(`Cannot edit ${path}: ${reasonOf(error)}`);
+    }
+  }
   if (!dryRun) { for (const change of changes) gate.save(change); }
   return gate;
 }

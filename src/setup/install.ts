@@ -1,5 +1,6 @@
 // A personal set-up, which has this machine's paths.
 import type { Harness } from "../harnesses/harness.ts";
+import { peek } from "../host/read.ts";
 import type { Change } from "../skills/change.ts";
 import { compile, removeBytecode } from "./bytecode.ts";
 import {
@@ -26,8 +27,8 @@ export interface InstallOptions extends WriteOptions {
 export interface Installed extends Target {
   /** Of the harness's settings. */
   change: Change;
-  /** Its settings and its copy of the hook were right already. */
-  wasCurrent: boolean;
+  /** `current` if its settings and its copy of the hook were right already. */
+  was: "absent" | "outdated" | "current";
 }
 
 /** Gives each harness a copy of the hook, and points its settings at that. */
@@ -49,10 +50,11 @@ export function install(
     return { ...site, hook: { kind: "personal", runner, script, args } };
   });
   const changes = planTargets(targets, true);
-  const installed = targets.map((target) => {
+  const installed = targets.map((target): Installed => {
     const change = changes.find(({ path }) => path === target.path)!;
-    const wasCurrent = !isEdit(change) && !checkHookFile(target.script, true);
-    return { ...target, change, wasCurrent };
+    if (!peek(target.script)) return { ...target, change, was: "absent" };
+    const isOutdated = isEdit(change) || checkHookFile(target.script, true);
+    return { ...target, change, was: isOutdated ? "outdated" : "current" };
   });
   const gate = applyChanges(changes, targets, root, options);
   for (const { harness, script } of options.dryRun ? [] : targets) {

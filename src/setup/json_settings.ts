@@ -35,6 +35,9 @@ function commandOf(entry: unknown): string {
   return [line, ...args].join(" ");
 }
 
+/** Each edit reads the whole file again, and a cloned project is untrusted. */
+const MAX_ENTRIES = 50;
+
 /**
  * Makes `wanted` our only entries. One that is there is changed where it
  * stands, because Codex ties the approval of each entry to its position.
@@ -45,15 +48,18 @@ export function withEntries(
   isOurs: (command: string) => boolean,
 ): string {
   const data = readStrictly(text);
-  const all = entriesIn(data).filter(({ command }) => isOurs(command))
-    .map(({ event, position: [groupAt, at] }) => {
-      const group = listAt(data, "hooks", event)[groupAt] as object;
-      const members = membersOf(group);
-      const isShared = !members.map(commandOf).every(isOurs);
-      const item = isShared ? { ...group, hooks: [members[at]] } : group;
-      const path = ["hooks", event, groupAt, ...isShared ? ["hooks", at] : []];
-      return { event, path, isShared, isRight: isSame(item, wanted[event]) };
-    });
+  const ours = entriesIn(data).filter(({ command }) => isOurs(command));
+  if (ours.length > MAX_ENTRIES) {
+    throw new Error(`over ${MAX_ENTRIES} of its entries run skillcat's hook`);
+  }
+  const all = ours.map(({ event, position: [groupAt, at] }) => {
+    const group = listAt(data, "hooks", event)[groupAt] as object;
+    const members = membersOf(group);
+    const isShared = !members.map(commandOf).every(isOurs);
+    const item = isShared ? { ...group, hooks: [members[at]] } : group;
+    const path = ["hooks", event, groupAt, ...isShared ? ["hooks", at] : []];
+    return { event, path, isShared, isRight: isSame(item, wanted[event]) };
+  });
   const found = distinctBy(all, ({ path }) => path.join());
   // An item is a whole group, so it cannot replace one entry of a shared group.
   const kept = distinctBy(found, ({ event }) => event)

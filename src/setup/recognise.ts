@@ -42,13 +42,17 @@ const PLUMBING = [
   /^(?:''|Out-Null|Get-Variable LASTEXITCODE|\.Value|\$input)$/,
 ];
 
+/** Linux starts no program with a longer argument, so no shell is given such a line. */
+const MAX_LINE = 128 * 1024;
+
 /** The hook that a line runs for this harness. One that it only mentions does not count. */
 export function recognise(
   name: HarnessName,
   line: string,
 ): Recognised | undefined {
-  if (!line.includes("skillcat")) return undefined;
-  const commands = splitLine(line);
+  if (line.length > MAX_LINE || !line.includes("skillcat")) return undefined;
+  const halves = IN_EITHER_SHELL.exec(line)?.slice(1) ?? [line];
+  const commands = halves.map(withoutShell).flatMap(splitLine);
   const calls = commands.map(({ words }) => readCall(name, words));
   const first = calls.find(Boolean);
   const isOurs = commands.every(({ text }, at) =>
@@ -114,16 +118,18 @@ const SILENCER = /^\d?[<>](?:\/dev\/null|&\d)$/;
 
 const IN_EITHER_SHELL = /^echo `# <#` >\/dev\/null; (.*) #> \| (.*)$/s;
 const IN_SHELL = new RegExp(
-  `^(sh -c|powershell -NoProfile -Command) (${WORD.source})(?: #.*)?$`,
+  `^(?:sh -c|powershell -NoProfile -Command) (${WORD.source})(?: #.*)?$`,
 );
 
-function splitLine(line: string): Command[] {
-  const halves = IN_EITHER_SHELL.exec(line)?.slice(1);
-  if (halves) return halves.flatMap(splitLine);
-  const [, shell, inner] = IN_SHELL.exec(line) ?? [];
+/** What a line that only starts a shell gives that shell to run. */
+function withoutShell(line: string): string {
+  const inner = IN_SHELL.exec(line)?.[1];
+  if (inner === undefined) return line;
   // In double quotes, PowerShell's line has no escapes of sh.
-  if (shell) return splitLine(/^"(.*)"$/s.exec(inner)?.[1] ?? unquote(inner));
+  return /^"(.*)"$/s.exec(inner)?.[1] ?? unquote(inner);
+}
 
+function splitLine(line: string): Command[] {
   const commands: string[][] = [[]];
   for (const token of line.match(TOKEN) ?? []) {
     const tokens = commands.at(-1)!;
@@ -131,10 +137,10 @@ function splitLine(line: string): Command[] {
     if (SEPARATOR.test(token)) commands.push([]);
     else if (!isKeyword && !SILENCER.test(token)) tokens.push(token);
   }
-  // After `set -- WORDS`, "$@" stands for those words.
+  // After `set -- WORDS`, "$@" stands for those words. A few tell enough.
   const set = commands.find(([name, flag]) => name === "set" && flag === "--");
   const expand = (token: string) =>
-    set && token === '"$@"' ? set.slice(2) : token;
+    set && token === '"$@"' ? set.slice(2, 10) : token;
   const isPowerShell = /^(?:& \{ )?try \{/.test(line);
   return commands.filter((tokens) => tokens.length > 0 && tokens !== set)
     .map((tokens) => tokens.flatMap(expand))

@@ -8,7 +8,7 @@ import {
   Scalar,
   visit,
 } from "yaml";
-import { sameLineEnds } from "../text/lines.ts";
+import { LINE_END, sameLineEnds } from "../text/lines.ts";
 
 /** Makes `command` our only entry for an event; with none, removes ours. */
 export function withYamlEntry(
@@ -17,8 +17,9 @@ export function withYamlEntry(
   command: string | undefined,
   isOurs: (command: string) => boolean,
 ): string {
+  const lines = text.split(LINE_END);
   // With this schema each value is text, and so is written back as it was.
-  const document = parseDocument(text, { schema: "failsafe" });
+  const document = parseDocument(lines.join("\n"), { schema: "failsafe" });
   if (document.errors.length > 0) throw document.errors[0];
   const comments = commentsIn(document);
   const hooks = fill(document, ["hooks"], {});

@@ -106,11 +106,12 @@ export function textIn(content: unknown): string {
   ).join("\n");
 }
 
-/** Like {@linkcode textIn}, with the tools' outputs among parts in Gemini's form. */
+/** Like {@linkcode textIn}, with the tools' outputs and errors among parts in Gemini's form. */
 export function textWithResults(parts: unknown): string {
-  const outputs = listAt(parts).map((part) =>
-    textAt(part, "functionResponse", "response", "output") ?? ""
-  );
+  const outputs = listAt(parts).map((part) => {
+    const response = valueAt(part, "functionResponse", "response");
+    return textAt(response, "output") ?? textAt(response, "error") ?? "";
+  });
   return [textIn(parts), ...outputs].join("\n");
 }
 

@@ -7,6 +7,7 @@ import {
   listedIn,
   put,
   read,
+  ROOT,
   run,
   skill,
   skillsAt,
@@ -148,6 +149,25 @@ test("many notes of one kind are folded, but no fault is", () => {
   assert.equal(fixesIn(stdout).length, 5);
   const verbose = skillcat("doctor", "--verbose").stdout;
   assert.equal(verbose.match(/is shadowed by/g).length, 5);
+});
+
+test("a skill counts once, though each harness's hook lists its own copy", () => {
+  const { root, skillcat } = team();
+  fs.cpSync(`${root}/.agents`, `${root}/.claude`, { recursive: true });
+  skillcat("init", "claude-code", "codex");
+  assert.match(skillcat("doctor").stdout, / 1 skill in the catalogue/);
+});
+
+test("another release's set-up is one fault, and one init fixes it", () => {
+  const { skillcat } = team({
+    ...JSON.parse(read(ROOT, "tests/stored/init-0.2.3.json")),
+    [HOOK]: "// @bun skillcat 0.2.3\n",
+  });
+  const { stdout } = skillcat("doctor");
+  assert.equal(fixesIn(stdout).length, 1);
+  assert.match(stdout, /FIX .* version 0.2.3, older.*\n +Run "skillcat init"/);
+  skillcat("init");
+  assert.equal(skillcat("doctor").code, 0);
 });
 
 test("a budget that holds no catalogue is a fault, and not a crash", () => {

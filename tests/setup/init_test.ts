@@ -265,9 +265,18 @@ test("with no harness named, init goes by the signs, asks, or says what to pass"
 
 test("a broken file or a link out of the project stops init before it writes", () => {
   for (
-    const [files, reason] of [[{ ".qwen/settings.json": "{,}" }, /line 1/], [{
-      ".qwen": { link: tree() },
-    }, /leads it out/]]
+    const [files, reason] of [
+      [{ ".qwen/settings.json": "{,}" }, /line 1/],
+      [{
+        ".qwen": { link: tree() },
+      }, /leads it out/],
+      [{ [`${HOOK}/`]: "" }, /not a regular file/],
+      [{
+        ".qwen/settings.json": JSON.stringify({
+          hooks: { Stop: Array(51).fill({ command: `node ${HOOK} qwen` }) },
+        }),
+      }, /over 50 of its entries/],
+    ]
   ) {
     const { root, skillcat } = team(files);
     assert.match(skillcat("init", "codex", "qwen").stderr, reason);

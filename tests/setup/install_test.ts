@@ -423,13 +423,15 @@ test("YAML settings gain one entry and lose it again, and keep their values and 
       ["model: x\nhooks: {}\n", "model: x\n"],
       ["model: x\nhooks:\n  pre_llm_call: null\n", "model: x\n"],
       ["hooks: {a: []}\n"],
+      ["model: x # mine\rtheme: y\r"],
       ["hooks:\r\n  other:\r\n    - command: mine\r\nmodel: x\r\n"],
       ["hooks:\n  # first\n  pre_llm_call:\n    - command: mine\n      timeout: 5\n"],
       ["hooks:\n  # later\nmodel: x\n", "model: x\n\n# later\n"],
     ]
   ) {
     const text = install(before);
-    const { command, timeout } = parseYaml(text).hooks.pre_llm_call.at(-1);
+    const { command, timeout } = parseYaml(text.replace(/\r\n?/g, "\n")).hooks
+      .pre_llm_call.at(-1);
     assert.deepEqual([command.includes("hermes-1.mjs"), timeout], [true, 10]);
     assert.equal(install(text), text);
     assert.equal(withHook("hermes", text, undefined), after);

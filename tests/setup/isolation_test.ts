@@ -133,14 +133,15 @@ test("a hook that only mentions our files is the user's", () => {
     `node guard.js ${copy} || true`,
     `./watch.sh ${copy}`,
     "./check.sh node_modules/skillcat/dist/hooks/codex.js",
+    `node ${copy} ${"too-long-to-run ".repeat(9000)}`,
   );
   const { root, skillcat } = team({ ".codex/hooks.json": text });
   const count = () => commandsIn(`${root}/.codex/hooks.json`).length;
   assert.doesNotMatch(skillcat("doctor").stdout, /codex: (?:committed|inst)/);
   skillcat("init", "codex");
-  assert.equal(count(), 10);
-  skillcat("install", "codex");
   assert.equal(count(), 11);
+  skillcat("install", "codex");
+  assert.equal(count(), 12);
   skillcat("uninstall", "codex");
   assert.deepEqual(
     JSON.parse(read(root, ".codex/hooks.json")),

@@ -97,6 +97,9 @@ for (const [name, failure] of Object.entries(FAILURES)) {
     model.answers.push(...Array(2).fill({ tool: failure(at.project) }));
     await at.turn("first-prompt", { flags: TOOLS[name].flags });
     assert.deepEqual(model.requests.map(pointersIn), [0, 1, 1]);
-    assert.equal(pointersIn(await at.turn("second-prompt")), 1);
+    // A resumed Copilot CLI has lost that pointer, and gets it again.
+    model.answers.push({ tool: failure(at.project) });
+    const later = await at.turn("second-prompt", { flags: TOOLS[name].flags });
+    assert.equal(pointersIn(later), 1);
   });
 }
