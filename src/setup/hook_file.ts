@@ -25,7 +25,7 @@ export function checkHookFile(
 ): { problem: string; newer?: string; isHarmless?: boolean } | undefined {
   if (!peek(path)) return { problem: "is missing" };
   const { text = "" } = readWhole(path);
-  if (!text.endsWith("\n")) return { problem: "is cut short" };
+  if (!text.endsWith("\n")) return { problem: "is cut short or edited" };
   const version = versionOf(text) ?? VERSION;
   if (version !== VERSION) {
     const newer = newerVersion(text);

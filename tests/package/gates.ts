@@ -90,7 +90,7 @@ test("the action's step annotates, sums up and fails, and its inputs stay text",
   const checked = (check = "true") => run({ paths: dir, base: "HEAD", check });
   exec("node", [`${ROOT}/dist/cli.js`, "init", "codex"], { cwd });
   assert.deepEqual([checked().status, checked("yes").status], [0, 2]);
-  fs.appendFileSync(`${cwd}/.skillcat/hook.mjs`, "steal();");
+  fs.appendFileSync(`${cwd}/.skillcat/hook.mjs`, "steal();\n");
   const edited = checked();
   assert.equal(edited.status, 1);
   assert.match(edited.stdout, /hook\.mjs differs/);
