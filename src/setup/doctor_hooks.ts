@@ -158,7 +158,9 @@ function checkRuntime(subject: Subject): Check[] {
   }
   if (found || runtimes.length === 0) return [];
   if (runtimes.length > 1) return [bad("It needs Bun, Deno or Node in PATH.")];
-  const remedy = 'Install that, or run "skillcat init --runtime any".';
+  const remedy = `Install ${
+    runtimes[0]
+  }, or run "skillcat init --runtime any".`;
   return [bad(`It needs ${runtimes[0]} in PATH.`, remedy)];
 }
 
