@@ -93,10 +93,13 @@ export function fileUrl(path: string): string {
 /** A relative folder, or the one that `npx` adds, would hold a project's programs. */
 const PROJECTS_PROGRAMS = /^(?![\\/]|[a-z]:[\\/])|[\\/]node_modules[\\/]\.bin/i;
 
-/** The programs of that name in `PATH`, except those of a project. */
+/** Where there is no Node, Deno adds this folder to its own `PATH`, with itself as `node`. */
+const DENOS_STAND_IN = /[\\/]node_compat_bin$/;
+
+/** The programs of that name in the user's `PATH`, except those of a project. */
 export function onPath(name: string): string[] {
   return (env("PATH") ?? "").split(DELIMITER)
-    .filter((dir) => !PROJECTS_PROGRAMS.test(dir))
+    .filter((dir) => !PROJECTS_PROGRAMS.test(dir) && !DENOS_STAND_IN.test(dir))
     .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
     .filter(isFile);
 }

@@ -158,10 +158,9 @@ function checkRuntime(subject: Subject): Check[] {
   }
   if (found || runtimes.length === 0) return [];
   if (runtimes.length > 1) return [bad("It needs Bun, Deno or Node in PATH.")];
-  const remedy = `Install ${
-    runtimes[0]
-  }, or run "skillcat init --runtime any".`;
-  return [bad(`It needs ${runtimes[0]} in PATH.`, remedy)];
+  const [runtime] = runtimes;
+  const remedy = `Install ${runtime}, or run "skillcat init --runtime any".`;
+  return [bad(`It needs ${runtime} in PATH.`, remedy)];
 }
 
 /** Renewing the hook file renews the entries too, so they are checked only when it is sound. */

@@ -481,6 +481,7 @@ test("init says when its runtime is not in PATH", () => {
       .stdout;
   assert.match(init(pathWith("node"), "codex"), /deno is not in PATH/);
   assert.doesNotMatch(init(pathWith("deno")), /PATH/);
+  assert.match(init(pathWith("deno"), "--runtime=node"), /node is not in PATH/);
   assert.doesNotMatch(init(pathWith("node"), "--runtime=any"), /PATH/);
   assert.match(init(tree()), /None of them is in PATH/);
   assert.doesNotMatch(init(tree(), "pi"), /PATH/);
