@@ -3,6 +3,7 @@
 import type { HarnessName } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
 import { unquote } from "../text/shell.ts";
+import { RUNTIMES } from "./runtime.ts";
 
 /** A hook that a command line or a loader runs. */
 export interface Recognised {
@@ -137,17 +138,25 @@ function splitLine(line: string): Command[] {
     if (SEPARATOR.test(token)) commands.push([]);
     else if (!isKeyword && !SILENCER.test(token)) tokens.push(token);
   }
-  // After `set -- WORDS`, "$@" stands for those words. A few tell enough.
-  const set = commands.find(([name, flag]) => name === "set" && flag === "--");
-  const expand = (token: string) =>
-    set && token === '"$@"' ? set.slice(2, 10) : token;
   const isPowerShell = /^(?:& \{ )?try \{/.test(line);
-  return commands.filter((tokens) => tokens.length > 0 && tokens !== set)
-    .map((tokens) => tokens.flatMap(expand))
+  return expandSet(commands).filter((tokens) => tokens.length > 0)
     .map((tokens) => ({
       text: tokens.join(" "),
       words: tokens.map(isPowerShell ? unquotePowerShell : unquote),
     }));
+}
+
+/**
+ * After `set -- WORDS`, "$@" stands for those words. A line of ours uses it
+ * once for each runtime; in any other, `set` stays as a command of the user's.
+ */
+function expandSet(commands: string[][]): string[][] {
+  const set = commands.find(([name, flag]) => name === "set" && flag === "--");
+  const uses = commands.flat().filter((token) => token === '"$@"').length;
+  if (!set || uses === 0 || uses > RUNTIMES.length) return commands;
+  return commands.filter((tokens) => tokens !== set).map((tokens) =>
+    tokens.flatMap((token) => token === '"$@"' ? set.slice(2) : token)
+  );
 }
 
 function unquotePowerShell(word: string): string {

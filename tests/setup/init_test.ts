@@ -357,6 +357,7 @@ test(
         [HOOK, (text) => text.slice(0, -9), /hook.mjs is cut short/],
         [HOOK, (text) => `\ufeff${text}`, /hook.mjs differs/],
         [HOOK, () => "", /hook.mjs is cut short/],
+        [HOOK, (text) => `${text}steal();`, /hook.mjs is cut short or edited/],
         [
           HOOK,
           (text) => text.replace(/\d+\.\d+\.\d+/, "0.2.3"),

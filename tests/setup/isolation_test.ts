@@ -177,6 +177,7 @@ test("an entry is ours exactly if it only starts a runtime on our hook file", ()
     `/opt/bin/node22 --no-warnings ${HOOK} 2>/dev/null || true`,
     `cd "$ROOT" && deno run -A ${HOOK}; exit 0 # a note`,
     "sh -c 'bun /data/skillcat/hooks/codex-1.mjs --lang=ru'",
+    `set -- ${HOOK}; bun "$@" || deno run "$@" || node "$@"`,
   ];
   const theirs = [
     `node ${HOOK} --lang=ru`,
@@ -191,6 +192,9 @@ test("an entry is ours exactly if it only starts a runtime on our hook file", ()
     `cd "$(mine)" && node ${HOOK}`,
     `cd "it's" && node /data/skillcat/hooks/codex-1.mjs "'$(mine)'"`,
     `timeout 5 node ${HOOK}`,
+    `set -- /data/skillcat/hooks/codex-1.mjs a b c d e f g "$(mine)"; node "$@"`,
+    `set -- "$(mine)"; node ${HOOK}`,
+    `set -- ${HOOK}; ${'node "$@"; '.repeat(4)}true`,
   ];
   const file = ".codex/hooks.json";
   const { root, skillcat } = team({ [file]: settingsWith(...ours, ...theirs) });
