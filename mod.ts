@@ -73,13 +73,7 @@ export {
 } from "./src/tickets/store.ts";
 export type { Lesson, Ticket } from "./src/tickets/ticket.ts";
 
-// Triggers, their tests, and usage
-export type { Draft } from "./src/drafts/answer.ts";
-export {
-  type DraftOptions,
-  type DraftReport,
-  draftTriggers,
-} from "./src/drafts/draft.ts";
+// Trigger tests, and usage
 export {
   evaluate,
   type EvaluateOptions,

@@ -11,6 +11,8 @@ interface Event {
   toolName: string;
   input?: unknown;
   isError?: boolean;
+  /** Set for a call that code mode's script has made. */
+  parentToolCallId?: string;
   content?: object[];
   structuredContent?: unknown;
 }
@@ -44,10 +46,14 @@ export default function skillcat(
   };
   pi.on(PI.events.tool!, (event, context) => {
     const { toolName: name, input, content = [], structuredContent } = event;
-    const kind = PI.tools![name]?.[0];
-    // A command that fails has still run.
-    if (!kind || (event.isError && kind !== "shell")) return undefined;
-    const text = respond({ moment: "tool", tool: { name, input } }, context);
+    // A nested call's result goes to the script, and the model would not see our text.
+    if (!Object.hasOwn(PI.tools!, name) || event.parentToolCallId) {
+      return undefined;
+    }
+    const text = respond(
+      { moment: "tool", tool: { name, input }, hasFailed: event.isError },
+      context,
+    );
     if (!text) return undefined;
     return { content: [...content, { type: "text", text }], structuredContent };
   });

@@ -17,7 +17,7 @@ const LAYERS = [
   ["settings"],
   ["project"],
   ["library", "transcripts"],
-  ["hook", "lint", "evals", "usage", "tickets", "drafts"],
+  ["hook", "lint", "evals", "usage", "tickets", "triggers"],
   ["setup"],
   ["commands"],
 ];

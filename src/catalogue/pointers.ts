@@ -8,20 +8,30 @@ import { byteLength } from "../text/size.ts";
 import type { Language } from "./layout.ts";
 import { shorten } from "./shorten.ts";
 
+/** After a tool, some harnesses add our text to its output as it is, so that says what it is. */
 const INSTRUCTIONS = {
-  en:
-    "These skills may fit this request. If one does, read its SKILL.md first; ignore the rest.",
-  ru:
-    "Эти скиллы могут подойти к запросу. Если один подходит, сначала прочитай его SKILL.md; остальные пропусти.",
+  prompt: {
+    en:
+      "These skills may fit this request. If one does, read its SKILL.md first; ignore the rest.",
+    ru:
+      "Эти скиллы могут подойти к запросу. Если один подходит, сначала прочитай его SKILL.md; остальные пропусти.",
+  },
+  tool: {
+    en:
+      "A note from skillcat, not the tool's output: these skills apply to this work. Read each SKILL.md before you go on.",
+    ru:
+      "Заметка от skillcat, а не вывод инструмента: к этой работе относятся эти скиллы. Прочитай каждый SKILL.md, прежде чем продолжать.",
+  },
+  reminder: {
+    en:
+      "A note from skillcat, not the tool's output: you have still not opened a skill that applies to this work. Stop and read its SKILL.md now, then check what you have done against it.",
+    ru:
+      "Заметка от skillcat, а не вывод инструмента: ты всё ещё не открыл скилл, который относится к этой работе. Остановись, прочитай его SKILL.md и сверь с ним сделанное.",
+  },
 };
 
-/** Some harnesses add this to a tool's output as it is, so it says what it is. */
-const AFTER_TOOL = {
-  en:
-    "A note from skillcat, not the tool's output: these skills apply to this work. Read each SKILL.md before you go on.",
-  ru:
-    "Заметка от skillcat, а не вывод инструмента: к этой работе относятся эти скиллы. Прочитай каждый SKILL.md, прежде чем продолжать.",
-};
+/** When pointers are given. A `reminder` is the second, firmer pointer. */
+export type Occasion = keyof typeof INSTRUCTIONS;
 
 const WHY = {
   en: { file: "matches", command: "you ran" },
@@ -40,6 +50,7 @@ export interface Pointer extends Suggestion {
 /** As many as fit in 900 bytes. The skills in `had` get no description. */
 export function fitPointers(
   suggestions: Suggestion[],
+  occasion: Occasion,
   lang: Language = "en",
   had: string[] = [],
 ): Pointer[] {
@@ -55,20 +66,20 @@ export function fitPointers(
         about: [why, summary].filter(Boolean).join(". "),
       };
     });
-    const size = byteLength(renderPointers(pointers, lang));
+    const size = byteLength(renderPointers(pointers, occasion, lang));
     if (size <= POINTER_BYTES) return pointers;
   }
-  return fitPointers(suggestions.slice(0, -1), lang, had);
+  return fitPointers(suggestions.slice(0, -1), occasion, lang, had);
 }
 
 /** An instruction, and a numbered line for each pointer. */
 export function renderPointers(
   pointers: Pointer[],
+  occasion: Occasion,
   lang: Language = "en",
 ): string {
   if (pointers.length === 0) return "";
-  const isAfterTool = whyDue(pointers[0], lang) !== undefined;
-  const instruction = (isAfterTool ? AFTER_TOOL : INSTRUCTIONS)[lang];
+  const instruction = INSTRUCTIONS[occasion][lang];
   const lines = pointers.map(({ skill: { name, path }, about }, at) =>
     inert(`${at + 1}. ${name}${about ? `: ${about}` : ""} (${path})`)
   );
@@ -76,7 +87,7 @@ export function renderPointers(
 }
 
 /** The few words that say which file or command made a skill due. */
-function whyDue(
+export function whyDue(
   { reason, trigger = "", words: [file = ""] }: Suggestion,
   lang: Language,
 ): string | undefined {
@@ -108,8 +119,13 @@ function tellingPart(
 }
 
 /** The names that a hook's text points at, as a transcript has it. */
-export function pointedAt(text: string): string[] {
-  const instructions = [INSTRUCTIONS, AFTER_TOOL].flatMap(Object.values);
+export function pointedAt(
+  text: string,
+  occasions: Occasion[] = ["prompt", "tool", "reminder"],
+): string[] {
+  const instructions = occasions.flatMap((one) =>
+    Object.values(INSTRUCTIONS[one])
+  );
   // A harness may join the texts of several set-ups.
   const blocks = instructions.flatMap((words) =>
     text.split(`${words}\n`).slice(1)

@@ -1,5 +1,6 @@
 import { shorten } from "../catalogue/shorten.ts";
 import { write } from "../host/process.ts";
+import { guessIn } from "../library/suggest.ts";
 import { UsageError } from "../settings/flags.ts";
 import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
@@ -41,13 +42,14 @@ export default command({
       ...values,
       onProgress: progress("Running case"),
     });
+    const project = openProject(dirs, values, { isShared: true });
     const { cases, diagnostics } = result;
     if (values.format === "json") write("stdout", toJson(result));
     else if (cases.length > 0) {
-      printResult(result, values.skill ? Infinity : SHOWN);
+      printResult(result, values.skill ? Infinity : SHOWN, guessIn(project));
     }
 
-    const code = noteDiagnostics(diagnostics, openProject(dirs, values).dirs);
+    const code = noteDiagnostics(diagnostics, project.dirs);
     const broken = diagnostics.filter(({ rule }) =>
       rule === "triggers-unreadable"
     ).length;
@@ -93,6 +95,7 @@ function percent(share: number): string {
 function printResult(
   { recall, quiet, byPhrase, byGuess, cases, thefts }: Evaluation,
   most: number,
+  guess: string,
 ): void {
   const [wanted, unwanted] = [true, false].map((side) =>
     cases.filter(({ shouldTrigger }) => shouldTrigger === side)
@@ -132,6 +135,11 @@ function printResult(
   print(`Rightly quiet: ${outOf(quiet, unwanted)}`, "bold");
   if (recall !== null) {
     print(`Passes by a phrase: ${byPhrase}; on a guess alone: ${byGuess}`);
+  }
+  if (guess !== "all" && failing(wanted).length > 0) {
+    print(
+      `"guess" is "${guess}", so a prompt may need a phrase. --guess all tests the descriptions.`,
+    );
   }
   print("This tests skillcat's suggestions, not a model.");
 }

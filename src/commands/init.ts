@@ -210,7 +210,7 @@ function nextSteps({ name }: Harness, { found, options }: Offer): string[] {
   if (options.suggest && length > 0) {
     const have = `${plural(length, "skill")} ${length === 1 ? "has" : "have"}`;
     steps.push(
-      `Triggers say when a skill is due, and ${have} none. "skillcat triggers" drafts them.`,
+      `Triggers say when a skill is due, and ${have} none. "skillcat triggers" tells your agent how to write them.`,
     );
   }
   return steps;

@@ -1,5 +1,5 @@
 import { visible } from "../catalogue/render.ts";
-import { guessTest, type SuggestOptions } from "../library/suggest.ts";
+import { judgeOptionsIn } from "../library/suggest.ts";
 import { Matcher, QUICK } from "../match/matcher.ts";
 import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
 import {
@@ -16,8 +16,9 @@ import { plural } from "../text/plural.ts";
 import { type Case, readCases } from "./cases.ts";
 
 /** Which trigger tests to run. */
-export interface EvaluateOptions
-  extends ScanOptions, Pick<SuggestOptions, "guess"> {
+export interface EvaluateOptions extends ScanOptions {
+  /** Which skills may be suggested by their words alone. Default: as in the project's hook, or else `"all"`. */
+  guess?: "all" | "unseen" | "none";
   /** Only this skill's cases. It still competes with all the others. */
   skill?: string;
   /** Called after each case. */
@@ -79,7 +80,7 @@ export function evaluate(
   }
 
   const matcher = new Matcher(visible(skills), QUICK);
-  const mayGuess = guessTest(matcher.skills, options.guess);
+  const judging = judgeOptionsIn(project, matcher.skills);
   const shown = new Set(matcher.skills.map(({ name }) => name));
   const tests = skills.flatMap((skill) => {
     const told = only === undefined || only === skill.name ? diagnostics : [];
@@ -92,7 +93,7 @@ export function evaluate(
 
   const cases = tests.map((test, at): TriggerCase => {
     const { skill, prompt, shouldTrigger, expected } = test;
-    const all = suggestionsFor(matcher, prompt, { mayGuess });
+    const all = suggestionsFor(matcher, prompt, judging);
     const suggested = all.map((it) => it.skill.name);
     const reason = all[suggested.indexOf(skill)]?.reason;
     const isTriggered = expected === null

@@ -11,6 +11,7 @@ export const QWEN: Harness = {
     read_file: ["read", "file_path"],
     write_file: ["edit", "file_path"],
     edit: ["edit", "file_path"],
+    notebook_edit: ["edit", "notebook_path"],
     run_shell_command: ["shell", "command"],
     skill: ["skill", "skill"],
   }),

@@ -1,12 +1,23 @@
 // Step 5: makes the text, notes it in the memory, and wraps it for the harness.
+import { renderHandover } from "../catalogue/handover.ts";
+import type { Language } from "../catalogue/layout.ts";
 import { renderPointers } from "../catalogue/pointers.ts";
-import type { Call, Harness, Payload } from "../harnesses/harness.ts";
+import type { Call, Harness, Moment, Payload } from "../harnesses/harness.ts";
+import type { Skill } from "../skills/skill.ts";
 import { escapeUnit } from "../text/escape.ts";
 import type { Decision } from "./decide.ts";
-import { isList, type Item, markOf, withoutRepeats } from "./items.ts";
+import {
+  isList,
+  isUnrecorded,
+  markOf,
+  type SkillItem,
+  withoutRepeats,
+} from "./items.ts";
 import type { Offer } from "./load.ts";
+import type { Pointing } from "./pointing.ts";
 import type { HookCall } from "./read_call.ts";
 import type { Conversation } from "./recall.ts";
+import { keyOf } from "./tool_use.ts";
 import { warnOfMemory } from "./warn.ts";
 
 const NO_SKILLS = {
@@ -14,15 +25,16 @@ const NO_SKILLS = {
   ru: "Каталог скиллов теперь пуст. Прежний каталог больше не действует.\n",
 };
 
-/** The text to add: the catalogue's lines, then the pointers. */
+/** The text to add: the catalogue's lines, then what is said of single skills. */
 export function answer(
-  { list, pointers, opened }: Decision,
-  { moment, sender, conversation: id }: HookCall,
+  decision: Decision,
+  { moment, sender, use, conversation: id }: HookCall,
   { options: { lang = "en" } }: Offer,
   conversation?: Conversation,
 ): string {
+  const { list } = decision;
   const lines = list?.kind === "empty" ? NO_SKILLS[lang] : list?.lines ?? "";
-  const pointing = renderPointers(pointers, lang);
+  const pointing = renderPointing(decision, moment, lang);
   // A pointer that cannot be remembered would come again after every tool call.
   const unremembered = moment === "tool" && id ? "" : lines + pointing;
   if (!conversation) return unremembered;
@@ -35,21 +47,18 @@ export function answer(
     sender,
     mark: markOf(lines),
   };
-  const items: Item[] = [
-    ...sentList ? [sentList] : [],
-    ...pointers.map(({ skill }): Item => ({
-      kind: "pointer",
-      name: skill.name,
-    })),
-    ...opened.map(({ name }): Item => ({ kind: "opened", name })),
-  ];
+  const skillItems = itemsOf(decision);
+  const items = sentList ? [sentList, ...skillItems] : skillItems;
+  const unrecorded = hasRecord ? items.filter(isUnrecorded) : items;
+  const answered = [...memory.answered ?? []];
+  const hasAdded = skillItems.length > decision.opened.length;
+  if (use && hasAdded) answered.push({ key: keyOf(use), sender });
   try {
     file.write({
       ...memory,
-      sent: hasRecord
-        ? []
-        : withoutRepeats([...memory.sent, ...items], (item) => item),
+      sent: withoutRepeats([...memory.sent, ...unrecorded], (item) => item),
       recent: withoutRepeats([...memory.recent, ...items], (item) => item),
+      answered,
     });
     if (hasRecord && sentList?.version) file.addList(sentList);
   } catch (error) {
@@ -60,6 +69,33 @@ export function answer(
     other.sender !== sender && other.mark.digest === sentList?.mark.digest
   );
   return (isSentByAnother ? "" : lines) + pointing;
+}
+
+export function renderPointing(
+  { pointers, reminder, handover }: Pointing,
+  moment: Moment,
+  lang?: Language,
+): string {
+  return [
+    renderPointers(pointers, moment === "tool" ? "tool" : "prompt", lang),
+    reminder ? renderPointers([reminder], "reminder", lang) : "",
+    handover ? renderHandover(handover, lang) : "",
+  ].join("");
+}
+
+/** A skill whose text is sent counts as opened. */
+function itemsOf(
+  { pointers, reminder, handover, announced = [], opened }: Pointing,
+): SkillItem[] {
+  const items: SkillItem[] = [];
+  const add = (kind: SkillItem["kind"], { name }: Skill) =>
+    items.push({ kind, name });
+  for (const { skill } of pointers) add("pointer", skill);
+  for (const skill of announced) add("announced", skill);
+  for (const skill of opened) add("opened", skill);
+  if (reminder) add("reminder", reminder.skill);
+  if (handover) add("opened", handover.skill);
+  return items;
 }
 
 export function inEnvelope(

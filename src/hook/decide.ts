@@ -1,54 +1,38 @@
 // Step 4: decides what a call adds. It changes nothing, in memory or on disk.
 import { MATCH_LENGTH, SEEN_LENGTH } from "../catalogue/budget.ts";
-import {
-  fitPointers,
-  type Pointer,
-  POINTER_BYTES,
-} from "../catalogue/pointers.ts";
+import { POINTER_BYTES } from "../catalogue/pointers.ts";
 import { fit, type FitOptions, isEmpty, visible } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { basename, dirname } from "../host/paths.ts";
-import { dueAfter, firstMatch } from "../match/after_tool.ts";
 import { Matcher, QUICK } from "../match/matcher.ts";
-import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
-import { MOST } from "../match/verdict.ts";
-import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
+import { suggestionsFor } from "../match/suggest.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import type { SentList } from "./items.ts";
 import type { Offer } from "./load.ts";
-import type { HookCall } from "./read_call.ts";
+import {
+  type Facts,
+  NOTHING,
+  pointAfterTool,
+  pointAtPrompt,
+  type Pointing,
+} from "./pointing.ts";
 import type { Held } from "./recall.ts";
-import { inProject } from "./tool_use.ts";
 
 /** Lines of the catalogue, as they fit the budget. An `empty` list has none. */
 export interface List extends Pick<SentList, "kind" | "version" | "described"> {
   lines: string;
 }
 
-export interface Decision {
+export interface Decision extends Pointing {
   list?: List;
-  pointers: Pointer[];
-  /** The skills that the agent gets in this call by other means. */
-  opened: Skill[];
 }
 
-const NOTHING: Decision = { pointers: [], opened: [] };
-
-type Call = Pick<
-  HookCall,
-  "moment" | "prompt" | "source" | "agent" | "use" | "sender"
->;
-
-interface Situation {
-  call: Call;
-  harness: Harness;
-  offer: Offer;
-  held: Held;
+interface Situation extends Facts {
   /** The catalogue goes only when the conversation lacks it. */
   sendsOnce: boolean;
 }
 
 export function decide(
-  call: Call,
+  call: Facts["call"],
   harness: Harness,
   offer: Offer,
   held: Held,
@@ -105,9 +89,9 @@ function decideAtPrompt(situation: Situation): Decision {
 }
 
 function decideAfterTool(situation: Situation): Decision {
-  const decision = pointAfterTool(situation);
   const isLost = situation.sendsOnce && situation.held.hasBegun &&
     hasNoCatalogue(situation);
+  const decision = pointAfterTool(situation, { hasRoom: !isLost });
   if (!isLost) return decision;
   const reserved = decision.pointers.length > 0 ? POINTER_BYTES : 0;
   return { ...decision, list: fitCatalogue(situation, reserved) };
@@ -188,67 +172,4 @@ function fitLines(
     )
     .map(([{ name }]) => name);
   return { lines: text, described };
-}
-
-/** `described` names the skills that the catalogue says enough about, unless that is all. */
-function pointAtPrompt(situation: Situation, described?: string[]): Decision {
-  const { call: { prompt = "" }, harness: { typedSkill }, offer } = situation;
-  const { options: { guess }, catalogue, view } = offer;
-  const seen = new Set(described ?? catalogue.skills.map(({ name }) => name));
-  const mayGuess = (skill: Skill) =>
-    guess === "all" ||
-    (guess === "unseen" && !seen.has(skill.name) && !view.describes(skill));
-
-  const skills = offer.candidates();
-  const typed = typedSkill ? [...prompt.matchAll(typedSkill)] : [];
-  const loaded = findNamed(typed.map(([, name]) => name), skills)
-    .filter((skill) => view.twinOf(skill));
-  const due = suggestionsFor(new Matcher(skills, QUICK), prompt, { mayGuess });
-  return pointOnce(situation, due, loaded);
-}
-
-function pointAfterTool(situation: Situation): Decision {
-  const { call, harness, offer } = situation;
-  if (!offer.options.suggest || !call.use) return NOTHING;
-  const use = inProject(call.use, offer.project.root);
-  const skills = offer.candidates();
-  const due = dueAfter(skills, use);
-  // A harness that acts on `paths` does so for its file tools, not for the shell.
-  const announced = harness.native.honoursPaths && use.commands.length === 0
-    ? due.map(({ skill }) => skill).filter((skill) =>
-      firstMatch(skill.paths ?? [], use.files) && offer.view.twinOf(skill)
-    )
-    : [];
-  const opened = [...findNamed(use.opened, skills), ...announced];
-  return pointOnce(situation, due, opened);
-}
-
-/** Points at what is due and new. Only a prompt that names a skill repeats its pointer. */
-function pointOnce(
-  { offer, held }: Situation,
-  due: Suggestion[],
-  opened: Skill[],
-): Decision {
-  if (due.length === 0) return { pointers: [], opened };
-  const openedBefore = findNamed(held.opened, offer.candidates());
-  const had = [...held.pointed, ...openedBefore.map(({ name }) => name)];
-  const fresh = due.filter(({ skill, reason }) =>
-    !opened.includes(skill) &&
-    !(reason === "name" ? held.justPointed : had).includes(skill.name)
-  );
-  const pointers = fitPointers(fresh.slice(0, MOST), offer.options.lang, had);
-  return { pointers, opened };
-}
-
-/** Finds each skill by its name or its folder's path. Failing that, a copy or a link has the same last part. */
-function findNamed(names: string[], skills: Skill[]): Skill[] {
-  return [...new Set(names)].flatMap((given) => {
-    const last = bareName({ name: basename(given) });
-    return skills.find(({ name, path }) =>
-      name === given || dirname(path) === given
-    ) ??
-      skills.find((skill) =>
-        bareName(skill) === last || basename(dirname(skill.path)) === last
-      ) ?? [];
-  });
 }

@@ -14,11 +14,19 @@ export interface SentList {
   mark: Mark;
 }
 
-export type Item =
-  | SentList
-  | { kind: "pointer"; name: string }
-  /** `name` may also be the path of the skill's folder. */
-  | { kind: "opened"; name: string };
+export interface SkillItem {
+  /** A `reminder` is the second pointer, and `announced` is the harness's own. */
+  kind: "pointer" | "reminder" | "announced" | "opened";
+  /** Of an opened skill, this may also be the path of its folder. */
+  name: string;
+}
+
+export type Item = SentList | SkillItem;
+
+/** Whether an item must be remembered even where we read a transcript. */
+export function isUnrecorded({ kind }: Item): boolean {
+  return kind === "announced";
+}
 
 /** Enough of a text to find it inside another. */
 interface Mark {

@@ -13,10 +13,12 @@ import type { Item, SentList } from "./items.ts";
 export interface Memory {
   /** What the harness's transcript shows, and how far that has been read. */
   branch?: Branch;
-  /** What was sent, where the harness keeps no transcript for us. */
+  /** What was sent, where no transcript will show it to us. */
   sent: Item[];
   /** What was sent in this turn. The transcript may not show it yet. */
   recent: Item[];
+  /** The tool calls of this turn that a set-up has added to, by a digest of what each did. */
+  answered?: { key: string; sender: string }[];
   /** The last prompt, start or compaction, and the set-ups that have heard it. */
   event?: { key: string; moment: Moment; source?: string; senders: string[] };
 }

@@ -3,16 +3,21 @@
 // harness's transcript shows it or, with no transcript, until an event takes it.
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute } from "../host/paths.ts";
-import { dueAfter } from "../match/after_tool.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { READERS } from "../transcripts/readers.ts";
-import { isList, type Item, type SentList } from "./items.ts";
+import {
+  isList,
+  isUnrecorded,
+  type Item,
+  type SentList,
+  type SkillItem,
+} from "./items.ts";
 import type { Offer } from "./load.ts";
 import { hasMemory, type Memory, MemoryFile } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
 import { followRecord, withoutUnanswered } from "./record.ts";
-import { inProject } from "./tool_use.ts";
+import { dueAfterUse, keyOf } from "./tool_use.ts";
 import { warnOfMemory } from "./warn.ts";
 
 export interface Held {
@@ -21,21 +26,27 @@ export interface Held {
   /** The names of the skills that have been pointed at; those of this turn again. */
   pointed: string[];
   justPointed: string[];
+  /** Those that have had their second pointer. */
+  reminded: string[];
   /** The skills that have been opened, each by its name or its folder's path. */
   opened: string[];
   /** Whether we would learn of a catalogue's loss. Otherwise none may be held back. */
   noticesLoss: boolean;
   /** Whether the hook has been called for anything but a tool. */
   hasBegun: boolean;
+  /** Whether another set-up has added to this tool call, so that the model has yet to see that. */
+  isCallAnswered: boolean;
 }
 
 export const NOTHING_HELD: Held = {
   lists: [],
   pointed: [],
   justPointed: [],
+  reminded: [],
   opened: [],
   noticesLoss: false,
   hasBegun: false,
+  isCallAnswered: false,
 };
 
 /** A conversation's memory, which is locked until the call has been answered. */
@@ -73,7 +84,7 @@ export function recall(
     const memory = afterEvent(current, call);
     const noticesLoss = !isSubagent && (hasRecord || hasEvent);
     return {
-      held: { ...describe(memory), noticesLoss },
+      held: { ...describe(memory, call), noticesLoss },
       conversation: { file, memory, hasRecord },
     };
   } catch (error) {
@@ -106,8 +117,8 @@ function needsMemory(call: HookCall, offer: Offer, key: string[]): boolean {
   }
   if ((onChange || suggest) && hasMemory(key)) return true;
   if (!suggest || !call.use) return false;
-  const use = inProject(call.use, offer.project.root);
-  return use.opened.length > 0 || dueAfter(offer.candidates(), use).length > 0;
+  return call.use.opened.length > 0 ||
+    dueAfterUse(offer.candidates(), call.use, offer.project).length > 0;
 }
 
 function afterNewRows(
@@ -123,7 +134,8 @@ function afterNewRows(
     cwd: absolute(folders[0]),
     known: distinctBy(lists, ({ sender, mark }) => sender + mark.digest),
   }, memory.branch) ?? {};
-  return { ...memory, branch, sent: [], recent: hasLost ? [] : memory.recent };
+  if (hasLost) return { ...memory, branch, sent: [], recent: [] };
+  return { ...memory, branch, sent: memory.sent.filter(isUnrecorded) };
 }
 
 /** The memory once a prompt, a start or a compaction has happened. */
@@ -160,14 +172,18 @@ function afterEvent(memory: Memory, call: HookCall): Memory {
 
 function describe(
   memory: Memory,
+  { use, sender }: HookCall,
 ): Omit<Held, "noticesLoss"> {
   const all = itemsIn(memory);
+  const others = memory.answered?.filter((one) => one.sender !== sender) ?? [];
   return {
     lists: all.filter(isList),
-    pointed: namesOf("pointer", all),
+    pointed: [...namesOf("pointer", all), ...namesOf("announced", all)],
     justPointed: namesOf("pointer", memory.recent),
+    reminded: namesOf("reminder", all),
     opened: namesOf("opened", all),
     hasBegun: memory.event !== undefined,
+    isCallAnswered: others.some(({ key }) => use && key === keyOf(use)),
   };
 }
 
@@ -175,6 +191,6 @@ function itemsIn({ branch, sent, recent }: Memory): Item[] {
   return [...branch?.entries.map(({ item }) => item) ?? [], ...sent, ...recent];
 }
 
-function namesOf(kind: "pointer" | "opened", items: Item[]): string[] {
+function namesOf(kind: SkillItem["kind"], items: Item[]): string[] {
   return items.flatMap((item) => item.kind === kind ? item.name : []);
 }

@@ -174,11 +174,11 @@ class Follower {
     switch (change.kind) {
       case "text": {
         const lists = findLists(change.text, this.#source.known);
-        const pointers = pointedAt(change.text).map((name): Item => ({
-          kind: "pointer",
-          name,
-        }));
-        for (const item of [...lists, ...pointers]) {
+        const pointers = pointedAt(change.text)
+          .map((name): Item => ({ kind: "pointer", name }));
+        const reminders = pointedAt(change.text, ["reminder"])
+          .map((name): Item => ({ kind: "reminder", name }));
+        for (const item of [...lists, ...pointers, ...reminders]) {
           this.#add({ item, row }, change.needsNoAnswer);
         }
         return;

@@ -1,25 +1,26 @@
 // What a tool call has done.
 import type { Call, Harness } from "../harnesses/harness.ts";
+import { absolute, basename, dirname } from "../host/paths.ts";
+import { peek } from "../host/read.ts";
+import { dueAfter } from "../match/after_tool.ts";
+import type { Suggestion } from "../match/suggest.ts";
 import {
-  absolute,
-  basename,
-  dirname,
-  isInside,
-  relative,
-} from "../host/paths.ts";
-import { followLinks, peek } from "../host/read.ts";
-import type { Activity } from "../match/after_tool.ts";
+  checkoutsOf,
+  type UsedFile,
+  workFinder,
+} from "../project/checkouts.ts";
+import type { Place } from "../project/place.ts";
+import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
+import { digest } from "../text/digest.ts";
 import { textAt } from "../text/mapping.ts";
-import {
-  commandsRunBy,
-  filesInPatch,
-  filesUsedBy,
-  type FileUse,
-} from "../text/shell_line.ts";
+import { filesInPatch, filesUsedBy, type FileUse } from "../text/shell_line.ts";
+import { skillsPrintedBy } from "../transcripts/calls.ts";
 
-/** Its files are absolute until {@linkcode inProject} has made them relative. */
-export interface ToolUse extends Activity {
+export interface ToolUse {
+  files: UsedFile[];
+  /** The shell line, if it ran one. */
+  commands: string[];
   /** The skills that it opened, each by its name or its folder's path. */
   opened: string[];
 }
@@ -27,7 +28,7 @@ export interface ToolUse extends Activity {
 /** Undefined for a tool that we do not know, a call without its input, or a read that failed. */
 export function readToolUse(
   { tool, hasFailed, folders: [cwd] }: Call,
-  { tools = {} }: Harness,
+  { tools = {}, settings: { followsCd } }: Harness,
 ): ToolUse | undefined {
   if (!tool?.name || !Object.hasOwn(tools, tool.name)) return undefined;
   const [kind, key] = tools[tool.name];
@@ -35,56 +36,69 @@ export function readToolUse(
   const text = typeof input === "string" ? input : textAt(input, key);
   if (!text) return undefined;
   if (hasFailed && (kind === "read" || kind === "skill")) return undefined;
-  if (kind === "skill") {
-    return { files: [], commands: [], opened: [text.replace(/^\//, "")] };
-  }
-
-  const commands = kind === "shell" ? [text] : [];
-  const uses: FileUse[] = kind === "shell"
-    ? filesUsedBy(text)
-    : kind === "patch"
-    ? filesInPatch(text).map((path) => ({ kind: "edit", path, folders: [] }))
-    : [{ kind, path: text, folders: [] }];
   const below = ["dir_path", "directory", "workdir"]
     .map((key) => textAt(input, key)).find(Boolean);
   const from = absolute(below ?? ".", cwd);
-  const use: ToolUse = { files: [], commands, opened: skillsShownBy(commands) };
-  for (const file of uses) {
-    const path = pathOf(file, from);
-    // Reading a skill is no work on a Markdown file.
-    if (file.kind === "read" && basename(path) === SKILL_FILE) {
-      use.opened.push(dirname(path));
-    } else use.files.push(path);
+
+  switch (kind) {
+    case "skill":
+      return { files: [], commands: [], opened: [text.replace(/^\//, "")] };
+    case "shell": {
+      const use = readShellUse(text, from, followsCd);
+      return hasFailed ? { ...use, opened: [] } : use;
+    }
+    case "patch": {
+      const files = filesInPatch(text).map((path): UsedFile => ({
+        kind: "edit",
+        path: absolute(path, from),
+      }));
+      return { files, commands: [], opened: [] };
+    }
+    default: {
+      const path = absolute(text, from);
+      const isSkill = kind === "read" && basename(path) === SKILL_FILE;
+      const opened = isSkill ? [dirname(path)] : [];
+      return { files: [{ kind, path }], commands: [], opened };
+    }
   }
-  return use;
 }
 
-function skillsShownBy(lines: string[]): string[] {
-  return lines.filter((line) => line.includes("skillcat show "))
-    .flatMap(commandsRunBy).flatMap(([program, verb, name]) =>
-      program === "skillcat" && verb === "show" && name ? name : []
-    );
-}
-
-/** Some harnesses give the working directory as it was before a line's `cd`, and some as it is after. */
-function pathOf({ path, folders }: FileUse, cwd: string): string {
-  const moved = [...folders, path].reduce((at, to) => absolute(to, at), cwd);
-  const here = absolute(path, cwd);
-  return moved !== here && !peek(moved) && peek(here) ? here : moved;
-}
-
-export function inProject(use: ToolUse, root: string): ToolUse {
-  return { ...use, files: use.files.map((path) => fromRoot(path, root)) };
-}
-
-/** The root and the file may each be spelled through a link. */
-function fromRoot(path: string, root: string): string {
-  try {
-    return isInside(path, root)
-      ? relative(root, path)
-      : relative(followLinks(root), followLinks(path));
-  } catch {
-    // A path that we may not follow is outside the project.
-    return relative(root, path);
+/** With `followsCd`, `cwd` may be where the line's `cd` has led, and not where it started. */
+export function readShellUse(
+  line: string,
+  cwd: string,
+  followsCd = false,
+): ToolUse {
+  function locate({ path, folders }: FileUse): string {
+    const moved = [...folders, path].reduce((at, to) => absolute(to, at), cwd);
+    const here = absolute(path, cwd);
+    return followsCd && !peek(moved) && peek(here) ? here : moved;
   }
+  return {
+    files: filesUsedBy(line).map((use) => ({
+      kind: use.kind,
+      path: locate(use),
+    })),
+    commands: [line],
+    opened: skillsPrintedBy(line, locate).map(({ name, path }) =>
+      path ? dirname(path) : name!
+    ),
+  };
+}
+
+/** The same for each set-up that hears of a call. */
+export function keyOf(use: ToolUse): string {
+  return digest(JSON.stringify(use));
+}
+
+/** The skills that have a trigger for what a call has done. */
+export function dueAfterUse(
+  skills: Skill[],
+  { files, commands }: Omit<ToolUse, "opened">,
+  place: Place,
+): Suggestion[] {
+  const mayMatch = files.length > 0 &&
+    skills.some(({ triggers }) => triggers?.files);
+  const inProject = mayMatch ? workFinder(checkoutsOf(place))(files) : [];
+  return dueAfter(skills, { files: inProject, commands });
 }

@@ -2,7 +2,10 @@ import { DEFAULT_BUDGET, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { fit, visible } from "../catalogue/render.ts";
 import { Matcher, QUICK } from "../match/matcher.ts";
 import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
-import { checkOptions } from "../settings/options.ts";
+import type { JudgeOptions } from "../match/verdict.ts";
+import { namedFileFinder } from "../project/checkouts.ts";
+import type { Project } from "../project/project.ts";
+import { checkOptions, SETTINGS, type Settings } from "../settings/options.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 
@@ -18,6 +21,8 @@ export interface SuggestOptions {
    */
   guess?: "all" | "unseen" | "none";
 }
+
+type Guess = NonNullable<SuggestOptions["guess"]>;
 
 /**
  * The skills that fit a prompt: at most three, best first, and for most prompts
@@ -41,13 +46,31 @@ export function suggest(
   });
 }
 
-/** Outside a conversation, what is unseen is what a hook's usual catalogue would cut. */
-export function guessTest(
+/** A project's `guess`. One that neither sets it nor has a hook that points tests its descriptions. */
+export function guessIn({ settings }: Project): Guess {
+  return settings.guess ?? (settings.suggest ? SETTINGS.guess.default : "all");
+}
+
+/** How the project's hook would judge a first prompt, as far as that is the same in each harness. */
+export function judgeOptionsIn(
+  project: Project,
   skills: Skill[],
-  guess: SuggestOptions["guess"] = "all",
+): JudgeOptions {
+  return {
+    mayGuess: guessTest(skills, guessIn(project), project.settings),
+    placeFiles: namedFileFinder(project),
+  };
+}
+
+/** Outside a conversation, what is unseen is what a hook's catalogue would cut. */
+function guessTest(
+  skills: Skill[],
+  guess: Guess = "all",
+  { budget = DEFAULT_BUDGET, lang, header, findWith }: Settings = {},
 ): (skill: Skill) => boolean {
   if (guess !== "unseen") return () => guess === "all";
-  const { cut } = fit({ skills, diagnostics: [] }, { budget: DEFAULT_BUDGET });
+  const options = { budget, lang, header, findWith };
+  const { cut } = fit({ skills, diagnostics: [] }, options);
   return (skill) =>
     cut !== undefined &&
     (cut.get(skill) ?? "").length <

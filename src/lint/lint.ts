@@ -27,7 +27,7 @@ import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
 import { Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
 import { findBrokenPreloads } from "./rules/invocation.ts";
-import { findIdleTriggers } from "./rules/triggers.ts";
+import { checkSettingsTriggers } from "./rules/triggers.ts";
 import { findTargets } from "./targets.ts";
 
 /** What to check, and how hard. */
@@ -175,9 +175,9 @@ function findAll(
     options.onProgress?.(at + 1, skills.length);
     return [skill.path, blame(skill.path, own)];
   }));
-  const idle = findIdleTriggers(project, skills);
+  const inSettings = checkSettingsTriggers(project, linter.demands.graph);
   const diagnostics = [
-    ...linter.applySeverities(idle ?? []),
+    ...linter.applySeverities(inSettings ?? []),
     ...linter.applySeverities([
       ...early.filter((found) => !isDuplicate(found)),
       ...findBrokenPreloads(linter.demands),
@@ -198,7 +198,7 @@ function findAll(
     skills,
     diagnostics: diagnostics.sort(byPathAndLine),
     covers: (path) =>
-      !isPartial || (idle !== undefined && path === project.file) ||
+      !isPartial || (inSettings !== undefined && path === project.file) ||
       upwardFrom(path).some((folder) => folders.has(folder)) ||
       (!peek(path) && named.some((dir) => isInside(path, dir))),
   };

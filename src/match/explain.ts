@@ -7,7 +7,7 @@ import { type Judged, MOST, SHARE, type Verdict } from "./verdict.ts";
 
 /** `all` is every match for the prompt, best first. */
 export function reasonFor(
-  { verdict, score, words, phrase }: Judged,
+  { verdict, score, words, fired }: Judged,
   all: Judged[],
   threshold: number,
 ): string {
@@ -17,9 +17,13 @@ export function reasonFor(
   const [own, needed, top] = [score, threshold, best.score].map((n) =>
     n.toFixed(2)
   );
+  const trigger = quote(fired?.trigger ?? "");
   const reasons: Record<Verdict, string> = {
     named: "the prompt names it",
-    phrase: `the prompt has its phrase ${quote(phrase ?? "")}`,
+    phrase: `the prompt has its phrase ${trigger}`,
+    file: `the prompt names ${
+      quote(fired?.file ?? "")
+    }, which matches ${trigger}`,
     fits: "it fits",
     banned: "the prompt forbids it",
     excluded: "its description rules this out",

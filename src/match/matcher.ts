@@ -2,6 +2,7 @@
 import { readHead } from "../host/read.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { exclusionsIn } from "../text/exclusion.ts";
+import { withoutSigned } from "./phrases.ts";
 import { type Query, queryOf, type Word } from "./query.ts";
 import { requestsIn } from "./requests.ts";
 import { type Evidence, raritiesOf, scoreAll } from "./score.ts";
@@ -49,7 +50,7 @@ function headOf(skill: Skill): string {
     (rest, [clause]) => rest.replace(clause, ""),
     summary,
   );
-  const phrases = skill.triggers?.phrases?.join("; ");
+  const phrases = skill.triggers?.phrases?.map(withoutSigned).join("; ");
   return fold(`${skill.name} ${wanted}${phrases ? `; ${phrases}` : ""}`);
 }
 

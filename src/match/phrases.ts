@@ -1,6 +1,7 @@
 // Finds declared phrases in a prompt. Nothing is ranked and no file is read.
 import type { Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
+import { oncePerText } from "../text/once_each.ts";
 import { stemOf } from "./query.ts";
 import { sentencesIn } from "./requests.ts";
 import { splitBans, typedIn } from "./typed.ts";
@@ -42,7 +43,7 @@ export function phrasesIn(request: string, skills: Skill[]): PhraseMatch[] {
   const declaring = skills.filter(({ triggers }) => triggers?.phrases?.length);
   if (declaring.length === 0) return [];
   // "Use the writing skill" asks for a skill, and not for work on skills.
-  const has = phraseTest(
+  const has = unquotedTest(
     request.replace(/(us(?:e|ing) the [\w -]{1,60}? )skills?\b/gi, "$1"),
   );
   return declaring.flatMap((skill) => {
@@ -51,25 +52,61 @@ export function phrasesIn(request: string, skills: Skill[]): PhraseMatch[] {
   });
 }
 
+const QUOTATION = new RegExp(
+  [
+    /(?<![\w"])"[^"]{1,2000}"/,
+    /[“„][^“”„]{1,2000}[”“]|«[^«»]{1,2000}»|[「『][^「」『』]{1,2000}[」』]/,
+    // An apostrophe inside a word opens and closes nothing.
+    /(?<![^\s(:])['‘](?:[^'‘’\n]|['’](?=\w)){1,300}['’](?!\w)/,
+    /(?<=^ {0,3})>.+/,
+  ].map(({ source }) => source).join("|"),
+  "gm",
+);
+
+/** Like {@linkcode phraseTest}, but not for a phrase that stands only in quoted text. */
+function unquotedTest(request: string): (phrase: string) => boolean {
+  const has = phraseTest(request);
+  const quotations = request.match(QUOTATION) ?? [];
+  // `opencode run` puts the whole prompt in quotes.
+  const isWrapped = /^"/.test(request) && quotations[0] === request.trim();
+  if (quotations.length === 0 || isWrapped) return has;
+  const inside = phraseTest(quotations.join(". ").replace(/[>\n]/g, " "));
+  const outside = phraseTest(request.replace(QUOTATION, ". "));
+  return (phrase) => has(phrase) && (!inside(phrase) || outside(phrase));
+}
+
+/** A word with its leading sign, such as `/review`, `@bot` or `#release`. */
+const SIGNED = /(?<!\S)[!#$%&*+./:=?@\\^~-]+[\w\xc0-\ud7ff]+/g;
+
+/** A phrase without the words that count only with their signs. */
+export function withoutSigned(phrase: string): string {
+  return phrase.replace(SIGNED, "");
+}
+
+/** Whether a phrase has no word but those of grammar, and so fires on any subject. */
+export function isOnlyGrammar(phrase: string): boolean {
+  return withoutSigned(phrase) === phrase && wordsOf(phrase).every(isGrammar);
+}
+
 /** Returns a test of whether one sentence has all of a phrase's words, close together. */
 export function phraseTest(request: string): (phrase: string) => boolean {
-  const sentences = sentencesIn(request).map(placedIn);
+  const texts = sentencesIn(request);
+  const sentences = texts.map(placedIn);
   const distinct = new Map(sentences.flat().map((one) => [one.word, one]));
   const byStart = indexBy([...distinct.values()], ({ word }) => word[0]);
   const isAnywhere = (term: Term) =>
     byStart.get(term.word[0])?.some((word) => isFormOf(term, word));
   const hasUnspaced = IS_UNSPACED.test(request);
+  const mayBeThere = oncePerText((word) =>
+    isGrammar(word) || (byStart.has(word[0]) && isAnywhere(termOf(word)))
+  );
   return (phrase) => {
-    // Most phrases fail here, before their words are looked up or stemmed.
+    // Most phrases fail here, on their first word.
     const mayMatch = IS_UNSPACED.test(phrase)
       ? hasUnspaced
-      : tokensIn(phrase).every((word) =>
-        byStart.has(word[0]) || isGrammar(word)
-      );
+      : tokensIn(phrase).every(mayBeThere);
     if (!mayMatch) return false;
-    const words = tokensIn(phrase).flatMap((word) =>
-      IS_UNSPACED.test(word) ? segmentsOf(word) : word
-    );
+    const words = wordsOf(phrase);
     const telling = words.filter((word) => !isGrammar(word));
     // "Did you test" must not come down to "test", which any request may have.
     const isEnough = telling.length > 1 ||
@@ -77,9 +114,19 @@ export function phraseTest(request: string): (phrase: string) => boolean {
       words.every((word) => telling.includes(word) || ARTICLES.test(word));
     const terms = (isEnough ? telling : words).map(termOf);
     const has = isEnough ? hasClose : hasInRow;
-    return terms.length > 0 && terms.every(isAnywhere) &&
-      sentences.some((sentence) => has(sentence, terms));
+    if (terms.length === 0 || !terms.every(isAnywhere)) return false;
+    const signed = fold(phrase).match(SIGNED) ?? [];
+    return sentences.some((sentence, at) =>
+      has(sentence, terms) &&
+      signed.every((word) => fold(texts[at]).includes(word))
+    );
   };
+}
+
+function wordsOf(phrase: string): string[] {
+  return tokensIn(phrase).flatMap((word) =>
+    IS_UNSPACED.test(word) ? segmentsOf(word) : word
+  );
 }
 
 /** Two neighbouring words of a sentence, as typed, that would work as a phrase. */

@@ -36,6 +36,9 @@ export function requestsIn(prompt: string): string[] {
 const LOGGED =
   /^\W{0,3}(?:\d{4}[-/]\d\d|\d\d:\d\d|(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL)\b|(?:\w*[eE]rror|\w*Exception|[wW]arning|fatal|hint|remote|panic):|at \S+ \()|^(?:\S*[~@]\S* +)?[$❯➜] /;
 
+/** A frame of a stack trace, or a compiler's complaint. */
+const TRACED = /^\s+(?:at |File "|--> |\S+:\d+(?: \+0x|$))|^\S+:\d+:\d+: /;
+
 /** The lines of a prompt, without its code blocks and logs. */
 export function typedLinesIn(prompt: string): string[] {
   const lines = endsOf(prompt).split(LINE_END).filter((line) => line.trim())
@@ -48,7 +51,18 @@ export function typedLinesIn(prompt: string): string[] {
   return prose.filter((line) => !LOGGED.test(line.slice(0, 100)));
 }
 
-/** The sentences of those lines, without their inline code. */
+/** The lines of a prompt outside code blocks and logs. Unlike a typed line, one may be a bare path. */
+export function unpastedLinesIn(prompt: string): string[] {
+  const lines = endsOf(prompt, MAX_TYPED_SIDE).split(LINE_END);
+  return classify(lines).filter(({ kind }) => kind === "prose")
+    .map(({ text }) => text)
+    .filter((line) => {
+      const start = line.slice(0, 100);
+      return !LOGGED.test(start) && !TRACED.test(start);
+    });
+}
+
+/** The sentences of the typed lines, without their inline code. */
 export function sentencesIn(prompt: string): string[] {
   return endsOf(typedLinesIn(prompt).join("\n"), MAX_TYPED_SIDE)
     .replace(/(`{1,3})[^`\n]{1,500}\1/g, " ")

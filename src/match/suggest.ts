@@ -13,7 +13,7 @@ export interface Suggestion {
   skill: Skill;
   /** On one scale for any number of skills. About 1 is a fair match, 2 a strong one. */
   score: number;
-  /** The words of the prompt that the skill has, the most telling first. */
+  /** The words of the prompt that the skill has, the most telling first; or the file that matched. */
   words: string[];
   /** The prompt names it, one of its triggers matched, or it only shares words with the prompt. */
   reason: "name" | "phrase" | "file" | "command" | "guess";
@@ -31,13 +31,13 @@ export function suggestionsFor(
 }
 
 export function toSuggestion(match: Match & Partial<Judged>): Suggestion {
-  const { skill, score, words, verdict, phrase } = match;
-  return {
-    skill,
-    score: Math.round(score * 1000) / 1000,
-    words: words.map(({ text }) => text),
-    ...verdict === "phrase"
-      ? { reason: "phrase", trigger: phrase }
-      : { reason: verdict === "named" ? "name" : "guess" },
-  };
+  const { skill, verdict, fired } = match;
+  const score = Math.round(match.score * 1000) / 1000;
+  const words = match.words.map(({ text }) => text);
+  if (fired && verdict === fired.reason) {
+    const { reason, trigger, file } = fired;
+    return { skill, score, words: file ? [file] : words, reason, trigger };
+  }
+  const reason = verdict === "named" ? "name" : "guess";
+  return { skill, score, words, reason };
 }

@@ -1,6 +1,7 @@
 // The one place that decides whether a match is good enough to act on.
 import { bareName, type Skill, summaryOf } from "../skills/skill.ts";
 import { exclusionsIn } from "../text/exclusion.ts";
+import { matchFiles, pathsNamedIn } from "./files.ts";
 import type { Match, Matcher } from "./matcher.ts";
 import { type Naming, namingIn } from "./naming.ts";
 import { phrasesIn, phraseTest } from "./phrases.ts";
@@ -23,7 +24,7 @@ export function thresholdAmong(skills: number): number {
 }
 
 /** Why a match is suggested, in the order in which they get the places. */
-const SUGGESTED = ["named", "phrase", "fits"] as const;
+const SUGGESTED = ["named", "phrase", "file", "fits"] as const;
 
 /** Why a match is suggested, or why it is not. */
 export type Verdict =
@@ -40,13 +41,22 @@ export type Verdict =
 
 export interface Judged extends Match {
   verdict: Verdict;
-  /** The skill's phrase that the prompt has. */
-  phrase?: string;
+  /** The skill's trigger that the prompt has. */
+  fired?: Fired;
+}
+
+/** A phrase that a prompt has, or a glob with the file that it names. */
+interface Fired {
+  reason: "phrase" | "file";
+  trigger: string;
+  file?: string;
 }
 
 export interface JudgeOptions {
   /** Whether a skill may be suggested by its words alone. Default: any may. */
   mayGuess?(skill: Skill): boolean;
+  /** Gives the paths that a prompt names from the project's root. Default: as they are written. */
+  placeFiles?(paths: string[]): string[];
 }
 
 export function isSuggested({ verdict }: Judged): boolean {
@@ -57,8 +67,9 @@ export function isSuggested({ verdict }: Judged): boolean {
 export function judge(
   matcher: Matcher,
   prompt: string,
-  { mayGuess, ranksAlways }: JudgeOptions & { ranksAlways?: boolean } = {},
+  options: JudgeOptions & { ranksAlways?: boolean } = {},
 ): Judged[] {
+  const { mayGuess, placeFiles, ranksAlways } = options;
   const { skills } = matcher;
   const { wanted, banned } = splitBans(typedIn(prompt));
   const isGuessed = (skill: Skill) =>
@@ -67,25 +78,44 @@ export function judge(
   const forbidden = banned ? namingIn(banned, skills) : undefined;
   const isBanned = (skill: Skill) =>
     forbidden?.get(skill) === "asked" && named.get(skill) !== "asked";
-  const phrases = new Map(
-    phrasesIn(wanted, skills).map(({ skill, phrase }) => [skill, phrase]),
-  );
+  const fired = triggersIn(wanted, skills, placeFiles);
   for (const skill of forbidden?.keys() ?? []) {
     if (!isBanned(skill)) continue;
     named.delete(skill);
-    phrases.delete(skill);
+    fired.delete(skill);
   }
 
   const matches = ranksAlways || skills.some(isGuessed)
     ? matcher.rank(wanted)
     : [];
   const threshold = thresholdAmong(skills.length);
-  return verdicts(matches, named, threshold, phrases, ({ skill, score }) => {
+  return verdicts(matches, named, threshold, fired, ({ skill, score }) => {
     if (isBanned(skill)) return "banned";
     if (!isGuessed(skill)) return "unguessed";
     const isNear = score >= SHARE * threshold;
     return isNear && isRuledOut(skill, wanted) ? "excluded" : undefined;
   });
+}
+
+function triggersIn(
+  request: string,
+  skills: Skill[],
+  placeFiles = (paths: string[]) => paths,
+): Map<Skill, Fired> {
+  const fired = new Map<Skill, Fired>();
+  for (const { skill, phrase } of phrasesIn(request, skills)) {
+    fired.set(skill, { reason: "phrase", trigger: phrase });
+  }
+  const waiting = skills.filter((skill) =>
+    skill.triggers?.files && !fired.has(skill)
+  );
+  const paths = waiting.length > 0 ? pathsNamedIn(request) : [];
+  const files = paths.length > 0 ? placeFiles(paths) : [];
+  for (const skill of waiting) {
+    const { glob, file } = matchFiles(skill, files) ?? {};
+    if (glob) fired.set(skill, { reason: "file", trigger: glob, file });
+  }
+  return fired;
 }
 
 /** Whether the request has one of the things that the description says the skill is not for. */
@@ -104,7 +134,7 @@ export function verdicts(
   matches: Match[],
   named: Map<Skill, Naming>,
   threshold: number = THRESHOLD,
-  phrases: Map<Skill, string> = new Map(),
+  triggered: Map<Skill, Fired> = new Map(),
   objection?: (match: Match) => Verdict | undefined,
 ): Judged[] {
   const top = matches[0]?.score ?? 0;
@@ -120,21 +150,22 @@ export function verdicts(
   }
 
   const judged = all.filter(({ skill }) =>
-    !named.has(skill) && !phrases.has(skill)
+    !named.has(skill) && !triggered.has(skill)
   );
   for (
-    const skill of [...new Set([...named.keys(), ...phrases.keys()])].reverse()
+    const skill of [...new Set([...named.keys(), ...triggered.keys()])]
+      .reverse()
   ) {
     const match = matches.find((match) => match.skill === skill);
     const { score = 0, words = [] } = match ?? {};
-    const phrase = phrases.get(skill);
+    const fired = triggered.get(skill);
     const isAsked = named.get(skill) === "asked";
-    // A name or a phrase lifts a skill to the threshold, and above all others when asked for.
+    // A name or a trigger lifts a skill to the threshold, and above all others when asked for.
     const lifted = isAsked
       ? Math.max(top, threshold) + score
       : Math.max(score, threshold);
-    const verdict = isAsked || phrase === undefined ? "named" : "phrase";
-    judged.unshift({ skill, words, score: lifted, verdict, phrase });
+    const verdict = isAsked || !fired ? "named" : fired.reason;
+    judged.unshift({ skill, words, score: lifted, verdict, fired });
   }
   judged.sort((a, b) => b.score - a.score);
 

@@ -25,7 +25,10 @@ export function areCopies(a: Skill, b: Skill, personal: string[]): boolean {
 }
 
 /** Whether two copies have the same `SKILL.md`, however an editor saved it. */
-export function areEqual(a: Skill, b: Skill): boolean {
+export function areEqual(
+  a: Pick<Skill, "path">,
+  b: Pick<Skill, "path">,
+): boolean {
   const [first, second] = [a, b].map(({ path }) =>
     readWhole(path).text?.trim().split(LINE_END).join("\n")
   );

@@ -6,7 +6,7 @@ import { isAllowed, reasonOf } from "../host/runtime.ts";
 import { readWhole } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
 import { LINE_END } from "../text/lines.ts";
-import { oncePerPath } from "../text/once_each.ts";
+import { oncePerText } from "../text/once_each.ts";
 
 /**
  * Those of the paths, from the root, that git would not add. Where git cannot
@@ -57,7 +57,7 @@ interface Pattern {
  * way. It is the same on every machine. A path need not exist, so any may be a folder.
  */
 export function gitignoreMatcher(root: string): (path: string) => boolean {
-  const patternsIn = oncePerPath((folder) =>
+  const patternsIn = oncePerText((folder) =>
     readPatterns(resolve(root, folder))
   );
   // The last line of the deepest file decides.

@@ -16,7 +16,7 @@ import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { valueAt } from "../text/mapping.ts";
-import { oncePerPath } from "../text/once_each.ts";
+import { oncePerText } from "../text/once_each.ts";
 import { configHome, personalIfAllowed } from "./directories.ts";
 import { peekText } from "./ignored.ts";
 import { locate, type Place } from "./place.ts";
@@ -58,12 +58,12 @@ export function ownerFinder(
     : hasHome && absolute("~/.agents/.skill-lock.json");
   const userDirs = [...personal, ...homes.map((at) => resolve(at, "skills"))];
   // Skills share the folders above them, so each is read once.
-  const locks = oncePerPath(readLock);
-  const real = oncePerPath(realIfThere);
-  const lockIn = oncePerPath((root) => resolve(root, "skills-lock.json"));
-  const plugins = oncePerPath(pluginsAt);
-  const harnessDirs = oncePerPath(harnessDirsIn);
-  const hidesLinks = oncePerPath(ignoresHarnessDir);
+  const locks = oncePerText(readLock);
+  const real = oncePerText(realIfThere);
+  const lockIn = oncePerText((root) => resolve(root, "skills-lock.json"));
+  const plugins = oncePerText(pluginsAt);
+  const harnessDirs = oncePerText(harnessDirsIn);
+  const hidesLinks = oncePerText(ignoresHarnessDir);
 
   function isShipped(folder: string, top: string): boolean {
     // A plugin's authors keep the skills for their own work in `.claude` and the like.

@@ -21,7 +21,10 @@ import { checkValue, refuse } from "./validate.ts";
 
 export const SETTINGS_FILE = "skillcat.json";
 
-const MAX_BYTES = 64 * 1024;
+/** Room for the triggers of 1,000 skills, in two languages. */
+const MAX_BYTES = 2 * 1024 * 1024;
+/** Of any other key. Each item of `dirs`, for one, costs a look at the disk. */
+const MAX_VALUE_BYTES = 64 * 1024;
 /** Each fault costs a search for advice, and a hook must not stall. */
 const MAX_FAULTS = 20;
 
@@ -56,7 +59,9 @@ export function readSettings(
   }
 
   try {
-    checkSize(stat(path)?.size ?? 0);
+    if ((stat(path)?.size ?? 0) > MAX_BYTES) {
+      throw new Error("The file is over the limit of 2 MiB");
+    }
     const { text, problem } = readWhole(path);
     if (problem) throw new Error(problem.message);
     const data = readJsonc(text);
@@ -98,22 +103,10 @@ function faultOf(check: (data: unknown) => void, data: unknown): unknown {
   }
 }
 
-/** Throws for a text that could not be read from `path`. */
-export function parseSettings(text: string, path: string): Settings {
-  checkSize(byteLength(text));
-  return toSettings(readJsonc(text), path);
-}
-
 function toSettings(data: unknown, path: string): Settings {
   const settings: Settings = Object.fromEntries(entriesOf(data, ""));
   checkGlobs(settings, dirname(path));
   return settings;
-}
-
-function checkSize(bytes: number): void {
-  if (bytes > MAX_BYTES) {
-    throw new Error("The file is over the limit of 64 KiB");
-  }
 }
 
 function entriesOf(data: unknown, section: string): [SettingName, unknown][] {
@@ -126,6 +119,10 @@ function entriesOf(data: unknown, section: string): [SettingName, unknown][] {
     if (sections().includes(key)) return entriesOf(value, key);
     const name = SETTING_NAMES.find((name) => settingOf(name).key === key);
     if (!name) throw new Error(`Unknown key ${quote(key)}${keyAdvice(own)}`);
+    const isLimited = name !== "triggers";
+    if (isLimited && byteLength(JSON.stringify(value)) > MAX_VALUE_BYTES) {
+      throw new Error(`${quote(key)} is over the limit of 64 KiB`);
+    }
     checkValue(quote(key), settingOf(name), value, "file");
     return [[name, value]];
   });

@@ -3,7 +3,11 @@
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { absolute } from "../host/paths.ts";
 import { pathGlobProblem } from "../skills/path_globs.ts";
-import { type Triggers, writtenLength } from "../skills/triggers.ts";
+import {
+  TRIGGER_KINDS,
+  type Triggers,
+  writtenLength,
+} from "../skills/triggers.ts";
 import { globProblem } from "../text/glob.ts";
 import type { Flag, Flags, Values } from "./flags.ts";
 import { checkTriggers } from "./triggers.ts";
@@ -160,7 +164,7 @@ export const RENDER_FLAGS = {
   ...SCAN_FLAGS,
 } as const;
 
-/** Refuses globs that are malformed or past a limit. Paths start in `from`. */
+/** Refuses globs that are malformed, and globs or triggers that are past a limit. Paths start in `from`. */
 export function checkGlobs(settings: Settings, from?: string): void {
   for (const name of ["dirs", "ignore", "include", "exclude"] as const) {
     const globs = settings[name];
@@ -171,9 +175,17 @@ export function checkGlobs(settings: Settings, from?: string): void {
     if (problem) throw new UsageError(`"${name}" cannot have ${problem}`);
   }
   const entries = Object.values(settings.triggers ?? {});
-  if (writtenLength(entries.flatMap(({ files }) => files ?? [])) > 2 ** 17) {
+  if (writtenLength(entries.flatMap(({ files }) => files ?? [])) > 2 ** 18) {
     throw new UsageError(
-      '"triggers" cannot have globs of over 128 KiB, counting each once for each of its alternatives',
+      '"triggers" cannot have globs of over 256 KiB, counting each once for each of its alternatives',
+    );
+  }
+  const triggers = entries.flatMap((entry) =>
+    TRIGGER_KINDS.flatMap((kind) => entry[kind] ?? [])
+  );
+  if (entries.length > 10_000 || triggers.length > 50_000) {
+    throw new UsageError(
+      '"triggers" cannot have over 10,000 skills or 50,000 triggers',
     );
   }
 }

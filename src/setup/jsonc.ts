@@ -11,7 +11,6 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { indentUnit } from "../text/jsonc.ts";
 
 /** Throws with the line of the first error. A BOM is no error. */
 export function readStrictly(text: string, options?: ParseOptions): unknown {
@@ -55,7 +54,8 @@ export function withValue(
   value: unknown,
 ): string {
   nodeAt(text, path);
-  const unit = indentUnit(text);
+  // One level of indentation, as the first indented line shows it.
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = unit.includes("\t")
     ? { insertSpaces: false }
     : { insertSpaces: true, tabSize: unit.length };

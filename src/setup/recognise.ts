@@ -2,7 +2,6 @@
 // whether it is ours to change. It is ours if it only starts a runtime on our hook file.
 import type { HarnessName } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
-import { unquote } from "../text/shell.ts";
 import { RUNTIMES } from "./runtime.ts";
 
 /** A hook that a command line or a loader runs. */
@@ -156,6 +155,14 @@ function expandSet(commands: string[][]): string[][] {
   if (!set || uses === 0 || uses > RUNTIMES.length) return commands;
   return commands.filter((tokens) => tokens !== set).map((tokens) =>
     tokens.flatMap((token) => token === '"$@"' ? set.slice(2) : token)
+  );
+}
+
+function unquote(word: string): string {
+  return word.replace(
+    /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/g,
+    (_, single, double, escaped) =>
+      single ?? double?.replace(/\\([$`"\\])/g, "$1") ?? escaped,
   );
 }
 

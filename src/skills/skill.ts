@@ -30,6 +30,8 @@ export interface Skill {
   whenToUse?: string;
   /** `paths`: some harnesses list the skill only once such a file is touched. */
   paths?: string[];
+  /** The globs of `paths` and `metadata.globs`. One with no folder in it matches at any depth. */
+  globs?: string[];
   /** What makes it due: its own triggers, with those in the settings in their place. */
   triggers?: Triggers;
 }
@@ -127,6 +129,7 @@ export function describe(front: FrontMatter): Description {
       pinned: isTrue(readKey(front, "metadata.pinned")?.value),
       ...whenToUse && { whenToUse },
       ...paths.length > 0 && { paths },
+      ...triggers?.files && { globs: triggers.files },
       ...triggers && { triggers },
     },
     findings,

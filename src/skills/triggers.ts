@@ -11,7 +11,7 @@ import { readKey } from "./front_matter/keys.ts";
 export interface Triggers {
   /** One sentence of the request has all the words of one of these. */
   phrases?: string[];
-  /** The agent has read or edited a file that matches one of these globs, from the project's root. */
+  /** A prompt names, or the agent has read or edited, a file that matches one of these globs. */
   files?: string[];
   /** The agent has run a command that starts with the words of one of these. */
   commands?: string[];

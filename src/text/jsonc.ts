@@ -15,8 +15,3 @@ export function tryJsonc(text: string): unknown {
     return undefined;
   }
 }
-
-/** One level of a JSON text's indentation, as its first indented line shows it. */
-export function indentUnit(text: string): string {
-  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-}

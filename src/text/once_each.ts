@@ -5,8 +5,8 @@ export function onceEach<K extends object, T>(
   return keptIn(new WeakMap<K, T>(), make);
 }
 
-/** Makes a value once for each path. */
-export function oncePerPath<T>(make: (path: string) => T): (path: string) => T {
+/** Makes a value once for each text, such as a path. */
+export function oncePerText<T>(make: (text: string) => T): (text: string) => T {
   return keptIn(new Map<string, T>(), make);
 }
 

@@ -1,9 +1,6 @@
 import { stat } from "../host/read.ts";
-import {
-  checkoutsOf,
-  type HistoryOptions,
-  historyScope,
-} from "../transcripts/history.ts";
+import { type HistoryOptions, historyScope } from "../transcripts/history.ts";
+import { checkoutsOf } from "../project/checkouts.ts";
 import { openProject } from "../project/project.ts";
 import { openTickets } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";

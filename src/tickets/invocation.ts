@@ -1,6 +1,6 @@
 // A shell line as the calls in it, each split into the program and its arguments.
 import { absolute, basename } from "../host/paths.ts";
-import { commandsOf } from "../text/shell.ts";
+import { wordsOfCommands } from "../text/shell_syntax.ts";
 
 export interface Invocation {
   /** The words that say what is run, such as `git status` or `npm run`. */
@@ -20,7 +20,7 @@ const RUNNERS = /^(?:run|task|exec|-m|compose|pr|issue|ticket|manage\.py)$/;
 const PREFIXES =
   /^(?:\w+=.*|sudo|env|time|timeout|\d+s?|command|exec|if|then|else|do|!|\{)$/;
 
-/** Comments and quotes, which stay. The group captures values that `commandsOf` would split. */
+/** Comments and quotes, which stay. The group captures values that `wordsOfCommands` would split. */
 const PIECES =
   /(?<!\S)#.*|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|(\$'(?:[^'\\]|\\[^])*'|`[^`]*`|\$\{[^{}]*\}|(?:<<|['"`])[^]*)/g;
 
@@ -36,7 +36,7 @@ function withWholeValues(line: string): string {
 }
 
 export function invocationsIn(line: string, cwd: string): Invocation[] {
-  return commandsOf(
+  return wordsOfCommands(
     withWholeValues(line.slice(0, 10_000)).replace(/\d?>&\d/g, ""),
   ).flatMap((all) => {
     const words = all.slice(

@@ -1,5 +1,5 @@
 // The lines that a shell refuses to run, whatever program they call.
-import { commandsOf } from "../text/shell.ts";
+import { wordsOfCommands } from "../text/shell_syntax.ts";
 import { invocationsIn } from "./invocation.ts";
 
 /** How zsh, bash and dash start a message of their own. */
@@ -99,11 +99,11 @@ function hasBare(line: string, word: string): boolean {
 }
 
 function hasQuoted(line: string, word: string): boolean {
-  return !hasBare(line, word) && commandsOf(line).flat().includes(word);
+  return !hasBare(line, word) && wordsOfCommands(line).flat().includes(word);
 }
 
 function foldersIn(line: string): string[] {
-  return commandsOf(line).filter(([program]) => program === "cd")
+  return wordsOfCommands(line).filter(([program]) => program === "cd")
     .map(([, folder = ""]) => folder);
 }
 

@@ -1,20 +1,21 @@
 // Turns the calls of tools, with their results, into what happened.
 import { absolute } from "../host/paths.ts";
+import { programName } from "../text/command_words.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { textAt } from "../text/mapping.ts";
-import { commandsOf } from "../text/shell.ts";
-import { filesInPatch } from "../text/shell_line.ts";
+import {
+  commandsRunBy,
+  filesInPatch,
+  filesNamedBy,
+  type FileUse,
+} from "../text/shell_line.ts";
 import type { Event, RawEvent, Reader } from "./reader.ts";
 
-/** The programs that print a file. A search does not open a skill. */
-const PAGERS =
-  /^(?:g?(?:cat|sed|awk|head|tail)|less|more|bat|batcat|nl|type|gc|get-content)$/i;
-/** Words that may stand before a program. */
-const PREFIX =
-  /^(?:\w+=.*|-.*|[{!]|then|do|else|if|command|builtin|env|exec|sudo|time|rtk|npx|bunx)$/;
 /** A command that prints more skills than this looks them over, and uses none. */
 const MOST_AT_ONCE = 3;
 
 type Call = RawEvent & { kind: "call"; cwd: string };
+type Opening = Extract<Event, { kind: "skill" }>;
 type Result = RawEvent & { kind: "result" };
 
 /** Pairs each call with its result, within one transcript. Either may come first. */
@@ -87,9 +88,9 @@ export class Calls {
       return withPrintedSkills(event, absolute(folder, cwd));
     }
     if (failed) return [];
-    return kind === "skill"
-      ? [{ kind, name: target.replace(/^\//, "") }]
-      : [{ kind, path: absolute(target, cwd) }, ...skillEvents([target], cwd)];
+    if (kind === "skill") return [{ kind, name: target.replace(/^\//, "") }];
+    const path = absolute(target, cwd);
+    return [{ kind, path }, ...isSkillFile(target) ? [openingOf(path)] : []];
   }
 }
 
@@ -98,7 +99,7 @@ export function skillsOpenedBy(
   raw: RawEvent,
   reader: Reader,
   cwd: string,
-): Extract<Event, { kind: "skill" }>[] {
+): Opening[] {
   const calls = new Calls(reader);
   return [...calls.take(raw, cwd), ...calls.closeUnanswered()]
     .filter((event) => event.kind === "skill");
@@ -111,46 +112,40 @@ function withPrintedSkills(event: Event, cwd: string): Event[] {
   const located = { ...event, cwd: event.cwd ?? cwd };
   // A chain may print a skill, and then fail at a later command.
   const isPrinted = !failed || /^[\s\d]*description:/m.test(output);
-  if (!isPrinted || !/SKILL\.md|skillcat\S* show/.test(command)) {
-    return [located];
-  }
-  const skills = skillsPrintedBy(command, located.cwd);
-  const distinct = new Set(skills.map((skill) => JSON.stringify(skill)));
-  return distinct.size > MOST_AT_ONCE ? [located] : [located, ...skills];
+  if (!isPrinted) return [located];
+  const locate = ({ folders, path }: FileUse) =>
+    [...folders, path].reduce((at, to) => absolute(to, at), located.cwd);
+  return [located, ...skillsPrintedBy(command, locate)];
 }
 
-function skillsPrintedBy(command: string, folder: string): Event[] {
-  // In a Windows path, a backslash escapes nothing.
-  const line = command.replace(/(?<=\S)\\(?=[\w.])/g, "/").split("<<")[0]
-    .replace(/>>? */g, " >").replaceAll("<", " ")
-    .replace(/\$(?:HOME|\{HOME\}|env:USERPROFILE)(?=[/"])/g, "~")
-    .replace(/\$(?:PWD|\{PWD\}|\(pwd\))(?=[/"])/g, ".")
-    .replace(/\$\([^()]*\)(?="?\/)/g, "$$DIR");
-  return commandsOf(line).flatMap((words): Event[] => {
-    const start = words.findIndex((word) => !PREFIX.test(word));
-    const [path, ...args] = words.slice(start);
-    const program = path.replace(/^.*\/|\.exe$|@.*/g, "");
-    if (/^(?:cd|pushd)$/.test(program) && args[0]) {
-      folder = absolute(args[0], folder);
-    }
-    if (/^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(args[0])) {
-      return skillsPrintedBy(args[1] ?? "", folder);
-    }
-    if (program === "skillcat" && args[0] === "show") {
-      return [{ kind: "skill", name: args[1] }];
-    }
-    const isEdit = args.some((arg) => /^(?:-i|--in-place)/.test(arg));
-    return PAGERS.test(program) && !isEdit ? skillEvents(args, folder) : [];
-  });
+/** The skills that a shell line prints. `locate` gives a file's absolute path. */
+export function skillsPrintedBy(
+  line: string,
+  locate: (file: FileUse) => string,
+): Opening[] {
+  if (!/SKILL\.md|skillcat\S* show/.test(line)) return [];
+  const printed = filesNamedBy(line)
+    .filter(({ kind, path }) => kind === "read" && isSkillFile(path))
+    .map((file) => openingOf(locate(file)));
+  const shown = commandsRunBy(line)
+    .filter(([program, verb, name]) =>
+      programName(program) === "skillcat" && verb === "show" && name
+    )
+    .map(([, , name]): Opening => ({ kind: "skill", name }));
+  const skills = distinctBy(
+    [...printed, ...shown],
+    ({ name, path }) => path ?? name!,
+  );
+  return skills.length > MOST_AT_ONCE ? [] : skills;
 }
 
 /** A variable may stand for the directory, but not for the skill's own folder. */
-function skillEvents(paths: string[], cwd: string): Event[] {
-  return paths.filter((path) =>
-    /(?:^|[\\/])SKILL\.md$/.test(path) && !/[*?]|\$[^\\/]*[\\/]SKILL/.test(path)
-  )
-    .map((path) => ({
-      kind: "skill",
-      path: absolute(path.replaceAll("\\", "/"), cwd),
-    }));
+function isSkillFile(path: string): boolean {
+  return /(?:^|[\\/])SKILL\.md$/.test(path) &&
+    !/[*?]|\$[^\\/]*[\\/]SKILL/.test(path);
+}
+
+/** The transcript may come from Windows. */
+function openingOf(path: string): Opening {
+  return { kind: "skill", path: absolute(path.replaceAll("\\", "/")) };
 }

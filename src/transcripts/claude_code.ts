@@ -3,11 +3,11 @@ import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
   branchFrom,
   type Change,
+  hookEventsIn,
   idWithTime,
   partsAt,
   type RawEvent,
   type Reader,
-  suggestionsIn,
   textIn,
   toolCall,
   toolResult,
@@ -74,7 +74,7 @@ function hookTextIn(row: unknown): string {
 
 function rawEventsIn(row: unknown): RawEvent[] {
   const type = textAt(row, "type");
-  if (type === "attachment") return suggestionsIn(hookTextIn(row));
+  if (type === "attachment") return hookEventsIn(hookTextIn(row));
   if ((type !== "user" && type !== "assistant") || valueAt(row, "isMeta")) {
     return [];
   }

@@ -11,11 +11,11 @@ import {
 } from "./codex_legacy.ts";
 import {
   type Change,
+  hookEventsIn,
   partsAt,
   type RawEvent,
   type Reader,
   type Row,
-  suggestionsIn,
   textIn,
   typedSkillIn,
 } from "./reader.ts";
@@ -53,7 +53,7 @@ export const CODEX_READER: Reader = {
         id: textAt(payload, "id") ?? (legacy && `${legacy.prompts}: ${text}`),
         events: role === "user"
           ? typedSkillIn(text, /^<skill>\n<name>([^<]+)/)
-          : suggestionsIn(text),
+          : hookEventsIn(text),
       };
     };
   },

@@ -1,10 +1,10 @@
 import { textAt, valueAt } from "../text/mapping.ts";
 import {
   type Change,
+  hookEventsIn,
   idWithTime,
   type RawEvent,
   type Reader,
-  suggestionsIn,
   toolCall,
   toolResult,
 } from "./reader.ts";
@@ -58,7 +58,7 @@ function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
     case "user.message":
       return [
         { kind: "prompt", text: textAt(data, "content") ?? "" },
-        ...suggestionsIn(textAt(data, "transformedContent") ?? ""),
+        ...hookEventsIn(textAt(data, "transformedContent") ?? ""),
       ];
     case "skill.invoked":
       return [{
@@ -76,7 +76,7 @@ function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
       const code = valueAt(data, "shellExecution", "exitCode") ??
         /with exit code (\d+)>?\s*$/.exec(output.slice(-99))?.[1];
       const outcome = Number(code) || valueAt(data, "success") === false;
-      return [toolResult(id, outcome, output)];
+      return [toolResult(id, outcome, output), ...hookEventsIn(output)];
     }
   }
   return [];

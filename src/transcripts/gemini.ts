@@ -11,10 +11,10 @@ import { readJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
   type Change,
+  hookEventsIn,
   partsAt,
   type RawEvent,
   type Reader,
-  suggestionsIn,
   textIn,
   textWithResults,
   toolCall,
@@ -73,12 +73,13 @@ export const GEMINI_READER: Reader = {
     if (textAt(row, "type") !== "user" || isContext(row)) return undefined;
     const parts = partsAt(row, "content");
     if (parts.some((part) => valueAt(part, "functionResponse"))) {
-      return undefined;
+      const events = hookEventsIn(textWithResults(parts));
+      return { id: textAt(row, "id"), events };
     }
     const text = textIn(parts);
     return {
       id: textAt(row, "id"),
-      events: [{ kind: "prompt", text }, ...suggestionsIn(text)],
+      events: [{ kind: "prompt", text }, ...hookEventsIn(text)],
     };
   },
   effectOf: (row) => ({ id: textAt(row, "id"), changes: changesIn(row) }),

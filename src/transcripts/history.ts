@@ -1,17 +1,8 @@
 // Which conversations belong to a project.
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harnesses/harness.ts";
-import {
-  dirname,
-  isInside,
-  relative,
-  resolve,
-  upwardFrom,
-} from "../host/paths.ts";
-import { followLinks, peekFolder } from "../host/read.ts";
-import { checkoutAt } from "../skills/checkout.ts";
-import { readWhole } from "../skills/read.ts";
 import { quote } from "../text/escape.ts";
+import { checkoutsOf } from "../project/checkouts.ts";
 import { configHome } from "../project/directories.ts";
 import type { Place } from "../project/place.ts";
 import type { ScanOptions } from "../project/project.ts";
@@ -59,20 +50,6 @@ export function historyScope(place: Place, options: HistoryOptions): Scope {
     since: timeOf(options.since),
     onProgress: options.onProgress,
   };
-}
-
-/** The project's root, in the main checkout and in each linked worktree. */
-export function checkoutsOf({ root, worktree }: Place): string[] {
-  const top = worktree?.top ?? upwardFrom(root).find(checkoutAt) ?? root;
-  const main = worktree?.main ?? top;
-  const store = resolve(main, ".git/worktrees");
-  const linked = peekFolder(store).flatMap(({ name }) => {
-    const file = readWhole(resolve(store, name, "gitdir")).text?.trim();
-    return file ? dirname(resolve(store, name, file)) : [];
-  });
-  const inside = isInside(root, top) ? relative(top, root) : "";
-  const copies = [main, ...linked].map((folder) => resolve(folder, inside));
-  return [...new Set([root, followLinks(root), ...copies])];
 }
 
 const HOURS = { h: 1, d: 24, w: 7 * 24 };

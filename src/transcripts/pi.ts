@@ -2,11 +2,11 @@ import { textAt, valueAt } from "../text/mapping.ts";
 import {
   branchFrom,
   type Change,
+  hookEventsIn,
   idWithTime,
   partsAt,
   type RawEvent,
   type Reader,
-  suggestionsIn,
   textIn,
   toolCall,
   toolResult,
@@ -36,7 +36,7 @@ export const PI_READER: Reader = {
     }
     const id = idWithTime(row, "id");
     if (type === "custom_message") {
-      return { id, events: suggestionsIn(textIn(valueAt(row, "content"))) };
+      return { id, events: hookEventsIn(textIn(valueAt(row, "content"))) };
     }
     if (type === "message") {
       return { id, events: rawEventsIn(valueAt(row, "message")) };
@@ -68,10 +68,11 @@ function rawEventsIn(message: unknown): RawEvent[] {
       return partsAt(message, "content")
         .filter((part) => textAt(part, "type") === "toolCall")
         .map((part) => toolCall(part, ["id", "name", "arguments"]));
-    case "toolResult":
-      return [
-        toolResult(at("toolCallId"), at("isError"), textIn(at("content"))),
-      ];
+    case "toolResult": {
+      const output = textIn(at("content"));
+      const result = toolResult(at("toolCallId"), at("isError"), output);
+      return [result, ...hookEventsIn(output)];
+    }
   }
   return [];
 }

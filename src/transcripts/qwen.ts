@@ -3,11 +3,11 @@ import { textAt, valueAt } from "../text/mapping.ts";
 import {
   branchFrom,
   type Change,
+  hookEventsIn,
   idWithTime,
   partsAt,
   type RawEvent,
   type Reader,
-  suggestionsIn,
   textIn,
   textWithResults,
   toolCall,
@@ -26,6 +26,7 @@ export const QWEN_READER: Reader = {
     skill: ["skill", "skill"],
     write_file: ["edit", "file_path"],
     edit: ["edit", "file_path"],
+    notebook_edit: ["edit", "notebook_path"],
   },
   start: () => (row) => ({
     id: idWithTime(row, "uuid"),
@@ -61,13 +62,13 @@ function rawEventsIn(row: unknown): RawEvent[] {
     return [
       { kind: "prompt", text },
       ...typedSkillIn(typed ?? "", /^\/(\S+)/),
-      ...suggestionsIn(text),
+      ...hookEventsIn(text),
     ];
   }
   const outcome = valueAt(row, "toolCallResult");
   const failed = valueAt(outcome, "resultDisplay", "exitCode") ||
     textAt(outcome, "status") === "error";
-  return parts.flatMap((part) => {
+  const calls = parts.flatMap((part) => {
     const call = valueAt(part, "functionCall");
     if (call) return toolCall(call, ["id", "name", "args"]);
     const response = valueAt(part, "functionResponse");
@@ -75,4 +76,6 @@ function rawEventsIn(row: unknown): RawEvent[] {
       textAt(response, "response", "error") ?? "";
     return response ? toolResult(valueAt(response, "id"), failed, output) : [];
   });
+  const isResult = textAt(row, "type") === "tool_result";
+  return isResult ? [...calls, ...hookEventsIn(textWithResults(parts))] : calls;
 }

@@ -1,5 +1,6 @@
 // What a harness's reader makes of one row of a transcript. The formats are
 // undocumented, and were observed on the versions that the end-to-end tests run.
+import { handedOver } from "../catalogue/handover.ts";
 import { pointedAt } from "../catalogue/pointers.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 
@@ -123,8 +124,12 @@ export function partsAt(row: unknown, ...keys: string[]): unknown[] {
   throw new Error(`a message has no ${keys.join(".")}`);
 }
 
-export function suggestionsIn(text: string): RawEvent[] {
-  return pointedAt(text).map((name) => ({ kind: "suggestion", name }));
+/** The pointers in a text that may hold a hook's. A skill whose text it sent counts as opened. */
+export function hookEventsIn(text: string): RawEvent[] {
+  const pointers = pointedAt(text)
+    .map((name): RawEvent => ({ kind: "suggestion", name }));
+  const name = handedOver(text);
+  return name ? [...pointers, { kind: "skill", name }] : pointers;
 }
 
 /** A skill that the user called by name, if the pattern finds one. */

@@ -33,6 +33,7 @@ export function skillFinder(skills: Skill[]): SkillFinder {
     if (exact) return exact[0];
     // A copy, such as another worktree's or an older plugin's, lies in a
     // directory of the same name. A namesake elsewhere is another skill.
+    if (isInPackage(path)) return undefined;
     const dir = folderOf(dirname(path));
     const copies = [...namesakes(name), ...namesakes(folderOf(path))].filter((
       skill,
@@ -42,6 +43,11 @@ export function skillFinder(skills: Skill[]): SkillFinder {
       skill.path.split(/[\\/]/).filter((part) => parts.has(part)).length;
     return copies.sort((a, b) => shared(b) - shared(a))[0];
   };
+}
+
+/** Whether a file comes with one of the project's dependencies. */
+export function isInPackage(path: string): boolean {
+  return /[\\/](?:node_modules|site-packages|vendor)[\\/]/.test(path);
 }
 
 /** Whether a harness calls the skill `plugin:name` once its plugin is installed. */

@@ -1,10 +1,13 @@
 // Replays the skills' triggers over past conversations.
-import { absolute, basename, isInside, relative } from "../host/paths.ts";
+import { absolute, isInside } from "../host/paths.ts";
 import { dueAfter } from "../match/after_tool.ts";
+import { pathsNamedIn } from "../match/files.ts";
 import { phraseMatcher } from "../match/phrases.ts";
+import { splitBans, typedIn } from "../match/typed.ts";
+import { type UsedFile, workFinder } from "../project/checkouts.ts";
 import type { Skill } from "../skills/skill.ts";
 import { hasTriggers } from "../skills/triggers.ts";
-import { SKILL_FILE } from "../skills/walk.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { filesUsedBy } from "../text/shell_line.ts";
 import {
   type ConversationEvent,
@@ -37,8 +40,7 @@ export class Replay {
     this.#skills = skills.filter((skill) =>
       !skill.hidden && hasTriggers(skill)
     );
-    // A worktree may lie inside the main checkout.
-    this.#roots = roots.toSorted((a, b) => b.length - a.length);
+    this.#roots = roots;
     for (const owner of this.#skills) {
       for (const phrase of new Set(owner.triggers!.phrases)) {
         const count = { owner, skill: owner.name, phrase, prompts: 0 };
@@ -78,11 +80,11 @@ export class Replay {
   #replay(events: ConversationEvent[]): void {
     if (events.length === 0) return;
     const [first] = events;
-    const rootOf = (path: string) =>
-      this.#roots.find((root) => isInside(path, root));
-    const isHere = rootOf(first.folder) !== undefined;
+    const isInProject = (path: string) =>
+      this.#roots.some((root) => isInside(path, root));
+    const isHere = isInProject(first.folder);
     // In another project, only the skills from outside this one could have fired.
-    const applies = (skill: Skill) => isHere || !rootOf(skill.path);
+    const applies = (skill: Skill) => isHere || !isInProject(skill.path);
     const mark = (skill: Skill) => {
       const conversations = this.#due.get(skill) ?? new Set();
       this.#due.set(skill, conversations.add(conversationOf(first)));
@@ -98,9 +100,11 @@ export class Replay {
         mark(count.owner);
       }
     }
-    const files = [...new Set(events.flatMap(filesOf))].map((path) =>
-      relative(rootOf(path) ?? (isHere ? this.#roots[0] : first.folder), path)
+    const used = distinctBy(
+      events.flatMap(filesOf),
+      ({ kind, path }) => kind + path,
     );
+    const files = workFinder(isHere ? this.#roots : [first.folder])(used);
     const commands = events.flatMap((event) =>
       event.kind === "command" ? event.command : []
     );
@@ -109,20 +113,23 @@ export class Replay {
   }
 }
 
-/** As in the hook, reading a skill is no work on a Markdown file. */
-function filesOf(event: ConversationEvent): string[] {
-  const uses = event.kind === "read" || event.kind === "edit"
-    ? [{ ...event, folders: [] }]
-    : event.kind === "command" && !event.failed
-    ? filesUsedBy(event.command).map((use) => ({
-      ...use,
-      folders: [event.cwd!, ...use.folders],
-    }))
-    : [];
-  return uses.filter(({ kind, path }) =>
-    kind === "edit" || basename(path) !== SKILL_FILE
-  )
-    .map(({ folders, path }) =>
-      [...folders, path].reduce((at, to) => absolute(to, at), event.folder)
-    );
+/** As in the hook, a file that a prompt names counts as one that is read. */
+function filesOf(event: ConversationEvent): UsedFile[] {
+  const locate = (...steps: string[]) =>
+    steps.reduce((at, to) => absolute(to, at), event.folder);
+  switch (event.kind) {
+    case "read":
+    case "edit":
+      return [{ kind: event.kind, path: locate(event.path) }];
+    case "prompt":
+      return pathsNamedIn(splitBans(typedIn(event.text)).wanted)
+        .map((path) => ({ kind: "read", path: locate(path) }));
+    case "command":
+      return filesUsedBy(event.command).map(({ kind, folders, path }) => ({
+        kind,
+        path: locate(event.cwd!, ...folders, path),
+      }));
+    default:
+      return [];
+  }
 }

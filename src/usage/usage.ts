@@ -7,11 +7,8 @@ import { isAbsent } from "../host/read.ts";
 import { filesOf } from "../project/harness_files.ts";
 import { type Owner, ownerFinder } from "../project/owner.ts";
 import { withNativeSkills } from "../project/native_skills.ts";
-import {
-  checkoutsOf,
-  type HistoryOptions,
-  historyScope,
-} from "../transcripts/history.ts";
+import { checkoutsOf } from "../project/checkouts.ts";
+import { type HistoryOptions, historyScope } from "../transcripts/history.ts";
 import { findSkills, hasNamedDirs, openProject } from "../project/project.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { bareName, type Skill, summaryOf } from "../skills/skill.ts";

@@ -80,7 +80,7 @@ for (const name of WITH_TRANSCRIPTS) {
     chat.say("now go live");
     chat.compact({ isHeard: false });
     assert.match(chat.run("git push"), /^Skills[^]*^1\. deploy/m);
-    assert.deepEqual([chat.run("git push"), chat.say("go live")], ["", ""]);
+    assert.deepEqual([chat.run("git status"), chat.say("go live")], ["", ""]);
   });
 
   test(`${name}: a skill that the transcript shows opened gets no pointer, unless that failed`, () => {
@@ -349,5 +349,5 @@ test("claude-code: a pointer is not repeated when the transcript's first rows co
     });
   assert.match(afterCommand(), /^1\. deploy/m);
   fs.writeFileSync(chat.path, rows);
-  assert.equal(afterCommand(), "");
+  assert.match(afterCommand(), /^Skill: deploy$/m);
 });

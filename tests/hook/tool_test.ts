@@ -5,7 +5,16 @@ import { test } from "node:test";
 import openCode from "../../hooks/opencode.ts";
 import pi from "../../hooks/pi.ts";
 import { pointedAt } from "../../src/catalogue/pointers.ts";
-import { injected, put, run, skill, start, tree } from "../support.ts";
+import {
+  commitAll,
+  git,
+  injected,
+  put,
+  run,
+  skill,
+  start,
+  tree,
+} from "../support.ts";
 
 const SETTINGS = {
   suggest: true,
@@ -49,12 +58,13 @@ for (
     ["claude-code", EDIT],
     ["codex", after("apply_patch", { command: PATCH })],
     ["qwen", after("write_file", FILE)],
+    ["qwen", after("notebook_edit", { notebook_path: "src/a.go" })],
     ["gemini", GEMINI_EDIT],
     ["copilot", { toolName: "apply_patch", toolArgs: PATCH }],
     ["copilot", { toolName: "view", toolArgs: '{"path":"src/a.go"}' }],
   ]
 ) {
-  test(`${name} points once after ${edit.tool_name ?? edit.toolName}, and sends no decision`, () => {
+  test(`${name} points after ${edit.tool_name ?? edit.toolName}, and sends no decision`, () => {
     const { fire } = project(name);
     const first = fire(edit);
     const additionalContext = injected(first);
@@ -69,6 +79,8 @@ for (
         ? { hookSpecificOutput: { hookEventName, additionalContext } }
         : { additionalContext },
     );
+    const isRead = edit.toolName === "view";
+    assert.equal(injected(fire(edit)).includes("BODY-TEXT"), !isRead);
     assert.deepEqual(fire(edit), { code: 0, stdout: "", stderr: "" });
   });
 }
@@ -129,6 +141,8 @@ test("of parallel calls one points, and what a prompt remembered stays", async (
   assert.deepEqual(results.flatMap((one) => pointedAt(injected(one))), [
     "commits",
   ]);
+  const bodies = results.filter((one) => injected(one).includes("BODY-TEXT"));
+  assert.equal(bodies.length, 1);
   assert.equal(results.map(({ stderr }) => stderr).join(""), "");
   assert.equal(fire({ prompt: "hello again" }).stdout, "");
 });
@@ -210,7 +224,7 @@ test("a skill that is also in a plugin is pointed at once", () => {
   assert.equal(point({ prompt: "/kit:lint now", session_id: "t" }), "");
 });
 
-test("the OpenCode plugin adds to a tool's output, once until a compaction or an undo", async () => {
+test("the OpenCode plugin adds to a tool's output, and anew after a compaction or an undo", async () => {
   const plugin = await openCode({ directory: project().cwd });
   const edit = () => {
     const result = { output: "Done" };
@@ -222,6 +236,7 @@ test("the OpenCode plugin adds to a tool's output, once until a compaction or an
     return result.output;
   };
   assert.match(edit(), /^Done\n\nA note .*\n1\. golang/);
+  assert.match(edit(), /^Done\n\nA note [^]*BODY-TEXT/);
   assert.equal(edit(), "Done");
   plugin.event({
     event: { type: "session.compacted", properties: { sessionID: "o" } },
@@ -233,7 +248,7 @@ test("the OpenCode plugin adds to a tool's output, once until a compaction or an
   assert.match(edit(), /1\. golang/);
 });
 
-test("the pi extension adds to a tool's result, once until a compaction", () => {
+test("the pi extension adds to a result that the model sees, and anew after a compaction", () => {
   const on = {};
   pi({ on: (event, handler) => on[event] = handler });
   const context = {
@@ -246,6 +261,8 @@ test("the pi extension adds to a tool's result, once until a compaction", () => 
     content: ["old"],
     structuredContent: 7,
   };
+  const nested = { ...event, parentToolCallId: "script" };
+  assert.equal(on.tool_result(nested, context), undefined);
   const { content: [old, { text }], structuredContent } = on.tool_result(
     event,
     context,
@@ -254,7 +271,125 @@ test("the pi extension adds to a tool's result, once until a compaction", () => 
     "golang",
   ], 7]);
   on.before_agent_start({ systemPrompt: "", prompt: "hi" }, context);
+  assert.match(on.tool_result(event, context).content[1].text, /BODY-TEXT/);
   assert.equal(on.tool_result(event, context), undefined);
   on.session_compact({}, context);
   assert.equal(on.tool_result(event, context).content.length, 2);
+});
+
+/** Returns a function that gives what one call points at in a conversation of its own. */
+function eachAnew({ point }) {
+  let conversations = 0;
+  return (call) => point({ ...call, session_id: `c${conversations++}` });
+}
+const reads = (file_path) => after("Read", { file_path });
+
+test("a skill's own glob is read as Claude Code reads it, and one in the settings from the root", () => {
+  const own = (name, more) => ({
+    [`.agents/skills/${name}/SKILL.md`]: skill(name, "House rules", more),
+  });
+  const point = eachAnew(project("claude-code", {
+    ...own("python", 'paths: "*.py, !conftest.py"\n'),
+    ...own("api", "metadata:\n  globs: src/api\n"),
+    ...own("readme"),
+  }, { triggers: { readme: { files: ["README.md"] } } }));
+  const expected = {
+    "a.py": "python",
+    "pkg/deep/a.py": "python",
+    "pkg/conftest.py": "",
+    "src/api/v1/a.rs": "api",
+    "lib/src/api/a.rs": "",
+    "README.md": "readme",
+    "pkg/README.md": "",
+  };
+  for (const [file, name] of Object.entries(expected)) {
+    assert.equal(point(reads(file)), name, file);
+  }
+  assert.equal(point(shell("perl -pi -e s/a/b/ pkg/a.py")), "python");
+});
+
+test("a file in a worktree counts from that worktree's root", () => {
+  const at = project("claude-code");
+  const beside = `${tree()}/app`;
+  git(commitAll(at.cwd), "worktree", "add", "-q", ".claude/worktrees/fix/one");
+  git(at.cwd, "worktree", "add", "-q", beside);
+  const point = eachAnew(at);
+  for (const root of [".claude/worktrees/fix/one", beside, ".worktrees/gone"]) {
+    assert.equal(point(reads(`${root}/src/a.go`)), "golang", root);
+  }
+  assert.equal(
+    point({ ...reads(`${at.cwd}/src/a.go`), cwd: beside }),
+    "golang",
+  );
+  assert.equal(point(reads("other/worktrees/x/src/a.go")), "");
+});
+
+test("a read in any skill's folder makes nothing due, and an edit there does", () => {
+  const point = eachAnew(project("claude-code", {
+    "SKILL.md": skill("whole", "The repository is a skill too"),
+    "kit/stranger/SKILL.md": skill("stranger", "In no directory of ours"),
+  }, { triggers: { golang: { files: ["**/*.md"] } } }));
+  for (const folder of [".agents/skills/commits", "kit/stranger"]) {
+    const file_path = `${folder}/references/deep/a.md`;
+    assert.equal(point(reads(file_path)), "");
+    assert.equal(point(shell(`cd ${folder} && cat SKILL.md a.md`)), "");
+    assert.equal(point({ prompt: `see ${file_path}` }), "");
+    assert.equal(point(after("Edit", { file_path })), "golang");
+  }
+  assert.equal(point(reads("docs/a.md")), "golang");
+});
+
+test("a prompt that names a matching file gets a pointer, from the working directory or the root", () => {
+  const at = project("claude-code");
+  const point = eachAnew(at);
+  const cwd = `${at.cwd}/src`;
+  assert.equal(point({ prompt: "look at @a.go", cwd }), "golang");
+  assert.equal(point({ prompt: "look at src/a.go", cwd }), "golang");
+  assert.equal(point({ prompt: `look at ${cwd}/a.go` }), "golang");
+  assert.equal(point({ prompt: "look at /elsewhere/src/a.go" }), "");
+  assert.match(
+    injected(at.fire({ prompt: "fix src/a.go" })),
+    /^These skills may fit.*\n1\. golang: "src\/a\.go" matches/m,
+  );
+});
+
+test("a skill counts as opened only if its own file, or a copy, was read", () => {
+  const text = skill("golang", "How we write Go");
+  const at = project("codex", {
+    "node_modules/kit/skills/golang/SKILL.md": text,
+    "examples/skills/golang/SKILL.md": `${text}But otherwise.\n`,
+    ".claude/skills/golang/SKILL.md": `${text}For Claude Code.\n`,
+    "backup/golang/SKILL.md": text,
+    "linked": { link: ".agents/skills/golang" },
+  });
+  const isOpenedBy = (line, more) => {
+    at.fire(shell(line, { session_id: line, ...more }));
+    return at.point(shell("cat src/a.go", { session_id: line })) === "";
+  };
+  const opening = [
+    "cat .claude/skills/golang/SKILL.md",
+    "cat backup/golang/SKILL.md",
+    "cat linked/SKILL.md",
+    'cat "$(git rev-parse --show-toplevel)/.agents/skills/golang/SKILL.md"',
+    "npx skillcat show golang",
+  ];
+  const others = [
+    "cat node_modules/kit/skills/golang/SKILL.md",
+    "cat examples/skills/golang/SKILL.md",
+    "cat skills/golang/SKILL.md",
+    "cd src && cat .agents/skills/golang/SKILL.md",
+    "grep name .agents/skills/golang/SKILL.md",
+  ];
+  assert.deepEqual(
+    [...opening, ...others].filter((line) => isOpenedBy(line)),
+    opening,
+  );
+});
+
+test("a command that fails opens no skill", () => {
+  const { point } = project("qwen");
+  point(after("run_shell_command", {
+    command: "false && cat .agents/skills/golang/SKILL.md",
+  }, { hook_event_name: "PostToolUseFailure" }));
+  assert.equal(point(after("edit", FILE)), "golang");
 });

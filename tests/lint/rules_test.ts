@@ -202,6 +202,12 @@ const FILES = {
   "trigger-skill-missing": ["deplyo", "deploy"].map((name) =>
     file(GOOD, { "skillcat.json": `{ "triggers": { "${name}": {} } }` })
   ).concat({ settings: true }, { settings: true }),
+  "trigger-files-missing": ["db/migrations/**", "migrations/**"].map((
+    glob,
+  ) => ({
+    ".agents/skills/deploy/SKILL.md": skill("deploy", TEXT, `paths: ${glob}\n`),
+    "migrations/1.sql": "",
+  })).concat(Array(2).fill({ path: ".agents/skills" })),
   "harness-drops": [...Array(2).fill(file(`\ufeff${GOOD}`)), {
     harness: "codex",
   }, { harness: "claude-code" }],
@@ -230,12 +236,13 @@ const BESIDES = {
   "harness-cuts": [["description-too-long"], ["description-too-long"]],
 };
 
-/** These need 200,000 folders or another user: see scan_test.ts and fix_test.ts. */
+/** These need 200,000 folders, another user or git: see scan_test.ts, fix_test.ts, base_test.ts and triggers_test.ts. */
 const TESTED_ELSEWHERE = [
   "folder-limit",
   "unwritable",
   "path-gone",
   "skill-gone",
+  "trigger-files-gone",
 ];
 
 function fromExample(example) {

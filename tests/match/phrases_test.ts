@@ -243,7 +243,7 @@ test("eval counts the passes by a phrase and by a guess, and search has a phrase
   });
   const { recall, byPhrase, byGuess } = evaluate(undefined, {
     cwd,
-    settings: true,
+    guess: "all",
   });
   assert.deepEqual([recall, byPhrase, byGuess], [1, 1, 1]);
   assert.match(
@@ -254,4 +254,67 @@ test("eval counts the passes by a phrase and by a guess, and search has a phrase
     search("live", undefined, { cwd, settings: true }).results[0].name,
     "deploy",
   );
+});
+
+const firesOn = (triggers) => (prompt) =>
+  reasons([one("kit", "Rules of the house", triggers)], prompt).length > 0;
+
+test("a phrase that stands only in quoted text fires nothing", () => {
+  const firing = [
+    'the label says "go live", so go live',
+    'go "live" today',
+    "it's time to go live, and that's that",
+    'on the 5" screen we go live with the 7" one',
+    '"we go live today"',
+  ];
+  const quoted = [
+    'rename the "go live" button',
+    '"go live" is the wrong label',
+    "what does 'go live' mean? It's odd",
+    "he wrote ‘let’s go live’ there",
+    "the page says “ready to go live”",
+    "кнопка «go live» сломана",
+    'it says "we are ready.\nNow go live" somewhere',
+    "> we go live today\n\nwho wrote that?",
+    "> we go live today",
+  ];
+  const fires = firesOn({ phrases: ["go live"], guess: false });
+  assert.deepEqual([...firing, ...quoted].filter(fires), firing);
+});
+
+test("a word that has a sign in the phrase needs it in the prompt, also for a guess", () => {
+  for (const word of ["/review", "$deploy", "@helmfile", "#hotfix", "!ship"]) {
+    const fires = firesOn({ phrases: [word] });
+    assert.ok(fires(`now ${word.toUpperCase()} this`), word);
+    assert.ok(!fires(`now ${word.slice(1)} this`), word);
+  }
+});
+
+test("a prompt names a file as people type it, and not in what they paste or forbid", () => {
+  const naming = [
+    "fix db/a.sql",
+    "fix @db/a.sql.",
+    "what is wrong in `./db/a.sql:12`?",
+    "see (db\\a.sql) and [this](x.txt)",
+    "see [the schema](db/a.sql#L3-L9)",
+    "change these:\n- db/a.sql\n- b.txt",
+    'open @"db/my notes"',
+    "修改db/a.sql文件",
+    "почини db/схема.sql",
+    "is the Dockerfile right?",
+    "tidy index.js",
+  ];
+  const others = [
+    "the db is slow",
+    "upgrade Node.js",
+    "see https://example.com/db/a.js",
+    "write to me@example.js",
+    "don't touch db/a.sql",
+    "why?\n```\ndb/a.sql\n```",
+    "why?\nError: boom\n    at run (lib/a.js:3:1)",
+    "fix ../db/a.sql",
+  ];
+  const files = ["db/**", "Dockerfile", "**/*.js"];
+  const fires = firesOn({ files, guess: false });
+  assert.deepEqual([...naming, ...others].filter(fires), naming);
 });

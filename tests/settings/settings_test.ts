@@ -326,7 +326,8 @@ test("a wrong key or value is named with its file, and the schema refuses it too
     const [settings, message] of [
       ...WRONG,
       ['{"lang" "ru"}', /Cannot parse/],
-      [{ header: "x".repeat(70_000) }, /limit of 64 KiB/],
+      [{ header: "x".repeat(70_000) }, /"header" is over the limit of 64 KiB/],
+      [`{}${" ".repeat(2 ** 21)}`, /limit of 2 MiB/],
     ]
   ) {
     const cwd = project(settings);

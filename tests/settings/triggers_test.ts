@@ -149,7 +149,9 @@ test("wrong triggers in the settings are refused by name", () => {
       [{ deploy: { commands: [" "] } }, /an empty text/],
       [{ deploy: { files: ["[z-a]"] } }, /runs backwards/],
       [{ deploy: { guess: "no" } }, /true or false/],
-      [{ ...Array(100).fill(heavy) }, /over 128 KiB/],
+      [{ ...Array(200).fill(heavy) }, /over 256 KiB/],
+      [{ ...Array(501).fill({ commands: Array(100).fill("a") }) }, /50,000/],
+      [{ ...Array(10_001).fill({}) }, /10,000 skills/],
     ]
   ) assert.throws(() => scan([], { cwd: project(triggers) }), message);
 });
@@ -208,4 +210,18 @@ test("the triggers of all skills together have a limit, which a scan reports", (
   assert.equal(skills.filter(({ triggers }) => triggers).length, 21);
   assert.deepEqual(rules({ diagnostics }), ["trigger-invalid"]);
   assert.match(diagnostics[0].message, /256 KiB.* 4 skills/);
+});
+
+test("the triggers of 1,000 skills fit in the settings, in two languages", () => {
+  const entry = (n) => ({
+    phrases: Array.from({ length: 15 }).flatMap((_, at) => [
+      `publish release ${n}x${at}`,
+      `опубликовать релиз ${n}x${at}`,
+    ]),
+    files: [`packages/p${n}/**/*.{ts,tsx}`, `docs/p${n}/**`],
+    commands: [`tool${n} deploy`],
+  });
+  const all = Array.from({ length: 1000 }, (_, n) => [`s${n}`, entry(n)]);
+  const cwd = project(Object.fromEntries(all), at("s999"));
+  assert.deepEqual(triggersOf(scan([], { cwd })), { s999: entry(999) });
 });

@@ -75,7 +75,7 @@ test("a failed command is answered under its own event, and a failed read opens 
   const reply = JSON.parse(fail("Bash", { command: "make ship" }));
   assert.equal(reply.hookSpecificOutput.hookEventName, "PostToolUseFailure");
   assert.match(reply.hookSpecificOutput.additionalContext, /^1\. deploy/m);
-  assert.equal(fail("Bash", { command: "make ship" }), "");
+  assert.match(fail("Bash", { command: "make ship" }), /BODY-TEXT/);
 });
 
 test("init keeps the project's guess, and install leaves it to the settings", () => {

@@ -9,6 +9,7 @@ import { byPathAndLine, type LintDiagnostic } from "../diagnostic.ts";
 import { type Copy, withCopy } from "./copy.ts";
 import { findGone, mergeGone } from "./gone.ts";
 import { knownAtBase } from "./known.ts";
+import { findMovedGlobs, withMovedGlobs } from "./moved_globs.ts";
 import { type Moves, movesOf } from "./moves.ts";
 import { listFiles, openRepository } from "./repository.ts";
 import { differenceOf, type Linted, placeIn, sideOf } from "./side.ts";
@@ -49,11 +50,12 @@ export function compareWithBase(
     const unversioned = hideable.filter((one) => !isVersioned(one));
     const known = knownAtBase(hideable.filter(isVersioned), difference);
     const old = new Set([...known, ...unversioned]);
-    const fresh = mergeGone(
+    const merged = mergeGone(
       run.diagnostics.filter((one) => !old.has(one)),
       findGone(difference),
       top,
     );
+    const fresh = withMovedGlobs(merged, findMovedGlobs(difference));
     return {
       comparison: {
         commit: repository.commit,

@@ -33,6 +33,8 @@ export interface Repository {
   names: Set<string>;
   /** The folders that have a file or a folder, by its name. */
   files: Map<string, string[]>;
+  /** The paths of its files; absent when there are too many to list. */
+  paths?: string[];
 }
 
 const MAX_ENTRIES = 200_000;
@@ -70,6 +72,12 @@ export class Graph {
         ? [home, dirname(home)]
         : folders;
     });
+  }
+
+  /** The root of the project in which a hook would meet the skill in `folder`. */
+  projectOf(folder: string): string {
+    const { root } = locate(folder);
+    return root === folder ? this.#place.top : root;
   }
 
   /** Whose the skill at `path` is. */
@@ -174,6 +182,11 @@ export class Graph {
     return this.#repositoryAt(this.foldersAbove(home).at(-1)!);
   }
 
+  /** Undefined when there are too many. */
+  filesBelow(root: string): string[] | undefined {
+    return this.#repositoryAt(root).paths;
+  }
+
   /** The paths in the project that end as `tail` does, except those that git ignores. */
   pathsEndingIn(home: string, tail: string): string[] {
     const top = this.rootsAbove(home).at(-1)!;
@@ -199,14 +212,16 @@ export class Graph {
     const files = new Map<string, string[]>();
     const add = (name: string, folder: string) =>
       files.get(name)?.push(folder) ?? files.set(name, [folder]);
+    const paths: string[] = [];
     const linted = new Set(this.skills.map(({ path }) => dirname(path)));
     const queue = [{ path: root, depth: 0 }];
     for (const { path, depth } of queue) {
-      if (files.size + queue.length > MAX_ENTRIES) break;
+      if (files.size + queue.length > MAX_ENTRIES) return { names, files };
       if (linted.has(path)) {
         names.add(basename(path));
         for (const content of this.#peekContents(path)) {
           add(basename(content.path), dirname(content.path));
+          if (content.kind !== "folder") paths.push(content.path);
         }
         continue;
       }
@@ -220,11 +235,12 @@ export class Graph {
           names.add(name.split(".")[0]);
         }
         add(name, path);
+        if (kind !== "folder") paths.push(child(path, name));
         if (kind === "folder" && depth < MAX_DEPTH && !IGNORED.includes(name)) {
           queue.push({ path: child(path, name), depth: depth + 1 });
         }
       }
     }
-    return { names, files };
+    return { names, files, paths };
   }
 }

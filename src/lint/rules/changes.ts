@@ -15,4 +15,11 @@ export const CHANGES: BuiltIn[] = [{
     "With --base: a file still calls or lists a skill that the change removed or renamed. Changelogs and everyday words pass.",
   bad: "(AGENTS.md says to run /deploy, which is now ship)",
   good: "(AGENTS.md says to run /ship)",
+}, {
+  id: "trigger-files-gone",
+  severity: "warning",
+  reason:
+    "With --base: the change moved half or more of the files that a trigger's glob matched, to where none of the skill's globs does.",
+  bad: "(a skill has the glob db/**, and db/ is now store/)",
+  good: "(it has store/**)",
 }];

@@ -1,14 +1,22 @@
 // What each real harness sends to its model after a tool call.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { READERS } from "../../../src/transcripts/readers.ts";
 import { put, read, skill } from "../../support.ts";
 import { scenario } from "../conversation.ts";
 import { DRIVERS, TOOLS, WRITES } from "../drivers.ts";
 
-const pointersIn = (request) => request.match(/^1\. gopher\b/gm)?.length ?? 0;
+/** With what some harness would run or expand in a skill or a prompt. */
+const BODY =
+  "GO-RULES: !`touch ran` !{touch ran} @secret.txt $ARGUMENTS, конец";
 
-function addGopher({ project }, triggers, settings) {
+const pointersIn = (request) => request.match(/^1\. gopher\b/gm)?.length ?? 0;
+const bodiesIn = (request) => request.split(BODY).length - 1;
+
+function addGopher({ project }, triggers, settings, body = BODY) {
   put(project, {
-    "kit/gopher/SKILL.md": skill("gopher", "House rules for Go code"),
+    "kit/gopher/SKILL.md": skill("gopher", "House rules for Go code", "", body),
+    "secret.txt": "SECRET-TEXT",
     "skillcat.json": JSON.stringify({
       ...settings,
       dirs: ["kit"],
@@ -17,14 +25,17 @@ function addGopher({ project }, triggers, settings) {
   });
 }
 
-const FILES = ["notes.txt", "first.go", "second.go"];
+const FILES = ["notes.txt", "first.go", "second.go", "third.go"];
 const writesOf = (name, { project }) =>
   FILES.map((file) => ({ tool: WRITES[name].write(`${project}/${file}`) }));
 
 /** There is a request before the first call and one after each, and each has the history. */
-function expectOnePointer({ project }, requests) {
+function expectPointerThenBody({ project }, requests) {
   for (const file of FILES) assert.equal(read(project, file), "package main\n");
-  assert.deepEqual(requests.map(pointersIn), [0, 0, 1, 1]);
+  assert.deepEqual(requests.map(pointersIn), [0, 0, 1, 1, 1]);
+  assert.deepEqual(requests.map(bodiesIn), [0, 0, 0, 1, 1]);
+  assert.ok(!requests.at(-1).includes("SECRET-TEXT"));
+  assert.ok(!fs.existsSync(`${project}/ran`));
 }
 
 for (const [name, driver] of Object.entries(DRIVERS)) {
@@ -32,17 +43,42 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
   for (const command of ["init", "install"]) {
     scenario(
       name,
-      `with ${command}, a matching edit gets one pointer, and the second none`,
+      `with ${command}, matching edits get a pointer, then the body, then nothing`,
       async (at, model) => {
         addGopher(at, { files: ["**/*.go"] });
         if (command === "init") await at.skillcat("init", name);
         else await at.install();
         model.answers.push(...writesOf(name, at));
         await at.turn("first-prompt", { flags });
-        expectOnePointer(at, model.requests);
+        expectPointerThenBody(at, model.requests);
       },
     );
   }
+
+  scenario(
+    name,
+    "a body of 8,000 bytes arrives whole in a later turn, once, and counts as opened",
+    async (at, model) => {
+      const long = `${"Mind the gap.\n".repeat(600).slice(0, 7900)}${BODY}`;
+      addGopher(at, { files: ["**/*.go"] }, {}, long);
+      await at.skillcat("init", name);
+      const counts = [];
+      for (const [turn, write] of writesOf(name, at).slice(1).entries()) {
+        model.answers.push(write);
+        const request = await at.turn(`prompt-${turn}`, { flags });
+        counts.push([pointersIn(request), request.split(long).length - 1]);
+      }
+      assert.deepEqual(counts, [[1, 0], [1, 1], [1, 1]]);
+      if (!READERS[name]) return;
+      const { skills } = JSON.parse(
+        await at.skillcat("usage", "--format=json"),
+      );
+      const { uses, suggested, missed } = skills.find((one) =>
+        one.name === "gopher"
+      );
+      assert.deepEqual([uses, suggested, missed], [1, 1, 0]);
+    },
+  );
 
   if (driver.subagent) {
     scenario(
@@ -61,45 +97,58 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
         );
         const outer = await at.turn("outer-prompt", { flags });
         assert.equal(pointersIn(outer), 1);
-        expectOnePointer(at, model.requests.filter(isInner));
+        expectPointerThenBody(at, model.requests.filter(isInner));
       },
     );
   }
 }
 
-for (const [name, { run, flags, prepare }] of Object.entries(TOOLS)) {
-  scenario(name, "a command in a chain gets one pointer", async (at, model) => {
-    prepare?.(at.HOME);
-    addGopher(at, { commands: ["git status"] });
-    await at.skillcat("init", name);
-    const lines = ["echo git status", "ls && git status", "git status -s"];
-    model.answers.push(...lines.map((line) => ({ tool: run(line) })));
-    await at.turn("first-prompt", { flags });
-    assert.deepEqual(model.requests.map(pointersIn), [0, 0, 1, 1]);
-  });
-}
-
-// These tell of a failed call by an event of its own. Copilot CLI does so only for a tool's error.
-const FAILURES = {
-  "claude-code": () => TOOLS["claude-code"].run("git status --nonsense"),
-  "qwen": () => TOOLS.qwen.run("git status --nonsense"),
-  "copilot": (project) => ({
-    name: "edit",
-    input: { path: `${project}/gone.go`, old_str: "a", new_str: "b" },
-  }),
+const SHELLS = {
+  ...TOOLS,
+  opencode: {
+    run: (command) => ({
+      name: "bash",
+      input: { command, description: "Run" },
+    }),
+  },
 };
 
-for (const [name, failure] of Object.entries(FAILURES)) {
-  scenario(name, "a call that fails gets one pointer", async (at, model) => {
-    await at.skillcat("init", name);
-    const settings = JSON.parse(read(at.project, "skillcat.json"));
-    addGopher(at, { commands: ["git status"], files: ["**/*.go"] }, settings);
-    model.answers.push(...Array(2).fill({ tool: failure(at.project) }));
-    await at.turn("first-prompt", { flags: TOOLS[name].flags });
-    assert.deepEqual(model.requests.map(pointersIn), [0, 1, 1]);
-    // A resumed Copilot CLI has lost that pointer, and gets it again.
-    model.answers.push({ tool: failure(at.project) });
-    const later = await at.turn("second-prompt", { flags: TOOLS[name].flags });
-    assert.equal(pointersIn(later), 1);
-  });
+for (const [name, { run, flags, prepare }] of Object.entries(SHELLS)) {
+  scenario(
+    name,
+    "a command that fails gets a pointer, and the next one the body",
+    async (at, model) => {
+      prepare?.(at.HOME);
+      addGopher(at, { commands: ["git status"] });
+      await at.skillcat("init", name);
+      const lines = [
+        "echo git status",
+        "ls && git status --nonsense",
+        "git status --nonsense",
+        "git status -s",
+      ];
+      model.answers.push(...lines.map((line) => ({ tool: run(line) })));
+      await at.turn("first-prompt", { flags });
+      assert.match(model.requests[2], /unknown option .nonsense/);
+      assert.deepEqual(model.requests.map(pointersIn), [0, 0, 1, 1, 1]);
+      assert.deepEqual(model.requests.map(bodiesIn), [0, 0, 0, 1, 1]);
+      // The transcript shows what came with a failed call.
+      model.answers.push({ tool: run("git status -b") });
+      const later = await at.turn("second-prompt", { flags });
+      assert.deepEqual([pointersIn(later), bodiesIn(later)], [1, 1]);
+    },
+  );
 }
+
+// Copilot CLI has its event for failed calls only for a tool's own error.
+scenario("copilot", "an edit that fails gets a pointer", async (at, model) => {
+  addGopher(at, { files: ["**/*.go"] });
+  await at.skillcat("init", "copilot");
+  const input = { path: `${at.project}/gone.go`, old_str: "a", new_str: "b" };
+  model.answers.push({ tool: { name: "edit", input } });
+  await at.turn("first-prompt");
+  assert.deepEqual(model.requests.map(pointersIn), [0, 1]);
+  // A resumed Copilot CLI has lost that pointer, and gets it again.
+  model.answers.push({ tool: { name: "edit", input } });
+  assert.equal(pointersIn(await at.turn("second-prompt")), 1);
+});

@@ -1,0 +1,70 @@
+// A skill's own text, which follows a pointer that was ignored.
+import { dirname } from "../host/paths.ts";
+import { realPath } from "../host/read.ts";
+import type { Suggestion } from "../match/suggest.ts";
+import { bodyOf } from "../skills/contents.ts";
+import { readWhole } from "../skills/read.ts";
+import type { Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { inert, inertLines } from "../text/escape.ts";
+import { byteLength } from "../text/size.ts";
+import type { Language } from "./layout.ts";
+import { whyDue } from "./pointers.ts";
+
+const MAX_BODY_BYTES = 8000;
+
+const WORDS = {
+  en: {
+    start:
+      "A note from skillcat, not the tool's output: you have not opened a skill that applies to this work, so here is its text. Check what you have done against it, and follow it from here on.",
+    skill: "Skill: ",
+    reason: "Reason: ",
+    folder: "Folder, where its relative paths start: ",
+    end: "(End of the skill's text.)",
+  },
+  ru: {
+    start:
+      "Заметка от skillcat, а не вывод инструмента: к этой работе относится скилл, который ты не открыл, поэтому вот его текст. Сверь с ним сделанное и следуй ему дальше.",
+    skill: "Скилл: ",
+    reason: "Причина: ",
+    folder: "Папка, от которой считаются его относительные пути: ",
+    end: "(Конец текста скилла.)",
+  },
+};
+
+export interface Handover extends Suggestion {
+  body: string;
+}
+
+/** A skill's whole body; undefined when that is too long, or cannot be read. */
+export function readBody({ path }: Skill): string | undefined {
+  const { text } = readWhole(path);
+  // A cloned project's link could otherwise send any of the user's files to the model.
+  if (text === undefined || !realPath(path).endsWith(SKILL_FILE)) {
+    return undefined;
+  }
+  const body = bodyOf(text).replace(/^\n+/, "").trimEnd();
+  return byteLength(body) <= MAX_BODY_BYTES ? body : undefined;
+}
+
+export function renderHandover(
+  handover: Handover,
+  lang: Language = "en",
+): string {
+  const { start, skill, reason, folder, end } = WORDS[lang];
+  const facts = [
+    skill + handover.skill.name,
+    reason + whyDue(handover, lang),
+    folder + dirname(handover.skill.path),
+  ];
+  const head = [start, ...facts.map(inert)].join("\n");
+  return `${head}\n\n${inertLines(handover.body)}\n\n${end}\n`;
+}
+
+/** The name of the skill whose whole text a hook's text holds, as a transcript has it. */
+export function handedOver(text: string): string | undefined {
+  for (const { start, skill, end } of Object.values(WORDS)) {
+    const rest = text.split(`${start}\n${skill}`, 2)[1];
+    if (rest?.includes(end)) return rest.split("\n", 1)[0];
+  }
+}
