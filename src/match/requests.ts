@@ -37,7 +37,7 @@ const LOGGED =
   /^\W{0,3}(?:\d{4}[-/]\d\d|\d\d:\d\d|(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL)\b|(?:\w*[eE]rror|\w*Exception|[wW]arning|fatal|hint|remote|panic):|at \S+ \()|^(?:\S*[~@]\S* +)?[$❯➜] /;
 
 /** A frame of a stack trace, or a compiler's complaint. */
-const TRACED = /^\s+(?:at |File "|--> |\S+:\d+(?: \+0x|$))|^\S+:\d+:\d+: /;
+const TRACED = /^\s+(?:at |File "|--> |\S+:\d+(?:[: ]|$))|^\S+:\d+:\d+: /;
 
 /** The lines of a prompt, without its code blocks and logs. */
 export function typedLinesIn(prompt: string): string[] {

@@ -152,3 +152,34 @@ scenario("copilot", "an edit that fails gets a pointer", async (at, model) => {
   model.answers.push({ tool: { name: "edit", input } });
   assert.equal(pointersIn(await at.turn("second-prompt")), 1);
 });
+
+scenario(
+  "pi",
+  "a call inside code mode uses up no pointer",
+  async (at, model) => {
+    addGopher(at, { commands: ["touch"] });
+    await at.skillcat("init", "pi");
+    const code = 'await tools.bash({ command: "touch nested" }); return "done"';
+    model.answers.push(
+      { tool: { name: "codemode", input: { code } } },
+      { tool: TOOLS.pi.run("touch direct") },
+    );
+    await at.turn("first-prompt", { flags: ["--tools", "+codemode"] });
+    assert.ok(fs.existsSync(`${at.project}/nested`));
+    assert.deepEqual(model.requests.map(pointersIn), [0, 0, 1]);
+  },
+);
+
+scenario("qwen", "an edit of a notebook gets the body", async (at, model) => {
+  addGopher(at, { files: ["**/*.ipynb"] });
+  put(at.project, { "a.ipynb": '{"cells":[],"metadata":{},"nbformat":4}' });
+  await at.skillcat("init", "qwen");
+  const notebook_path = `${at.project}/a.ipynb`;
+  const cell = { edit_mode: "insert", cell_type: "code", new_source: "x" };
+  model.answers.push(
+    { tool: TOOLS.qwen.read(notebook_path) },
+    { tool: { name: "notebook_edit", input: { notebook_path, ...cell } } },
+  );
+  await at.turn("first-prompt", { flags: TOOLS.qwen.flags });
+  assert.deepEqual(model.requests.map(bodiesIn), [0, 0, 1]);
+});
