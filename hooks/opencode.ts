@@ -46,7 +46,7 @@ export default function skillcat(
       if (typeof result?.output !== "string") return;
       const text = respond({
         moment: "tool",
-        tool: { name: tool, input: args },
+        tool: { name: tool, input: args, result: result.output },
         conversation: sessionID,
       });
       result.output = appendParagraph(result.output, text);

@@ -51,7 +51,11 @@ export default function skillcat(
       return undefined;
     }
     const text = respond(
-      { moment: "tool", tool: { name, input }, hasFailed: event.isError },
+      {
+        moment: "tool",
+        tool: { name, input, result: content },
+        hasFailed: event.isError,
+      },
       context,
     );
     if (!text) return undefined;

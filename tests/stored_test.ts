@@ -280,6 +280,7 @@ const COMMITTED = {
   "0.3-tools": [...WITH_COMMANDS, "--runtime=any"],
   "0.3.1": [...WITH_COMMANDS, "--runtime=node"],
   "0.3.2": [...WITH_COMMANDS, "pi", "--runtime=node"],
+  "0.3.3": ["qwen", "--runtime=node"],
 };
 
 for (const [version, args] of Object.entries(COMMITTED)) {

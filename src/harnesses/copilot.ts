@@ -41,6 +41,7 @@ export const COPILOT: Harness = {
     tool: {
       name: textAt(payload, "toolName"),
       input: parsed(payload.toolArgs),
+      result: payload.toolResult,
     },
     hasFailed: "error" in payload,
   }),

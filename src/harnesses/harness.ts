@@ -50,7 +50,7 @@ export interface Call {
   /** The subagent that calls. Its history is not the conversation's. */
   agent?: string;
   /** The tool that has just run. */
-  tool?: { name?: string; input: unknown };
+  tool?: { name?: string; input: unknown; result?: unknown };
   /** That tool has failed. */
   hasFailed?: boolean;
   /** Where the conversation takes place, such as `cli` or `telegram`. */

@@ -116,7 +116,11 @@ export function readCall(harness: Harness, payload: Payload): Call {
     conversation: textAt(payload, "session_id"),
     transcript: textAt(payload, "transcript_path"),
     agent: textAt(payload, "agent_id"),
-    tool: { name: textAt(payload, "tool_name"), input: payload.tool_input },
+    tool: {
+      name: textAt(payload, "tool_name"),
+      input: payload.tool_input,
+      result: payload.tool_response,
+    },
     source: textAt(payload, "source"),
     ...harness.readCall?.(payload),
   };

@@ -44,7 +44,7 @@ export function readToolUse(
     case "skill":
       return { files: [], commands: [], opened: [text.replace(/^\//, "")] };
     case "shell": {
-      const use = readShellUse(text, from, followsCd);
+      const use = readShellUse(text, from, { followsCd, result: tool.result });
       return hasFailed ? { ...use, opened: [] } : use;
     }
     case "patch": {
@@ -63,11 +63,17 @@ export function readToolUse(
   }
 }
 
-/** With `followsCd`, `cwd` may be where the line's `cd` has led, and not where it started. */
+interface ShellFacts {
+  /** `cwd` may be where the line's `cd` has led, and not where it started. */
+  followsCd?: boolean;
+  /** The output, in whatever shape the harness gives it. */
+  result?: unknown;
+}
+
 export function readShellUse(
   line: string,
   cwd: string,
-  followsCd = false,
+  { followsCd, result }: ShellFacts = {},
 ): ToolUse {
   function locate({ path, folders }: FileUse): string {
     const moved = [...folders, path].reduce((at, to) => absolute(to, at), cwd);
@@ -80,9 +86,9 @@ export function readShellUse(
       path: locate(use),
     })),
     commands: [line],
-    opened: skillsPrintedBy(line, locate).map(({ name, path }) =>
-      path ? dirname(path) : name!
-    ),
+    opened: skillsPrintedBy(line, JSON.stringify(result ?? ""), locate).map((
+      { name, path },
+    ) => path ? dirname(path) : name!),
   };
 }
 

@@ -1,6 +1,7 @@
 // Where a file lies in the project, in whichever of its checkouts.
 import {
   absolute,
+  basename,
   child,
   dirname,
   isInside,
@@ -8,6 +9,7 @@ import {
   resolve,
   upwardFrom,
 } from "../host/paths.ts";
+import { envIfAllowed, HOME } from "../host/process.ts";
 import { followLinks, isFile, peekFolder } from "../host/read.ts";
 import { checkoutAt } from "../skills/checkout.ts";
 import { readWhole } from "../skills/read.ts";
@@ -57,7 +59,7 @@ export function workFinder(roots: string[]): (files: UsedFile[]) => string[] {
       const folders = upwardFrom(dirname(path))
         .slice(0, place.split("/").length - 1);
       const isStudied = kind === "read" &&
-        (path.endsWith(SKILL_FILE) || folders.some(isSkill));
+        (basename(path) === SKILL_FILE || folders.some(isSkill));
       return isStudied ? [] : place;
     });
 }
@@ -75,8 +77,11 @@ function throughLinks(path: string): string {
 export function namedFileFinder(place: Place): (paths: string[]) => string[] {
   const { cwd, root } = place;
   return (paths) => {
-    const inProject = paths.filter((path) => !path.startsWith("~"));
-    const named = inProject.flatMap((path) =>
+    // On Windows, a look at `//host/share` would use the network.
+    const local = paths.filter((path) =>
+      !path.startsWith("//") && (!path.startsWith("~") || envIfAllowed(HOME))
+    );
+    const named = local.flatMap((path) =>
       [cwd, root].map((start) => absolute(path, start))
     );
     return workFinder(checkoutsOf(place))(

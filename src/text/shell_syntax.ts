@@ -13,6 +13,7 @@ export type Step = SimpleCommand | Step[];
 const MAX_DEPTH = 32;
 
 const BLANK = /[^\S\n]+|\\\r?\n|#.*/y;
+const LINE = /[^\n]*\n?/y;
 const SEPARATOR = /[|&;\n()]/y;
 const REDIRECT = /[\d&]?(?:<<[<-]?|[<>](?!\()[>&|]?)/y;
 const SUBSTITUTION = /[$<>]\(/y;
@@ -29,7 +30,7 @@ const QUOTED_TEXT = /[^"\\$`]+|[\\$`]/y;
 
 /** The commands of a line, in the order in which they run. */
 export function splitShell(line: string): Step[] {
-  return new Scanner(withoutDocuments(line)).readSteps(0);
+  return new Scanner(line).readSteps(0);
 }
 
 /** The words of every command in a line, at any depth. */
@@ -42,6 +43,8 @@ export function wordsOfCommands(line: string): string[][] {
 class Scanner {
   readonly #text: string;
   #at = 0;
+  /** The closing words of the here-documents that start on the next line. */
+  readonly #documents: string[] = [];
 
   constructor(text: string) {
     this.#text = text;
@@ -59,6 +62,9 @@ class Scanner {
         this.#take(BLANK);
         const target = this.#readWord(steps, depth);
         command.redirects.push({ operator, target });
+        // With a number, it is a shift in arithmetic.
+        const isDocument = /^<<-?$/.test(operator) && /\D/.test(target);
+        if (isDocument) this.#documents.push(target);
       } else if (!separator) {
         command.words.push(this.#readWord(steps, depth));
       } else if (separator === ")" && depth > 0) {
@@ -66,10 +72,19 @@ class Scanner {
       } else {
         steps.push(command);
         command = { words: [], redirects: [] };
+        if (separator === "\n") this.#skipDocuments();
         if (separator === "(") steps.push(this.#readInner(depth));
       }
     }
     return [...steps, command];
+  }
+
+  /** Their text is no command, and may hold any quotes. One that is never closed has the rest. */
+  #skipDocuments(): void {
+    for (const end of this.#documents.splice(0)) {
+      let line: string | undefined;
+      do line = this.#take(LINE); while (line && line.trim() !== end);
+    }
   }
 
   #readInner(depth: number): Step[] {
@@ -119,22 +134,4 @@ class Scanner {
     this.#at += text?.length ?? 0;
     return text;
   }
-}
-
-const DOCUMENT = /(?<!<)<<-? ?['"\\]?([\w.-]+)/;
-
-/** The text of a here-document is no command, and may hold any quotes. */
-function withoutDocuments(text: string): string {
-  const lines = text.split("\n");
-  const lastAt = new Map(lines.map((line, at) => [line.trim(), at]));
-  let end: string | undefined;
-  return lines.filter((line, at) => {
-    if (end) {
-      if (line.trim() === end) end = undefined;
-      return false;
-    }
-    const word = DOCUMENT.exec(line)?.[1];
-    if (word && lastAt.get(word)! > at) end = word;
-    return true;
-  }).join("\n");
 }

@@ -20,25 +20,8 @@ const RUNNERS = /^(?:run|task|exec|-m|compose|pr|issue|ticket|manage\.py)$/;
 const PREFIXES =
   /^(?:\w+=.*|sudo|env|time|timeout|\d+s?|command|exec|if|then|else|do|!|\{)$/;
 
-/** Comments and quotes, which stay. The group captures values that `wordsOfCommands` would split. */
-const PIECES =
-  /(?<!\S)#.*|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|(\$'(?:[^'\\]|\\[^])*'|`[^`]*`|\$\{[^{}]*\}|(?:<<|['"`])[^]*)/g;
-
-/**
- * Part of a value must never pass for a program, so a here-document is cut off,
- * and an open quote or an expansion becomes one nameless word.
- */
-function withWholeValues(line: string): string {
-  return line.replace(
-    PIECES,
-    (piece, split) => !split ? piece : split.startsWith("<<") ? "" : "$",
-  );
-}
-
 export function invocationsIn(line: string, cwd: string): Invocation[] {
-  return wordsOfCommands(
-    withWholeValues(line.slice(0, 10_000)).replace(/\d?>&\d/g, ""),
-  ).flatMap((all) => {
+  return wordsOfCommands(line.slice(0, 10_000)).flatMap((all) => {
     const words = all.slice(
       Math.max(0, all.findIndex((word) => !PREFIXES.test(word))),
     );

@@ -2,8 +2,9 @@
 import { dueAfter } from "../match/after_tool.ts";
 import { readWhole } from "../skills/read.ts";
 import { bareName, type Skill } from "../skills/skill.ts";
-import { commandsRunBy } from "../text/shell_line.ts";
+import { fromProgram } from "../text/command_words.ts";
 import { onceEach } from "../text/once_each.ts";
+import { wordsOfCommands } from "../text/shell_syntax.ts";
 import type { TicketFile } from "./ticket.ts";
 
 /** A skill that runs one of these, with no subcommand, is about something else. */
@@ -40,7 +41,7 @@ function commandsOf({ mistake, ticket }: TicketFile): string[][] {
   // In the other collected lessons, the further code is a flag or a folder.
   const namesAnother = !kind || kind === "subcommand" || kind === "program";
   const lines = [misused.join(" "), ...namesAnother ? spans : []];
-  return lines.flatMap(commandsRunBy).map((words) => {
+  return lines.flatMap(wordsOfCommands).map(fromProgram).map((words) => {
     const end = words.findIndex((word) => /^[-…]/.test(word));
     return end < 0 ? words : words.slice(0, end);
   }).filter((words) => words.length > 0);

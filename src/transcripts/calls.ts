@@ -115,17 +115,19 @@ function withPrintedSkills(event: Event, cwd: string): Event[] {
   if (!isPrinted) return [located];
   const locate = ({ folders, path }: FileUse) =>
     [...folders, path].reduce((at, to) => absolute(to, at), located.cwd);
-  return [located, ...skillsPrintedBy(command, locate)];
+  return [located, ...skillsPrintedBy(command, output, locate)];
 }
 
 /** The skills that a shell line prints. `locate` gives a file's absolute path. */
 export function skillsPrintedBy(
   line: string,
+  output: string,
   locate: (file: FileUse) => string,
 ): Opening[] {
   if (!/SKILL\.md|skillcat\S* show/.test(line)) return [];
   const printed = filesNamedBy(line)
     .filter(({ kind, path }) => kind === "read" && isSkillFile(path))
+    .filter(({ path }) => !isRefusedIn(output, path))
     .map((file) => openingOf(locate(file)));
   const shown = commandsRunBy(line)
     .filter(([program, verb, name]) =>
@@ -137,6 +139,15 @@ export function skillsPrintedBy(
     ({ name, path }) => path ?? name!,
   );
   return skills.length > MOST_AT_ONCE ? [] : skills;
+}
+
+const REFUSAL =
+  /^'?(?: for reading)?: (?:No such file|Permission denied|Operation not permitted)/;
+
+/** A pipe hides the exit code and some harnesses give none, but the program names the file. */
+function isRefusedIn(output: string, path: string): boolean {
+  const written = path.replace(/^~|^.*\$[^/]*/, "");
+  return output.split(written).slice(1).some((rest) => REFUSAL.test(rest));
 }
 
 /** A variable may stand for the directory, but not for the skill's own folder. */

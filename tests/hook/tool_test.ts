@@ -384,6 +384,13 @@ test("a skill counts as opened only if its own file, or a copy, was read", () =>
     [...opening, ...others].filter((line) => isOpenedBy(line)),
     opening,
   );
+  const own = ".agents/skills/golang/SKILL.md";
+  const tool_response = `cat: ${own}: Permission denied\n`;
+  assert.equal(isOpenedBy(`cat ${own} | head`, { tool_response }), false);
+  assert.equal(
+    isOpenedBy(`cat ${own}`, { tool_response: `${text}${own}: x` }),
+    true,
+  );
 });
 
 test("a command that fails opens no skill", () => {

@@ -261,6 +261,7 @@ test("a skill is opened by any spelling of its path or of the program", () => {
       `git add ${PDF}`,
       `cat x > ${PDF}`,
       "cat skills/$pdf/SKILL.md",
+      "cat node_modules/kit/skills/pdf/SKILL.md",
     ]
   ) {
     assert.equal(uses(runs(command)), 0, command);

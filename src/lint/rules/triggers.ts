@@ -48,7 +48,7 @@ export const TRIGGERS: BuiltIn[] = [{
   id: "trigger-files-missing",
   severity: "warning",
   reason:
-    "A glob that matches no file of the project is mistyped or out of date. Not checked: files that git ignores, and the own globs of a skill that is published, installed or personal.",
+    "A glob that matches no file of the project is mistyped or out of date. Not checked: files that git ignores, and the own globs of a skill that is published, installed or personal. Put a glob for files that are yet to be written into the baseline.",
   bad: 'paths: "db/migrations/**" (the project has only migrations/)',
   good: 'paths: "migrations/**"',
   check({ globs, graph, path, folder, text }) {
