@@ -8,7 +8,7 @@ import {
 import {
   fitPointers,
   type Pointer,
-  POINTER_BYTES,
+  renderPointers,
 } from "../catalogue/pointers.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { relative } from "../host/paths.ts";
@@ -111,7 +111,7 @@ export function pointAfterTool(
   const [overdue] = hasRoom && !held.isCallAnswered
     ? dueAfterUse(ignored, { ...use, files: edits }, offer.project)
     : [];
-  const insistence = overdue ? insist(overdue, facts) : {};
+  const insistence = overdue ? insist(overdue, pointers, facts) : {};
   return { pointers, announced, opened, ...insistence };
 }
 
@@ -140,15 +140,17 @@ function isAnnounced(
 /** The skill's whole text if it fits beside the pointers, or else a firmer pointer. */
 function insist(
   due: Suggestion,
+  pointers: Pointer[],
   { harness: { cap = Infinity, capsLength }, offer }: Facts,
 ): Pick<Pointing, "handover" | "reminder"> {
   const { lang } = offer.options;
   const body = readBody(due.skill);
   if (body !== undefined) {
     const handover = { ...due, body };
-    const text = renderHandover(handover, lang);
+    const text = renderPointers(pointers, "tool", lang) +
+      renderHandover(handover, lang);
     const size = capsLength ? text.length : byteLength(text);
-    if (size + POINTER_BYTES <= cap) return { handover };
+    if (size <= cap) return { handover };
   }
   const [reminder] = fitPointers([due], "reminder", lang, [due.skill.name]);
   return { reminder };

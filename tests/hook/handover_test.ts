@@ -252,3 +252,30 @@ test("a second set-up does not take the first one's pointer for an ignored one",
     ["body", "nothing"],
   ]);
 });
+
+test("a body and the call's other pointers stay within the cap together", () => {
+  const triggers = { golang: ON_GO, ship: { commands: ["git push"] } };
+  const ship = {
+    [`${AT}/ship/SKILL.md`]: skill("ship", "Ships it. ".repeat(30)),
+  };
+  const after = (line) => {
+    const cwd = project({ ...golang("</".repeat(1870)), ...ship }, {
+      triggers,
+    });
+    const chat = new Chat("codex", cwd);
+    chat.run(READ);
+    return kindOf(chat.run(line));
+  };
+  assert.deepEqual([after(EDIT), after(`${EDIT}; git push`)], [
+    "body",
+    "reminder",
+  ]);
+});
+
+test("a body that the transcript has only in part is sent again", () => {
+  const chat = new Chat("codex", project());
+  runInTurns(chat, READ, EDIT);
+  const rows = fs.readFileSync(chat.path, "utf8");
+  fs.writeFileSync(chat.path, rows.replace(/GO-RULES[^"]*/, "GO-"));
+  assert.deepEqual(runInTurns(chat, EDIT), ["body"]);
+});

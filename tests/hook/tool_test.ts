@@ -166,6 +166,11 @@ test("a skill that the user typed, or that the harness announces, gets no pointe
   assert.equal(point({ prompt: "now go live" }), "");
   assert.equal(point(after("Edit", { file_path: "db/a.sql" })), "");
   assert.equal(point(shell("cat db/a.sql", { session_id: "t" })), "schema");
+  const failed = { session_id: "u", hook_event_name: "PostToolUseFailure" };
+  assert.equal(
+    point(after("Edit", { file_path: "db/a.sql" }, failed)),
+    "schema",
+  );
 });
 
 test("a huge result is passed over, and a huge input is not taken for a prompt", () => {

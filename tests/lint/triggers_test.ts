@@ -81,9 +81,9 @@ test("a phrase of nothing but grammar is named, in the settings and in a skill",
   const cwd = tree({ [FILE]: own("triggers: please, go live\n") });
   put(cwd, settings({ phrases }));
   assert.deepEqual(told(cwd), [
-    `${FILE}:4 The phrase "please" has only words of grammar`,
-    'skillcat.json:5 The phrase "can you do it" has only words of grammar',
-    'skillcat.json:8 The phrase "а это что" has only words of grammar',
+    `${FILE}:4 The phrase "please" has no word but those of grammar`,
+    'skillcat.json:5 The phrase "can you do it" has no word but those of grammar',
+    'skillcat.json:8 The phrase "а это что" has no word but those of grammar',
   ]);
 });
 
@@ -121,4 +121,12 @@ test("--base is silent while a glob keeps most of its files, or another takes th
   assert.deepEqual(found("a", ["db/**"]), []);
   assert.deepEqual(found("abcd", ["**/*.sql"]), []);
   assert.deepEqual(found("ab", ["db/**", "store/**"]), []);
+});
+
+test("--base leaves an installed skill's own glob alone", () => {
+  const cwd = afterMoving("abcd", {
+    [FILE]: own("paths: db/**\n"),
+    "skills-lock.json": JSON.stringify({ skills: { schema: {} } }),
+  });
+  assert.deepEqual(told(cwd, BASE), []);
 });

@@ -76,7 +76,7 @@ export const TRIGGERS: BuiltIn[] = [{
 function vaguePhrase(phrase: string): FixableFinding {
   return {
     subject: phrase,
-    message: `The phrase ${quote(phrase)} has only words of grammar`,
+    message: `The phrase ${quote(phrase)} has no word but those of grammar`,
     hint: "Add a word that names the work, or remove the phrase.",
   };
 }
