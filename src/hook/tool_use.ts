@@ -1,6 +1,6 @@
 // What a tool call has done.
 import type { Call, Harness } from "../harnesses/harness.ts";
-import { absolute, basename, dirname } from "../host/paths.ts";
+import { absolute, absoluteVia, basename, dirname } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { dueAfter } from "../match/after_tool.ts";
 import type { Suggestion } from "../match/suggest.ts";
@@ -76,7 +76,7 @@ export function readShellUse(
   { followsCd, result }: ShellFacts = {},
 ): ToolUse {
   function locate({ path, folders }: FileUse): string {
-    const moved = [...folders, path].reduce((at, to) => absolute(to, at), cwd);
+    const moved = absoluteVia([...folders, path], cwd);
     const here = absolute(path, cwd);
     return followsCd && !peek(moved) && peek(here) ? here : moved;
   }

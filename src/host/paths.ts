@@ -55,6 +55,11 @@ export function absolute(path: string, from?: string): string {
   return resolve(from === undefined ? cwd() : absolute(from), path);
 }
 
+/** Where the steps lead from `from`, each starting where the one before ends. */
+export function absoluteVia(steps: string[], from: string): string {
+  return steps.reduce((at, step) => absolute(step, at), from);
+}
+
 /** Whether `path` is `folder` or lies below it. */
 export function isInside(path: string, folder: string): boolean {
   if (isWindows) [path, folder] = [path.toLowerCase(), folder.toLowerCase()];

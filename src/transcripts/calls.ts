@@ -1,5 +1,5 @@
 // Turns the calls of tools, with their results, into what happened.
-import { absolute } from "../host/paths.ts";
+import { absolute, absoluteVia } from "../host/paths.ts";
 import { programName } from "../text/command_words.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { textAt } from "../text/mapping.ts";
@@ -114,7 +114,7 @@ function withPrintedSkills(event: Event, cwd: string): Event[] {
   const isPrinted = !failed || /^[\s\d]*description:/m.test(output);
   if (!isPrinted) return [located];
   const locate = ({ folders, path }: FileUse) =>
-    [...folders, path].reduce((at, to) => absolute(to, at), located.cwd);
+    absoluteVia([...folders, path], located.cwd);
   return [located, ...skillsPrintedBy(command, output, locate)];
 }
 

@@ -1,5 +1,5 @@
 // Replays the skills' triggers over past conversations.
-import { absolute, isInside } from "../host/paths.ts";
+import { absoluteVia, isInside } from "../host/paths.ts";
 import { dueAfter } from "../match/after_tool.ts";
 import { pathsNamedIn } from "../match/files.ts";
 import { phraseMatcher } from "../match/phrases.ts";
@@ -115,8 +115,7 @@ export class Replay {
 
 /** As in the hook, a file that a prompt names counts as one that is read. */
 function filesOf(event: ConversationEvent): UsedFile[] {
-  const locate = (...steps: string[]) =>
-    steps.reduce((at, to) => absolute(to, at), event.folder);
+  const locate = (...steps: string[]) => absoluteVia(steps, event.folder);
   switch (event.kind) {
     case "read":
     case "edit":

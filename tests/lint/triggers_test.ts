@@ -130,3 +130,15 @@ test("--base leaves an installed skill's own glob alone", () => {
   });
   assert.deepEqual(told(cwd, BASE), []);
 });
+
+test("a moved glob takes its rule's severity, and heeds a skill's opt-out", () => {
+  const cwd = afterMoving("ab", { [FILE]: own("paths: db/**\n") });
+  const at = (level) =>
+    lint([], { cwd, ...BASE, severities: { "trigger-files-gone": level } })
+      .diagnostics.map(({ severity }) => severity);
+  assert.deepEqual(at("error"), ["error"]);
+  assert.deepEqual(at("off"), []);
+  const front =
+    "paths: db/**\nmetadata:\n  skillcat-ignore: trigger-files-gone\n";
+  assert.deepEqual(told(afterMoving("ab", { [FILE]: own(front) }), BASE), []);
+});

@@ -15,6 +15,7 @@ import {
   SHARE,
   thresholdAmong,
 } from "../../match/verdict.ts";
+import { namedFileFinder } from "../../project/checkouts.ts";
 import { summaryOf } from "../../skills/skill.ts";
 import { TRIGGER_KINDS } from "../../skills/triggers.ts";
 import { quote, toJson } from "../../text/escape.ts";
@@ -37,10 +38,12 @@ export function tryPrompt(
   const { project, skills, hook } = scope;
   const { explain, skill, format } = options;
   const sent = hook && firstAnswer(hook, { moment: "prompt", prompt });
+  // The hook knows better what may be guessed at.
+  const judging = hook
+    ? { placeFiles: namedFileFinder(project) }
+    : judgeOptionsIn(project, skills);
   const judged = judge(new Matcher(skills, QUICK), prompt, {
-    ...judgeOptionsIn(project, skills),
-    // The hook knows better what may be guessed at.
-    ...hook && { mayGuess: undefined },
+    ...judging,
     ranksAlways: true,
   });
   const all = sent ? asSent(judged, sent.pointers) : judged;

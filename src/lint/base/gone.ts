@@ -4,9 +4,9 @@ import { quote } from "../../text/escape.ts";
 import { distinctBy, indexBy } from "../../text/group_by.ts";
 import { LINE_END } from "../../text/lines.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
-import { optOutsOf } from "../linter.ts";
 import { type Citation, citationFinder } from "./citations.ts";
 import { foldersOf } from "./moves.ts";
+import { withSeverities } from "./severities.ts";
 import { type Difference, placeIn } from "./side.ts";
 import { lostNames, nameFinder } from "./skill_names.ts";
 import { findSources, type Source } from "./sources.ts";
@@ -53,17 +53,9 @@ export function findGone(difference: Difference): LintDiagnostic[] {
     });
   }
 
-  return findSources(difference, [...words]).flatMap((source) => {
-    const found = findIn(source);
-    const skill = found.length > 0 && held.get(source.skill!);
-    const optOuts = skill ? optOutsOf(skill) : [];
-    return found.flatMap((one) => {
-      const severity = project.settings.severities?.[one.rule] ?? "warning";
-      return severity === "off" || optOuts.includes(one.rule)
-        ? []
-        : { ...one, severity };
-    });
-  });
+  return findSources(difference, [...words]).flatMap((source) =>
+    withSeverities(findIn(source), project, held.get(source.skill!))
+  );
 }
 
 function pathGone(

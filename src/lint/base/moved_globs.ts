@@ -7,19 +7,16 @@ import type { Skill } from "../../skills/skill.ts";
 import { quote } from "../../text/escape.ts";
 import { plural } from "../../text/plural.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
-import { optOutsOf } from "../linter.ts";
 import { placeOfGlob } from "../rules/triggers.ts";
+import { type Unrated, withSeverities } from "./severities.ts";
 import type { Difference } from "./side.ts";
-
-const RULE = "trigger-files-gone";
 
 /** One file that leaves a folder is no news, so a glob must have lost half of its files. */
 export function findMovedGlobs(
   { gone, base, now: { top, held, project } }: Difference,
 ): LintDiagnostic[] {
-  const severity = project.settings.severities?.[RULE] ?? "warning";
   const skills = [...held.values()].filter(({ triggers }) => triggers?.files);
-  if (severity === "off" || gone.size === 0 || skills.length === 0) return [];
+  if (gone.size === 0 || skills.length === 0) return [];
   const root = realPath(project.root);
   const fromRoot = (path: string) => relative(root, resolve(top, path));
   const before = [...base.files.values()].flat().map((path) => {
@@ -29,7 +26,7 @@ export function findMovedGlobs(
   const moves = before.filter(({ now }) => now);
   const ownerOf = ownerFinder({ top });
 
-  function judge(skill: Skill, glob: string): LintDiagnostic | undefined {
+  function judge(skill: Skill, glob: string): Unrated | undefined {
     const isInSkill = skill.globs?.includes(glob);
     const test = globTest(glob, isInSkill);
     const lost = moves.filter(({ path, now }) =>
@@ -42,11 +39,10 @@ export function findMovedGlobs(
     const place = isInSkill && ownerOf(skill) !== "project"
       ? undefined
       : placeOfGlob(project, skill, glob);
-    if (!place || optOutsOf(skill).includes(RULE)) return undefined;
+    if (!place) return undefined;
     const [{ path, now }] = lost;
     return {
-      rule: RULE,
-      severity: severity as LintDiagnostic["severity"],
+      rule: "trigger-files-gone",
       ...place,
       subject: glob,
       message: `The glob ${quote(glob)} no longer matches ${
@@ -58,10 +54,11 @@ export function findMovedGlobs(
     };
   }
 
-  return skills.flatMap((skill) =>
-    skill.triggers!.files!.filter((glob) => !isBan(glob))
-      .flatMap((glob) => judge(skill, glob) ?? [])
-  );
+  return skills.flatMap((skill) => {
+    const found = skill.triggers!.files!.filter((glob) => !isBan(glob))
+      .flatMap((glob) => judge(skill, glob) ?? []);
+    return withSeverities(found, project, skill);
+  });
 }
 
 /** Adds them to the other diagnostics, in place of those that say less of the same glob. */
