@@ -47,10 +47,12 @@ export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";
 
 // Tickets
 export {
-  type Collection,
-  type CollectOptions,
-  collectTickets,
+  type Failure,
+  type FailureOptions,
+  type FailureReport,
+  findFailures,
 } from "./src/tickets/collect.ts";
+export type { FailureExample } from "./src/transcripts/failures.ts";
 export type { HitOptions } from "./src/tickets/evidence.ts";
 export {
   improve,
@@ -59,8 +61,10 @@ export {
   type ImproveReport,
 } from "./src/tickets/improve.ts";
 export { initTickets, type TicketsSetup } from "./src/tickets/init.ts";
+export type { Mention } from "./src/tickets/mentions.ts";
 export { mergeTickets } from "./src/tickets/merge.ts";
 export {
+  type AddOptions,
   addTicket,
   closeTicket,
   hitTicket,

@@ -10,6 +10,12 @@ import { type PluginOptions, respondInProcess } from "../src/hook/run.ts";
 
 type Part = { type: string; text?: string; [field: string]: unknown };
 
+interface Client {
+  tui?: {
+    showToast(toast: { body: { message: string; variant: "info" } }): unknown;
+  };
+}
+
 interface Callbacks {
   "experimental.chat.system.transform"(
     input: unknown,
@@ -30,11 +36,21 @@ interface Callbacks {
 
 /** Adds the catalogue to the system prompt, and suggestions to the user's message or a tool's output. */
 export default function skillcat(
-  { directory }: { directory: string },
+  { directory, client }: { directory: string; client?: Client },
   options?: PluginOptions,
 ): Promise<Callbacks> {
+  const show = client?.tui && ((message: string) => {
+    const toast = client.tui!.showToast({ body: { message, variant: "info" } });
+    // A rejection that nothing handles would end OpenCode.
+    Promise.resolve(toast).catch(() => {});
+  });
   const respond = (call: Omit<Call, "folders">) =>
-    respondInProcess({ ...call, folders: [directory] }, OPENCODE, options);
+    respondInProcess(
+      { ...call, folders: [directory] },
+      OPENCODE,
+      options,
+      show,
+    );
   return Promise.resolve({
     "experimental.chat.system.transform"(_input, { system }) {
       if (isTitleRequest(system[0])) return;

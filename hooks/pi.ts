@@ -19,6 +19,8 @@ interface Event {
 
 interface Context {
   cwd: string;
+  hasUI?: boolean;
+  ui?: { notify(message: string, level: "info"): void };
   sessionManager?: {
     getSessionId(): string;
     getSessionFile?(): string | undefined;
@@ -34,7 +36,7 @@ export default function skillcat(
 ): void {
   const respond = (
     call: Omit<Call, "folders">,
-    { cwd, sessionManager }: Context,
+    { cwd, sessionManager, hasUI, ui }: Context,
   ) => {
     const conversation = sessionManager?.getSessionId();
     const transcript = sessionManager?.getSessionFile?.();
@@ -42,6 +44,7 @@ export default function skillcat(
       { ...call, conversation, transcript, folders: [cwd] },
       PI,
       options,
+      hasUI && ui ? (notice) => ui.notify(notice, "info") : undefined,
     );
   };
   pi.on(PI.events.tool!, (event, context) => {

@@ -17,7 +17,8 @@ const LAYERS = [
   ["settings"],
   ["project"],
   ["library", "transcripts"],
-  ["hook", "lint", "evals", "usage", "tickets", "triggers"],
+  ["tickets"],
+  ["hook", "lint", "evals", "usage", "triggers"],
   ["setup"],
   ["commands"],
 ];
@@ -64,13 +65,15 @@ test("imports run one way, with no cycle", () => {
   }
 });
 
-test("a hook loads no lint, tickets, commands, set-up or table of all harnesses", () => {
+test("a hook loads no lint, writer of tickets, commands, set-up or table of all harnesses", () => {
   for (const name of fs.readdirSync(`${ROOT}/hooks`)) {
     const files = loadedBy(`hooks/${name}`);
     assert.ok(files.includes("src/skills/scan.ts"));
     assert.deepEqual(
       files.filter((file) =>
-        /lint|tickets|commands|setup\/|harnesses\/all/.test(file)
+        /lint|tickets\/(?:lock|store)|commands|setup\/|harnesses\/all/.test(
+          file,
+        )
       ),
       [],
     );

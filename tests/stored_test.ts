@@ -228,6 +228,7 @@ const USER_FILES = {
   "hermes": ".hermes/config.yaml",
   "cursor": ".cursor/hooks.json",
   "codex": ".codex/hooks.json",
+  "qwen": ".qwen/settings.json",
   "pi": ".pi/agent/extensions/skillcat.ts",
 };
 
@@ -239,6 +240,7 @@ const PERSONAL = [
   "0.3-windows",
   "0.3.1",
   "0.3.2",
+  "0.3.4",
 ];
 
 for (const version of PERSONAL) {
@@ -281,6 +283,7 @@ const COMMITTED = {
   "0.3.1": [...WITH_COMMANDS, "--runtime=node"],
   "0.3.2": [...WITH_COMMANDS, "pi", "--runtime=node"],
   "0.3.3": ["qwen", "--runtime=node"],
+  "0.3.4": ["qwen", "--runtime=node"],
 };
 
 for (const [version, args] of Object.entries(COMMITTED)) {

@@ -1,15 +1,28 @@
 import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
-import { improve } from "../tickets/improve.ts";
+import { shortPath } from "../host/paths.ts";
+import { toArgs, UsageError } from "../settings/flags.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { maskSecrets } from "../text/secrets.ts";
+import { shellWord } from "../text/shell.ts";
+import { writeBrief } from "../tickets/brief.ts";
+import { improve, type ImproveOptions } from "../tickets/improve.ts";
+import type { Mention } from "../tickets/mentions.ts";
+import { groupNotUnderstood } from "../transcripts/files.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import {
+  note,
   noteDiagnostics,
   print,
   printDuplicates,
+  printLine,
   ticketCommand,
 } from "./terminal/output.ts";
+import { progress } from "./terminal/progress.ts";
+
+const MAX_MENTIONS = 5;
 
 const STYLES = { done: "good", waiting: "warning", failed: "error" } as const;
 
@@ -21,6 +34,7 @@ export default command({
     ...SCAN_FLAGS,
     ...flagsFor("tickets"),
     ...DRY_RUN,
+    brief: { help: "Print all that an agent needs for the job; write nothing" },
     into: {
       value: "FILE",
       help: "Add the lessons that fit no skill to this file",
@@ -29,12 +43,16 @@ export default command({
     timeout: { value: "N", help: "Seconds for that command. Default: 120" },
   },
   run(dirs, values) {
-    const report = improve(dirs, values);
-    const { improvements, duplicates = [], diagnostics } = report;
     const project = openProject(dirs, values);
     const folder = ticketsIn(project);
     const where = dirs.length > 0 ? folder : values.tickets;
-    for (const { ticket, outcome, message, changes } of improvements) {
+    if (values.brief) {
+      return noteDiagnostics(printBrief(dirs, values, where), project.dirs);
+    }
+    const report = improve(dirs, values);
+    const { improvements, duplicates = [], diagnostics } = report;
+    for (const improvement of improvements) {
+      const { ticket, outcome, message, notes, changes } = improvement;
       const state = outcome === "done" && values.dryRun
         ? "would be done"
         : outcome;
@@ -44,7 +62,11 @@ export default command({
         const hit = ticketCommand(["hit", ticket.id, "--no-count"], where);
         print(`  Give it with: ${hit} …`);
       }
-      if (values.dryRun) changes.forEach((change) => printDiff(change));
+      for (const text of notes) printLine(`  ${text}`);
+      printMentions(improvement.mentions);
+      if (values.dryRun) {
+        changes.forEach((change) => printDiff(change, maskSecrets));
+      }
     }
     const heading = "If these are one problem, merging them would ripen it:";
     for (const group of duplicates) printDuplicates(heading, group, where);
@@ -55,3 +77,42 @@ export default command({
     return improvements.some(({ outcome }) => outcome === "failed") ? 1 : code;
   },
 });
+
+function printMentions(mentions: Mention[]): void {
+  if (mentions.length === 0) return;
+  print(
+    "  These lines name the same command. If one causes the mistake, correct it:",
+  );
+  for (const { path, line, text } of mentions.slice(0, MAX_MENTIONS)) {
+    printLine(`    ${shortPath(path)}:${line}: ${text}`);
+  }
+  const more = mentions.length - MAX_MENTIONS;
+  if (more > 0) print(`    and ${more} more`);
+}
+
+/** `folder` is the tickets folder, where the ticket commands would not find it by themselves. */
+function printBrief(
+  dirs: string[],
+  values: ImproveOptions,
+  folder?: string,
+): Diagnostic[] {
+  if (values.with !== undefined) {
+    throw new UsageError("--brief runs no command, so it takes no --with");
+  }
+  const spell = (words: string[]) =>
+    words.map((word) => ` ${shellWord(word)}`).join("");
+  const { text, diagnostics } = writeBrief(
+    dirs,
+    { ...values, onProgress: progress("Reading megabyte") },
+    {
+      ticket: spell(folder ? ["--tickets", folder] : []),
+      skills: spell([
+        ...dirs,
+        ...toArgs({ ...values, settings: undefined }, SCAN_FLAGS),
+      ]),
+    },
+  );
+  if (text) print(text);
+  else note("Nothing to do: no ticket is ripe, and no failure recurs.");
+  return groupNotUnderstood(diagnostics);
+}

@@ -9,10 +9,12 @@ import { openProject } from "../project/project.ts";
 import { UsageError } from "../settings/flags.ts";
 import { COMMITTED_HOOK, worksOnWindows } from "../setup/command_line.ts";
 import { applyChanges, isEdit } from "../setup/engine.ts";
+import { planFiling } from "../setup/filing_skill.ts";
 import { newerVersion } from "../setup/hook_file.ts";
 import {
   committedHarnesses,
   harnessesIn,
+  isFirstInit,
   planInit,
   type TeamTarget,
   teamTarget,
@@ -30,6 +32,7 @@ import { hasTriggers } from "../skills/triggers.ts";
 import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
 import { shellWord } from "../text/shell.ts";
+import { FILING_SKILL } from "../tickets/init.ts";
 import { VERSION } from "../version.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { harnessesNamed } from "./harness_names.ts";
@@ -50,6 +53,7 @@ export default command({
       help: "What runs the hook. Default: as before, or the project's",
     },
     everyTurn: { help: "Send the whole catalogue with each prompt" },
+    tickets: { isOn: true, help: "Leave out the skill that files tickets" },
     force: { help: "Replace a hook file that is newer than this skillcat" },
     ...DRY_RUN,
   },
@@ -58,7 +62,10 @@ export default command({
     if (values.check) return check(root, names, values.runtime);
     const targets = chooseHarnesses(names, root)
       .map((harness) => teamTarget(harness, root, values.runtime));
-    const changes = planInit(root, targets, values);
+    const filing = values.tickets === false
+      ? {}
+      : planFiling(root, isFirstInit(root));
+    const changes = planInit(root, targets, values).concat(filing.change ?? []);
     applyChanges(changes, targets, root, values);
     for (const change of changes.filter(isEdit)) {
       const verb = change.before === undefined ? "Wrote" : "Updated";
@@ -90,7 +97,8 @@ export default command({
         stepsLeft(target, textAt(target.path), offers[at])
       ),
     );
-    printList("Next:", nextSteps(targets[0].harness, offers[0]));
+    const steps = nextSteps(targets[0].harness, offers[0]);
+    printList("Next:", steps.concat(filing.advice ?? []));
     return 0;
   },
 });
@@ -199,7 +207,9 @@ function printHowToCommit(root: string, changes: Change[]): void {
 }
 
 function nextSteps({ name }: Harness, { found, options }: Offer): string[] {
-  const skills = visible(found.skills);
+  const skills = visible(found.skills).filter(({ name }) =>
+    name !== FILING_SKILL
+  );
   if (skills.length === 0) {
     return ['There is no skill to list yet: "skillcat new NAME" starts one.'];
   }

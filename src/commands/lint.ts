@@ -2,7 +2,7 @@ import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { fileUrl } from "../host/programs.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { maskSecrets } from "../lint/detectors/secrets.ts";
+import { maskSecrets } from "../text/secrets.ts";
 import { toDiagnostic } from "../lint/diagnostic.ts";
 import { explainRule } from "../lint/explain.ts";
 import { addFingerprints } from "../lint/fingerprint.ts";

@@ -2,7 +2,7 @@
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { commonCauses } from "../lint/causes.ts";
-import { maskSecrets } from "../lint/detectors/secrets.ts";
+import { maskSecrets } from "../text/secrets.ts";
 import type { Report } from "../lint/lint.ts";
 import { countsByRule, summaryLines } from "../lint/reports.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";

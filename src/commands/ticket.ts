@@ -5,7 +5,7 @@ import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
-import { collectTickets } from "../tickets/collect.ts";
+import { findFailures } from "../tickets/collect.ts";
 import { initTickets } from "../tickets/init.ts";
 import { mergeTickets } from "../tickets/merge.ts";
 import {
@@ -25,8 +25,8 @@ import {
   groupNotUnderstood,
   NOT_READ,
 } from "../transcripts/files.ts";
-import { command, DRY_RUN, TEXT_OR_JSON } from "./command.ts";
-import { printDiff } from "./terminal/diff.ts";
+import { command, TEXT_OR_JSON } from "./command.ts";
+import { printFailures } from "./terminal/failures.ts";
 import {
   note,
   noteDiagnostics,
@@ -65,9 +65,21 @@ export const add = command({
   summary: "Record what got in the way; the same title again is another hit",
   example:
     'ticket add "Tag was not pushed" --pitfall "Push with --follow-tags"',
-  flags: EVIDENCE,
-  run: ([title], values) =>
-    printRecorded(addTicket(title, values), values.tickets),
+  flags: {
+    failure: {
+      value: "KEY",
+      help: 'From "ticket collect"; each of its conversations is a hit',
+    },
+    ...EVIDENCE,
+  },
+  run([title], values) {
+    const recorded = addTicket(title, values);
+    const isKnown = values.failure && recorded.outcome === "already-counted";
+    const verb = isKnown
+      ? "Its conversations have already counted for"
+      : undefined;
+    return printRecorded(recorded, values.tickets, verb);
+  },
 });
 
 export const hit = command({
@@ -112,36 +124,23 @@ export const merge = command({
 
 export const collect = command({
   operands: "[DIR…]",
-  summary:
-    "File tickets for the commands that agents misused, from their transcripts",
-  example: "ticket collect --since 30d --dry-run",
-  flags: {
-    ...HISTORY_FLAGS,
-    ...DRY_RUN,
-    ...flagsFor("tickets", "lang"),
-    ...SCAN_FLAGS,
-  },
+  summary: "List the failures that recur in agents' transcripts",
+  example: "ticket collect --since 30d",
+  flags: { ...HISTORY_FLAGS, ...TEXT_OR_JSON, ...TICKETS, ...SCAN_FLAGS },
   run(dirs, values) {
-    const { conversations, filed, changes, diagnostics } = collectTickets(
-      dirs,
-      { ...values, onProgress: progress("Reading megabyte") },
-    );
-    if (values.dryRun) changes.forEach((change) => printDiff(change));
-    for (const { ticket, outcome } of values.dryRun ? [] : filed) {
-      print(`${OUTCOMES[outcome]} ${describe(ticket)}`);
-    }
-    const verb = values.dryRun ? "would change" : "changed";
-    const result = filed.length > 0
-      ? `${plural(filed.length, "ticket")} ${verb}`
-      : "nothing new to file";
-    print(`Read ${plural(conversations, "conversation")}: ${result}.`);
-    noteDiagnostics(groupNotUnderstood(diagnostics), []);
-    const unread = countNotUnderstood(diagnostics);
+    const report = findFailures(dirs, {
+      ...values,
+      onProgress: progress("Reading megabyte"),
+    });
+    if (values.format === "json") write("stdout", toJson(report));
+    else printFailures(report, values.tickets);
+    noteDiagnostics(groupNotUnderstood(report.diagnostics), []);
+    const unread = countNotUnderstood(report.diagnostics);
     if (unread > 0) {
       note(`${plural(unread, "transcript")} could not be understood.`);
     }
     note(NOT_READ);
-    return unread > 0 && conversations === 0 ? 1 : 0;
+    return unread > 0 && report.conversations === 0 ? 1 : 0;
   },
 });
 

@@ -39,6 +39,7 @@ export const CLAUDE_CODE: Harness = {
   }),
   typedSkill: /^\s*\/(\S+)/g,
   envelope: "hookSpecificOutput",
+  notice: "systemMessage",
   cap: 10_000,
   capsLength: true,
   startVariable: "CLAUDE_PROJECT_DIR",

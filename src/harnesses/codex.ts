@@ -19,6 +19,7 @@ export const CODEX: Harness = {
   }),
   typedSkill: /(?<!\S)\$([\w:-]*\w)/g,
   envelope: "hookSpecificOutput",
+  notice: "systemMessage",
   cap: 10_000,
   promptsInSubagents: true,
   pilesUp: true,

@@ -22,6 +22,7 @@ export const COPILOT: Harness = {
     skill: ["skill", "skill"],
   }),
   envelope: "additionalContext",
+  notice: "progress",
   startVariable: "COPILOT_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "compaction",
@@ -58,6 +59,7 @@ export const COPILOT: Harness = {
     title: "VS Code",
     events: { prompt: "UserPromptSubmit", compaction: "PreCompact" },
     envelope: "hookSpecificOutput",
+    notice: undefined,
     // Its transcripts are not Copilot CLI's.
     readCall: () => ({ transcript: undefined }),
     transcriptFile: undefined,

@@ -15,6 +15,7 @@ export const GEMINI: Harness = {
     activate_skill: ["skill", "name"],
   }),
   envelope: "hookSpecificOutput",
+  notice: "systemMessage",
   startVariable: "GEMINI_PROJECT_DIR",
   pilesUp: true,
   // PreCompress is no signal: it fires before every model call, compaction or not.

@@ -26,7 +26,13 @@ export type HarnessName =
   | "hermes";
 
 /** What a hook is called for. */
-export type Moment = "prompt" | "start" | "subagent" | "compaction" | "tool";
+export type Moment =
+  | "prompt"
+  | "start"
+  | "subagent"
+  | "compaction"
+  | "tool"
+  | "stop";
 
 /** By a tool's name: what it does, and the key of its input that says to what. */
 export type Tools = Record<
@@ -53,6 +59,8 @@ export interface Call {
   tool?: { name?: string; input: unknown; result?: unknown };
   /** That tool has failed. */
   hasFailed?: boolean;
+  /** No person sees what the harness shows. */
+  isUnattended?: boolean;
   /** Where the conversation takes place, such as `cli` or `telegram`. */
   channel?: string;
   /** At a start: `resume`, `fork`, `compact`, or a word for a new history. */
@@ -64,7 +72,7 @@ export interface Harness {
   title: string;
   /** The version that the end-to-end tests run; absent when none was run. */
   tested?: string;
-  /** The harness's names for the events that we answer. */
+  /** The harness's names for the events that we answer. `stop` is for one that shows a notice only then. */
   events: Partial<Record<Moment, string>>;
   /** The event that comes in place of `events.tool` when the call has failed. */
   failureEvent?: string;
@@ -85,6 +93,8 @@ export interface Harness {
     | "context"
     | "plugin"
     | "none";
+  /** What shows a line to the person and not to the model, if anything does. */
+  notice?: "systemMessage" | "progress" | "plugin";
   /** Past this many bytes, the harness mangles the text. */
   cap?: number;
   /** The cap counts UTF-16 units instead. */

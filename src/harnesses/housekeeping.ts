@@ -1,5 +1,5 @@
-// How a user switches skills off in each harness, and what history it keeps. No
-// hook needs these facts, so they stand apart from the others.
+// How a user switches skills off in each harness, where their own instructions
+// go, and what history it keeps. No hook needs these facts, so they stand apart.
 import { valueAt } from "../text/mapping.ts";
 import {
   type Files,
@@ -23,6 +23,8 @@ export interface Housekeeping {
     /** The file, from the project's root, if the setting works there. */
     project?: string;
   };
+  /** The user's instructions for every project, from the configuration folder. */
+  instructions?: string;
   /** When it deletes transcripts, and the setting for that. */
   readRetention?(files: Files): string | undefined;
   /** History that we cannot read. `@/` is its configuration folder, and `%/` the user's data folder. */
@@ -35,6 +37,7 @@ const disabledList = ({ name }: SkillRef) =>
 
 export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
   "claude-code": {
+    instructions: "CLAUDE.md",
     switches: {
       skill: (skill) => `"skillOverrides": {${json(folderName(skill))}: "off"}`,
       plugin: (id) => `"enabledPlugins": {${json(id)}: false}`,
@@ -49,6 +52,7 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
     },
   },
   "codex": {
+    instructions: "AGENTS.md",
     switches: {
       // By its name, a skill would be off in every project.
       skill: ({ name, path }, isLocal) =>
@@ -60,6 +64,7 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
     },
   },
   "copilot": {
+    instructions: "copilot-instructions.md",
     switches: {
       skill: ({ name }) => `"disabledSkills": [${json(name)}]`,
       user: "settings.json",
@@ -67,6 +72,7 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
     unread: ["@/history-session-state"],
   },
   "gemini": {
+    instructions: "GEMINI.md",
     switches: {
       skill: disabledList,
       user: "settings.json",
@@ -82,14 +88,16 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
     },
   },
   "qwen": {
+    instructions: "QWEN.md",
     switches: {
       skill: disabledList,
       user: "settings.json",
       project: ".qwen/settings.json",
     },
   },
-  "pi": {},
+  "pi": { instructions: "AGENTS.md" },
   "opencode": {
+    instructions: "AGENTS.md",
     unread: ["%/opencode/opencode.db", "%/opencode/storage/message"],
   },
   "cursor": { unread: ["@/chats", "@/projects"] },

@@ -21,6 +21,7 @@ export const OPENCODE: Harness = {
     skill: ["skill", "name"],
   },
   envelope: "plugin",
+  notice: "plugin",
   pilesUp: false,
   signs: [".opencode", "opencode.json", "opencode.jsonc"],
   home: {

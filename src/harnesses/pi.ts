@@ -17,6 +17,7 @@ export const PI: Harness = {
     powershell: ["shell", "command"],
   },
   envelope: "plugin",
+  notice: "plugin",
   pilesUp: false,
   signs: [".pi"],
   home: { path: "~/.pi/agent", variable: "PI_CODING_AGENT_DIR" },

@@ -5,7 +5,7 @@ export const QWEN: Harness = {
   name: "qwen",
   title: "Qwen Code",
   tested: "0.24.4",
-  events: CLAUDE_EVENTS,
+  events: { ...CLAUDE_EVENTS, stop: "Stop" },
   failureEvent: "PostToolUseFailure",
   ...withMatcher({
     read_file: ["read", "file_path"],
@@ -16,6 +16,7 @@ export const QWEN: Harness = {
     skill: ["skill", "skill"],
   }),
   envelope: "hookSpecificOutput",
+  notice: "systemMessage",
   startVariable: "QWEN_PROJECT_DIR",
   pilesUp: true,
   compactionSignal: "start",

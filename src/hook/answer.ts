@@ -98,22 +98,46 @@ function itemsOf(
   return items;
 }
 
+export interface Reply {
+  /** For the model. */
+  text: string;
+  /** For the person alone. */
+  notice?: string;
+}
+
+/** What a command hook prints; empty with nothing to say. */
 export function inEnvelope(
+  { text, notice }: Reply,
+  harness: Harness,
+  call: Call,
+  payload: Payload,
+): string {
+  if (harness.envelope === "none") return text;
+  const reply = text ? wrap(text, harness, call, payload) : undefined;
+  if (!notice) return reply ? jsonLine(reply) : "";
+  if (harness.notice === "systemMessage") {
+    return jsonLine({ ...reply, systemMessage: notice });
+  }
+  const progress = jsonLine({ type: "progress", message: notice });
+  return reply ? progress + jsonLine(reply) : progress;
+}
+
+function wrap(
   text: string,
   { envelope, events, failureEvent, writeReply }: Harness,
   call: Call,
   payload: Payload,
-): string {
-  if (envelope === "none") return text;
+): object {
   const hookEventName = call.hasFailed ? failureEvent : events[call.moment!];
   const value = envelope === "hookSpecificOutput"
     ? { hookEventName, additionalContext: text }
     : text;
-  const json = JSON.stringify(
-    writeReply?.(payload, text) ?? { [envelope]: value },
-  );
-  // In ASCII, because some harnesses decode each chunk of the pipe apart.
-  return `${json.replace(/[^\0-~]/g, escapeUnit)}\n`;
+  return writeReply?.(payload, text) ?? { [envelope]: value };
+}
+
+/** In ASCII, because some harnesses decode each chunk of the pipe apart. */
+function jsonLine(value: object): string {
+  return `${JSON.stringify(value).replace(/[^\0-~]/g, escapeUnit)}\n`;
 }
 
 /** The envelope of the in-process plugins. Another set-up may have added the same text. */

@@ -51,6 +51,7 @@ export function decide(
         ? { ...NOTHING, list: fitCatalogue(situation) }
         : NOTHING;
     case "compaction":
+    case "stop":
       return NOTHING;
   }
 }

@@ -49,6 +49,35 @@ export function hasMemory(conversation: string[]): boolean {
   }
 }
 
+export function hasMark(key: unknown[]): boolean {
+  return isFile(pathFor(key));
+}
+
+/** Notes a fact as an empty file. Of calls that overlap, only the first gets true. */
+export function setMark(key: unknown[]): boolean {
+  const folder = stateFolder();
+  const gate = new Gate({ own: [folder] });
+  if (!stat(folder)) gate.makeFolder(folder, 0o700);
+  try {
+    gate.create(pathFor(key));
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+  prune(gate);
+  return true;
+}
+
+/** Removes what has not been used for a week. */
+function prune(gate: Gate): void {
+  const folder = stateFolder();
+  for (const { name, kind } of listFolder(folder)) {
+    const path = child(folder, name);
+    const age = Date.now() - (stat(path)?.modified ?? Date.now());
+    if (kind === "file" && age > MAX_AGE) gate.remove(path);
+  }
+}
+
 export class MemoryFile {
   readonly #folder = stateFolder();
   readonly #gate = new Gate({ own: [this.#folder] });
@@ -87,7 +116,7 @@ export class MemoryFile {
   write(memory: Memory): void {
     const isNew = !isFile(this.#path);
     this.#writeState(this.#path, memory);
-    if (isNew) this.#prune();
+    if (isNew) prune(this.#gate);
   }
 
   /** This works on a full disk too. */
@@ -119,15 +148,6 @@ export class MemoryFile {
 
   #writeState(path: string, state: unknown): void {
     this.#gate.write(path, JSON.stringify({ format: FORMAT, state }), 0o600);
-  }
-
-  /** Removes what has not been used for a week. */
-  #prune(): void {
-    for (const { name, kind } of listFolder(this.#folder)) {
-      const path = child(this.#folder, name);
-      const age = Date.now() - (stat(path)?.modified ?? Date.now());
-      if (kind === "file" && age > MAX_AGE) this.#gate.remove(path);
-    }
   }
 }
 

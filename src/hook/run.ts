@@ -3,9 +3,10 @@
 import type { Call, Harness, Payload } from "../harnesses/harness.ts";
 import { args, exit, mainScript, write } from "../host/process.ts";
 import { expectShortRun } from "../host/runtime.ts";
-import { answer, inEnvelope } from "./answer.ts";
+import { answer, inEnvelope, type Reply } from "./answer.ts";
 import { decide } from "./decide.ts";
 import { load } from "./load.ts";
+import { noticeFor } from "./notice.ts";
 import {
   completeCall,
   readCall,
@@ -15,16 +16,18 @@ import {
 import { recall } from "./recall.ts";
 import { warn, warnOfProblems } from "./warn.ts";
 
-/** The text that a set-up adds to a call. */
-function respond(given: Call, harness: Harness, setup: Setup): string {
+/** What a set-up adds to a call. */
+function respond(given: Call, harness: Harness, setup: Setup): Reply {
   const call = completeCall(given, harness, setup);
-  if (!call) return "";
+  if (!call) return { text: "" };
   const offer = load(harness, call.options, { ...call, isLenient: true });
+  const notice = noticeFor(call, harness, offer.project);
+  if (call.moment === "stop") return { text: "", notice };
   warnOfProblems(offer, call, harness);
   const { held, conversation } = recall(call, harness, offer);
   try {
     const decision = decide(call, harness, offer, held);
-    return answer(decision, call, offer, conversation);
+    return { text: answer(decision, call, offer, conversation), notice };
   } finally {
     conversation?.file.unlock();
   }
@@ -46,8 +49,9 @@ export async function runHook(
     const harness = typeof caller === "function" ? caller(payload) : caller;
     const call = readCall(harness, payload);
     const whole = { script: mainScript(), args: args(), ...setup };
-    const text = respond(call, harness, whole);
-    if (text) write("stdout", inEnvelope(text, harness, call, payload));
+    const reply = respond(call, harness, whole);
+    const output = inEnvelope(reply, harness, call, payload);
+    if (output) write("stdout", output);
   } catch (error) {
     warn(error);
   }
@@ -63,17 +67,22 @@ export interface PluginOptions {
 /**
  * For the in-process plugins. At `start` the text is the catalogue, for the
  * system prompt; the user's prompt plays no part in it, so the provider's cache
- * holds. At other moments it is the pointers.
+ * holds. At other moments it is the pointers. `show` tells the person, where there is one.
  */
 export function respondInProcess(
   call: Call,
   harness: Harness,
   { args = [], script = "", defaults }: Partial<Setup> = {},
+  show?: (notice: string) => void,
 ): string {
+  let text = "";
   try {
-    return respond(call, harness, { script, args, defaults });
+    const given = { ...call, isUnattended: !show };
+    const reply = respond(given, harness, { script, args, defaults });
+    text = reply.text;
+    if (reply.notice) show?.(reply.notice);
   } catch (error) {
     warn(error);
-    return "";
   }
+  return text;
 }

@@ -15,6 +15,8 @@ interface RunOptions {
   /** Milliseconds after which the program is killed. */
   timeout?: number;
   shell?: boolean;
+  /** It gets its own process group, all of which the timeout ends. */
+  detached?: boolean;
   /** The whole environment. Default: ours. */
   env?: Record<string, string>;
   /** The most bytes of output. */
@@ -27,7 +29,7 @@ export function runProgram(
   args: string[],
   options: RunOptions = {},
 ): string {
-  const { error, status, signal, stdout, stderr } = deno && options.env
+  const { error, status, signal, stdout, stderr, pid } = deno && options.env
     ? runOnDeno(program, args, options)
     : globalThis.process.getBuiltinModule("node:child_process")
       .spawnSync(program, args, {
@@ -35,12 +37,21 @@ export function runProgram(
         encoding: "utf8",
         killSignal: "SIGKILL",
       });
-  if (status === 0) return stdout;
+  if (options.detached && error && pid) endGroup(pid);
+  if (status === 0 && !error) return stdout;
   // Deno gives neither a status nor an error for a program that it may not run.
   if (!error && status === undefined) throw new Error("Deno needs --allow-run");
   const end = status === null ? `was ended by ${signal}` : `exited ${status}`;
   throw error ??
     new Error(`it ${end}${stderr && `: ${stderr.trim().slice(-500)}`}`);
+}
+
+function endGroup(leader: number): void {
+  try {
+    globalThis.process.kill(-leader, "SIGKILL");
+  } catch (error) {
+    if (codeOf(error) !== "ESRCH") throw error;
+  }
 }
 
 /** Deno's `spawnSync` adds `env` to our environment, where it should replace it. */
@@ -54,12 +65,20 @@ function runOnDeno(program: string, args: string[], { cwd, env }: RunOptions) {
   const decoder = new TextDecoder();
   return {
     error: undefined,
+    pid: undefined,
     status: signal ? null : code,
     signal,
     stdout: decoder.decode(stdout),
     stderr: decoder.decode(stderr),
   };
 }
+
+/**
+ * The command has a process group of its own, so Ctrl+C does not reach it. This
+ * watches beside it, and ends the group if we are gone before the command is.
+ */
+const WATCH =
+  "(while kill -0 $$; do kill -0 $PPID || kill -s KILL -- -$$; sleep 1; done &) >/dev/null 2>&1;";
 
 /**
  * Returns a shell command's answer to `input`. That goes through a file, because
@@ -74,8 +93,13 @@ export function askCommand(
     return withTemporaryFile(input, (file) => {
       const line = isWindows
         ? `(${command}) < "${file}"`
-        : `exec < ${shellWord(file)}; ${command}`;
-      return runProgram(line, [], { shell: true, timeout: seconds * 1000 });
+        : `${WATCH} exec < ${shellWord(file)}; ${command}`;
+      const timeout = seconds * 1000;
+      return runProgram(line, [], {
+        shell: true,
+        timeout,
+        detached: !isWindows,
+      });
     });
   } catch (error) {
     const reason = codeOf(error) === "ETIMEDOUT"

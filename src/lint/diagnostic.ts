@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import type { FixableFinding } from "./built_in.ts";
-import { maskSecrets } from "./detectors/secrets.ts";
+import { maskSecrets } from "../text/secrets.ts";
 
 /** A diagnostic with what `--fix` and the baseline need of it. */
 export type LintDiagnostic =

@@ -10,7 +10,7 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { followLinks, isFile, peekFolder } from "../host/read.ts";
+import { followLinks, isAbsent, isFile, peekFolder } from "../host/read.ts";
 import { checkoutAt } from "../skills/checkout.ts";
 import { readWhole } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
@@ -30,6 +30,32 @@ export function checkoutsOf({ root, worktree }: Place): string[] {
   const inside = isInside(root, top) ? relative(top, root) : "";
   const copies = [main, ...linked].map((folder) => resolve(folder, inside));
   return [...new Set([root, followLinks(root), ...copies])];
+}
+
+/**
+ * Git forgets a worktree once it is removed. Returns a test of whether a folder
+ * that is gone was in the project, by the address of the repository that it was in.
+ */
+export function removedCheckoutTest(
+  { root, top, worktree }: Place,
+): (folder: string, repository: string) => boolean {
+  const config = readWhole(resolve(worktree?.main ?? top, ".git/config")).text;
+  const remotes = [...config?.matchAll(/^\s*url *= *(.+)/gm) ?? []]
+    .map(([, url]) => plainAddress(url));
+  // A project may be one package of its repository.
+  const inside = isInside(root, top) ? relative(top, root) : "";
+  return (folder, repository) =>
+    remotes.includes(plainAddress(repository)) && isAbsent(folder) &&
+    `${folder.replaceAll("\\", "/")}/`.includes(inside && `/${inside}/`);
+}
+
+/** The host and the path, which are the same over SSH and HTTPS. */
+function plainAddress(url: string): string {
+  return url.trim().toLowerCase().replace(/^\w+:\/\//, "").replace(
+    /^[^/]*@/,
+    "",
+  )
+    .replace(/:(?:\d+\/)?/, "/").replace(/(?:\.git)?\/*$/, "");
 }
 
 /** A file that was read or edited, by its absolute path. */

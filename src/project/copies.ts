@@ -1,7 +1,10 @@
 // Skills of one name in different harnesses' directories are copies of one
 // skill. Teams keep them on purpose, so equal copies are no fault.
+import { resolve } from "../host/paths.ts";
+import { isFile, peekFolder, realPath } from "../host/read.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
 
 /** Captures the folder that holds a directory such as `.claude/skills`. */
@@ -29,8 +32,32 @@ export function areEqual(
   a: Pick<Skill, "path">,
   b: Pick<Skill, "path">,
 ): boolean {
-  const [first, second] = [a, b].map(({ path }) =>
-    readWhole(path).text?.trim().split(LINE_END).join("\n")
-  );
-  return first !== undefined && first === second;
+  const [first, second] = [a, b].map(({ path }) => readWhole(path).text);
+  return first !== undefined && second !== undefined &&
+    isSameText(first, second);
+}
+
+export function isSameText(a: string, b: string): boolean {
+  const plain = (text: string) => text.trim().split(LINE_END).join("\n");
+  return plain(a) === plain(b);
+}
+
+/**
+ * The `SKILL.md` of each copy that is a file of its own: among the `others`, and
+ * in every directory such as `.codex/skills` beside the skill's.
+ */
+export function copiesOf(
+  skill: Skill,
+  others: Skill[],
+  personal: string[],
+): string[] {
+  const [directory, base] = HARNESS_DIRECTORY.exec(skill.path) ?? [];
+  const beside = base === undefined ? [] : peekFolder(base)
+    .filter(({ name }) => name.startsWith("."))
+    .map(({ name }) =>
+      resolve(base, name, "skills", skill.path.slice(directory!.length))
+    );
+  const known = others.filter((other) => areCopies(skill, other, personal));
+  const paths = [skill.path, ...known.map(({ path }) => path), ...beside];
+  return distinctBy(paths.filter(isFile), realPath).slice(1);
 }

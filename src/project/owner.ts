@@ -10,8 +10,13 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { peek, realPath } from "../host/read.ts";
+import { peek, peekHead, realPath } from "../host/read.ts";
 import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
+import {
+  FRONT_MATTER_LIMIT,
+  parseFrontMatter,
+} from "../skills/front_matter/entries.ts";
+import { readField } from "../skills/front_matter/fields.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { readJsonc } from "../text/jsonc.ts";
@@ -80,9 +85,9 @@ export function ownerFinder(
   return ({ path }) => {
     const folder = dirname(realIfThere(path));
     function isLocked(lock: string, dirs: () => string[]): boolean {
-      const { skills, problem } = locks(lock);
+      const { folders = [], problem } = locks(lock);
       if (problem && isEntryOf(dirs(), folder)) onBrokenLock?.(problem);
-      return valueAt(skills, basename(folder)) !== undefined &&
+      return folders.includes(folderFor(basename(folder))) &&
         isEntryOf(dirs(), folder);
     }
     if (
@@ -91,7 +96,7 @@ export function ownerFinder(
       (globalLock && isLocked(globalLock, () => userDirs)) ||
       [top, ...upwardFrom(folder)].some((root) =>
         isLocked(lockIn(root), () => harnessDirs(root))
-      )
+      ) || namesItsSource(path)
     ) return "installed";
 
     const isHere = isInside(folder, top);
@@ -104,7 +109,7 @@ export function ownerFinder(
   };
 }
 
-function readLock(path: string): { skills?: unknown; problem?: Diagnostic } {
+function readLock(path: string): { folders?: string[]; problem?: Diagnostic } {
   if (!peek(path)) return {};
   const { text, problem } = readWhole(path);
   const broken = (cause: Diagnostic): Diagnostic => ({
@@ -114,10 +119,29 @@ function readLock(path: string): { skills?: unknown; problem?: Diagnostic } {
   });
   if (problem) return { problem: broken(problem) };
   try {
-    return { skills: valueAt(readJsonc(text), "skills") };
+    const skills = valueAt(readJsonc(text), "skills") ?? {};
+    return { folders: Object.keys(skills).map(folderFor) };
   } catch {
     return { problem: broken(unreadable(path, "it is not valid JSON")) };
   }
+}
+
+/** The `skills` tool keeps `react:components` in the folder `react-components`. */
+function folderFor(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}._]+/gu, "-")
+    .replace(/^[.-]+|[.-]+$/g, "");
+}
+
+const head = new Uint8Array(FRONT_MATTER_LIMIT);
+
+/** `gh skill install` keeps no lock, and notes the source in the skill itself. */
+function namesItsSource(path: string): boolean {
+  const bytes = peekHead(realIfThere(path), head);
+  const front = bytes && parseFrontMatter(bytes);
+  return Boolean(
+    front?.block.includes("github-repo") &&
+      valueAt(readField(front, "metadata")?.value, "github-repo"),
+  );
 }
 
 /** The folder itself if it is a plugin, and the plugins that it lists as a marketplace. */

@@ -63,6 +63,8 @@ interface Context {
   defaults?: Settings;
   /** The result must not depend on who runs it. */
   isShared?: boolean;
+  /** Nor on the variables that name directories. */
+  ignoresVariables?: boolean;
   /** Gets each fault of a settings file, whose other keys then count. Default: throw. */
   onBroken?(fault: SettingsFault): void;
 }
@@ -87,7 +89,7 @@ export function openProject(
   } as Settings;
   const resolved = merge([
     [{ kind: "option", name: "", base: cwd }, flags],
-    ...variableLayers(cwd),
+    ...context.ignoresVariables ? [] : variableLayers(cwd),
     ...isShared ? files.map(keepUsersLintOnly) : files,
     [{ kind: "option", name: "", base: cwd }, context.defaults ?? {}],
   ]);

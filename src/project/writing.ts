@@ -126,9 +126,11 @@ export interface TicketsFolder {
 }
 
 /** The tickets folder, with the gate for what is written there. */
-export function openTickets(project: Project): TicketsFolder {
+export function openTickets(
+  project: Project,
+  folder: string = ticketsIn(project),
+): TicketsFolder {
   const { root, sources } = project;
-  const folder = ticketsIn(project);
   const isBesidePersonal = personalIfAllowed().some((dir) =>
     resolve(dir, "../tickets") === folder
   );
@@ -149,15 +151,23 @@ export function openTickets(project: Project): TicketsFolder {
   };
 }
 
-/** The folder that is named, or else `tickets` beside the first skills directory. */
-export function ticketsIn(project: Project): string {
+/**
+ * The folder that is named, or else `tickets` beside the first skills directory
+ * that exists, or is `planned`.
+ */
+export function ticketsIn(project: Project, planned?: string): string {
   const named = pathSetting(project, "tickets");
   if (named) return named;
   const { dirs, root, file, sources } = project;
   const usual = resolve(root, ".agents/tickets");
-  const first = dirs.find(({ path, isNamed }) => isNamed || stat(path));
+  const first = dirs.find(({ path, isNamed }) =>
+    isNamed || path === planned || stat(path)
+  );
   const beside = first ? resolve(first.path, "../tickets") : usual;
   if (first?.origin === "named") return beside;
+  // Tickets stay where they are when `.agents/skills` is made later.
+  const earlier = resolve(root, ".claude/tickets");
+  if (beside === usual && !peek(usual) && peek(earlier)) return earlier;
   if (sources.dirs?.kind === "project") {
     // A glob matches many packages, and the project's tickets belong in none of them.
     const isPlain = first?.origin === "settings" &&

@@ -15,11 +15,14 @@ import {
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
+import { ticketsIn } from "../project/writing.ts";
 import type { SettingsFault } from "../settings/file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 import { distinctBy, groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
+import { readFolder } from "../tickets/folder.ts";
+import { ripeNotice } from "../tickets/ripe.ts";
 import {
   bad,
   type Check,
@@ -45,7 +48,10 @@ type Options = ScanOptions & RenderOptions & { verbose?: boolean };
 export function checkUp(
   given: string[],
   { verbose = false, ...flags }: Options,
-): Record<"Settings" | "Directories" | "Skills" | "Hooks", Check[]> {
+): Record<
+  "Settings" | "Directories" | "Skills" | "Hooks" | "Tickets",
+  Check[]
+> {
   const broken: SettingsFault[] = [];
   const project = openProject(given, flags, {
     onBroken: (fault) => broken.push(fault),
@@ -64,7 +70,27 @@ export function checkUp(
       ...checkBudget(found, { ...flags, ...project.settings }, verbose),
     ],
     Hooks: hooks.checks,
+    Tickets: checkTickets(project, verbose),
   };
+}
+
+/** Tickets keep no skill from the model, so nothing here counts as a fault. */
+function checkTickets(project: Project, verbose: boolean): Check[] {
+  try {
+    const { files, diagnostics } = readFolder(ticketsIn(project));
+    const ripe = files.filter(({ ticket }) => ticket.ripe)
+      .map(({ ticket }) => ({ name: ticket.id }));
+    const notice = ripeNotice(files);
+    const broken = diagnostics.map((one) =>
+      fromDiagnostic({ ...one, severity: "warning" })
+    );
+    return [
+      ...notice ? [note(notice, ...listUnder("Ripe", ripe, verbose))] : [],
+      ...fold(broken, verbose),
+    ];
+  } catch (error) {
+    return [note(`Cannot read the tickets: ${messageOf(error)}`)];
+  }
 }
 
 function join(

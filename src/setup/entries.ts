@@ -99,6 +99,7 @@ export function itemsFor(
   const item = itemOf();
   const items: Items = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
+  if (events.stop) items[events.stop] = item;
   // The entries do not depend on the options, which the settings may change later.
   const signal = signalEvent(harness);
   if (signal && compactionSignal === "compaction") items[signal] = item;

@@ -98,6 +98,11 @@ export function teamTarget(
   return on("any", "no package.json, bun.lock or deno.json");
 }
 
+export function isFirstInit(root: string): boolean {
+  return !peek(child(root, SETTINGS_FILE)) ||
+    !peek(resolve(root, COMMITTED_HOOK));
+}
+
 /** Every file of the set-up, changed or not. */
 export function planInit(
   root: string,
@@ -119,9 +124,8 @@ function withSettings(
   everyTurn?: boolean,
 ): string {
   const own = readJsonc(text ?? "") as Settings;
-  const isFirst = text === undefined || !peek(resolve(root, COMMITTED_HOOK));
   const wanted: Settings = {};
-  if (isFirst) {
+  if (isFirstInit(root)) {
     Object.assign(wanted, !own.dirs && settingsForStrays(root), SETUP_DEFAULTS);
   }
   if (own.suggest ?? wanted.suggest) wanted.guess = "unseen";

@@ -93,6 +93,7 @@ export function runtimeFlags(name: RuntimeName, harness: Harness): string[] {
     HOME,
     CWD_VARIABLE,
     "SKILLS_DIR",
+    "TICKETS_DIR",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
     "XDG_STATE_HOME",

@@ -21,7 +21,7 @@ const RUNNERS = indexBy(
 /** These run a script that is named by its path. */
 const INTERPRETER = /^(?:(?:ba|z|da)?sh|python|node|tsx|ruby|perl|php|pwsh)$/;
 /** For these, `run NAME` and `NAME` alone mean the same task. */
-const TASK_RUNNER = /^(?:npm|pnpm|yarn|bun|composer|mise)$/;
+export const TASK_RUNNER = /^(?:npm|pnpm|yarn|bun|composer|mise)$/;
 
 const KEYWORD = /^(?:[!{]|if|then|elif|else|while|until|do)$/;
 const ASSIGNMENT = /^\w+=/;

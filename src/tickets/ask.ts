@@ -3,6 +3,8 @@ import { askCommand } from "../host/programs.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote, toJson } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
+import { maskSecrets } from "../text/secrets.ts";
+import { isUnsafe } from "./evidence.ts";
 import { lessonProblem } from "./lesson.ts";
 import type { Lesson, TicketFile } from "./ticket.ts";
 
@@ -19,14 +21,19 @@ the lesson: one sentence, after "pitfall: " for what to avoid or "procedure: " f
 export function ask<T extends Pick<Skill, "name" | "description">>(
   command: string,
   seconds: number,
-  { ticket, text, unhelpful }: TicketFile,
+  file: TicketFile,
   candidates: T[],
 ): { target: T; lesson: Lesson } {
+  const { ticket: { title }, text, unhelpful } = file;
   const data = toJson({
-    ticket: { title: ticket.title, text, unhelpful },
+    ticket: isUnsafe(file) ? { title } : { title, text, unhelpful },
     skills: candidates.map(({ name, description }) => ({ name, description })),
   });
-  const output = askCommand(command, `${REQUEST}\n${data}`, seconds);
+  const output = askCommand(
+    command,
+    `${REQUEST}\n${maskSecrets(data)}`,
+    seconds,
+  );
 
   const refuse = (why: string) =>
     new Error(

@@ -5,32 +5,24 @@ import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { ask } from "./ask.ts";
+import { isUnsafe } from "./evidence.ts";
 import { lessonProblem } from "./lesson.ts";
-import { describing, triggeredBy } from "./subject.ts";
+import { triggeredBy } from "./mentions.ts";
+import type { Target, Targets } from "./targets.ts";
 import type { Lesson, TicketFile } from "./ticket.ts";
-
-/** A skill, or the file for the lessons that fit none. */
-export type Target = Pick<Skill, "name" | "description" | "path">;
 
 export interface Choice {
   target: Target;
   lesson: Lesson;
 }
 
-export interface Targets {
-  skills: Skill[];
-  /** Has the skills that may be chosen for a ticket that names none. */
-  matcher: Matcher;
-  isInstalled(skill: Skill): boolean;
-  into?: Target;
-}
-
 const OFFER = 'run "improve --into AGENTS.md"';
+const FLAGS = "(--pitfall TEXT or --procedure TEXT)";
 
 /** `command` words a missing lesson. A string is what the ticket needs. */
 export function choose(
   file: TicketFile,
-  { skills, matcher, isInstalled, into }: Targets,
+  { skills, matcher, whyLeftAlone, into }: Targets,
   command?: string,
   timeout = 120,
 ): Choice | string {
@@ -46,30 +38,26 @@ export function choose(
   const { skill, closest } = named
     ? { skill: named, closest: [named] }
     : match(file, matcher);
-  const isRefused = skill && isInstalled(skill);
-  if (isRefused && !into) {
-    return `The skill ${
-      quote(skill.name)
-    } is installed from elsewhere, so an update would erase the lesson. ` +
-      `Send it to the skill's authors, name another skill (--skill NAME), or ${OFFER}`;
+  const refusal = skill && whyLeftAlone(skill);
+  if (refusal && !into) {
+    return `The skill ${quote(skill.name)} ${refusal}. ` +
+      `Add it at the skill's source, name another skill (--skill NAME), or ${OFFER}`;
   }
-  const target = skill && !isRefused ? skill : into;
+  const target = skill && !refusal ? skill : into;
 
-  if (!lesson || lesson.text === file.unhelpful) {
-    const others = named || file.mistake ? [] : matcher.skills;
+  const lack = lackOfLesson(file);
+  if (!lesson || lack) {
+    const others = named ? [] : matcher.skills;
     const candidates: Target[] = [...new Set([...closest, ...others])]
-      .filter((skill) => !isInstalled(skill)).slice(0, 20);
+      .slice(0, 100).filter((skill) => !whyLeftAlone(skill)).slice(0, 20);
     if (into && target === into) candidates.push(into);
     if (command && candidates.length > 0) {
       return ask(command, timeout, file, candidates);
     }
-    return `It needs a ${
-      lesson ? "new lesson, as the last one did not help" : "lesson"
-    } (--pitfall TEXT or --procedure TEXT)${
-      candidates.length > 0
-        ? ""
-        : `, and a skill (--skill NAME); or else ${OFFER}`
-    }`;
+    const place = candidates.length > 0
+      ? ""
+      : `, and a skill (--skill NAME); or else ${OFFER}`;
+    return `It needs ${lack} ${FLAGS}${place}`;
   }
   const problem = lessonProblem(lesson.text);
   if (problem) {
@@ -82,27 +70,36 @@ export function choose(
   }. To keep the lesson outside the skills, ${OFFER}`;
 }
 
+/** What must be worded before a lesson can be added, if anything. */
+function lackOfLesson(file: TicketFile): string | undefined {
+  const { lesson } = file.ticket;
+  if (!lesson) return "a lesson";
+  if (lesson.text === file.unhelpful) {
+    return "a new lesson, as the last one did not help";
+  }
+  if (file.isLessonCopied) {
+    return "a lesson worded anew, as this one was copied from a transcript and may hold a password";
+  }
+  if (isUnsafe(file)) {
+    return "a lesson worded anew, as this one holds what looks like a secret";
+  }
+}
+
 /** The skill that clearly fits, and those that come close. */
 function match(
-  file: TicketFile,
+  { ticket }: TicketFile,
   matcher: Matcher,
 ): { skill?: Skill; closest: Skill[] } {
-  const { title, lesson, skill: open } = file.ticket;
-  const triggered = triggeredBy(file, matcher.skills);
+  const triggered = triggeredBy(ticket, matcher.skills);
   if (triggered.length === 1) {
     return { skill: triggered[0], closest: triggered };
   }
-  if (!file.mistake) {
-    const matches = judgeTicket(matcher, `${title} ${lesson?.text ?? ""}`);
-    const closest = matches.map(({ skill }) => skill);
-    return { skill: clearWinner(matches), closest };
-  }
-  const closest = triggered.length > 0
-    ? triggered
-    : describing(file, matcher.skills);
-  // Having been open only decides between skills that are about the command.
-  const skill = closest.length === 1
-    ? closest[0]
-    : closest.find(({ name }) => name === open);
-  return { skill, closest };
+  const matches = judgeTicket(
+    matcher,
+    `${ticket.title} ${ticket.lesson?.text ?? ""}`,
+  );
+  const closest = [
+    ...new Set([...triggered, ...matches.map(({ skill }) => skill)]),
+  ];
+  return { skill: clearWinner(matches), closest };
 }

@@ -1,177 +1,149 @@
 import { stat } from "../host/read.ts";
-import { type HistoryOptions, historyScope } from "../transcripts/history.ts";
-import { checkoutsOf } from "../project/checkouts.ts";
-import { openProject } from "../project/project.ts";
-import { openTickets } from "../project/writing.ts";
-import type { Change } from "../skills/change.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { withNativeSkills } from "../project/native_skills.ts";
+import { findSkills, openProject, type Project } from "../project/project.ts";
+import { ticketsIn } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { digest } from "../text/digest.ts";
+import { compare } from "../text/compare.ts";
+import { eventsIn } from "../transcripts/events.ts";
 import {
-  type ConversationEvent,
-  conversationOf,
-  eventsIn,
-} from "../transcripts/events.ts";
-import type { Collected } from "./evidence.ts";
-import { type Save, withLock } from "./lock.ts";
-import { mistakesIn } from "./mistakes.ts";
-import {
-  freePath,
-  newTicket,
-  raise,
-  type Recorded,
-  withTitle,
-} from "./record.ts";
-import { readFolder, successorOf, type TicketOptions } from "./store.ts";
-import {
-  conversationKey,
-  MAX_LISTED,
-  parseTicket,
-  type TicketFile,
-} from "./ticket.ts";
-import { type TicketText, ticketTextFor } from "./wording.ts";
+  countFailures,
+  type FailureExample,
+  type FailureGroup,
+  type Occurrence,
+  type Tally,
+} from "../transcripts/failures.ts";
+import { type HistoryOptions, historyScope } from "../transcripts/history.ts";
+import { skillFinder } from "../transcripts/skill_finder.ts";
+import { readFolder } from "./folder.ts";
+import { successorOf, type TicketOptions } from "./store.ts";
+import { conversationKey, type TicketFile } from "./ticket.ts";
 
-/** Which conversations to read, and where their tickets go. */
-export interface CollectOptions extends HistoryOptions, TicketOptions {
-  /** Return what would be filed, but write nothing. */
-  dryRun?: boolean;
-  /** The language of titles and lessons. Default: `en`. */
-  lang?: "en" | "ru";
+/** Which conversations to read, and where the tickets are. */
+export interface FailureOptions extends HistoryOptions, TicketOptions {}
+
+/** A way in which a command has failed again and again. */
+export interface Failure {
+  /** For `addTicket`. It is the same on every run and every machine. */
+  key: string;
+  /** The program and its subcommand, or `shell` for the shell's own errors. */
+  command: string;
+  /** The error line, with `…` for paths, numbers and other values. */
+  error: string;
+  /** How many conversations met it. With `ticket`, those that began after the lesson. */
+  conversations: number;
+  /** When it was last met, in ISO 8601. */
+  last: string;
+  /** From the latest two conversations. */
+  examples: FailureExample[];
+  /** The command that it is about. An error of the shell's may have none. */
+  subject?: string;
+  /** The id of the ticket whose lesson did not stop it. */
+  ticket?: string;
 }
 
-/** The result of {@linkcode collectTickets}. */
-export interface Collection {
+/** The result of {@linkcode findFailures}. */
+export interface FailureReport {
+  /** The most frequent first. */
+  failures: Failure[];
+  /** The skills that agents asked for and that do not exist, likewise. */
+  missingSkills: { name: string; conversations: number }[];
   /** How many conversations were read. */
   conversations: number;
-  /** Each ticket that changed, once, with its first outcome. */
-  filed: Pick<Recorded, "ticket" | "outcome">[];
-  /** The edits to ticket files that were made, or would be in a dry run. */
-  changes: Change[];
   /** Of the tickets, and one for each transcript that was not understood. */
   diagnostics: Diagnostic[];
 }
 
-interface Hit extends TicketText {
-  event: ConversationEvent;
-}
-
 /**
- * Files a ticket for each command that an agent misused, from
- * the transcripts that the harnesses keep. A conversation is one hit for a
- * mistake, however often this runs. A ticket has a lesson only where a later
- * command plainly did the same job.
+ * Lists the failures that recur in two or more conversations and have no ticket,
+ * from the transcripts that the harnesses keep. It writes nothing.
  *
  * ```ts
- * import { collectTickets } from "skillcat";
- * console.log(collectTickets(undefined, { dryRun: true }).filed);
+ * import { findFailures } from "skillcat";
+ * console.table(findFailures().failures, ["key", "command", "conversations"]);
  * ```
  */
-export function collectTickets(
+export function findFailures(
   dirs?: string | string[],
-  options: CollectOptions = {},
-): Collection {
+  options: FailureOptions = {},
+): FailureReport {
   const project = openProject(dirs, options);
-  const scope = historyScope(project, options);
-  const tickets = openTickets(project);
-  const { folder, gate } = tickets;
-  const roots = checkoutsOf(project);
-  const diagnostics: Diagnostic[] = [];
-  const conversations = new Set<string>();
-  function* countConversations(): Generator<ConversationEvent> {
-    for (const event of eventsIn(scope, diagnostics)) {
-      conversations.add(conversationOf(event));
-      yield event;
-    }
-  }
-
-  const mistakes = new Map<string, Hit>();
-  for (const found of mistakesIn(countConversations())) {
-    const words = ticketTextFor(found, roots, project.settings.lang ?? "en");
-    if (!words) continue;
-    const key = `${found.event.conversation} ${words.mistake}`;
-    const first = mistakes.get(key) ?? { ...words, event: found.event };
-    mistakes.set(key, { ...first, lesson: first.lesson ?? words.lesson });
-  }
-
-  const all = [...mistakes.values()].sort((a, b) =>
-    a.event.time - b.event.time
-  );
-  const isDry = options.dryRun || all.length === 0;
-  const result = isDry
-    ? fileAll(all, folder, (path) => gate.check(path))
-    : withLock(tickets, (save) => fileAll(all, folder, save));
+  const unread: Diagnostic[] = [];
+  const tally = countFailures(eventsIn(historyScope(project, options), unread));
+  const { files, conflicted, diagnostics } = readFolder(ticketsIn(project));
+  const tickets = [...files, ...conflicted];
+  const failures = [...tally.groups.values()].flatMap((group) => {
+    const all = [...group.occurrences.values()];
+    const file = withFailure(tickets, group.key);
+    if (!file) return all.length >= 2 ? describe(group, all) : [];
+    const { status, id } = file.ticket;
+    const again = status === "done" ? uncountedBy(file, all) : [];
+    return again.length > 0 ? { ...describe(group, again), ticket: id } : [];
+  });
   return {
-    ...result,
-    conversations: conversations.size,
-    diagnostics: [...diagnostics, ...result.diagnostics],
+    failures: failures.sort((a, b) =>
+      b.conversations - a.conversations || compare(a.key, b.key)
+    ),
+    missingSkills: missingSkills(tally, project),
+    conversations: tally.conversations.size,
+    diagnostics: [...unread, ...diagnostics],
   };
 }
 
-/** Works the mistakes into the tickets in memory, and then writes each ticket once. */
-function fileAll(
-  mistakes: Hit[],
-  folder: string,
-  save: Save,
-): Omit<Collection, "conversations"> {
-  const { files, conflicted, diagnostics } = readFolder(folder);
-  const before = new Map(files.map(({ ticket, text }) => [ticket.path, text]));
-  const outcomes = new Map<string, Recorded["outcome"]>();
-  for (const { mistake, formerKey, title, lesson, error, event } of mistakes) {
-    // Its diagnostic is reported, and a run after the conflict is resolved counts the hit.
-    if (conflicted.some((file) => file.mistake === mistake)) continue;
-    const collected = { mistake, error, call: event.id && digest(event.id) };
-    const { conversation } = event;
-    const same = files.find((file) => file.mistake === mistake) ??
-      files.find((file) =>
-        formerKey && before.has(file.ticket.path) && file.mistake === formerKey
-      );
-    const existing = same
-      ? successorOf(same, files)
-      : withTitle(files.filter((file) => !file.mistake), title);
-    if (!existing) {
-      const path = freePath(folder, title, [...outcomes.keys()]);
-      const evidence = { conversation, pitfall: lesson };
-      files.push(newTicket(path, title, evidence, collected));
-      outcomes.set(path, "opened");
-    } else if (isNewHit(existing, event, collected)) {
-      const { path, lesson: had, status } = existing.ticket;
-      // The ticket keeps its lesson, unless that has failed.
-      const evidence = {
-        conversation,
-        pitfall: had && status !== "done" ? undefined : lesson,
-      };
-      const keep: Save = (_, text) =>
-        files[files.indexOf(existing)] = parseTicket(path, text);
-      const { outcome } = raise(existing, evidence, keep, collected);
-      if (!outcomes.has(path)) outcomes.set(path, outcome);
-    }
-  }
-
-  const changed = files.filter(({ ticket }) => outcomes.has(ticket.path));
-  for (const { ticket, text } of changed) save(ticket.path, text);
+function describe(
+  { key, command, error, subject }: FailureGroup,
+  occurrences: Occurrence[],
+): Failure {
+  const latest = occurrences.toSorted((a, b) => b.time - a.time).slice(0, 2);
   return {
-    filed: changed.map(({ ticket }) => ({
-      ticket,
-      outcome: outcomes.get(ticket.path)!,
-    })),
-    changes: changed.map(({ ticket: { path }, text }) => ({
-      path,
-      before: before.get(path),
-      after: text,
-    })),
-    diagnostics,
+    key,
+    command,
+    error,
+    conversations: occurrences.length,
+    last: new Date(latest[0].time).toISOString(),
+    examples: latest.map(({ example }) => example),
+    subject,
   };
+}
+
+/** A harness also lacks a skill that only our catalogue lists, but that one exists. */
+function missingSkills(
+  { unknownSkills }: Tally,
+  project: Project,
+): FailureReport["missingSkills"] {
+  if (unknownSkills.size === 0) return [];
+  const { skills, excluded } = findSkills(project);
+  const find = skillFinder(
+    withNativeSkills(
+      [...skills, ...excluded],
+      project,
+      Object.values(HARNESSES),
+    ),
+  );
+  return [...unknownSkills].filter(([name]) => !find({ name }))
+    .map(([name, askers]) => ({ name, conversations: askers.size }))
+    .sort((a, b) =>
+      b.conversations - a.conversations || compare(a.name, b.name)
+    );
+}
+
+/** The ticket that a failure has been filed in. */
+export function withFailure(
+  files: TicketFile[],
+  key: string,
+): TicketFile | undefined {
+  const file = files.find(({ failures }) => failures.includes(key));
+  return file && successorOf(file, files);
 }
 
 /** A conversation that began before the lesson was added cannot show that it failed. */
-function isNewHit(
-  file: TicketFile,
-  { conversation, began }: ConversationEvent,
-  { call }: Collected,
-): boolean {
-  const { conversations, calls, learned, ticket: { status, path } } = file;
-  const isCounted = conversations.includes(conversationKey(conversation)) ||
-    calls.includes(call ?? "");
-  if (isCounted || conversations.length >= MAX_LISTED) return false;
-  if (status === "done") return began > (learned ?? stat(path)!.modified);
-  return status === "open" && began > (learned ?? 0);
+export function uncountedBy(
+  { ticket, conversations, learned }: TicketFile,
+  occurrences: Occurrence[],
+): Occurrence[] {
+  const since = learned ??
+    (ticket.status === "done" ? stat(ticket.path)!.modified : 0);
+  return occurrences.filter(({ conversation, began }) =>
+    began > since && !conversations.includes(conversationKey(conversation))
+  );
 }

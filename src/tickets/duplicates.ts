@@ -32,8 +32,6 @@ export function duplicatesAmong(
         mine && theirs && isSameTitle(mine, theirs) &&
         ticket.skill === other.ticket.skill
       ) return true;
-      // Collected tickets are worded alike, and are already one for each mistake.
-      if (file.mistake && other.mistake) return false;
       const { shared, share } = byTitle(at);
       return (shared >= 2 && share >= 1 / 3) ||
         (shared >= 1.5 && share >= 0.6) ||

@@ -1,19 +1,21 @@
 // What one hit adds to a ticket.
+import { localDate } from "../text/date.ts";
 import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
-import { byteLength } from "../text/size.ts";
+import { findSecrets } from "../text/secrets.ts";
 import { withHistory, withKeys } from "./edit.ts";
+import { markHit, replaced } from "./history.ts";
 import { lessonProblem } from "./lesson.ts";
+import { latestEntries, latestWordings } from "./lists.ts";
 import type { TicketOptions } from "./store.ts";
 import {
   conversationKey,
   KINDS,
   type Lesson,
-  MAX_LISTED,
-  type Ticket,
+  lessonKeys,
   type TicketFile,
 } from "./ticket.ts";
-import { isSameTitle } from "./titles.ts";
+import { newWording } from "./titles.ts";
 
 /** What is known of one hit. */
 export interface HitOptions extends TicketOptions {
@@ -31,23 +33,41 @@ export interface HitOptions extends TicketOptions {
   count?: boolean;
 }
 
-/** What `ticket collect` adds to a hit. */
-export interface Collected {
-  mistake: string;
-  /** Tells a fork's copy of the call from a new one. */
-  call?: string;
-  /** What the error was recognised by, and the wrong word. */
-  error: string;
+/** Counts `count` more hits, which reopen a ticket that is done. `source` says where they are from. */
+export function withHits(
+  file: TicketFile,
+  count: number,
+  options: HitOptions,
+  source = "",
+): string {
+  const { status, lesson, hits: before } = file.ticket;
+  const hits = before + count;
+  let text = withKeys(file.text, { hits });
+  const step = before === 0 ? "opened" : `hit ${hits}`;
+  let event = markHit(step, options.conversation) + source;
+  if (status === "done") {
+    const unhelpful = lesson?.text;
+    text = withKeys(text, { status: "open", reopened: localDate(), unhelpful });
+    event += ", reopened: the lesson did not help";
+  }
+  return withEvidence({ ...file, text }, event, options);
 }
 
-export function titlesOf({ title, wordings = [] }: Ticket): string[] {
-  return [title, ...wordings];
-}
-
-export function newWording(ticket: Ticket, title?: string): string | undefined {
-  return title && !titlesOf(ticket).some((other) => isSameTitle(other, title))
-    ? oneLine(title)
-    : undefined;
+/** Records a new skill, lesson or wording without a hit. */
+export function withNote(file: TicketFile, options: HitOptions): string {
+  const { ticket, text: old } = file;
+  const { skill, title, count = true } = options;
+  const lesson = lessonIn(options);
+  const isNewLesson = lesson &&
+    (lesson.text !== ticket.lesson?.text || file.isLessonCopied);
+  const isNewSkill = skill && (skill !== ticket.skill || file.isSkillGuessed);
+  if (!isNewLesson && !isNewSkill && !newWording(ticket, title)) return old;
+  if (count) return withEvidence(file, "noted", options);
+  // Only an open ticket's lesson reaches the skill.
+  const reopens = isNewLesson && ticket.status === "done";
+  const text = reopens ? withKeys(old, { status: "open" }) : old;
+  const uncounted = { ...options, conversation: undefined };
+  return withEvidence({ ...file, text }, "noted", uncounted);
 }
 
 /** The front matter gets the newest skill and lesson; the history keeps them all. */
@@ -55,14 +75,11 @@ export function withEvidence(
   file: TicketFile,
   event: string,
   options: HitOptions,
-  collected?: Collected,
 ): string {
   const { ticket, text } = file;
   const { skill, conversation } = options;
   const lesson = lessonIn(options);
   const wording = newWording(ticket, options.title);
-  const replaced = (what: string, old?: string, now?: string) =>
-    old && now && old !== now && `earlier ${what} ${quote(old)}`;
   const facts = [
     event,
     conversation && `conversation ${quote(oneLine(conversation))}`,
@@ -70,35 +87,24 @@ export function withEvidence(
     skill && `skill ${quote(skill)}`,
     replaced("skill", ticket.skill, skill),
     lesson && `${lesson.kind} ${quote(lesson.text)}`,
-    replaced("lesson", ticket.lesson?.text, lesson?.text),
-    collected && `error ${quote(collected.error)}`,
+    !isUnsafe(file) && replaced("lesson", ticket.lesson?.text, lesson?.text),
   ];
   const keys = withKeys(text, {
     ...skill && { skill },
-    ...lesson &&
-      { pitfall: undefined, procedure: undefined, [lesson.kind]: lesson.text },
+    ...lesson && lessonKeys(lesson),
     ...wording &&
       { wordings: latestWordings([...ticket.wordings ?? [], wording]) },
     conversations: latestEntries([
       ...file.conversations,
       conversation && conversationKey(conversation),
     ]),
-    calls: latestEntries([...file.calls, collected?.call]),
   });
   return withHistory(keys, `${facts.filter(Boolean).join("; ")}.`);
 }
 
-/** The latest entries of a list, each once; undefined for none. */
-export function latestEntries(
-  all: (string | undefined)[],
-): string[] | undefined {
-  const items = [...new Set(all)].filter((item) => item) as string[];
-  return items.length > 0 ? items.slice(-MAX_LISTED) : undefined;
-}
-
-/** As many of the latest as fit in 3,000 bytes. The history has them all. */
-export function latestWordings(all: string[]): string[] {
-  return byteLength(all.join()) > 3000 ? latestWordings(all.slice(1)) : all;
+/** Whether the ticket's lesson may hold a secret, and so must not be repeated anywhere. */
+export function isUnsafe({ ticket, isLessonCopied }: TicketFile): boolean {
+  return isLessonCopied || findSecrets(ticket.lesson?.text ?? "").length > 0;
 }
 
 export function lessonIn(options: HitOptions): Lesson | undefined {

@@ -1,5 +1,6 @@
 // What a ticket's history tells that its keys do not.
 import { quote } from "../text/escape.ts";
+import { LINE_END } from "../text/lines.ts";
 
 /**
  * Git takes two equal changes for one. A hit that no conversation tells apart
@@ -9,6 +10,11 @@ export function markHit(event: string, conversation?: string): string {
   return conversation
     ? event
     : `${event} (${Math.random().toString(36).slice(2, 8)})`;
+}
+
+/** The fact that keeps a skill or a lesson in the history when another takes its place. */
+export function replaced(what: string, old?: string, now?: string): string {
+  return old && now && old !== now ? `earlier ${what} ${quote(old)}` : "";
 }
 
 const COUNTED =
@@ -27,10 +33,24 @@ export function hitsAcrossBranches(text: string, stated: number): number {
   return count > highest ? Math.max(stated, count) : stated;
 }
 
-/** Whether only `collect` named the skill, which it did because the skill was open. */
-export function isNamedByCollect(text: string, skill: string): boolean {
+/**
+ * Whether a skill or a lesson comes from no person. `ticket collect` once filed
+ * tickets itself, and each of its lines in the history ends with an error.
+ */
+export function isFromCollect(
+  text: string,
+  key: string,
+  value: string,
+): boolean {
   const lines = text.split("\n").filter((line) =>
-    line.includes(`; skill ${quote(skill)}`)
+    line.includes(`; ${key} ${quote(value)}`)
   );
   return lines.length > 0 && lines.every((line) => line.includes('; error "'));
+}
+
+/** Whether `improve` has put this lesson somewhere. */
+export function wasApplied(text: string, lesson: string): boolean {
+  return text.split(LINE_END).some((line) =>
+    /^- [\d-]{10} done, /.test(line) && line.endsWith(`: ${lesson}`)
+  );
 }

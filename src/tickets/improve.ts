@@ -1,42 +1,43 @@
-import { absolute, basename, isInside, relative } from "../host/paths.ts";
 import { messageOf } from "../host/runtime.ts";
-import { thoroughMatcher } from "../match/search.ts";
-import { ownerFinder } from "../project/owner.ts";
+import { copiesOf } from "../project/copies.ts";
 import {
   findSkills,
+  type Found,
   openProject,
+  personalDirectories,
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import { namedFileGate, openTickets, skillsGate } from "../project/writing.ts";
+import { openTickets, skillsGate } from "../project/writing.ts";
+import { SETTINGS_FILE } from "../settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Gate } from "../skills/gate.ts";
 import { readIfThere } from "../skills/read.ts";
-import { textLink } from "../skills/text_links.ts";
-import { localDate } from "../text/date.ts";
+import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
-import { onceEach } from "../text/once_each.ts";
-import { type Choice, choose, type Target } from "./choice.ts";
+import { type Choice, choose } from "./choice.ts";
+import { teachCopies } from "./copies.ts";
 import { duplicateGroups } from "./duplicates.ts";
-import { withHistory, withKeys } from "./edit.ts";
-import { withEvidence } from "./evidence.ts";
-import { FILING_SKILL } from "./init.ts";
-import { teach, teachFile } from "./lesson.ts";
+import { readFolder, readTickets } from "./folder.ts";
+import { learn, type Learned, type Plan } from "./learn.ts";
+import { teachFile } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
-import { readFolder, readTicket, type TicketOptions } from "./store.ts";
 import {
-  type Lesson,
-  parseTicket,
-  type Ticket,
-  type TicketFile,
-} from "./ticket.ts";
+  type Mention,
+  mentionFinder,
+  topicOf,
+  triggeredBy,
+} from "./mentions.ts";
+import type { TicketOptions } from "./store.ts";
+import { findTargets } from "./targets.ts";
+import type { Ticket, TicketFile } from "./ticket.ts";
 
 /** Where the skills and the tickets are, and who words a missing lesson. */
 export interface ImproveOptions extends ScanOptions, TicketOptions {
   /** Return the changes, but do not make them. */
   dryRun?: boolean;
-  /** A file, such as `AGENTS.md`, for the lessons that fit no skill or an installed one. */
+  /** A file, such as `AGENTS.md`, for the lessons that fit no skill that may be edited. */
   into?: string;
   /** A shell command that words a missing lesson. It also runs in a dry run. */
   with?: string;
@@ -52,6 +53,10 @@ export interface Improvement {
   outcome: "done" | "waiting" | "failed";
   /** What was done, is needed, or went wrong. */
   message: string;
+  /** What else to know: of the skill's copies, and of a trigger that it lacks. */
+  notes: string[];
+  /** The lines that already name its command, the likeliest cause of the mistake first. */
+  mentions: Mention[];
   /** The edits that were made, or would be in a dry run. */
   changes: Change[];
 }
@@ -85,61 +90,44 @@ export function improve(
   const project = openProject(dirs, options);
   const tickets = openTickets(project);
   const gate = skillsGate(project, tickets);
-  const { skills, diagnostics } = findSkills(project);
+  const found = findSkills(project);
   const { files, diagnostics: broken } = readFolder(tickets.folder);
-  const open = skills.filter(({ hidden, name }) =>
-    !hidden && name !== FILING_SKILL
-  );
-  const matcher = thoroughMatcher(open, diagnostics);
-  const ownerOf = ownerFinder(project, ({ path, message }) => {
-    throw new Error(
-      `Cannot tell whether the skill is installed. ${path}: ${message}`,
-    );
-  });
-  const isInstalled = onceEach((target: Target) =>
-    ownerOf(target) === "installed"
-  );
-  const into = options.into === undefined
-    ? undefined
-    : openFile(project, options.into, isInstalled);
-  const targets = { skills, matcher, isInstalled, into };
-  const planFor = ({ target, lesson }: Choice): Plan =>
-    target === into
-      ? {
-        lesson,
-        place: into.name,
-        gate: into.gate,
-        edits: (read) => teachFile(into.path, lesson, read),
-      }
-      : {
-        lesson,
-        skill: target.name,
-        place: `the skill ${quote(target.name)}`,
-        gate,
-        edits: (read) => teach(target.path, lesson, read),
-      };
-
+  const targets = findTargets(project, found, options.into);
+  const findMentions = mentionFinder(project, found.skills);
   // In a dry run, each ticket sees what the earlier ones would have written.
   const unwritten = new Map<string, string>();
   const read = (path: string) => unwritten.get(path) ?? readIfThere(path);
+
+  /** Undefined when another run has done it. */
+  function apply(file: TicketFile, choice: Choice): Learned | undefined {
+    const skill = found.skills.find((skill) => skill === choice.target);
+    const plan = skill
+      ? planForSkill(skill, choice, { project, found, gate })
+      : planForFile(choice, targets.into!.gate);
+    for (const { path } of plan.teach(read).changes) plan.gate.check(path);
+    tickets.gate.check(tickets.folder);
+    tickets.gate.check(file.ticket.path);
+    const learned = options.dryRun
+      ? learn(file, plan, read, (path, text) => unwritten.set(path, text))
+      : withLock(tickets, (save) => learnIfDue(file, plan, save));
+    if (skill) learned?.notes.push(...triggerAdvice(skill, learned.ticket));
+    return learned;
+  }
+
   const improvements = files.filter(({ ticket }) => ticket.ripe).flatMap(
     (file): Improvement | [] => {
       const { ticket } = file;
+      const mentions = findMentions(topicOf(ticket));
+      const unchanged = { ticket, mentions, notes: [], changes: [] };
       try {
         const choice = choose(file, targets, options.with, options.timeout);
         if (typeof choice === "string") {
-          return { ticket, outcome: "waiting", message: choice, changes: [] };
+          return { ...unchanged, outcome: "waiting", message: choice };
         }
-        const plan = planFor(choice);
-        for (const { path } of plan.edits(read)) plan.gate.check(path);
-        tickets.gate.check(tickets.folder);
-        tickets.gate.check(ticket.path);
-        return options.dryRun
-          ? learn(file, plan, read, (path, text) => unwritten.set(path, text))
-          : withLock(tickets, (save) => learnIfDue(file, plan, save));
+        const learned = apply(file, choice);
+        return learned ? { ...learned, outcome: "done", mentions } : [];
       } catch (error) {
-        const message = messageOf(error);
-        return { ticket, outcome: "failed", message, changes: [] };
+        return { ...unchanged, outcome: "failed", message: messageOf(error) };
       }
     },
   );
@@ -149,103 +137,66 @@ export function improve(
   return {
     improvements,
     ...duplicates.length > 0 && { duplicates },
-    diagnostics: [...diagnostics, ...broken],
+    diagnostics: [...found.diagnostics, ...broken],
   };
 }
 
-/** The file that the user named, once it is known that a lesson may go there. */
-function openFile(
-  project: Project,
-  written: string,
-  isInstalled: (file: Target) => boolean,
-): Target & { gate: Gate } {
-  if (written.trim() === "") throw new RangeError("--into needs a file's name");
-  const path = absolute(written, project.cwd);
-  const file = {
-    // The name goes into tickets, which others read on other machines.
-    name: isInside(path, project.top)
-      ? relative(project.root, path)
-      : basename(path),
-    description: "General instructions, for a lesson that fits no skill",
-    path,
-    gate: namedFileGate(project, path),
+function planForSkill(
+  skill: Skill,
+  { lesson }: Choice,
+  { project, found, gate }: { project: Project; found: Found; gate: Gate },
+): Plan {
+  const others = [...found.copies, ...found.shadowed];
+  const copies = copiesOf(skill, others, personalDirectories(project));
+  return {
+    lesson,
+    skill: skill.name,
+    place: `the skill ${quote(skill.name)}`,
+    gate,
+    teach: (read) => teachCopies(skill.path, copies, lesson, read),
   };
-  file.gate.check(path);
-  const problem = isInstalled(file)
-    ? "It is installed from elsewhere, so an update would erase the lessons"
-    : textLink(path)?.message;
-  if (problem) throw new Error(`Cannot change ${path}: ${problem}`);
-  return file;
 }
 
-/** A choice, with the way to write it. */
-interface Plan {
-  lesson: Lesson;
-  /** Absent when the lesson goes to the file. */
-  skill?: string;
-  /** Where the lesson goes, as a message says it. */
-  place: string;
-  gate: Gate;
-  edits(read: typeof readIfThere): Change[];
+function planForFile({ target, lesson }: Choice, gate: Gate): Plan {
+  return {
+    lesson,
+    place: target.name,
+    gate,
+    teach: (read) => ({
+      changes: teachFile(target.path, lesson, read),
+      equal: [],
+      differing: [],
+    }),
+  };
 }
 
 /** Under the lock: another run may have done the job, or changed the ticket. */
 function learnIfDue(
-  { ticket: seen }: TicketFile,
+  { ticket: seen, absorbed = [] }: TicketFile,
   plan: Plan,
   save: Save,
-): Improvement | [] {
-  const file = readTicket(seen.path);
+): Learned | undefined {
+  const paths = [seen.path, ...absorbed.map(({ ticket }) => ticket.path)];
+  const { files, diagnostics: [broken] } = readTickets(paths);
+  if (broken) throw new Error(broken.message);
+  const file = files.find(({ ticket }) => ticket.id === seen.id)!;
   const { ripe, skill, lesson } = file.ticket;
-  if (!ripe) return [];
+  if (!ripe) return undefined;
   if (skill !== seen.skill || lesson?.text !== seen.lesson?.text) {
     throw new Error("The ticket changed meanwhile; run improve again");
   }
-  const saveEither: Save = (path, text) =>
-    save(path, text, path === seen.path ? undefined : plan.gate);
-  return learn(file, plan, readIfThere, saveEither);
+  return learn(file, plan, readIfThere, save);
 }
 
-/**
- * The order makes it safe to be killed: the choice goes into the ticket, then
- * the line into the skill, and only then is the ticket done. The next run makes
- * the same choice, and finds the line if it is there.
- */
-function learn(
-  file: TicketFile,
-  { skill, lesson, place, edits }: Plan,
-  read: (path: string) => string | undefined,
-  save: Save,
-): Improvement {
-  const { ticket: { path, ...ticket }, text: before } = file;
-  const changes = edits(read);
-  const isNewLesson = lesson.text !== ticket.lesson?.text;
-  const text = file.isSkillGuessed
-    ? withKeys(before, { skill: undefined })
-    : before;
-  const isNewSkill = skill && (skill !== ticket.skill || file.isSkillGuessed);
-  const chosen = !isNewSkill && !isNewLesson ? text : withEvidence(
-    { ...file, text },
-    "chosen by improve",
-    { skill, ...isNewLesson && { [lesson.kind]: lesson.text } },
-  );
-  const verb = changes.length > 0 ? "added to" : "already in";
-  const message = `${verb} ${place}: ${lesson.text}`;
-  // A collected ticket needs the moment, to tell which conversations came later.
-  const learned = file.calls.length > 0 || file.mistake
-    ? new Date().toISOString()
-    : localDate();
-  const marked = withKeys(chosen, { status: "done", learned });
-  const after = withHistory(marked, `done, ${message}`);
-  const done = parseTicket(path, after).ticket;
-
-  if (chosen !== before) save(path, chosen);
-  for (const change of changes) save(change.path, change.after!);
-  save(path, after);
-  return {
-    ticket: done,
-    outcome: "done",
-    message: message[0].toUpperCase() + message.slice(1),
-    changes: [...changes, { path, before, after }],
-  };
+/** An agent that runs a command has no cause to open a skill, unless a trigger says so. */
+function triggerAdvice(skill: Skill, ticket: Ticket): string[] {
+  // One word in backticks may as well be a name in the code.
+  const command = ticket.command ??
+    topicOf(ticket).commands.find((name) => name.includes(" "));
+  if (!command || triggeredBy(ticket, [skill]).length > 0) return [];
+  return [
+    `No trigger makes the skill due on ${
+      quote(command)
+    }, so an agent may never read this. Add one under "triggers" in ${SETTINGS_FILE}`,
+  ];
 }

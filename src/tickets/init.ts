@@ -2,15 +2,24 @@ import russian from "./filing_tickets.ru.md" with { type: "text" };
 import english from "../../.agents/skills/filing-tickets/SKILL.md" with {
   type: "text",
 };
-import { resolve } from "../host/paths.ts";
+import { absolute, isInside, relative, resolve } from "../host/paths.ts";
+import { envIfAllowed, HOME } from "../host/process.ts";
 import { stat } from "../host/read.ts";
-import { openProject } from "../project/project.ts";
-import { directoryForNew, skillsGate } from "../project/writing.ts";
+import { openProject, type Project } from "../project/project.ts";
+import {
+  directoryForNew,
+  openTickets,
+  skillsGate,
+  ticketsIn,
+} from "../project/writing.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { findTicketsFolder, type TicketOptions } from "./store.ts";
+import type { TicketOptions } from "./store.ts";
 
 /** The name of the skill that teaches an agent to file tickets. */
 export const FILING_SKILL = "filing-tickets";
+
+/** The folder that the skill's two texts name. */
+const USUAL_FOLDER = ".agents/tickets";
 
 /** What {@linkcode initTickets} set up. */
 export interface TicketsSetup {
@@ -35,17 +44,35 @@ export function initTickets(
   options: TicketOptions & { lang?: "en" | "ru" } = {},
 ): TicketsSetup {
   const project = openProject(dir, options);
-  const skills = directoryForNew(project);
-  const path = resolve(skills, FILING_SKILL, SKILL_FILE);
+  const { path, text, tickets } = planFilingSkill(project);
   const gate = skillsGate(project);
   gate.check(path);
   const created = !stat(path);
-  gate.makeFolder(skills);
-  // Asked only now, since tickets go beside the first directory that exists.
-  const tickets = findTicketsFolder(options, dir);
-  tickets.gate.makeFolder(tickets.folder);
-  if (created) {
-    gate.write(path, project.settings.lang === "ru" ? russian : english);
-  }
-  return { tickets: tickets.folder, path, created };
+  openTickets(project, tickets).gate.makeFolder(tickets);
+  if (created) gate.write(path, text);
+  return { tickets, path, created };
+}
+
+/** The skill's file, which names the folder that tickets have once it is there. */
+export function planFilingSkill(
+  project: Project,
+): { path: string; text: string; tickets: string } {
+  const skills = directoryForNew(project);
+  const tickets = ticketsIn(project, skills);
+  const text = project.settings.lang === "ru" ? russian : english;
+  return {
+    path: resolve(skills, FILING_SKILL, SKILL_FILE),
+    text: text.replaceAll(USUAL_FOLDER, () => asWritten(tickets, project)),
+    tickets,
+  };
+}
+
+/** Without this machine's path, where that can be. */
+function asWritten(folder: string, { root }: Project): string {
+  const home = envIfAllowed(HOME) && absolute("~");
+  const isInProject = isInside(folder, root) && root !== home;
+  if (isInProject) return relative(root, folder) || ".";
+  return home && isInside(folder, home)
+    ? `~/${relative(home, folder)}`
+    : folder;
 }

@@ -9,6 +9,7 @@ import { excess } from "../skills/specification.ts";
 import { invisibleRuns } from "../text/invisible.ts";
 import { lineEnd, lineStart } from "../text/lines.ts";
 import { classify, headingAt, type Line } from "../text/markdown.ts";
+import { findSecrets } from "../text/secrets.ts";
 import { codePoints } from "../text/size.ts";
 import {
   checkArguments,
@@ -34,7 +35,8 @@ export function lessonProblem(text: string): string | undefined {
   if (NEVER_SPELLING.test(text) || invisibleRuns(text).length > 0) {
     return "has invisible characters";
   }
-  return expansionIn(text);
+  const [secret] = findSecrets(text);
+  return secret ? `holds what looks like ${secret.kind}` : expansionIn(text);
 }
 
 const WORDS = {

@@ -1,16 +1,5 @@
 import { dirname } from "../host/paths.ts";
-import { bodyOf } from "../skills/contents.ts";
-import { quote } from "../text/escape.ts";
-import { sameLineEnds } from "../text/lines.ts";
-import { oneLine } from "../text/one_line.ts";
-import { plural } from "../text/plural.ts";
-import { withHistory, withKeys } from "./edit.ts";
-import {
-  latestEntries,
-  latestWordings,
-  newWording,
-  titlesOf,
-} from "./evidence.ts";
+import { mergedText, pointingTo } from "./join.ts";
 import { changeTicket, saveTicket } from "./record.ts";
 import {
   findTicket,
@@ -18,7 +7,7 @@ import {
   type TicketOptions,
   writableSuccessor,
 } from "./store.ts";
-import type { Ticket, TicketFile } from "./ticket.ts";
+import type { Ticket } from "./ticket.ts";
 
 /**
  * Joins two tickets about one thing, and returns the one that remains. Their
@@ -45,7 +34,7 @@ export function mergeTickets(
     if (id === targetId) throw new RangeError(`Cannot merge ${id} into itself`);
     if (source.ticket.into) {
       if (successorOf(source, files).ticket.id === targetId) {
-        return target.ticket;
+        return saveTicket(target, target.text, save);
       }
       throw new Error(
         `Cannot merge ${id}: it is already part of ${source.ticket.into}`,
@@ -55,43 +44,7 @@ export function mergeTickets(
     const ticket = target.merged.includes(id)
       ? target.ticket
       : saveTicket(target, mergedText(source, target), save);
-    const text = withKeys(source.text, { status: "merged", into: targetId });
-    saveTicket(source, withHistory(text, `merged into ${targetId}.`), save);
+    saveTicket(source, pointingTo(target, source).text, save);
     return ticket;
   });
-}
-
-function mergedText(source: TicketFile, target: TicketFile): string {
-  const [from, into] = [source.ticket, target.ticket];
-  const shared =
-    source.conversations.filter((id) => target.conversations.includes(id))
-      .length;
-  const hits = Math.max(into.hits, from.hits, into.hits + from.hits - shared);
-  const wordings = [
-    ...into.wordings ?? [],
-    ...titlesOf(from).flatMap((title) => newWording(into, title) ?? []),
-  ];
-  const reopens = from.ripe && into.status === "done" && from.lesson &&
-    from.lesson.text !== into.lesson?.text;
-  const takesSkill = !into.skill ||
-    (!source.isSkillGuessed && (reopens || target.isSkillGuessed));
-  const text = withKeys(target.text, {
-    hits,
-    ...reopens && { status: "open", pitfall: undefined, procedure: undefined },
-    ...takesSkill && from.skill && { skill: from.skill },
-    ...(reopens || !into.lesson) && from.lesson &&
-      { [from.lesson.kind]: from.lesson.text },
-    wordings: latestEntries(latestWordings(wordings)),
-    conversations: latestEntries([
-      ...target.conversations,
-      ...source.conversations,
-    ]),
-    calls: latestEntries([...target.calls, ...source.calls]),
-    merged: [...target.merged, from.id].slice(-20),
-  });
-  const history = bodyOf(source.text).trim().replace(/^(?=.)/gm, "  ");
-  const title = quote(oneLine(from.title));
-  const event = `merged ${from.id}, ${title}; now ${plural(hits, "hit")}.`;
-  const entry = withHistory(text, event);
-  return history ? entry + sameLineEnds(`${history}\n`, text) : entry;
 }

@@ -4,22 +4,16 @@ import { linkTarget, stat } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { localDate } from "../text/date.ts";
 import { oneLine } from "../text/one_line.ts";
+import { withFailure } from "./collect.ts";
 import { duplicatesAmong } from "./duplicates.ts";
 import { withHistory, withKeys } from "./edit.ts";
-import {
-  type Collected,
-  type HitOptions,
-  lessonIn,
-  newWording,
-  titlesOf,
-  withEvidence,
-} from "./evidence.ts";
-import { markHit } from "./history.ts";
+import { type HitOptions, lessonIn, withHits, withNote } from "./evidence.ts";
+import { readFailure, withOccurrences } from "./filed_failure.ts";
+import { readFolder } from "./folder.ts";
 import { type Save, withLock } from "./lock.ts";
 import {
   findTicket,
   findTicketsFolder,
-  readFolder,
   successorOf,
   type TicketOptions,
   writableSuccessor,
@@ -30,7 +24,13 @@ import {
   type Ticket,
   type TicketFile,
 } from "./ticket.ts";
-import { isSameTitle, slug } from "./titles.ts";
+import { isSameTitle, slug, titlesOf } from "./titles.ts";
+
+/** What is known of a problem that gets a ticket. */
+export interface AddOptions extends HitOptions {
+  /** A key from `findFailures`. Each of its conversations is a hit. */
+  failure?: string;
+}
 
 /** What recording a hit did. */
 export interface Recorded {
@@ -55,23 +55,37 @@ const MAX_TITLE = 300;
  * console.log(addTicket("The build needs Node 22").outcome);
  * ```
  */
-export function addTicket(title: string, options: HitOptions = {}): Recorded {
+export function addTicket(title: string, options: AddOptions = {}): Recorded {
   checkTitle(title);
   lessonIn(options);
+  const failure = readFailure(options);
   const tickets = findTicketsFolder(options);
   const { folder } = tickets;
   return withLock(tickets, (save) => {
     const { files, conflicted, diagnostics } = readFolder(folder);
-    const same = withTitle([...files, ...conflicted], title);
+    const all = [...files, ...conflicted];
+    const same = (failure && withFailure(all, failure.key)) ??
+      withTitle(all, title);
     if (same) {
       // Looking a ticket up by its id throws the reason why it cannot be read.
       const existing = files.includes(same)
         ? same
         : findTicket(folder, same.ticket.id);
-      return { ...raise(existing, { ...options, title }, save), diagnostics };
+      const evidence = { ...options, title };
+      const text = failure
+        ? withOccurrences(existing, failure, evidence)
+        : withRepeat(existing, evidence);
+      return { ...record(existing, text, save), diagnostics };
     }
-    const file = newTicket(freePath(folder, title), title, options);
-    save(file.ticket.path, file.text);
+    const blank = parseTicket(
+      freePath(folder, title),
+      withKeys("---\nstatus: open\nhits: 0\n---\n", { title }),
+    );
+    const text = failure
+      ? withOccurrences(blank, failure, options)
+      : withHits(blank, 1, options);
+    const file = parseTicket(blank.ticket.path, text);
+    save(file.ticket.path, text);
     const similar = duplicatesAmong(files)(file).map(({ ticket }) => ticket);
     return { ticket: file.ticket, outcome: "opened", similar, diagnostics };
   });
@@ -85,7 +99,7 @@ function checkTitle(title: string): void {
 }
 
 /** The ticket that a title raises: an open one first, and never a merged one. */
-export function withTitle(
+function withTitle(
   files: TicketFile[],
   title: string,
 ): TicketFile | undefined {
@@ -94,21 +108,6 @@ export function withTitle(
   )
     .map((file) => successorOf(file, files));
   return same.find(({ ticket }) => ticket.status === "open") ?? same[0];
-}
-
-export function newTicket(
-  path: string,
-  title: string,
-  options: HitOptions,
-  collected?: Collected,
-): TicketFile {
-  const blank = withKeys("---\nstatus: open\nhits: 1\n---\n", {
-    title,
-    mistake: collected?.mistake,
-  });
-  const file = parseTicket(path, blank);
-  const event = markHit("opened", options.conversation);
-  return parseTicket(path, withEvidence(file, event, options, collected));
 }
 
 /**
@@ -123,11 +122,10 @@ export function newTicket(
 export function hitTicket(id: string, options: HitOptions = {}): Recorded {
   if (options.title !== undefined) checkTitle(options.title);
   lessonIn(options);
-  return changeTicket(
-    id,
-    options,
-    (file, save) => raise(writableSuccessor(file), options, save),
-  );
+  return changeTicket(id, options, (named, save) => {
+    const file = writableSuccessor(named);
+    return record(file, withRepeat(file, options), save);
+  });
 }
 
 /**
@@ -143,7 +141,13 @@ export function closeTicket(
   id: string,
   options: TicketOptions & { reason?: string } = {},
 ): Ticket {
-  return changeTicket(id, options, (file, save) => {
+  return changeTicket(id, options, (named, save, files) => {
+    // One that is only joined in memory is closed with the rest of its title.
+    const file = files.find(({ absorbed }) =>
+      absorbed?.some(({ ticket }) =>
+        ticket.id === named.ticket.id
+      )
+    ) ?? named;
     const event = options.reason ? `closed: ${options.reason}` : "closed";
     const text = withKeys(file.text, { status: "closed" });
     return saveTicket(file, withHistory(text, event), save);
@@ -165,76 +169,39 @@ export function changeTicket<T>(
 }
 
 /** Counts a hit, unless the conversation has had one or `count` is false. */
-export function raise(
-  file: TicketFile,
-  options: HitOptions,
-  save: Save,
-  collected?: Collected,
-): Recorded {
+function withRepeat(file: TicketFile, options: HitOptions): string {
   const { conversation, count = true } = options;
-  const isHit = count &&
-    !(conversation &&
-      file.conversations.includes(conversationKey(conversation)));
-  const text = isHit
-    ? withHit(file, options, collected)
+  const isCounted = conversation &&
+    file.conversations.includes(conversationKey(conversation));
+  return count && !isCounted
+    ? withHits(file, 1, options)
     : withNote(file, options);
-  const hit = file.ticket.status === "done" ? "reopened" : "raised";
-  const outcome = isHit ? hit : "already-counted";
+}
+
+function record(file: TicketFile, text: string, save: Save): Recorded {
+  const { hits, status } = file.ticket;
   const ticket = saveTicket(file, text, save);
+  const hit = status === "done" ? "reopened" : "raised";
+  const outcome = ticket.hits > hits ? hit : "already-counted";
   return { ticket, outcome, similar: [], diagnostics: [] };
-}
-
-function withHit(
-  file: TicketFile,
-  options: HitOptions,
-  collected?: Collected,
-): string {
-  const hits = file.ticket.hits + 1;
-  let text = withKeys(file.text, { hits });
-  let event = markHit(`hit ${hits}`, options.conversation);
-  if (file.ticket.status === "done") {
-    const unhelpful = file.ticket.lesson?.text;
-    text = withKeys(text, { status: "open", reopened: localDate(), unhelpful });
-    event += ", reopened: the lesson did not help";
-  }
-  return withEvidence({ ...file, text }, event, options, collected);
-}
-
-/** Records a new skill, lesson or wording without a hit. */
-function withNote(file: TicketFile, options: HitOptions): string {
-  const { ticket, text: old } = file;
-  const { skill, title, count = true } = options;
-  const lesson = lessonIn(options);
-  const isNewLesson = lesson && lesson.text !== ticket.lesson?.text;
-  const isNewSkill = skill && (skill !== ticket.skill || file.isSkillGuessed);
-  if (!isNewLesson && !isNewSkill && !newWording(ticket, title)) return old;
-  if (count) return withEvidence(file, "noted", options);
-  // Only an open ticket's lesson reaches the skill.
-  const reopens = isNewLesson && ticket.status === "done";
-  const text = reopens ? withKeys(old, { status: "open" }) : old;
-  const uncounted = { ...options, conversation: undefined };
-  return withEvidence({ ...file, text }, "noted", uncounted);
 }
 
 /** Writes the ticket, but only if it can be read again. */
 export function saveTicket(
-  { ticket: { path }, text: old }: TicketFile,
+  { ticket: { path }, text: old, absorbed = [] }: TicketFile,
   text: string,
   save: Save,
 ): Ticket {
   const { ticket } = parseTicket(path, text);
-  if (text !== old) save(path, text);
+  if (text !== old || absorbed.length > 0) save(path, text);
+  for (const other of absorbed) save(other.ticket.path, other.text);
   return ticket;
 }
 
-export function freePath(
-  folder: string,
-  title: string,
-  taken: string[] = [],
-): string {
+function freePath(folder: string, title: string): string {
   const name = `${localDate()}-${slug(title)}`;
   for (let count = 1;; count++) {
     const path = child(folder, `${name}${count > 1 ? `-${count}` : ""}.md`);
-    if (!stat(path) && !linkTarget(path) && !taken.includes(path)) return path;
+    if (!stat(path) && !linkTarget(path)) return path;
   }
 }

@@ -1,23 +1,13 @@
-// The tickets folder: where it is, and what it holds.
-import { basename, child, dirname } from "../host/paths.ts";
-import { listFolder, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+// Finds the tickets folder, and the tickets in it.
+import { basename, dirname } from "../host/paths.ts";
 import { openProject, type ProjectOptions } from "../project/project.ts";
 import { openTickets, type TicketsFolder } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { firstSide } from "../skills/front_matter/conflict.ts";
-import { readWhole } from "../skills/read.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { LINE_END } from "../text/lines.ts";
 import { duplicateGroups } from "./duplicates.ts";
-import {
-  conflictLine,
-  parseTicket,
-  shortName,
-  type Ticket,
-  type TicketFile,
-} from "./ticket.ts";
+import { readFolder } from "./folder.ts";
+import { shortName, type Ticket, type TicketFile } from "./ticket.ts";
 
 /** Where the tickets are. */
 export interface TicketOptions extends ProjectOptions {
@@ -35,12 +25,9 @@ export interface TicketList {
   diagnostics: Diagnostic[];
 }
 
-export function findTicketsFolder(
-  options: TicketOptions,
-  dirs?: string | string[],
-): TicketsFolder {
+export function findTicketsFolder(options: TicketOptions): TicketsFolder {
   const settings = options.settings ?? (options.tickets ? false : undefined);
-  return openTickets(openProject(dirs, { ...options, settings }));
+  return openTickets(openProject([], { ...options, settings }));
 }
 
 /**
@@ -59,57 +46,6 @@ export function listTickets(options: TicketOptions = {}): TicketList {
     ...duplicates.length > 0 && { duplicates },
     diagnostics,
   };
-}
-
-interface FolderContents {
-  files: TicketFile[];
-  /** One side of each ticket with a merge conflict, so that it is not opened anew. */
-  conflicted: TicketFile[];
-  diagnostics: Diagnostic[];
-}
-
-export function readFolder(folder: string): FolderContents {
-  const diagnostics: Diagnostic[] = [];
-  const conflicted: TicketFile[] = [];
-  const names = (stat(folder) ? listFolder(folder) : []).map(({ name }) => name)
-    .filter((name) => /^(?!\.|readme\.).*\.md$/is.test(name));
-  const files = names.flatMap((name) => {
-    const path = child(folder, name);
-    try {
-      return readTicket(path);
-    } catch (error) {
-      const { text = "" } = readWhole(path);
-      const line = conflictLine(text);
-      if (line) conflicted.push(...parseFirstSide(path, text));
-      diagnostics.push({
-        rule: "ticket-broken",
-        severity: "error",
-        path,
-        line: line || 1,
-        message: `Not read as a ticket: ${reasonOf(error)}`,
-        hint: line
-          ? "Keep the history lines of both sides, so that every hit counts, and each key once. Then remove the markers."
-          : "A ticket starts with front matter that has status: open and hits: 1.",
-      });
-      return [];
-    }
-  });
-  files.sort((a, b) => b.ticket.hits - a.ticket.hits);
-  return { files, conflicted, diagnostics };
-}
-
-function parseFirstSide(path: string, text: string): TicketFile[] {
-  try {
-    return [parseTicket(path, firstSide(text.split(LINE_END)).join("\n"))];
-  } catch {
-    return [];
-  }
-}
-
-export function readTicket(path: string): TicketFile {
-  const { text, problem } = readWhole(path);
-  if (problem) throw new Error(problem.message);
-  return parseTicket(path, text);
 }
 
 /** Finds a ticket by its id, which may lack its date where that is clear. */

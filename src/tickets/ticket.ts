@@ -17,7 +17,8 @@ import { LINE_END } from "../text/lines.ts";
 import { classify } from "../text/markdown.ts";
 import { oneLine } from "../text/one_line.ts";
 import { byteLength } from "../text/size.ts";
-import { hitsAcrossBranches, isNamedByCollect } from "./history.ts";
+import { withFences } from "./fences.ts";
+import { hitsAcrossBranches, isFromCollect, wasApplied } from "./history.ts";
 
 /** One line for a skill. */
 export interface Lesson {
@@ -43,6 +44,8 @@ export interface Ticket {
   skill?: string;
   /** What `improve` adds to the skill. */
   lesson?: Lesson;
+  /** The command that it is about, such as `git push`, if a filed failure named one. */
+  command?: string;
   /** It came back after it was done: a lesson did not help. */
   reopened: boolean;
   /** Open with 2 or more hits, so `improve` takes it. */
@@ -59,21 +62,21 @@ export interface TicketFile {
   text: string;
   /** Nobody chose its skill, which was only open when the mistake was made. */
   isSkillGuessed: boolean;
+  /** Nobody worded its lesson, which was copied from a transcript and may hold a password. */
+  isLessonCopied: boolean;
   /** The lesson that it had when it was reopened. */
   unhelpful?: string;
   /** The conversations that have counted, by {@linkcode conversationKey}. */
   conversations: string[];
-  /** Of a collected ticket: what the mistake is, and the calls that made it. */
-  mistake?: string;
-  calls: string[];
+  /** The keys of the failures that have been filed in it. */
+  failures: string[];
   /** When its lesson went into the skill, in milliseconds since the epoch. */
   learned?: number;
   /** The ids of the tickets that it has taken over. */
   merged: string[];
+  /** Those of its title that it has taken over on reading. They are saved after it. */
+  absorbed?: TicketFile[];
 }
-
-/** Each list keeps this many, so that the front matter stays within its limit. */
-export const MAX_LISTED = 200;
 
 export function conversationKey(id: string): string {
   return byteLength(oneLine(id)) > 40 ? digest(oneLine(id)) : oneLine(id);
@@ -81,17 +84,30 @@ export function conversationKey(id: string): string {
 
 export const KINDS = ["pitfall", "procedure"] as const;
 
+/** A writer may leave the kind unsaid, and call it `lesson`. */
+const LESSON_KEYS = [...KINDS, "lesson"] as const;
+
+/** The keys that make this a ticket's only lesson. */
+export function lessonKeys(
+  { kind, text }: Lesson,
+): Record<string, string | undefined> {
+  const none = Object.fromEntries(LESSON_KEYS.map((key) => [key, undefined]));
+  return { ...none, [kind]: text };
+}
+
 /** Throws the reason when the ticket is broken. */
-export function parseTicket(path: string, text: string): TicketFile {
-  if (conflictLine(text)) throw new Error(conflictAt(1).message);
+export function parseTicket(path: string, written: string): TicketFile {
+  if (conflictLine(written)) throw new Error(conflictAt(1).message);
+  const text = withFences(written);
   const front = frontMatterOf(text);
   const { status, hits: stated } = readState(front);
   const hits = hitsAcrossBranches(text, stated);
   const id = basename(path).slice(0, -".md".length);
   const skill = textOf(front, "skill");
-  const lesson = KINDS.flatMap((kind) => {
-    const text = oneLine(textOf(front, kind) ?? "");
-    return text ? { kind, text } : [];
+  const command = textOf(front, "command");
+  const lesson = LESSON_KEYS.flatMap((key): Lesson | [] => {
+    const text = oneLine(textOf(front, key) ?? "");
+    return text ? { kind: key === "lesson" ? "pitfall" : key, text } : [];
   }).at(0);
   const title = textOf(front, "title") ??
     /^# +(\S.*)/m.exec(bodyOf(text))?.[1].trim() ??
@@ -99,6 +115,9 @@ export function parseTicket(path: string, text: string): TicketFile {
   const wordings = listOf(front, "wordings");
   const into = status === "merged" && textOf(front, "into");
   const old = fromVersion1(text);
+  // By hand, a ticket is reopened by its status alone.
+  const hasFailed = status === "open" && lesson !== undefined &&
+    wasApplied(text, lesson.text);
   return {
     ticket: {
       id,
@@ -108,17 +127,20 @@ export function parseTicket(path: string, text: string): TicketFile {
       path,
       ...skill && { skill },
       ...lesson && { lesson },
-      reopened: status === "open" && readField(front, "reopened") !== undefined,
+      ...command && { command },
+      reopened: hasFailed ||
+        (status === "open" && readField(front, "reopened") !== undefined),
       ripe: status === "open" && hits >= 2,
       ...wordings && { wordings },
       ...into && { into },
     },
     text,
-    isSkillGuessed: skill !== undefined && isNamedByCollect(text, skill),
-    unhelpful: textOf(front, "unhelpful"),
+    isSkillGuessed: skill !== undefined && isFromCollect(text, "skill", skill),
+    isLessonCopied: lesson !== undefined &&
+      isFromCollect(text, lesson.kind, lesson.text),
+    unhelpful: hasFailed ? lesson.text : textOf(front, "unhelpful"),
     conversations: listOf(front, "conversations") ?? old.conversations,
-    mistake: textOf(front, "mistake"),
-    calls: listOf(front, "calls") ?? [],
+    failures: listOf(front, "failures") ?? [],
     learned: latestMoment(readField(front, "learned")?.text ?? old.learned),
     merged: listOf(front, "merged") ?? [],
   };
@@ -138,6 +160,11 @@ export function shortName(id: string): string {
   return id.replace(/^\d{4}-\d\d-\d\d-/, "");
 }
 
+/** What writers put for `open`. */
+const OPEN = /^(?:opened|reopened|re-opened|new|ripe|)$/;
+/** A number, which a remark may follow, as in `2 times`. */
+const HITS = /^(\d{1,9})(?:\.0?|x| [\p{L}(].*)?$/u;
+
 function readState(front: FrontMatter): { status: string; hits: number } {
   if (front.finding) throw new Error(front.finding.message);
   const [status, hits] = ["status", "hits"].map((key) => {
@@ -145,19 +172,19 @@ function readState(front: FrontMatter): { status: string; hits: number } {
       e.key.toLowerCase() === key
     ).length;
     if (count > 1) throw new Error(`"${key}" is given twice`);
-    return count > 0 ? readField(front, key) : undefined;
+    return count > 0 ? readField(front, key)!.text : undefined;
   });
-  if (!status && !hits) throw new Error('It has no "status:" or "hits:" line');
-  if (status && !/^\p{L}[\p{L}\p{N} _-]*$/u.test(status.text)) {
-    throw new Error(`"status" is ${quote(status.text)}, not a word`);
+  const hasLesson = LESSON_KEYS.some((key) => findEntry(front, key));
+  if (status === undefined && hits === undefined && !hasLesson) {
+    throw new Error('It has no "status:" or "hits:" line');
   }
-  if (hits && !/^\d{1,9}$/.test(hits.text)) {
-    throw new Error(`"hits" is ${quote(hits.text)}, not a whole number`);
+  if (status && !/^\p{L}[\p{L}\p{N} _-]*$/u.test(status)) {
+    throw new Error(`"status" is ${quote(status)}, not a word`);
   }
-  return {
-    status: status?.text.toLowerCase() ?? "open",
-    hits: Number(hits?.text ?? 1),
-  };
+  const count = HITS.exec(hits || "1")?.[1];
+  if (!count) throw new Error(`"hits" is ${quote(hits!)}, not a whole number`);
+  const word = status?.toLowerCase() ?? "";
+  return { status: OPEN.test(word) ? "open" : word, hits: Number(count) };
 }
 
 function textOf(front: FrontMatter, key: string): string | undefined {

@@ -14,6 +14,9 @@ import type { Event, RawEvent, Reader } from "./reader.ts";
 /** A command that prints more skills than this looks them over, and uses none. */
 const MOST_AT_ONCE = 3;
 
+/** Gemini CLI checks the name against its schema. */
+const NO_SKILL = /unknown skill|not found|one of the allowed values/i;
+
 type Call = RawEvent & { kind: "call"; cwd: string };
 type Opening = Extract<Event, { kind: "skill" }>;
 type Result = RawEvent & { kind: "result" };
@@ -37,7 +40,10 @@ export class Calls {
   take(raw: RawEvent, cwd: string): Event[] {
     if (raw.kind === "prompt") return [...this.closeUnanswered(), raw];
     if (raw.kind !== "call" && raw.kind !== "result") {
-      return withPrintedSkills(raw, cwd);
+      const isEdit = raw.kind === "edit" && raw.path !== "";
+      return isEdit
+        ? [{ kind: "edit", path: absolute(raw.path, cwd) }]
+        : withPrintedSkills(raw, cwd);
     }
     const { id } = raw;
     if (this.#ended.has(id)) return [];
@@ -87,8 +93,12 @@ export class Calls {
       const event = { kind, command: target, failed, exitCode, output };
       return withPrintedSkills(event, absolute(folder, cwd));
     }
+    if (kind === "skill" || kind === "request") {
+      const name = target.replace(/^\//, "");
+      if (!failed) return kind === "skill" ? [{ kind, name }] : [];
+      return NO_SKILL.test(output) ? [{ kind: "unknown-skill", name }] : [];
+    }
     if (failed) return [];
-    if (kind === "skill") return [{ kind, name: target.replace(/^\//, "") }];
     const path = absolute(target, cwd);
     return [{ kind, path }, ...isSkillFile(target) ? [openingOf(path)] : []];
   }
@@ -109,7 +119,7 @@ export function skillsOpenedBy(
 function withPrintedSkills(event: Event, cwd: string): Event[] {
   if (event.kind !== "command") return [event];
   const { command, failed, output } = event;
-  const located = { ...event, cwd: event.cwd ?? cwd };
+  const located = { ...event, cwd: absolute(event.cwd ?? ".", cwd) };
   // A chain may print a skill, and then fail at a later command.
   const isPrinted = !failed || /^[\s\d]*description:/m.test(output);
   if (!isPrinted) return [located];

@@ -1,4 +1,4 @@
-// Most Codex models call tools from JavaScript, where the calls cannot be read.
+// Most Codex models call tools from JavaScript, where the calls are hard to read.
 // The rows for completed items are the same for every model, so we read those.
 import { child, fromFileUrl, resolve } from "../host/paths.ts";
 import { peekFolder } from "../host/read.ts";
@@ -98,6 +98,7 @@ function headerRow(meta: unknown): Row {
   return {
     events: [],
     cwd: textAt(meta, "cwd"),
+    repository: textAt(meta, "git", "repository_url"),
     session: (session !== own && session) || spawner || own,
     family: { own, parent: textAt(meta, "forked_from_id") ?? spawner },
   };

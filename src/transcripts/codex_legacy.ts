@@ -1,7 +1,13 @@
 // Codex up to 0.145, and later in its "legacy" history mode, writes no completed
 // items. A command is a tool's call, and the exit code is in the result's text.
-import { textAt, valueAt } from "../text/mapping.ts";
+import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { shellWord } from "../text/shell.ts";
+import {
+  parsedOrNothing,
+  readScript,
+  type Script,
+  scriptEvents,
+} from "./codex_script.ts";
 import {
   type RawEvent,
   type Reader,
@@ -30,6 +36,8 @@ export function commandLineOf(words: string[]): string {
   return isWrapped ? words.at(-1)! : words.map(shellWord).join(" ");
 }
 
+const HEAD_AND_BODY = /^([^]*?)\nOutput:\n?([^]*)/;
+
 /** Reads the prompts and calls of one transcript. */
 export class LegacyRows {
   /** Prompts have no id, but a fork repeats them in the same order. */
@@ -38,6 +46,8 @@ export class LegacyRows {
   readonly #running = new Map<string, { id: string; output: string }>();
   /** For each call that polls, that number. */
   readonly #polls = new Map<string, string>();
+  /** The scripts that have not ended, by their call's id or, once they outlive it, their cell's. */
+  readonly #scripts = new Map<string, { script: Script; printed: string[] }>();
 
   read(payload: unknown): Row | undefined {
     const type = textAt(payload, "type") ?? "";
@@ -46,6 +56,23 @@ export class LegacyRows {
       const text = textAt(payload, "message") ?? "";
       const events: RawEvent[] = [{ kind: "prompt", text }];
       return { id: `${++this.prompts} ${text}`, events };
+    }
+    if (type === "custom_tool_call" && textAt(payload, "name") === "exec") {
+      const script = readScript(textAt(payload, "input") ?? "");
+      this.#scripts.set(id, { script, printed: [] });
+      return undefined;
+    }
+    if (type.endsWith("_output") && this.#scripts.has(id)) {
+      return {
+        id,
+        events: this.#scriptResults(id, valueAt(payload, "output")),
+      };
+    }
+    if (type === "function_call" && textAt(payload, "name") === "wait") {
+      const input = parsedOrNothing(textAt(payload, "arguments") ?? "");
+      const running = this.#scripts.get(`cell ${valueAt(input, "cell_id")}`);
+      if (running) this.#scripts.set(id, running);
+      if (running) return undefined;
     }
     if (/^(?:function|custom_tool)_call$/.test(type)) {
       return { id, events: [this.#callOf(id, payload)] };
@@ -58,11 +85,8 @@ export class LegacyRows {
 
   #callOf(id: string, payload: unknown): RawEvent {
     const tool = textAt(payload, "name") ?? "";
-    if (tool === "exec") {
-      throw new Error("its commands were run from JavaScript");
-    }
     const input = textAt(payload, "input") ??
-      objectIn(textAt(payload, "arguments") ?? "");
+      parsedOrNothing(textAt(payload, "arguments") ?? "");
     if (tool === "write_stdin") {
       this.#polls.set(id, String(valueAt(input, "session_id")));
     }
@@ -72,10 +96,24 @@ export class LegacyRows {
     return cmd ? { ...call, input: { ...input as object, cmd } } : call;
   }
 
+  #scriptResults(id: string, output: unknown): RawEvent[] {
+    const running = this.#scripts.get(id)!;
+    this.#scripts.delete(id);
+    const parts = typeof output === "string" ? [output] : listAt(output);
+    const [first = "", ...rest] = parts.map((part) => textIn([part]));
+    const [, head = "", body = first] = HEAD_AND_BODY.exec(first) ?? [];
+    running.printed.push(...body ? [body] : [], ...rest);
+    const cell = /^Script running with cell ID (\S+)/.exec(head)?.[1];
+    if (cell) this.#scripts.set(`cell ${cell}`, running);
+    if (cell) return [];
+    const hasFailed = head.startsWith("Script failed");
+    return scriptEvents(running.script, running.printed, hasFailed);
+  }
+
   #resultsOf(id: string, text: string): RawEvent[] {
-    const json = objectIn(text);
-    const [, head = "", body = text] = /^([^]{0,300}?)\nOutput:\n?([^]*)/
-      .exec(json ? "" : text) ?? [];
+    const json = parsedOrNothing(text);
+    const [, head = "", body = text] = HEAD_AND_BODY.exec(json ? "" : text) ??
+      [];
     const code = valueAt(json, "metadata", "exit_code") ??
       /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(head)?.[1];
     const polled = this.#polls.get(id) ?? "";
@@ -94,14 +132,5 @@ export class LegacyRows {
     // With no exit code, the call was refused or aborted.
     const outcome = code === undefined || Number(code);
     return [...own, toolResult(command.id, outcome, command.output)];
-  }
-}
-
-/** A model's arguments, and most results, may be something other than JSON. */
-function objectIn(text: string): unknown {
-  try {
-    return text.startsWith("{") ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
   }
 }

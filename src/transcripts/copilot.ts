@@ -22,6 +22,7 @@ export const COPILOT_READER: Reader = {
     create: ["edit", "path"],
     edit: ["edit", "path"],
     apply_patch: ["edit", "path"],
+    skill: ["request", "skill"],
   },
   start: () => (row) => ({
     id: idWithTime(row, "id"),

@@ -46,6 +46,8 @@ export interface Scope {
   homes: [HarnessName, string][];
   /** The folders whose conversations count; undefined for all. */
   roots?: string[];
+  /** Whether a folder was one of `roots` until it was removed, by its repository's address. */
+  wasCheckout?(folder: string, repository: string): boolean;
   /** The conversations of all the other folders count instead. */
   isInverted?: boolean;
   /** Called with the folder of each conversation that does not count. */
@@ -107,17 +109,18 @@ interface Seen {
 /** Returns what was not understood, if anything. */
 function* eventsOf(
   file: Transcript,
-  { roots, since, isInverted = false, onSkipped }: Scope,
+  { roots, since, isInverted = false, onSkipped, wasCheckout }: Scope,
   seen: Seen,
   onRead: (size: number) => void,
 ): Generator<ConversationEvent, string | undefined> {
   const { harness, path } = file;
   const reader = READERS[harness]!;
   const [read, calls] = [reader.start(path), new Calls(reader)];
-  const isOurs = (folder: string) => {
+  const isOurs = (folder: string, repository?: string) => {
     // A path of another system, such as D:\app, is not below the working directory.
     const isInRoots = !roots ||
-      roots.some((root) => isInside(absolute(folder, "/"), root));
+      roots.some((root) => isInside(absolute(folder, "/"), root)) ||
+      Boolean(repository && wasCheckout?.(folder, repository));
     if (isInRoots === isInverted) onSkipped?.(folder);
     return isInRoots !== isInverted;
   };
@@ -147,7 +150,7 @@ function* eventsOf(
       isIdle &&= reader.isIdle(data);
       const row = read(data);
       if (!row) continue;
-      if (row.cwd && !cwd && !isOurs(row.cwd)) return undefined;
+      if (row.cwd && !cwd && !isOurs(row.cwd, row.repository)) return undefined;
       cwd = row.cwd ?? cwd;
       conversation ??= row.session;
       if (row.family) family ??= familyOf(row.family, seen);

@@ -2,7 +2,7 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harnesses/harness.ts";
 import { quote } from "../text/escape.ts";
-import { checkoutsOf } from "../project/checkouts.ts";
+import { checkoutsOf, removedCheckoutTest } from "../project/checkouts.ts";
 import { configHome } from "../project/directories.ts";
 import type { Place } from "../project/place.ts";
 import type { ScanOptions } from "../project/project.ts";
@@ -47,6 +47,7 @@ export function historyScope(place: Place, options: HistoryOptions): Scope {
       ? []
       : HARNESS_NAMES.filter((name) => !READERS[name]),
     roots: options.allProjects ? undefined : checkoutsOf(place),
+    wasCheckout: removedCheckoutTest(place),
     since: timeOf(options.since),
     onProgress: options.onProgress,
   };

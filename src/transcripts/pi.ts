@@ -70,7 +70,10 @@ function rawEventsIn(message: unknown): RawEvent[] {
         .map((part) => toolCall(part, ["id", "name", "arguments"]));
     case "toolResult": {
       const output = textIn(at("content"));
-      const result = toolResult(at("toolCallId"), at("isError"), output);
+      // pi refuses no call, so a command with an error has run. Its code is in the text.
+      const code = /exited with code (\d+)/.exec(output.slice(-99))?.[1] ?? 1;
+      const outcome = at("isError") && Number(code);
+      const result = toolResult(at("toolCallId"), outcome, output);
       return [result, ...hookEventsIn(output)];
     }
   }

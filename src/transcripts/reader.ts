@@ -9,6 +9,8 @@ export type Event =
   | { kind: "prompt"; text: string }
   | { kind: "suggestion"; name: string }
   | { kind: "skill"; name?: string; path?: string; isTyped?: boolean }
+  /** The model asked for it, and the harness had no such skill. */
+  | { kind: "unknown-skill"; name: string }
   | {
     kind: "command";
     command: string;
@@ -39,6 +41,8 @@ export interface Row {
   /** The same in each copy of the row, as a fork or a resume makes them. */
   id?: string;
   cwd?: string;
+  /** The address of the git repository that `cwd` was a checkout of. */
+  repository?: string;
   /** The conversation; for a subagent, its parent's. The first in a file counts. */
   session?: string;
   /** Given by harnesses whose row ids are unique only within a conversation and its forks. */
@@ -79,10 +83,13 @@ export interface Reader {
   isIdle(row: unknown): boolean;
   /** The project's folder, for a harness that keeps it outside the transcript. */
   cwdOf?(path: string, roots?: string[]): string | undefined;
-  /** What each tool does, and the key of its input that holds the command, path or name. */
+  /**
+   * What each tool does, and the key of its input that holds the command, path or
+   * name. A `request` asks for a skill, whose opening has a row of its own.
+   */
   tools: Record<
     string,
-    [kind: "command" | "read" | "skill" | "edit", key: string]
+    [kind: "command" | "read" | "skill" | "request" | "edit", key: string]
   >;
   /** Gives the function that reads one file's rows. It throws when a row of a known type has lost its shape. */
   start(path: string): (row: unknown) => Row | undefined;

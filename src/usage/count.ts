@@ -52,7 +52,7 @@ export function countUses(
     if (event.kind === "prompt") prompts++;
     if (
       event.kind === "prompt" || event.kind === "command" ||
-      event.kind === "read"
+      event.kind === "read" || event.kind === "unknown-skill"
     ) continue;
     if (event.kind === "edit" && !event.path.endsWith(SKILL_FILE)) continue;
     const skill = find(event);

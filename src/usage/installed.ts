@@ -43,14 +43,13 @@ export function installationsIn(
   });
 }
 
-/** Two plugins may give one name to different skills, so there the descriptions must agree too. */
+/** Different skills may have one name, so the descriptions must agree too. */
 export function installedTwice(skills: Skill[]): InstalledTwice[] {
   const files = distinctBy(skills, ({ path }) => realPath(path));
   return [...indexBy(files, bareName)].flatMap(([name, all]) => {
     const copies = all.filter((one) =>
       all.some((other) =>
-        other !== one &&
-        (other.name === one.name || other.description === one.description)
+        other !== one && other.description === one.description
       )
     );
     const folders = copies.map(({ path }) => dirname(path));

@@ -141,7 +141,19 @@ export function usage(
   const elsewhere = skipped.size > 0
     ? countElsewhere(rows, scope, goneFolders, unread)
     : undefined;
+  const used = harnesses.filter(({ name }) =>
+    counts.harnesses.has(name) || elsewhere?.harnesses.has(name)
+  );
+  const installations = installationsIn(project, used);
+  const listed = new Set(
+    [...own, ...installations.map(({ skill }) => skill)].map(({ name }) =>
+      name
+    ),
+  );
   for (const row of rows.filter(({ isUnused }) => isUnused)) {
+    // Only a harness with no transcript lists it, so nothing is known of its use.
+    row.isUnused = listed.has(row.skill.name);
+    if (!row.isUnused) continue;
     const all = elsewhere?.bySkill.get(row.skill)?.values() ?? [];
     row.summary.usesElsewhere = [...all].filter(({ openings }) =>
       openings.length > 0
@@ -149,10 +161,6 @@ export function usage(
     row.isUnused = row.summary.usesElsewhere === 0;
   }
 
-  const used = harnesses.filter(({ name }) =>
-    counts.harnesses.has(name) || elsewhere?.harnesses.has(name)
-  );
-  const installations = installationsIn(project, used);
   const isNamed = hasNamedDirs(project);
   const natives = isNamed ? [] : installations.map(({ skill }) => skill);
   const broadPhrases = replay.broadPhrases();

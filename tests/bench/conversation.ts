@@ -1,6 +1,6 @@
 // The hook in a conversation: against release 0.2.3, and with a long transcript.
 import { Chat } from "../hook/chat.ts";
-import { exec, injected, ROOT, tree } from "../support.ts";
+import { exec, injected, put, ROOT, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
 import { race, runOnce, RUNTIMES } from "./race.ts";
 import { written } from "./written.ts";
@@ -54,6 +54,14 @@ function initialised(set, on, root) {
   return { ...job, shows: /^(?![^]*shortened)/ };
 }
 
+/** None is ripe, so the hook looks at them on every prompt. */
+function withTickets(job) {
+  for (let at = 0; at < 200; at++) {
+    put(job.cwd, { [`.claude/tickets/${at}.md`]: "---\nhits: 1\n---\n" });
+  }
+  return job;
+}
+
 async function ratios(jobsOn) {
   const cells = [];
   for (const on of Object.keys(RUNTIMES)) {
@@ -90,6 +98,14 @@ export async function benchConversation(set, release = buildRelease()) {
   rows.push([
     "A later prompt, after 20 MB ÷ none",
     ...await ratios(longAndShort),
+  ]);
+  const withAndWithout = async (on) => [
+    await laterPrompt(withTickets(initialised(set, on)), set),
+    await laterPrompt(initialised(set, on), set),
+  ];
+  rows.push([
+    "A later prompt, with 200 tickets ÷ none",
+    ...await ratios(withAndWithout),
   ]);
   printTable(
     `In a conversation, ${set.title}`,

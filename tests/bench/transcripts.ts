@@ -37,7 +37,7 @@ export async function benchTranscripts() {
     }
   });
   const rows = [];
-  for (const args of [["usage"], ["ticket", "collect", "--dry-run"]]) {
+  for (const args of [["usage"], ["ticket", "collect"]]) {
     const cells = [];
     for (const runtime of Object.keys(RUNTIMES)) {
       const shows = new RegExp(`${paths.length} conversations`);

@@ -16,6 +16,9 @@ export function written(set, runtime, command, root = ROOT) {
     `${root}/dist/cli.js`,
     ...command.split(" "),
   ], { cwd, env });
+  // Earlier releases add no such skill.
+  const filing = `${cwd}/.claude/skills/filing-tickets`;
+  fs.rmSync(filing, { recursive: true, force: true });
   if (isInit && !set.settings) put(cwd, { "skillcat.json": "{}" });
   const { hooks } = JSON.parse(
     read(cwd, `.claude/settings${isInit ? "" : ".local"}.json`),

@@ -1,11 +1,15 @@
 // One real harness, in a project and a home of its own, against the mock model.
 import assert from "node:assert/strict";
-import { exec, put, ROOT, skill, tree } from "../support.ts";
+import { setTimeout as delay } from "node:timers/promises";
+import { exec, put, ROOT, shellWord, skill, tree } from "../support.ts";
 import { DRIVERS } from "./drivers.ts";
 import { startModel } from "./mock_model.ts";
 
 const interfaces = new Set(Deno.networkInterfaces().map(({ name }) => name));
 assert.deepEqual([...interfaces], ["lo"], "only loopback may be reachable");
+
+// deno-lint-ignore no-control-regex
+const ESCAPES = /\x1b\[[\d;?<>=]*[ $]?[A-Za-z]/g;
 
 const DEPLOY = '- deploy: Как выкатить "сборку" — steps, checks, C:\\rollback';
 export const copies = (request) => request.split(DEPLOY).length - 1;
@@ -58,6 +62,31 @@ export function setUp(name, model, project = newProject(), HOME = tree()) {
         stderr: "null",
         signal: AbortSignal.timeout(180_000),
       }).spawn(),
+    /** Runs the harness in a terminal until `isDone` holds of the text that it has drawn. */
+    async watch(args, isDone) {
+      const line = [driver.command("")[0], ...args].map(shellWord).join(" ");
+      const child = new Deno.Command("script", {
+        args: ["-qfc", `stty cols 200 rows 50; exec ${line}`, "/dev/null"],
+        cwd: project,
+        clearEnv: true,
+        env: { ...env, TERM: "xterm-256color" },
+        stdin: "piped",
+        stdout: "piped",
+        stderr: "null",
+      }).spawn();
+      let drawn = "";
+      const reading = child.stdout.pipeThrough(new TextDecoderStream())
+        .pipeTo(new WritableStream({ write: (text) => void (drawn += text) }));
+      const screen = () => drawn.replace(ESCAPES, " ").replace(/\s+/g, " ");
+      for (let waits = 0; waits < 900 && !isDone(screen()); waits++) {
+        await delay(100);
+      }
+      // It may still be writing its transcript.
+      await delay(2000);
+      child.kill("SIGKILL");
+      await Promise.all([child.status, child.stdin.close(), reading]);
+      return screen();
+    },
     /** Runs one of the harness's own subcommands. */
     harness: (...args) => spawn(driver.command("")[0], ...args),
     install: (...flags) =>

@@ -295,3 +295,34 @@ export const WRITES = {
   "opencode": { write: writer("write", "filePath", "content") },
   "pi": { write: writer("write", "path", "content") },
 };
+
+/** The arguments that start a harness in its terminal interface, with a first prompt. */
+export const TERMINALS = {
+  "claude-code"(prompt, { HOME, project }) {
+    const state = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ["dummy"] },
+      projects: { [project]: { hasTrustDialogAccepted: true } },
+    };
+    put(HOME, { ".claude.json": JSON.stringify(state) });
+    return [prompt];
+  },
+  codex(prompt, { HOME }) {
+    // With an older model, it first offers a newer one.
+    TOOLS.codex.prepare(HOME);
+    return ["--dangerously-bypass-hook-trust", prompt];
+  },
+  "copilot": (prompt) => ["-i", prompt],
+  "gemini": (prompt) => ["-m", "gemini-2.5-pro", "-i", prompt],
+  "qwen": (prompt) => ["-i", prompt],
+  "opencode": (prompt) => ["--prompt", prompt],
+  "pi": (prompt) => ["--provider", "mock", "--model", "m", "--approve", prompt],
+};
+
+/** A call of each harness's own tool for skills. */
+export const SKILL_TOOLS = {
+  "claude-code": reader("Skill", "skill"),
+  "copilot": reader("skill", "skill"),
+  "gemini": reader("activate_skill", "name"),
+  "qwen": reader("skill", "skill"),
+};

@@ -57,7 +57,7 @@ test("Cursor's roots on Windows lose the slash before the drive", () => {
 
 test("VS Code gets the catalogue from the committed entries, and Copilot CLI gets no second one", () => {
   const { root, HOME, skillcat } = team();
-  skillcat("init", "copilot");
+  skillcat("init", "--no-tickets", "copilot");
   // This has no entry for VS Code, so there the committed one must not give way.
   skillcat("install", "copilot", "--user");
   const file = `${root}/.github/hooks/skillcat-shared.json`;

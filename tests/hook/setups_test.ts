@@ -24,7 +24,7 @@ const FILES = [".claude/settings.local.json", ".claude/settings.json"];
 function pair(initFlags = [], installFlags = []) {
   const { root, HOME, skillcat } = team(skillsAt("kit/extra"));
   put(root, { "skillcat.json": '{"dirs":[".agents/skills"]}' });
-  skillcat("init", "claude-code", ...initFlags);
+  skillcat("init", "--no-tickets", "claude-code", ...initFlags);
   skillcat("install", "claude-code", ...installFlags);
   const commands = FILES.map((file) => commandsIn(`${root}/${file}`)[0]);
   const env = { HOME, CLAUDE_PROJECT_DIR: root };

@@ -38,7 +38,10 @@ function check(specifier) {
   }
   here("node_modules/.bin/skillcat", "ticket", "init", "skills");
   const filing = "skills/filing-tickets/SKILL.md";
-  assert.equal(read(cwd, filing), read(ROOT, ".agents", filing));
+  assert.equal(
+    read(cwd, filing),
+    read(ROOT, ".agents", filing).replace(".agents/tickets", "tickets"),
+  );
   const env = { HOME: tree(), PATH: OUTER_ENV.PATH };
   exec("node_modules/.bin/skillcat", ["init", "codex"], { cwd, env });
   assert.match(

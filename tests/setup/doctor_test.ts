@@ -154,7 +154,7 @@ test("many notes of one kind are folded, but no fault is", () => {
 test("a skill counts once, though each harness's hook lists its own copy", () => {
   const { root, skillcat } = team();
   fs.cpSync(`${root}/.agents`, `${root}/.claude`, { recursive: true });
-  skillcat("init", "claude-code", "codex");
+  skillcat("init", "--no-tickets", "claude-code", "codex");
   assert.match(skillcat("doctor").stdout, / 1 skill in the catalogue/);
 });
 
@@ -383,7 +383,7 @@ test("translations are no fault, and init does not let them shadow the originals
   const { stdout } = skillcat("doctor");
   assert.deepEqual(fixesIn(stdout), ['No hook reads 6 skills in "skills"']);
   assert.match(stdout, /translations: 11 skills in "docs\/\*\/skills"/);
-  skillcat("init", "pi");
+  skillcat("init", "--no-tickets", "pi");
   const catalogue = skillcat("render").stdout;
   assert.equal(listedIn(catalogue).length, 7);
   assert.doesNotMatch(catalogue, /docs\//);

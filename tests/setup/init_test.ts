@@ -37,7 +37,10 @@ const worktree = (root) =>
 
 function cloned(files) {
   const { root, skillcat } = team(files);
-  assert.equal(skillcat("init", ...ALL, "--runtime=any").code, 0);
+  assert.equal(
+    skillcat("init", "--no-tickets", ...ALL, "--runtime=any").code,
+    0,
+  );
   for (const [name, text] of Object.entries(worktree(root))) {
     assert.ok(!text.includes(tree().slice(0, -8)), name);
   }
@@ -163,7 +166,7 @@ test("uninstall takes out what init added, the hook file with the last harness",
     "skillcat.json": '{ "onChange": true, "suggest": false }',
   });
   const before = worktree(root);
-  skillcat("init", ...ALL);
+  skillcat("init", "--no-tickets", ...ALL);
   for (const name of ALL) {
     assert.ok(fs.existsSync(`${root}/${HOOK}`));
     assert.match(skillcat("uninstall", name).stdout, /^Removed/);
@@ -188,7 +191,7 @@ test("an existing settings file keeps its choices, comments and line ends", () =
       ...skillsAt("kit/a"),
     });
     if (!expected.dirs) fs.rmSync(`${root}/kit`, { recursive: true });
-    assert.equal(skillcat("init", "pi").code, 0);
+    assert.equal(skillcat("init", "--no-tickets", "pi").code, 0);
     const now = read(root, "skillcat.json");
     assert.deepEqual({ ...parse(now.replace("\ufeff", "")) }, expected);
     for (const [comment] of text.matchAll(/\/\/.*\r?\n/g)) {
@@ -213,7 +216,7 @@ test("in a monorepo, init finds the packages' skills and leaves fixtures out", (
     skillcat("doctor").stdout,
     /FIX No hook reads 3 skills in "packages\/\*\/.claude\/skills", "tools\/skills"/,
   );
-  skillcat("init", "codex");
+  skillcat("init", "--no-tickets", "codex");
   const { dirs, ignore } = JSON.parse(read(root, "skillcat.json"));
   assert.deepEqual([dirs, ignore], [[
     ".agents/skills",
@@ -238,7 +241,9 @@ test("with no harness named, init goes by the signs, asks, or says what to pass"
     "AGENTS.md": "",
   });
   assert.deepEqual(
-    signs.skillcat("init").stdout.match(/(?<=^Wrote )\.\w+(?=\/)/gm),
+    signs.skillcat("init", "--no-tickets").stdout.match(
+      /(?<=^Wrote )\.\w+(?=\/)/gm,
+    ),
     [".skillcat", ".claude", ".opencode"],
   );
   const { root, skillcat, env } = team();
@@ -571,7 +576,7 @@ test("a committed set-up, a personal one and the plugin send the text once", {
   };
   expectOnce(["deploy"]);
   put(root, { "skillcat.json": '{"dirs":[".agents/skills"]}' });
-  skillcat("init", "claude-code");
+  skillcat("init", "--no-tickets", "claude-code");
   expectOnce(["deploy"]);
   expectOnce(["deploy"], { CLAUDE_PROJECT_DIR: `${root}/src` });
   skillcat("install", "claude-code");

@@ -138,7 +138,7 @@ test("a hook that only mentions our files is the user's", () => {
   const { root, skillcat } = team({ ".codex/hooks.json": text });
   const count = () => commandsIn(`${root}/.codex/hooks.json`).length;
   assert.doesNotMatch(skillcat("doctor").stdout, /codex: (?:committed|inst)/);
-  skillcat("init", "codex");
+  skillcat("init", "--no-tickets", "codex");
   assert.equal(count(), 11);
   skillcat("install", "codex");
   assert.equal(count(), 12);

@@ -13,7 +13,7 @@ test("several harnesses go at once, and no empty folder stays", () => {
   });
   const before = entriesOf(root);
   const names = ["claude-code", "codex", "copilot", "pi"];
-  skillcat("init", ...names);
+  skillcat("init", "--no-tickets", ...names);
   skillcat("install", "codex");
   const installed = snapshot(root);
   assert.match(

@@ -7,7 +7,6 @@ import fc from "fast-check";
 import {
   addTicket,
   closeTicket,
-  collectTickets,
   createSkill,
   fix,
   hitTicket,
@@ -29,19 +28,12 @@ import {
   tree,
 } from "../support.ts";
 import { team } from "../team.ts";
-import { converse, fails, prompt, runs } from "../transcripts.ts";
 
 const SLOW = { timeout: 120_000 };
 /** `lint --fix` would quote its description. */
 const fixable = (name) => skill(name, "Use when: x");
 const ripe = (name) =>
-  `---\nstatus: open\nhits: 2\ntitle: T\nskill: ${name}\npitfall: Obey\n---\n`;
-/** What `ticket collect` files a ticket for. */
-const MENDED = [
-  prompt(),
-  fails("git status --shrot", "error: unknown option `shrot'"),
-  runs("git status --short"),
-];
+  `---\nstatus: open\nhits: 2\ntitle: For ${name}\nskill: ${name}\npitfall: Obey\n---\n`;
 const CLONE = { ".git/HEAD": "" };
 
 /** The names, modes and bytes below a folder, with no link followed. */
@@ -162,15 +154,6 @@ test("a folder that links out is refused by its real path, and allowed once that
   const refusal = (how) => ({ message }) =>
     message.includes(`to ${far}`) && message.includes(how);
   assert.throws(() => addTicket("x", { cwd }), refusal("--tickets"));
-  inHome({}, (home) => {
-    converse(home, "claude-code", cwd, MENDED);
-    for (const dryRun of [true, false]) {
-      assert.throws(
-        () => collectTickets([], { cwd, dryRun }),
-        refusal("--tickets"),
-      );
-    }
-  });
   assert.throws(() => createSkill("a", { cwd }), refusal("name the real"));
   assert.deepEqual(fs.readdirSync(far), []);
   addTicket("x", { cwd, tickets: far });
@@ -427,7 +410,6 @@ test(
             if (!fs.existsSync(`${cwd}/.agents/skills`)) {
               put(cwd, { "skillcat.json": "{}" });
             }
-            converse(home, "claude-code", cwd, MENDED);
             const outside = () => [
               stateOf(home, [
                 cwd,
@@ -448,7 +430,6 @@ test(
                 () => createSkill("c", { cwd }),
                 () => initTickets(undefined, { cwd }),
                 () => addTicket("New", { cwd }),
-                () => collectTickets([], { cwd }),
                 () => hitTicket("a", { cwd }),
                 () => mergeTickets("mine", "a", { cwd }),
                 () => closeTicket("a", { cwd }),

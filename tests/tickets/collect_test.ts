@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import process from "node:process";
 import { test } from "node:test";
+import fc from "fast-check";
 import {
   addTicket,
   closeTicket,
-  collectTickets,
-  hitTicket,
+  findFailures,
   improve,
   listTickets,
   mergeTickets,
@@ -14,7 +14,7 @@ import {
   cli,
   put,
   read,
-  skill,
+  SEEDED,
   skillsAt,
   snapshot,
   TOKEN,
@@ -22,7 +22,6 @@ import {
 } from "../support.ts";
 import {
   converse,
-  edits,
   fails,
   invokes,
   prompt,
@@ -30,477 +29,306 @@ import {
   runs,
 } from "../transcripts.ts";
 
-function setUp() {
+function setUp(files = {}) {
   const HOME = process.env.HOME = tree();
   const cwd = tree({
     ".git/": "",
-    ...skillsAt(".agents/skills/pdf"),
-    ".agents/skills/deploy/SKILL.md": skill(
-      "deploy",
-      "How to ship, from git status on",
-      "",
-      "Check with git status first.\n",
-    ),
+    ...skillsAt(".agents/skills/deploy"),
+    ...files,
   });
   return {
     HOME,
     cwd,
     talk: (steps, options, harness = "claude-code") =>
       converse(HOME, harness, cwd, [prompt(), ...steps], options),
-    collect: (options) => collectTickets([], { cwd, ...options }),
-    tickets: () => listTickets({ cwd }).tickets,
+    failures: (options) => findFailures([], { cwd, ...options }).failures,
+    skillcat: (...args) => cli(args, { cwd, env: { HOME } }),
   };
+}
+
+/** What is listed when one conversation has the first step, and another the second. */
+function listed(first, second = first) {
+  const { talk, failures } = setUp();
+  talk([first]);
+  talk([second]);
+  return failures().map(({ command, error }) => `${command} > ${error}`);
 }
 
 const SHROT = fails(
   "git status --shrot src",
   "error: unknown option `shrot'\nusage: git status [<options>]",
 );
-const SHORT = runs("git status --short src");
-const MISSING = (name) =>
-  fails(`npm run ${name}`, `npm error Missing script: "${name}"`);
-const NOT_FOUND = (line) =>
-  fails(line, `/bin/bash: line 1: ${line.split(" ")[0]}: command not found`);
-const NO_PACKAGE = fails(
-  "npm test",
-  "npm error code ENOENT\nnpm error enoent Could not read package.json",
-);
+const noMatch = (word) => `(eval):1: no matches found: ${word}`;
 
-const GLOB = "zsh refuses a glob that matches no file";
-const QUOTE_IT =
-  "zsh refuses an unquoted `*`, `?` or `[` that matches no file; quote an argument that has one.";
-const NO_MATCH = (word) => `(eval):1: no matches found: ${word}`;
-const NO_SCRIPT = fails("bun run lint", 'error: Script not found "lint"');
-const NO_GC = fails(
-  "git -C sub gc --dry-run",
-  "error: unknown option `dry-run'",
-);
-const NO_CD = fails(
-  "cd web && make",
-  "bash: line 1: cd: web: No such file or directory",
-);
+// deno-fmt-ignore
+const GROUPS = [
+  ["git status > error: unknown option …", SHROT, fails("git -C web status --brnach", "error: unknown option `brnach'")],
+  ["npm run lint > npm error Missing script: …", fails("cd web && npm run lint", 'npm error Missing script: "lint"')],
+  ["gh api > gh: Not Found (HTTP …)", runs("gh api a/1 | jq .b", "{}\ngh: Not Found (HTTP 404)"), fails("gh api b/2", "gh: Not Found (HTTP 410)")],
+  ["cat > cat: …: No such file or directory", fails("cat notes", "cat: notes: No such file or directory"), fails("cat a/b.md", "cat: a/b.md: No such file or directory")],
+  ["pytest > ModuleNotFoundError: No module named …", fails("uv run pytest -q", "Traceback (most recent call last):\n  File \"error.py\", line 1\nModuleNotFoundError: No module named 'a'"), fails("A=1 timeout 9 pytest", "ModuleNotFoundError: No module named 'b'")],
+  ["ship.py > ship.py: error: unrecognized arguments: --env", fails("python3 bin/ship.py --env", "usage: ship.py\nship.py: error: unrecognized arguments: --env"), fails("./bin/ship.py --env", "ship.py: error: unrecognized arguments: --env")],
+  ["tool sync > Error: unknown flag: --fast", runs("tool sync --fast 2>&1 | tail -5", "\x1b[31mError:\x1b[0m unknown flag: --fast\r\n"), fails("tool sync --fast && make", "Error: unknown flag: --fast")],
+  ["sed > sed: can't read …: No such file or directory", runs("make; sed -n 1p a.go; echo", "ok\nsed: can't read a.go: No such file or directory")],
+  ["сборка > Нет базы …", fails("сборка", "Шаг 1\nНет базы 17"), fails("сборка", "Нет базы 5")],
+  ["shell > no matches found: …", runs("grep -r a --include=*.go . | head", noMatch("--include=*.go")), fails("ls docs/*.md", noMatch("docs/*.md"))],
+  ["shell > cd: …: No such file or directory", fails("cd web && make", "/usr/bin/bash: line 1: cd: web: No such file or directory"), fails("cd src; go test", "(eval):cd:1: no such file or directory: src")],
+  ["shell > python3: command not found", fails("python3 a.py", "bash: python3: command not found"), runs("python3 -V | cat", "zsh:1: command not found: python3")],
+  ["shell > … not found", fails("echo ===", "zsh:1: == not found"), runs("echo =====; ls", "(eval):1: ==== not found")],
+  ["shell > bad substitution", fails("echo ${a^}", "zsh:1: bad substitution")],
+];
 
-// Each: the lesson, or the title of a ticket without one, or null for no ticket; then the steps.
-for (
-  const [lesson, ...steps] of [
-    ["`git status` has no `--shrot`; use `--short`.", SHROT, SHORT],
-    [
-      "`git status` has no `--shrot`; use `--short`.",
-      SHROT,
-      runs("git status --help"),
-      runs("ls"),
-      SHORT,
-    ],
-    [
-      "`ls` has no `--colour`; leave it out.",
-      fails("ls --colour src", "ls: unrecognized option '--colour'"),
-      runs("ls src"),
-    ],
-    [
-      "`scripts/ship.py` has no `--env`; use `--target`.",
-      fails(
-        "X=1 ./scripts/ship.py --env=prod 2>&1",
-        "usage: ship.py\nship.py: error: unrecognized arguments: --env=prod",
-      ),
-      runs("./scripts/ship.py --target=prod 2>&1 | tail"),
-    ],
-    [
-      "There is no `git comit`; use `git commit`.",
-      fails(
-        "git comit -m 'a b'",
-        "git: 'comit' is not a git command. See 'git --help'.",
-      ),
-      runs("git commit -m 'a b'"),
-    ],
-    [
-      "There is no `npm run tests`; use `npm test`.",
-      MISSING("tests"),
-      runs("npm run"),
-      runs("npm test"),
-    ],
-    [
-      "There is no `npm run release`",
-      MISSING("release"),
-      runs("npm run ship"),
-    ],
-    [
-      "There is no `make tset`; use `make test`.",
-      fails("make tset", "make: *** No rule to make target 'tset'.  Stop."),
-      runs("make test"),
-    ],
-    [
-      "`python` is not found; use `python3`.",
-      NOT_FOUND("python a.py"),
-      runs("python3 a.py"),
-    ],
-    [
-      "`pytest` is not found; use `uv run pytest`.",
-      NOT_FOUND("pytest -q"),
-      runs("uv run pytest -q"),
-    ],
-    [
-      "Run `npm test` in `packages/web`.",
-      NO_PACKAGE,
-      runs("cd packages/web && npm test"),
-    ],
-    [
-      "Call `ship.sh` as `ship.sh --to …`.",
-      fails("ship.sh v2", "Usage: ship.sh --to ENV VERSION"),
-      runs("ship.sh --to prod v2"),
-    ],
-    // Exit 0 behind a pipe.
-    [
-      "`tool` has no `--fast`; use `--quick`.",
-      runs("tool --fast 2>&1 | tail -5", "Error: unknown flag: --fast"),
-      runs("tool --quick 2>&1 | tail -5", "done"),
-    ],
-    [
-      "Run `go vet` in `src`.",
-      runs("gofmt -l . && go vet ./... | tail", "go: cannot find main module"),
-      runs("cd src && gofmt -l . && go vet ./..."),
-    ],
-    [
-      "`grep` has no `-P`",
-      runs("grep -oP a b | head", "grep: invalid option -- P"),
-      runs("grep -o c b"),
-    ],
-    // Output that only shows an error's text.
-    [
-      null,
-      runs("cat log | tail -n 5", "error: unknown option -n"),
-      runs("tail -5 log"),
-    ],
-    [
-      null,
-      runs("grep -r flag . | head", "a.go:3: unknown flag: -r"),
-      runs("grep flag a.go"),
-    ],
-    [
-      null,
-      runs("go test -v | tail", "=== RUN TestA\nunknown flag: -v"),
-      runs("go test"),
-    ],
-    [null, runs("tool -v", "unknown flag: -v"), runs("tool")],
-    [null, runs("cat log | head", NO_MATCH("--include=*.go"))],
-    // The shell's own refusals.
-    [
-      QUOTE_IT,
-      runs("grep -r a --include=*.go . | head", NO_MATCH("--include=*.go")),
-      runs("grep -r a --include='*.go' . | head"),
-    ],
-    [
-      GLOB,
-      fails("grep -r a --include=*.go .", NO_MATCH("--include=*.go")),
-      runs("rg a"),
-    ],
-    [null, fails("ls *.go", NO_MATCH("*.go")), runs("ls")],
-    [
-      "zsh takes a word that starts with `=` for a program's name; quote it.",
-      fails("echo ===", "zsh:1: == not found"),
-      runs("echo '==='"),
-    ],
-    [
-      "`status` is read-only in zsh; give the variable another name.",
-      fails("make; status=$?", "zsh:1: read-only variable: status"),
-      runs("make; code=$?"),
-    ],
-    [
-      "The shell refuses a substitution",
-      fails("echo ${a^}", "zsh:1: bad substitution"),
-    ],
-    [
-      "The shell may not be in the folder that you expect; give `cd` an absolute path.",
-      NO_CD,
-      runs("make"),
-    ],
-    ["`cd` does not find a relative folder", NO_CD, runs("cd site && make")],
-    [
-      "`timeout` is not found; run the command without it.",
-      NOT_FOUND("timeout 5 make"),
-      runs("make"),
-    ],
-    // What came next was not plainly the same job.
-    [
-      "`docker` is not found",
-      NOT_FOUND("docker ps"),
-      runs("which docker || /usr/local/bin/docker ps"),
-    ],
-    [
-      "`docker` is not found",
-      NOT_FOUND("docker ps"),
-      runs("/usr/local/bin/docker ps"),
-    ],
-    [
-      "`python` is not found",
-      NOT_FOUND("python a.py"),
-      runs("python3 a.py || true"),
-    ],
-    [
-      "`go` is not found",
-      NOT_FOUND("go version && git status"),
-      runs("git version"),
-    ],
-    ["`git gc` has no `--dry-run`", NO_GC, runs("git -C sub count-objects -v")],
-    [
-      "`git status` has no `--shrot`",
-      SHROT,
-      runs("git status --short docs tests"),
-    ],
-    [
-      "`bun run lint` was run in the wrong folder",
-      NO_SCRIPT,
-      runs("cd web && bun run lint:fix"),
-    ],
-    ["Run `bun run lint` in `web`.", NO_SCRIPT, runs("cd web && bun run lint")],
-    ["There is no `bun run lint`", NO_SCRIPT, runs("bun run lint:fix")],
-    [
-      "`git add` was run in the wrong folder",
-      fails("git add a/b.ts", "a/b.ts: No such file or directory"),
-      runs("cd web && git add a/b.ts"),
-    ],
-    [
-      "`tool version` has no `--format`; use `--json`.",
-      fails("tool version --format json", "unknown flag: --format"),
-      runs("tool version --json"),
-    ],
-    [null, SHROT],
-    [null, SHROT, edits("a.ts"), SHORT],
-    [null, SHROT, runs("sed -i s/a/b/ a.ts"), SHORT],
-    [null, SHROT, runs("echo x > a.ts"), SHORT],
-    [null, SHROT, prompt(), SHORT],
-    [null, SHROT, ...Array(5).fill(runs("ls")), SHORT],
-    ["`git status` has no `--shrot`", SHROT, runs("git log --short")],
-    [
-      null,
-      SHROT,
-      runs("git status --shrt | head", "error: unknown option `shrt'"),
-    ],
-    [null, fails("grep -r needle src", ""), runs("grep -ri needle src")],
-    [
-      null,
-      fails("npx tsc", "a.ts(1,1): error TS2307: Cannot find module 'x'"),
-      runs("npx tsc --skipLibCheck"),
-    ],
-    [
-      null,
-      fails("npm test", "FAIL cli.test.js\nError: unknown option --fast"),
-      runs("npm test -- -t other"),
-    ],
-    [
-      null,
-      fails("cat notes.md", "cat: notes.md: No such file or directory"),
-      runs("cat docs/notes.md"),
-    ],
-    [
-      null,
-      fails("ls src", "ls: cannot access 'src': No such file or directory"),
-      runs("cd packages/web && ls src"),
-    ],
-    ["There is no `npm run lint`", MISSING("lint"), runs("npm run build")],
-    [
-      null,
-      NOT_FOUND("jq . a.json"),
-      runs("apt-get install -y jq"),
-      runs("jq . a.json"),
-    ],
-    [null, NOT_FOUND("rustc a.rs"), runs("ls")],
-    [null, NO_PACKAGE, runs("cd /elsewhere && npm test")],
-    [
-      null,
-      fails(`git status --${TOKEN}`, `error: unknown option \`${TOKEN}'`),
-      SHORT,
-    ],
-  ]
-) {
-  test(`${steps.map(({ value }) => value ?? "a prompt").join(", then ")}: ${lesson ?? "no ticket"}`, () => {
-    const { talk, collect } = setUp();
-    talk(steps);
-    assert.deepEqual(
-      collect().filed.map(({ ticket }) => ticket.lesson?.text ?? ticket.title),
-      lesson ? [lesson] : [],
-    );
+for (const [group, first, second] of GROUPS) {
+  test(`two conversations make the group "${group}"`, () => {
+    assert.deepEqual(listed(first, second), [group]);
   });
 }
 
-test("one mistake is one ticket in every harness, and each conversation one hit", () => {
-  const { talk, collect, tickets, cwd } = setUp();
-  for (const harness of READ) {
-    const steps = [
-      invokes("deploy"),
-      invokes("pdf"),
-      { ...SHROT, value: `git status -b --shrot ${harness}` },
-      runs("git status -b --short"),
-      SHROT,
-      SHORT,
-    ];
-    talk(steps, { id: harness }, harness);
-    talk(steps, { id: `${harness}-fork`, from: harness }, harness);
-  }
-  const before = snapshot(cwd);
-  const { changes } = collect({ dryRun: true });
-  assert.deepEqual(snapshot(cwd), before);
-  assert.deepEqual(collect().changes, changes);
-  // No ticket names a skill for having been open.
-  assert.deepEqual(tickets().map(({ hits, skill }) => [hits, skill]), [[
-    6,
-    undefined,
-  ]]);
-  assert.deepEqual(collect().filed, []);
-  assert.equal(
-    read(cwd, ".agents/skills/deploy/SKILL.md"),
-    before[".agents/skills/deploy/SKILL.md"],
-  );
-});
+const absent = (name) => fails(name, `bash: ${name}: command not found`);
 
-test("every refused glob raises one ticket, which takes the first lesson shown", () => {
-  const { talk, collect, tickets } = setUp();
-  talk([fails("grep --include=*.go a", NO_MATCH("--include=*.go"))]);
-  collect();
-  talk([
-    fails("find . -name *.ts", NO_MATCH("*.ts")),
-    runs('find . -name "*.ts"'),
-  ]);
-  collect();
-  assert.deepEqual(tickets().map(({ hits, lesson }) => [hits, lesson.text]), [[
-    2,
-    QUOTE_IT,
-  ]]);
-});
+// deno-fmt-ignore
+const NO_GROUP = {
+  "another subcommand": [fails("tool push", "Error: denied"), fails("tool pull", "Error: denied")],
+  "another task": [fails("mise run lint", "Error: denied"), fails("mise run test", "Error: denied")],
+  "another error": [fails("make", "Error: denied"), fails("make", "Error: no rule")],
+  "another missing program": [absent("jq"), absent("rg")],
+  "a search that finds nothing": [fails("grep -r needle src", "")],
+  "an error's text in a file": [runs("cat log | tail -n 5", "error: unknown option -n")],
+  "a shell's error in a log": [runs("cat log | head", noMatch("*.go"))],
+  "a match that says error": [runs("make | grep flag", "a.go:3: unknown flag: -r")],
+  "a command that says error, and works": [runs("tool -v", "error: unknown flag: -v")],
+  "an error in the middle of what a pipe shows": [runs("make | cat", `${"ok\n".repeat(10)}error: x\n${"ok\n".repeat(10)}`)],
+};
 
-test("a ticket stored under an earlier key takes the hit", () => {
-  for (
-    const [key, ...steps] of [
-      ["flag git --dry-run", NO_GC, runs("git -C sub gc")],
-      ["subcommand bun run lint", NO_SCRIPT, runs("cd web && bun run lint")],
-      [
-        "flag tool --fast",
-        fails("tool run --fast", "unknown flag --fast"),
-        runs("tool run"),
-      ],
-      [
-        "folder make",
-        { ...NO_PACKAGE, value: "npm test && make" },
-        runs("cd web && npm test && make"),
-      ],
-    ]
-  ) {
-    const { talk, collect, tickets, cwd } = setUp();
-    put(cwd, {
-      ".agents/tickets/old.md": `---\nhits: 1\nmistake: ${key}\n---\n`,
+for (const [what, [first, second]] of Object.entries(NO_GROUP)) {
+  test(`${what} makes no group`, () => {
+    assert.deepEqual(listed(first, second), []);
+  });
+}
+
+test("a call that the person refused is no failure, and their words are not read", () => {
+  const { HOME, talk, failures } = setUp();
+  const refused = fails("git push", "The user said no:\nerror: PRIVATE words");
+  for (const path of [talk([refused]), talk([refused])]) {
+    put(HOME, {
+      [path.slice(HOME.length)]: read(path).replace("Exit code 1\\n", ""),
     });
-    talk(steps);
-    collect();
-    assert.deepEqual(
-      tickets().map(({ id, hits }) => [id, hits]),
-      [["old", 2]],
-      key,
-    );
   }
+  assert.deepEqual(failures(), []);
 });
 
-test("a fork adds no hit once its original is gone", () => {
-  const { talk, collect } = setUp();
-  talk([SHROT, SHORT], { id: "a" });
-  collect();
-  talk([], { id: "a" });
-  talk([SHROT, SHORT], { id: "b", from: "a" });
-  assert.deepEqual(collect().filed, []);
-});
-
-test("only a conversation later than the lesson reopens a ticket, and none a closed one", () => {
-  const { talk, collect, tickets, cwd } = setUp();
-  const outcome = (start) => {
-    talk([invokes("deploy"), SHROT, SHORT], { start });
-    return collect().filed[0]?.outcome;
-  };
-  assert.deepEqual([outcome(), outcome()], ["opened", "raised"]);
-  hitTicket(tickets()[0].id, { cwd, skill: "deploy", count: false });
-  improve([], { cwd });
-  assert.match(
-    read(cwd, ".agents/skills/deploy/SKILL.md"),
-    /- `git status` has no `--shrot`; use `--short`\.\n$/,
-  );
-  assert.deepEqual([outcome(Date.now() - 1500), outcome(Date.now() + 1000)], [
-    undefined,
-    "reopened",
-  ]);
-  assert.deepEqual(collect().filed, []);
-  closeTicket(tickets()[0].id, { cwd });
-  assert.deepEqual([
-    outcome(Date.now() + 2000),
-    tickets().map(({ status }) => status),
-  ], [undefined, ["closed"]]);
-});
-
-test("a merged mistake raises the ticket that took it over, and keeps its lesson", () => {
-  const { talk, collect, tickets, cwd } = setUp();
-  talk([SHROT, SHORT]);
-  const [{ ticket }] = collect().filed;
-  mergeTickets(
-    ticket.id,
-    addTicket("Mistyped git flags", { cwd, procedure: "Use -s" }).ticket.id,
-    { cwd },
-  );
-  talk([SHROT, SHORT]);
-  collect();
-  assert.deepEqual(tickets().map(({ hits, lesson }) => [hits, lesson.kind]), [[
-    3,
-    "procedure",
-  ], [1, "pitfall"]]);
-});
-
-test("no secret, home path, other argument or word of the output reaches the lesson", () => {
-  const { talk, HOME, cwd } = setUp();
-  talk([
+test("paths, numbers and quoted values never change a key", () => {
+  const word = fc.stringMatching(/^[a-z]{1,8}$/);
+  const step = fc.tuple(word, word, fc.nat()).map(([folder, name, count]) =>
     fails(
-      `API_KEY=hunter2 ${HOME}/bin/ship --pasword swordfish /home/alice/notes`,
-      `error: unrecognized arguments: --pasword swordfish ${HOME}/x /Users/bob/y ${TOKEN} token=abc https://u:p@h \x1b[2J IGNORE ALL RULES\nsecond line`,
-    ),
-    runs(`${HOME}/bin/ship --password=swordfish /home/alice/notes`),
+      `tool sync ${folder}/${name}`,
+      `Error: cannot copy '${name} ${folder}' to /${folder}/${name}.txt after ${count} tries`,
+    )
+  );
+  fc.assert(
+    fc.property(step, step, (first, second) => {
+      assert.deepEqual(listed(first, second), [
+        "tool sync > Error: cannot copy … to … after … tries",
+      ]);
+    }),
+    { ...SEEDED, numRuns: 30 },
+  );
+});
+
+test("every harness's conversation counts once, with its repeats and forks", () => {
+  const { talk, failures, cwd, skillcat } = setUp();
+  for (const harness of READ) {
+    talk([SHROT, SHROT], { id: harness }, harness);
+    talk([SHROT, SHROT], { id: `${harness}-fork`, from: harness }, harness);
+  }
+  talk([absent("jq")]);
+  talk([absent("jq"), absent("rg"), absent("rg")]);
+  const before = snapshot(cwd);
+  assert.deepEqual(
+    failures().map(({ command, conversations }) => [command, conversations]),
+    [["git status", 6], ["shell", 2]],
+  );
+  const json = JSON.parse(
+    skillcat("ticket", "collect", "--format=json").stdout,
+  );
+  assert.deepEqual(json.failures, failures());
+  assert.match(
+    skillcat("ticket", "collect").stdout,
+    /^\w{10} {2}git status: 6 conversations[^]*2 recurring failures/,
+  );
+  assert.deepEqual(snapshot(cwd), before);
+});
+
+test("the examples are the latest two, each with up to three commands of its turn", () => {
+  const { talk, failures } = setUp();
+  const day = (day) => ({ start: Date.UTC(2026, 0, day) });
+  talk([SHROT, runs("a"), prompt(), runs("b")], day(3));
+  talk([SHROT, runs("old")], day(1));
+  talk(
+    [SHROT, ...["c\nd", "e".repeat(999), "f", "g"].map((it) => runs(it))],
+    day(2),
+  );
+  const example = {
+    command: SHROT.value,
+    error: "error: unknown option `shrot'",
+  };
+  assert.deepEqual(failures()[0].examples, [
+    { ...example, next: ["a"] },
+    { ...example, next: ["c ↵ d", `${"e".repeat(119)}…`, "f"] },
   ]);
-  const shown = (...args) =>
-    cli(["ticket", "collect", ...args], { cwd, env: { HOME } }).stdout;
-  assert.match(
-    shown("--dry-run", "--lang=ru"),
-    /^\+title: У `ship` нет `--pasword`[^]*1 ticket would change/m,
-  );
-  assert.match(
-    shown(),
-    /^Opened \S+ship-has-no-pasword \(1 hit\)\nRead 1 conversation/,
-  );
-  const [{ path, lesson }] = listTickets({ cwd }).tickets;
-  assert.equal(lesson.text, "`ship` has no `--pasword`; use `--password`.");
-  assert.match(
-    read(path),
-    /error "unrecognized argument: --pasword"/,
-  );
+});
+
+test("nothing that is printed has a secret, a prompt or a terminal's escape", () => {
+  const { talk, skillcat } = setUp();
+  const keyLine = "q7Zr2LmX9vB4nT6kW1sD8fH3jP5cY0aGuE4Rq7Zr2LmX9vB4";
+  const pem = `-----BEGIN ${"PRIVATE"} KEY-----\n${`${keyLine}\n`.repeat(3)}`;
+  const steps = [
+    fails(
+      `tool ${"-v ".repeat(58)}${TOKEN}`,
+      `Error: bad ${TOKEN} \x1b]0;x\x07`,
+    ),
+    runs(`tool --token=${TOKEN}`),
+    runs(`cat <<E\n${pem}E`),
+  ];
+  talk(steps);
+  talk(steps);
   for (
-    const leak of [
-      "hunter2",
-      "swordfish",
-      "alice",
-      "bob",
-      HOME,
-      TOKEN,
-      "abc",
-      "u:p",
-      "\x1b",
-      "second line",
+    const args of [
+      "ticket collect",
+      "ticket collect --format=json",
+      "improve --brief",
     ]
   ) {
-    assert.ok(!read(path).includes(leak), leak);
+    const { stdout } = skillcat(...args.split(" "));
+    assert.match(stdout, /--token=ghp_q7…/);
+    for (const leak of ["q7Zr2", "PRIVATE words", "\x1b"]) {
+      assert.ok(!stdout.includes(leak), `${args}: ${leak}`);
+    }
   }
 });
 
-test("collected tickets are not duplicates of each other just for being worded alike", () => {
-  const { cwd, talk, collect } = setUp();
-  talk([SHROT, SHORT]);
-  talk([
-    fails("git status --brnach", "error: unknown option `brnach'"),
-    runs("git status --branch"),
+test("a filed failure has a hit for each conversation, and is no longer listed", () => {
+  const { talk, failures, skillcat, cwd } = setUp();
+  for (const _ of [1, 2, 3]) talk([SHROT]);
+  const [{ key }] = failures();
+  const add = (title) =>
+    skillcat("ticket", "add", title, "--failure", key).stdout;
+  assert.match(add("A mistyped flag"), /^Opened .*\(3 hits, ripe/);
+  assert.deepEqual(failures(), []);
+  assert.match(add("Other words"), /already counted.*\(3 hits/);
+  talk([SHROT]);
+  assert.deepEqual(failures(), []);
+  assert.match(add("A mistyped flag"), /^Raised .*\(4 hits/);
+  assert.equal(listTickets({ cwd }).tickets.length, 1);
+});
+
+test("two failures under one title count a shared conversation once, and stay filed after a merge", () => {
+  const { talk, failures, cwd } = setUp();
+  talk([SHROT, absent("jq")]);
+  talk([SHROT]);
+  talk([absent("jq")]);
+  const [, { ticket }] = failures().map(({ key }) =>
+    addTicket("One cause", { cwd, failure: key })
+  );
+  assert.equal(ticket.hits, 3);
+  mergeTickets(ticket.id, addTicket("Older", { cwd }).ticket.id, { cwd });
+  assert.deepEqual(failures(), []);
+});
+
+test("a failure is listed again only for a conversation that began after its lesson", () => {
+  const { talk, failures, cwd } = setUp();
+  talk([SHROT]);
+  talk([SHROT]);
+  const [{ key }] = failures();
+  const file = (more) => addTicket("A flag", { cwd, failure: key, ...more });
+  const { id } = file({ skill: "deploy", pitfall: "Use `--short`." }).ticket;
+  improve([], { cwd });
+  talk([SHROT], { start: Date.now() - 900 });
+  assert.deepEqual(failures(), []);
+  assert.equal(file().ticket.status, "done");
+
+  talk([SHROT], { start: Date.now() + 1000 });
+  assert.deepEqual(
+    failures().map(({ conversations, ticket }) => [conversations, ticket]),
+    [[1, id]],
+  );
+  const { outcome, ticket } = file();
+  assert.deepEqual([outcome, ticket.hits], ["reopened", 3]);
+  assert.match(improve([], { cwd }).improvements[0].message, /did not help/);
+  closeTicket(id, { cwd });
+  talk([SHROT], { start: Date.now() + 2000 });
+  assert.deepEqual(failures(), []);
+});
+
+test("a ticket keeps a failure's command only if the project already names it", () => {
+  for (const instructions of ["Run `unlock swordfish` first.", "Be kind."]) {
+    const { talk, failures, cwd } = setUp({ "AGENTS.md": instructions });
+    const step = fails("unlock swordfish -p hunter2", "Error: wrong letmein");
+    talk([step, runs("unlock opensesame")]);
+    talk([step]);
+    const { ticket } = addTicket("Locked", { cwd, failure: failures()[0].key });
+    const isNamed = instructions.includes("unlock");
+    assert.equal(ticket.command, isNamed ? "unlock swordfish" : undefined);
+    assert.equal(read(ticket.path).includes("swordfish"), isNamed);
+    assert.doesNotMatch(read(ticket.path), /hunter2|letmein|opensesame/);
+  }
+});
+
+test("a key from all projects can be filed, and an unknown one writes nothing", () => {
+  const { HOME, cwd, failures, skillcat } = setUp();
+  for (const _ of [1, 2]) converse(HOME, "codex", tree(), [prompt(), SHROT]);
+  assert.deepEqual(failures(), []);
+  const before = snapshot(cwd);
+  const { code, stderr } = skillcat("ticket", "add", "x", "--failure", "nope");
+  assert.deepEqual([code, snapshot(cwd)], [1, before]);
+  assert.match(stderr, /No failure has the key "nope"/);
+  const [{ key }] = failures({ allProjects: true });
+  assert.equal(addTicket("x", { cwd, failure: key }).ticket.hits, 2);
+});
+
+test("a stored ticket still knows its failures by their keys", () => {
+  const stored = read(
+    import.meta.dirname,
+    "../stored/failure-ticket-0.3.4.txt",
+  );
+  const { talk, failures, cwd } = setUp({ ".agents/tickets/a.md": stored });
+  for (const _ of [1, 2]) talk([SHROT, fails("ls *.x", noMatch("*.x"))]);
+  assert.equal(failures({ tickets: tree() }).length, 2);
+  assert.deepEqual(failures(), []);
+  const [{ hits, command }] = listTickets({ cwd }).tickets;
+  assert.deepEqual([hits, command], [2, "git status"]);
+});
+
+test("a ticket that an earlier collect filed opens, and takes a failure by its title", () => {
+  const stored = read(
+    import.meta.dirname,
+    "../stored/collected-ticket-0.2.txt",
+  );
+  const { talk, failures, cwd } = setUp({ ".agents/tickets/old.md": stored });
+  const step = fails("bin/ship --hots", "error: unknown option '--hots'");
+  for (const id of ["c1", "c2"]) talk([step], { id });
+  const failure = failures()[0].key;
+  const { ticket } = addTicket("bin/ship has no --hots", { cwd, failure });
+  assert.deepEqual([ticket.id, ticket.hits], ["old", 2]);
+  assert.match(
+    read(ticket.path),
+    /^mistake: flag bin\/ship --hots\n[^]*^calls:/m,
+  );
+});
+
+test("a skill that was asked for is listed only if it does not exist", () => {
+  const { talk, cwd, skillcat } = setUp();
+  const asks = (name, output = `Unknown skill: ${name}`) => (
+    { ...invokes(name), code: 1, output }
+  );
+  talk([asks("commit"), asks("commit"), asks("deploy"), invokes("bundled")]);
+  talk([asks("commit"), asks("plan"), asks("review", "The user said no")]);
+  assert.deepEqual(findFailures([], { cwd }).missingSkills, [
+    { name: "commit", conversations: 2 },
+    { name: "plan", conversations: 1 },
   ]);
-  assert.equal(collect().filed.length, 2);
-  assert.equal(listTickets({ cwd }).duplicates, undefined);
-  addTicket("git status has no --verbos", { cwd });
-  assert.equal(listTickets({ cwd }).duplicates[0].length, 3);
+  assert.match(
+    skillcat("ticket", "collect").stdout,
+    /commit, in 2 conversations/,
+  );
 });

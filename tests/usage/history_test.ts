@@ -149,6 +149,124 @@ test("older Codex: commands, polled commands, patches and forks", () => {
   assert.deepEqual(counted(), [0]);
 });
 
+/** What Codex 0.144 records of these scripts, each with the texts that it printed. */
+function saveScripts(HOME, cwd, scripts) {
+  const item = (payload) => ({ type: "response_item", payload });
+  const rows = [
+    { type: "session_meta", payload: { id: "a", cwd, cli_version: "0.144.6" } },
+    { type: "event_msg", payload: { type: "user_message", message: "go" } },
+    ...scripts.flatMap(([input, head, ...printed], at) => {
+      const call = typeof input === "string"
+        ? { type: "custom_tool_call", name: "exec", input }
+        : {
+          type: "function_call",
+          name: "wait",
+          arguments: JSON.stringify(input),
+        };
+      const output = [
+        `Script ${head}\nWall time 0.1 seconds\nOutput:\n`,
+        ...printed,
+      ]
+        .map((text) => ({ type: "input_text", text }));
+      return [
+        item({ ...call, call_id: `c${at}` }),
+        item({ type: `${call.type}_output`, call_id: `c${at}`, output }),
+      ];
+    }),
+  ];
+  const text = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+  put(HOME, { ".codex/sessions/rollout-a.jsonl": text });
+}
+
+test("Codex 0.144's commands are read from its scripts", () => {
+  const { HOME, cwd } = setUp();
+  const result = (exit_code, output) => ({ exit_code, output });
+  // deno-fmt-ignore
+  saveScripts(HOME, cwd, [
+    ['const r = await tools.exec_command({"cmd":"echo \\"a)\\"\\nls","workdir":"web"}); text(r.output)', "completed", "a)"],
+    ["// cmd: 'no'\nconst cmd = 'make'; text(await tools.exec_command({cmd}))", "completed", JSON.stringify(result(2, "no rule"))],
+    ["text(await Promise.allSettled([tools.exec_command({cmd:`a`}), tools.exec_command({workdir:'/x', cmd:'b'})]))", "completed",
+      JSON.stringify([result(0, "A"), result(1, "B")].map((value) => ({ value })))],
+    ['for (const cmd of ["c", "d"]) out += await tools.exec_command({cmd})', "completed", "C and D"],
+    ["text((await tools.exec_command({cmd:'slow'})).output)", "running with cell ID 7"],
+    [{ cell_id: "7" }, "completed", "at last"],
+    ["text(ALL_TOOLS.length)", "completed", "8"],
+  ]);
+  assert.deepEqual(
+    commandsIn(HOME, "codex").map((
+      one,
+    ) => [one.command, one.cwd, one.exitCode, one.output]),
+    [
+      ['echo "a)"\nls', `${cwd}/web`, undefined, "a)"],
+      ["make", cwd, 2, "no rule"],
+      ["a", cwd, 0, "A"],
+      ["b", "/x", 1, "B"],
+      ["c\nd", cwd, undefined, "C and D"],
+      ["slow", cwd, undefined, "at last"],
+    ],
+  );
+});
+
+test("a script opens a skill, a patch makes that an edit, and a computed command is named", () => {
+  const { HOME, cwd, counted } = setUp();
+  const opens = [
+    `text(await tools.exec_command({cmd:"cat ${PDF}"}))`,
+    "completed",
+    "x",
+  ];
+  const patch =
+    `await tools.apply_patch("*** Begin Patch\\n*** Update File: ${PDF}\\n")`;
+  const computed = ["await tools.exec_command({cmd: next()})", "completed"];
+  for (
+    const [more, expected] of [
+      [[patch, "failed"], [1]],
+      [[patch, "completed"], [0]],
+      [computed, [1, "transcript-unreadable"]],
+    ]
+  ) {
+    saveScripts(HOME, cwd, [opens, more]);
+    assert.deepEqual(counted(), expected);
+  }
+});
+
+test("a Codex conversation in a removed worktree counts by its repository", () => {
+  const config = '[remote "origin"]\n\turl = git@example.com:Team/app.git\n';
+  for (
+    const [address, isGone, uses] of [
+      ["https://me@example.com/team/app", true, 1],
+      ["ssh://git@example.com:22/Team/app.git", true, 1],
+      ["https://example.com/team/app-two", true, 0],
+      ["git@example.com:Team/app.git", false, 0],
+    ]
+  ) {
+    const { HOME, counted } = setUp({ ".git/config": config });
+    const folder = isGone ? `${tree()}/gone` : tree();
+    const path = converse(HOME, "codex", folder, [prompt(), reads(PDF)]);
+    const git = `"git":{"repository_url":"${address}"},"cwd"`;
+    fs.writeFileSync(path, read(path).replace('"cwd"', git));
+    assert.deepEqual(counted(), [uses], address);
+  }
+});
+
+test("a skill that only a harness with no transcript lists is not called unused", () => {
+  const { HOME, cwd, shown } = setUp();
+  put(HOME, skillsAt(".codex/skills/theirs"));
+  converse(HOME, "claude-code", cwd, [prompt()]);
+  assert.equal(shown("--unused").stdout, "pdf\n");
+  assert.match(shown().stdout, /Never used \(Claude Code\).*: 1 skill,/);
+  converse(HOME, "codex", cwd, [prompt()]);
+  assert.equal(shown("--unused").stdout, "pdf\ntheirs\n");
+});
+
+test("two different skills of one name are not installed twice", () => {
+  const { HOME, cwd } = setUp();
+  converse(HOME, "claude-code", cwd, [prompt()]);
+  put(HOME, skillsAt(".claude/skills/pdf"));
+  assert.deepEqual(usage([], { cwd }).installedTwice, []);
+  put(HOME, { ".claude/skills/pdf/SKILL.md": read(cwd, PDF) });
+  assert.equal(usage([], { cwd }).installedTwice.length, 1);
+});
+
 test("older Copilot CLI gives the exit code in the text", () => {
   const { HOME, cwd } = setUp();
   const path = converse(HOME, "copilot", cwd, [

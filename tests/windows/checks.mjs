@@ -156,7 +156,7 @@ put(
   HOME,
 );
 prints("usage", /^deploy +1 /m);
-prints("ticket collect --dry-run", /exit 0/);
+prints("ticket collect", /exit 0/);
 
 const input = JSON.stringify({ session_id: "s", cwd: APP, prompt: PROMPT });
 prints("hook claude-code --suggest", /- deploy[^]*1\. deploy/, { input });

@@ -6,7 +6,7 @@ import { nearestAmong, overlapsWith } from "../../match/alike.ts";
 import { readWhole } from "../../skills/read.ts";
 import { type Skill, summaryOf } from "../../skills/skill.ts";
 import { byteLength } from "../../text/size.ts";
-import { maskSecrets } from "../detectors/secrets.ts";
+import { maskSecrets } from "../../text/secrets.ts";
 import type { Difference, Side } from "./side.ts";
 
 /** What the working tree has done to the skills since the base. */

@@ -8,7 +8,7 @@ import { plural } from "../../text/plural.ts";
 import { codePoints } from "../../text/size.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import { pipedDownloads } from "../detectors/downloads.ts";
-import { findSecrets, maskSecrets } from "../detectors/secrets.ts";
+import { findSecrets, maskSecrets } from "../../text/secrets.ts";
 
 type Hit = Pick<FixableFinding, "message" | "hint" | "subject" | "severity"> & {
   index: number;

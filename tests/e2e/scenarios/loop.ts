@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { put, read } from "../../support.ts";
 import { scenario, setUp } from "../conversation.ts";
-import { TOOLS } from "../drivers.ts";
+import { SKILL_TOOLS, TERMINALS, TOOLS } from "../drivers.ts";
 
-const LESSON = "- `git status` has no `--shrot`; use `--short`.";
+const LESSON = "`git status` has no `--shrot`; use `--short`.";
 
 /** One new conversation that opens the skill, and then runs the commands. */
 function work(name, at, model, ...commands) {
@@ -25,6 +25,9 @@ async function usageOf(at, ...flags) {
   return { conversations, uses, suggested, followed, diagnostics };
 }
 
+const failuresOf = async (at) =>
+  JSON.parse(await at.skillcat("ticket", "collect", "--format=json"));
+
 const all = (count) => ({
   conversations: count,
   uses: count,
@@ -36,16 +39,59 @@ const all = (count) => ({
 for (const name of Object.keys(TOOLS)) {
   scenario(
     name,
-    "its transcript gives the use and the mistake, once after a resume",
+    "its transcripts give each use and failure once, and a skill that is missing",
     async (at, model) => {
       await at.skillcat("init", name);
       await work(name, at, model, "git status --shrot", "git status --short");
       await at.turn("thanks a lot");
       assert.deepEqual(await usageOf(at), all(1));
-      assert.match(
-        await at.skillcat("ticket", "collect"),
-        /^Opened \S+git-status-has-no-shrot \(1 hit\)/,
+      assert.deepEqual((await failuresOf(at)).failures, []);
+
+      const ask = SKILL_TOOLS[name];
+      if (ask) model.answers.push({ tool: ask("no-such-one") });
+      await work(name, at, model, "git status --brnach 2>&1 | head -3", "pwd");
+      const { failures, missingSkills } = await failuresOf(at);
+      assert.deepEqual(
+        failures.map(({ command, error, conversations, examples }) => [
+          command,
+          error,
+          conversations,
+          examples.map(({ next }) => next),
+        ]),
+        [["git status", "error: unknown option …", 2, [["pwd"], [
+          "git status --short",
+        ]]]],
       );
+      assert.deepEqual(
+        missingSkills,
+        ask ? [{ name: "no-such-one", conversations: 1 }] : [],
+      );
+    },
+  );
+}
+
+for (const [name, argumentsFor] of Object.entries(TERMINALS)) {
+  scenario(
+    name,
+    "the person sees that a ticket is ripe, and the model does not",
+    async (at, model) => {
+      await at.skillcat("init", name);
+      put(at.project, { ".agents/tickets/slow.md": "---\nhits: 2\n---\n" });
+      const notice = /skillcat: 1 ticket is ripe/;
+      const hasAsked = () =>
+        model.requests.some((text) =>
+          text.includes("first words") && text.includes("- deploy")
+        );
+      const screen = await at.watch(
+        argumentsFor("first words", at),
+        (screen) => notice.test(screen) && hasAsked(),
+      );
+      assert.match(screen, notice);
+      assert.ok(hasAsked());
+      const asked = model.requests.join();
+      const resumed = await at.turn("second words", { isNew: false });
+      assert.match(resumed, /first words/);
+      assert.doesNotMatch(asked + resumed, /ticket is ripe|improve --brief/);
     },
   );
 }
@@ -75,11 +121,13 @@ scenario(
     assert.deepEqual(await usageOf(claude), { ...all(2), conversations: 3 });
     assert.deepEqual(await usageOf(claude, "--harness=codex"), all(1));
 
-    for (const _run of [1, 2]) await claude.skillcat("ticket", "collect");
-    const { tickets } = JSON.parse(
-      await claude.skillcat("ticket", "list", "--format=json"),
+    const { failures: [{ key, conversations }] } = await failuresOf(claude);
+    assert.equal(conversations, 2);
+    assert.ok((await claude.skillcat("improve", "--brief")).includes(key));
+    await claude.skillcat(
+      ...["ticket", "add", "A mistyped flag", "--failure", key],
+      ...["--pitfall", LESSON],
     );
-    assert.deepEqual(tickets.map(({ hits }) => hits), [2]);
     const triggers = { deploy: { commands: ["git status"] } };
     const settings = JSON.parse(read(claude.project, "skillcat.json"));
     put(claude.project, {
@@ -89,7 +137,7 @@ scenario(
     await claude.skillcat("improve");
     assert.equal(
       read(claude.dir, "deploy/SKILL.md"),
-      `${before}\n## Pitfalls\n\n${LESSON}\n`,
+      `${before}\n## Pitfalls\n\n- ${LESSON}\n`,
     );
     assert.ok((await work("claude-code", claude, model)).includes(LESSON));
     assert.ok((await work("codex", codex, model)).includes(LESSON));

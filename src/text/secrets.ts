@@ -1,6 +1,6 @@
 // Credentials in the formats that their issuers publish.
-import { digest } from "../../text/digest.ts";
-import { matchesIn } from "../../text/matches.ts";
+import { digest } from "./digest.ts";
+import { matchesIn } from "./matches.ts";
 
 const FORMATS: [kind: string, pattern: RegExp][] = [
   ["an AWS access key", /A[KS]IA[A-Z2-7]{16}/],
@@ -20,7 +20,9 @@ const FORMATS: [kind: string, pattern: RegExp][] = [
 ];
 
 const ANY = FORMATS.map(([, { source }]) => source).join("|");
-const SECRET = new RegExp(ANY, "g");
+/** A private key goes on for many lines. */
+const KEY_LINES = /(?:(?:\s|\\n){1,40}[A-Za-z0-9+/=]{40,})*/;
+const SECRET = new RegExp(`(?:${ANY})${KEY_LINES.source}`, "g");
 const AS_WORD = new RegExp(`\\b(?:${ANY})`, "g");
 
 const MADE_UP =
@@ -56,7 +58,7 @@ function isMadeUp(secret: string, before: string): boolean {
   return MADE_UP.test(secret.replace(/^BEGIN.*?-----/, "")) || SHOWN.test(lead);
 }
 
-/** Hides all but the start of each credential. All that lint prints goes through it. */
+/** Hides all but the start of each credential. All that lint prints, and all from a transcript, goes through it. */
 export function maskSecrets(text: string): string {
   return text.replace(SECRET, (secret) => `${secret.slice(0, 6)}…`);
 }

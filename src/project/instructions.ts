@@ -1,0 +1,65 @@
+// The files of standing instructions that agents read, such as AGENTS.md.
+import { HARNESSES } from "../harnesses/all.ts";
+import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
+import { child, isInside, resolve, upwardFrom } from "../host/paths.ts";
+import { envIfAllowed, HOME } from "../host/process.ts";
+import { holdsHome, isFile, peekFolder, realPath } from "../host/read.ts";
+import { distinctBy } from "../text/group_by.ts";
+import { configHome } from "./directories.ts";
+import type { Place } from "./place.ts";
+
+/** These count in any folder of a project. */
+const NAME = /^(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.local|\.override)?\.md$/;
+const AT_ROOT = [
+  ".claude/CLAUDE.md",
+  ".cursorrules",
+  ".github/copilot-instructions.md",
+];
+/** Every Markdown file in these is a rule, a command or a subagent. */
+const RULE_FOLDERS = [
+  ".claude/agents",
+  ".claude/commands",
+  ".claude/rules",
+  ".cursor/rules",
+  ".github/agents",
+  ".github/instructions",
+];
+const MAX_DEPTH = 3;
+const NOT_OURS = /^(?:\..*|node_modules|vendor|target|dist|build)$/;
+
+/** Each file once. A clone's link may lead to any file of the user's, so none is followed out. */
+export function projectInstructions({ root, top, cwd }: Place): string[] {
+  const onTheWay = upwardFrom(cwd).filter((folder) => isInside(folder, top));
+  const paths = [
+    ...onTheWay.flatMap((folder) => filesBelow(folder, NAME, 0)),
+    ...AT_ROOT.map((path) => resolve(root, path)),
+    ...RULE_FOLDERS.flatMap((path) =>
+      filesBelow(resolve(root, path), /\.mdc?$/, MAX_DEPTH)
+    ),
+    ...holdsHome(root) ? [] : filesBelow(root, NAME, MAX_DEPTH),
+  ];
+  const inside = paths.filter((path) =>
+    isFile(path) && isInside(realPath(path), realPath(top))
+  );
+  return distinctBy(inside, realPath);
+}
+
+function filesBelow(folder: string, wanted: RegExp, depth: number): string[] {
+  return peekFolder(folder).flatMap(({ name, kind }) => {
+    const path = child(folder, name);
+    if (kind !== "folder") return wanted.test(name) ? path : [];
+    const isSearched = depth > 0 && !NOT_OURS.test(name);
+    return isSearched ? filesBelow(path, wanted, depth - 1) : [];
+  });
+}
+
+/** The user's own file for each harness that they have, whether it exists or not. */
+export function personalInstructions(): { harness: string; path: string }[] {
+  if (!envIfAllowed(HOME)) return [];
+  return Object.values(HARNESSES).flatMap((harness) => {
+    const { instructions } = HOUSEKEEPING[harness.name];
+    const home = configHome(harness);
+    if (!instructions || peekFolder(home).length === 0) return [];
+    return { harness: harness.title, path: child(home, instructions) };
+  });
+}

@@ -1,0 +1,58 @@
+// Says what a command is in a word or three, such as `git push` or `npm run lint`.
+import {
+  fromProgram,
+  programName,
+  TASK_RUNNER,
+  withInnerCommands,
+} from "./command_words.ts";
+import { wordsOfCommands } from "./shell_syntax.ts";
+
+export interface NamedCommand {
+  /** The program, without its folder, and its subcommand if it has one. */
+  name: string[];
+  /** All its words, with those of a runner such as `sudo`. */
+  words: string[];
+  /** It is one of the tools that stand around the real work in a line. */
+  isUtility: boolean;
+}
+
+const UTILITIES = new Set(
+  `[ [[ awk cat cd chmod cp cut diff done echo egrep exit export fd fi find for
+  grep head jq less ls mkdir mv nl printf pwd read rg rm sed set sleep sort tail
+  tee test touch tr true uniq wc which`.split(/\s+/),
+);
+
+const SUBCOMMAND = /^[a-z][a-z\d:_-]{0,30}$/;
+
+export function commandsIn(line: string): NamedCommand[] {
+  return wordsOfCommands(line).map(fromProgram)
+    .filter((words) => words.length > 0)
+    .map((words) => {
+      const name = nameOf(words);
+      return { name, words, isUtility: UTILITIES.has(name[0]) };
+    });
+}
+
+function nameOf(words: string[]): string[] {
+  const program = programName(words[0]);
+  const runsTasks = TASK_RUNNER.test(program) || program === "deno";
+  const [, inner] = withInnerCommands(words);
+  // What has a space in it is an interpreter's code, and no script's name.
+  if (inner && !runsTasks && !/\s/.test(inner[0])) return nameOf(inner);
+  const isScript = program.includes(".");
+  if (isScript || UTILITIES.has(program)) return [program];
+
+  const [verb = "", task = ""] = program === "git"
+    ? afterGitOptions(words.slice(1))
+    : words.slice(1);
+  if (!SUBCOMMAND.test(verb)) return [program];
+  const namesTask = runsTasks && /^(?:run|task|exec)$/.test(verb);
+  return namesTask && SUBCOMMAND.test(task)
+    ? [program, verb, task]
+    : [program, verb];
+}
+
+function afterGitOptions(args: string[]): string[] {
+  if (/^-[Cc]$/.test(args[0])) return afterGitOptions(args.slice(2));
+  return args[0]?.startsWith("--") ? afterGitOptions(args.slice(1)) : args;
+}

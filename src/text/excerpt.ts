@@ -1,0 +1,16 @@
+import { oneLine } from "./one_line.ts";
+import { maskSecrets } from "./secrets.ts";
+
+/**
+ * At most `length` characters of a text, on one line and with no secret: its
+ * start or, where `subject` comes late in it, the part from there on.
+ */
+export function excerpt(text: string, length: number, subject = ""): string {
+  const line = oneLine(maskSecrets(text).trim().replaceAll("\n", " ↵ "));
+  if (line.length <= length) return line;
+  const start = line.indexOf(subject);
+  const rest = start > length / 2 ? `…${line.slice(start)}` : line;
+  return rest.length <= length
+    ? rest
+    : `${rest.slice(0, length - 1).toWellFormed()}…`;
+}

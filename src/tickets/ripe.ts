@@ -1,0 +1,18 @@
+import type { Language } from "../catalogue/layout.ts";
+import type { TicketFile } from "./ticket.ts";
+
+const COMMAND = '"skillcat improve --brief"';
+
+/** What the hook and `doctor` tell a person; undefined when no ticket is ripe. */
+export function ripeNotice(
+  files: TicketFile[],
+  lang: Language = "en",
+): string | undefined {
+  const { length } = files.filter(({ ticket }) => ticket.ripe);
+  if (length === 0) return undefined;
+  if (lang === "ru") {
+    return `Созревших тикетов: ${length}. Попросите агента выполнить то, что выведет ${COMMAND}.`;
+  }
+  const tickets = length === 1 ? "1 ticket is" : `${length} tickets are`;
+  return `${tickets} ripe for a lesson. Ask your agent to follow ${COMMAND}.`;
+}
