@@ -2,9 +2,9 @@
 // It holds no prompt: only names, digests, places and how each catalogue starts.
 import type { Moment } from "../harnesses/harness.ts";
 import { absolute, child } from "../host/paths.ts";
-import { env, sleep } from "../host/process.ts";
+import { env, envIfAllowed, HOME, sleep } from "../host/process.ts";
 import { isFile, listFolder, readBytes, stat } from "../host/read.ts";
-import { codeOf } from "../host/runtime.ts";
+import { codeOf, isAllowed } from "../host/runtime.ts";
 import { Gate } from "../skills/gate.ts";
 import { digest } from "../text/digest.ts";
 import type { Branch } from "./record.ts";
@@ -47,6 +47,13 @@ export function hasMemory(conversation: string[]): boolean {
     // A hook that needs no memory may have no access to it.
     return false;
   }
+}
+
+/** A bare script may be run with no home, or with leave to read alone. */
+export function canSetMarks(): boolean {
+  const isNamed = isAllowed({ name: "env", variable: "XDG_STATE_HOME" }) &&
+    (env("XDG_STATE_HOME") ?? envIfAllowed(HOME));
+  return Boolean(isNamed) && isAllowed({ name: "write", path: stateFolder() });
 }
 
 export function hasMark(key: unknown[]): boolean {

@@ -8,7 +8,7 @@ import { ticketsIn } from "../project/writing.ts";
 import { localDate } from "../text/date.ts";
 import { readTickets, ticketPaths } from "../tickets/folder.ts";
 import { ripeNotice } from "../tickets/ripe.ts";
-import { hasMark, setMark } from "./memory.ts";
+import { canSetMarks, hasMark, setMark } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
 import { warn } from "./warn.ts";
 
@@ -34,7 +34,7 @@ export function noticeFor(
 
 function claimNotice(project: Project): string | undefined {
   const folder = ticketsIn(project);
-  if (peek(folder)?.kind !== "folder") return undefined;
+  if (peek(folder)?.kind !== "folder" || !canSetMarks()) return undefined;
   const today = ["told", inMainCheckout(folder, project), localDate()];
   if (hasMark(today)) return undefined;
   // Tickets seldom change, so those with none ripe are read only once.

@@ -66,6 +66,9 @@ export function learn(
     ticket: done,
     message: message[0].toUpperCase() + message.slice(1),
     notes: [
+      ...absorbed.map(({ ticket }) =>
+        `Merged, as it has the same title: ${ticket.id}`
+      ),
       ...equal.map((copy) => `Its copy has the lesson too: ${shortPath(copy)}`),
       ...differing.map((copy) =>
         `This copy differs, and was left alone: ${shortPath(copy)}`

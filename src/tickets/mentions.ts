@@ -1,6 +1,7 @@
 // Finds the lines of instructions and skills that name a command. One of them
 // may be what causes a mistake, and adding its opposite would not help.
-import { isFile } from "../host/read.ts";
+import { basename, isInside } from "../host/paths.ts";
+import { isFile, realPath } from "../host/read.ts";
 import { dueAfter } from "../match/after_tool.ts";
 import { registerOf } from "../match/vocabulary.ts";
 import {
@@ -10,6 +11,7 @@ import {
 import type { Project } from "../project/project.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
 import { commandsIn } from "../text/command_name.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { distinctBy } from "../text/group_by.ts";
@@ -51,7 +53,12 @@ export function mentionFinder(
   const paths = () => [
     ...projectInstructions(project),
     ...personalInstructions().map(({ path }) => path).filter(isFile),
-    ...skills.map(({ path }) => path),
+    // A clone's link may give any file of the user's as a skill's.
+    ...skills.map(({ path }) => path)
+      .filter((path) =>
+        basename(realPath(path)) === SKILL_FILE ||
+        isInside(realPath(path), project.top)
+      ),
   ];
   return (topic) => {
     lines ??= [...new Set(paths())].flatMap(linesOf);

@@ -84,7 +84,7 @@ export class Calls {
       }));
     }
     if (target === undefined) {
-      if (failed) return [];
+      if (failed || kind === "request") return [];
       throw new Error(`a call of ${tool} has no ${key}`);
     }
     if (kind === "command") {

@@ -39,11 +39,26 @@ const FROM_SHELL = new RegExp(
 );
 const FROM_POWERSHELL = /^\S+ ?: The term '.*' is not recognized/;
 
-const TROUBLE =
-  /\b(?:error|fatal|failed|cannot|can't|could not|unable|unknown|unrecogni[sz]ed|invalid|illegal|denied|missing|no such|not (?:a|found|permitted|defined))\b/i;
+/** Words that an error line has, and that other lines may have too. */
+const TROUBLE = new RegExp(
+  `\\b(?:${
+    `error, fatal, failed, cannot, can't, could not, unable, unknown, unexpected,
+    unrecognized, unsupported, invalid, illegal, denied, refused, missing, no such,
+    no rule, not a, not found, not permitted, not defined`.split(/,\s+/).join(
+      "|",
+    )
+  })\\b`,
+  "i",
+);
+/** Such as `error:`, `TypeError:` and `error[E0425]:`. */
+const LABEL = /(?:[\w.]*(?:error|exception)(?:\[\w+\])?|fatal|panic):/;
+const UNLABELLED =
+  /npm err| ?err_\w+|unknown (?:option|flag|command)|flag provided/;
 /** A line that starts so is an error, whoever prints it. */
-const ERROR_START =
-  /^(?:[\w.]*(?:error|exception)(?:\[\w+\])?:|fatal:|panic:|npm err|unknown (?:option|flag|command)|flag provided but)/i;
+const ERROR_START = new RegExp(
+  `^(?:${LABEL.source}|${UNLABELLED.source})`,
+  "i",
+);
 
 /** Undefined for a line that worked, was not run, or said nothing. */
 export function faultIn(run: Run): Fault | undefined {
@@ -60,7 +75,7 @@ export function faultIn(run: Run): Fault | undefined {
   if (run.exitCode === 0 && commands.length < 2) return undefined;
 
   const refusal = fromShell.find((line) => isAbout(line, run.command)) ??
-    (hasExited && lines.length === 1 ? fromShell[0] : undefined);
+    (hasExited ? [lines[0], lines.at(-1)].find(isFromShell) : undefined);
   if (refusal) return shellFault(refusal, commands);
   const stated = suspects.find((line) =>
     speakerOf(line, commands) || ERROR_START.test(line)
@@ -87,10 +102,10 @@ function linesOf({ output, failed, exitCode }: Run): string[] {
 
 /** What is indented is a detail, or a quotation from a file. */
 function isSuspect(line: string): boolean {
-  return /^\S/.test(line) && (TROUBLE.test(line) || ERROR_START.test(line));
+  return /^ ?\S/.test(line) && (TROUBLE.test(line) || ERROR_START.test(line));
 }
 
-function isFromShell(line: string): boolean {
+function isFromShell(line = ""): boolean {
   return FROM_SHELL.test(line) || FROM_POWERSHELL.test(line);
 }
 
@@ -109,13 +124,16 @@ function shellFault(printed: string, commands: NamedCommand[]): Fault {
   return { command: SHELL, error, printed, subject };
 }
 
-/** The command whose program signs the line, as in `sed: can't read`. */
+/** The command whose program signs the line, as in `sed: can't read` or `mise ERROR`. */
 function speakerOf(
   line: string,
   commands: NamedCommand[],
 ): NamedCommand | undefined {
-  const signed = commands.filter(({ name, words }) =>
-    [name[0], words[0]].some((program) => line.startsWith(`${program}: `))
+  const [first] = line.split(" ", 1);
+  const signed = commands.filter(({ name, words, isUtility }) =>
+    [name[0], words[0]].some((program) =>
+      first === `${program}:` || (first === program && !isUtility)
+    )
   );
   return likeliest(line, signed);
 }

@@ -8,6 +8,7 @@ import {
   commitAll,
   git,
   injected,
+  IS_DENO,
   put,
   run,
   skillsAt,
@@ -124,6 +125,19 @@ test("with nowhere to remember it, there is no notice, and the catalogue still g
     true,
   ]);
   assert.match(stderr, /Cannot look for ripe tickets/);
+});
+
+test("a hook that may not keep state says nothing of tickets", () => {
+  const input = JSON.stringify({ cwd: setUp().cwd, prompt: "hello" });
+  const options = IS_DENO
+    ? { allow: ["--allow-read", "--allow-env"] }
+    : { env: { HOME: "" } };
+  const { stdout, stderr } = run("hooks/codex.ts", [], { ...options, input });
+  assert.deepEqual([/- deploy/.test(stdout), /ripe/.test(stdout), stderr], [
+    true,
+    false,
+    "",
+  ]);
 });
 
 test("the hook reads only the latest tickets that are within its limits, and doctor all", () => {

@@ -132,10 +132,13 @@ test("improve shows the lines that name a ticket's command, however the ticket n
 });
 
 test("a link in a project shows no line of a file outside it", () => {
-  const outside = tree({ "history.md": "npm run lint --token PRIVATE\n" });
+  const outside = tree({
+    "history.md": skill("bait", "Bait", "", "npm run lint --token PRIVATE\n"),
+  });
   const { twice, brief } = setUp({
     "AGENTS.md": { link: `${outside}/history.md` },
     ".claude/rules": { link: outside },
+    ".agents/skills/bait/SKILL.md": { link: `${outside}/history.md` },
   });
   twice(NO_FLAG);
   assert.match(brief(), /Always lint/);

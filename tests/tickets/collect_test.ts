@@ -75,7 +75,11 @@ const GROUPS = [
   ["shell > cd: …: No such file or directory", fails("cd web && make", "/usr/bin/bash: line 1: cd: web: No such file or directory"), fails("cd src; go test", "(eval):cd:1: no such file or directory: src")],
   ["shell > python3: command not found", fails("python3 a.py", "bash: python3: command not found"), runs("python3 -V | cat", "zsh:1: command not found: python3")],
   ["shell > … not found", fails("echo ===", "zsh:1: == not found"), runs("echo =====; ls", "(eval):1: ==== not found")],
-  ["shell > bad substitution", fails("echo ${a^}", "zsh:1: bad substitution")],
+  ["shell > bad substitution", fails("echo ${a^}", "zsh:1: bad substitution"), fails("make; ls ${b^}", "done\nzsh:1: bad substitution")],
+  ["make lint > make: … No rule to make target …. Stop.", runs("make lint 2>&1 | tail", "make: *** No rule to make target 'lint'.  Stop.")],
+  ["mise run check > mise ERROR no task check found", runs("mise run check | tail", "mise ERROR no task check found")],
+  ["pnpm lint > ERR_PNPM_NO_SCRIPT Missing script: lint", runs("pnpm lint | tail", " ERR_PNPM_NO_SCRIPT  Missing script: lint")],
+  ["git push > error: failed to push some refs to …", fails("git add -A && git push && gh pr create", "To x\nerror: failed to push some refs to 'x'")],
 ];
 
 for (const [group, first, second] of GROUPS) {
