@@ -15,6 +15,7 @@ import { excerpt } from "../text/excerpt.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { byteLength } from "../text/size.ts";
+import { SHELL } from "../transcripts/fault.ts";
 import { advice, type Scopes } from "./brief_advice.ts";
 import {
   type Failure,
@@ -77,7 +78,10 @@ export function writeBrief(
     .map(({ ticket }) => ticket.id);
   const collect = `"skillcat ticket collect${scopes.ticket}"`;
   // One command that fails in many ways, such as the tests, must not crowd out the rest.
-  const varied = distinctBy(failures, ({ subject, key }) => subject ?? key);
+  const varied = distinctBy(
+    failures,
+    ({ command, key }) => command === SHELL ? key : command,
+  );
   const inDetail = {
     row: (failure: Failure) => failureRow(failure, findMentions),
     room: ROOM.failures,

@@ -7,6 +7,7 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { eventsIn } from "../transcripts/events.ts";
 import {
+  commonestSubject,
   countFailures,
   type FailureExample,
   type FailureGroup,
@@ -36,7 +37,7 @@ export interface Failure {
   last: string;
   /** From the latest two conversations. */
   examples: FailureExample[];
-  /** The command that it is about. An error of the shell's may have none. */
+  /** The command that it is most often about. An error of the shell's may have none. */
   subject?: string;
   /** The id of the ticket whose lesson did not stop it. */
   ticket?: string;
@@ -91,7 +92,7 @@ export function findFailures(
 }
 
 function describe(
-  { key, command, error, subject }: FailureGroup,
+  { key, command, error }: FailureGroup,
   occurrences: Occurrence[],
 ): Failure {
   const latest = occurrences.toSorted((a, b) => b.time - a.time).slice(0, 2);
@@ -102,7 +103,7 @@ function describe(
     conversations: occurrences.length,
     last: new Date(latest[0].time).toISOString(),
     examples: latest.map(({ example }) => example),
-    subject,
+    subject: commonestSubject(occurrences),
   };
 }
 

@@ -7,6 +7,7 @@ import { quote } from "../text/escape.ts";
 import { plural } from "../text/plural.ts";
 import { eventsIn } from "../transcripts/events.ts";
 import {
+  commonestSubject,
   countFailures,
   type FailureGroup,
   type Occurrence,
@@ -37,11 +38,11 @@ export function readFailure(
     throw new RangeError("A failure brings its own conversations; name none");
   }
   const project = openProject([], options);
-  const { subject, occurrences } = findGroup(project, key);
+  const all = [...findGroup(project, key).occurrences.values()];
+  const subject = commonestSubject(all);
   return {
     key,
-    occurrences: [...occurrences.values()].sort((a, b) => a.time - b.time)
-      .slice(-MAX_LISTED),
+    occurrences: all.sort((a, b) => a.time - b.time).slice(-MAX_LISTED),
     command: subject && isNamedIn(project, subject) ? subject : undefined,
   };
 }

@@ -2,6 +2,7 @@
 import { compare } from "../text/compare.ts";
 import { digest } from "../text/digest.ts";
 import { excerpt } from "../text/excerpt.ts";
+import { groupBy } from "../text/group_by.ts";
 import { type ConversationEvent, conversationOf } from "./events.ts";
 import { type Fault, faultIn } from "./fault.ts";
 
@@ -21,10 +22,11 @@ export interface Occurrence {
   /** When the conversation began, and when it met the failure. */
   began: number;
   time: number;
+  subject?: string;
   example: FailureExample;
 }
 
-export interface FailureGroup extends Omit<Fault, "printed"> {
+export interface FailureGroup extends Pick<Fault, "command" | "error"> {
   key: string;
   occurrences: Map<string, Occurrence>;
 }
@@ -76,6 +78,7 @@ export function countFailures(events: Iterable<ConversationEvent>): Tally {
       conversation: event.conversation,
       began: event.began,
       time: event.time,
+      subject: fault.subject,
       example,
     });
     open.push(example);
@@ -84,14 +87,20 @@ export function countFailures(events: Iterable<ConversationEvent>): Tally {
 }
 
 function groupFor(
-  { command, error, subject }: Fault,
+  { command, error }: Fault,
   { groups }: Tally,
 ): FailureGroup {
   const key = keyOf(command, error);
   if (!groups.has(key)) {
-    groups.set(key, { key, command, error, subject, occurrences: new Map() });
+    groups.set(key, { key, command, error, occurrences: new Map() });
   }
   return groups.get(key)!;
+}
+
+/** The command that a failure is most often about. The shell's may be about several, or none. */
+export function commonestSubject(all: Occurrence[]): string | undefined {
+  const subjects = all.flatMap(({ subject }) => subject ?? []);
+  return groupBy(subjects, String).sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
 /** Tickets store it. Shells say the same parts in another order, so that plays no part. */

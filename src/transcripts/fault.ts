@@ -27,9 +27,12 @@ const EDGE = 10;
 
 // deno-lint-ignore no-control-regex
 const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
+const EXIT_LINE = /(?:Exit [Cc]ode:?|Command exited with code) \d+/;
+const EMPTY_FIELD = /(?:[\w ]+: )?\((?:none|empty|no output)\)/;
 /** What harnesses put around an output. */
-const FRAME =
-  /^(?:Exit [Cc]ode:? \d+|Command exited with code \d+|Process Group PGID: \d+|\((?:empty|no output)\)|<.*>)$/;
+const FRAME = new RegExp(
+  `^(?:${EXIT_LINE.source}|${EMPTY_FIELD.source}|Process Group PGID: .*|<.*>)$`,
+);
 
 const SHELL_NAME = /\(eval\)|(?:\S*\/)?(?:ba|da|z)?sh/;
 const SHELL_PLACE = /(?: (?:-c|eval):)?(?: line)? ?\d+:/;
@@ -40,16 +43,11 @@ const FROM_SHELL = new RegExp(
 const FROM_POWERSHELL = /^\S+ ?: The term '.*' is not recognized/;
 
 /** Words that an error line has, and that other lines may have too. */
-const TROUBLE = new RegExp(
-  `\\b(?:${
-    `error, fatal, failed, cannot, can't, could not, unable, unknown, unexpected,
-    unrecognized, unsupported, invalid, illegal, denied, refused, missing, no such,
-    no rule, not a, not found, not permitted, not defined`.split(/,\s+/).join(
-      "|",
-    )
-  })\\b`,
-  "i",
-);
+const TROUBLE_WORDS =
+  `error, fatal, failed, cannot, can't, could not, unable, unknown, unexpected,
+  unrecognized, unsupported, invalid, illegal, denied, refused, missing, no such,
+  no rule, not a, not found, not permitted, not defined`.split(/,\s+/);
+const TROUBLE = new RegExp(`\\b(?:${TROUBLE_WORDS.join("|")})\\b`, "i");
 /** Such as `error:`, `TypeError:` and `error[E0425]:`. */
 const LABEL = /(?:[\w.]*(?:error|exception)(?:\[\w+\])?|fatal|panic):/;
 const UNLABELLED =
@@ -66,8 +64,7 @@ export function faultIn(run: Run): Fault | undefined {
   const hasExited = Boolean(run.exitCode);
   const fromShell = lines.filter(isFromShell);
   const edges = lines.filter((_, at) => at < EDGE || at >= lines.length - EDGE);
-  const suspects = (hasExited ? lines : edges)
-    .filter(isSuspect);
+  const suspects = (hasExited ? lines : edges).filter(isSuspect);
   // Most lines work, and parsing them all would take most of the time.
   if (!hasExited && fromShell.length + suspects.length === 0) return undefined;
   const commands = commandsIn(run.command.slice(0, MAX_COMMAND));
@@ -120,7 +117,9 @@ function shellFault(printed: string, commands: NamedCommand[]): Fault {
   const parts = message.split(/ ?: /);
   const named = commands.find(({ words }) => parts.includes(words[0]));
   const error = withoutValues(message, named);
-  const subject = named && named.name.join(" ");
+  const culprit = named ??
+    commands.find(({ words }) => words.some((word) => parts.includes(word)));
+  const subject = culprit && maskSecrets(culprit.name.join(" "));
   return { command: SHELL, error, printed, subject };
 }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import openCode from "../../hooks/opencode.ts";
@@ -112,6 +113,30 @@ test("it comes as soon as a second ticket of one title ripens the first", () => 
   assert.deepEqual([notice("codex"), notice("codex")], [undefined, undefined]);
   put(cwd, { ".agents/tickets/b.md": one, "skillcat.json": '{"lang":"ru"}' });
   assert.match(notice("codex"), /^skillcat: Созревших тикетов: 1\./);
+});
+
+test("a hook that loses the day's mark to another shows nothing", () => {
+  const { HOME, notice } = setUp();
+  notice("codex");
+  // Like a mark that another hook makes just after this one has looked.
+  const state = `${HOME}/.local/state/skillcat`;
+  const [mark] = fs.readdirSync(state);
+  fs.rmSync(`${state}/${mark}`);
+  fs.mkdirSync(`${state}/${mark}`);
+  assert.equal(notice("codex"), undefined);
+});
+
+test("tickets with none ripe are not read again until a file changes", () => {
+  const { cwd, notice } = setUp({});
+  const save = (text, seconds) => {
+    put(cwd, { ".agents/tickets/a.md": text });
+    fs.utimesSync(`${cwd}/.agents/tickets/a.md`, seconds, seconds);
+    return notice("codex");
+  };
+  assert.deepEqual(
+    [save(RIPE.replace("2", "1"), 1000), save(RIPE, 1000), save(RIPE, 2000)],
+    [undefined, undefined, NOTICE],
+  );
 });
 
 test("with nowhere to remember it, there is no notice, and the catalogue still goes", () => {

@@ -7,7 +7,9 @@ const CAUSE = "- Always lint with `npm run lint --all`.";
 const NO_FLAG = fails("npm run lint --all", "npm error unknown option --all");
 
 function setUp(files = {}) {
-  const HOME = tree({ ".claude/CLAUDE.md": "Use `make` with care.\n" });
+  const HOME = tree({
+    ".claude/CLAUDE.md": "Use `make` with care.\nAnd make sure.\n",
+  });
   const cwd = tree({
     ".git/": "",
     "CLAUDE.md":
@@ -131,6 +133,20 @@ test("improve shows the lines that name a ticket's command, however the ticket n
   }
 });
 
+test("an error of the shell's shows the lines with the command that most often has it", () => {
+  const cause = "Search with `grep -r WORD --include=*.go`.";
+  const { twice, brief, HOME, cwd } = setUp({
+    "AGENTS.md": `Use \`ls\`.\n${cause}\n`,
+  });
+  const refused = (line) =>
+    fails(line, `zsh: no matches found: ${line.split(" ").at(-1)}`);
+  converse(HOME, "claude-code", cwd, [prompt(), refused("ls *.md")]);
+  twice(refused("grep -r a --include=*.go"));
+  assert.deepEqual(rowsOf(brief(), "Failures")[0].lines, [
+    `AGENTS.md:2: ${cause}`,
+  ]);
+});
+
 test("a link in a project shows no line of a file outside it", () => {
   const outside = tree({
     "history.md": skill("bait", "Bait", "", "npm run lint --token PRIVATE\n"),
@@ -170,6 +186,19 @@ test("a crowded project's brief fits a shell tool's output, and says what it lef
   assert.ok(text.length < 30_000, String(text.length));
   assert.equal(text.match(/^## .*: the first \d+ of 1\d\d/gm).length, 3);
   assert.doesNotMatch(text, /^## Forged/m);
+});
+
+test("a command that fails in many ways has examples for the commonest alone", () => {
+  const { twice, brief } = setUp();
+  twice(
+    NO_FLAG,
+    fails("npm run lint", "Error: too long"),
+    fails("jq", "Error: x"),
+  );
+  twice(NO_FLAG);
+  const errorsIn = (title) => rowsOf(brief(), title).map(({ error }) => error);
+  assert.deepEqual(errorsIn("Failures"), [NO_FLAG.output, "Error: x"]);
+  assert.deepEqual(errorsIn("More failures"), ["Error: too long"]);
 });
 
 test("the brief runs no command", () => {

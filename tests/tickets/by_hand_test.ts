@@ -152,6 +152,12 @@ test("a repeat of a done ticket reopens it, unless it is older than the lesson",
   assert.deepEqual(earlier.states(), ["z done 2", "2026-03-02-b merged 1"]);
 });
 
+test("a closed ticket takes over no open one of its title", () => {
+  const closed = written("Tag lost").replace("open", "closed");
+  const { states } = project({ "a.md": closed, "b.md": written("Tag lost") });
+  assert.deepEqual(states(), ["a closed 1", "b open 1"]);
+});
+
 test("a done ticket that is reopened by its status alone needs a new lesson", () => {
   const { cwd } = project({});
   for (const _ of [1, 2]) {

@@ -71,6 +71,8 @@ const GROUPS = [
   ["tool sync > Error: unknown flag: --fast", runs("tool sync --fast 2>&1 | tail -5", "\x1b[31mError:\x1b[0m unknown flag: --fast\r\n"), fails("tool sync --fast && make", "Error: unknown flag: --fast")],
   ["sed > sed: can't read …: No such file or directory", runs("make; sed -n 1p a.go; echo", "ok\nsed: can't read a.go: No such file or directory")],
   ["сборка > Нет базы …", fails("сборка", "Шаг 1\nНет базы 17"), fails("сборка", "Нет базы 5")],
+  ["lint > Stopped", fails("lint", "a.go\n\treturn error\nStopped")],
+  ["aws sts > Error: bad key AKIAQZ…", fails("aws sts", `Error: bad key ${"AKIA"}QZRLMXVBNTKWSDFH`)],
   ["shell > no matches found: …", runs("grep -r a --include=*.go . | head", noMatch("--include=*.go")), fails("ls docs/*.md", noMatch("docs/*.md"))],
   ["shell > cd: …: No such file or directory", fails("cd web && make", "/usr/bin/bash: line 1: cd: web: No such file or directory"), fails("cd src; go test", "(eval):cd:1: no such file or directory: src")],
   ["shell > python3: command not found", fails("python3 a.py", "bash: python3: command not found"), runs("python3 -V | cat", "zsh:1: command not found: python3")],
@@ -100,6 +102,7 @@ const NO_GROUP = {
   "an error's text in a file": [runs("cat log | tail -n 5", "error: unknown option -n")],
   "a shell's error in a log": [runs("cat log | head", noMatch("*.go"))],
   "a match that says error": [runs("make | grep flag", "a.go:3: unknown flag: -r")],
+  "an empty field of older Gemini CLI's": [runs("make && make test", "ok\nError: (none)\nSignal: (none)")],
   "a command that says error, and works": [runs("tool -v", "error: unknown flag: -v")],
   "an error in the middle of what a pipe shows": [runs("make | cat", `${"ok\n".repeat(10)}error: x\n${"ok\n".repeat(10)}`)],
 };
@@ -280,7 +283,9 @@ test("a ticket keeps a failure's command only if the project already names it", 
 
 test("a key from all projects can be filed, and an unknown one writes nothing", () => {
   const { HOME, cwd, failures, skillcat } = setUp();
-  for (const _ of [1, 2]) converse(HOME, "codex", tree(), [prompt(), SHROT]);
+  for (const folder of [cwd, tree()]) {
+    converse(HOME, "codex", folder, [prompt(), SHROT]);
+  }
   assert.deepEqual(failures(), []);
   const before = snapshot(cwd);
   const { code, stderr } = skillcat("ticket", "add", "x", "--failure", "nope");
@@ -288,6 +293,14 @@ test("a key from all projects can be filed, and an unknown one writes nothing", 
   assert.match(stderr, /No failure has the key "nope"/);
   const [{ key }] = failures({ allProjects: true });
   assert.equal(addTicket("x", { cwd, failure: key }).ticket.hits, 2);
+});
+
+test("a failure of more conversations than a ticket lists is counted once", () => {
+  const { talk, failures, cwd } = setUp();
+  for (let count = 0; count < 205; count++) talk([SHROT]);
+  const failure = failures()[0].key;
+  const hits = [1, 2].map(() => addTicket("x", { cwd, failure }).ticket.hits);
+  assert.deepEqual(hits, [200, 200]);
 });
 
 test("a stored ticket still knows its failures by their keys", () => {

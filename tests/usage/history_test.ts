@@ -248,6 +248,48 @@ test("a Codex conversation in a removed worktree counts by its repository", () =
   }
 });
 
+test("a package of a repository counts only its own folder in a removed worktree", () => {
+  for (const [folder, conversations] of [["web", 1], ["api", 0]]) {
+    const { HOME, cwd } = setUp({
+      ".git/config": "[remote]\nurl = git@example.com:a/b\n",
+      "web/skillcat.json": "{}",
+    });
+    const path = converse(HOME, "codex", `${tree()}/gone/${folder}`, [
+      prompt(),
+    ]);
+    const git = '"git":{"repository_url":"git@example.com:a/b"},"cwd"';
+    fs.writeFileSync(path, read(path).replace('"cwd"', git));
+    assert.equal(usage([], { cwd: `${cwd}/web` }).conversations, conversations);
+  }
+});
+
+test("older Codex gives the exit code after a command of any length", () => {
+  const { HOME, cwd } = setUp();
+  const cmd = `ls ${"a".repeat(400)}`;
+  const output = `Command: ${cmd}\nProcess exited with code 2\nOutput:\nno`;
+  saveScripts(HOME, cwd, []);
+  for (
+    const payload of [
+      {
+        type: "function_call",
+        name: "exec_command",
+        arguments: JSON.stringify({ cmd }),
+      },
+      { type: "function_call_output", output },
+    ]
+  ) {
+    const row = {
+      type: "response_item",
+      payload: { ...payload, call_id: "1" },
+    };
+    fs.appendFileSync(
+      `${HOME}/.codex/sessions/rollout-a.jsonl`,
+      `${JSON.stringify(row)}\n`,
+    );
+  }
+  assert.equal(commandsIn(HOME, "codex")[0].exitCode, 2);
+});
+
 test("a skill that only a harness with no transcript lists is not called unused", () => {
   const { HOME, cwd, shown } = setUp();
   put(HOME, skillsAt(".codex/skills/theirs"));
