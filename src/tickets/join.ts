@@ -95,7 +95,7 @@ export function mergedText(
     ...reopens && { status: "open" },
     ...skill && { skill },
     ...lesson && lessonKeys(lesson),
-    command: into.command ?? from.command,
+    ...!into.command && from.command && { command: from.command },
     wordings: latestEntries(latestWordings(wordings)),
     conversations: latestEntries([
       ...target.conversations,
