@@ -1,15 +1,14 @@
 import { flagsFor, SCAN_FLAGS } from "../settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
-import { shortPath } from "../host/paths.ts";
-import { toArgs, UsageError } from "../settings/flags.ts";
+import { UsageError } from "../settings/flags.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { maskSecrets } from "../text/secrets.ts";
-import { shellWord } from "../text/shell.ts";
 import { writeBrief } from "../tickets/brief.ts";
 import { improve, type ImproveOptions } from "../tickets/improve.ts";
-import type { Mention } from "../tickets/mentions.ts";
+import { type Mention, mentionLines } from "../tickets/mentions.ts";
 import { groupNotUnderstood } from "../transcripts/files.ts";
+import { asArguments, skillsScope } from "./brief_scope.ts";
 import { command, DRY_RUN } from "./command.ts";
 import { printDiff } from "./terminal/diff.ts";
 import {
@@ -83,11 +82,9 @@ function printMentions(mentions: Mention[]): void {
   print(
     "  These lines name the same command. If one causes the mistake, correct it:",
   );
-  for (const { path, line, text } of mentions.slice(0, MAX_MENTIONS)) {
-    printLine(`    ${shortPath(path)}:${line}: ${text}`);
+  for (const line of mentionLines(mentions, MAX_MENTIONS)) {
+    printLine(`    ${line}`);
   }
-  const more = mentions.length - MAX_MENTIONS;
-  if (more > 0) print(`    and ${more} more`);
 }
 
 /** `folder` is the tickets folder, where the ticket commands would not find it by themselves. */
@@ -99,17 +96,12 @@ function printBrief(
   if (values.with !== undefined) {
     throw new UsageError("--brief runs no command, so it takes no --with");
   }
-  const spell = (words: string[]) =>
-    words.map((word) => ` ${shellWord(word)}`).join("");
   const { text, diagnostics } = writeBrief(
     dirs,
     { ...values, onProgress: progress("Reading megabyte") },
     {
-      ticket: spell(folder ? ["--tickets", folder] : []),
-      skills: spell([
-        ...dirs,
-        ...toArgs({ ...values, settings: undefined }, SCAN_FLAGS),
-      ]),
+      ticket: asArguments(folder ? ["--tickets", folder] : []),
+      skills: skillsScope(dirs, values),
     },
   );
   if (text) print(text);

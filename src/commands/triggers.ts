@@ -1,8 +1,7 @@
 import { findSkills, openProject } from "../project/project.ts";
-import { toArgs } from "../settings/flags.ts";
 import { SCAN_FLAGS } from "../settings/options.ts";
-import { shellWord } from "../text/shell.ts";
 import { writeBrief } from "../triggers/brief.ts";
+import { skillsScope } from "./brief_scope.ts";
 import { command } from "./command.ts";
 import { note, noteDiagnostics, print } from "./terminal/output.ts";
 
@@ -17,10 +16,7 @@ export default command({
   run(dirs, { user, ...values }) {
     const project = openProject(dirs, values);
     const { skills, diagnostics } = findSkills(project);
-    // Without the settings, an entry that the agent has written would not count.
-    const flags = toArgs({ ...values, settings: undefined }, SCAN_FLAGS);
-    const scope = [...dirs, ...flags].map((word) => ` ${shellWord(word)}`)
-      .join("");
+    const scope = skillsScope(dirs, values);
     const again = `skillcat triggers${user ? " --user" : ""}${scope}`;
     const brief = writeBrief(project, skills, { user, scope, again });
     if (brief) print(brief);

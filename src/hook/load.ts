@@ -56,23 +56,29 @@ export interface Origin {
   isLenient?: boolean;
 }
 
+/** The project as a hook sees it. `onBroken` gets each fault of its settings. */
+export function openForHook(
+  { dirs, defaults, ...values }: HookOptions,
+  { cwd, start }: { cwd?: string; start?: string },
+  onBroken?: (fault: SettingsFault) => void,
+): Project {
+  const context = { start, defaults, onBroken };
+  return openProject(dirs, { settings: true, ...values, cwd }, context);
+}
+
 export function load(
   harness: Harness,
-  { dirs, defaults, ...values }: HookOptions,
+  given: HookOptions,
   { folders = [], start, channel, isLenient }: Origin = {},
 ): Offer {
+  const { dirs: _dirs, defaults: _defaults, ...values } = given;
   const faults: SettingsFault[] = [];
   const onBroken = isLenient
     ? (fault: SettingsFault) => faults.push(fault)
     : undefined;
   const descriptions = new Descriptions();
   function openRoot(cwd?: string): Root {
-    const context = { start, defaults, onBroken };
-    const project = openProject(
-      dirs,
-      { settings: true, ...values, cwd },
-      context,
-    );
+    const project = openForHook(given, { cwd, start }, onBroken);
     const view = new HarnessView(harness, project, { channel, descriptions });
     return withOwnCopies(project, view, scanProject(project, descriptions));
   }

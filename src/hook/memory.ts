@@ -1,7 +1,7 @@
 // What all the set-ups remember of a conversation, in one small private file.
 // It holds no prompt: only names, digests, places and how each catalogue starts.
 import type { Moment } from "../harnesses/harness.ts";
-import { absolute, child } from "../host/paths.ts";
+import { absolute, child, dirname } from "../host/paths.ts";
 import { env, envIfAllowed, HOME, sleep } from "../host/process.ts";
 import { isFile, listFolder, readBytes, stat } from "../host/read.ts";
 import { codeOf, isAllowed } from "../host/runtime.ts";
@@ -62,17 +62,23 @@ export function hasMark(key: unknown[]): boolean {
 
 /** Notes a fact as an empty file. Of calls that overlap, only the first gets true. */
 export function setMark(key: unknown[]): boolean {
-  const folder = stateFolder();
-  const gate = new Gate({ own: [folder] });
+  const gate = new Gate({ own: [stateFolder()] });
+  const isFirst = claim(gate, pathFor(key));
+  if (isFirst) prune(gate);
+  return isFirst;
+}
+
+/** Makes an empty file in the state folder. False when it is there already. */
+function claim(gate: Gate, path: string): boolean {
+  const folder = dirname(path);
   if (!stat(folder)) gate.makeFolder(folder, 0o700);
   try {
-    gate.create(pathFor(key));
+    gate.create(path);
+    return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
     throw error;
   }
-  prune(gate);
-  return true;
 }
 
 /** Removes what has not been used for a week. */
@@ -86,8 +92,7 @@ function prune(gate: Gate): void {
 }
 
 export class MemoryFile {
-  readonly #folder = stateFolder();
-  readonly #gate = new Gate({ own: [this.#folder] });
+  readonly #gate = new Gate({ own: [stateFolder()] });
   readonly #path: string;
   readonly #listsPath: string;
 
@@ -99,13 +104,7 @@ export class MemoryFile {
   /** Hooks of parallel calls and of other set-ups overlap, so they take turns. */
   lock(): void {
     const lock = `${this.#path}.lock`;
-    if (!stat(this.#folder)) this.#gate.makeFolder(this.#folder, 0o700);
-    for (;;) {
-      try {
-        return this.#gate.create(lock);
-      } catch (error) {
-        if (codeOf(error) !== "EEXIST") throw error;
-      }
+    while (!claim(this.#gate, lock)) {
       const since = stat(lock)?.modified ?? Date.now();
       if (Math.abs(Date.now() - since) > LOCK_EXPIRY) this.#gate.remove(lock);
       else sleep(2);

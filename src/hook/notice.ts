@@ -1,8 +1,8 @@
 // Tells the person, and never the model, that tickets are ripe.
 import type { Harness } from "../harnesses/harness.ts";
-import { isInside, relative, resolve } from "../host/paths.ts";
 import { peek } from "../host/read.ts";
 import { messageOf } from "../host/runtime.ts";
+import { inMainCheckout } from "../project/place.ts";
 import type { Project } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
 import { localDate } from "../text/date.ts";
@@ -35,7 +35,9 @@ export function noticeFor(
 function claimNotice(project: Project): string | undefined {
   const folder = ticketsIn(project);
   if (peek(folder)?.kind !== "folder" || !canSetMarks()) return undefined;
-  const today = ["told", inMainCheckout(folder, project), localDate()];
+  // A project's worktrees share one notice.
+  const shared = inMainCheckout(folder, project) ?? folder;
+  const today = ["told", shared, localDate()];
   if (hasMark(today)) return undefined;
   // Tickets seldom change, so those with none ripe are read only once.
   const files = latestFiles(folder);
@@ -46,13 +48,6 @@ function claimNotice(project: Project): string | undefined {
   const notice = ripeNotice(tickets, project.settings.lang);
   const isFirst = setMark(notice ? today : asTheyAre);
   return notice && isFirst ? `skillcat: ${notice}` : undefined;
-}
-
-/** A project's worktrees share one notice. */
-function inMainCheckout(folder: string, { worktree }: Project): string {
-  return worktree && isInside(folder, worktree.top)
-    ? resolve(worktree.main, relative(worktree.top, folder))
-    : folder;
 }
 
 /** The latest that are within the limits, the oldest first. */

@@ -5,7 +5,7 @@ import { args, exit, mainScript, write } from "../host/process.ts";
 import { expectShortRun } from "../host/runtime.ts";
 import { answer, inEnvelope, type Reply } from "./answer.ts";
 import { decide } from "./decide.ts";
-import { load } from "./load.ts";
+import { load, openForHook } from "./load.ts";
 import { noticeFor } from "./notice.ts";
 import {
   completeCall,
@@ -20,9 +20,14 @@ import { warn, warnOfProblems } from "./warn.ts";
 function respond(given: Call, harness: Harness, setup: Setup): Reply {
   const call = completeCall(given, harness, setup);
   if (!call) return { text: "" };
+  if (call.moment === "stop") {
+    // Only the notice is due, so no skill is read. A prompt tells of broken settings.
+    const origin = { cwd: call.folders[0], start: call.start };
+    const project = openForHook(call.options, origin, () => {});
+    return { text: "", notice: noticeFor(call, harness, project) };
+  }
   const offer = load(harness, call.options, { ...call, isLenient: true });
   const notice = noticeFor(call, harness, offer.project);
-  if (call.moment === "stop") return { text: "", notice };
   warnOfProblems(offer, call, harness);
   const { held, conversation } = recall(call, harness, offer);
   try {

@@ -15,7 +15,7 @@ import { SETTINGS } from "../settings/options.ts";
 import { expand, pathMatcher } from "../skills/path_globs.ts";
 import type { Directory } from "../skills/walk.ts";
 import { distinctBy } from "../text/group_by.ts";
-import type { Place } from "./place.ts";
+import { inMainCheckout, type Place } from "./place.ts";
 
 export interface SkillsDirectory extends Directory {
   /**
@@ -119,11 +119,11 @@ function defaultDirsIn(folders: string[]): string[] {
 /** A linked worktree lacks the skills that git ignores, so it uses the main checkout's. */
 function borrowIfEmpty(
   dir: SkillsDirectory,
-  { worktree }: Place,
+  place: Place,
 ): SkillsDirectory {
-  if (!worktree || !isInside(dir.path, worktree.top)) return dir;
+  const path = inMainCheckout(dir.path, place);
+  if (!path) return dir;
   const hasOwn = peekFolder(dir.path).some(({ kind }) => kind !== "file");
-  const path = resolve(worktree.main, relative(worktree.top, dir.path));
   return hasOwn || !peek(path) ? dir : skillsDirectory(path, "borrowed");
 }
 

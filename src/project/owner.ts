@@ -84,11 +84,11 @@ export function ownerFinder(
 
   return ({ path }) => {
     const folder = dirname(realIfThere(path));
+    const name = folderFor(basename(folder));
     function isLocked(lock: string, dirs: () => string[]): boolean {
       const { folders = [], problem } = locks(lock);
       if (problem && isEntryOf(dirs(), folder)) onBrokenLock?.(problem);
-      return folders.includes(folderFor(basename(folder))) &&
-        isEntryOf(dirs(), folder);
+      return folders.includes(name) && isEntryOf(dirs(), folder);
     }
     if (
       /(?:^|\/)node_modules\//.test(relative(top, folder)) ||

@@ -1,5 +1,11 @@
 // Finds the project that a working directory is in.
-import { child, isInside, resolve, upwardFrom } from "../host/paths.ts";
+import {
+  child,
+  isInside,
+  relative,
+  resolve,
+  upwardFrom,
+} from "../host/paths.ts";
 import { peek, peekFolder } from "../host/read.ts";
 import { SETTINGS_FILE } from "../settings/file.ts";
 import { type Checkout, checkoutAt } from "../skills/checkout.ts";
@@ -41,6 +47,15 @@ export function locate(cwd: string, start?: string): Place {
     start,
     folders: [...new Set([...between, ...started.folders])],
   };
+}
+
+/** The main checkout's counterpart of a path; undefined unless it is in a linked worktree. */
+export function inMainCheckout(
+  path: string,
+  { worktree }: Place,
+): string | undefined {
+  if (!worktree || !isInside(path, worktree.top)) return undefined;
+  return resolve(worktree.main, relative(worktree.top, path));
 }
 
 function placeOf(cwd: string): Place {

@@ -5,8 +5,6 @@ import {
   personalInstructions,
   projectInstructions,
 } from "../project/instructions.ts";
-import { findSkills, openProject } from "../project/project.ts";
-import { ticketsIn } from "../project/writing.ts";
 import { SETTINGS_FILE } from "../settings/file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
@@ -24,15 +22,13 @@ import {
   findFailures,
 } from "./collect.ts";
 import { isUnsafe } from "./evidence.ts";
-import { readFolder } from "./folder.ts";
-import { improve, type Improvement } from "./improve.ts";
+import { improveFrom, type Improvement, readSources } from "./improve.ts";
 import {
   type Mention,
   type MentionFinder,
-  mentionFinder,
+  mentionLines,
   topicOf,
 } from "./mentions.ts";
-import { findTargets } from "./targets.ts";
 
 /** The bytes of a section's rows. A shell tool cuts an output of about 30,000. */
 const ROOM = {
@@ -50,7 +46,8 @@ export function writeBrief(
   options: FailureOptions & { into?: string },
   scopes: Scopes,
 ): { text?: string; diagnostics: Diagnostic[] } {
-  const report = improve(dirs, { ...options, dryRun: true });
+  const sources = readSources(dirs, options);
+  const report = improveFrom(sources, { dryRun: true });
   const history = findFailures(dirs, options);
   const diagnostics = distinctBy(
     [...report.diagnostics, ...history.diagnostics],
@@ -61,10 +58,8 @@ export function writeBrief(
   const work = [improvements, duplicates, failures, missingSkills];
   if (work.flat().length === 0) return { diagnostics };
 
-  const project = openProject(dirs, options);
-  const found = findSkills(project);
-  const findMentions = mentionFinder(project, found.skills);
-  const { matcher, whyLeftAlone } = findTargets(project, found);
+  const { project, files, targets, findMentions } = sources;
+  const { matcher, whyLeftAlone } = targets;
   const commands = [
     ...improvements.flatMap(({ ticket }) => topicOf(ticket).commands),
     ...failures.flatMap(({ subject }) => subject ?? []),
@@ -74,7 +69,7 @@ export function writeBrief(
     commands,
     commands.length > 0 ? findMentions({ commands, text: "" }) : [],
   );
-  const unsafe = readFolder(ticketsIn(project)).files.filter(isUnsafe)
+  const unsafe = files.filter(isUnsafe)
     .map(({ ticket }) => ticket.id);
   const collect = `"skillcat ticket collect${scopes.ticket}"`;
   // One command that fails in many ways, such as the tests, must not crowd out the rest.
@@ -82,11 +77,11 @@ export function writeBrief(
     failures,
     ({ command, key }) => command === SHELL ? key : command,
   );
-  const inDetail = {
-    row: (failure: Failure) => failureRow(failure, findMentions),
+  const examples = linesThatFit(varied, {
+    row: (failure) => failureRow(failure, findMentions),
     room: ROOM.failures,
-  };
-  const detailed = varied.slice(0, linesThatFit(varied, inDetail).length);
+  });
+  const detailed = varied.slice(0, examples.length);
   const others = failures.filter((failure) => !detailed.includes(failure));
 
   const sections = [
@@ -103,10 +98,9 @@ export function writeBrief(
       row: (group) => group.slice(0, 5).map(({ id }) => id),
       rest: `"skillcat ticket list${scopes.ticket}" has all.`,
     }),
-    section(
+    underHeading(
       `Failures in ${history.conversations} conversations`,
-      detailed,
-      inDetail,
+      examples,
     ),
     section(`More failures, whose examples are in ${collect}`, others, {
       row: ({ key, command, error, conversations }) => (
@@ -155,14 +149,18 @@ function linesThatFit<T>(
   return lines;
 }
 
-/** Empty with no items. */
 function section<T>(title: string, items: T[], layout: Layout<T>): string {
   const lines = linesThatFit(items, layout);
-  if (lines.length === 0) return "";
   const part = lines.length < items.length
     ? `: the first ${lines.length} of ${items.length}. ${layout.rest ?? ""}`
     : "";
-  return [`## ${title}${part}`.trimEnd(), ...lines].join("\n");
+  return underHeading(title + part, lines);
+}
+
+/** Empty with no lines. */
+function underHeading(title: string, lines: string[]): string {
+  if (lines.length === 0) return "";
+  return [`## ${title}`.trimEnd(), ...lines].join("\n");
 }
 
 function ticketRow(
@@ -176,7 +174,7 @@ function ticketRow(
     hits: ticket.hits,
     lesson: lesson ? excerpt(lesson, 500) : undefined,
     [outcome === "done" ? "dryRun" : outcome]: [message, ...notes],
-    lines: lineRows(mentions),
+    lines: mentionLines(mentions, MAX_LINES),
     path: shortPath(ticket.path),
   };
 }
@@ -186,11 +184,12 @@ function failureRow(
   findMentions: MentionFinder,
 ): object {
   const text = failure.examples.map(({ command }) => command).join("\n");
+  const mentions = subject ? findMentions({ commands: [subject], text }) : [];
   return {
     ...failure,
     last: last.slice(0, 10),
     cameBackAfterLessonOf: ticket,
-    lines: subject ? lineRows(findMentions({ commands: [subject], text })) : [],
+    lines: mentionLines(mentions, MAX_LINES),
   };
 }
 
@@ -201,14 +200,7 @@ function missingRow(
   const { name } = missing;
   const lines = findMentions({ commands: [name], text: "" })
     .filter(({ text }) => /skill/i.test(text) || text.includes(`/${name}`));
-  return { ...missing, lines: lineRows(lines) };
-}
-
-function lineRows(mentions: Mention[]): string[] {
-  const rows = mentions.slice(0, MAX_LINES)
-    .map(({ path, line, text }) => `${shortPath(path)}:${line}: ${text}`);
-  const more = mentions.length - rows.length;
-  return more > 0 ? [...rows, `and ${more} more`] : rows;
+  return { ...missing, lines: mentionLines(lines, MAX_LINES) };
 }
 
 function skillRow(skill: Skill): object {

@@ -8,7 +8,11 @@ import {
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import { openTickets, skillsGate } from "../project/writing.ts";
+import {
+  openTickets,
+  skillsGate,
+  type TicketsFolder,
+} from "../project/writing.ts";
 import { SETTINGS_FILE } from "../settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
@@ -25,12 +29,13 @@ import { teachFile } from "./lesson.ts";
 import { type Save, withLock } from "./lock.ts";
 import {
   type Mention,
+  type MentionFinder,
   mentionFinder,
   topicOf,
   triggeredBy,
 } from "./mentions.ts";
 import type { TicketOptions } from "./store.ts";
-import { findTargets } from "./targets.ts";
+import { findTargets, type Targets } from "./targets.ts";
 import type { Ticket, TicketFile } from "./ticket.ts";
 
 /** Where the skills and the tickets are, and who words a missing lesson. */
@@ -84,16 +89,42 @@ export function improve(
   dirs?: string | string[],
   options: ImproveOptions = {},
 ): ImproveReport {
+  return improveFrom(readSources(dirs, options), options);
+}
+
+/** All that `improve` reads. The brief shows more of it, and so shares it. */
+export interface Sources {
+  project: Project;
+  found: Found;
+  tickets: TicketsFolder;
+  files: TicketFile[];
+  /** The tickets that could not be read. */
+  broken: Diagnostic[];
+  targets: Targets;
+  findMentions: MentionFinder;
+}
+
+export function readSources(
+  dirs: string | string[] | undefined,
+  options: ImproveOptions,
+): Sources {
   if (!((options.timeout ?? 1) > 0)) {
     throw new RangeError("The timeout must be over 0 seconds");
   }
   const project = openProject(dirs, options);
   const tickets = openTickets(project);
-  const gate = skillsGate(project, tickets);
   const found = findSkills(project);
   const { files, diagnostics: broken } = readFolder(tickets.folder);
   const targets = findTargets(project, found, options.into);
   const findMentions = mentionFinder(project, found.skills);
+  return { project, found, tickets, files, broken, targets, findMentions };
+}
+
+export function improveFrom(
+  sources: Sources,
+  options: ImproveOptions,
+): ImproveReport {
+  const { found, tickets, files, broken, targets, findMentions } = sources;
   // In a dry run, each ticket sees what the earlier ones would have written.
   const unwritten = new Map<string, string>();
   const read = (path: string) => unwritten.get(path) ?? readIfThere(path);
@@ -102,7 +133,7 @@ export function improve(
   function apply(file: TicketFile, choice: Choice): Learned | undefined {
     const skill = found.skills.find((skill) => skill === choice.target);
     const plan = skill
-      ? planForSkill(skill, choice, { project, found, gate })
+      ? planForSkill(skill, choice, sources)
       : planForFile(choice, targets.into!.gate);
     for (const { path } of plan.teach(read).changes) plan.gate.check(path);
     tickets.gate.check(tickets.folder);
@@ -144,7 +175,7 @@ export function improve(
 function planForSkill(
   skill: Skill,
   { lesson }: Choice,
-  { project, found, gate }: { project: Project; found: Found; gate: Gate },
+  { project, found, tickets }: Sources,
 ): Plan {
   const others = [...found.copies, ...found.shadowed];
   const copies = copiesOf(skill, others, personalDirectories(project));
@@ -152,7 +183,7 @@ function planForSkill(
     lesson,
     skill: skill.name,
     place: `the skill ${quote(skill.name)}`,
-    gate,
+    gate: skillsGate(project, tickets),
     teach: (read) => teachCopies(skill.path, copies, lesson, read),
   };
 }

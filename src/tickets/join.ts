@@ -33,7 +33,7 @@ export function joinSameTitles(files: TicketFile[]): TicketFile[] {
       .slice(0, MAX_JOINED);
     if (repeats.length === 0) continue;
     try {
-      const target = repeats.reduce(withRepeat, first);
+      const target = repeats.reduce(takeOver, first);
       const absorbed = repeats.map((file) => pointingTo(first, file));
       joined.set(first, { ...target, absorbed });
       repeats.forEach((file, at) => joined.set(file, absorbed[at]));
@@ -44,7 +44,7 @@ export function joinSameTitles(files: TicketFile[]): TicketFile[] {
   return files.map((file) => joined.get(file) ?? file);
 }
 
-function withRepeat(target: TicketFile, repeat: TicketFile): TicketFile {
+function takeOver(target: TicketFile, repeat: TicketFile): TicketFile {
   const { id } = repeat.ticket;
   if (target.merged.includes(id)) return target;
   const { path, status, lesson: old } = target.ticket;

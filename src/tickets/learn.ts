@@ -7,6 +7,7 @@ import type { Teaching } from "./copies.ts";
 import { withHistory, withKeys } from "./edit.ts";
 import { withEvidence } from "./evidence.ts";
 import type { Save } from "./lock.ts";
+import { saveTicket } from "./record.ts";
 import {
   type Lesson,
   parseTicket,
@@ -58,8 +59,7 @@ export function learn(
   const after = withHistory(marked, `done, ${message}`);
   const done = parseTicket(path, after).ticket;
 
-  if (chosen !== before || absorbed.length > 0) save(path, chosen);
-  for (const other of absorbed) save(other.ticket.path, other.text);
+  saveTicket(file, chosen, save);
   for (const change of changes) save(change.path, change.after!, plan.gate);
   save(path, after);
   return {

@@ -1,6 +1,6 @@
 // Finds the lines of instructions and skills that name a command. One of them
 // may be what causes a mistake, and adding its opposite would not help.
-import { basename, isInside } from "../host/paths.ts";
+import { basename, isInside, shortPath } from "../host/paths.ts";
 import { isFile, realPath } from "../host/read.ts";
 import { dueAfter } from "../match/after_tool.ts";
 import { registerOf } from "../match/vocabulary.ts";
@@ -77,18 +77,30 @@ export function mentionFinder(
   };
 }
 
-export function topicOf({ command, title, lesson }: Ticket): Topic {
-  const text = `${title}\n${lesson?.text ?? ""}`;
+/** The first `most`, each as its place and its text, and a count of the rest. */
+export function mentionLines(mentions: Mention[], most: number): string[] {
+  const lines = mentions.slice(0, most)
+    .map(({ path, line, text }) => `${shortPath(path)}:${line}: ${text}`);
+  const more = mentions.length - lines.length;
+  return more > 0 ? [...lines, `and ${more} more`] : lines;
+}
+
+export function topicOf(ticket: Ticket): Topic {
+  const text = titleAndLesson(ticket);
   const spans = spansIn(text).flatMap(commandsIn)
     .map(({ name }) => name.join(" ")).filter((name) => /^\w/.test(name));
-  return { commands: [...new Set([command ?? [], spans].flat())], text };
+  return { commands: [...new Set([ticket.command ?? [], spans].flat())], text };
 }
 
 /** The skills that a `commands` trigger makes due on what a ticket names. */
 export function triggeredBy(ticket: Ticket, skills: Skill[]): Skill[] {
-  const spans = spansIn(topicOf(ticket).text);
+  const spans = spansIn(titleAndLesson(ticket));
   const commands = ticket.command ? [ticket.command, ...spans] : spans;
   return dueAfter(skills, { commands, files: [] }).map(({ skill }) => skill);
+}
+
+function titleAndLesson({ title, lesson }: Ticket): string {
+  return `${title}\n${lesson?.text ?? ""}`;
 }
 
 function linesOf(path: string): SourceLine[] {

@@ -71,8 +71,10 @@ export class LegacyRows {
     if (type === "function_call" && textAt(payload, "name") === "wait") {
       const input = parsedOrNothing(textAt(payload, "arguments") ?? "");
       const running = this.#scripts.get(`cell ${valueAt(input, "cell_id")}`);
-      if (running) this.#scripts.set(id, running);
-      if (running) return undefined;
+      if (running) {
+        this.#scripts.set(id, running);
+        return undefined;
+      }
     }
     if (/^(?:function|custom_tool)_call$/.test(type)) {
       return { id, events: [this.#callOf(id, payload)] };
@@ -104,8 +106,10 @@ export class LegacyRows {
     const [, head = "", body = first] = HEAD_AND_BODY.exec(first) ?? [];
     running.printed.push(...body ? [body] : [], ...rest);
     const cell = /^Script running with cell ID (\S+)/.exec(head)?.[1];
-    if (cell) this.#scripts.set(`cell ${cell}`, running);
-    if (cell) return [];
+    if (cell) {
+      this.#scripts.set(`cell ${cell}`, running);
+      return [];
+    }
     const hasFailed = head.startsWith("Script failed");
     return scriptEvents(running.script, running.printed, hasFailed);
   }

@@ -201,6 +201,15 @@ test("a command that fails in many ways has examples for the commonest alone", (
   assert.deepEqual(errorsIn("More failures"), ["Error: too long"]);
 });
 
+test("the brief teaches the cause first, then the machine, then the trigger", () => {
+  const { twice, brief } = setUp();
+  twice(NO_FLAG);
+  assert.match(
+    brief(),
+    /instruction cause it\?[^]*correct that line[^]*one machine[^]*never into git[^]*has a trigger/,
+  );
+});
+
 test("the brief runs no command", () => {
   const { code, stderr } = setUp().skillcat(
     "improve",
