@@ -37,13 +37,9 @@ export type { Triggers } from "./src/skills/triggers.ts";
 // Lint
 export type { Comparison } from "./src/lint/base/summary.ts";
 export { fix, type FixOptions, type FixReport } from "./src/lint/fix.ts";
-export {
-  lint,
-  type LintOptions,
-  type Report,
-  updateBaseline,
-} from "./src/lint/lint.ts";
+export { lint, type Report, updateBaseline } from "./src/lint/lint.ts";
 export type { Finding, LintedSkill, Rule } from "./src/lint/rule.ts";
+export type { LintOptions } from "./src/lint/run.ts";
 
 // Tickets
 export {

@@ -221,6 +221,21 @@ test("the first baseline still hides the findings that it lists", () => {
   assert.deepEqual([baseline.known, baseline.stale], [4, 0]);
 });
 
+for (const version of ["0.3.4", "0.3.5"]) {
+  test(`a baseline of ${version} hides every finding of its project`, () => {
+    const cwd = tree({
+      ".git/": "",
+      ...JSON.parse(read(ROOT, "tests/stored/baseline-project.json")),
+      "skillcat-baseline.json": read(
+        ROOT,
+        `tests/stored/baseline-${version}.txt`,
+      ),
+    });
+    const { diagnostics, baseline } = lint([], { cwd });
+    assert.deepEqual([diagnostics, baseline.known], [[], 23]);
+  });
+}
+
 const USER_FILES = {
   "claude-code": ".claude/settings.json",
   "gemini": ".gemini/settings.json",

@@ -34,7 +34,11 @@ export default command({
       help: "Default: text",
     },
     unfold: { help: "Show each place of a repeated finding" },
-    fix: { help: "Make the edits whose meaning is certain" },
+    verbose: { help: "List the info findings too" },
+    fix: {
+      help:
+        "Make the edits whose meaning is certain; with --base, follow moves",
+    },
     ...DRY_RUN,
     base: {
       value: "REV",
@@ -78,7 +82,8 @@ export default command({
       values.updateBaseline ? noteUpdate : undefined,
     );
     report.diagnostics.push(...failures.map(toDiagnostic));
-    if (format === "text") printReport(report, values.unfold);
+    fingerprinted.push(...addFingerprints(failures, project));
+    if (format === "text") printReport(report, fingerprinted, values);
     else if (format === "json") write("stdout", toJson(report));
     else if (format === "markdown") {
       write("stdout", toMarkdown(report, project.top));
@@ -86,10 +91,7 @@ export default command({
       write(
         "stdout",
         format === "sarif"
-          ? toSarif(
-            [...fingerprinted, ...addFingerprints(failures, project)],
-            project.top,
-          )
+          ? toSarif(fingerprinted, project.top)
           : toGitHub(report, project.top),
       );
       for (const line of hiddenLines(report)) note(line);

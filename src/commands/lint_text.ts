@@ -2,6 +2,7 @@
 import { shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { commonCauses } from "../lint/causes.ts";
+import type { Fingerprinted } from "../lint/fingerprint.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import type { Report } from "../lint/lint.ts";
 import { countsByRule, summaryLines } from "../lint/reports.ts";
@@ -17,9 +18,16 @@ const LONG = 10;
 const PLACES_SHOWN = 3;
 const SOURCE_WIDTH = 100;
 
-export function printReport(report: Report, unfold = false): void {
-  const { diagnostics } = report;
-  const folded = unfold ? [] : commonCauses(diagnostics);
+export function printReport(
+  report: Report,
+  all: Fingerprinted[],
+  { unfold, verbose }: { unfold?: boolean; verbose?: boolean },
+): void {
+  const listed = all.filter(({ diagnostic }) =>
+    verbose || diagnostic.severity !== "info"
+  );
+  const diagnostics = listed.map(({ diagnostic }) => diagnostic);
+  const folded = unfold ? [] : commonCauses(listed);
   const hidden = new Set(folded.flat());
   const single = diagnostics.filter((diagnostic) => !hidden.has(diagnostic));
   const blocks = [
@@ -36,6 +44,7 @@ export function printReport(report: Report, unfold = false): void {
     print("");
   }
   print(totals, "bold");
+  if (listed.length < all.length) print("--verbose lists the info.");
   for (const line of more) print(line);
 }
 

@@ -1,5 +1,6 @@
 // How a user switches skills off in each harness, where their own instructions
-// go, and what history it keeps. No hook needs these facts, so they stand apart.
+// go, what history it keeps, and what is built in. No hook needs these facts, so
+// they stand apart.
 import { valueAt } from "../text/mapping.ts";
 import {
   type Files,
@@ -103,3 +104,9 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
   "cursor": { unread: ["@/chats", "@/projects"] },
   "hermes": { unread: ["@/state.db", "@/sessions"] },
 };
+
+/** Commands that the harnesses have built in, and skills that they or their makers ship. */
+export const BUILT_IN: Set<string> = new Set(
+  "add-dir agents clear code-review compact config context cost docx doctor export feedback find-skills frontend-design help hooks init install-github-app login logout loop mcp mcp-builder memory model output-style pdf permissions plan plugin pptx pr-comments reload-plugins release-notes resume review rewind schedule security-review simplify skill-creator skill-installer skills status terminal-setup usage xlsx"
+    .split(" "),
+);

@@ -74,3 +74,8 @@ export function inBatches(items: string[]): string[][] {
   }
   return batches;
 }
+
+/** The items of git's output under `-z`. */
+export function records(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}

@@ -41,9 +41,21 @@ export function runProgram(
   if (status === 0 && !error) return stdout;
   // Deno gives neither a status nor an error for a program that it may not run.
   if (!error && status === undefined) throw new Error("Deno needs --allow-run");
-  const end = status === null ? `was ended by ${signal}` : `exited ${status}`;
-  throw error ??
-    new Error(`it ${end}${stderr && `: ${stderr.trim().slice(-500)}`}`);
+  throw error ?? new ExitError(status, signal, stderr.trim().slice(-500));
+}
+
+/** A program ran, and failed. */
+export class ExitError extends Error {
+  /** Null when a signal ended it. */
+  readonly status: number | null;
+  readonly stderr: string;
+
+  constructor(status: number | null, signal: string | null, stderr: string) {
+    const end = status === null ? `was ended by ${signal}` : `exited ${status}`;
+    super(`it ${end}${stderr && `: ${stderr}`}`);
+    this.status = status;
+    this.stderr = stderr;
+  }
 }
 
 function endGroup(leader: number): void {

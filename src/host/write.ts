@@ -110,6 +110,8 @@ export function draftName(): string {
 const DRAFT = /^\.skillcat-(?:(\d+)-)?\w+\.tmp$/;
 /** Milliseconds after which no writer still needs its draft. */
 const DRAFT_EXPIRY = 60_000;
+/** A folder is worked in for much longer. */
+const FOLDER_EXPIRY = 86_400_000;
 /** A process in another sandbox cannot be seen from here, so it gets this long to finish. */
 const DRAFT_GRACE = 250;
 
@@ -120,7 +122,8 @@ export function removeDrafts(folder: string, all = false): void {
     if (!draft) continue;
     const path = child(folder, name);
     const age = Math.abs(Date.now() - (peek(path)?.modified ?? 0));
-    const isLive = draft[1] && age < DRAFT_EXPIRY && !isGone(Number(draft[1]));
+    const expiry = kind === "folder" ? FOLDER_EXPIRY : DRAFT_EXPIRY;
+    const isLive = draft[1] && age < expiry && !isGone(Number(draft[1]));
     if (isLive && !all) continue;
     if (!all && age < DRAFT_GRACE) sleep(DRAFT_GRACE - age);
     try {

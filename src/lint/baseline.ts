@@ -1,5 +1,5 @@
 // A committed file of known diagnostics, so that a rule can be enforced on new work at once.
-import { child, resolve } from "../host/paths.ts";
+import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { peek, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
 import type { Place } from "../project/place.ts";
@@ -17,15 +17,6 @@ import { byteLength } from "../text/size.ts";
 import { type Fingerprinted, rootOfBaseline } from "./fingerprint.ts";
 
 export const BASELINE_FILE = "skillcat-baseline.json";
-
-/** What a baseline did in one run. */
-export interface Tally {
-  path: string;
-  /** The diagnostics that it hid. */
-  known: number;
-  /** Its entries that no longer occur. */
-  stale: number;
-}
 
 interface BaselineEntry {
   path: string;
@@ -48,11 +39,12 @@ export function usualBaseline({ root }: Place): string | undefined {
   return peek(child(root, BASELINE_FILE)) && child(root, BASELINE_FILE);
 }
 
+/** Also counts the diagnostics that it hides, and its entries that no longer occur. */
 export function withoutKnown(
   path: string,
   diagnostics: Fingerprinted[],
   covers: Covers,
-): { fresh: Fingerprinted[]; baseline: Tally } {
+) {
   if (!stat(path)) {
     throw new SettingsError(
       `${path}: There is no such baseline; --update-baseline writes it`,
@@ -63,17 +55,20 @@ export function withoutKnown(
     new Set(all.map(({ fingerprint }) => fingerprint))
   );
   const root = rootOfBaseline(path);
-  const fresh = diagnostics.filter(({ fingerprint }) =>
-    !known.has(fingerprint)
+  // Before 0.3.5, copies that differ were stored as duplicates.
+  const duplicates = entries.filter(({ rule }) => rule === "duplicate-name")
+    .map(({ path }) => basename(dirname(path)));
+  const wasDuplicate = ({ diagnostic: { rule }, file }: Fingerprinted) =>
+    rule === "copies-differ" &&
+    duplicates.some((name) => file.includes(`/${name}/`));
+  const fresh = diagnostics.filter((one) =>
+    !known.has(one.fingerprint) && !wasDuplicate(one)
   );
   const stale = entries.filter((entry) =>
     !present.has(entry.fingerprint) && covers(resolve(root, entry.path))
   );
-  const tally = {
-    known: diagnostics.length - fresh.length,
-    stale: stale.length,
-  };
-  return { fresh, baseline: { path, ...tally } };
+  const hidden = diagnostics.length - fresh.length;
+  return { fresh, baseline: { path, known: hidden, stale: stale.length } };
 }
 
 /** Sorted by path, so that merges seldom conflict, and laid out for the project's formatter. */

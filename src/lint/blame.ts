@@ -1,18 +1,12 @@
 // Which findings are the project's to mend, by whose skill they are in.
 import { child, dirname, isInside, relative } from "../host/paths.ts";
+import { isFixture } from "../project/fixtures.ts";
 import type { Project } from "../project/project.ts";
-import { isSpecimen } from "../project/strays.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { NEVER_KNOWN } from "./baseline.ts";
 import type { LintDiagnostic } from "./diagnostic.ts";
+import { subjectOf } from "./fingerprint.ts";
 import type { Graph } from "./graph/graph.ts";
-
-/** Wherever it stands in a path. */
-const FIXTURES =
-  /(?:^|\/)(?:[^/]*fixtures?_*|test[-_]?data|_*templates_*|[^/]*\{\{[^/]*)\//i;
-const TEMPLATE =
-  /(?:^|\/)(?:_example|[._]*(?:skill[-_])?template(?:[-_]skill)?_*)(?:\/|$)/i;
-const TESTS = /(?:^|\/)_*(?:e2e|specs?|mocks?|samples?)_*(?:\/|$)/i;
 
 /**
  * Adjusts the findings of the skill at `path`. An installed skill or a fixture
@@ -24,17 +18,28 @@ export function blamer(
 ): (path: string, found: LintDiagnostic[]) => LintDiagnostic[] {
   const { dirs, root, settings: { recursive } } = project;
   const isInstalled = (path: string) => graph.ownerOf(path) === "installed";
+  const nearestFirst = dirs.toSorted((a, b) => b.path.length - a.path.length);
+
+  function isAskedFor(path: string, installed: boolean): boolean {
+    const start = nearestFirst.find((dir) => isInside(path, dir.path));
+    if (installed) {
+      // A recursive search meets installed skills by the way, unless it starts among them.
+      return start?.origin === "named" &&
+        (!recursive || start.path === path ||
+          isInstalled(child(start.path, SKILL_FILE)));
+    }
+    const wasSearchedFor = start ? recursive : isInside(path, root);
+    const name = relative(start?.path ?? root, path).replace(
+      /\/?SKILL\.md$/,
+      "",
+    );
+    return !wasSearchedFor || !isFixture(name);
+  }
+
   return (path, found) => {
     if (found.every(({ rule }) => NEVER_KNOWN.includes(rule))) return found;
-    const [start] = dirs.filter((dir) => isInside(path, dir.path))
-      .sort((a, b) => b.path.length - a.path.length);
     const installed = isInstalled(path);
-    const isExcused = installed
-      ? start?.origin !== "named" ||
-        (recursive && start.path !== path &&
-          !isInstalled(child(start.path, SKILL_FILE)))
-      : (start ? recursive : isInside(path, root)) &&
-        isFixture(relative(start?.path ?? root, path));
+    const isExcused = !isAskedFor(path, installed);
     if (!installed && !isExcused) return found;
     return found.map(({ fix: _, fixable: __, ...diagnostic }) => ({
       ...diagnostic,
@@ -42,14 +47,6 @@ export function blamer(
       ...isExcused && { severity: "info" },
     }));
   };
-}
-
-/** Below `skills/`, a name such as `test` or `build` is that of a skill or a category. */
-function isFixture(path: string): boolean {
-  const folder = path.replace(/(?:^|\/)SKILL\.md$/, "");
-  const above = folder.replace(/(?:^|\/)(?:skills\/.*|[^/]*)$/, "");
-  return FIXTURES.test(folder) || TEMPLATE.test(folder) || TESTS.test(above) ||
-    isSpecimen(above);
 }
 
 /**
@@ -61,18 +58,15 @@ export function withoutInherited(
   graph: Graph,
 ): LintDiagnostic[] {
   const lineage = (path: string) => [dirname(path), ...graph.originalsOf(path)];
-  // Counts differ from one language to another.
   const keyIn = (folder: string, one: LintDiagnostic) =>
-    [one.rule, relative(folder, one.path), one.subject ?? one.message]
-      .join("\0").replace(/\b\d+ /g, "");
+    [one.rule, relative(folder, one.path), subjectOf(one, folder)].join("\0");
   return [...found].flatMap(([path, own]) => {
     if (own.length === 0) return own;
     const inherited = new Set(
       graph.originalsOf(path).flatMap((folder) =>
-        found.get(child(folder, SKILL_FILE))?.map((one) =>
+        (found.get(child(folder, SKILL_FILE)) ?? []).map((one) =>
           keyIn(folder, one)
-        ) ??
-          []
+        )
       ),
     );
     return own.filter((one) =>

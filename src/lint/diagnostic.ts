@@ -3,17 +3,31 @@ import { compare } from "../text/compare.ts";
 import type { FixableFinding } from "./built_in.ts";
 import { maskSecrets } from "../text/secrets.ts";
 
-/** A diagnostic with what `--fix` and the baseline need of it. */
+/** A diagnostic with the data that `--fix`, `--base` and the baseline need, so that none reads its message. */
 export type LintDiagnostic =
   & Diagnostic
-  & Pick<FixableFinding, "fix" | "subject">;
+  & Pick<FixableFinding, "fix" | "subject" | "cited">
+  & {
+    /** The text of the file when its `fix` was made. */
+    basis?: string;
+  };
 
 /** The diagnostic as users get it. */
-export function toDiagnostic(
-  { fix, subject: _, ...rest }: LintDiagnostic,
-): Diagnostic {
-  const message = maskSecrets(rest.message);
-  return { ...rest, message, ...fix && { fixable: true } };
+export function toDiagnostic(found: LintDiagnostic): Diagnostic {
+  const { rule, severity, path, line, hint, related, installed } = found;
+  return {
+    ...{
+      rule,
+      severity,
+      path,
+      line,
+      message: maskSecrets(found.message),
+      hint,
+    },
+    ...related && { related },
+    ...(found.fix || found.fixable) && { fixable: true },
+    ...installed && { installed },
+  };
 }
 
 export function byPathAndLine(a: Diagnostic, b: Diagnostic): number {

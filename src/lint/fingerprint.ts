@@ -3,6 +3,7 @@ import { child, dirname, relative } from "../host/paths.ts";
 import { locate, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { digest } from "../text/digest.ts";
+import { maskSecrets } from "../text/secrets.ts";
 import { type LintDiagnostic, toDiagnostic } from "./diagnostic.ts";
 
 export interface Fingerprinted {
@@ -10,6 +11,7 @@ export interface Fingerprinted {
   /** Its file, from the root of the project, with `/`. */
   file: string;
   subject: string;
+  cited?: string;
   /** The same after lines move, counts change, or the project is cloned elsewhere. */
   fingerprint: string;
 }
@@ -25,19 +27,24 @@ export function addFingerprints(
   return diagnostics.map((found) => {
     const diagnostic = toDiagnostic(found);
     const file = relative(root, found.path);
-    const subject = found.subject ?? gistOf(diagnostic.message, root);
+    const subject = subjectOf(found, root);
     const key = digest(`${found.rule}\0${file}\0${subject}`);
     counts.set(key, (counts.get(key) ?? 0) + 1);
     const fingerprint = `${key}:${counts.get(key)}`;
-    return { diagnostic, file, subject, fingerprint };
+    return { diagnostic, file, subject, cited: found.cited, fingerprint };
   });
 }
 
-/** A message without the machine's paths, the suggestion and the counts. */
-function gistOf(message: string, root: string): string {
-  return message.replaceAll(child(root, ""), "").replaceAll("\\", "/")
-    .replace(/\. Did you mean .*/, "")
-    .replace(/(?<=^| )\d+ (?=\w)/g, "N ");
+/**
+ * A finding that states no subject, as a house rule's cannot, is known by its whole
+ * message, without the machine's paths and the numbers. Baselines store this form.
+ */
+export function subjectOf(
+  { subject, message }: LintDiagnostic,
+  root: string,
+): string {
+  return subject ?? maskSecrets(message).replaceAll(child(root, ""), "")
+    .replaceAll("\\", "/").replace(/(?<=^| )\d+ (?=\w)/g, "N ");
 }
 
 export function rootOfBaseline(path: string): string {

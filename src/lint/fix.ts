@@ -1,20 +1,20 @@
 import { absolute, dirname } from "../host/paths.ts";
-import { stat } from "../host/read.ts";
+import { realPath, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { openProject } from "../project/project.ts";
 import { skillsGate } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import { type Diagnostic, unwritable } from "../skills/diagnostic.ts";
 import type { Gate } from "../skills/gate.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import { groupBy } from "../text/group_by.ts";
 import { lineStart } from "../text/lines.ts";
-import { blamer } from "./blame.ts";
+import { compareWithBase } from "./base/compare.ts";
 import type { LintDiagnostic } from "./diagnostic.ts";
-import { lint, type LintOptions, type Report } from "./lint.ts";
-import { Linter } from "./linter.ts";
+import { lint, type Report } from "./lint.ts";
+import type { Linter } from "./linter.ts";
 import { type ParsedSkill, parseSkill } from "./parsed_skill.ts";
-import { findTargets } from "./targets.ts";
+import { findAll, type LintOptions } from "./run.ts";
 
 /** The options of {@linkcode lint}, for {@linkcode fix}. */
 export interface FixOptions extends LintOptions {
@@ -30,8 +30,9 @@ export interface FixReport extends Report {
 
 /**
  * Makes the edits whose meaning is certain: quoting a value, removing a BOM,
- * filling an empty name, renaming `skill.md` and setting an exec bit. Every
- * other byte stays. A file that cannot be written is a diagnostic.
+ * filling an empty name, renaming `skill.md` and setting an exec bit. With
+ * `base`, it also rewrites each cited path that has moved. Every other byte
+ * stays. A file that cannot be written is a diagnostic.
  *
  * ```ts
  * import { fix } from "skillcat";
@@ -56,20 +57,21 @@ export function mend(
   paths: string | string[] | undefined,
   options: FixOptions,
 ): { changes: Change[]; failures: Diagnostic[]; paths?: string[] } {
-  const project = openProject(paths, options, { isShared: true });
-  const { skills, diagnostics } = findTargets(project);
-  const linter = new Linter(project, skills, options.rules);
-  const blame = blamer(project, linter.demands.graph);
-  const misnamed = linter.applySeverities(diagnostics)
-    .flatMap((one) => blame(one.path, [one])).filter(({ fixable }) => fixable);
-  const plan = (skill: Skill) =>
-    planFixes(skill, blame(skill.path, linter.check(skill)), linter);
-  const planned = [
-    ...skills.flatMap(plan),
-    ...misnamed.flatMap(({ path, related }) => [
-      ...plan({ ...BLANK, path, dir: dirname(dirname(path)) }),
-      { path, renamedTo: related },
-    ]),
+  const run = findAll(paths, options);
+  const { project, linter } = run;
+  const { news = [] } = options.base === undefined
+    ? {}
+    : compareWithBase(run, options);
+  const misnamed = run.diagnostics.filter(({ fixable }) => fixable);
+  const found = [
+    ...[...run.bySkill.values()].flat(),
+    ...misnamed.flatMap(({ path }) => linter.check(skillAt(path))),
+    ...news,
+  ];
+  const planned: Change[] = [
+    ...groupBy(found.filter(({ fix }) => fix), ({ path }) => realPath(path))
+      .flatMap((same) => planFixes(same, linter)),
+    ...misnamed.map(({ path, related }) => ({ path, renamedTo: related })),
   ];
 
   const gate = skillsGate(project);
@@ -87,43 +89,49 @@ export function mend(
     }
   });
   // A file that was given by its wrong name is now found by its right one.
-  const moved = changes.flatMap((change) =>
-    !options.dryRun && change.renamedTo ? change : []
-  );
+  const renameOf = (path: string) =>
+    changes.findLast((change) => change.path === absolute(path, options.cwd))
+      ?.renamedTo;
   const now = [paths ?? []].flat().map((path) =>
-    moved.find((change) => change.path === absolute(path, options.cwd))
-      ?.renamedTo ?? path
+    options.dryRun ? path : renameOf(path) ?? path
   );
-  return { changes, paths: now, failures: linter.applySeverities(failures) };
+  return { changes, paths: now, failures: linter.rate(failures) };
 }
 
-const BLANK = { name: "", description: "", hidden: false, pinned: false };
+function skillAt(path: string): Skill {
+  const dir = dirname(dirname(path));
+  return { name: "", description: "", path, dir, hidden: false, pinned: false };
+}
 
-function planFixes(
-  skill: Skill,
-  found: LintDiagnostic[],
-  linter: Linter,
-): Change[] {
-  const fixes = found.flatMap(({ fix }) => fix ?? []);
+/** For the diagnostics of one file. */
+function planFixes(found: LintDiagnostic[], linter: Linter): Change[] {
+  const [{ path, basis: before = "" }] = found;
+  const fixes = found.flatMap((one) => one.basis === before ? one.fix! : []);
   const changes: Change[] = fixes.flatMap((fix) =>
     "executable" in fix ? { path: fix.executable, executable: true } : []
   );
-  const edits = fixes.filter((fix) => "start" in fix)
-    .sort((a, b) => b.start - a.start || b.end - a.end);
-  const before = edits.length > 0 && readWhole(skill.path).text;
-  if (!before) return changes;
-
+  const repairs = fixes.filter((fix) => "start" in fix);
+  const moves = fixes.flatMap((fix) => "moves" in fix ? fix.moves : []);
+  const edits = [...repairs, ...moves].sort((a, b) =>
+    b.end - a.end || a.start - b.start
+  );
   const noOthers = { contents: [], texts: new Map(), unread: [] };
   const read = (text: string) =>
-    parseSkill(skill, { text, ...noOthers }, linter.demands);
-  const old = read(before);
-  const after = edits.reduce((text, edit) => {
-    const edited = text.slice(0, edit.start) + edit.text + text.slice(edit.end);
-    return meansTheSame(old, read(edited)) ? edited : text;
-  }, before);
-  return after === before
-    ? changes
-    : [{ path: skill.path, before, after }, ...changes];
+    parseSkill(skillAt(path), { text, ...noOthers }, linter.demands);
+  // From the end, so that the offsets hold. Of two edits to one place, the wider is made.
+  let after = before;
+  let limit = Infinity;
+  for (const edit of edits) {
+    if (edit.end > limit) continue;
+    const edited = after.slice(0, edit.start) + edit.text +
+      after.slice(edit.end);
+    if (repairs.includes(edit) && !meansTheSame(read(after), read(edited))) {
+      continue;
+    }
+    after = edited;
+    limit = edit.start;
+  }
+  return after === before ? changes : [{ path, before, after }, ...changes];
 }
 
 /** Every value reads as before, but for the text that a comment had cut off. */

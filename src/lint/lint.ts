@@ -1,17 +1,8 @@
-import type { HarnessName } from "../harnesses/harness.ts";
-import { child, dirname, isInside, upwardFrom } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
-import type { SettingName } from "../settings/options.ts";
-import {
-  openProject,
-  type Project,
-  type ScanOptions,
-} from "../project/project.ts";
+import { child } from "../host/paths.ts";
+import type { Project } from "../project/project.ts";
 import { baselineGate } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
-import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
-import type { Skill } from "../skills/skill.ts";
-import { indexBy } from "../text/group_by.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compareWithBase } from "./base/compare.ts";
 import type { Comparison } from "./base/summary.ts";
 import {
@@ -21,37 +12,15 @@ import {
   usualBaseline,
   withoutKnown,
 } from "./baseline.ts";
-import { blamer, withoutInherited } from "./blame.ts";
-import { byPathAndLine, type LintDiagnostic } from "./diagnostic.ts";
 import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
-import { Linter } from "./linter.ts";
-import type { Rule } from "./rule.ts";
-import { findBrokenPreloads } from "./rules/invocation.ts";
-import { checkSettingsTriggers } from "./rules/triggers.ts";
-import { findTargets } from "./targets.ts";
-
-/** What to check, and how hard. */
-export interface LintOptions extends ScanOptions {
-  /** Make each demand of the Agent Skills specification an error. */
-  strict?: boolean;
-  /** Also report what these harnesses would drop or cut. */
-  harness?: HarnessName | HarnessName[];
-  /** By rule id. An unknown id is a `RangeError`. */
-  severities?: Record<string, Severity | "off">;
-  /** Rules of your own, run after the built-in ones. */
-  rules?: Rule[];
-  /** A file of known diagnostics, which are left out. Default: the setting, or `skillcat-baseline.json` if the project has one. */
-  baseline?: string;
-  /** A git revision. Only what the working tree has broken since then is reported. Runs `git`, and writes in a temporary folder. */
-  base?: string;
-  /** Called after each skill. */
-  onProgress?(done: number, total: number): void;
-}
+import { findAll, type LintOptions, type Run } from "./run.ts";
 
 /** The result of {@linkcode lint}. */
 export interface Report {
   /** The number of skills. */
   checked: number;
+  /** The number of instruction files, such as `AGENTS.md`, if any was checked. */
+  instructions?: number;
   /** By path, then by line. */
   diagnostics: Diagnostic[];
   /** With a baseline: how many diagnostics it hid, and how many of its entries no longer occur. */
@@ -62,7 +31,7 @@ export interface Report {
 
 /**
  * Audits skills directories, skill folders or `SKILL.md` files; with no paths,
- * the project's skills, by its settings. Runs no script and writes nothing.
+ * the project's skills and instruction files, by its settings. Runs no script and writes nothing.
  *
  * ```ts
  * import { lint } from "skillcat";
@@ -123,12 +92,10 @@ export function audit(
 ): Audit {
   const run = findAll(paths, options);
   onUpdate?.(writeBaseline(run));
-  const { project, skills, covers } = run;
-  const compared = options.base === undefined ? undefined : compareWithBase(
-    options.base,
-    run,
-    (paths, cwd) => findAll(paths, { ...options, cwd, onProgress: undefined }),
-  );
+  const { project, skills, instructions, covers } = run;
+  const compared = options.base === undefined
+    ? undefined
+    : compareWithBase(run, options);
   const all = (compared ?? run).diagnostics;
   const path = baselinePath(project) ??
     (options.settings ?? [paths ?? []].flat().length === 0
@@ -142,64 +109,10 @@ export function audit(
   const fingerprinted = fresh.filter((one) => !old.has(one));
   const report = {
     checked: skills.length,
+    ...instructions.length > 0 && { instructions: instructions.length },
     diagnostics: fingerprinted.map(({ diagnostic }) => diagnostic),
     ...baseline && { baseline },
     ...compared && { base: compared.comparison },
   };
   return { project, report, fingerprinted };
-}
-
-interface Run {
-  project: Project;
-  skills: Skill[];
-  diagnostics: LintDiagnostic[];
-  /** Whether the run has checked a file. */
-  covers(path: string): boolean;
-}
-
-function findAll(
-  paths: string | string[] | undefined,
-  options: LintOptions,
-): Run {
-  const project = openProject(paths, options, { isShared: true });
-  const { skills, diagnostics: early } = findTargets(project);
-  const linter = new Linter(project, skills, options.rules);
-  const isDuplicate = ({ rule }: Diagnostic) => rule === "duplicate-name";
-  const duplicates = indexBy(
-    early.filter(isDuplicate),
-    ({ path }) => path,
-  );
-  const blame = blamer(project, linter.demands.graph);
-  const found = new Map(skills.map((skill, at) => {
-    const own = linter.check(skill, duplicates.get(skill.path));
-    options.onProgress?.(at + 1, skills.length);
-    return [skill.path, blame(skill.path, own)];
-  }));
-  const inSettings = checkSettingsTriggers(project, linter.demands.graph);
-  const diagnostics = [
-    ...linter.applySeverities(inSettings ?? []),
-    ...linter.applySeverities([
-      ...early.filter((found) => !isDuplicate(found)),
-      ...findBrokenPreloads(linter.demands),
-    ]).flatMap((one) => blame(one.path, [one])),
-    ...withoutInherited(found, linter.demands.graph),
-    ...linter.applySeverities([...linter.demands.graph.brokenLocks]),
-  ];
-  const named = project.dirs.filter(({ origin }) => origin === "named").map((
-    { path },
-  ) => path);
-  const isPartial = named.length > 0 ||
-    ["include", "exclude", "ignore"].some((name) =>
-      project.sources[name as SettingName]?.kind === "option"
-    );
-  const folders = new Set(skills.map(({ path }) => dirname(path)));
-  return {
-    project,
-    skills,
-    diagnostics: diagnostics.sort(byPathAndLine),
-    covers: (path) =>
-      !isPartial || (inSettings !== undefined && path === project.file) ||
-      upwardFrom(path).some((folder) => folders.has(folder)) ||
-      (!peek(path) && named.some((dir) => isInside(path, dir))),
-  };
 }

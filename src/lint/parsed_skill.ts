@@ -1,8 +1,9 @@
-// One skill, parsed once for all the rules.
+// One skill, read and parsed once for all the rules.
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname } from "../host/paths.ts";
-import { bodyOf } from "../skills/contents.ts";
-import type { ScanFinding } from "../skills/diagnostic.ts";
+import type { Project } from "../project/project.ts";
+import { bodyOf, type Content, listContents } from "../skills/contents.ts";
+import type { Diagnostic, ScanFinding } from "../skills/diagnostic.ts";
 import {
   type Entry,
   type FrontMatter,
@@ -13,19 +14,33 @@ import {
   parseWhole,
   readEntry,
 } from "../skills/front_matter/fields.ts";
+import { readListed } from "../skills/read.ts";
 import { describe, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isMapping } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
-import type { SkillFiles } from "./skill_files.ts";
 
 /** What a run tells the rules. */
 export interface Demands {
   strict: boolean;
   harnesses: Harness[];
   graph: Graph;
+  project: Project;
+  /** The paths of the instruction files. */
+  instructions: string[];
+}
+
+interface SkillFiles {
+  /** Of `SKILL.md`. */
+  text: string;
+  /** All else in its folder. */
+  contents: Content[];
+  /** The text of `SKILL.md` and of each other text file, by relative name. */
+  texts: Map<string, string>;
+  /** The text files that could not be read. */
+  unread: Diagnostic[];
 }
 
 export interface ParsedSkill extends LintedSkill, Demands, SkillFiles {
@@ -42,6 +57,32 @@ export interface ParsedSkill extends LintedSkill, Demands, SkillFiles {
   findings: ScanFinding[];
   /** `SKILL.md` first, then the other Markdown files. */
   pages: Page[];
+  /** The commands of the hooks in its front matter, as a shell block. */
+  hooks: Page[];
+  /** The paths of all that is there in its folder. */
+  entries: Set<string>;
+}
+
+const TEXT_FILE =
+  /\.(?:mdx?|markdown|txt|ya?ml|json|toml|env|ini|[bz]?a?sh|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$|^scripts\/(?:.*\/)?[^./]+$/i;
+
+/** The files of the skill whose `SKILL.md` lies at `path`, and has this text. */
+export function readFiles(path: string, text: string): SkillFiles {
+  const contents = listContents(dirname(path)).filter((one) =>
+    one.path !== path
+  );
+  const texts = new Map([[SKILL_FILE, text]]);
+  const unread: Diagnostic[] = [];
+  for (const file of contents) {
+    if (file.kind !== "file" || !TEXT_FILE.test(file.name)) continue;
+    const { text, problem } = readListed(file.path);
+    if (!problem) texts.set(file.name, text);
+    // Only prose must be UTF-8: a script or data may be another encoding.
+    else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
+      unread.push({ ...problem, severity: "warning" });
+    }
+  }
+  return { text, contents, texts, unread };
 }
 
 export function parseSkill(
@@ -87,10 +128,25 @@ export function parseSkill(
     fields,
     findings,
     pages,
+    hooks: fields.filter(({ key }) => key === "hooks").map(commandsOf),
+    entries: new Set([
+      SKILL_FILE,
+      ...contents.filter(({ kind }) => kind).map(({ name }) =>
+        name.normalize()
+      ),
+    ]),
     ...files,
     ...demands,
     ...more,
   };
+}
+
+/** Blanks the other keys, so that each command keeps its line. */
+function commandsOf({ lines, line }: Entry): Page {
+  const commands = lines.map((text) =>
+    text.replace(/^.*?\bcommand: *|^[\s-]*(?:\w+:(?: .*)?|#.*)$/, "")
+  );
+  return new Page(SKILL_FILE, ["```sh", ...commands].join("\n"), line - 1);
 }
 
 /** The line of a key or, when there is none, of the opening fence. */

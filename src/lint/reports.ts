@@ -171,7 +171,7 @@ export function countsByRule(
 }
 
 export function summaryLines(report: Report): string[] {
-  const { checked, diagnostics, baseline, base } = report;
+  const { checked, instructions, diagnostics, baseline, base } = report;
   const count = (level: string) =>
     diagnostics.filter(({ severity }) => severity === level).length;
   const totals = diagnostics.length === 0
@@ -182,6 +182,13 @@ export function summaryLines(report: Report): string[] {
   const fixable = diagnostics.filter(({ fixable }) => fixable).length;
   return [
     `Checked ${plural(checked, "skill")}: ${totals}.`,
+    ...instructions
+      ? [
+        `That includes the paths in ${
+          plural(instructions, "instruction file")
+        }.`,
+      ]
+      : [],
     ...fixable > 0 ? [`--fix mends ${fixable} of them.`] : [],
     ...hiddenLines(report),
   ];

@@ -1,8 +1,6 @@
 // Finds descriptions that are nearly the same, without comparing every pair.
-import { basename, dirname, upwardFrom } from "../host/paths.ts";
+import { basename, dirname } from "../host/paths.ts";
 import { fold, wordsOf } from "../match/words.ts";
-import { hasManifest, marketplaceAt } from "../project/plugins.ts";
-import { checkoutAt } from "../skills/checkout.ts";
 import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
 import type { Graph } from "./graph/graph.ts";
@@ -38,14 +36,11 @@ export function findSimilar(graph: Graph): Map<string, Skill> {
 
 /** The plugins of one repository are installed side by side, so they count as one directory. */
 function offeredWith(home: string, graph: Graph): string {
-  return graph.once(`offered ${home}`, () => {
-    const plugin = dirname(home);
-    const top = upwardFrom(plugin).find(checkoutAt) ?? dirname(plugin);
-    const market = graph.once(`market ${top}`, () => marketplaceAt(top));
-    const isPlugin = basename(dirname(plugin)) === "plugins" ||
-      hasManifest(plugin) || market.some(({ folder }) => folder === plugin);
-    return isPlugin && basename(home) === "skills" ? `plugins of ${top}` : home;
-  });
+  const plugin = dirname(home);
+  const isPlugin = basename(dirname(plugin)) === "plugins" ||
+    graph.pluginsAround(home).some(({ folder }) => folder === plugin);
+  const { top } = graph.checkoutOf(home);
+  return isPlugin && basename(home) === "skills" ? `plugins of ${top}` : home;
 }
 
 function textOf(skill: Skill): Text {

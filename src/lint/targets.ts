@@ -3,7 +3,14 @@ import { wanted } from "../catalogue/render.ts";
 import { basename, child, dirname, isInside, relative } from "../host/paths.ts";
 import { isFile, listFolder, stat } from "../host/read.ts";
 import { reasonOf } from "../host/runtime.ts";
-import { packageOf, type Project } from "../project/project.ts";
+import { areCopies } from "../project/copies.ts";
+import { isInstructions } from "../project/instructions.ts";
+import {
+  packageOf,
+  personalDirectories,
+  type Project,
+} from "../project/project.ts";
+import { nativeDirectories } from "../project/native_directories.ts";
 import { findPublished } from "../project/published.ts";
 import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
@@ -18,20 +25,19 @@ import {
   walk,
 } from "../skills/walk.ts";
 
-interface Targets {
-  /** Shadowed ones too. */
-  skills: Skill[];
-  /** What was wrong before any skill was read whole. */
-  diagnostics: Diagnostic[];
-}
-
-export function findTargets(project: Project): Targets {
+/** The skills, shadowed ones too, and what was wrong before any was read whole. */
+export function findTargets(
+  project: Project,
+): { skills: Skill[]; diagnostics: Diagnostic[] } {
   const { settings: options } = project;
   const published = publishedTargets(project);
   // What a repository publishes is checked alike for everyone.
-  const given = project.dirs.filter(({ origin }) =>
-    published.skills.length === 0 || origin === "default"
-  );
+  const given = [
+    ...project.dirs.filter(({ origin }) =>
+      published.skills.length === 0 || origin === "default"
+    ),
+    ...nativeDirectories(project),
+  ];
   const own: Walk = { skills: [], others: [], diagnostics: [] };
   const dirs = given.filter((dir) => {
     try {
@@ -60,7 +66,11 @@ export function findTargets(project: Project): Targets {
     ...published.misses,
     ...duplicates(skills, project, published.skills.length > 0),
   ];
-  if (skills.length === 0) diagnostics.push(noSkills(project, misses));
+  const isForInstructions = given.length > 0 &&
+    given.every(({ path }) => isInstructions(path));
+  if (skills.length === 0 && !isForInstructions) {
+    diagnostics.push(noSkills(project, misses));
+  }
   return { skills, diagnostics };
 }
 
@@ -84,27 +94,24 @@ function publishedTargets(
   const { skills, isTaken, found } = published;
   const { root, dirs } = project;
   const usual = dirs.filter(({ origin }) => origin === "default");
-  const isInTaken = ({ path }: Diagnostic) =>
-    !usual.some((dir) => isInside(path, dir.path)) &&
-    isTaken(relative(root, dirname(dirname(path))) || ".");
-  // The link is either a SKILL.md, or a folder directly in a skills directory.
-  const dangling = found.diagnostics.filter(({ rule, severity, path }) => {
-    const isFileLink = basename(path) === SKILL_FILE;
-    const home = dirname(isFileLink ? dirname(path) : path);
-    const dir = relative(root, home) || ".";
-    return rule === "dangling-link" && severity === "error" &&
-      (isFileLink || basename(home) === "skills") &&
-      !usual.some((dir) => isInside(path, dir.path)) &&
-      (isTaken(dir) || /^\.[^/]+\/skills$/.test(dir));
-  });
+  // The usual directories are searched on their own.
+  const isOutside = ({ path }: Diagnostic) =>
+    !usual.some((dir) => isInside(path, dir.path));
+  const homeOf = (path: string) =>
+    relative(root, dirname(path.replace(/.SKILL\.md$/i, ""))) || ".";
+  const dangling = found.diagnostics.filter(isOutside).filter((
+    { rule, severity, path },
+  ) =>
+    rule === "dangling-link" && severity === "error" &&
+    (isTaken(homeOf(path)) || /^\.[^/]+\/skills$/.test(homeOf(path)))
+  );
   if (isFile(child(root, SKILL_FILE))) {
     return { skills: [folderAt(root), ...skills], misses: dangling };
   }
-  const misses = nearMisses(
-    [{ path: root, isNamed: false, ignores: dirs[0]?.ignores }],
-    found,
-    true,
-  ).filter(isInTaken);
+  const whole = { path: root, isNamed: false, ignores: dirs[0]?.ignores };
+  const misses = nearMisses([whole], found, true).filter(isOutside).filter((
+    { path },
+  ) => isTaken(homeOf(path)));
   return { skills, misses: [...skills.length > 0 ? misses : [], ...dangling] };
 }
 
@@ -139,24 +146,21 @@ function isDirectory(
 }
 
 function folderAt(path: string): Folder {
-  return {
-    path,
-    name: basename(path),
-    dir: dirname(path),
-    depth: 1,
-    entries: [],
-  };
+  const [name, dir] = [basename(path), dirname(path)];
+  return { path, name, dir, depth: 1, entries: [] };
 }
 
 /**
  * In a whole repository, only skills side by side can be duplicates. Packages
- * may each have their own skill of a name.
+ * may each have their own skill of a name, and harnesses their copy.
  */
 function duplicates(
   skills: Skill[],
-  { settings, sources }: Project,
+  project: Project,
   isRepository: boolean,
 ): Diagnostic[] {
+  const { settings, sources } = project;
+  const personal = personalDirectories(project);
   const hasPackages = sources.dirs?.kind === "project";
   const holders = new Map<string, Skill>();
   return skills.flatMap((skill) => {
@@ -166,7 +170,9 @@ function duplicates(
     }
     const winner = keys.map((key) => holders.get(key)).find(Boolean);
     for (const key of keys) if (!holders.has(key)) holders.set(key, skill);
-    return winner ? duplicate(skill, winner) : [];
+    return winner && !areCopies(skill, winner, personal)
+      ? duplicate(skill, winner)
+      : [];
   });
 }
 

@@ -1,11 +1,14 @@
 // Skills of one name in different harnesses' directories are copies of one
 // skill. Teams keep them on purpose, so equal copies are no fault.
-import { resolve } from "../host/paths.ts";
-import { isFile, peekFolder, realPath } from "../host/read.ts";
+import { basename, child, dirname, resolve } from "../host/paths.ts";
+import { isFile, peek, peekFolder, realPath } from "../host/read.ts";
+import { bodyOf } from "../skills/contents.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
-import { distinctBy } from "../text/group_by.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { distinctBy, indexBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
+import { oncePerText } from "../text/once_each.ts";
 
 /** Captures the folder that holds a directory such as `.claude/skills`. */
 const HARNESS_DIRECTORY = /^(.*)[\\/]\.[^\\/]+[\\/]skills?[\\/]/;
@@ -27,7 +30,7 @@ export function areCopies(a: Skill, b: Skill, personal: string[]): boolean {
   return first[1] === second[1] && first[0] !== second[0];
 }
 
-/** Whether two copies have the same `SKILL.md`, however an editor saved it. */
+/** Whether two copies have the same `SKILL.md`. */
 export function areEqual(
   a: Pick<Skill, "path">,
   b: Pick<Skill, "path">,
@@ -38,26 +41,82 @@ export function areEqual(
 }
 
 export function isSameText(a: string, b: string): boolean {
-  const plain = (text: string) => text.trim().split(LINE_END).join("\n");
-  return plain(a) === plain(b);
+  const keys = (text: string) =>
+    comparableLines(text).map(({ key }) => key).join("\n");
+  return a === b || keys(a) === keys(b);
+}
+
+const HARNESS_NAME =
+  /(?:github )?(?:claude|codex|copilot|gemini|qwen|opencode|cursor|hermes|kiro|windsurf|agents)(?:[ -](?:code|cli))?/;
+const OF_HARNESS = new RegExp(
+  `\\b(?:${HARNESS_NAME.source}|(?<=\\.)github|pi)\\b`,
+  "gi",
+);
+
+/**
+ * The lines that have text. Their keys are the same however an editor saved the
+ * file, and whichever harness's name, folder or instruction file it has.
+ */
+export function comparableLines(
+  text: string,
+): { line: number; text: string; key: string }[] {
+  return text.replace(/^\ufeff/, "").split(LINE_END).flatMap((text, at) => {
+    const key = text.trimEnd().replace(OF_HARNESS, "*");
+    return key ? { line: at + 1, text, key } : [];
+  });
+}
+
+/** A longer body says something of its own. */
+const STUB_LINES = 10;
+
+/** Whether one `SKILL.md` only points to the other, or both to a third file. */
+export function shareSource(a: string, b: string): boolean {
+  return sourceOf(a) === sourceOf(b);
+}
+
+/** The real path of the file that a stub points to, or else of the skill's own. */
+function sourceOf(path: string): string {
+  const [folder, own] = [dirname(path), realPath(path)];
+  const body = bodyOf(readWhole(path).text ?? "");
+  if (comparableLines(body).length > STUB_LINES) return own;
+  const starts = [folder, HARNESS_DIRECTORY.exec(path)?.[1] ?? folder];
+  const name = basename(folder);
+  const source = body.split(/[^\p{L}\p{N}_./-]+/u)
+    .filter((word) => word.includes(`/${name}`))
+    .map((word) => word.replace(/^\/|\.$/g, ""))
+    .flatMap((word) => starts.map((start) => resolve(start, word)))
+    .flatMap((target) => [target, child(target, SKILL_FILE)])
+    .filter((file) =>
+      [SKILL_FILE, `${name}.md`].includes(basename(file)) && isFile(file)
+    )
+    .map(realPath).find((file) => file !== own);
+  return source ?? own;
 }
 
 /**
- * The `SKILL.md` of each copy that is a file of its own: among the `others`, and
- * in every directory such as `.codex/skills` beside the skill's.
+ * Returns a function that gives the `SKILL.md` of each copy that is a file of its own:
+ * among the `others`, and in every directory such as `.codex/skills` beside the skill's.
  */
-export function copiesOf(
-  skill: Skill,
-  others: Skill[],
+export function copyFinder(
+  others: readonly Skill[],
   personal: string[],
-): string[] {
-  const [directory, base] = HARNESS_DIRECTORY.exec(skill.path) ?? [];
-  const beside = base === undefined ? [] : peekFolder(base)
-    .filter(({ name }) => name.startsWith("."))
-    .map(({ name }) =>
-      resolve(base, name, "skills", skill.path.slice(directory!.length))
+): (skill: Skill) => string[] {
+  const byName = indexBy([...others], ({ name }) => name);
+  const directoriesIn = oncePerText((base) =>
+    peekFolder(base).filter(({ name }) => name.startsWith("."))
+      .map(({ name }) => resolve(base, name, "skills")).filter(peek)
+  );
+  return (skill) => {
+    const [directory = "", base] = HARNESS_DIRECTORY.exec(skill.path) ?? [];
+    const beside = (base === undefined ? [] : directoriesIn(base))
+      .map((dir) => child(dir, skill.path.slice(directory.length)));
+    const known = (byName.get(skill.name) ?? []).filter((other) =>
+      areCopies(skill, other, personal)
     );
-  const known = others.filter((other) => areCopies(skill, other, personal));
-  const paths = [skill.path, ...known.map(({ path }) => path), ...beside];
-  return distinctBy(paths.filter(isFile), realPath).slice(1);
+    const paths = [...known.map(({ path }) => path), ...beside]
+      .filter((path) => path !== skill.path && isFile(path));
+    return paths.length === 0
+      ? []
+      : distinctBy([skill.path, ...paths], realPath).slice(1);
+  };
 }

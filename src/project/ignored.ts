@@ -1,8 +1,8 @@
 // Which paths git ignores, or leaves out of a clone.
 import { isInside, resolve } from "../host/paths.ts";
-import { onPath, runProgram } from "../host/programs.ts";
+import { ExitError, onPath, runProgram } from "../host/programs.ts";
 import { peek } from "../host/read.ts";
-import { isAllowed, reasonOf } from "../host/runtime.ts";
+import { isAllowed } from "../host/runtime.ts";
 import { readWhole } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
 import { LINE_END } from "../text/lines.ts";
@@ -27,7 +27,7 @@ export function ignoredByGit(root: string, paths: string[]): string[] {
     }
   } catch (error) {
     // Git exits 1 when it ignores none.
-    if (/^it exited 1\b/.test(reasonOf(error))) return [];
+    if (error instanceof ExitError && error.status === 1) return [];
   }
   return paths.filter(gitignoreMatcher(root));
 }

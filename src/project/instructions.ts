@@ -1,7 +1,13 @@
 // The files of standing instructions that agents read, such as AGENTS.md.
 import { HARNESSES } from "../harnesses/all.ts";
 import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
-import { child, isInside, resolve, upwardFrom } from "../host/paths.ts";
+import {
+  basename,
+  child,
+  isInside,
+  resolve,
+  upwardFrom,
+} from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { holdsHome, isFile, peekFolder, realPath } from "../host/read.ts";
 import { distinctBy } from "../text/group_by.ts";
@@ -17,15 +23,32 @@ const AT_ROOT = [
 ];
 /** Every Markdown file in these is a rule, a command or a subagent. */
 const RULE_FOLDERS = [
+  ".agents/rules",
   ".claude/agents",
   ".claude/commands",
   ".claude/rules",
+  ".clinerules",
+  ".cursor/agents",
   ".cursor/rules",
+  ".gemini/agents",
   ".github/agents",
   ".github/instructions",
+  ".opencode/agent",
+  ".opencode/agents",
+  ".qwen/agents",
+  ".windsurf/rules",
 ];
 const MAX_DEPTH = 3;
 const NOT_OURS = /^(?:\..*|node_modules|vendor|target|dist|build)$/;
+
+/** Whether a path is that of an instruction file, in any folder of a project. */
+export function isInstructions(path: string): boolean {
+  if (!/\.(?:mdc?|cursorrules)$/.test(path)) return false;
+  const slashed = `/${path.replaceAll("\\", "/")}`;
+  return NAME.test(basename(path)) ||
+    AT_ROOT.some((file) => slashed.endsWith(`/${file}`)) ||
+    RULE_FOLDERS.some((folder) => slashed.includes(`/${folder}/`));
+}
 
 /** Each file once. A clone's link may lead to any file of the user's, so none is followed out. */
 export function projectInstructions({ root, top, cwd }: Place): string[] {

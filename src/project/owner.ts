@@ -83,7 +83,8 @@ export function ownerFinder(
   }
 
   return ({ path }) => {
-    const folder = dirname(realIfThere(path));
+    const file = realIfThere(path);
+    const folder = dirname(file);
     const name = folderFor(basename(folder));
     function isLocked(lock: string, dirs: () => string[]): boolean {
       const { folders = [], problem } = locks(lock);
@@ -96,7 +97,7 @@ export function ownerFinder(
       (globalLock && isLocked(globalLock, () => userDirs)) ||
       [top, ...upwardFrom(folder)].some((root) =>
         isLocked(lockIn(root), () => harnessDirs(root))
-      ) || namesItsSource(path)
+      ) || namesItsSource(file)
     ) return "installed";
 
     const isHere = isInside(folder, top);
@@ -136,7 +137,7 @@ const head = new Uint8Array(FRONT_MATTER_LIMIT);
 
 /** `gh skill install` keeps no lock, and notes the source in the skill itself. */
 function namesItsSource(path: string): boolean {
-  const bytes = peekHead(realIfThere(path), head);
+  const bytes = peekHead(path, head);
   const front = bytes && parseFrontMatter(bytes);
   return Boolean(
     front?.block.includes("github-repo") &&

@@ -1,8 +1,10 @@
 // The plugins that a repository holds, by their manifests and its marketplace.
-import { resolve } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
+import { isFile, peek, peekFolder } from "../host/read.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { distinctBy } from "../text/group_by.ts";
 import { tryJsonc } from "../text/jsonc.ts";
-import { listAt, textAt } from "../text/mapping.ts";
+import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { peekText } from "./ignored.ts";
 
 const MANIFESTS = [
@@ -25,17 +27,62 @@ export function hasManifestNamed(folder: string, name: string): boolean {
   );
 }
 
+/** A plugin, as a manifest or a marketplace describes it. */
+export interface Plugin {
+  name?: string;
+  folder: string;
+  /** The file that describes it. */
+  file: string;
+  /** The paths under its key `skills`, from its folder. */
+  skills: string[];
+}
+
 /** The plugins that the marketplace at `root` lists by a path. */
-export function marketplaceAt(
-  root: string,
-): { name?: string; folder: string }[] {
-  const market = peekJson(resolve(root, ".claude-plugin/marketplace.json"));
-  return listAt(market, "plugins").flatMap((entry) => {
+export function marketplaceAt(root: string): Plugin[] {
+  const file = resolve(root, ".claude-plugin/marketplace.json");
+  return listAt(peekJson(file), "plugins").flatMap((entry) => {
     const source = textAt(entry, "source");
     return source === undefined
       ? []
-      : { name: textAt(entry, "name"), folder: resolve(root, source) };
+      : toPlugin(entry, file, resolve(root, source));
   });
+}
+
+/** Those described at `top`, in its `plugins/`, or on the way down to the skills. */
+export function pluginsHolding(
+  skills: readonly { path: string }[],
+  top: string,
+): Plugin[] {
+  const folders = distinctBy(
+    skills.map(({ path }) => dirname(dirname(path))),
+    String,
+  )
+    .flatMap(upwardFrom).filter((folder) => isInside(folder, top));
+  const usual = peekFolder(resolve(top, "plugins")).map(({ name }) =>
+    resolve(top, "plugins", name)
+  );
+  return [...new Set([top, ...usual, ...folders])].flatMap((folder) => {
+    const files = MANIFESTS.map((file) => resolve(folder, file)).filter(peek);
+    return [
+      ...marketplaceAt(folder),
+      ...files.map((file) => toPlugin(peekJson(file), file, folder)),
+    ];
+  }).filter(({ folder }) => isInside(folder, top));
+}
+
+/** The skills that Claude Code loads for an entry: the folder itself if it is one, or else those in it. */
+export function skillsAt(folder: string): string[] {
+  const isSkill = (path: string) => isFile(resolve(path, SKILL_FILE));
+  if (isSkill(folder)) return [folder];
+  return peekFolder(folder).map(({ name }) => resolve(folder, name)).filter(
+    isSkill,
+  );
+}
+
+function toPlugin(entry: unknown, file: string, folder: string): Plugin {
+  const skills = [valueAt(entry, "skills")].flat()
+    .filter((path) => typeof path === "string");
+  return { name: textAt(entry, "name"), folder, file, skills };
 }
 
 /** A file that its own tool cannot read ships nothing. */

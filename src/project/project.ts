@@ -23,12 +23,12 @@ import {
   type Settings,
 } from "../settings/options.ts";
 import { withTriggers } from "../settings/triggers.ts";
-import type { Diagnostic } from "../skills/diagnostic.ts";
-import { type Claim, duplicate } from "../skills/precedence.ts";
+import { diagnose, type Diagnostic } from "../skills/diagnostic.ts";
+import type { Claim } from "../skills/precedence.ts";
 import { type Survey, survey } from "../skills/scan.ts";
 import type { Descriptions, Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
-import { areCopies, areEqual } from "./copies.ts";
+import { areCopies, areEqual, shareSource } from "./copies.ts";
 import { directories, type SkillsDirectory } from "./directories.ts";
 import { locate, type Place } from "./place.ts";
 
@@ -201,13 +201,17 @@ function compareCopies(found: Found): Found {
   const listed = ({ name }: Skill) =>
     found.skills.find((skill) => skill.name === name)!;
   const differing = found.copies.filter((copy) =>
-    !areEqual(copy, listed(copy))
+    !areEqual(copy, listed(copy)) && !shareSource(copy.path, listed(copy).path)
   );
-  const warnings = differing.map((copy) => ({
-    ...duplicate(copy, listed(copy)),
-    hint:
-      "These copies differ, and each harness's hook lists its own. Make them equal, unless that is meant.",
-  }));
+  const warnings = differing.map((copy) =>
+    diagnose(copy.path, {
+      rule: "copies-differ",
+      message: `This copy differs from ${listed(copy).path}`,
+      hint:
+        `Each harness's hook lists its own. "skillcat lint" shows the first difference.`,
+      related: listed(copy).path,
+    })
+  );
   return {
     ...found,
     diagnostics: [...found.diagnostics, ...warnings],
@@ -236,6 +240,12 @@ export function packageOf({ path }: Skill): string {
 }
 
 /** Whether the user named the directories, so that no others count. */
-export function hasNamedDirs({ dirs }: Project): boolean {
-  return dirs.some(({ origin }) => origin === "named");
+export function hasNamedDirs(project: Project): boolean {
+  return namedPaths(project).length > 0;
+}
+
+export function namedPaths({ dirs }: Project): string[] {
+  return dirs.filter(({ origin }) => origin === "named").map(({ path }) =>
+    path
+  );
 }

@@ -4,8 +4,9 @@ import { basename, child, dirname, relative } from "../host/paths.ts";
 import { isFile, linkTarget } from "../host/read.ts";
 import { type Folder, SKILL_FILE, type Walk, walk } from "../skills/walk.ts";
 import type { SkillsDirectory } from "./directories.ts";
+import { isFixture } from "./fixtures.ts";
 import type { Project } from "./project.ts";
-import { findStrays, isSpecimen } from "./strays.ts";
+import { findStrays } from "./strays.ts";
 
 interface Published {
   skills: Folder[];
@@ -30,7 +31,7 @@ export function findPublished(
     path: child(path, SKILL_FILE),
   }));
   const isTaken = (dir: string) =>
-    !isSpecimen(dir) &&
+    !isFixture(`${dir}/`) &&
     (own.length === 0 || /^(?:\.$|(?:skills|plugins)(?:\/|$))/.test(dir));
   const isSkipped = (path: string) =>
     !isTaken(relative(project.root, dirname(dirname(path))) || ".");

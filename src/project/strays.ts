@@ -15,6 +15,7 @@ import { compare } from "../text/compare.ts";
 import { globMatcher, globProblem, isGlob } from "../text/glob.ts";
 import { groupBy } from "../text/group_by.ts";
 import { USUAL } from "./directories.ts";
+import { isFixture } from "./fixtures.ts";
 import type { Project } from "./project.ts";
 
 /** A directory whose skills are not read. */
@@ -70,7 +71,7 @@ function copiesAmong(strays: Stray[], known: { path: string }[]): Stray[] {
   const isHidden = ({ dir }: Stray) => Number(/(?:^|\/)\.[^/]/.test(dir));
   const depth = ({ dir }: Stray) => dir.split("/").length;
   return strays
-    .filter(({ dir }) => !isSpecimen(dir))
+    .filter(({ dir }) => !isFixture(`${dir}/`))
     .sort((a, b) => isHidden(a) - isHidden(b) || depth(a) - depth(b))
     .filter(({ dir, skills }) => {
       const taken = skills.filter(({ name }) => names.has(name)).length;
@@ -80,12 +81,6 @@ function copiesAmong(strays: Stray[], known: { path: string }[]): Stray[] {
       if (!isCopy) { for (const { name } of skills) names.add(name); }
       return isCopy;
     });
-}
-
-/** Whether a directory's name says that its skills are not for use. */
-export function isSpecimen(dir: string): boolean {
-  return /(?:^|\/)_*(?:tests?|fixtures?|testdata|examples?|templates?|vendor|third_party|dist|build|te?mp|\.cache)_*(?:\/|$)/
-    .test(dir);
 }
 
 /** The directories, with one glob for those that differ in a single name. */

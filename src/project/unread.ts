@@ -3,9 +3,10 @@ import { NATIVE_DIRS } from "../harnesses/all.ts";
 import type { Settings } from "../settings/options.ts";
 import { survey } from "../skills/scan.ts";
 import { USUAL } from "./directories.ts";
+import { isFixture } from "./fixtures.ts";
 import { ignoredByGit } from "./ignored.ts";
 import { openProject } from "./project.ts";
-import { asGlobs, findStrays, isSpecimen, type Stray } from "./strays.ts";
+import { asGlobs, findStrays, type Stray } from "./strays.ts";
 
 /** Why a directory's skills are better left unread. */
 type Excuse = "native" | "ignored" | "specimen" | "copy";
@@ -20,7 +21,7 @@ export function judgeStrays(
     const { dir } = stray;
     if (NATIVE_DIRS.includes(dir) && !USUAL.includes(dir)) return "native";
     if (ignored.includes(dir)) return "ignored";
-    if (isSpecimen(dir)) return "specimen";
+    if (isFixture(`${dir}/`)) return "specimen";
     return copies.includes(stray) ? "copy" : undefined;
   }
   return all.map((stray) => ({ ...stray, excuse: excuseFor(stray) }));

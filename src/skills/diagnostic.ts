@@ -36,6 +36,7 @@ export const SEVERITIES = {
   "too-deep": "error",
   "trigger-invalid": "warning",
   "duplicate-name": "error",
+  "copies-differ": "warning",
   "folder-limit": "error",
   "depth-limit": "info",
   "file-too-large": "warning",

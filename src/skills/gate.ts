@@ -106,6 +106,7 @@ export class Gate {
   withDraftFolder<T>(folder: string, action: (draft: string) => T): T {
     const draft = child(folder, disk.draftName());
     const real = this.#checkEntry(draft);
+    this.#removeDraftsOnce(dirname(real));
     try {
       return action(draft);
     } finally {

@@ -30,6 +30,11 @@ export function nearMisses(
     (depth === 0 && !recursive) || parents.has(path) ||
     // Deeper than a plugin's, only a harness's folder is meant for skills.
     (depth <= 3 ? /[\\/]skills$/ : /[\\/]\.[^\\/]+[\\/]skills$/).test(path);
+  const isAmongSkills = ({ path }: Folder) =>
+    [path, dirname(path)].some((at) =>
+      /[\\/]skills$/.test(at) &&
+      (parents.has(at) || /[\\/]\.[^\\/]+[\\/]skills$/.test(at))
+    );
   const inner = found.others.filter(({ depth }) => depth === 1 && !recursive);
   const ignoresIn = (dir: string) =>
     dirs.find(({ path }) => path === dir)?.ignores;
@@ -46,9 +51,12 @@ export function nearMisses(
       textLink(path) ?? textLink(dirname(path)) ?? []
     ),
     ...found.others.flatMap((folder) =>
-      findMisnamed(folder, holdsSkills(folder), !recursive).filter(({ path }) =>
-        !ignoresIn(folder.dir)?.(path)
-      )
+      findMisnamed(
+        folder,
+        holdsSkills(folder),
+        isAmongSkills(folder),
+        !recursive,
+      ).filter(({ path }) => !ignoresIn(folder.dir)?.(path))
     ),
     ...found.others.filter(holdsSkills).flatMap(({ path, entries }) =>
       entries.filter(({ name, kind }) =>
@@ -63,12 +71,11 @@ export function nearMisses(
 function findMisnamed(
   folder: Folder,
   holdsSkills: boolean,
+  standsAmongSkills: boolean,
   isSure: boolean,
 ): Diagnostic[] {
   const names = folder.entries.map(({ name }) => name);
   if (names.includes(SKILL_FILE)) return [];
-  // A site serves its skill.md by that address.
-  if (!isSure && /^(?:public|static)$/.test(folder.name)) return [];
   const candidates = names.filter((name) => SAME_NAME.test(name));
   return names.flatMap((name) => {
     const isSame = SAME_NAME.test(name);
@@ -79,7 +86,13 @@ function findMisnamed(
     try {
       if (stat(path)?.kind !== "file") return [];
       const read = readDescription(path);
-      if (!(isSame && isSure) && !read.name && !read.description) return [];
+      // In a whole repository, a page of the docs has a description too, and a site serves its skill.md.
+      const isNamedForPlace =
+        read.name === (isLoose ? name.slice(0, -3) : folder.name);
+      const isMeant = isSure
+        ? isSame || read.name || read.description
+        : read.name && (isNamedForPlace || standsAmongSkills);
+      if (!isMeant) return [];
     } catch (error) {
       return unreadable(path, reasonOf(error));
     }

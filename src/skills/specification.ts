@@ -25,14 +25,14 @@ export function nameProblem(name: string): string | undefined {
 const MAX_LINES = 500;
 const MAX_TOKENS = 5000;
 
-/** How a body is longer than `times` the advice; undefined when it is not. */
-export function excess(body: string, times = 1): string | undefined {
+/** How a body is longer than the advice; undefined when it is not. */
+export function excess(body: string): string | undefined {
   const lines = body.trim().split("\n").length;
-  if (lines > times * MAX_LINES) {
+  if (lines > MAX_LINES) {
     return `${lines} lines; the advice is ${MAX_LINES}`;
   }
   const tokens = estimateTokens(byteLength(body));
-  return tokens > times * MAX_TOKENS
+  return tokens > MAX_TOKENS
     ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
     : undefined;
 }

@@ -1,5 +1,5 @@
 // Finds the SKILL.md files under skills directories.
-import { child, isInside } from "../host/paths.ts";
+import { basename, child, isInside } from "../host/paths.ts";
 import {
   type FolderEntry,
   isFile,
@@ -90,7 +90,10 @@ export function walk(
       return void found.skills.push(folder);
     }
     folder.entries = listFolder(path);
-    const file = folder.entries.find(({ name }) => name === SKILL_FILE);
+    // In a whole repository, a folder of that name is the route of a site.
+    const file = folder.entries.find(({ name, kind }) =>
+      name === SKILL_FILE && !(recursive && kind === "folder")
+    );
     if (file && depth > 0) {
       if (isReadable(child(path, SKILL_FILE), file, diagnostics)) {
         found.skills.push(folder);
@@ -116,7 +119,10 @@ export function walk(
       for (const { name, kind } of inner) {
         const next = child(path, name);
         if (ignores?.(child(next, SKILL_FILE))) continue;
-        if (kind === "link" && !leadsToFolder(next, folder, diagnostics)) {
+        if (
+          kind === "link" &&
+          !leadsToFolder(next, folder, recursive, diagnostics)
+        ) {
           continue;
         }
         queue.push({ path: next, name, dir, depth: depth + 1, entries: [] });
@@ -168,14 +174,15 @@ export function isForeign(
 function leadsToFolder(
   path: string,
   parent: Folder,
+  recursive: boolean,
   diagnostics: Diagnostic[],
 ): boolean {
   try {
     const kind = stat(path)?.kind;
-    // Deep in a repository, a link is seldom meant to be a skill.
-    const severity = parent.depth === 0 || parent.name === "skills"
-      ? "error"
-      : "info";
+    // In a whole repository, a link is seldom meant to be a skill.
+    const isForSkill = !recursive ||
+      (basename(parent.path) === "skills" && !basename(path).includes("."));
+    const severity = isForSkill ? "error" : "info";
     if (!kind) diagnostics.push({ ...danglingLink(path), severity });
     return kind === "folder";
   } catch (error) {

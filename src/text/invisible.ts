@@ -1,16 +1,16 @@
-// deno-lint-ignore-file no-control-regex
 // Characters that a model reads and a person does not see.
 import { matchesIn } from "./matches.ts";
 
-/**
- * The lookahead only passes over ordinary text quickly. The surrogate pairs are
- * the tag characters and the further variation selectors.
- */
-const RUN =
-  /(?=[^\t-\r -\u200a])(?:[\0-\x08\x0e-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufe00-\ufe0f\ufeff]|\udb40[\udc00-\uddef])+/g;
+const INVISIBLE =
+  "\\0-\\x08\\x0e-\\x1f\\u200b-\\u200f\\u202a-\\u202e\\u2060-\\u2064\\u2066-\\u2069\\u3164\\ufe00-\\ufe0f\\ufeff";
+/** One class is three times faster to search for than the whole pattern. */
+const START = new RegExp(`[${INVISIBLE}\\udb40]`);
+/** The surrogate pairs are the tag characters and the further variation selectors. */
+const RUN = new RegExp(`(?:[${INVISIBLE}]|\\udb40[\\udc00-\\uddef])+`, "g");
 
 /** The runs of invisible characters, except those that spell an emoji or a word. */
 export function invisibleRuns(text: string): { run: string; index: number }[] {
+  if (!START.test(text)) return [];
   return matchesIn(text, RUN)
     .filter(({ 0: run, index }) => !isSpelling(run, text, index))
     .map(({ 0: run, index }) => ({ run, index }));

@@ -38,6 +38,33 @@ export function classify(lines: string[], isAsMeant = false): Line[] {
   });
 }
 
+/** The index of the line whose code block is open at the end, however samples are read. */
+export function unclosedFence(text: string): number | undefined {
+  // The other lines cannot open or close a block, and most texts need no closer look.
+  const fences = ["```", "~~~"].flatMap((mark) => linesWith(text, mark));
+  if (openerIn(fences, false) === undefined) return undefined;
+  const lines = text.trimEnd().split("\n");
+  const at = openerIn(lines, false) === undefined
+    ? undefined
+    : openerIn(lines, true);
+  return at === lines.length - 1 ? undefined : at;
+}
+
+function openerIn(lines: string[], isAsMeant: boolean): number | undefined {
+  const kinds = classify([...lines, ""], isAsMeant).map(({ kind }) => kind);
+  return kinds.at(-1) === "code" ? kinds.lastIndexOf("fence") : undefined;
+}
+
+function linesWith(text: string, mark: string): string[] {
+  const lines = [];
+  for (let at = 0; (at = text.indexOf(mark, at)) >= 0;) {
+    const end = text.indexOf("\n", at) + 1 || text.length + 1;
+    lines.push(text.slice(text.lastIndexOf("\n", at) + 1, end - 1));
+    at = end;
+  }
+  return lines;
+}
+
 /**
  * A bare fence opens a block when it has text right below, and two more bare
  * fences to close that block and the sample. It also needs a gap or a lead-in

@@ -1,5 +1,5 @@
 import { messageOf } from "../host/runtime.ts";
-import { copiesOf } from "../project/copies.ts";
+import { copyFinder } from "../project/copies.ts";
 import {
   findSkills,
   type Found,
@@ -178,7 +178,7 @@ function planForSkill(
   { project, found, tickets }: Sources,
 ): Plan {
   const others = [...found.copies, ...found.shadowed];
-  const copies = copiesOf(skill, others, personalDirectories(project));
+  const copies = copyFinder(others, personalDirectories(project))(skill);
   return {
     lesson,
     skill: skill.name,

@@ -35,9 +35,9 @@ const pagesIn = (root) =>
       .map((path) => ({ name, skill, path, text: read(path) }))
   );
 
-/** A fault counts as found when a warning or an error has its `sign`. */
+/** A fault counts as found when, under --strict, a warning or an error has its `sign`. */
 function assertRecall(root, faults, least) {
-  const found = lint(root, recursive).diagnostics
+  const found = lint(root, { recursive: true, strict: true }).diagnostics
     .filter(({ severity }) => severity !== "info");
   const missed = faults.filter(({ sign, within }) =>
     !found.some(({ path, message }) =>

@@ -528,7 +528,7 @@ test("a skill's name and its folder are each followed on their own", () => {
       .map(({ line, rule }) => `${line} ${rule}`);
   };
   const calls = ["1 skill-gone", "2 skill-gone"];
-  const paths = ["3 path-gone", "4 path-gone"];
+  const paths = ["3 skill-missing", "4 path-gone"];
   const moveTo = (to) => (cwd) => move(cwd, `${AT}/push-it`, `${AT}/${to}`);
   assert.deepEqual(after("push-it", moveTo("git/push-it")), paths);
   assert.deepEqual(after("kit:push", moveTo("push")), [...calls, ...paths]);

@@ -19,7 +19,7 @@ test("an installed skill's faults are labelled, fail only when asked for, and ar
     "skills-lock.json": '{ "skills": { "ship": {} } }',
   });
   const run = (...args) => cli(["lint", ...args], { cwd });
-  assert.match(run().stdout, /info {2}\(installed\) The value/);
+  assert.match(run("--verbose").stdout, /info {2}\(installed\) The value/);
   assert.deepEqual(
     [[], ["--strict"], ["--recursive", "."], [".agents/skills"]].map((args) =>
       run(...args).code
@@ -95,7 +95,7 @@ test("a fixture or a template is no error and is not fixed, unless it is named",
   const bare = lint(undefined, { cwd }).diagnostics;
   assert.deepEqual(
     folders(bare.filter(({ severity }) => severity === "error")),
-    blamed.filter((folder) => folder !== "skills/build/bad"),
+    blamed,
   );
 });
 
@@ -112,13 +112,10 @@ test("a loose template, and a skill.md that a site serves, are no errors", () =>
   assert.deepEqual(brief(lint(".", { cwd, recursive: true }), cwd), [
     "error wrong-file-name apps/web/ui/.claude/skills/ship.md",
     "error wrong-file-name skills/old/skill.md",
-    "info wrong-file-name templates/SKILL-TEMPLATE.md",
   ]);
 });
 
-test("stand-ins, a family's prefix and a copied site's anchors are no warnings", () => {
-  const anchors = (count) =>
-    Array.from({ length: count }, (_, at) => `[a](#part-${at})`).join(" ");
+test("stand-ins and a family's prefix are no warnings", () => {
   const cwd = repository({
     "src/app/main.ts": "",
     ".claude/skills/db/SKILL.md": skill(
@@ -131,8 +128,8 @@ test("stand-ins, a family's prefix and a copied site's anchors are no warnings",
         "The rules start with `lock-`. Mind `data-loss`.",
       ].join("\n\n"),
     ),
-    ".claude/skills/db/references/lock-rows.md": anchors(10),
-    ".claude/skills/db/references/lock-tables.md": anchors(1),
+    ".claude/skills/db/references/lock-rows.md": "",
+    ".claude/skills/db/references/lock-tables.md": "",
     ".claude/skills/db/references/data-types.md": "",
   });
   assert.deepEqual(
@@ -142,9 +139,30 @@ test("stand-ins, a family's prefix and a copied site's anchors are no warnings",
     [
       "warning path-stale .claude/skills/db/SKILL.md",
       "warning reference-unused .claude/skills/db/references/data-types.md",
-      "warning anchor-missing .claude/skills/db/references/lock-tables.md",
     ],
   );
+});
+
+test("in a whole repository, what only looks like a skill is no error", () => {
+  const page = (more) =>
+    `---\n${more}description: How skills work\n---\nText\n`;
+  const cwd = repository({
+    "skills/ship/SKILL.md": skill("ship", TEXT),
+    "skills/README.md": { link: "../gone.md" },
+    "docs/skill.md": page("title: Skill\n"),
+    "docs/guide/skill.md": page("name: Skill\n"),
+    "docs/skills/overview.md": page("title: Overview\n"),
+    "docs/skills/ship/skill.md": page(""),
+    "site/app/SKILL.md/route.ts": "",
+    "site/app/skills/[name]/SKILL.md/route.ts": "",
+    "result": { link: "/gone/result" },
+    "src/config": { link: "../gone" },
+  });
+  const { checked, diagnostics } = lint(".", { cwd, recursive: true });
+  assert.deepEqual([
+    checked,
+    diagnostics.filter(({ severity }) => severity !== "info"),
+  ], [1, []]);
 });
 
 test("a translation is blamed only for faults of its own", () => {
@@ -192,7 +210,7 @@ test("a dangling link in any harness's directory is found beside the project's o
   ]);
 });
 
-test("one moved folder, or one prefix on every name, is shown once", () => {
+test("one moved folder is shown once", () => {
   const names = ["mail", "news", "shop", "blog", "wiki", "chat"];
   const cwd = repository(Object.fromEntries(names.map((name, at) => [
     `skills/acme-${name}-kit/SKILL.md`,
@@ -208,7 +226,7 @@ test("one moved folder, or one prefix on every name, is shown once", () => {
   const { stdout } = cli(["lint"], { cwd });
   assert.deepEqual(
     stdout.match(/^\d+×.*/gm).map((line) => line.replace(/ .* /, " ")).sort(),
-    ["6× file-missing", "6× skill-missing"],
+    ["6× file-missing"],
   );
   assert.equal(stdout.match(/error {2}references/g).length, 6);
   assert.equal(lint(undefined, { cwd }).diagnostics.length, 18);
@@ -334,10 +352,7 @@ for (
       "## When not to use\n\n- Logs (use **log-search** instead)",
       "skill-missing",
     ],
-    ["Not for logs: use log-search instead.", "skill-missing"],
     ["Don't use pdf-forms instead."],
-    ["See office/log-search for logs.", "skill-missing"],
-    ["See office/log-search/today for logs."],
     [
       "**web-deploy** [sites], **log-search** [logs], **pdf-tools**",
       "skill-missing",
@@ -353,10 +368,7 @@ for (
     ["## Related skills\nThe kit plugin provides:\n\n- `log-search`"],
     ["## Related skills (from the kit plugin)\n- `log-search`"],
     ["These come with plugin X:\n- the `log-search` skill"],
-    [
-      "## Related skills\nThese come with this plugin:\n- `log-search`",
-      "skill-missing",
-    ],
+    ["These come with this plugin:\n- the `log-search` skill", "skill-missing"],
     ["Use the `log-search` skill from `acme/skills`."],
     ["Adapted from the `log-search` skill."],
     ["引文放到 references/。SKILL.md 要短。"],
@@ -370,8 +382,6 @@ for (
     ["The **seed-corpus** technique skill covers it.", "skill-missing"],
     ["See `CLAUDE.local.md` for the path, and the bundled `trace.log`."],
     ["Follow the bundled `running-in-ci` skill."],
-    ["No moment (use `date-fns` instead)."],
-    ["Then `office/log-search` takes over.", "skill-missing"],
     ["Then `office/pdf-tools` and `actions/setup-node` take over."],
     [
       "`web-deploy` (for sites), `log-search` (for logs) or `pdf-tools`",

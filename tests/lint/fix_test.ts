@@ -195,15 +195,10 @@ function fixWhileEdited(during, text) {
   return rules(report);
 }
 
-test("an edit that would change what the file means is not made", () => {
-  assert.deepEqual(
-    fixWhileEdited("a", skill("a", "Quite another and longer text")),
-    [],
-  );
-});
-
 test("a file that changed after it was read is not overwritten", () => {
-  assert.deepEqual(fixWhileEdited("b", skill("a", "Saved meanwhile")), [
-    "unwritable",
-  ]);
+  for (const during of ["a", "b"]) {
+    assert.deepEqual(fixWhileEdited(during, skill("a", "Saved meanwhile")), [
+      "unwritable",
+    ]);
+  }
 });

@@ -20,13 +20,15 @@ const mail = (body, files = {}, more = "") => ({
 });
 const found = (files, options) =>
   lint("skills", { cwd: tree({ ".git/": "", ...files }), ...options })
-    .diagnostics.filter(({ severity }) => severity !== "info");
+    .diagnostics.filter(({ severity, rule }) =>
+      severity !== "info" || /^(?:skill|anchor)-/.test(rule)
+    );
 const brief = (all) => all.map(({ severity, rule }) => `${severity} ${rule}`);
 
 const SCRIPT = { "scripts/a.py": "#!/usr/bin/env python3\n" };
 const PAGE = (text) => ({ "references/a.md": text });
 const MISSING = "warning file-missing";
-const ABSENT = "warning skill-missing";
+const ABSENT = "info skill-missing";
 
 for (
   const [body, files, ...expected] of [
@@ -36,12 +38,16 @@ for (
     ["Формы заполняет навык `pdf-forms`.", {}, ABSENT],
     ["Формы заполняет навык `pdf-tools`.", {}],
     ["Then run `/pdf-forms`.", {}, ABSENT],
+    ["Then `/log-search`.", {
+      "../acme-log-search/SKILL.md": skill("acme-log-search", "Finds a line"),
+    }, ABSENT],
+    ["Then `/log-search`.", {}],
     [
       "## Related skills\n\n- **pdf-forms**: a\n- **web-deploy**: b",
       {},
       ABSENT,
     ],
-    ["**Other skills**\nTry these:\n- `pdf-forms`", {}, ABSENT],
+    ["**Other skills**\n- `pdf-forms`", {}, ABSENT],
     ["## Related skills\n```\n# a\n```\n- `pdf-forms`", {}, ABSENT],
     ["## Related skills\n```\n- `pdf-forms`\n```", {}],
     ["## Related skills\n## Fields\n- `pdf-forms`", {}],
@@ -49,7 +55,11 @@ for (
     ["- `pdf-tools`\n- `web-deploy`\nFields:\n- `pdf-forms`", {}],
     ["- `pdf-tools`\n- `web-deploy`\n- `pdf-forms`\n- `due-at`", {}],
     ["`pdf-forms` skill, then the `pdf-forms` skill again.", {}, ABSENT],
-    ["Run `python .claude/skills/pdf-forms/scripts/fill.py`.", {}, ABSENT],
+    [
+      "Run `python .claude/skills/pdf-forms/scripts/fill.py`.",
+      {},
+      "warning skill-missing",
+    ],
     ["Use the `pdf-tools` skill, or `/web-deploy`.", {}],
     ["Use the `pdf-forms` skill if it is installed.", {}],
     ["Use the `other:pdf-forms` skill, then `/compact`.", {}],
@@ -58,10 +68,8 @@ for (
     ["`pdf-forms` / `web-deploy` and `pdf-tools`", {}, ABSENT],
     ["Either `web-deploy`, `pdf-tools` or `pdf-forms` (if installed).", {}],
     ["The fields are `web-deploy`, `pdf-forms`, `to-do` and `due-at`.", {}],
-    ["For sites, see web-deploy. Or hand off to `pdf-forms`.", {}, ABSENT],
     ["When building a `pdf-forms` skill, begin with the fields.", {}],
     ["Run `/git:push`.", { "../../commands/git/push.md": "" }],
-    ["Run `/git:pull`.", { "../../commands/git/push.md": "" }, ABSENT],
     ["Run `/mail:sort-all` to sort everything.", {}],
     ["It goes into `.claude/skills/pdf-kit/forms/SKILL.md`.", {}],
     ["Fill `assets/Sales plan 2.pdf` in.", { "assets/Sales plan 2.pdf": "" }],
@@ -108,7 +116,7 @@ for (
     ["A `references/schema.md` file with the tables would help.", {}],
     ["See references/a.md", PAGE("[b](b.md)"), "warning link-broken"],
     ["See references/a.md", PAGE("```\n[b](b.md)\n```")],
-    ["[a](references/a.md#gone)", PAGE("# Here"), "warning anchor-missing"],
+    ["[a](references/a.md#gone)", PAGE("# Here"), "info anchor-missing"],
     ["[a](references/a.md#c--c-шаг_1)", PAGE("## `C` & **C++**: Шаг_1")],
     ["[a](references/a.md#use-1)", PAGE("# Use\n\nUse\n---")],
     ["[a](references/a.md#top-of-it)", PAGE('<a id="top-of-it"></a>')],
@@ -118,7 +126,7 @@ for (
     [
       "[a](references/a.md#use)",
       PAGE("```sh\n# Use\n```"),
-      "warning anchor-missing",
+      "info anchor-missing",
     ],
     ...["_Set_ up", "[Set](#set-up) up", "<b>Set</b> up", "Set&trade; up"].map((
       title,
@@ -130,7 +138,7 @@ for (
     [
       "```sh\npython ${CLAUDE_SKILL_DIR}/scripts/go.py\n```",
       {},
-      "error file-missing",
+      MISSING,
     ],
     ["Run `python scripts\\a.py`.", SCRIPT, "warning path-backslash"],
     [
@@ -156,10 +164,16 @@ for (
   });
 }
 
-test("an absent skill comes with the nearest name, and a lone skill is not blamed", () => {
-  const files = mail("Use the `pdf-forms` skill.");
-  assert.match(found({ ...SIBLINGS, ...files })[0].message, /"pdf-tools"/);
-  assert.deepEqual(found(files), []);
+test("a sibling is offered only for a plain slip, and a lone skill is not blamed", () => {
+  const told = (name, others = SIBLINGS) =>
+    found({ ...others, ...mail(`Use the \`${name}\` skill.`) }).map((
+      { message },
+    ) => message);
+  assert.deepEqual(told("pdf-forms"), ['No skill is named "pdf-forms"']);
+  assert.deepEqual(told("pdf-tool"), [
+    'No skill is named "pdf-tool". Did you mean "pdf-tools"?',
+  ]);
+  assert.deepEqual(told("pdf-forms", {}), []);
 });
 
 test("a lost file is named whole, spaces and all, but without a script's arguments", () => {
@@ -298,4 +312,24 @@ test("long runs of any kind of character leave a real fault reported", () => {
     }),
     { ...SEEDED, numRuns: 60 },
   );
+});
+
+test("a code block that is never closed is reported on its first line, in any page", () => {
+  const lines = (text) =>
+    found(mail("See references/a.md.", PAGE(text))).map(({ rule, line }) =>
+      `${rule} ${line}`
+    );
+  for (const fence of ["```sh", "~~~", "1. ```js", "> ```"]) {
+    assert.deepEqual(lines(`# A\r\n\r\n${fence}\r\nls\r\n\r\n# B`), [
+      "fence-unclosed 3",
+    ], fence);
+  }
+  assert.deepEqual(lines("````\nls\n```\nText"), ["fence-unclosed 1"]);
+  for (
+    const text of [
+      "```markdown\n```sh\nls\n```\n```\nText",
+      "<!--\n```\n-->\nText",
+      "Text ```a``` text\n```\nls\n```\n```\n",
+    ]
+  ) assert.deepEqual(lines(text), [], text);
 });

@@ -53,6 +53,17 @@ const FILES = {
     { recursive: true },
     { recursive: true },
   ],
+  "copies-differ": ["Ask the team.", "Ask Claude."].map((text) => ({
+    ".agents/skills/deploy/SKILL.md": skill("deploy", TEXT, "", "Ask Codex."),
+    ".claude/skills/deploy/SKILL.md": skill("deploy", TEXT, "", text),
+  })).concat(Array(2).fill({ path: [] })),
+  "plugin-skill-lost": ["ops/deploy", "deploy"].map((folder) => ({
+    "skills/deploy/SKILL.md": GOOD,
+    ".claude-plugin/plugin.json": `{ "skills": ["./skills/${folder}"] }`,
+  })).concat(Array(2).fill({ path: [] })),
+  "fence-unclosed": ["", "```\n"].map((end) =>
+    body(`\`\`\`sh\nls\n${end}Then ship.`)
+  ),
   "unreadable": [{ "deploy/SKILL.md/": "" }, file(GOOD)],
   "file-too-large": [6, 1].map((size) =>
     body("See references/dump.md", {
@@ -236,10 +247,11 @@ const BESIDES = {
   "harness-cuts": [["description-too-long"], ["description-too-long"]],
 };
 
-/** These need 200,000 folders, another user or git: see scan_test.ts, fix_test.ts, base_test.ts and triggers_test.ts. */
+/** These need 200,000 folders, another user or git: see scan_test.ts, fix_test.ts, base_test.ts, git_test.ts and triggers_test.ts. */
 const TESTED_ELSEWHERE = [
   "folder-limit",
   "unwritable",
+  "file-ignored",
   "path-gone",
   "skill-gone",
   "trigger-files-gone",

@@ -134,3 +134,18 @@ test("the invisible characters are these ranges, and no others", () => {
     assert.equal(reported(last + 1), "");
   }
 });
+
+test("in a program or a fixture, only a character that hides text is a warning", () => {
+  const levelIn = (name, text) =>
+    lint(
+      tree({
+        "a/SKILL.md": skill("a", "How to ship a build"),
+        [`a/${name}`]: text,
+      }),
+    ).diagnostics[0].severity;
+  assert.equal(levelIn("tests/a.md", "a\u200bb"), "info");
+  assert.equal(levelIn("scripts/a.py", "a\u200bb"), "info");
+  assert.equal(levelIn("tests/a.py", "a\u202eb"), "warning");
+  assert.equal(levelIn("tests/a.py", "a\u{e0068}b"), "warning");
+  assert.equal(levelIn("a.md", "a\u200bb"), "warning");
+});

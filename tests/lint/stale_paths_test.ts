@@ -51,7 +51,6 @@ for (
     ["Run `node scripts/seed.js` there.", { "apps/web/scripts/seed.js": "" }],
     ["See [notes](../../../local/a.md).", { ".gitignore": "local/\n" }],
     ["See [the API](../../../docs/old.md).", {}, MISSING],
-    ["See [it](../../../docs/api.md#old).", {}, "warning anchor-missing"],
 
     ["Queries go through `src/db/client.ts`.", {}, STALE],
     ["Запросы идут через `./src/db/client.ts`.", {}, STALE],
@@ -67,7 +66,41 @@ for (
     ["It is in `src/db/CONNECTING.md`.", {}, STALE],
     ["Addresses are parsed in `src/db/url.ts`.", {}, STALE],
     ["It is drawn by `src/db/status-bar.tsx`.", {}, STALE],
-    ["It is `src/db/schema.js`.", {}, STALE],
+    ["It is `src/db/schema.js`.", {}],
+    ["It is `src/db/menu.js`.", { "src/db/menu.tsx": "" }],
+    ["It is `src/db/schema.mjs`.", {}, STALE],
+    ...[
+      "ComponentName",
+      "TableName.ts",
+      "table_name.ts",
+      "YourTable.ts",
+      "MyTable.ts",
+      "new-table.ts",
+      "Manager",
+    ]
+      .map((name) => [`It is \`src/db/${name}\`.`, {}]),
+    ...[
+      "`src/db/client.ts` has been removed.",
+      "`src/db/client.ts` and `src/db/pool.ts` were deleted in May.",
+      "We removed `src/db/client.ts`.",
+      "`src/db/client.ts` no longer exists.",
+      "The pool (formerly `src/db/client.ts`) is slow.",
+      "`src/db/client.ts` удалён.",
+    ].map((body) => [body, {}]),
+    ["Old rows are removed by `src/db/client.ts`.", {}, STALE],
+    ["`src/db/client.ts` reads the rows that were removed.", {}, STALE],
+    ["See `docs/adr/0028`.", { "docs/adr/0028-actors.md": "" }],
+    ["It is in `src/db/static`.", { ".gitignore": "src/db/static/*" }],
+    ["It is in `src/db/static/`.", { "src/db/.gitignore": "static/**" }],
+    ["```sh\nnpx tsx src/db/seed.ts --all\n```", {}, STALE],
+    ["```console\n$ cat ./src/db/seed.ts\n```", {}, STALE],
+    [
+      "```sh\nmkdir -p src/db/old\necho > src/db/a.sql\ngo build -o src/db/bin\n```",
+      {},
+    ],
+    ["```ts\nimport a from 'src/db/client.ts';\n```", {}],
+    ['Run `"$CLAUDE_PROJECT_DIR"/tools/check.sh`.', {}, STALE],
+    ["Read `$PROJECT_DIR/plan.json`.", {}],
     ["`src/db/client.ts`, and `src/db/client.ts` again.", {}, STALE],
     ["It is `src/db/client.ts`.", { ".gitignore": "*.ts\n!client.ts" }, STALE],
     ["It is `src/db/client.ts`.", { "websrc/db/client.ts": "" }, STALE],
@@ -288,7 +321,6 @@ const SIBLINGS = {
   "skills/pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
   "skills/web-deploy/SKILL.md": skill("web-deploy", "Ships a site to servers"),
 };
-const LIST = "\n\n- `pdf-tools`\n- `web-deploy`\n- `pdf-forms`";
 
 for (
   const [body, ...expected] of [
@@ -311,12 +343,6 @@ for (
     ["Run `scripts/x.py`:\n\n```sh\npython scripts/x.py\n```"],
     ["Execute `scripts/x.py`, as in `python3 -u ./scripts/x.py a`."],
     ["Run `scripts/x.py`.\n```sh\ncat scripts/x.py\n```", RUN],
-
-    [`These come with plugin X:${LIST}`],
-    [`These skills ship with the \`office\` plugin:${LIST}`],
-    [`## Related skills\n\nProvided by the office plugin:${LIST}`],
-    [`**From the office plugin:**${LIST}`],
-    [`These come with this plugin:${LIST}`, "warning skill-missing"],
 
     ["For worked cases, open `resources/cases.md`.", MISSING],
     ["Worked cases are in `resources/cases.md`.", MISSING],
@@ -362,4 +388,30 @@ test("a table may list the files of the skill that its introduction names", () =
     }));
   assert.deepEqual(after("Update these pages of app-map:"), []);
   assert.deepEqual(after("Update these pages:"), ["warning file-outside"]);
+});
+
+test("a hook's command is checked as a code span is, on its own line", () => {
+  const told = (command) => {
+    const hooks =
+      `hooks:\n  Stop:\n    - matcher: src/db/other.ts\n      hooks:\n        - type: command\n          command: ${command}\n`;
+    return found({ ...GIT, ...APP, ...SCRIPT, ...at(OWN, "Go.", hooks) }).map((
+      { rule, line },
+    ) => `${rule} ${line}`);
+  };
+  assert.deepEqual(told("bash scripts/build.sh src/db/schema.ts"), []);
+  assert.deepEqual(told("bun src/db/seed.ts"), ["path-stale 9"]);
+  assert.deepEqual(told(">\n            bun src/db/seed.ts"), [
+    "path-stale 10",
+  ]);
+  assert.deepEqual(told('"\\"$CLAUDE_PROJECT_DIR\\"/.claude/hooks/a.sh"'), [
+    "path-stale 9",
+  ]);
+  assert.deepEqual(told("sh $CLAUDE_PROJECT_DIR/a.sh"), ["path-stale 9"]);
+  assert.deepEqual(told("python scripts/gone.py"), ["file-missing 9"]);
+  for (const variable of ["${CLAUDE_SKILL_DIR}", "$CLAUDE_SKILL_DIR"]) {
+    assert.deepEqual(told(`python ${variable}/scripts/sort.py`), [
+      "hook-variable-empty 9",
+    ]);
+  }
+  assert.deepEqual(told("python ${CLAUDE_SKILL_DIR:-.}/scripts/sort.py"), []);
 });

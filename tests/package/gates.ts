@@ -96,7 +96,7 @@ test("the action's step annotates, sums up and fails, and its inputs stay text",
   assert.match(edited.stdout, /hook\.mjs differs/);
 });
 
-test("pre-commit installs the hook from a git URL, and it fails a broken skill", () => {
+test("pre-commit installs the hook from a git URL, which fails a broken skill and runs only on a commit", () => {
   const source = repository();
   const cwd = tree({
     "skills/a/SKILL.md": BROKEN,
@@ -114,6 +114,21 @@ test("pre-commit installs the hook from a git URL, and it fails a broken skill",
   assert.match(run().stdout, /Failed[^]*references\/gone\.md/);
   put(cwd, { "skills/a/SKILL.md": SOUND });
   assert.equal(run().status, 0);
+
+  const types = ["pre-commit", "commit-msg", "post-checkout"];
+  attempt(
+    "pre-commit",
+    ["install", ...types.flatMap((type) => ["-t", type])],
+    cwd,
+    env,
+  );
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+  const runsIn = (...args) => {
+    const { stdout, stderr } = attempt("git", [...author, ...args], cwd, env);
+    return (stdout + stderr).match(/skillcat lint\.+Passed/g)?.length ?? 0;
+  };
+  assert.equal(runsIn("commit", "-am", "Fix the skill"), 1);
+  assert.equal(runsIn("checkout", "-b", "other"), 0);
 });
 
 test("builds in different folders, with different caches, give the same bytes", () => {

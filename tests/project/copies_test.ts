@@ -86,8 +86,7 @@ test("a copy whose body differs gets one warning", () => {
     ".claude/skills/ui/SKILL.md": skill("ui", "Builds screens", "", "Newer"),
   });
   const [warning, ...more] = scan([], { cwd }).diagnostics;
-  assert.deepEqual([warning.rule, more], ["duplicate-name", []]);
-  assert.match(warning.hint, /copies differ/);
+  assert.deepEqual([warning.rule, more], ["copies-differ", []]);
 });
 
 test("equal skills of one name in one directory are no copies", () => {

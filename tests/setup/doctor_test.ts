@@ -136,19 +136,19 @@ test("what is wrong comes first, and --verbose adds the defaults", () => {
 
 test("many notes of one kind are folded, but no fault is", () => {
   const { cwd, skillcat } = project();
-  put(
-    cwd,
-    skillsAt(...many(".agents/skills", 5), ...many(".claude/skills", 5)),
-  );
+  put(cwd, skillsAt(...many(".agents/skills", 5)));
+  for (const dir of many(".claude/skills", 5)) {
+    put(cwd, { [`${dir}/SKILL.md`]: skill(dir.split("/").at(-1), "Is newer") });
+  }
   for (const dir of many(".agents/skills/bad", 5)) {
     put(cwd, { [`${dir.replace("bad/", "bad-")}/SKILL.md`]: "Text" });
   }
   const { stdout } = skillcat("doctor");
-  assert.equal(stdout.match(/is shadowed by \.agents/g).length, 1);
+  assert.equal(stdout.match(/differs from \.agents/g).length, 1);
   assert.match(stdout, /4 more like this/);
   assert.equal(fixesIn(stdout).length, 5);
   const verbose = skillcat("doctor", "--verbose").stdout;
-  assert.equal(verbose.match(/is shadowed by/g).length, 5);
+  assert.equal(verbose.match(/differs from/g).length, 5);
 });
 
 test("a skill counts once, though each harness's hook lists its own copy", () => {

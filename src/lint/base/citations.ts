@@ -1,29 +1,38 @@
 // Finds the places where a text names a path that a change took away. It is known
 // which paths those are, so the way in which one is written need not be judged.
-import { resolve } from "../../host/paths.ts";
+import { relative, resolve } from "../../host/paths.ts";
 import { indexBy } from "../../text/group_by.ts";
-import { decodePercents } from "../graph/links.ts";
+import { matchesIn } from "../../text/matches.ts";
+import {
+  pathsIn,
+  quotedIn,
+  withoutEscapes,
+  type Written,
+} from "../graph/paths.ts";
 import { type Difference, placeIn } from "./side.ts";
 
-export interface Citation {
-  written: string;
+export interface Citation extends Written {
   /** From the top of the repository. */
   path: string;
+  /** The folder at which the written path starts. Undefined when it is only the end of the path. */
+  origin?: string;
+  /** What stands for that folder. */
+  lead: string;
+  isQuoted: boolean;
 }
 
-/** Web frameworks name folders `[id]` and `(group)`. */
-const RUN =
-  /(?:[\p{L}\p{N}\p{M}_.@~+$%\\/-]|(?<=\/)[[(]{1,2}[\w.-]{1,60}[\])]{1,2}){2,}/gu;
-/** Only between delimiters can a path have spaces. */
-const DELIMITED =
-  /`([^`]{2,300})`|"([^"]{2,300})"|'([^']{2,300})'|<([^<>]{2,300})>/g;
-/** These scripts put no space between a path and the words around it. */
-const UNSPACED =
-  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}]+/u;
-/** What stands for a folder before a path: a variable, an alias, a branch on a code host. */
-const LEAD =
-  /^(?:\/\/.{1,200}?\/(?:blob|tree)\/(?:main|master|HEAD)\/|\$\w+\/|@?\/(?!\/)|@|\.\.\.\/)/;
-const EXTENSION = /(?<=[^/])\.\w+$/;
+/** A word may have a glob or a tag around its path. Some scripts put no space there either. */
+const PARTS = [
+  /(?!_)[^{}<>*]+(?<!_)/g,
+  /[^{}<>*\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}]+/gu,
+];
+const ON_CODE_HOST = /\/\/.{1,200}?\/(?:blob|tree)\/(?:main|master|HEAD)\//;
+const VARIABLE_OR_ALIAS = /\$\{?\w+\}?\\?"?\/|@?\/(?!\/)|@|\.\.\.\//;
+const LEAD = new RegExp(
+  `^(?:${ON_CODE_HOST.source}|${VARIABLE_OR_ALIAS.source})`,
+);
+const HARNESS_DIRECTORY = /^\.[\w-]+\/skills\//;
+export const EXTENSION = /(?<=[^/])\.\w+$/;
 
 /**
  * Returns a function that lists the citations in one line. A path may start at any
@@ -44,52 +53,72 @@ export function citationFinder(
   }
 
   function goneAs(
-    written: string,
-    isCode: boolean,
+    { written, isQuoted }: Pick<Citation, "written" | "isQuoted">,
     origins: string[],
     takesEnds: boolean,
-  ): string | undefined {
-    const text = written.replaceAll("\\_", "_").replaceAll("\\", "/")
-      .replace(/(?:%[\da-f]{2})+/gi, decodePercents).replace(LEAD, "")
-      .normalize();
-    const end = text.replace(/^(?:\.\.?\/)+|\/$/g, "");
+  ): Pick<Citation, "path" | "origin" | "lead"> | undefined {
+    const lead = LEAD.exec(written)?.[0] ?? "";
+    const text = plainPath(written.slice(lead.length));
+    const end = endOf(text);
     const same = byEnd.get(end);
     if (!same) {
       // One harness's skills directory is often a link to another's.
-      const isLinked = /^\.[\w-]+\/skills\//.test(end);
-      const real = isLinked ? placeIn(top, resolve(top, end)) : end;
-      return gone.has(real) ? real : undefined;
+      const directory = HARNESS_DIRECTORY.exec(text)?.[0];
+      const path = directory && placeIn(top, resolve(top, end));
+      if (!path || !gone.has(path)) return undefined;
+      const origin = placeIn(top, resolve(top, directory));
+      return {
+        path,
+        origin,
+        lead: written.slice(0, lead.length + directory.length),
+      };
     }
-    const places = origins.map((origin) => follow(origin, text));
-    if (places.some((place) => place && present.has(place))) return undefined;
-    const exact = places.find((place) => place && gone.has(place));
+    const places = origins.map((origin) => ({
+      path: relative(top, resolve(top, origin, text)),
+      origin,
+      lead,
+    }));
+    if (places.some(({ path }) => present.has(path))) return undefined;
+    const exact = places.find(({ path }) => gone.has(path));
     if (exact && /[/\\]/.test(written)) return exact;
-    if (
-      stillThere.has(end) && !(exact && same.length === 1 && gone.get(exact))
-    ) {
-      return undefined;
-    }
+    const hasMoved = exact && same.length === 1 && gone.get(exact.path);
+    if (stillThere.has(end) && !hasMoved) return undefined;
     // A name with no slash and no dot, such as "docs", is also a word.
-    if (!/[/.]/.test(end)) return isCode ? exact : undefined;
+    if (!/[/.]/.test(end)) return isQuoted && takesEnds ? exact : undefined;
     // A name that several files had, such as "plan.md", stands for a kind of file.
     const isOne = same.length === 1 || end.includes("/");
-    return exact ?? (takesEnds && isOne ? same[0].path : undefined);
+    return exact ??
+      (takesEnds && isOne ? { path: same[0].path, lead } : undefined);
   }
 
   return (line, origins, takesEnds) => {
-    const spans = new Set(
-      [...line.matchAll(DELIMITED)].flatMap((match) => match.slice(1))
-        .filter(Boolean),
-    );
-    const runs = (line.match(RUN) ?? [])
-      .flatMap((run) => [run, ...run.split(UNSPACED)])
-      .filter((run) => run.length < 1000)
-      .map((run) => run.replace(/^_(.*)_\.?$/, "$1").replace(/\.{1,3}$/, ""));
-    return [...new Set([...spans, ...runs])].flatMap((written) => {
-      const path = goneAs(written, spans.has(written), origins, takesEnds);
-      return path ? { written, path } : [];
+    const readings = [
+      ...quotedIn(line).map((span) => ({ ...span, isQuoted: true })),
+      ...pathsIn(line).flatMap((path) => partsOf(path, line))
+        .map((part) => ({ ...part, isQuoted: false })),
+    ];
+    return readings.flatMap((reading) => {
+      const found = goneAs(reading, origins, takesEnds);
+      return found ? { ...reading, ...found } : [];
     });
   };
+}
+
+function partsOf(path: Written, line: string): Written[] {
+  const word = line.slice(path.offset, path.offset + path.length);
+  if (path.anchor !== undefined) return [{ ...path, written: word }];
+  const parts = PARTS.flatMap((part) => matchesIn(word, part));
+  return parts.map(({ 0: written, index }) => (
+    { written, offset: path.offset + index, length: written.length }
+  ));
+}
+
+export function plainPath(written: string): string {
+  return withoutEscapes(written).replaceAll("\\", "/").normalize();
+}
+
+export function endOf(path: string): string {
+  return path.replace(/^(?:\.\.?\/)+|\/$/g, "");
 }
 
 /** `a/b.ts` ends in `b.ts` and `a/b.ts`, and an import names it `a/b`. */
@@ -100,14 +129,4 @@ function endsOf(path: string): string[] {
       ? [end, end.replace(EXTENSION, "")]
       : end;
   });
-}
-
-/** Undefined for a path that leaves the repository. */
-function follow(origin: string, path: string): string | undefined {
-  const names = origin ? origin.split("/") : [];
-  for (const name of path.split("/")) {
-    if (name === ".." && names.pop() === undefined) return undefined;
-    if (!/^\.{0,2}$/.test(name)) names.push(name);
-  }
-  return names.join("/");
 }

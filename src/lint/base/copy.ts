@@ -1,121 +1,154 @@
 // A temporary repository that borrows the objects of the user's. Git finds renames
 // in it and checks the base out of it, without the clone's index or configuration.
-import { inBatches, unconfiguredGit } from "../../host/git.ts";
+import { inBatches, records, unconfiguredGit } from "../../host/git.ts";
 import { basename, child, isInside, resolve } from "../../host/paths.ts";
 import { temporaryFolder } from "../../host/process.ts";
 import { linkTarget, peek, realPath } from "../../host/read.ts";
 import { reasonOf } from "../../host/runtime.ts";
-import { SETTINGS_FILE } from "../../settings/file.ts";
 import { Gate } from "../../skills/gate.ts";
 import { FILE_LIMIT } from "../../skills/read.ts";
-import { SKILL_FILE } from "../../skills/walk.ts";
-import { foldersOf } from "./moves.ts";
 import {
   BaseError,
   type Files,
-  records,
+  listFiles,
+  openSubmodule,
   type Repository,
 } from "./repository.ts";
+
+/** The files of the base and of the working tree, from the top. */
+export interface Trees {
+  before: string[];
+  now: string[];
+  /** The new paths of the files that git finds again. */
+  renames: Map<string, string>;
+}
+
+export type Copy = Trees & { top: string; gate: Gate };
 
 export function withCopy<T>(source: Repository, action: (copy: Copy) => T): T {
   const folder = realPath(temporaryFolder());
   const gate = new Gate({ confined: [folder] });
   return gate.withDraftFolder(folder, (draft) => {
-    gate.makeFolder(draft, 0o700);
     // A skill at the top of a repository is named for its folder.
     const top = child(draft, basename(source.top) || "top");
-    return action(new Copy(source, top, gate));
-  });
-}
-
-export class Copy {
-  readonly source: Repository;
-  readonly top: string;
-  readonly #gate: Gate;
-
-  constructor(source: Repository, top: string, gate: Gate) {
-    this.source = source;
-    this.top = top;
-    this.#gate = gate;
-    gate.makeFolder(top);
-    const hash = source.commit.length > 40 ? ["--object-format=sha256"] : [];
-    unconfiguredGit(top, top)(["init", "-q", "--template=", ...hash]);
-    this.#git(["read-tree", source.commit]);
-  }
-
-  /** Writes the whole base, since a rule may look at any part of the project. */
-  checkOut({ before, links, unfetched }: Files): void {
-    const skills = new Set(
-      before.filter((path) => basename(path) === SKILL_FILE)
-        .map((path) => foldersOf(path).at(-1)),
-    );
-    const isNeeded = (path: string) =>
-      basename(path) === SETTINGS_FILE ||
-      foldersOf(path).some((folder) => skills.has(folder));
-    // For another file that a partial clone lacks, an empty one will do.
-    const empty = new Set(unfetched.filter((path) => !isNeeded(path)));
-    for (const path of empty) this.#gate.write(resolve(this.top, path), "");
-    // Git could not be given back a name that is not UTF-8.
-    const paths = before.filter((path) =>
-      !empty.has(path) && !path.includes("\ufffd")
-    );
-    for (const batch of inBatches(paths)) {
-      this.#git(["checkout-index", "-f", "--", ...batch]);
-    }
-    const outward = links.map((link) => resolve(this.top, link))
-      .filter((link) => !isInside(targetOf(link), this.top));
-    for (const link of outward) this.#gate.remove(link);
-  }
-
-  /** The new paths of the `gone` files that git finds again among the `added` ones. */
-  findRenames({ gone, added }: Files): Map<string, string> {
-    const { top, commit, conversions } = this.source;
-    if (gone.length === 0) return new Map();
-    const files = added.filter((name) => {
-      const path = resolve(top, name);
-      const info = peek(path);
-      return info?.kind === "file" && info.size <= FILE_LIMIT &&
-        realPath(path) === path;
-    });
-    // Git would touch a borrowed object that it was about to write, so it gets none here.
-    const git = unconfiguredGit(this.top, top);
-    const update = (flags: string[], paths: string[]) => {
-      for (const batch of inBatches(paths)) {
-        git([...conversions, "update-index", ...flags, "--", ...batch]);
-      }
-    };
-    update(["--force-remove"], gone);
-    update(["--add", "--replace"], files);
-    const flags = "--cached -M -l2000 --diff-filter=R --name-status -z";
-    const fields = records(
-      this.#git(["diff-index", ...flags.split(" "), commit]),
-    );
-    const renames = new Map<string, string>();
-    for (let at = 0; at < fields.length; at += 3) {
-      renames.set(fields[at + 1], fields[at + 2]);
-    }
-    return renames;
-  }
-
-  writeEmptySettings(path: string): void {
-    this.#gate.write(path, "{}");
-  }
-
-  #git(args: string[]): string {
-    const { commit, objects, conversions } = this.source;
+    let trees: Trees;
     try {
-      return unconfiguredGit(this.top, this.top, objects)([
-        ...conversions,
-        ...args,
-      ]);
+      gate.makeFolder(draft, 0o700);
+      trees = makeCopy(source, top, gate);
     } catch (error) {
+      if (error instanceof BaseError) throw error;
       throw new BaseError(
-        `Git cannot read the files of ${commit}. If this is a partial clone, clone without --filter: skillcat fetches nothing. The cause: ${
+        `Cannot copy the base into ${folder}. If that is full, make room or set TMPDIR. The cause: ${
           reasonOf(error)
         }`,
       );
     }
+    return action({ ...trees, top, gate });
+  });
+}
+
+/** Writes the whole base, since a rule may look at any part of the project. */
+function makeCopy(source: Repository, top: string, gate: Gate): Trees {
+  const { commit, objects, conversions } = source;
+  const files = listFiles(source);
+  gate.makeFolder(top);
+  const hash = commit.length > 40 ? ["--object-format=sha256"] : [];
+  unconfiguredGit(top, top)(["init", "-q", "--template=", ...hash]);
+  const git = (args: string[]) =>
+    unconfiguredGit(top, top, objects)([...conversions, ...args]);
+  git(["read-tree", commit]);
+
+  // The copy is as sparse as the working tree. Git could not be given back a name that is not UTF-8.
+  const wanted = [...files.before].filter(([path]) =>
+    !files.tracked.get(path)?.isSkipped && !path.includes("\ufffd")
+  );
+  const fetched = wanted.flatMap(([path, one]) => one.isFetched ? path : []);
+  for (const batch of inBatches(fetched)) {
+    git(["checkout-index", "-f", "--", ...batch]);
   }
+  for (const [name, { mode, isFetched }] of wanted) {
+    const path = resolve(top, name);
+    // For a file that a partial clone lacks, and that lint does not read, an empty one will do.
+    if (!isFetched) gate.write(path, "");
+    else if (mode === "120000" && !isInside(targetOf(path), top)) {
+      gate.remove(path);
+    }
+  }
+
+  const trees: Trees = {
+    before: [...files.before.keys()],
+    now: [...files.now],
+    renames: findRenames(source, top, files),
+  };
+  for (const [from, { mode, id }] of wanted) {
+    const to = trees.renames.get(from) ?? from;
+    // A submodule that the change has touched is compared file by file.
+    const inner = mode === "160000" &&
+      openSubmodule(resolve(source.top, to), id, from !== to);
+    if (!inner) continue;
+    const { before, now, renames } = makeCopy(inner, resolve(top, from), gate);
+    for (const path of now) {
+      trees.now.push(`${to}/${path}`);
+      renames.set(path, path);
+    }
+    for (const path of before) trees.before.push(`${from}/${path}`);
+    for (const [a, b] of renames) {
+      trees.renames.set(`${from}/${a}`, `${to}/${b}`);
+    }
+  }
+  return trees;
+}
+
+function findRenames(
+  source: Repository,
+  copy: string,
+  files: Files,
+): Map<string, string> {
+  const { top, commit, conversions, objects } = source;
+  const { before, now, tracked } = files;
+  const renames = new Map<string, string>();
+  const gone = [...before.keys()].filter((path) => !now.has(path));
+  if (gone.length === 0) return renames;
+  const added = [...now].filter((path) => !before.has(path));
+  const onDisk = new Set(added.filter((name) => {
+    const path = resolve(top, name);
+    const info = peek(path);
+    return info?.kind === "file" && info.size <= FILE_LIMIT &&
+      realPath(path) === path;
+  }));
+  // Git would touch a borrowed object that it was about to write, so it gets none here.
+  const git = unconfiguredGit(copy, top);
+  const update = [...conversions, "update-index", "--add", "--replace"];
+  const put = (path: string, { mode, id }: { mode: string; id: string }) =>
+    git([...update, "--cacheinfo", `${mode},${id},${path}`]);
+  for (const batch of inBatches(gone)) {
+    git([...update, "--force-remove", "--", ...batch]);
+  }
+  for (const batch of inBatches([...onDisk])) git([...update, "--", ...batch]);
+  // Such as a submodule, or a file outside a sparse checkout.
+  for (const path of added) {
+    if (!onDisk.has(path) && tracked.has(path)) put(path, tracked.get(path)!);
+  }
+
+  const flags = "--cached -l2000 --diff-filter=R --name-status -z".split(" ");
+  const diff = (likeness: string) =>
+    records(
+      unconfiguredGit(copy, copy, objects)([
+        "diff-index",
+        likeness,
+        ...flags,
+        commit,
+      ]),
+    );
+  // Git knows a file that the clone lacks if it is unchanged, but cannot compare it.
+  const unfetched = gone.filter((path) => !before.get(path)!.isFetched);
+  const exact = unfetched.length > 0 ? diff("-M100%") : [];
+  for (const path of unfetched) put(path, before.get(path)!);
+  const fields = [...diff("-M"), ...exact];
+  for (let at = 0; at < fields.length; at += 3) {
+    renames.set(fields[at + 1], fields[at + 2]);
+  }
+  return renames;
 }
 
 function targetOf(link: string): string {

@@ -1,22 +1,20 @@
 // The diagnostics for what still names a path or a skill that a change took away.
 import { basename, resolve } from "../../host/paths.ts";
 import { quote } from "../../text/escape.ts";
-import { distinctBy, indexBy } from "../../text/group_by.ts";
-import { LINE_END } from "../../text/lines.ts";
+import { distinctBy, groupBy, indexBy } from "../../text/group_by.ts";
+import { matchesIn } from "../../text/matches.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
+import { foldersOf } from "../../project/work_tree.ts";
+import { tellsOfPast, wordsAround } from "../graph/wording.ts";
 import { type Citation, citationFinder } from "./citations.ts";
-import { foldersOf } from "./moves.ts";
-import { withSeverities } from "./severities.ts";
+import { rewrite } from "./rewrite.ts";
 import { type Difference, placeIn } from "./side.ts";
 import { lostNames, nameFinder } from "./skill_names.ts";
 import { findSources, type Source } from "./sources.ts";
 
-const TELLS_OF_PAST =
-  /\b(?:formerly|previously (?:at|in|called|named|known)|(?:renamed|moved) from|(?:was|were|been) (?:removed|deleted|renamed|moved))\b/i;
-
-/** A skill is told of any path. Another file is told only of skills and their files. */
+/** A file that instructs an agent is told of any path. Another is told only of skills and their files. */
 export function findGone(difference: Difference): LintDiagnostic[] {
-  const { base, now: { top, held, project }, gone } = difference;
+  const { base, now: { top, held, linter }, gone } = difference;
   const names = lostNames(difference);
   if (gone.size + names.size === 0) return [];
   const skillOf = (path: string) =>
@@ -28,87 +26,107 @@ export function findGone(difference: Difference): LintDiagnostic[] {
   ]);
   const citationsIn = citationFinder(difference);
 
-  function findIn({ path, text, skill, isPublished }: Source) {
-    const isInSkill = skill !== undefined;
+  function findIn(source: Source): LintDiagnostic[] {
+    const { path, text, instructs, takesEnds, isEditable } = source;
     const origins = foldersOf(path).reverse();
     const namesIn = nameFinder(names, path);
-    return text.split(LINE_END).flatMap((line, at) => {
-      const cited = citationsIn(line, origins, isInSkill && !isPublished)
-        .filter(({ path }) => isInSkill || skillOf(path))
-        // `deploy` and `/deploy` stand for the skill, not for its folder.
-        .filter(({ path, written }) =>
-          !base.held.has(path) || /.[/\\]/.test(written)
-        );
-      const named = namesIn(line).filter((name) =>
+    const isTold = ({ path, written }: Citation) =>
+      (instructs || skillOf(path)) &&
+      // `deploy` and `/deploy` stand for the skill, not for its folder.
+      (!base.held.has(path) || /.[/\\]/.test(written));
+    const lines = matchesIn(`${text}\n`, /([^\r\n]*)(?:\r\n?|\n)/g);
+    return lines.flatMap(({ 1: line, index }, at) => {
+      const place = {
+        severity: "warning" as const,
+        path: resolve(top, path),
+        line: at + 1,
+      };
+      const cited = citationsIn(line, origins, takesEnds).filter(isTold);
+      const named = namesIn(line).filter(({ name }) =>
         !cited.some(({ written }) => written.split("/").includes(name))
       );
-      if (cited.length + named.length === 0 || TELLS_OF_PAST.test(line)) {
-        return [];
-      }
-      return [
-        ...distinctBy(cited, ({ path }) => path)
-          .map((one) => pathGone(one, gone.get(one.path), top)),
-        ...named.map((name) => skillGone(name, names.get(name)!.now)),
-      ].map((found) => ({ ...found, path: resolve(top, path), line: at + 1 }));
+      const current = cited.filter(({ offset, length }) =>
+        !tellsOfPast(wordsAround(line, offset, length))
+      );
+      const paths = groupBy(current, ({ path }) => path).map((same) => {
+        const now = gone.get(same[0].path);
+        const moves = now && isEditable
+          ? same.flatMap((one) => rewrite(one, now, index))
+          : [];
+        const fix = moves.length > 0 ? { moves } : undefined;
+        return { ...place, ...pathGone(same[0], now, top), fix, basis: text };
+      });
+      const skills = distinctBy(
+        named.filter((one) => !tellsOfPast(one)),
+        ({ name }) => name,
+      )
+        .map(({ name }) => ({
+          ...place,
+          ...skillGone(name, names.get(name)!.now),
+        }));
+      return [...paths, ...skills];
     });
   }
 
   return findSources(difference, [...words]).flatMap((source) =>
-    withSeverities(findIn(source), project, held.get(source.skill!))
+    linter.rate(findIn(source), held.get(source.skill!))
   );
 }
 
-function pathGone(
-  { path, written }: Citation,
-  now: string | undefined,
-  top: string,
-) {
+function pathGone({ path, written }: Citation, now = "", top: string) {
+  const old = written === path ? "" : ` in place of ${written}`;
   return {
     rule: "path-gone",
     subject: path,
+    cited: path,
     message: `${path} was ${now ? `moved to ${now}` : "deleted"}`,
     hint: now
-      ? `Write its new path${
-        written === path ? "" : ` in place of ${written}`
-      }.`
+      ? `Write its new path${old}.`
       : "Name what took its place, or remove the mention.",
     ...now && { related: resolve(top, now) },
   };
 }
 
 function skillGone(name: string, now: string | undefined) {
+  const fate = now ? `renamed to ${quote(now)}` : "removed";
   return {
     rule: "skill-gone",
     subject: name,
-    message: `The skill ${quote(name)} was ${
-      now ? `renamed to ${quote(now)}` : "removed"
-    }`,
+    cited: name,
+    message: `The skill ${quote(name)} was ${fate}`,
     hint: now ? "Write its new name." : "Remove the mention.",
   };
 }
 
 /**
- * Where another rule reports the same mention, its diagnostic stays, and gets the
- * news as its hint. One that is only `info` gives way.
+ * Where one of the `others` reports the same mention as one of the `news`, it stays, and
+ * gets the news as its hint. One that is only `info`, or says less of a glob, gives way.
  */
-export function mergeGone(
+export function withNews(
   others: LintDiagnostic[],
-  gone: LintDiagnostic[],
+  news: LintDiagnostic[],
   top: string,
 ): LintDiagnostic[] {
   const placeOf = ({ path, line }: LintDiagnostic) =>
     `${line} ${placeIn(top, path)}`;
-  const byPlace = indexBy(gone, placeOf);
+  const byPlace = indexBy(news, placeOf);
   const told = new Set<LintDiagnostic>();
   const kept = others.flatMap((other) => {
-    const twin = /missing|broken|stale/.test(other.rule) &&
-      byPlace.get(placeOf(other))?.find(({ subject }) =>
-        other.message.includes(basename(subject!))
+    const isTwin = ({ cited }: LintDiagnostic) =>
+      [[other.cited, cited], [cited, other.cited]].some(([a, b]) =>
+        a!.split("/").includes(basename(b!))
       );
+    const twin = other.cited && byPlace.get(placeOf(other))?.find(isTwin);
     if (!twin) return other;
-    if (other.severity === "info") return [];
+    if (other.severity === "info" || twin.rule === "trigger-files-gone") {
+      return [];
+    }
     told.add(twin);
-    return { ...other, hint: `${twin.message}. ${twin.hint}` };
+    return {
+      ...other,
+      hint: `${twin.message}. ${twin.hint}`,
+      fix: twin.fix,
+    };
   });
-  return [...kept, ...gone.filter((one) => !told.has(one))];
+  return [...kept, ...news.filter((one) => !told.has(one))];
 }

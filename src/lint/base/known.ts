@@ -3,7 +3,7 @@ import { basename } from "../../host/paths.ts";
 import { indexBy } from "../../text/group_by.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
 import { addFingerprints } from "../fingerprint.ts";
-import { foldersOf } from "./moves.ts";
+import { foldersOf } from "../../project/work_tree.ts";
 import { type Difference, placeIn, type Side } from "./side.ts";
 
 const WORD = /[\p{L}\p{N}_-]+/gu;

@@ -2,21 +2,25 @@
 import { relative, resolve } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { globTest, isBan, matchFiles } from "../../match/files.ts";
-import { ownerFinder } from "../../project/owner.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { quote } from "../../text/escape.ts";
 import { plural } from "../../text/plural.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
 import { placeOfGlob } from "../rules/triggers.ts";
-import { type Unrated, withSeverities } from "./severities.ts";
+import { rewriteGlob } from "./rewrite.ts";
 import type { Difference } from "./side.ts";
 
 /** One file that leaves a folder is no news, so a glob must have lost half of its files. */
 export function findMovedGlobs(
-  { gone, base, now: { top, held, project } }: Difference,
+  { gone, base, now: { top, held, project, linter } }: Difference,
 ): LintDiagnostic[] {
-  const skills = [...held.values()].filter(({ triggers }) => triggers?.files);
-  if (gone.size === 0 || skills.length === 0) return [];
+  // The settings may replace a skill's own globs, which a harness still reads.
+  const skills = [...held.values()].map((skill) => {
+    const files = [...skill.triggers?.files ?? [], ...skill.globs ?? []];
+    return { ...skill, triggers: { files: [...new Set(files)] } };
+  });
+  if (gone.size === 0) return [];
+  const { graph } = linter.demands;
   const root = realPath(project.root);
   const fromRoot = (path: string) => relative(root, resolve(top, path));
   const before = [...base.files.values()].flat().map((path) => {
@@ -24,27 +28,37 @@ export function findMovedGlobs(
     return { path: fromRoot(path), now: moved && fromRoot(moved) };
   });
   const moves = before.filter(({ now }) => now);
-  const ownerOf = ownerFinder({ top });
 
-  function judge(skill: Skill, glob: string): Unrated | undefined {
+  function judge(skill: Skill, glob: string): LintDiagnostic | undefined {
     const isInSkill = skill.globs?.includes(glob);
     const test = globTest(glob, isInSkill);
     const lost = moves.filter(({ path, now }) =>
       test(path) && matchFiles(skill, [path]) && !matchFiles(skill, [now!])
     );
     if (lost.length === 0) return undefined;
-    const all = before.filter(({ path }) => test(path));
+    const all = before.filter(({ path }) =>
+      test(path) && matchFiles(skill, [path])
+    );
     if (2 * lost.length < all.length) return undefined;
+    const place = placeOfGlob(project, skill, glob);
     // A published skill's own globs are for other projects.
-    const place = isInSkill && ownerOf(skill) !== "project"
-      ? undefined
-      : placeOfGlob(project, skill, glob);
-    if (!place) return undefined;
+    const isOurs = !isInSkill || graph.ownerOf(skill.path) === "project";
+    if (!place || !isOurs) return undefined;
     const [{ path, now }] = lost;
+    const { start, basis } = place;
+    const end = start + glob.length;
+    // It may stand there with escapes, or have been found inside a longer one.
+    const isWhole = basis.startsWith(glob, start) &&
+      !/[^\s"',[\]]/.test(basis[start - 1] + basis[end]);
+    const text = isWhole && lost.length === all.length &&
+      rewriteGlob(glob, lost, isInSkill);
     return {
       rule: "trigger-files-gone",
+      severity: "warning",
       ...place,
+      fix: text ? { moves: [{ start, end, text }] } : undefined,
       subject: glob,
+      cited: glob,
       message: `The glob ${quote(glob)} no longer matches ${
         plural(lost.length, "file")
       } that the change moved: ${path} is now ${now}`,
@@ -55,23 +69,8 @@ export function findMovedGlobs(
   }
 
   return skills.flatMap((skill) => {
-    const found = skill.triggers!.files!.filter((glob) => !isBan(glob))
+    const found = skill.triggers.files.filter((glob) => !isBan(glob))
       .flatMap((glob) => judge(skill, glob) ?? []);
-    return withSeverities(found, project, skill);
+    return linter.rate(found, skill);
   });
-}
-
-/** Adds them to the other diagnostics, in place of those that say less of the same glob. */
-export function withMovedGlobs(
-  others: LintDiagnostic[],
-  moved: LintDiagnostic[],
-): LintDiagnostic[] {
-  const isTold = (other: LintDiagnostic) =>
-    moved.some(({ path, line, subject }) =>
-      other.rule === "path-gone"
-        ? line === other.line && realPath(path) === other.path
-        : other.rule === "trigger-files-missing" && path === other.path &&
-          subject === other.subject
-    );
-  return [...others.filter((other) => !isTold(other)), ...moved];
 }

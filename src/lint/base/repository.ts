@@ -1,10 +1,17 @@
 // Asks the user's repository, with commands that only read.
-import { type Git, gitIn } from "../../host/git.ts";
-import { child, resolve } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
-import { reasonOf } from "../../host/runtime.ts";
-import { SettingsError } from "../../settings/file.ts";
+import { type Git, gitIn, records } from "../../host/git.ts";
+import { basename, child, resolve } from "../../host/paths.ts";
+import { isFile, peek, realPath } from "../../host/read.ts";
+import { ExitError } from "../../host/programs.ts";
+import { isInstructions } from "../../project/instructions.ts";
+import { SETTINGS_FILE, SettingsError } from "../../settings/file.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
+import {
+  foldersOf,
+  type TrackedFile,
+  trackedFiles,
+} from "../../project/work_tree.ts";
 
 /** The comparison cannot be made here. The message has the remedy. */
 export class BaseError extends SettingsError {}
@@ -38,7 +45,7 @@ export function openRepository(top: string, revision: string): Repository {
     } catch (error) {
       // Deno's own message names the permission that is missing.
       if ((error as Error).name === "NotCapable") throw error;
-      const reason = /^it exited \d+: (.*)/s.exec(reasonOf(error))?.[1];
+      const reason = error instanceof ExitError && error.stderr;
       throw new BaseError(reason ? `${problem} Git says: ${reason}` : problem);
     }
   };
@@ -68,50 +75,73 @@ export function openRepository(top: string, revision: string): Repository {
   return { git, top, commit, objects: resolve(top, objects), conversions };
 }
 
+/** Undefined if it is not checked out, or lacks the commit; or if it neither moved nor left that commit. */
+export function openSubmodule(
+  top: string,
+  commit: string,
+  hasMoved: boolean,
+): Repository | undefined {
+  if (!peek(child(top, ".git")) || realPath(top) !== top) return undefined;
+  try {
+    const repository = openRepository(top, "HEAD");
+    repository.git(["cat-file", "-e", `${commit}^{tree}`]);
+    return hasMoved || repository.commit !== commit
+      ? { ...repository, commit }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Paths from the top of the repository. */
 export interface Files {
-  before: string[];
-  /** Those of `before` that are symbolic links. */
-  links: string[];
-  /** Those of `before` whose content the clone lacks. */
-  unfetched: string[];
+  /** A partial clone lacks the content of some. */
+  before: Map<string, { mode: string; id: string; isFetched: boolean }>;
   /** What `git add --all` would leave in the index. */
-  now: string[];
-  gone: string[];
-  added: string[];
+  now: Set<string>;
+  tracked: Map<string, TrackedFile>;
 }
 
 export function listFiles({ git, top, commit }: Repository): Files {
   const list = (...args: string[]) => records(git([...args, "-z"]));
-  const entries = records(git(["ls-tree", "-r", "-z", commit])).map((entry) => {
-    const [, mode, id, path] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry)!;
-    return { mode, id, path };
-  });
-  const pathOf = ({ path }: { path: string }) => path;
   const missing = new Set(
     git(["rev-list", "--objects", "--missing=print", `${commit}^{tree}`])
       .match(/(?<=^\?)\w+/gm),
   );
-  const before = new Set(entries.map(pathOf));
-  const now = new Set(list("ls-files", "-co", "--exclude-standard"));
-  for (const path of list("ls-files", "--deleted")) now.delete(path);
-  // A file that is ignored from now on is not gone.
-  for (const path of before) {
-    if (!now.has(path) && peek(resolve(top, path))?.kind === "file") {
-      now.add(path);
-    }
+  const before: Files["before"] = new Map();
+  for (const entry of records(git(["ls-tree", "-r", "-z", commit]))) {
+    const [, mode, id, path] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry)!;
+    before.set(path, { mode, id, isFetched: !missing.has(id) });
   }
-  return {
-    before: [...before],
-    links: entries.filter(({ mode }) => mode === "120000").map(pathOf),
-    unfetched: entries.filter(({ id }) => missing.has(id)).map(pathOf),
-    now: [...now],
-    gone: [...before].filter((path) => !now.has(path)),
-    added: [...now].filter((path) => !before.has(path)),
-  };
-}
+  const tracked = trackedFiles(git);
+  const now = new Set([
+    ...tracked.keys(),
+    ...list("ls-files", "-o", "--exclude-standard"),
+  ]);
+  for (const path of list("ls-files", "--deleted")) now.delete(path);
+  const isUnfetchedSubmodule = (folder: string) =>
+    tracked.get(folder)?.mode === "160000" &&
+    !peek(resolve(top, folder, ".git"));
+  // A file that is ignored from now on, or that a submodule has taken over, is not gone.
+  for (const path of before.keys()) {
+    if (now.has(path)) continue;
+    if (
+      isFile(resolve(top, path)) || foldersOf(path).some(isUnfetchedSubmodule)
+    ) now.add(path);
+  }
 
-/** The items of git's output under `-z`. */
-export function records(output: string): string[] {
-  return output.split("\0").slice(0, -1);
+  // Lint reads the Markdown of skills, and needs only the names of most other files.
+  const isRead = (path: string) =>
+    basename(path) === SETTINGS_FILE || isInstructions(path) ||
+    (path.endsWith(".md") &&
+      foldersOf(path).some((at) =>
+        before.has(at ? `${at}/${SKILL_FILE}` : SKILL_FILE)
+      ));
+  for (const [path, { isFetched }] of before) {
+    if (isFetched || tracked.get(path)?.isSkipped || !isRead(path)) continue;
+    throw new BaseError(
+      `Git lacks ${path} as it was in ${commit}. If this is a partial clone, clone without --filter: skillcat fetches nothing.`,
+    );
+  }
+  return { before, now, tracked };
 }

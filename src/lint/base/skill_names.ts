@@ -1,5 +1,7 @@
 // The names that a change took from skills, and whether a word is used as one.
 import { basename } from "../../host/paths.ts";
+import { SETTINGS_FILE } from "../../settings/file.ts";
+import { ANY_WORD, type Name, namesIn } from "../graph/names.ts";
 import type { Difference } from "./side.ts";
 
 interface LostName {
@@ -34,73 +36,51 @@ export function lostNames(
   return lost;
 }
 
-const WORD = /[\p{L}\p{N}_]+(?:-+[\p{L}\p{N}_]+)*/gu;
-const CONTEXT = 200;
-
-/** What stands before a name that is called or listed as a skill. */
-const BEFORE = [
-  /\bskill(?:[_-]?name)?s?["']?[:=(] *(?:["'[]*[\w:-]+["']?, *)*["'[`]*(?:[\w-]+:)?$/i,
-  /(?:\bskills?|навык\p{L}*|скилл\p{L}*) +[`"'*«]+$/iu,
-  /(?:--skill[ =]|skillcat show )$/,
-];
 /** Three words or more, and no idiom such as "end-to-end". */
 const COINED = /^(?!.*-(?:to|by|of|and|the|on|in)-).*-.*-/;
-/** `/deploy`, `/kit:deploy` and `$deploy`. */
-const CALL = /(?:^|[\s`"'(*[])(?:\/(?:[\w-]+:)?|\$)$/;
 
 /**
- * Returns a function that gives those of `names` that a line of the file at `path`
+ * Returns a function that finds those of `names` that a line of the file at `path`
  * uses for a skill. It must get the lines in order.
  */
 export function nameFinder(
   names: Map<string, LostName>,
   path: string,
-): (line: string) => string[] {
+): (line: string) => Name[] {
   const isProse = /\.(?:md[cx]?|markdown|txt|rst)$|rules$/i.test(path);
   const hasPrompts = isProse ||
     /(?:^|\/)\.[\w-]+\/.*\.(?:ya?ml|toml|json)$/.test(path);
-  const isSettings = /(?:^|\/)skillcat\.json$/.test(path);
+  const isSettings = basename(path) === SETTINGS_FILE;
   let isInList = false;
 
-  function isSkill(name: string, before: string, after: string): boolean {
+  function isSkill({ name, form, before, after }: Name): boolean {
     // No everyday word has a hyphen and stands in code, or beside the word "skill".
     const isCompound = name.includes("-");
-    if (/^\.\w/.test(after)) return false;
-    if (/skills[\\/]$/.test(before) || /^[\\/]SKILL\.md/.test(after)) {
-      return !names.get(name)!.isFolder;
-    }
-    if (BEFORE.some((cue) => cue.test(before))) return true;
-    if (/^[\\/]/.test(after)) return false;
-    if (CALL.test(before)) {
+    if (form === "path") return !names.get(name)!.isFolder;
+    if (form === "named") return true;
+    if (form === "call") {
+      if (isCompound) return hasPrompts || /skill|prompt/i.test(before + after);
       // With one word, it may as well be a route or a shell's variable.
-      return isCompound
-        ? hasPrompts || /skill|prompt/i.test(before + after)
-        : hasPrompts && !/\b(?:GET|POST|PUT|PATCH|DELETE) .$/.test(before) &&
-          (before.endsWith("$") ? isProse && /`.$/.test(before) : true);
+      if (before.endsWith("$")) return isProse && before.endsWith("`$");
+      return hasPrompts && !/\b(?:GET|POST|PUT|PATCH|DELETE) .$/.test(before);
     }
-    if (/[\\/.@-]$/.test(before)) return false;
     if (isSettings) return before.endsWith('"') && after.startsWith('"');
     if (isInList && /^[\s"'-]*$/.test(before)) return true;
-    if (/^[`"'*]+ skill\b/i.test(after)) return true;
-    if (/\bthe $/i.test(before) && /^ skill\b/.test(after)) return true;
-    if (isProse && COINED.test(name)) return true;
-    return isCompound &&
-      (/\bskills?\b/i.test(`${before} ${after}`) ||
-        (isProse && /(?:`|\*\*)$/.test(before) && /^(?:`|\*\*)/.test(after)));
+    if (isProse && (COINED.test(name) || (isCompound && form === "marked"))) {
+      return true;
+    }
+    return isCompound && /\bskills?\b/i.test(`${before} ${after}`);
   }
 
   return (line) => {
-    line = line.replaceAll("\xa0", " ");
-    const found = [...line.matchAll(WORD)].filter(({ 0: word, index }) => {
-      const end = index + word.length;
-      return names.has(word) && isSkill(
-        word,
-        line.slice(Math.max(0, index - CONTEXT), index),
-        line.slice(end, end + CONTEXT),
-      );
-    });
+    if (names.size === 0) return [];
+    const found = namesIn(
+      line.replaceAll("\xa0", " "),
+      ANY_WORD,
+      (name) => names.has(name),
+    ).filter(isSkill);
     isInList = /\bskills"? ?[:=] ?\[?$/i.test(line.trimEnd()) ||
       (isInList && /^\s*(?:- |"[^"]*",?$)/.test(line));
-    return [...new Set(found.map(([word]) => word))];
+    return found;
   };
 }

@@ -1,10 +1,14 @@
-// One Markdown file of a skill. Its links and lines are found on first use.
+// One Markdown file. Its paths and lines are found on first use.
 import { classify, type Line } from "../../text/markdown.ts";
 import { matchesIn } from "../../text/matches.ts";
-import { type Link, linksIn } from "./links.ts";
+import { linksIn, type Written } from "./paths.ts";
+import { type Sentence, wordsAround } from "./wording.ts";
 
-/** History names files that are gone. */
-export const CHANGELOG = /(?:^|\/)CHANGELOG\.md$/i;
+/** A heading or a paragraph does; an indent or a list's marker does not. */
+const ENDS_LIST = /^(?:[^\s|*+\d-]|\*\*)/;
+/** How many lines above an item its list may start. */
+const MAX_LIST = 50;
+const SHELL = /^(?:(?:ba|z|fi|pw)?sh|shell|console|terminal|powershell)$/;
 
 export class Page {
   /** From the skill's folder, with `/`. */
@@ -12,7 +16,7 @@ export class Page {
   /** With LF line ends. For `SKILL.md`, the body. */
   readonly text: string;
   readonly firstLine: number;
-  #links?: Link[];
+  #links?: Written[];
   #lines?: Line[];
   #starts?: number[];
   /** By line index. Without it, many links on one line would take quadratic time. */
@@ -24,7 +28,7 @@ export class Page {
     this.firstLine = firstLine;
   }
 
-  get links(): Link[] {
+  get links(): Written[] {
     return this.#links ??= linksIn(this.text);
   }
 
@@ -32,7 +36,7 @@ export class Page {
     return this.#lines ??= classify(this.text.split("\n"), true);
   }
 
-  spotAt(offset: number): Spot {
+  spotOf({ offset, length = 0 }: { offset: number; length?: number }): Spot {
     this.#starts ??= lineStarts(this.lines);
     const index = countUpTo(this.#starts, offset) - 1;
     const { text, kind, language } = this.lines[index];
@@ -40,18 +44,30 @@ export class Page {
     const edges = this.#spanEdges[index] ??= spanEdges(text);
     const isInSpan = kind === "prose" && countUpTo(edges, column) % 2 === 1;
     const line = this.firstLine + index;
-    return { index, line, column, text, kind, language, isInSpan };
+    const { before, after } = wordsAround(text, column, length);
+    return { index, line, text, kind, language, isInSpan, before, after };
+  }
+
+  /** The heading or paragraph that introduces the list at a line. Empty if that is in none. */
+  leadOf(line: number): string {
+    const index = line - this.firstLine;
+    const lead = this.lines.slice(Math.max(0, index - MAX_LIST), index + 1)
+      .findLast(({ text, kind }) => kind === "prose" && ENDS_LIST.test(text));
+    return lead && lead !== this.lines[index] ? lead.text.slice(-300) : "";
   }
 }
 
 /** Where an offset lies in a page. */
-export interface Spot extends Line {
+export interface Spot extends Line, Sentence {
   /** Of the line in the page, from 0. */
   index: number;
   line: number;
-  column: number;
   /** In prose, between backticks. */
   isInSpan: boolean;
+}
+
+export function isShell({ kind, language }: Line): boolean {
+  return kind === "code" && SHELL.test(language);
 }
 
 /** Whether link syntax makes a real link here. In code it is only an example. */

@@ -1,20 +1,15 @@
 // Judges the files that a SKILL.md names: are they the skill's, and are they there?
-import {
-  child,
-  dirname,
-  isInside,
-  relative,
-  resolve,
-} from "../../host/paths.ts";
+import { dirname, isInside, relative, resolve } from "../../host/paths.ts";
 import { isAbsent, peek } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
-import { severityOf } from "./cues.ts";
 import { type Mention, mentionsOf } from "./mentions.ts";
-import { leadOf } from "./names.ts";
+import { severityOf } from "./verdict.ts";
 
-export interface Broken extends Pick<Mention, "path" | "line"> {
+export interface Broken {
+  path: string;
+  line: number;
   kind: "missing" | "case" | "outside";
   /** How sure we are that the skill's own file is meant. */
   severity: Severity;
@@ -22,62 +17,60 @@ export interface Broken extends Pick<Mention, "path" | "line"> {
   found?: string;
 }
 
-/** Each path that does not resolve in the skill, once, at its surest mention. */
-export const brokenMentions: (skill: ParsedSkill) => Broken[] = onceEach(
-  judgeAll,
-);
-
 const RANK = { error: 2, warning: 1, info: 0 };
 
-function judgeAll(skill: ParsedSkill): Broken[] {
-  const there = skill.contents.filter(({ kind }) => kind).map(({ name }) =>
-    name
-  );
-  const exact = new Set(["SKILL.md", ...there.map((name) => name.normalize())]);
-  const anyCase = new Map(there.map((name) => [name.toLowerCase(), name]));
-  const baseNames = new Set(there.map((name) => name.split("/").at(-1)));
+/** Each path that does not resolve in the skill, once, at its surest mention. */
+export const brokenMentions = onceEach((skill: ParsedSkill): Broken[] => {
   const broken = new Map<string, Broken>();
   for (const mention of mentionsOf(skill)) {
-    if (exact.has(mention.path)) continue;
-    const severity = severityOf(mention, exact, skill);
+    const severity = !skill.entries.has(mention.path) &&
+      severityOf(mention, skill);
     if (!severity) continue;
-    const target = resolve(skill.folder, mention.path);
-    const path = relative(skill.folder, target);
-    if (path === "" || exact.has(path.normalize())) continue;
-    // An agent finds `references/api.md` from `references/api`.
-    if (mention.form !== "link" && exact.has(`${path}.md`)) continue;
-    // A bare name may stand for a file in any of the skill's folders.
-    if (mention.form !== "link" && !mention.isAnchored && baseNames.has(path)) {
-      continue;
-    }
+    const path = relative(skill.folder, resolve(skill.folder, mention.path));
     const earlier = broken.get(path);
     if (earlier && RANK[severity] <= RANK[earlier.severity]) continue;
-
-    // A link to another skill's SKILL.md only names that skill, which is allowed.
-    if (path.endsWith("/SKILL.md") && !isAbsent(target)) continue;
-    const cased = anyCase.get(path.toLowerCase());
-    if (!cased && mayBeUnlisted(skill, target)) continue;
-    if (!cased && isWithinReach(skill, mention)) continue;
-    const found = cased
-      ? resolve(skill.folder, cased)
-      : findElsewhere(skill, mention, target) ??
-        (path.includes("/") ? findInSibling(skill, mention, path) : undefined);
-    if (!cased && isAnothers(skill, mention)) continue;
-    const kind = cased ? "case" : found ? "outside" : "missing";
-    broken.set(path, { path, line: mention.line, kind, severity, found });
+    const fault = faultOf(mention, path, skill);
+    const { line } = mention.page.spotOf(mention);
+    if (fault) broken.set(path, { path, line, severity, ...fault });
   }
   return [...broken.values()];
+});
+
+function faultOf(
+  mention: Mention,
+  path: string,
+  skill: ParsedSkill,
+): Pick<Broken, "kind" | "found"> | undefined {
+  const { isLink, isAnchored } = mention;
+  const target = resolve(skill.folder, path);
+  if (isThere(skill, path || ".")) return undefined;
+  // An agent finds `references/api.md` from `references/api`, and from `api.md`.
+  if (!isLink && skill.entries.has(`${path}.md`)) return undefined;
+  const { byLowerCase, baseNames } = namesOf(skill);
+  if (!isLink && !isAnchored && baseNames.has(path)) return undefined;
+  // A link to another skill's SKILL.md only names that skill, which is allowed.
+  if (path.endsWith("/SKILL.md") && !isAbsent(target)) return undefined;
+  const cased = byLowerCase.get(path.toLowerCase());
+  if (cased) return { kind: "case", found: resolve(skill.folder, cased) };
+  if (isWithinReach(skill, mention) || isAnothers(skill, mention)) {
+    return undefined;
+  }
+  const found = findElsewhere(skill, mention, target);
+  return { kind: found ? "outside" : "missing", found };
 }
 
-/** A part of the skill could not be listed, and the file may lie there. */
-export function mayBeUnlisted(skill: ParsedSkill, target: string): boolean {
-  return isPartial(skill) && isInside(target, skill.folder) &&
-    !isAbsent(target);
-}
+const namesOf = onceEach(({ entries, contents }: ParsedSkill) => ({
+  byLowerCase: new Map([...entries].map((name) => [name.toLowerCase(), name])),
+  baseNames: new Set([...entries].map((name) => name.split("/").at(-1))),
+  isPartial: contents.some(({ failure }) => failure),
+}));
 
-const isPartial = onceEach(({ contents }: ParsedSkill) =>
-  contents.some(({ failure }) => failure)
-);
+/** Whether the skill has the file, perhaps in a part of it that could not be listed. */
+export function isThere(skill: ParsedSkill, path: string): boolean {
+  if (path === "." || skill.entries.has(path.normalize())) return true;
+  return !path.startsWith("..") && namesOf(skill).isPartial &&
+    !isAbsent(resolve(skill.folder, path));
+}
 
 /**
  * Whether the path leads to a file that this skill may count on: one of its
@@ -95,7 +88,7 @@ export function isWithinReach(
   const owner = graph.ownerOf(skillPath);
   if (owner === "published" || owner === "installed") return false;
   if (!isInside(target, folder)) {
-    return !isAbsent(target) || graph.isIgnored(home, target);
+    return !isAbsent(target) || graph.checkoutOf(home).mayLack(target);
   }
   if (isAnchored || owner === "personal") return false;
   if (graph.rootsAbove(home).some((root) => peek(resolve(root, path)))) {
@@ -104,11 +97,11 @@ export function isWithinReach(
   // A command may run in one package of the project. Another skill's file is no such path.
   return path.includes("/") &&
     graph.pathsEndingIn(home, path).some((found) =>
-      !peek(child(found.slice(0, -path.length), "SKILL.md"))
+      !peek(`${found.slice(0, -path.length)}SKILL.md`)
     );
 }
 
-/** The same file beside the skill, above it, or in a sibling skill. */
+/** The same file beside the skill, above it, or in the one sibling that has it. */
 function findElsewhere(
   { folder, home, graph }: ParsedSkill,
   { path, isAnchored }: Mention,
@@ -116,36 +109,33 @@ function findElsewhere(
 ): string | undefined {
   if (!isInside(target, folder)) return isAbsent(target) ? undefined : target;
   if (isAnchored || !path.includes("/")) return undefined;
-  return [...new Set([home, dirname(home), ...graph.foldersAbove(home)])].map((
-    root,
-  ) => resolve(root, path)).find((path) => peek(path));
+  const roots = [dirname(home), ...graph.rootsAbove(home)];
+  const [only, ...others] = graph.siblingsWith(home, path);
+  return roots.map((root) => resolve(root, path)).find(peek) ??
+    (others.length === 0 ? only : undefined);
 }
 
 /** The sentence, or the one that leads to its list or table, names another skill that has the file. */
 function isAnothers(
-  { graph, home, folder, pages }: ParsedSkill,
+  { graph, home, folder }: ParsedSkill,
   mention: Mention,
 ): boolean {
-  if (mention.form === "link" || mention.isAnchored) return false;
-  const { members } = graph.familyIn(home);
-  const lead = mention.form === "fence" ? "" : leadOf(pages[0], mention.line);
-  const words =
-    [lead, mention.before, mention.after, ...mention.neighbours].join(" ")
-      .match(
-        /[\w\xc0-\uffff-]+/g,
-      ) ?? [];
-  return words.some((word) =>
-    members.has(word) && members.get(word) !== folder &&
-    !isAbsent(resolve(members.get(word)!, mention.path))
+  const { page, path, isLink, isAnchored } = mention;
+  if (isLink || isAnchored) return false;
+  const members = graph.siblingsIn(home);
+  const { index, line, before, after } = page.spotOf(mention);
+  const [above, below] = [index - 1, index + 1].map((at) =>
+    page.lines[at]?.text
   );
-}
-
-/** The one sibling that has this file. None for an anchored path, which is the skill's own. */
-function findInSibling(
-  { graph, home }: ParsedSkill,
-  { isAnchored }: Mention,
-  path: string,
-): string | undefined {
-  const holders = isAnchored ? [] : graph.holdersOf(home, path);
-  return holders.length === 1 ? resolve(holders[0], path) : undefined;
+  const sentence = [
+    page.leadOf(line),
+    above?.slice(-120),
+    before,
+    after,
+    below?.slice(0, 120),
+  ];
+  const isHolder = (name: string) =>
+    members.has(name) && members.get(name) !== folder &&
+    !isAbsent(resolve(members.get(name)!, path));
+  return (sentence.join(" ").match(/[\w\xc0-\uffff-]+/g) ?? []).some(isHolder);
 }

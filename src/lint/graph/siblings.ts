@@ -1,86 +1,172 @@
 // Finds where a skill sends the agent to another skill that is not there.
-import { basename } from "../../host/paths.ts";
+import { levenshteinDistance } from "@std/text/levenshtein-distance";
+import { BUILT_IN } from "../../harnesses/housekeeping.ts";
+import { child, isInside, resolve } from "../../host/paths.ts";
+import { peek } from "../../host/read.ts";
+import { isHistory } from "../../project/fixtures.ts";
+import type { Plugin } from "../../project/plugins.ts";
 import { summaryOf } from "../../skills/skill.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
+import { quote } from "../../text/escape.ts";
+import { distinctBy, groupBy } from "../../text/group_by.ts";
+import type { FixableFinding } from "../built_in.ts";
 import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
-import type { Family } from "./graph.ts";
-import { namesInLists } from "./lists.ts";
-import {
-  isInForeignList,
-  type Named,
-  namesByNoun,
-  namesByPointing,
-  namesBySlash,
-  namesInGroups,
-  namesInPaths,
-} from "./names.ts";
-import { nearestSibling } from "./nearest.ts";
+import { ANY_WORD, LIKELY_NAME, type Name, namesIn } from "./names.ts";
 import { Page } from "./page.ts";
-import { brokenMentions } from "./references.ts";
+import * as wording from "./wording.ts";
 
-export interface Absent extends Omit<Named, "claim"> {
-  /** The sibling that is most like it. */
-  nearest?: string;
+const SENT =
+  /\b(?:run|invoke|use|see|type|(?:off|delegate) to) (?:the )?[`*/]*$/i;
+const ITEM = /^\s*(?:[-*+|]|\d+\.) [`*/]+$/;
+const RELATED = /(?:elated|ther) [Ss]kills|(?:вязанные|ругие) (?:скил|навык)/;
+const NAMES_SKILL = /[`*] skill|skills\//;
+const DIRECTORY = /(?:^|[\s`"'(=]|_(?:DIR|ROOT)\W+)([\w./-]+)$/;
+const SIBLINGS_FILE = /^\/((?:SKILL|(?:scripts|references)\/[\w/-]+)\.\w+)/;
+/** "These come with plugin X:", or "from the X plugin". */
+const FOREIGN = /\b(?<!this |our |same )plugin\b/i;
+
+/** Each absent name once, at its surest mention. */
+export function absentSkills(skill: ParsedSkill): FixableFinding[] {
+  const line = lineOf(skill, "description");
+  const pages = [new Page("", summaryOf(skill), line), ...skill.pages];
+  const found = pages.filter(({ name }) => !isHistory(name)).flatMap((page) =>
+    absentIn(page, skill)
+  );
+  const certain = found.filter(({ severity }) => severity === "warning");
+  return distinctBy([...certain, ...found], ({ subject }) => subject!);
 }
 
-/** Commands that the harnesses have built in, and skills that they or their makers ship. */
-export const BUILT_IN = new Set(
-  "add-dir agents clear code-review compact config context cost docx doctor export feedback find-skills frontend-design help hooks init install-github-app login logout loop mcp mcp-builder memory model output-style pdf permissions plan plugin pptx pr-comments reload-plugins release-notes resume review rewind schedule security-review simplify skill-creator skill-installer skills status terminal-setup usage xlsx"
-    .split(" "),
-);
-const MADE_UP =
-  /^(?:my|your|some|example|foo|other|another|this|that|new|skill)(?:-(?:skill|name|command)s?)?$|^(?:my|your|some|example|foo)-|-(?:name|specific|based|related|level|style|like|only|driven)$/;
-/** Each absent name once. A skill with no sibling may well have been copied alone. */
-export function absentSkills(skill: ParsedSkill): Absent[] {
+/** The description is a page with no name. */
+function absentIn(page: Page, skill: ParsedSkill): FixableFinding[] {
   const { graph, home } = skill;
-  const family = graph.familyIn(home);
-  if (family.size < 2) return [];
-
-  // A dead link to the skill is already reported.
-  const told = new Set(
-    brokenMentions(skill).map(({ path }) => /^\.\.\/([^/]+)/.exec(path)?.[1]),
+  const siblings = graph.siblingsIn(home);
+  const plugins = graph.pluginsAround(home).filter(({ name }) =>
+    page.text.includes(`${name}:`)
   );
-  const absent: Absent[] = [];
-  for (const { claim, ...named } of absentNames(skill, family)) {
-    const { name } = named;
-    if (told.has(name) || BUILT_IN.has(name) || MADE_UP.test(name)) continue;
-    const nearest = nearestSibling(name, skill);
-    if (
-      (claim === "likely" && !nearest?.isClose) ||
-      graph.repositoryOf(home).names.has(name)
-    ) continue;
-    told.add(name);
-    absent.push({ ...named, nearest: nearest?.name });
+  const isMain = page.name === "" || page.name === SKILL_FILE;
+  if (!isMain && plugins.length === 0 && !NAMES_SKILL.test(page.text)) {
+    return [];
   }
-  return absent;
+  const kind = page.name === "" || plugins.length > 0 ? ANY_WORD : LIKELY_NAME;
+  const names = namesIn(
+    page.text,
+    kind,
+    (name, plugin) =>
+      plugin
+        ? plugins.some((one) => one.name === plugin)
+        : kind === LIKELY_NAME || name.includes("-"),
+  );
+  const listed = amongSiblings(isMain ? names : [], page, siblings);
+  // Every name of a collection may have gained a word.
+  const shortened = graph.once(
+    `shortened ${home}`,
+    () =>
+      new Set(
+        [...siblings.keys()].flatMap((
+          name,
+        ) => [name.replace(/^\w+-/, ""), name.replace(/-\w+$/, "")]),
+      ),
+  );
+
+  return names.flatMap((found) => {
+    const { name, plugin } = found;
+    // After a skill's own name, as in `/notes:save`, comes one of its commands.
+    if (siblings.has(plugin ?? name)) return [];
+    const isCertain = plugin
+      ? !isScriptOrPattern(found)
+      : isInSibling(found, skill);
+    // A skill with no sibling may well have been copied alone.
+    const isLikely = siblings.size > 1 && !plugin && !BUILT_IN.has(name) &&
+      (listed.has(found) || isCalled(found) ||
+        (found.form !== "plain" && shortened.has(name)));
+    if (!(isCertain || isLikely) || wording.isPlaceholder(name)) return [];
+    const { kind, line } = page.spotOf(found);
+    // In a code block, only a command is no example.
+    if (kind !== "prose" && !found.after.startsWith("/scripts/")) return [];
+    if (wording.isElsewhere(found) || wording.tellsOfPast(found)) return [];
+    const places = graph.placesNamed(home, name);
+    const hasIt = ({ name, folder }: Plugin) =>
+      name === plugin && places.some((place) => isInside(place, folder));
+    const isForeign = places.length > 0 || FOREIGN.test(page.leadOf(line));
+    if (isCertain ? plugins.some(hasIt) : isForeign) return [];
+    const lack = plugin ? `The plugin ${plugin} has no skill` : "No skill is";
+    return {
+      path: page.name,
+      line,
+      severity: isCertain ? "warning" : "info",
+      subject: name,
+      cited: name,
+      message: `${lack} named ${quote(name)}${slipFor(name, siblings)}`,
+      hint: "Correct the name, or say that the skill comes from elsewhere.",
+    };
+  });
 }
 
-function absentNames(skill: ParsedSkill, { members }: Family): Named[] {
-  const { graph, home, pages } = skill;
-  // After a skill's own name, as in `/notes:save`, comes one of its commands.
-  const isOurs = (plugin?: string) =>
-    !plugin || graph.foldersAbove(home).some((folder) =>
-      basename(folder).includes(plugin)
-    ) ||
-    (!members.has(plugin) && graph.repositoryOf(home).names.has(plugin));
-  const context = { members, isOurs };
-  const head = new Page(
-    SKILL_FILE,
-    summaryOf(skill),
-    lineOf(skill, "description"),
+/** `npm run kit:build`, `kit:a:b`, `kit:v2/a` or `kit:do-*`. */
+function isScriptOrPattern({ name, before, after }: Name): boolean {
+  return /^:\w|^-[*<{]/.test(after) || !/^[a-z]/.test(name) ||
+    /\b(?:\w+ run|task|yarn|pnpm) $/.test(before);
+}
+
+/** A path through the directory that this skill lies in, or to a file that a sibling has now. */
+function isInSibling(found: Name, skill: ParsedSkill): boolean {
+  const { graph, home, entries } = skill;
+  const file = SIBLINGS_FILE.exec(found.after)?.[1];
+  const directory = file && DIRECTORY.exec(found.before)?.[1];
+  if (!directory || (file !== SKILL_FILE && entries.has(file))) return false;
+  const folder = child(home, found.name);
+  const leadsHome = (root: string) =>
+    resolve(root, directory) === home && !/[\\/]\.\w+$/.test(root);
+  const isOurs = graph.rootsAbove(home).some(leadsHome) ||
+    (file !== SKILL_FILE && graph.siblingsWith(home, file).length > 0);
+  return isOurs && !peek(folder) && !wording.isSupposed(found) &&
+    !wording.isMade(found) &&
+    !graph.checkoutOf(home).mayLack(folder);
+}
+
+/** "Use the `pdf-forms` skill", "run `/pdf-forms`", "(use `pdf-forms` instead)", "see pdf-forms." */
+function isCalled({ name, form, before, after }: Name): boolean {
+  // "When building a `pdf-editor` skill" is about one that does not exist yet.
+  if (/\b(?:an?|new) \W*$/i.test(before)) return false;
+  if (form === "named") return name.includes("-") || SENT.test(before);
+  const isPointed = form === "call" || /^\W{0,3} instead\)/.test(after) ||
+    /, see $/.test(before);
+  return name.includes("-") &&
+    (SIBLINGS_FILE.test(after) || (isPointed && SENT.test(before)));
+}
+
+/** The names under "Related skills", or in a list or a line in which most are siblings. */
+function amongSiblings(
+  names: Name[],
+  page: Page,
+  siblings: Map<string, string>,
+): Set<Name> {
+  const isSibling = ({ name }: Name) => siblings.has(name);
+  const marked = names.filter(({ form }) =>
+    form === "marked" || form === "call"
   );
-  const [body] = pages;
-  return [
-    ...namesByNoun(head, context),
-    ...pages.flatMap((page) => namesByNoun(page, context)),
-    ...[head, body].flatMap((
-      page,
-    ) => [...namesBySlash(page, context), ...namesByPointing(page, context)]),
-    ...namesInLists(body, context),
-    ...namesInGroups(body, skill),
-    ...namesInPaths(skill, context),
-  ].filter(({ path, line }) => {
-    const page = pages.find(({ name }) => name === path)!;
-    return line < page.firstLine || !isInForeignList(page, line);
-  });
+  const isListed = ({ before }: Name) => ITEM.test(before);
+  if (
+    !marked.some(isSibling) &&
+    !(marked.some(isListed) && RELATED.test(page.text))
+  ) return new Set();
+  const listOf = (name: Name) => {
+    const { line } = page.spotOf(name);
+    return isListed(name) ? page.leadOf(line) : String(line);
+  };
+  const isOfSkills = (list: Name[]) =>
+    list.filter(isSibling).length > Math.max(1, list.length / 2) ||
+    RELATED.test(listOf(list[0]));
+  return new Set(groupBy(marked, listOf).filter(isOfSkills).flat());
+}
+
+/** Offers a sibling only if its name is a typing slip away. */
+function slipFor(name: string, siblings: Map<string, string>): string {
+  const slips = name.length < 6 ? 1 : 2;
+  const meant = [...siblings.keys()].find((other) =>
+    other !== name && other[0] === name[0] &&
+    Math.abs(other.length - name.length) <= slips &&
+    levenshteinDistance(name, other) <= slips
+  );
+  return meant ? `. Did you mean ${quote(meant)}?` : "";
 }

@@ -1,150 +1,131 @@
-// Paths of the project that its own skill cites, and that are no longer there.
-import {
-  basename,
-  dirname,
-  isInside,
-  relative,
-  resolve,
-} from "../../host/paths.ts";
+// Paths of the project that a skill or an instruction file cites, and that are no longer there.
+import { basename, dirname, relative, resolve } from "../../host/paths.ts";
 import { isAbsent, isFile, peek, peekFolder } from "../../host/read.ts";
-import { isInSubmodule } from "../../project/ignored.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import { matchesIn } from "../../text/matches.ts";
-import type { ParsedSkill } from "../parsed_skill.ts";
-import { isPlaceholderPath, isProspective } from "./cues.ts";
-import { wordsAround } from "./mentions.ts";
-import { CHANGELOG, type Page } from "./page.ts";
-import { brokenMentions } from "./references.ts";
+import type { FixableFinding } from "../built_in.ts";
+import type { Graph } from "./graph.ts";
+import { isShell, type Page } from "./page.ts";
+import { DEEP_PATH, isAbsolute, pathsIn } from "./paths.ts";
+import { AUTHORED } from "./verdict.ts";
+import { isMade, isPlaceholder, isSupposed, tellsOfPast } from "./wording.ts";
 
-export interface StalePath {
-  /** From the skill's folder. */
-  page: string;
-  line: number;
-  path: string;
-  /** The one file that has its name, from the top of the project. */
-  successor?: string;
+/** Pages, and where they lie. */
+export interface Citing {
+  graph: Graph;
+  /** The names of the pages start here. */
+  folder: string;
+  /** A path of the project may start here, or above. For a skill, it holds the `folder`. */
+  home: string;
+  pages: Page[];
 }
 
-interface Citation extends StalePath {
-  isInSpan: boolean;
-  isProspective: boolean;
-}
-
-const NAME = /[\w.@+\xc0-\u1fff\u3041-\ud7ff-]{1,100}/.source;
-/** Web frameworks name folders `[id]` and `(group)`. */
-const ROUTE = /[[(]{1,2}[\w.-]{1,60}[\])]{1,2}/.source;
-const ROOT = /\.\/|\$\{?\w{0,20}(?:PROJECT|REPO)_(?:DIR|ROOT)\}?"?\//.source;
+const ROOT = /^\$\{?(\w{0,20})(?:PROJECT|REPO)_(?:DIR|ROOT)\}?\\?"?\/|^\.\//;
 /** Three names or more. A shorter path that is absent is seldom the project's. */
-const DEEP = new RegExp(
-  `(?<=^|["'=])(?:${ROOT})?(?!\\.\\.?/|\\.git/|@)` +
-    `(${NAME}(?:/(?:${NAME}|${ROUTE})){1,30}/${NAME})/?(?=["',;:#)]|$)`,
-  "g",
-);
-const SCRIPT =
-  /(?:^|\/)skills\/[^/]+\/(scripts\/.*|.*\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$)/;
-/** The last name stands for any: `example.ts`, `PAGE_NAME`. */
-const STAND_IN =
-  /\/(?:(?:[Ee]xample|[Ss]ample)\.[^/]*|[A-Z]+_(?:NAME|ID|SLUG)\b[^/]*)$/;
+const DEEP = /^(?!\.\.\/|\.git\/|@)[^/\\]+(?:\/[^/\\]+){2,}$/;
+/** A last name that may stand for any, or be a symbol: `new-page.ts`, `PAGE_ID`, `ComponentName`. */
+const STAND_IN = [
+  /\/(?:test_)?(?:example|sample|new|file|feature|module|component)(?:[-_.][^/]*)?$/i,
+  /(?:[a-z]Name|[-_/](?:name|NAME|ID|SLUG))\b|\/[A-Z][a-z]\w+$|\/[a-z]+-\d$/,
+];
 /** A page that lacks so many files of one folder lists those of another repository. */
 const MANY = 10;
 
-export function stalePaths(skill: ParsedSkill): StalePath[] {
-  const citations = skill.pages.filter(({ name }) => !CHANGELOG.test(name))
-    .flatMap(citationsIn);
-  if (citations.length === 0) return [];
-  if (skill.graph.ownerOf(skill.path) !== "project") return [];
-  const reported = new Set(
-    brokenMentions(skill).filter(({ severity }) => severity !== "info")
-      .map(({ path }) => `${skill.pages[0].name} ${basename(path)}`),
+export function stalePaths(citing: Citing): FixableFinding[] {
+  const absent = citing.pages.flatMap((page) => absentPaths(page, citing));
+  const doubtful = new Set(
+    absent.filter((one) => one.isDoubtful).map(({ path }) => path),
   );
-  const prospective = new Set(
-    citations.filter((one) => one.isProspective).map(({ path }) => path),
-  );
-  const stale = distinctBy(
-    citations.flatMap((citation) => judge(citation, skill) ?? []),
-    ({ page, path }) => `${page} ${path}`,
-  ).filter(({ page, path, successor }) =>
-    !reported.has(`${page} ${basename(path)}`) &&
-    (successor || !prospective.has(path))
-  );
+  const stale = distinctBy(absent, ({ page, path }) => `${page} ${path}`)
+    .map((one) => ({ ...one, successor: successorOf(one.path, citing) }))
+    .filter(({ path, successor }) => successor || !doubtful.has(path));
   return groupBy(stale, ({ page, path }) => `${page} ${dirname(path)}`)
     .filter((same) => same.filter(({ successor }) => !successor).length < MANY)
-    .flat();
+    .flat().map(({ page, line, path, successor }) => ({
+      path: page,
+      line,
+      subject: path,
+      cited: path,
+      message: `${path} is not in the project`,
+      hint: successor
+        ? `Write ${successor}, if the file has moved there.`
+        : "Correct the path, or remove the mention.",
+    }));
 }
 
-/** Tries only the words with two slashes, as the pattern is slow to run over a whole page. */
-function deepPathsIn(text: string): RegExpExecArray[] {
-  return matchesIn(text, /\/[^\s`/]+\/[^\s`]*/g).flatMap(
-    ({ 0: tail, index }) => {
-      let start = index;
-      while (start > 0 && !/[\s`]/.test(text[start - 1])) start--;
-      const matches = matchesIn(text.slice(start, index + tail.length), DEEP);
-      for (const match of matches) match.index += start;
-      return matches;
-    },
-  );
-}
-
-function citationsIn(page: Page): Citation[] {
-  return deepPathsIn(page.text).flatMap((match) => {
-    const spot = page.spotAt(match.index);
-    const path = match[1].replace(/(?<=\w)\.$/, "");
+/** Those in code spans and shell blocks. A doubtful one may be an example, or yet to be made. */
+function absentPaths(page: Page, citing: Citing) {
+  const ownFolder = `skills/${basename(citing.folder)}/`;
+  return pathsIn(page.text, DEEP_PATH, page.links).flatMap((found) => {
+    const [root = "", harness] = ROOT.exec(found.written) ?? [];
+    const path = found.written.slice(root.length).replace(/\/$/, "");
+    // The skill's own script, or one after CLAUDE_PROJECT_DIR, counts even if its folder is gone.
+    const isSure = AUTHORED.test(path) &&
+      Boolean(harness || path.includes(ownFolder) || ownFileOf(path, citing));
+    if (
+      found.anchor !== undefined || isAbsolute(path) ||
+      !(isSure || DEEP.test(path))
+    ) return [];
     // The name of a route has to match a folder, so it is no placeholder.
-    const isMadeUp = isPlaceholderPath(path.replace(/\[.*\]/, "route")) ||
-      STAND_IN.test(path);
-    return spot.kind === "comment" || isMadeUp ? [] : {
-      page: page.name,
-      line: spot.line,
-      path,
-      isInSpan: spot.isInSpan,
-      isProspective: isProspective(wordsAround(match[0].length, spot)),
-    };
+    if (isPlaceholder(path.replace(/\[.*\]/, "route"))) return [];
+    if (!isGone(path, isSure, citing)) return [];
+    const spot = page.spotOf(found);
+    const isCode = spot.isInSpan || isShell(spot) ||
+      (isSure && spot.kind !== "comment");
+    if (!isCode || /^[[({]/.test(spot.after) || tellsOfPast(spot)) return [];
+    const isDoubtful = STAND_IN.some((name) => name.test(path)) ||
+      isMade(spot) || isSupposed(spot);
+    return { page: page.name, line: spot.line, path, isDoubtful };
   });
 }
 
-function judge(citation: Citation, skill: ParsedSkill): StalePath | undefined {
-  const { graph, home, folder, texts } = skill;
-  const { page, path } = citation;
+/** Unless it is sure to be meant, a path counts only if its folder is there. */
+function isGone(path: string, isSure: boolean, citing: Citing): boolean {
+  const { graph, home, folder } = citing;
   const roots = graph.rootsAbove(home);
-  const top = roots.at(-1)!;
-  const inProject = roots.map((root) => resolve(root, path));
-  // A command that runs the skill's own script from the root breaks when either moves.
-  const script = SCRIPT.exec(path)?.[1];
-  const isOwn = script &&
-    (texts.has(script) || inProject.some((one) => isInside(one, folder)));
-  if (!citation.isInSpan && !isOwn) return;
-  const inSkill = [
-    dirname(resolve(folder, page)),
-    folder,
-    ...graph.originalsOf(skill.path),
-  ].map((start) => resolve(start, path));
-  if (![...inProject, ...inSkill].every(isAbsent)) return;
+  const above = path.slice(0, path.lastIndexOf("/") + 1);
+  const hasFolder = (root: string) =>
+    peek(resolve(root, above))?.kind === "folder";
+  const start = graph.once(
+    `start ${home} ${above}`,
+    () => roots.find(hasFolder),
+  );
+  if (!start && !isSure) return false;
+  const meant = resolve(start ?? roots.at(-1)!, path);
+  return [...roots, folder].every((root) => isAbsent(resolve(root, path))) &&
+    !namesModule(meant) &&
+    !graph.checkoutOf(home).mayLack(meant) &&
+    graph.pathsEndingIn(home, path).length === 0;
+}
 
-  const meant =
-    inProject.find((target) => peek(dirname(target))?.kind === "folder") ??
-      (isOwn && inProject.at(-1));
-  if (
-    !meant || graph.isIgnored(home, meant) || isInSubmodule(top, meant) ||
-    namesModule(meant) || graph.pathsEndingIn(home, path).length > 0
-  ) return;
+/** This skill's file, for a path through any skill's folder. It breaks when the skill is moved. */
+function ownFileOf(path: string, { folder, home }: Citing): string | undefined {
+  const name = /^(?:\.?\w[\w.-]*\/)*skills\/[^/]+\/(.+)/.exec(path)?.[1];
+  const file = name && folder !== home ? resolve(folder, name) : undefined;
+  return file && isFile(file) ? file : undefined;
+}
 
-  const namesakes = script && texts.has(script)
-    ? [resolve(folder, script)]
+/** The one file that has its name, from the top of the project. */
+function successorOf(path: string, citing: Citing): string | undefined {
+  const { graph, home } = citing;
+  const own = ownFileOf(path, citing);
+  const all = own
+    ? [own]
     : graph.pathsEndingIn(home, basename(path)).filter(isFile);
-  return namesakes.length === 1
-    ? { ...citation, successor: relative(top, namesakes[0]) }
-    : citation;
+  if (all.length === 1) return relative(graph.checkoutOf(home).top, all[0]);
 }
 
 /**
- * An import leaves out the extension, `pkg/store.Open` adds a name to a package,
- * and a file's name may go on past a space.
+ * An import leaves out the extension or writes `.js` for `.ts`, `pkg/store.Open`
+ * adds a name to a package, and `adr/0028` is only the start of a name.
  */
 function namesModule(path: string): boolean {
   const written = basename(path);
   const module = written.replace(/\.[A-Z].*|\.(?:\w{6,}|\w*_\w*)$/, "");
+  const source = written.replace(/(\.[cm]?)jsx?$/, "$1ts");
+  const start = /^\d+$/.test(written) ? /[-_. ]/ : /[. ]/;
   return peekFolder(dirname(path)).some(({ name }) =>
     name.replace(/\.\w+$/, "") === module ||
-    name.startsWith(`${written}.`) || name.startsWith(`${written} `)
+    name.replace(/x$/, "") === source ||
+    (name.startsWith(written) && start.test(name.charAt(written.length)))
   );
 }

@@ -2,6 +2,7 @@
 import { fold, wordsOf } from "../../match/words.ts";
 import { excess } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
+import { unclosedFence } from "../../text/markdown.ts";
 import type { BuiltIn } from "../built_in.ts";
 import { unreachedReferences } from "../graph/reach.ts";
 import { findSimilar } from "../similar.ts";
@@ -21,6 +22,7 @@ function vagueness({ name, description }: ParsedSkill): string | undefined {
     return "is a placeholder";
   }
   if (ABOUT.test(description)) return "names a topic, but no task";
+  if (description.length > 200) return undefined;
   const known = FILLER.concat(wordsOf(fold(name)));
   const words = wordsOf(fold(description));
   if (words.length > 0 && words.every((word) => known.includes(word))) {
@@ -93,10 +95,10 @@ export const CONTENT: BuiltIn[] = [{
     }],
 }, {
   id: "body-too-long",
-  severity: "warning",
+  severity: "info",
   strict: "warning",
   reason:
-    "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens. Up to twice that, it is info.",
+    "The whole body is paid for on each use. The specification advises at most 500 lines and about 5,000 tokens.",
   bad: "(a body of 501 lines)",
   good: "(a body of 500 short lines)",
   check({ body, bodyLine, front }) {
@@ -107,7 +109,6 @@ export const CONTENT: BuiltIn[] = [{
     return size
       ? [{
         line: bodyLine,
-        severity: excess(body, 2) ? "warning" : "info",
         subject: "",
         message: `The body has ${size}`,
         hint:
@@ -115,6 +116,25 @@ export const CONTENT: BuiltIn[] = [{
       }]
       : [];
   },
+}, {
+  id: "fence-unclosed",
+  severity: "warning",
+  reason:
+    "A code block that is never closed makes code of all the text below it, which then goes unchecked. The fence that was lost is often further up.",
+  bad: "(a body with ```sh, a command, and more steps)",
+  good: "(the same, with ``` after the command)",
+  check: ({ pages }) =>
+    pages.flatMap(({ name, text, firstLine }) => {
+      const at = unclosedFence(text);
+      return at === undefined ? [] : {
+        path: name,
+        line: firstLine + at,
+        message:
+          "This code block is never closed, and hides the rest of the file",
+        hint:
+          "Close it, or a block above it. A block that holds another needs a longer fence.",
+      };
+    }),
 }, {
   id: "reference-unused",
   severity: "warning",

@@ -2,7 +2,6 @@
 import { child, isInside, relative, resolve } from "../../host/paths.ts";
 import { peek } from "../../host/read.ts";
 import { globTest, isBan, plainTextOf } from "../../match/files.ts";
-import { gitignoreMatcher, isInSubmodule } from "../../project/ignored.ts";
 import { IGNORED } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { globProblem } from "../../text/glob.ts";
@@ -22,9 +21,10 @@ export function checkGlob(
   graph: Graph,
 ): FixableFinding | undefined {
   if (isBan(glob) || globProblem([glob])) return undefined;
-  const tree = graph.once(`tree ${root}`, () => new Tree(root, graph));
+  const tree = graph.once(`tree ${root}`, () => treeAt(root, graph));
   if (tree.holdsOnlySkills) return undefined;
-  if (tree.isTooLarge) {
+  const { files } = tree;
+  if (!files || tree.tries > MAX_TRIES) {
     return {
       subject: glob,
       severity: "info",
@@ -34,10 +34,23 @@ export function checkGlob(
       hint: 'Try it with "skillcat suggest --file PATH".',
     };
   }
-  if (tree.has(glob, isInSkill) || tree.mayLack(glob)) return undefined;
-  const meant = [`**/${glob}`, `${glob}/**`].find((other) => tree.has(other));
+  const matches = (glob: string, isInSkill = false) => {
+    const text = plainTextOf(glob);
+    const likely = files.filter((file) => file.includes(text));
+    const at = likely.findIndex(globTest(glob, isInSkill));
+    tree.tries += LOOK * files.length + (at < 0 ? likely.length : at);
+    return at >= 0;
+  };
+  const sample = glob.replace(/^\.?\/|\*\*\//g, "").replace(/\*+/g, "x");
+  if (
+    matches(glob, isInSkill) ||
+    graph.checkoutOf(root).mayLack(resolve(root, sample)) ||
+    sample.split("/").some((name) => IGNORED.includes(name))
+  ) return undefined;
+  const meant = [`**/${glob}`, `${glob}/**`].find((other) => matches(other));
   return {
     subject: glob,
+    cited: glob,
     message: `The glob ${quote(glob)} matches no file of the project`,
     hint: meant
       ? `Write ${quote(meant)}, which does.`
@@ -45,43 +58,16 @@ export function checkGlob(
   };
 }
 
-class Tree {
-  /** Outside git, a folder with nothing but skills is no project to judge by. */
-  readonly holdsOnlySkills: boolean;
-  readonly #root: string;
-  readonly #files?: string[];
-  readonly #isIgnored: (path: string) => boolean;
-  #tries = 0;
-
-  constructor(root: string, graph: Graph) {
-    const paths = graph.filesBelow(root);
-    const isOfSkill = (path: string) =>
-      graph.skills.some(({ dir }) => isInside(path, dir));
-    this.holdsOnlySkills = !peek(child(root, ".git")) &&
-      Boolean(paths?.every(isOfSkill));
-    this.#root = root;
-    this.#files = paths?.map((path) => relative(root, path));
-    this.#isIgnored = gitignoreMatcher(root);
-  }
-
-  get isTooLarge(): boolean {
-    return !this.#files || this.#tries > MAX_TRIES;
-  }
-
-  has(glob: string, isInSkill = false): boolean {
-    const text = plainTextOf(glob);
-    const likely = this.#files!.filter((file) => file.includes(text));
-    const at = likely.findIndex(globTest(glob, isInSkill));
-    this.#tries += LOOK * this.#files!.length + (at < 0 ? likely.length : at);
-    return at >= 0;
-  }
-
-  /** Whether a glob's files may be there on one machine, and not in a fresh clone. */
-  mayLack(glob: string): boolean {
-    const sample = glob.replace(/^\.?\//, "").replaceAll("**/", "")
-      .replace(/\*+/g, "x");
-    return this.#isIgnored(sample) ||
-      isInSubmodule(this.#root, resolve(this.#root, sample)) ||
-      sample.split("/").some((name) => IGNORED.includes(name));
-  }
+function treeAt(root: string, graph: Graph) {
+  const paths = graph.filesBelow(root);
+  const isOfSkill = (path: string) =>
+    graph.skills.some(({ dir }) => isInside(path, dir));
+  // Outside git, a folder with nothing but skills is no project to judge by.
+  const holdsOnlySkills = !peek(child(root, ".git")) && paths?.every(isOfSkill);
+  const all = paths && [...paths, ...graph.checkoutOf(root).skippedFiles()];
+  return {
+    holdsOnlySkills,
+    files: all?.map((path) => relative(root, path)),
+    tries: 0,
+  };
 }

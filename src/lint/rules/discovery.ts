@@ -3,6 +3,8 @@ import { linkTarget } from "../../host/read.ts";
 import { SEVERITIES } from "../../skills/diagnostic.ts";
 import { quote } from "../../text/escape.ts";
 import type { BuiltIn } from "../built_in.ts";
+import { findDrift } from "./copies.ts";
+import { checkPlugins } from "./plugins.ts";
 
 /** The id and severity of a finding that a scan knows too. */
 export function scanRule(
@@ -42,6 +44,14 @@ export const DISCOVERY: BuiltIn[] = [{
   bad: "(skills/data/explain/SKILL.md)",
   good: "(skills/explain/SKILL.md)",
 }, {
+  id: "plugin-skill-lost",
+  severity: "warning",
+  reason:
+    "An entry under skills in a Claude plugin's manifest or marketplace must start with ./ and lead to a skill's folder, or to a directory of them. A SKILL.md directly in the plugin's skills/ hides those below it. With --harness claude-code, a nested skill that no entry lists is reported too.",
+  bad: "(plugin.json lists ./skills/ops/deploy, which is now ./skills/deploy)",
+  good: "(plugin.json lists ./skills/deploy)",
+  checkProject: checkPlugins,
+}, {
   ...scanRule("dangling-link"),
   reason:
     "A symbolic link whose target has moved hides a skill, or one of its files.",
@@ -50,6 +60,7 @@ export const DISCOVERY: BuiltIn[] = [{
   check: ({ contents }) =>
     contents.filter(({ kind }) => !kind).map(({ path }) => ({
       path,
+      cited: linkTarget(path),
       message: `The link to ${quote(linkTarget(path) ?? "")} leads nowhere`,
       hint: "Point it at the file, or remove it.",
     })),
@@ -62,9 +73,16 @@ export const DISCOVERY: BuiltIn[] = [{
 }, {
   ...scanRule("duplicate-name"),
   reason:
-    "Of two skills with one name, only the first is listed. Across skills directories that may be meant, so it is a warning; with --recursive, a copy in another directory is taken for a mirror or a translation.",
+    "Of two skills with one name, only the first is listed. Across skills directories that may be meant, so it is a warning. Copies in different harnesses' directories pass; with --recursive, a copy in another directory is taken for a mirror or a translation.",
   bad: "(skills/a and skills/b both have name: deploy)",
   good: "(en/deploy and ru/deploy both have name: deploy)",
+}, {
+  ...scanRule("copies-differ"),
+  reason:
+    "Each harness loads its own copy of a skill, so after an edit to one copy, agents are told different things. All its files are compared. A harness's name or folder, line ends, and a stub that only points to the source make no difference.",
+  bad: "(.agents/skills/ui and .claude/skills/ui have different steps)",
+  good: "(one says Codex where the other says Claude)",
+  check: findDrift,
 }, {
   ...scanRule("unreadable"),
   reason: "What cannot be read can be neither used nor checked.",

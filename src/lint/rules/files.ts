@@ -1,16 +1,19 @@
 // The files that a SKILL.md names.
-import { child, dirname, isInside, relative } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
-import { didYouMean } from "../../text/did_you_mean.ts";
-import { quote } from "../../text/escape.ts";
+import { dirname, isInside, relative } from "../../host/paths.ts";
+import { isHistory } from "../../project/fixtures.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import { indexBy } from "../../text/group_by.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import { deadLinks } from "../graph/dead_links.ts";
+import {
+  deadAnchors,
+  deadInstructionLinks,
+  deadLinks,
+} from "../graph/dead_links.ts";
 import { isInHome, type Mention, mentionsOf } from "../graph/mentions.ts";
 import { type Broken, brokenMentions } from "../graph/references.ts";
 import { absentSkills } from "../graph/siblings.ts";
 import { stalePaths } from "../graph/stale_paths.ts";
+import { AUTHORED, BUILT, isOutput } from "../graph/verdict.ts";
+import { inInstructions } from "../instructions.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 
 function brokenOfKind(kind: Broken["kind"], skill: ParsedSkill): Broken[] {
@@ -19,57 +22,86 @@ function brokenOfKind(kind: Broken["kind"], skill: ParsedSkill): Broken[] {
 
 /** Paths that climb to the same folder are one finding, with one remedy. */
 function outsideFindings(skill: ParsedSkill): FixableFinding[] {
-  const mentions = brokenOfKind("outside", skill);
-  return groupBy(
-    mentions,
-    ({ found, path }) => `${dirname(found!)} ${path.startsWith("../") || path}`,
-  ).map((same) => {
-    const [{ path, found, line, severity }, ...others] = same;
-    const place = relative(skill.folder, found!);
-    const more = others.length > 0
-      ? `; also ${others.map(({ path }) => path.split("/").at(-1)).join(", ")}`
-      : "";
+  const { graph, home, folder } = skill;
+  const subjectOf = ({ path }: Broken) =>
+    path.startsWith("../") ? dirname(path) : path;
+  return groupBy(brokenOfKind("outside", skill), subjectOf).map((same) => {
+    const [{ path, found = "", line, severity }, ...others] = same;
+    const place = relative(folder, found);
+    // A plugin is installed whole, so its skills may share files. A sibling's namesake is no such file.
+    const isShared = (path === place || !isInside(found, home)) &&
+      graph.pluginsAround(home).some((plugin) =>
+        [found, folder].every((one) => isInside(one, plugin.folder))
+      );
+    const at = path === place ? "" : `, at ${place}`;
+    const names = others.map(({ path }) => path.split("/").at(-1)).join(", ");
     return {
       line,
-      severity:
-        severity === "info" || (path === place && isInPlugin(found!, skill))
-          ? "info"
-          : "warning",
+      severity: severity === "info" || isShared ? "info" : "warning",
       related: found,
-      subject: path.startsWith("../") ? dirname(path) : path,
-      message: `${path} is outside the skill${
-        path === place ? "" : `, at ${place}`
-      }${more}`,
+      cited: path,
+      subject: subjectOf(same[0]),
+      message: `${path} is outside the skill${at}${names && `; also ${names}`}`,
       hint: "Copy it into the skill, or name the skill that has it.",
     };
   });
-}
-
-/** A plugin is installed whole, so its skills may share files. */
-function isInPlugin(path: string, { graph, home }: ParsedSkill): boolean {
-  return graph.foldersAbove(home).some((folder) =>
-    isInside(path, folder) && peek(child(folder, ".claude-plugin"))
-  );
 }
 
 /** The first mention of each of the skill's files for which `fileOf` gives its name. */
 function ownFiles(
   skill: ParsedSkill,
   fileOf: (mention: Mention) => string | false,
-): (Mention & { file: string })[] {
-  const there = new Set(skill.files);
+): (Mention & { file: string; line: number })[] {
   const named = mentionsOf(skill).flatMap((mention) => {
     const file = fileOf(mention);
-    return file && there.has(file) ? { ...mention, file } : [];
+    if (!file || !skill.files.includes(file)) return [];
+    const { line, kind } = mention.page.spotOf(mention);
+    return kind === "comment" ? [] : { ...mention, file, line };
   });
   return distinctBy(named, ({ file }) => file);
+}
+
+/** Leaves out the paths that another rule has told of. */
+function staleInSkill(skill: ParsedSkill): FixableFinding[] {
+  const { graph, path, folder, home, hooks } = skill;
+  const pages = [...hooks, ...skill.pages].filter(({ name }) =>
+    !isHistory(name)
+  );
+  const stale = stalePaths({ graph, folder, home, pages });
+  if (stale.length === 0 || graph.ownerOf(path) !== "project") return [];
+  const isTold = (cited: string) =>
+    brokenMentions(skill).some((one) =>
+      one.severity !== "info" && cited.endsWith(one.path)
+    );
+  return stale.filter(({ path, cited }) =>
+    path !== pages[0].name || !isTold(cited!)
+  );
+}
+
+function ignoredFiles(skill: ParsedSkill): FixableFinding[] {
+  const { graph, home, folder, path, files } = skill;
+  const checkout = graph.checkoutOf(home);
+  if (files.length === 0 || !checkout.isTracked(path)) return [];
+  const cited = new Set(mentionsOf(skill).map(({ path }) => path));
+  const isNeeded = (name: string) =>
+    AUTHORED.test(name)
+      ? cited.has(name) || /^(?:scripts|references)\//.test(name)
+      : cited.has(name) && !isOutput(name, skill) &&
+        !/(?:^|\/)\.|\.json$/.test(name);
+  const needed = files.filter((name) =>
+    isNeeded(name) && !BUILT.test(name) && !name.includes(".local.")
+  );
+  return checkout.leftOut(folder, needed).map((name) => ({
+    message: `Git ignores ${name}, so other clones lack it`,
+    hint: 'Find the pattern with "git check-ignore -v", and narrow it.',
+  }));
 }
 
 export const FILES: BuiltIn[] = [{
   id: "file-missing",
   severity: "error",
   reason:
-    "The agent is sent to a file that is not there. A link or a path from a skill variable is an error; a path in backticks, prose or a fence is a warning; one that may be in the user's project is info. Globs, placeholders and examples pass.",
+    "The agent is sent to a file that is not there. A link or a path from a skill variable is an error; any path in a code block, and any other in backticks or prose, is a warning; one that may be in the user's project is info. Globs, placeholders and examples pass.",
   bad: "See [the API](references/api.md).",
   good:
     "Write links as `[the API](references/api.md)`, and read `references/*.md`.",
@@ -77,11 +109,20 @@ export const FILES: BuiltIn[] = [{
     brokenOfKind("missing", skill).map(({ path, line, severity }) => ({
       line,
       severity,
+      cited: path,
       message: `${path} is not ${
         path.startsWith("../") ? "there" : "in the skill"
       }`,
       hint: "Add the file, correct the path, or remove the mention.",
     })),
+}, {
+  id: "file-ignored",
+  severity: "warning",
+  reason:
+    "The skill is committed, but git ignores one of its pages, scripts or assets, so every other clone lacks it. It needs git.",
+  bad: "(.gitignore has lib/, and the skill has scripts/lib/util.py)",
+  good: "(.gitignore has /lib/)",
+  check: ignoredFiles,
 }, {
   id: "file-case",
   severity: "error",
@@ -108,77 +149,38 @@ export const FILES: BuiltIn[] = [{
   id: "path-stale",
   severity: "warning",
   reason:
-    "A project's own skill cites a path of the project that was moved or removed. It counts in backticks, with three names or more, when its folder exists, git does not ignore it and no deeper path ends the same way. The skill's own script counts anywhere. A file that is to be created, or is an example, passes.",
+    "A project's own skill or instruction file cites a path of the project that was moved or removed. It counts in backticks, a shell block or a hook's command, with three names or more, when its folder exists, git does not ignore it and no deeper path ends the same way. The skill's own script counts anywhere. A file that is to be created, is an example or is said to be gone passes.",
   bad: "(SKILL.md cites `src/db/client.ts`; the file is src/store/client.ts)",
   good: "(SKILL.md cites `src/store/client.ts`)",
-  check: (skill) =>
-    stalePaths(skill).map(({ page, line, path, successor }) => ({
-      path: page,
-      line,
-      subject: path,
-      message: `${path} is not in the project`,
-      hint: successor
-        ? `Write ${successor}, if the file has moved there.`
-        : "Correct the path, or remove the mention.",
-    })),
+  check: staleInSkill,
+  checkProject: inInstructions(stalePaths),
 }, {
   id: "link-broken",
   severity: "warning",
   reason:
-    "A link in a reference leads to a file that is not there. Templates, examples and assets are not checked, nor are links with no extension.",
+    "A link in a reference or an instruction file leads to a file that is not there. Templates, examples and assets are not checked, nor are links with no extension.",
   bad: "(references/cloud.md links aws.md, which is gone)",
   good: "(references/cloud.md links aws.md, which lies beside it)",
-  check: (skill) =>
-    deadLinks(skill).filter(({ anchor }) => !anchor).map((
-      { page, line, target },
-    ) => ({
-      path: page.name,
-      line,
-      message: `The link to ${target} leads nowhere`,
-      hint: "Add the file, correct the path, or remove the link.",
-    })),
+  check: deadLinks,
+  checkProject: inInstructions(deadInstructionLinks),
 }, {
   id: "anchor-missing",
-  severity: "warning",
+  severity: "info",
+  strict: "warning",
   reason:
-    "The link names a heading that was renamed or removed. Anchors are made as GitHub makes them. In a reference with ten such links, which was likely copied from a site, it is info.",
+    "The link names a heading that was renamed or removed. Anchors are made as GitHub makes them. An agent reads the whole file anyway.",
   bad: "See [rollback](#roll-back).\n\n## Rolling back",
   good: "See [rollback](#rolling-back).\n\n## Rolling back",
-  check(skill) {
-    const dead = deadLinks(skill).filter(({ anchor }) => anchor);
-    const byPage = indexBy(dead, ({ page }) => page.name);
-    return dead.map(({ page, line, target, anchor, anchors }, at) => ({
-      severity: page !== skill.pages[0] && byPage.get(page.name)!.length >= 10
-        ? "info"
-        : undefined,
-      path: page.name,
-      line,
-      subject: `${target}#${anchor}`,
-      message: `${target} has no heading for #${anchor}${
-        at < 20 && anchors!.size < 1000
-          ? didYouMean(anchor!, [...anchors!])
-          : ""
-      }`,
-      hint: "Link to the heading as it is now.",
-    }));
-  },
+  check: deadAnchors,
 }, {
   id: "skill-missing",
   severity: "warning",
+  strict: "warning",
   reason:
-    'The agent is sent to a skill that was renamed or removed. It is looked for in the whole repository. A skill with no siblings passes, as does a sentence such as "if installed".',
+    'The agent is sent to a skill that was renamed or removed. That is certain for a path into a sibling\'s folder, and for kit:review where kit is a plugin of this repository. Any other name may be installed from elsewhere, so it is info. A sentence such as "if installed" passes.',
   bad: "(SKILL.md says to use the `pdf-forms` skill; its sibling is pdf-tools)",
   good: "(SKILL.md says to use the `pdf-tools` skill)",
-  check: (skill) =>
-    absentSkills(skill).map(({ name, path, line, nearest }) => ({
-      path,
-      line,
-      subject: name,
-      message: `No skill is named ${quote(name)}${
-        nearest ? `. The nearest is ${quote(nearest)}` : ""
-      }`,
-      hint: "Correct the name, or say that the skill comes from elsewhere.",
-    })),
+  check: absentSkills,
 }, {
   id: "path-backslash",
   severity: "warning",

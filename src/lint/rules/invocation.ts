@@ -1,6 +1,6 @@
 // Skills that are called for, but that the harness will not load. Needs --harness.
-import { basename, child, dirname } from "../../host/paths.ts";
-import { peekFolder } from "../../host/read.ts";
+import { BUILT_IN } from "../../harnesses/housekeeping.ts";
+import { basename, child, dirname, isInside } from "../../host/paths.ts";
 import { frontMatterOf } from "../../skills/front_matter/entries.ts";
 import { readEntry } from "../../skills/front_matter/fields.ts";
 import { readWhole } from "../../skills/read.ts";
@@ -8,33 +8,36 @@ import { Descriptions } from "../../skills/skill.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { distinctBy } from "../../text/group_by.ts";
-import { matchesIn } from "../../text/matches.ts";
-import type { BuiltIn } from "../built_in.ts";
-import type { LintDiagnostic } from "../diagnostic.ts";
+import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import type { Graph } from "../graph/graph.ts";
-import { NAME } from "../graph/names.ts";
-import { BUILT_IN } from "../graph/siblings.ts";
+import { ANY_WORD, type Name, namesIn } from "../graph/names.ts";
+import type { Page } from "../graph/page.ts";
 import { type Demands, lineOf } from "../parsed_skill.ts";
 
 const VERB =
-  "[Ii]nvoke|[Cc]all|[Rr]un|[Ee]xecute|[Tt]rigger|[Uu]se|[Ll]oad|(?:[Hh]and off|[Dd]elegate) to";
-/** "Run `/name`", "use the name skill", "invoke `name`" and `Skill(name)`. */
-const CALL = new RegExp(
-  `(?:\\b(?:${VERB}) (?:the )?(skill |(?<=nvoke )\`)?[\`*]{0,3}(/)?|\\b(Skill)(?:\\([{ ]{0,2}(?:skill[:=] ?)?| tool with )["'\`]?)(?:${NAME}:)?(${NAME})(?![\\w/-]|\\.\\w)[\`*]{0,3}( skill)?`,
-  "g",
-);
+  /\b(?:invoke|call|run|execute|trigger|use|load|(?:hand off|delegate) to) (?:the )?(?:skill )?[`*/]*$/i;
+const TOOL = /\bSkill(?:\(| tool with )[^()]*$/;
 /** "If the user agrees, " says when, and not who. */
 const CONDITION = /^[\W\d]*(?:if|when|once|after|unless)\b[^,]*,/i;
 /** The words before a call that leave it to a person, or forbid it. */
 const NOT_FOR_MODEL =
   /\b(?:users?|humans?|they|them|tell|ask|suggest|recommend|offer|not|never|cannot)\b|n't\b|["“]$/i;
 
+/** Whether the sentence has the model run the skill. */
+function isOrder({ form, before, offset }: Name, page: Page): boolean {
+  const words = before.split(/[.!?] /).at(-1)!.replace(CONDITION, "");
+  const isCall = form === "named" || form === "call" || /nvoke `$/.test(words);
+  const isProse = page.spotOf({ offset }).kind === "prose";
+  const at = Math.max(words.search(TOOL), isProse ? words.search(VERB) : -1);
+  return isCall && at >= 0 && !NOT_FOR_MODEL.test(words.slice(0, at));
+}
+
 function limitingHarness({ harnesses }: Demands): string | undefined {
   return harnesses.find(({ loader }) => loader.limitsInvocation)?.title;
 }
 
 function isHidden(name: string, home: string, graph: Graph): boolean {
-  const folder = graph.familyIn(home).members.get(name);
+  const folder = graph.siblingsIn(home).get(name);
   return folder !== undefined && graph.once(
     `hidden ${folder}`,
     () =>
@@ -54,26 +57,21 @@ export const INVOCATION: BuiltIn[] = [{
     const { pages: [page], home, graph } = skill;
     const title = limitingHarness(skill);
     if (!title) return [];
-    const calls = matchesIn(page.text, CALL).flatMap((match) => {
-      const [, noun, slash, tool, name, nounAfter] = match;
-      if (
-        !(noun || slash || tool || nounAfter) || name === skill.name ||
-        name === skill.folderName || !isHidden(name, home, graph)
-      ) return [];
-      const { text, column, line, kind } = page.spotAt(match.index);
-      const before = text.slice(Math.max(0, column - 100), column)
-        .split(/[.!?] /).at(-1)!.replace(CONDITION, "");
-      return NOT_FOR_MODEL.test(before) || (kind !== "prose" && !tool) ? [] : {
-        line,
-        subject: name,
-        message: `${title} does not let the model invoke ${
-          quote(name)
-        }, which is hidden`,
-        hint:
-          "Have the user run it, or remove disable-model-invocation from that skill.",
-      };
-    });
-    return distinctBy(calls, ({ subject }) => subject);
+    const isHiddenSibling = (name: string) =>
+      graph.siblingsIn(home).get(name) !== skill.folder &&
+      isHidden(name, home, graph);
+    const calls = namesIn(page.text, ANY_WORD, isHiddenSibling).filter((
+      found,
+    ) => isOrder(found, page));
+    return distinctBy(calls, ({ name }) => name).map(({ name, offset }) => ({
+      line: page.spotOf({ offset }).line,
+      subject: name,
+      message: `${title} does not let the model invoke ${
+        quote(name)
+      }, which is hidden`,
+      hint:
+        "Have the user run it, or remove disable-model-invocation from that skill.",
+    }));
   },
 }, {
   id: "harness-never-invokes",
@@ -100,10 +98,11 @@ export const INVOCATION: BuiltIn[] = [{
     "A subagent of Claude Code starts without a skill that its skills key names, if that skill is missing or hidden. The agents folder beside the skills directory is read. Another plugin's skill, such as kit:review, is not checked.",
   bad: "(agents/tester.md has skills: deplyo, with --harness claude-code)",
   good: "(agents/tester.md has skills: deploy)",
+  checkProject: findBrokenPreloads,
 }];
 
 /** The skills that the subagents beside the skills directories name in vain. */
-export function findBrokenPreloads(demands: Demands): LintDiagnostic[] {
+function findBrokenPreloads(demands: Demands): FixableFinding[] {
   const { graph } = demands;
   if (!limitingHarness(demands)) return [];
   const homes = new Set(graph.skills.map(({ path }) => dirname(dirname(path))));
@@ -112,22 +111,17 @@ export function findBrokenPreloads(demands: Demands): LintDiagnostic[] {
     const agents = child(dirname(home), "agents");
     // Other harnesses' folders hold subagents of another format.
     if (basename(home) !== "skills" || /^\.(?!claude$)/.test(owner)) return [];
-    const files = markdownIn(agents);
-    const agentNames = new Set(
-      files.map((path) => basename(path).slice(0, -3)),
+    const files = (graph.filesBelow(agents) ?? []).filter((path) =>
+      path.endsWith(".md")
     );
     const exists = (name: string) =>
-      graph.familyIn(home).members.has(name) || BUILT_IN.has(name) ||
-      (graph.repositoryOf(home).names.has(name) &&
-        (!agentNames.has(name) ||
-          graph.skills.some((one) => one.name === name)));
+      graph.siblingsIn(home).has(name) || BUILT_IN.has(name) ||
+      graph.placesNamed(home, name).some((path) => !isInside(path, agents));
     return files.flatMap((path) =>
-      preloadsOf(path).flatMap(({ written, line }): LintDiagnostic | [] => {
+      preloadsOf(path).flatMap(({ written, line }) => {
         const name = written.replace(`${owner}:`, "");
         const hidden = isHidden(name, home, graph);
         return !hidden && (name.includes(":") || exists(name)) ? [] : {
-          rule: "harness-cannot-preload",
-          severity: "warning",
           path,
           line,
           subject: name,
@@ -140,14 +134,6 @@ export function findBrokenPreloads(demands: Demands): LintDiagnostic[] {
         };
       })
     );
-  });
-}
-
-function markdownIn(folder: string): string[] {
-  return peekFolder(folder).flatMap(({ name, kind }) => {
-    const path = child(folder, name);
-    if (kind === "folder") return markdownIn(path);
-    return name.endsWith(".md") ? path : [];
   });
 }
 

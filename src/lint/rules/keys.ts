@@ -75,14 +75,16 @@ function namingEdit(
     : undefined;
 }
 
-/** One finding on a key's line when `problem` is set. */
-function findingOn(
-  skill: ParsedSkill,
+/** A check that gives one finding on a key's line, where it has a problem. */
+function onKey(
   key: string,
-  problem: string | false | undefined,
   hint: string,
-): Finding[] {
-  return problem ? [{ line: lineOf(skill, key), message: problem, hint }] : [];
+  problemOf: (skill: ParsedSkill) => string | false | undefined,
+) {
+  return (skill: ParsedSkill): Finding[] => {
+    const message = problemOf(skill);
+    return message ? [{ line: lineOf(skill, key), message, hint }] : [];
+  };
 }
 
 export function lengthOf({ frontMatter }: ParsedSkill, key: string): number {
@@ -90,15 +92,21 @@ export function lengthOf({ frontMatter }: ParsedSkill, key: string): number {
   return typeof value === "string" ? codePoints(value.trim()) : 0;
 }
 
-function lengthProblem(
-  skill: ParsedSkill,
-  key: keyof typeof MAX_LENGTH,
-): string | false {
-  const length = lengthOf(skill, key);
-  return length > MAX_LENGTH[key] &&
-    `"${key}" has ${length} characters; the specification allows ${
-      MAX_LENGTH[key]
-    }`;
+function checkLength(key: keyof typeof MAX_LENGTH, hint: string) {
+  return onKey(key, hint, (skill) => {
+    const [length, limit] = [lengthOf(skill, key), MAX_LENGTH[key]];
+    return length > limit &&
+      `"${key}" has ${length} characters; the specification allows ${limit}`;
+  });
+}
+
+function checkText(key: string) {
+  return onKey(key, "Write it as one piece of text, or remove it.", (skill) => {
+    const value = skill.frontMatter[key];
+    return value !== undefined &&
+      (typeof value !== "string" || !value.trim()) &&
+      `"${key}" must be text, and not empty`;
+  });
 }
 
 export const KEYS: BuiltIn[] = [{
@@ -128,15 +136,15 @@ export const KEYS: BuiltIn[] = [{
   bad: "argument-hint: FILE",
   good: "metadata:\n  argument-hint: FILE",
   check: (skill) =>
-    Object.keys(skill.frontMatter).flatMap((key) =>
-      findingOn(
-        skill,
-        key.toLowerCase(),
-        !SPECIFIED.includes(key) && (skill.strict || !TRIGGER_KEYS.has(key)) &&
-          `"${key}" is not a key of the specification`,
-        TRIGGER_KEYS.get(key) ?? "Move it under metadata, or remove it.",
+    Object.keys(skill.frontMatter)
+      .filter((key) =>
+        !SPECIFIED.includes(key) && (skill.strict || !TRIGGER_KEYS.has(key))
       )
-    ),
+      .map((key) => ({
+        line: lineOf(skill, key.toLowerCase()),
+        message: `"${key}" is not a key of the specification`,
+        hint: TRIGGER_KEYS.get(key) ?? "Move it under metadata, or remove it.",
+      })),
 }, {
   id: "name-missing",
   severity: "warning",
@@ -163,15 +171,13 @@ export const KEYS: BuiltIn[] = [{
     "The specification allows 1 to 64 lower-case letters, digits and single hyphens inside. Letters of any script pass.",
   bad: "name: Deploy_Tool",
   good: "name: выкладка-2",
-  check(skill) {
-    const problem = skill.hasName && nameProblem(skill.name);
-    return findingOn(
-      skill,
-      "name",
-      problem && `The name ${quote(skill.name)} ${problem}`,
-      "Use a name such as pdf-tools, for the folder too.",
-    );
-  },
+  check: onKey(
+    "name",
+    "Use a name such as pdf-tools, for the folder too.",
+    ({ hasName, name }) =>
+      hasName && nameProblem(name) &&
+      `The name ${quote(name)} ${nameProblem(name)}`,
+  ),
 }, {
   id: "name-mismatch",
   severity: "warning",
@@ -180,18 +186,15 @@ export const KEYS: BuiltIn[] = [{
     "The specification demands the folder's name. Harnesses differ in which of the two they show.",
   bad: "name: ship",
   good: "name: deploy",
-  check: (skill) =>
-    findingOn(
-      skill,
-      "name",
-      // A name that is not allowed has to change anyway, and name-invalid says so.
-      skill.name.normalize() !== skill.folderName.normalize() &&
-        (skill.strict || !nameProblem(skill.name)) &&
-        `The name ${quote(skill.name)} is not the folder's, ${
-          quote(skill.folderName)
-        }`,
-      "Rename one to match the other.",
-    ),
+  // A name that is not allowed has to change anyway, and name-invalid says so.
+  check: onKey(
+    "name",
+    "Rename one to match the other.",
+    ({ name, folderName, strict }) =>
+      name.normalize() !== folderName.normalize() &&
+      (strict || !nameProblem(name)) &&
+      `The name ${quote(name)} is not the folder's, ${quote(folderName)}`,
+  ),
 }, {
   id: "description-too-long",
   severity: "warning",
@@ -200,13 +203,10 @@ export const KEYS: BuiltIn[] = [{
     "Past 1,024 code points, some harnesses cut the description and some drop the skill.",
   bad: "(a description of 1,025 letters)",
   good: "(a description of 600 emoji)",
-  check: (skill) =>
-    findingOn(
-      skill,
-      "description",
-      lengthProblem(skill, "description"),
-      "Keep what it does and when to use it; move the rest to the body.",
-    ),
+  check: checkLength(
+    "description",
+    "Keep what it does and when to use it; move the rest to the body.",
+  ),
 }, {
   id: "field-invalid",
   severity: "warning",
@@ -215,26 +215,12 @@ export const KEYS: BuiltIn[] = [{
     "compatibility is text of 1 to 500 characters. Under --strict, license and allowed-tools must be text too.",
   bad: "compatibility: [git, docker]",
   good: "compatibility: Needs git and docker",
-  check: (skill) => [
-    ...findingOn(
-      skill,
-      "compatibility",
-      lengthProblem(skill, "compatibility"),
-      "Name only what the skill needs to run.",
-    ),
-    ...["compatibility", ...skill.strict ? ["license", "allowed-tools"] : []]
-      .flatMap((key) => {
-        const value = skill.frontMatter[key];
-        const isWrong = value !== undefined &&
-          (typeof value !== "string" || !value.trim());
-        return findingOn(
-          skill,
-          key,
-          isWrong && `"${key}" must be text, and not empty`,
-          "Write it as one piece of text, or remove it.",
-        );
-      }),
-  ],
+  check: (skill) =>
+    [
+      checkLength("compatibility", "Name only what the skill needs to run."),
+      checkText("compatibility"),
+      ...skill.strict ? ["license", "allowed-tools"].map(checkText) : [],
+    ].flatMap((check) => check(skill)),
 }, {
   id: "metadata-invalid",
   severity: "warning",
@@ -244,28 +230,22 @@ export const KEYS: BuiltIn[] = [{
   bad: "metadata: pinned",
   good: 'metadata:\n  pinned: "true"',
   check(skill) {
-    const { metadata = {} } = skill.frontMatter;
-    if (
-      skill.fields.some(({ key, finding }) => key === "metadata" && finding)
-    ) {
-      return [];
-    }
-    if (!isMapping(metadata)) {
-      return findingOn(
-        skill,
-        "metadata",
-        (metadata !== null || skill.strict) && '"metadata" is not a mapping',
-        "Put indented key: value lines under it.",
-      );
-    }
-    return Object.keys(skill.strict ? metadata : {}).flatMap((key) =>
-      findingOn(
-        skill,
-        "metadata",
-        typeof metadata[key] !== "string" &&
-          `${quote(key)} under "metadata" is not text`,
-        "Put the value in double quotes.",
-      )
+    const { frontMatter: { metadata = {} }, fields, strict } = skill;
+    const line = lineOf(skill, "metadata");
+    const isUnread = fields.some((one) =>
+      one.key === "metadata" && one.finding
     );
+    if (isUnread || (metadata === null && !strict)) return [];
+    if (!isMapping(metadata)) {
+      const hint = "Put indented key: value lines under it.";
+      return [{ line, message: '"metadata" is not a mapping', hint }];
+    }
+    return Object.keys(strict ? metadata : {}).filter((key) =>
+      typeof metadata[key] !== "string"
+    ).map((key) => ({
+      line,
+      message: `${quote(key)} under "metadata" is not text`,
+      hint: "Put the value in double quotes.",
+    }));
   },
 }];

@@ -80,34 +80,23 @@ function expansions(
     "arguments" in frontMatter || page.text.includes("$ARGUMENTS");
   const kinds = [{
     isMeant: /Bash/.test(String(frontMatter["allowed-tools"])),
-    now: /(?<=^|\s)!`[^`\n]{1,200}`(?<!`[^`\n]{0,80} !`[^`\n]{1,200}`)/,
-    once: /!`/,
+    sign: /(?<=^|\s)!(?=`[^`\n]{1,200}`)(?<!`[^`\n]{0,80} !)/,
     effect: "runs the command after",
     hint:
       "Put a space between the ! and the backtick, unless the command is meant to run.",
   }, {
     isMeant: takesArguments,
-    now: /(?<!\\)\$[0-2](?!\w|[.,]\d)/,
-    once: /(?<!\\)\$[0-2][.,]\d+/,
+    sign: /(?<!\\)\$[0-2](?!\w|[.,]\d)/,
     effect: "puts an argument in place of",
     hint: "Write it as \\$, or move the text to a reference.",
   }];
-  return kinds.flatMap(
-    ({ isMeant, now, once, effect, hint }): FixableFinding | [] => {
-      const sure = now.exec(page.text);
-      const match = sure ?? once.exec(page.text);
-      if (isMeant || !match) return [];
-      const who = sure ? title : `An older ${title}`;
-      const shown = match[0].startsWith("!") ? "!" : match[0];
-      return {
-        line: page.spotAt(match.index).line,
-        severity: sure ? "warning" : "info",
-        subject: effect,
-        message: `${who} ${effect} ${shown}`,
-        hint,
-      };
-    },
-  );
+  return kinds.flatMap(({ isMeant, sign, effect, hint }) => {
+    const match = !isMeant && sign.exec(page.text);
+    if (!match) return [];
+    const { line } = page.spotOf({ offset: match.index });
+    const message = `${title} ${effect} ${match[0]}`;
+    return { line, subject: effect, message, hint };
+  });
 }
 
 export const PORTABILITY: BuiltIn[] = [{
@@ -186,7 +175,7 @@ export const PORTABILITY: BuiltIn[] = [{
   id: "harness-expands",
   severity: "warning",
   reason:
-    "Claude Code runs a command that follows ! in backticks, also in a code block, and replaces $0, $1 and $2 with the skill's arguments. Other harnesses do neither. A skill that declares its arguments, or Bash among its tools, means it. Forms that only older versions are reported to expand, such as $0.10, are info.",
+    "Claude Code runs a command that follows ! in backticks, also in a code block, and replaces $0, $1 and $2 with the skill's arguments. Other harnesses do neither. A skill that declares its arguments, or Bash among its tools, means it.",
   bad: "(the body has awk '{print $1}', with --harness claude-code)",
   good: "(the same in a skill with an argument-hint)",
   check: (skill) =>

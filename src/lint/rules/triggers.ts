@@ -2,6 +2,7 @@
 import { NATIVE_DIRS } from "../../harnesses/all.ts";
 import { resolve } from "../../host/paths.ts";
 import { isOnlyGrammar } from "../../match/phrases.ts";
+import { locate } from "../../project/place.ts";
 import {
   findSkills,
   openProject,
@@ -10,13 +11,13 @@ import {
 import { readText } from "../../skills/read.ts";
 import { survey } from "../../skills/scan.ts";
 import type { Skill } from "../../skills/skill.ts";
-import { readTriggers } from "../../skills/triggers.ts";
+import { readTriggers, type Triggers } from "../../skills/triggers.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
 import { lineCounter } from "../../text/lines.ts";
+import { onceEach } from "../../text/once_each.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import type { LintDiagnostic } from "../diagnostic.ts";
-import type { Graph } from "../graph/graph.ts";
+import type { Demands } from "../parsed_skill.ts";
 import type { Finding } from "../rule.ts";
 import { checkGlob } from "./dead_globs.ts";
 import { scanRule } from "./discovery.ts";
@@ -44,6 +45,17 @@ export const TRIGGERS: BuiltIn[] = [{
     "Triggers in the project's skillcat.json do nothing once their skill is renamed or removed. A plugin's skill, such as kit:review, is not checked, as each user has other plugins.",
   bad: "(skillcat.json has triggers for deplyo)",
   good: "(skillcat.json has triggers for deploy)",
+  checkProject: inSettings((name, _, demands) => [{
+    subject: name,
+    cited: name,
+    message: `There are triggers for ${
+      quote(name)
+    }, but the project has no such skill${
+      didYouMean(name, settingsTriggers(demands)!.names)
+    }`,
+    hint:
+      "Correct the name or remove the entry. A personal skill's triggers belong in your own settings.",
+  }], true),
 }, {
   id: "trigger-files-missing",
   severity: "warning",
@@ -53,12 +65,17 @@ export const TRIGGERS: BuiltIn[] = [{
   good: 'paths: "migrations/**"',
   check({ globs, graph, path, folder, text }) {
     if (!globs || graph.ownerOf(path) !== "project") return [];
-    const root = graph.projectOf(folder);
+    // Outside git, the globs start in the project that lint runs in.
+    const own = locate(folder).root;
+    const root = own === folder ? graph.top : own;
     return globs.flatMap((glob) => {
       const finding = checkGlob(glob, true, root, graph);
       return finding ? { ...finding, line: lineInSkill(text, glob) } : [];
     });
   },
+  checkProject: inSettings((_, { files = [] }, { project, graph }) =>
+    files.map((glob) => checkGlob(glob, false, project.root, graph))
+  ),
 }, {
   id: "trigger-phrase-vague",
   severity: "warning",
@@ -71,6 +88,9 @@ export const TRIGGERS: BuiltIn[] = [{
       ...vaguePhrase(phrase),
       line: lineInSkill(text, phrase),
     })),
+  checkProject: inSettings((_, { phrases = [] }) =>
+    phrases.filter(isOnlyGrammar).map(vaguePhrase)
+  ),
 }];
 
 function vaguePhrase(phrase: string): FixableFinding {
@@ -89,9 +109,13 @@ function offsetOf(text: string, pieces: string[]): number {
   );
 }
 
-function lineInSkill(text: string, trigger: string): number {
+function offsetInSkill(text: string, trigger: string): number {
   const key = /\b(?:triggers|paths|globs)["']?:/.exec(text)?.[0] ?? "";
-  return lineCounter(text)(offsetOf(text, [key, trigger]));
+  return offsetOf(text, [key, trigger]);
+}
+
+function lineInSkill(text: string, trigger: string): number {
+  return lineCounter(text)(offsetInSkill(text, trigger));
 }
 
 function offsetInSettings(text: string, keys: string[]): number {
@@ -103,76 +127,62 @@ export function placeOfGlob(
   { sources: { triggers: source } }: Project,
   { name, path, globs }: Skill,
   glob: string,
-): { path: string; line: number } | undefined {
-  if (globs?.includes(glob)) {
-    return { path, line: lineInSkill(readText(path), glob) };
-  }
-  if (source?.kind !== "project") return undefined;
-  const text = readText(source.name);
-  const line = lineCounter(text)(offsetInSettings(text, [name, glob]));
-  return { path: source.name, line };
+): { path: string; line: number; basis: string; start: number } | undefined {
+  const isInSkill = globs?.includes(glob);
+  if (!isInSkill && source?.kind !== "project") return undefined;
+  const file = isInSkill ? path : source!.name;
+  const basis = readText(file);
+  const start = isInSkill
+    ? offsetInSkill(basis, glob)
+    : offsetInSettings(basis, [name, glob]) + 1;
+  return { path: file, line: lineCounter(basis)(start), basis, start };
 }
 
-/** Checks the triggers in the project's settings. Undefined when the run has only a part of the project's skills. */
-export function checkSettingsTriggers(
-  { settings, sources, root, cwd }: Project,
-  graph: Graph,
-): LintDiagnostic[] | undefined {
-  const checked = graph.skills;
+/** The settings' file, and the project's skills. Undefined when the run has only a part of those. */
+export const settingsTriggers = onceEach(({ project, graph }: Demands) => {
+  const { sources, root, cwd } = project;
   if (sources.triggers?.kind !== "project") return undefined;
   const whole = findSkills(openProject(undefined, { cwd }, { isShared: true }));
-  const paths = new Set(checked.map(({ path }) => path));
+  const paths = new Set(graph.skills.map(({ path }) => path));
   if (!whole.skills.every(({ path }) => paths.has(path))) return undefined;
-
-  const natives = survey(
-    NATIVE_DIRS.map((dir) => ({
-      path: resolve(root, dir),
-      isNamed: false,
-    })),
-    { recursive: true },
-  );
-  const names = [...checked, ...whole.excluded, ...natives.skills].map((
-    { name },
-  ) => name);
-  const path = sources.triggers.name;
-  const text = readText(path);
-  const found: { rule: string; finding: FixableFinding; at: number }[] = [];
-  for (const [name, entry] of Object.entries(settings.triggers!)) {
-    const add = (rule: string, finding?: FixableFinding, ...keys: string[]) =>
-      finding &&
-      found.push({
-        rule,
-        finding,
-        at: offsetInSettings(text, [name, ...keys]),
-      });
-    if (!name.includes(":") && !names.includes(name)) {
-      add("trigger-skill-missing", missingSkill(name, names));
-      continue;
-    }
-    for (const glob of entry.files ?? []) {
-      add("trigger-files-missing", checkGlob(glob, false, root, graph), glob);
-    }
-    for (const phrase of entry.phrases?.filter(isOnlyGrammar) ?? []) {
-      add("trigger-phrase-vague", vaguePhrase(phrase), phrase);
-    }
-  }
-  const lineAt = lineCounter(text);
-  return found.sort((a, b) => a.at - b.at).map(({ rule, finding, at }) => ({
-    rule,
-    severity: "warning",
-    path,
-    line: lineAt(at),
-    ...finding,
+  const dirs = NATIVE_DIRS.map((dir) => ({
+    path: resolve(root, dir),
+    isNamed: false,
   }));
-}
+  const natives = survey(dirs, { recursive: true }).skills;
+  const all = [...graph.skills, ...whole.excluded, ...natives];
+  return { path: sources.triggers.name, names: all.map(({ name }) => name) };
+});
 
-function missingSkill(name: string, names: string[]): FixableFinding {
-  return {
-    subject: name,
-    message: `There are triggers for ${
-      quote(name)
-    }, but the project has no such skill${didYouMean(name, names)}`,
-    hint:
-      "Correct the name or remove the entry. A personal skill's triggers belong in your own settings.",
+/** Makes a check of each entry in the settings, or with `isAbsent` of each whose skill is not there. */
+function inSettings(
+  check: (
+    name: string,
+    triggers: Triggers,
+    demands: Demands,
+  ) => (FixableFinding | undefined)[],
+  isAbsent = false,
+): BuiltIn["checkProject"] {
+  return (demands) => {
+    const { path, names } = settingsTriggers(demands) ?? {};
+    if (!path) return [];
+    const text = readText(path);
+    const lineAt = lineCounter(text);
+    const found = Object.entries(demands.project.settings.triggers!)
+      .filter(([name]) =>
+        isAbsent !== (name.includes(":") || names!.includes(name))
+      )
+      .flatMap(([name, triggers]) =>
+        check(name, triggers, demands).flatMap((finding) =>
+          finding
+            ? { finding, at: offsetInSettings(text, [name, finding.subject!]) }
+            : []
+        )
+      );
+    return found.sort((a, b) => a.at - b.at).map(({ finding, at }) => ({
+      ...finding,
+      path,
+      line: lineAt(at),
+    }));
   };
 }

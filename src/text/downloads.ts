@@ -1,5 +1,5 @@
 // Commands that hand a download straight to a shell.
-import { matchesIn } from "../../text/matches.ts";
+import { matchesIn } from "./matches.ts";
 
 /** A pipe to a shell, or a bracket around a download. */
 const HANDOVER =

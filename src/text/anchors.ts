@@ -1,20 +1,19 @@
-// The anchors of a page, as GitHub makes them.
-import { headingAt, isMarkdown } from "../../text/markdown.ts";
-import { matchesIn } from "../../text/matches.ts";
-import { onceEach } from "../../text/once_each.ts";
-import type { Page } from "./page.ts";
+// The anchors of a Markdown page, as GitHub makes them.
+import { headingAt, isMarkdown, type Line } from "./markdown.ts";
+import { matchesIn } from "./matches.ts";
+import { onceEach } from "./once_each.ts";
 
 const ID = /(?:\b(?:id|name)=["']?|\{#)([^\s"'<>{}]{1,200})/g;
 
-export const anchorsOf: (page: Page) => Set<string> = onceEach(collect);
+const anchorsOf: (lines: Line[]) => Set<string> = onceEach(collect);
 
 /** Whether `#anchor` leads somewhere in the page. */
-export function hasAnchor(page: Page, anchor: string): boolean {
+export function hasAnchor(lines: Line[], anchor: string): boolean {
   const slug = anchor.toLowerCase().replace(/^user-content-|\ufe0f/g, "");
-  return anchor === "top" || anchorsOf(page).has(slug.normalize());
+  return anchor === "top" || anchorsOf(lines).has(slug.normalize());
 }
 
-function collect({ lines }: Page): Set<string> {
+function collect(lines: Line[]): Set<string> {
   const anchors = new Set<string>();
   const counts = new Map<string, number>();
   for (const [index, { text, kind, language }] of lines.entries()) {
