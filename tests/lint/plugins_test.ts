@@ -19,7 +19,11 @@ function told(files, options, paths = []) {
 
 const SALES = {
   ...manifest("plugins/sales", { name: "sales" }),
-  ...skillsAt("plugins/sales/skills/quote", "plugins/legal/skills/rules"),
+  ...skillsAt(
+    "plugins/sales/skills/quote",
+    "plugins/legal/skills/rules",
+    "plugins/legal/skills/sales",
+  ),
   "plugins/sales/commands/close.md": "",
   "plugins/sales/agents/scout.md": "",
 };

@@ -98,6 +98,7 @@ for (
       "```sh\nmkdir -p src/db/old\necho > src/db/a.sql\ngo build -o src/db/bin\n```",
       {},
     ],
+    ["```\n$ cat src/db/seed.ts\n```", {}, STALE],
     ["```ts\nimport a from 'src/db/client.ts';\n```", {}],
     ['Run `"$CLAUDE_PROJECT_DIR"/tools/check.sh`.', {}, STALE],
     ["Read `$PROJECT_DIR/plan.json`.", {}],

@@ -66,8 +66,8 @@ export interface Spot extends Line, Sentence {
   isInSpan: boolean;
 }
 
-export function isShell({ kind, language }: Line): boolean {
-  return kind === "code" && SHELL.test(language);
+export function isShell({ kind, language, text }: Line): boolean {
+  return kind === "code" && (SHELL.test(language) || text.startsWith("$ "));
 }
 
 /** Whether link syntax makes a real link here. In code it is only an example. */

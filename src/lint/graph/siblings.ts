@@ -70,8 +70,7 @@ function absentIn(page: Page, skill: ParsedSkill): FixableFinding[] {
 
   return names.flatMap((found) => {
     const { name, plugin } = found;
-    // After a skill's own name, as in `/notes:save`, comes one of its commands.
-    if (siblings.has(plugin ?? name)) return [];
+    if (!plugin && siblings.has(name)) return [];
     const isCertain = plugin
       ? !isScriptOrPattern(found)
       : isInSibling(found, skill);
