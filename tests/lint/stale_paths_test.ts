@@ -137,6 +137,7 @@ for (
     ["Write the result to `src/db/report.md`.", {}],
     ["Name it after the table (e.g. `src/db/orders.ts`).", {}],
     ["Read `src/db/notes.md` if it exists.", {}],
+    ["Create `src/db/client.ts`.", MOVED],
     ["Follow a module such as `src/db/client.ts`.", MOVED, STALE],
     [`In the other repository:\n${many("src/db")}`, {}],
 

@@ -58,15 +58,11 @@ function absentIn(page: Page, skill: ParsedSkill): FixableFinding[] {
   );
   const listed = amongSiblings(isMain ? names : [], page, siblings);
   // Every name of a collection may have gained a word.
-  const shortened = graph.once(
-    `shortened ${home}`,
-    () =>
-      new Set(
-        [...siblings.keys()].flatMap((
-          name,
-        ) => [name.replace(/^\w+-/, ""), name.replace(/-\w+$/, "")]),
-      ),
-  );
+  const shortened = graph.once(`shortened ${home}`, () => {
+    const cut = (word: RegExp) =>
+      [...siblings.keys()].map((name) => name.replace(word, ""));
+    return new Set([/^\w+-/, /-\w+$/].flatMap(cut));
+  });
 
   return names.flatMap((found) => {
     const { name, plugin } = found;
@@ -113,9 +109,12 @@ function isInSibling(found: Name, skill: ParsedSkill): boolean {
   const file = SIBLINGS_FILE.exec(found.after)?.[1];
   const directory = file && DIRECTORY.exec(found.before)?.[1];
   if (!directory || (file !== SKILL_FILE && entries.has(file))) return false;
+  // `skills/search/SKILL.md` is how an example is written.
+  if (file === SKILL_FILE && /(?:^|[^/])skills\/$/.test(found.before)) {
+    return false;
+  }
   const folder = child(home, found.name);
-  const leadsHome = (root: string) =>
-    resolve(root, directory) === home && !/[\\/]\.\w+$/.test(root);
+  const leadsHome = (root: string) => resolve(root, directory) === home;
   const isOurs = graph.rootsAbove(home).some(leadsHome) ||
     (file !== SKILL_FILE && graph.siblingsWith(home, file).length > 0);
   return isOurs && !peek(folder) && !wording.isSupposed(found) &&
@@ -130,8 +129,9 @@ function isCalled({ name, form, before, after }: Name): boolean {
   if (form === "named") return name.includes("-") || SENT.test(before);
   const isPointed = form === "call" || /^\W{0,3} instead\)/.test(after) ||
     /, see $/.test(before);
+  const isInstalled = before.endsWith("skills/") && SIBLINGS_FILE.test(after);
   return name.includes("-") &&
-    (SIBLINGS_FILE.test(after) || (isPointed && SENT.test(before)));
+    (isInstalled || (isPointed && SENT.test(before)));
 }
 
 /** The names under "Related skills", or in a list or a line in which most are siblings. */

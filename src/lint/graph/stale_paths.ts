@@ -32,12 +32,10 @@ const MANY = 10;
 
 export function stalePaths(citing: Citing): FixableFinding[] {
   const absent = citing.pages.flatMap((page) => absentPaths(page, citing));
-  const doubtful = new Set(
-    absent.filter((one) => one.isDoubtful).map(({ path }) => path),
-  );
+  const made = new Set(absent.flatMap((one) => one.isMade ? one.path : []));
   const stale = distinctBy(absent, ({ page, path }) => `${page} ${path}`)
     .map((one) => ({ ...one, successor: successorOf(one.path, citing) }))
-    .filter(({ path, successor }) => successor || !doubtful.has(path));
+    .filter((one) => !made.has(one.path) && (one.successor || !one.isExample));
   return groupBy(stale, ({ page, path }) => `${page} ${dirname(path)}`)
     .filter((same) => same.filter(({ successor }) => !successor).length < MANY)
     .flat().map(({ page, line, path, successor }) => ({
@@ -52,7 +50,7 @@ export function stalePaths(citing: Citing): FixableFinding[] {
     }));
 }
 
-/** Those in code spans and shell blocks. A doubtful one may be an example, or yet to be made. */
+/** Those in code spans and shell blocks. */
 function absentPaths(page: Page, citing: Citing) {
   const ownFolder = `skills/${basename(citing.folder)}/`;
   return pathsIn(page.text, DEEP_PATH, page.links).flatMap((found) => {
@@ -72,9 +70,10 @@ function absentPaths(page: Page, citing: Citing) {
     const isCode = spot.isInSpan || isShell(spot) ||
       (isSure && spot.kind !== "comment");
     if (!isCode || /^[[({]/.test(spot.after) || tellsOfPast(spot)) return [];
-    const isDoubtful = STAND_IN.some((name) => name.test(path)) ||
-      isMade(spot) || isSupposed(spot);
-    return { page: page.name, line: spot.line, path, isDoubtful };
+    const isExample = isSupposed(spot) ||
+      STAND_IN.some((end) => end.test(path));
+    const { line } = spot;
+    return { page: page.name, line, path, isExample, isMade: isMade(spot) };
   });
 }
 

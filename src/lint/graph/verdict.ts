@@ -53,7 +53,8 @@ export function severityOf(
 
   const isDoubtful = EXAMPLES.test(spot.text) || BUILT.test(path) ||
     isOutput(path, skill) ||
-    (!isLink && (wording.isSupposed(spot) || wording.isMade(spot)));
+    (!isLink && wording.isSupposed(spot)) ||
+    (!isExplicit && wording.isMade(spot));
   if (isDoubtful) return isExplicit ? "info" : undefined;
   // Another folder may be made by a build, and a program writes its own data.
   const isCertain = isUsual || (!top && (isLink || !RECORDS.test(path)));
@@ -66,7 +67,8 @@ export function severityOf(
   ) return "warning";
   // A path in a program or a configuration is that of the user's project.
   if (spot.language && !isShell(spot)) return undefined;
-  return isOwn ? "warning" : "info";
+  // In the drawing of a tree, it starts at its branch.
+  return isOwn && !spot.before.includes("│") ? "warning" : "info";
 }
 
 /** For a path outside the usual folders, which is the user's unless the sentence says otherwise. */
@@ -78,6 +80,7 @@ function isSaidToBeOwn(
   if (BUNDLE.test(path)) return wording.isPointedAt(sentence);
   if (!/^\.|\//.test(path) && wording.isBundled(sentence)) return true;
   return DOCUMENT.test(path) && wording.isCited(sentence) &&
+    page.spotOf({ offset }).kind === "prose" &&
     skill.graph.pathsEndingIn(skill.home, path.split("/").at(-1)!).length === 0;
 }
 
@@ -93,10 +96,8 @@ const mentionsByPath = onceEach((skill: ParsedSkill) =>
 
 /** Whether the skill writes this file, to judge by its name or by one of the first sentences with it. */
 export function isOutput(path: string, skill: ParsedSkill): boolean {
-  const spots = mentionsByPath(skill).get(path)!.slice(0, 20).filter((
-    { isLink },
-  ) => !isLink)
-    .map((mention) => mention.page.spotOf(mention));
+  const spots = mentionsByPath(skill).get(path)!.slice(0, 20)
+    .flatMap((one) => one.isLink ? [] : one.page.spotOf(one));
   return !AUTHORED.test(path) &&
     (DATA.test(path) ||
       spots.some((spot) => spot.kind !== "comment" && wording.isMade(spot)));

@@ -47,7 +47,8 @@ function trailingWords(...words: RegExp[]): RegExp {
 const MAKES =
   /\b(?:(?:create|generate|write|save|output|produce|emit)s?|stores|(?:written|saved) (?:to|as)|new file)\b/;
 /** In "Write it, using `a.md`", the file is a source. */
-const NO_SOURCE = /(?![^.;|]*\b(?:see|using|with|from|per|run|by)\b)/;
+const NO_SOURCE =
+  /(?![^.;|]*\b(?:see|using|with|from|per|run|by|python3?|node|bun|bash|sh)\b)/;
 const MADE_BEFORE = leadingWords(
   new RegExp(MAKES.source + NO_SOURCE.source),
   /созда|сохран|запис/,
