@@ -71,6 +71,12 @@ for (
       MISSING,
     ],
     ["Create a report: `{baseDir}/scripts/a.py`.", {}, "error file-missing"],
+    ["See [it](./pdf-forms/SKILL.md).", { "pdf-forms/SKILL.md": "" }],
+    ["See [guides/a.md](references/guides/a.md).", {
+      "references/guides/a.md": "",
+    }],
+    ["Run `${PDF_TOOLS_SKILL_DIR}/scripts/fill.py`.", {}],
+    ["Import `skills/mail/host.js`.", { "host.ts": "" }],
     ["Use the `pdf-tools` skill, or `/web-deploy`.", {}],
     ["Use the `pdf-forms` skill if it is installed.", {}],
     ["Use the `other:pdf-forms` skill, then `/compact`.", {}],

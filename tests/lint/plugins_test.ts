@@ -59,6 +59,7 @@ test("its skills, commands and subagents pass, as do other plugins and scripts",
       "Use `sales:quote`, `/sales:close` and `sales:scout`.",
       "Use `other:rules`, or `sales:rules` if it is installed.",
       "Run `npm run sales:build`, and any `sales:do-*`.",
+      "Find `sales:https://a.b`.",
       "Yearly sales: rules apply.",
     ]
   ) assert.deepEqual(told(saying(body)), [], body);

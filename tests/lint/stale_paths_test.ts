@@ -138,6 +138,9 @@ for (
     ["Name it after the table (e.g. `src/db/orders.ts`).", {}],
     ["Read `src/db/notes.md` if it exists.", {}],
     ["Create `src/db/client.ts`.", MOVED],
+    ["Check if `src/db/client.ts` exists.", MOVED],
+    ["```sh\n# Then update src/db/client.ts\n```", {}],
+    ["It is `src/db/file-reader.ts`.", {}, STALE],
     ["Follow a module such as `src/db/client.ts`.", MOVED, STALE],
     [`In the other repository:\n${many("src/db")}`, {}],
 

@@ -17,7 +17,7 @@ export interface Mention extends Written {
 
 export const OWN_FOLDERS = ["references", "scripts", "assets"];
 
-const IN_SHELL = /\$?\{?(?:\w+_)?SKILL_(?:DIR|ROOT|PATH|HOME)\}?"?/;
+const IN_SHELL = /\$?\{?(?:[A-Z]+_)?SKILL_(?:DIR|ROOT|PATH|HOME)\}?"?/;
 const IN_WORDS =
   /base_?dir|(?:path[-_]to[-_])?(?:this[-_])?skill(?:[-_]?(?:dir|directory|root|path|folder))?/;
 /** What stands for the skill's folder. */

@@ -44,8 +44,9 @@ function faultOf(
   const { isLink, isAnchored } = mention;
   const target = resolve(skill.folder, path);
   if (isThere(skill, path || ".")) return undefined;
-  // An agent finds `references/api.md` from `references/api`, and from `api.md`.
-  if (!isLink && skill.entries.has(`${path}.md`)) return undefined;
+  // An agent finds `references/api.md` without its folder or its extension, and `a.ts` from `a.js`.
+  const meant = [`${path}.md`, path.replace(/js$/, "ts")];
+  if (!isLink && meant.some((name) => skill.entries.has(name))) return;
   const { byLowerCase, baseNames } = namesOf(skill);
   if (!isLink && !isAnchored && baseNames.has(path)) return undefined;
   // A link to another skill's SKILL.md only names that skill, which is allowed.

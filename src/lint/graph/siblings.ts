@@ -20,7 +20,7 @@ const SENT =
 const ITEM = /^\s*(?:[-*+|]|\d+\.) [`*/]+$/;
 const RELATED = /(?:elated|ther) [Ss]kills|(?:вязанные|ругие) (?:скил|навык)/;
 const NAMES_SKILL = /[`*] skill|skills\//;
-const DIRECTORY = /(?:^|[\s`"'(=]|_(?:DIR|ROOT)\W+)([\w./-]+)$/;
+const DIRECTORY = /(?:^|[\s`"'(=]|_(?:DIR|ROOT)\W+)([\w./-]*skills\/)$/;
 const SIBLINGS_FILE = /^\/((?:SKILL|(?:scripts|references)\/[\w/-]+)\.\w+)/;
 /** "These come with plugin X:", or "from the X plugin". */
 const FOREIGN = /\b(?<!this |our |same )plugin\b/i;
@@ -99,7 +99,7 @@ function absentIn(page: Page, skill: ParsedSkill): FixableFinding[] {
 
 /** `npm run kit:build`, `kit:a:b`, `kit:v2/a` or `kit:do-*`. */
 function isScriptOrPattern({ name, before, after }: Name): boolean {
-  return /^:\w|^-[*<{]/.test(after) || !/^[a-z]/.test(name) ||
+  return /^:[\w/]|^-[*<{]/.test(after) || !/^[a-z]/.test(name) ||
     /\b(?:\w+ run|task|yarn|pnpm) $/.test(before);
 }
 
@@ -110,9 +110,7 @@ function isInSibling(found: Name, skill: ParsedSkill): boolean {
   const directory = file && DIRECTORY.exec(found.before)?.[1];
   if (!directory || (file !== SKILL_FILE && entries.has(file))) return false;
   // `skills/search/SKILL.md` is how an example is written.
-  if (file === SKILL_FILE && /(?:^|[^/])skills\/$/.test(found.before)) {
-    return false;
-  }
+  if (file === SKILL_FILE && !/\/skills\/$/.test(found.before)) return false;
   const folder = child(home, found.name);
   const leadsHome = (root: string) => resolve(root, directory) === home;
   const isOurs = graph.rootsAbove(home).some(leadsHome) ||

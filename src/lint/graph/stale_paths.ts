@@ -24,7 +24,7 @@ const ROOT = /^\$\{?(\w{0,20})(?:PROJECT|REPO)_(?:DIR|ROOT)\}?\\?"?\/|^\.\//;
 const DEEP = /^(?!\.\.\/|\.git\/|@)[^/\\]+(?:\/[^/\\]+){2,}$/;
 /** A last name that may stand for any, or be a symbol: `new-page.ts`, `PAGE_ID`, `ComponentName`. */
 const STAND_IN = [
-  /\/(?:test_)?(?:example|sample|new|file|feature|module|component)(?:[-_.][^/]*)?$/i,
+  /\/(?:test_)?(?:(?:example|sample|new)(?:[-_.][^/]*)?|(?:file|feature|module|component)(?:\.\w+)?)$/i,
   /(?:[a-z]Name|[-_/](?:name|NAME|ID|SLUG))\b|\/[A-Z][a-z]\w+$|\/[a-z]+-\d$/,
 ];
 /** A page that lacks so many files of one folder lists those of another repository. */
@@ -67,13 +67,13 @@ function absentPaths(page: Page, citing: Citing) {
     if (isPlaceholder(path.replace(/\[.*\]/, "route"))) return [];
     if (!isGone(path, isSure, citing)) return [];
     const spot = page.spotOf(found);
-    const isCode = spot.isInSpan || isShell(spot) ||
+    const isCode = spot.isInSpan ||
+      (isShell(spot) && !/(?:^|\s)# /.test(spot.before)) ||
       (isSure && spot.kind !== "comment");
     if (!isCode || /^[[({]/.test(spot.after) || tellsOfPast(spot)) return [];
-    const isExample = isSupposed(spot) ||
-      STAND_IN.some((end) => end.test(path));
-    const { line } = spot;
-    return { page: page.name, line, path, isExample, isMade: isMade(spot) };
+    if (STAND_IN.some((end) => end.test(path))) return [];
+    const cues = { isExample: isSupposed(spot), isMade: isMade(spot) };
+    return { page: page.name, line: spot.line, path, ...cues };
   });
 }
 

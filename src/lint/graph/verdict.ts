@@ -84,9 +84,9 @@ function isSaidToBeOwn(
     skill.graph.pathsEndingIn(skill.home, path.split("/").at(-1)!).length === 0;
 }
 
-/** False in a comment, for a part of a URL or of a pattern such as `a/b[0-9]`, and for `a.js:15` in a trace. */
+/** False in a comment, a link's text or a URL, for `a/b[0-9]`, and for `a.js:15` in a trace. */
 function standsAlone({ written }: Mention, spot: Spot): boolean {
-  return spot.kind !== "comment" && !/^[[({]|^:\d/.test(spot.after) &&
+  return spot.kind !== "comment" && !/^[[({]|^:\d|^`?\]\(/.test(spot.after) &&
     (!/\w:$/.test(spot.before) || written.startsWith("-$"));
 }
 

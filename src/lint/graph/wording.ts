@@ -57,9 +57,10 @@ const MADE_BEFORE = leadingWords(
 const REDIRECTED = /(?:\s>>?|\s-o|--out[\w-]*)[ =]?["']?$/;
 const MADE_AFTER = trailingWords(
   /(?:is |are |gets )?(?:auto-?)?(?:created|generated|written|cached?|git-?ignored)/,
+  /(?:if|when) (?:it exists|present)|exists/,
 );
 
-/** Whether the sentence or the command makes the file. */
+/** Whether the sentence or the command makes the file, or asks if it is there yet. */
 export function isMade({ before, after }: Sentence): boolean {
   return MADE_BEFORE.test(before) || REDIRECTED.test(before) ||
     MADE_AFTER.test(after);
@@ -69,15 +70,14 @@ const EXAMPLE_BEFORE = leadingWords(
   /\be\.g\.|\b(?:example(?![./-])|such as|would|could|might)\b|например/,
   /\b(?:add|like|your(?: [\w']+)?) `$/,
 );
-const OPTIONAL_AFTER = trailingWords(
+const SUPPOSED_AFTER = trailingWords(
   /(?:(?:file|folder|script) (?:[\w-]+ ){0,6}?)?(?:would|could|might)/,
-  /(?:if|when) (?:it exists|present)|exists/,
   /(?:in|at) (?:your|the (?:target|user's))/,
 );
 
-/** Whether the file is an example, is optional, or belongs to the reader. */
+/** Whether the file is an example, is only supposed, or belongs to the reader. */
 export function isSupposed({ before, after }: Sentence): boolean {
-  return EXAMPLE_BEFORE.test(before) || OPTIONAL_AFTER.test(after);
+  return EXAMPLE_BEFORE.test(before) || SUPPOSED_AFTER.test(after);
 }
 
 const GONE =
@@ -126,7 +126,8 @@ export function isCited({ before, after }: Sentence): boolean {
   return SEE_BEFORE.test(before) && !/\bif\b/i.test(before + after);
 }
 
-const BUNDLED_BEFORE = /(?:\bbundled [\w ]{0,20}|\bsibling file )`$|^license:/i;
+const BUNDLED_BEFORE =
+  /(?:\bthe bundled [\w ]{0,20}|\bsibling file )`$|^license:/i;
 const BUNDLED_AFTER = trailingWords(
   /in this (?:directory|folder|skill)(?!')/,
   /(?:in|from) th(?:is|e) skill(?:'s)? (?:directory|folder)/,
