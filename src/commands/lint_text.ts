@@ -54,8 +54,8 @@ function fileLines(diagnostics: Diagnostic[]): string[] {
   return [
     paint(shownPath(path), "bold"),
     ...diagnostics.flatMap((diagnostic) => {
-      // A credential may go on past its line, where no pattern would mask it.
-      const source = diagnostic.rule === "secret"
+      // A credential may go on past its line, and a link may lead to one.
+      const source = ["secret", "link-outside"].includes(diagnostic.rule)
         ? ""
         : lines[diagnostic.line - 1]?.slice(0, 10 * SOURCE_WIDTH).trim();
       return [

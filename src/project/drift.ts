@@ -1,6 +1,6 @@
 // Where two copies of a skill differ, in any of their files.
-import { dirname, resolve } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { dirname, isInside, resolve } from "../host/paths.ts";
+import { peek, realPath } from "../host/read.ts";
 import { listContents } from "../skills/contents.ts";
 import { readWhole } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
@@ -27,9 +27,13 @@ export function differences(first: string, second: string): Difference[] {
   const names = folders.flatMap(listContents)
     .filter(({ kind, name }) => kind === "file" && !NOT_COMPARED.test(name))
     .map(({ name }) => name);
-  return [...new Set([SKILL_FILE, ...names])].flatMap((name) =>
-    compareFiles(folders.map((folder) => resolve(folder, name))) ?? []
-  );
+  return [...new Set([SKILL_FILE, ...names])].flatMap((name) => {
+    const paths = folders.map((folder) => resolve(folder, name));
+    // A clone's link may lead to any file of the user's, and a line of that must not be shown.
+    const leadsOut = (path: string, at: number) =>
+      peek(path) && !isInside(realPath(path), realPath(folders[at]));
+    return paths.some(leadsOut) ? [] : compareFiles(paths) ?? [];
+  });
 }
 
 function compareFiles(paths: string[]): Difference | undefined {

@@ -106,6 +106,20 @@ test("the difference shows no secret", () => {
   assert.ok(!JSON.stringify(lint([], { cwd })).includes(TOKEN.slice(0, 12)));
 });
 
+test("no line is shown of a file that a link leads out to", () => {
+  const outside = tree({ key: "PRIVATE" });
+  for (const dirs of [[".agents", ".claude"], [".claude", ".agents"]]) {
+    const cwd = tree({
+      ...SAME["are equal"],
+      [`${dirs[0]}/skills/ui/a.txt`]: { link: `${outside}/key` },
+      [`${dirs[1]}/skills/ui/a.txt`]: "Other",
+    });
+    const { stdout } = cli(["lint"], { cwd });
+    assert.match(stdout, /link-outside/);
+    assert.doesNotMatch(stdout, /PRIVATE/);
+  }
+});
+
 test("--base reports a change that edits one copy alone, even if they differed before", () => {
   for (const start of [STEPS, `Only here.\n${STEPS}`]) {
     const cwd = commitAll(

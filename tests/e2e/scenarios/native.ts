@@ -1,7 +1,8 @@
 // What skillcat believes of a harness's own listing is what its model gets.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { put, skill, skillsAt, tree } from "../../support.ts";
+import { lint } from "../../../mod.ts";
+import { put, read, skill, skillsAt, tree } from "../../support.ts";
 import { scenario } from "../conversation.ts";
 
 const SWITCH_OFF = {
@@ -86,3 +87,54 @@ for (const [name, commands] of Object.entries(ADD_PLUGIN)) {
     },
   );
 }
+
+scenario(
+  "claude-code",
+  "lint names the skills of a plugin that do not load",
+  async (at) => {
+    const folders = ["skills/alpha", "skills/ops/bravo", "skills/ops/delta"];
+    for (const cover of [[], ["skills"]]) {
+      const plugin = tree({
+        ".claude-plugin/plugin.json":
+          '{ "name": "plug", "skills": ["./skills/ops/bravo"] }',
+        ...skillsAt(...folders, ...cover),
+      });
+      const request = await at.turn("first-prompt", {
+        isNew: true,
+        flags: ["--plugin-dir", plugin],
+      });
+      const lost = lint([], { cwd: plugin, harness: "claude-code" }).diagnostics
+        .filter(({ rule }) => rule === "plugin-skill-lost")
+        .map(({ path }) => path.slice(plugin.length + 1));
+      assert.deepEqual(
+        [
+          ["alpha", "bravo", "delta"].filter((name) =>
+            request.includes(`plug:${name}`)
+          ),
+          lost,
+        ],
+        cover.length > 0
+          ? [["bravo"], ["skills/SKILL.md"]]
+          : [["alpha", "bravo"], ["skills/ops/delta/SKILL.md"]],
+      );
+    }
+  },
+);
+
+scenario(
+  "claude-code",
+  "a skill's hook has CLAUDE_PLUGIN_ROOT, and no CLAUDE_SKILL_DIR",
+  async (at) => {
+    const command = 'echo "${CLAUDE_SKILL_DIR}:${CLAUDE_PLUGIN_ROOT}" > ~/seen';
+    const hooks =
+      `hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ${command}\n`;
+    put(at.project, {
+      ".claude/skills/guard/SKILL.md": skill("guard", "Guards the work", hooks),
+    });
+    await at.turn("/guard");
+    assert.equal(
+      read(at.HOME, "seen"),
+      `:${at.project}/.claude/skills/guard\n`,
+    );
+  },
+);
