@@ -141,6 +141,8 @@ for (
     ["Check if `src/db/client.ts` exists.", MOVED],
     ["```sh\n# Then update src/db/client.ts\n```", {}],
     ["It is `src/db/file-reader.ts`.", {}, STALE],
+    ["It keeps `.tool/live/roots.json`.", { ".tool/live/a.md": "" }],
+    ["It is `.github/ci/jobs.json`.", { ".github/ci/a.md": "" }, STALE],
     ["Follow a module such as `src/db/client.ts`.", MOVED, STALE],
     [`In the other repository:\n${many("src/db")}`, {}],
 
@@ -419,4 +421,19 @@ test("a hook's command is checked as a code span is, on its own line", () => {
     ]);
   }
   assert.deepEqual(told("python ${CLAUDE_SKILL_DIR:-.}/scripts/sort.py"), []);
+});
+
+test("a skill about writing skills may make paths up, but not links", () => {
+  const body =
+    "See `references/api.md` and `src/db/a.ts`, and [this](references/b.md).";
+  const told = (name) =>
+    brief(found({ ...GIT, ...APP, ...at(`.claude/skills/${name}`, body) }));
+  for (const name of ["skill-creator", "writing-skills", "create-a-plugin"]) {
+    assert.deepEqual(told(name), ["error file-missing"]);
+  }
+  assert.deepEqual(told("review-skill"), [
+    MISSING,
+    "error file-missing",
+    STALE,
+  ]);
 });

@@ -26,6 +26,8 @@ export function findGone(difference: Difference): LintDiagnostic[] {
   ]);
   const citationsIn = citationFinder(difference);
 
+  const severity = "warning" as const;
+
   function findIn(source: Source): LintDiagnostic[] {
     const { path, text, instructs, takesEnds, isEditable } = source;
     const origins = foldersOf(path).reverse();
@@ -36,11 +38,7 @@ export function findGone(difference: Difference): LintDiagnostic[] {
       (!base.held.has(path) || /.[/\\]/.test(written));
     const lines = matchesIn(`${text}\n`, /([^\r\n]*)(?:\r\n?|\n)/g);
     return lines.flatMap(({ 1: line, index }, at) => {
-      const place = {
-        severity: "warning" as const,
-        path: resolve(top, path),
-        line: at + 1,
-      };
+      const place = { severity, path: resolve(top, path), line: at + 1 };
       const cited = citationsIn(line, origins, takesEnds).filter(isTold);
       const named = namesIn(line).filter(({ name }) =>
         !cited.some(({ written }) => written.split("/").includes(name))

@@ -110,10 +110,8 @@ export function deadAnchors(skill: ParsedSkill): FixableFinding[] {
   return distinctBy(dead, ({ subject }) => subject);
 }
 
-function pageAt(
-  { graph, folder, pages }: ParsedSkill,
-  target: string,
-): Page | undefined {
+function pageAt(skill: ParsedSkill, target: string): Page | undefined {
+  const { graph, folder, pages } = skill;
   const own = pages.find(({ name }) => name === target);
   if (own || !target.endsWith(".md")) return own;
   const path = resolve(folder, target);

@@ -27,18 +27,16 @@ const VARIABLE = new RegExp(
 );
 
 /** In the licence, the hooks and the body. */
-export const mentionsOf: (skill: ParsedSkill) => Mention[] = onceEach(
-  (skill) => {
-    // The specification lets the licence be the name of a bundled file.
-    const licences = skill.fields.filter(({ key }) => key === "license")
-      .map(({ lines, line }) => new Page(SKILL_FILE, lines[0], line));
-    return [...licences, ...skill.hooks, skill.pages[0]].flatMap((page) =>
-      pathsIn(page.text, FILE_PATH, page.links).map((path) =>
-        toMention(path, page, skill)
-      )
-    );
-  },
-);
+export const mentionsOf = onceEach((skill: ParsedSkill): Mention[] => {
+  // The specification lets the licence be the name of a bundled file.
+  const licences = skill.fields.filter(({ key }) => key === "license")
+    .map(({ lines, line }) => new Page(SKILL_FILE, lines[0], line));
+  return [...licences, ...skill.hooks, skill.pages[0]].flatMap((page) =>
+    pathsIn(page.text, FILE_PATH, page.links).map((path) =>
+      toMention(path, page, skill)
+    )
+  );
+});
 
 function toMention(found: Written, page: Page, skill: ParsedSkill): Mention {
   const { offset, anchor } = found;
@@ -90,8 +88,4 @@ function restOfName(
   return matchesIn(`${words} `, /[ ,.;:)"'*/]/g)
     .map(({ index }) => words.slice(0, index))
     .findLast((rest) => entries.has(path + rest)) ?? "";
-}
-
-export function isInHome(path: string): boolean {
-  return /^(?:\/(?:Users|home)|[A-Z]:[\\/]Users)[\\/]/.test(path);
 }

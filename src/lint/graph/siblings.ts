@@ -48,14 +48,10 @@ function absentIn(page: Page, skill: ParsedSkill): FixableFinding[] {
     return [];
   }
   const kind = page.name === "" || plugins.length > 0 ? ANY_WORD : LIKELY_NAME;
-  const names = namesIn(
-    page.text,
-    kind,
-    (name, plugin) =>
-      plugin
-        ? plugins.some((one) => one.name === plugin)
-        : kind === LIKELY_NAME || name.includes("-"),
-  );
+  const names = namesIn(page.text, kind, (name, plugin) => {
+    if (plugin) return plugins.some((one) => one.name === plugin);
+    return kind === LIKELY_NAME || name.includes("-");
+  });
   const listed = amongSiblings(isMain ? names : [], page, siblings);
   // Every name of a collection may have gained a word.
   const shortened = graph.once(`shortened ${home}`, () => {

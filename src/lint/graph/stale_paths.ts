@@ -24,6 +24,8 @@ const ROOT = /^\$\{?(\w{0,20})(?:PROJECT|REPO)_(?:DIR|ROOT)\}?\\?"?\/|^\.\//;
 const DEEP = /^(?!\.\.\/|\.git\/|@)[^/\\]+(?:\/[^/\\]+){2,}$/;
 /** A last name that may stand for any, or be a symbol: `new-page.ts`, `PAGE_ID`, `ComponentName`. */
 const STAND_IN = [
+  // What a tool keeps in its hidden folder is written as it runs.
+  /^\.(?!github|claude|agents)[\w-]+\/.*\.(?:jsonl?|log|db)$/,
   /\/(?:test_)?(?:(?:example|sample|new)(?:[-_.][^/]*)?|(?:file|feature|module|component)(?:\.\w+)?)$/i,
   /(?:[a-z]Name|[-_/](?:name|NAME|ID|SLUG))\b|\/[A-Z][a-z]\w+$|\/[a-z]+-\d$/,
 ];

@@ -8,13 +8,15 @@ import {
   deadInstructionLinks,
   deadLinks,
 } from "../graph/dead_links.ts";
-import { isInHome, type Mention, mentionsOf } from "../graph/mentions.ts";
+import { type Mention, mentionsOf } from "../graph/mentions.ts";
 import { type Broken, brokenMentions } from "../graph/references.ts";
 import { absentSkills } from "../graph/siblings.ts";
 import { stalePaths } from "../graph/stale_paths.ts";
 import { AUTHORED, BUILT, isOutput } from "../graph/verdict.ts";
 import { inInstructions } from "../instructions.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
+
+const IN_HOME = /^(?:\/(?:Users|home)|[A-Z]:[\\/]Users)[\\/]/;
 
 function brokenOfKind(kind: Broken["kind"], skill: ParsedSkill): Broken[] {
   return brokenMentions(skill).filter((mention) => mention.kind === kind);
@@ -48,17 +50,18 @@ function outsideFindings(skill: ParsedSkill): FixableFinding[] {
 }
 
 /** The first mention of each of the skill's files for which `fileOf` gives its name. */
-function ownFiles(
-  skill: ParsedSkill,
-  fileOf: (mention: Mention) => string | false,
-): (Mention & { file: string; line: number })[] {
+function ownFiles(skill: ParsedSkill, fileOf: (one: Mention) => string) {
   const named = mentionsOf(skill).flatMap((mention) => {
     const file = fileOf(mention);
     if (!file || !skill.files.includes(file)) return [];
     const { line, kind } = mention.page.spotOf(mention);
-    return kind === "comment" ? [] : { ...mention, file, line };
+    return kind === "comment" ? [] : { written: mention.written, file, line };
   });
   return distinctBy(named, ({ file }) => file);
+}
+
+function withBackslashes({ path, written }: Mention): string {
+  return written.includes("\\") && !IN_HOME.test(written) ? path : "";
 }
 
 /** Leaves out the paths that another rule has told of. */
@@ -97,24 +100,40 @@ function ignoredFiles(skill: ParsedSkill): FixableFinding[] {
   }));
 }
 
+const TEACHES = [
+  /(?:skill|plugin|command)s?-(?:creator|writer|builder|development|authoring|structure)/,
+  /(?:writ|creat)(?:e|ing)-(?:\w+-)?(?:skill|plugin)s?\b/,
+];
+
+/** A skill about writing skills is full of made-up paths and names, so its warnings become info. */
+function unlessTeaching(check: (skill: ParsedSkill) => FixableFinding[]) {
+  return (skill: ParsedSkill): FixableFinding[] =>
+    check(skill).map((one) =>
+      one.severity !== "error" && TEACHES.some((name) => name.test(skill.name))
+        ? { ...one, severity: "info" }
+        : one
+    );
+}
+
 export const FILES: BuiltIn[] = [{
   id: "file-missing",
   severity: "error",
   reason:
-    "The agent is sent to a file that is not there. A link or a path from a skill variable is an error; any path in a code block, and any other in backticks or prose, is a warning; one that may be in the user's project is info. Globs, placeholders and examples pass.",
+    "The agent is sent to a file that is not there. A link or a path from a skill variable is an error; any path in a code block, and any other in backticks or prose, is a warning; one that may be in the user's project is info. Globs, placeholders and examples pass. In a skill about writing skills, these warnings are info.",
   bad: "See [the API](references/api.md).",
   good:
     "Write links as `[the API](references/api.md)`, and read `references/*.md`.",
-  check: (skill) =>
+  check: unlessTeaching((skill) =>
     brokenOfKind("missing", skill).map(({ path, line, severity }) => ({
       line,
       severity,
       cited: path,
       message: `${path} is not ${
-        path.startsWith("../") ? "there" : "in the skill"
+        /^\.\.\//.test(path) ? "there" : "in the skill"
       }`,
       hint: "Add the file, correct the path, or remove the mention.",
-    })),
+    }))
+  ),
 }, {
   id: "file-ignored",
   severity: "warning",
@@ -144,7 +163,7 @@ export const FILES: BuiltIn[] = [{
     "The file is in a sibling skill or higher up in the repository, so it is gone once a published skill is installed alone. A project's own skill may cite the project's files, and a pointer to another skill by name passes. Within one plugin, which is installed whole, it is info.",
   bad: "(SKILL.md links ../../docs/api.md)",
   good: "(SKILL.md says: see references/api.md in the pdf skill)",
-  check: outsideFindings,
+  check: unlessTeaching(outsideFindings),
 }, {
   id: "path-stale",
   severity: "warning",
@@ -152,7 +171,7 @@ export const FILES: BuiltIn[] = [{
     "A project's own skill or instruction file cites a path of the project that was moved or removed. It counts in backticks, a shell block or a hook's command, with three names or more, when its folder exists, git does not ignore it and no deeper path ends the same way. The skill's own script counts anywhere. A file that is to be created, is an example or is said to be gone passes.",
   bad: "(SKILL.md cites `src/db/client.ts`; the file is src/store/client.ts)",
   good: "(SKILL.md cites `src/store/client.ts`)",
-  check: staleInSkill,
+  check: unlessTeaching(staleInSkill),
   checkProject: inInstructions(stalePaths),
 }, {
   id: "link-broken",
@@ -180,7 +199,7 @@ export const FILES: BuiltIn[] = [{
     'The agent is sent to a skill that was renamed or removed. That is certain for a path into a sibling\'s folder, and for kit:review where kit is a plugin of this repository. Any other name may be installed from elsewhere, so it is info. A sentence such as "if installed" passes.',
   bad: "(SKILL.md says to use the `pdf-forms` skill; its sibling is pdf-tools)",
   good: "(SKILL.md says to use the `pdf-tools` skill)",
-  check: absentSkills,
+  check: unlessTeaching(absentSkills),
 }, {
   id: "path-backslash",
   severity: "warning",
@@ -189,11 +208,7 @@ export const FILES: BuiltIn[] = [{
   bad: "(SKILL.md says to run scripts\\build.ps1)",
   good: "(SKILL.md says to run scripts/build.ps1)",
   check: (skill) =>
-    ownFiles(
-      skill,
-      ({ path, written }) =>
-        written.includes("\\") && !isInHome(written) && path,
-    ).map(({ line, written, file }) => ({
+    ownFiles(skill, withBackslashes).map(({ line, written, file }) => ({
       line,
       message: `${written} has backslashes, so it works only on Windows`,
       hint: `Write ${file}.`,
@@ -206,16 +221,13 @@ export const FILES: BuiltIn[] = [{
   bad: "(SKILL.md says to run /Users/me/kit/skills/mail/scripts/sort.sh)",
   good: "(SKILL.md says to run scripts/sort.sh)",
   check: (skill) =>
-    ownFiles(
-      skill,
-      ({ path, isAnchored, written }) =>
-        isInHome(written) &&
-        (isAnchored ? path : path.split(`/${skill.folderName}/`)[1] ??
-          path.split("/").slice(-2).join("/")),
-    )
-      .map(({ line, file }) => ({
-        line,
-        message: `${file} is named by a path of one machine`,
-        hint: `Write ${file}, which starts at the skill's folder.`,
-      })),
+    ownFiles(skill, ({ path, isAnchored, written }) => {
+      if (!IN_HOME.test(written)) return "";
+      const [, own] = path.split(`/${skill.folderName}/`);
+      return isAnchored ? path : own ?? path.split("/").slice(-2).join("/");
+    }).map(({ line, file }) => ({
+      line,
+      message: `${file} is named by a path of one machine`,
+      hint: `Write ${file}, which starts at the skill's folder.`,
+    })),
 }];
