@@ -71,7 +71,10 @@ const STUB_LINES = 10;
 
 /** Whether one `SKILL.md` only points to the other, or both to a third file. */
 export function shareSource(a: string, b: string): boolean {
-  return sourceOf(a) === sourceOf(b);
+  const [first, second] = [a, b].map((
+    path,
+  ) => [realPath(path), sourceOf(path)]);
+  return first.some((file) => second.includes(file));
 }
 
 /** The real path of the file that a stub points to, or else of the skill's own. */

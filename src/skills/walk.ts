@@ -182,8 +182,12 @@ function leadsToFolder(
     // In a whole repository, a link is seldom meant to be a skill.
     const isForSkill = !recursive ||
       (basename(parent.path) === "skills" && !basename(path).includes("."));
-    const severity = isForSkill ? "error" : "info";
-    if (!kind) diagnostics.push({ ...danglingLink(path), severity });
+    if (!kind) {
+      // A skill that comes with a package is there once that is installed.
+      const isInPackage = linkTarget(path)?.includes("node_modules");
+      const severity = isForSkill && !isInPackage ? "error" : "info";
+      diagnostics.push({ ...danglingLink(path), severity });
+    }
     return kind === "folder";
   } catch (error) {
     diagnostics.push(unreadable(path, reasonOf(error)));

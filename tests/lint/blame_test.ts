@@ -148,6 +148,7 @@ test("in a whole repository, what only looks like a skill is no error", () => {
     `---\n${more}description: How skills work\n---\nText\n`;
   const cwd = repository({
     "skills/ship/SKILL.md": skill("ship", TEXT),
+    "skills/kit": { link: "../node_modules/kit/skills/kit" },
     "skills/README.md": { link: "../gone.md" },
     "docs/skill.md": page("title: Skill\n"),
     "docs/guide/skill.md": page("name: Skill\n"),

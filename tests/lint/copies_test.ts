@@ -35,6 +35,11 @@ const SAME = {
     ...ui(".agents", "# UI\n\nSee [it](../../../.claude/skills/ui/SKILL.md)."),
     ...ui(".claude", STEPS),
   },
+  "are a stub of a stub": {
+    "docs/ui.md": STEPS,
+    ...ui(".agents", "Follow docs/ui.md."),
+    ...ui(".claude", "Follow .agents/skills/ui/SKILL.md."),
+  },
   "are stubs of one source": {
     "docs/agents/ui.md": STEPS,
     ...ui(".agents", "Follow docs/agents/ui.md."),

@@ -54,7 +54,7 @@ export const DISCOVERY: BuiltIn[] = [{
 }, {
   ...scanRule("dangling-link"),
   reason:
-    "A symbolic link whose target has moved hides a skill, or one of its files.",
+    "A symbolic link whose target has moved hides a skill, or one of its files. One into node_modules is info.",
   bad: "(skills/old links to a folder that is gone)",
   good: "(skills/tidy links to a folder elsewhere)",
   check: ({ contents }) =>
