@@ -153,6 +153,10 @@ test("--harness checks each directory that the harness reads", () => {
     ".github/skills/a/SKILL.md": skill("a", ""),
     ".claude/skills/b/SKILL.md": skill("b", ""),
   });
+  assert.equal(
+    lint([], { cwd, harness: "copilot", ignore: [".github/**"] }).checked,
+    1,
+  );
   const checked = (paths, harness) => lint(paths, { cwd, harness }).checked;
   assert.deepEqual([
     checked([], "copilot"),

@@ -79,7 +79,12 @@ for (const flag of ["--no-sparse-index", "--sparse-index"]) {
       "src/db/b.ts": code("b"),
     }));
     git(cwd, "mv", "src/db/b.ts", "src/db/c.ts");
-    put(cwd, ship(`${body}And [b](../../../docs/b.md).`));
+    put(
+      cwd,
+      ship(
+        `${body}And [b](../../../docs/b.md), or .agents/skills/mail/SKILL.md.`,
+      ),
+    );
     commitAll(cwd);
     git(cwd, "sparse-checkout", "set", flag, AT);
     assert.deepEqual(told(cwd, "HEAD~"), [
@@ -140,6 +145,29 @@ test("a submodule that moves takes its files along, and one that becomes a folde
     told(cwd, "HEAD").filter((one) => /was (?:del|mov)/.test(one)),
     [],
   );
+});
+
+test("a folder that becomes a submodule is not gone, though that is not checked out", () => {
+  const cwd = commitAll(
+    tree({ ...ship("Open `kit/a.md`.\n"), "kit/a.md": "" }),
+  );
+  git(cwd, "rm", "-rq", "kit");
+  git(cwd, "submodule", "add", "-q", commitAll(tree({ "a.md": "" })), "kit");
+  commitAll(cwd);
+  git(cwd, "submodule", "deinit", "-f", "kit");
+  assert.deepEqual(told(cwd, "HEAD~"), []);
+});
+
+test("an unchanged file that the clone lacks is still seen to move", () => {
+  const cwd = commitAll(
+    tree({ ...ship("Open `data/a.bin`.\n"), "data/a.bin": code("a") }),
+  );
+  const id = git(cwd, "rev-parse", "HEAD:data/a.bin").trim();
+  fs.rmSync(`${cwd}/.git/objects/${id.slice(0, 2)}/${id.slice(2)}`);
+  fs.renameSync(`${cwd}/data/a.bin`, `${cwd}/data/b.bin`);
+  assert.deepEqual(told(cwd, "HEAD"), [
+    `${AT}/SKILL.md data/a.bin was moved to data/b.bin`,
+  ]);
 });
 
 test("large files that the clone lacks do not stop --base, wherever they were", () => {

@@ -104,3 +104,11 @@ test("levels and the baseline hold for them, and an update for one skill keeps t
   const report = lint([], { cwd });
   assert.deepEqual([rules(report), report.baseline.known], [[], 1]);
 });
+
+test("a home folder is no project", () => {
+  const cwd = project(staleAt("AGENTS.md"));
+  assert.doesNotMatch(
+    cli(["lint"], { cwd, env: { HOME: cwd } }).stdout,
+    /AGENTS|instruction/,
+  );
+});

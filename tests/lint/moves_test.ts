@@ -167,6 +167,17 @@ test("a new name cannot become part of a command, and is escaped in a link", () 
   );
 });
 
+test("no rewrite is guessed: of an alias that no longer reaches, a glob with new signs, or a fixture", () => {
+  const cwd = moved({
+    [FILE]: ship("Import `@/lib/a.ts`.", "paths: db/*.sql\n"),
+    "src/AGENTS.md": "Import `@/lib/a.ts`.",
+    "tests/app/skillcat.json": '{ "tickets": "src/lib/a.ts" }',
+    "db/README.md": "",
+  }, { "src/lib/a.ts": "shared/a.ts", "db/a.sql": "new, db/a.sql" });
+  const { changes, diagnostics } = follow(cwd);
+  assert.deepEqual([changes, diagnostics.length], [[], 4]);
+});
+
 test("a deleted file, and a word that was also a folder, are left to the author", () => {
   const cwd = moved({
     [FILE]: ship("Open `lib/a.ts`.\nBuild the `docs`."),

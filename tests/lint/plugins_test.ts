@@ -86,6 +86,10 @@ test("an entry must lead to a skill's folder, or to a directory of them", () => 
     ].map((text) => `warning .claude-plugin/plugin.json:${text}`),
   );
   assert.deepEqual(told(listing("./gone"), {}, "skills/ship"), []);
+  assert.deepEqual(
+    told({ ...NESTED, ".cursor-plugin/plugin.json": '{ "skills": "skills" }' }),
+    [],
+  );
 });
 
 test("for Claude Code, a nested skill must be listed, by the manifest or the marketplace", () => {
