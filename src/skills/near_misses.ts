@@ -15,6 +15,8 @@ import {
 
 const SAME_NAME = /^skill\.md(?:\.txt|\.md)?$/i;
 const CLOSE_NAME = /^(?:skills\.md|skill\.(?:markdown|txt))$/i;
+const SKILLS = /[\\/]skills$/;
+const SKILLS_OF_HARNESS = /[\\/]\.[^\\/]+[\\/]skills$/;
 
 /** For a wrong file name, `related` is the path that the file should have. */
 export function nearMisses(
@@ -29,11 +31,10 @@ export function nearMisses(
   const holdsSkills = ({ path, depth }: Folder) =>
     (depth === 0 && !recursive) || parents.has(path) ||
     // Deeper than a plugin's, only a harness's folder is meant for skills.
-    (depth <= 3 ? /[\\/]skills$/ : /[\\/]\.[^\\/]+[\\/]skills$/).test(path);
+    (depth <= 3 ? SKILLS : SKILLS_OF_HARNESS).test(path);
   const isAmongSkills = ({ path }: Folder) =>
     [path, dirname(path)].some((at) =>
-      /[\\/]skills$/.test(at) &&
-      (parents.has(at) || /[\\/]\.[^\\/]+[\\/]skills$/.test(at))
+      SKILLS_OF_HARNESS.test(at) || (SKILLS.test(at) && parents.has(at))
     );
   const inner = found.others.filter(({ depth }) => depth === 1 && !recursive);
   const ignoresIn = (dir: string) =>
@@ -83,12 +84,12 @@ function findMisnamed(
       /^(?!readme|index).*\.md$/i.test(name);
     if (!isSame && !isLoose && !CLOSE_NAME.test(name)) return [];
     const path = child(folder.path, name);
+    const stem = isLoose ? name.slice(0, -".md".length) : "";
     try {
       if (stat(path)?.kind !== "file") return [];
       const read = readDescription(path);
       // In a whole repository, a page of the docs has a description too, and a site serves its skill.md.
-      const isNamedForPlace =
-        read.name === (isLoose ? name.slice(0, -3) : folder.name);
+      const isNamedForPlace = read.name === (isLoose ? stem : folder.name);
       const isMeant = isSure
         ? isSame || read.name || read.description
         : read.name && (isNamedForPlace || standsAmongSkills);
@@ -96,7 +97,6 @@ function findMisnamed(
     } catch (error) {
       return unreadable(path, reasonOf(error));
     }
-    const stem = isLoose ? name.slice(0, -3) : "";
     const diagnostic = diagnose(path, {
       rule: "wrong-file-name",
       message: isLoose

@@ -9,7 +9,7 @@ import { type Sentence, wordsAround } from "./wording.ts";
  * - `marked`: in backticks or in bold
  * - `plain`: a word like any other
  */
-export type Form = "path" | "named" | "call" | "marked" | "plain";
+type Form = "path" | "named" | "call" | "marked" | "plain";
 
 export interface Name extends Sentence {
   name: string;
