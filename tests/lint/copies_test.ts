@@ -148,15 +148,22 @@ test("an opt-out from duplicate-name is not idle beside an equal copy", () => {
   assert.deepEqual(told(cwd), []);
 });
 
+test("--harness leaves out a directory that is ignored", () => {
+  const cwd = tree({
+    ".git/": "",
+    ".github/skills/SKILL.md": skill("a", ""),
+    ".claude/skills/b/SKILL.md": skill("b", ""),
+  });
+  const checked = (ignore) =>
+    lint([], { cwd, harness: "copilot", ignore }).checked;
+  assert.deepEqual([checked([]), checked([".github"])], [2, 1]);
+});
+
 test("--harness checks each directory that the harness reads", () => {
   const cwd = tree({
     ".github/skills/a/SKILL.md": skill("a", ""),
     ".claude/skills/b/SKILL.md": skill("b", ""),
   });
-  assert.equal(
-    lint([], { cwd, harness: "copilot", ignore: [".github/**"] }).checked,
-    1,
-  );
   const checked = (paths, harness) => lint(paths, { cwd, harness }).checked;
   assert.deepEqual([
     checked([], "copilot"),
