@@ -135,6 +135,7 @@ test("progress is told after each skill", () => {
 });
 
 const DOUBTFUL = {
+  ".git/": "",
   "a/SKILL.md": skill(
     "a",
     "How to tidy",
