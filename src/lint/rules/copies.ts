@@ -29,12 +29,13 @@ export function findDrift(skill: ParsedSkill): FixableFinding[] {
           )
         )
         .filter((found) => found.length > 0));
-  const linted = graph.skills.map(({ path }) => path).filter((path) =>
-    all.includes(path)
+  const order = graph.once(
+    "order",
+    () => new Map(graph.skills.map(({ path }, at) => [path, at])),
   );
-  const odd = linted.sort((a, b) => driftOf(a).length - driftOf(b).length).at(
-    -1,
-  );
+  const odd = all.filter((path) => order.has(path)).sort((a, b) =>
+    driftOf(a).length - driftOf(b).length || order.get(a)! - order.get(b)!
+  ).at(-1);
   const [drift] = odd === skill.path ? driftOf(odd) : [];
   if (!drift) return [];
 
