@@ -16,14 +16,12 @@ export type LintDiagnostic =
 export function toDiagnostic(found: LintDiagnostic): Diagnostic {
   const { rule, severity, path, line, hint, related, installed } = found;
   return {
-    ...{
-      rule,
-      severity,
-      path,
-      line,
-      message: maskSecrets(found.message),
-      hint,
-    },
+    rule,
+    severity,
+    path,
+    line,
+    message: maskSecrets(found.message),
+    hint,
     ...related && { related },
     ...(found.fix || found.fixable) && { fixable: true },
     ...installed && { installed },

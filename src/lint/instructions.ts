@@ -13,12 +13,14 @@ import {
   projectInstructions,
 } from "../project/instructions.ts";
 import { namedPaths, type Project } from "../project/project.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import type { BuiltIn, FixableFinding } from "./built_in.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
 import type { Citing } from "./graph/stale_paths.ts";
+import type { Demands } from "./parsed_skill.ts";
 
 /** Those of the whole project or, if paths are named, those among them. Each file once. */
 export function findInstructions(project: Project, graph: Graph): string[] {
@@ -46,19 +48,28 @@ export function findInstructions(project: Project, graph: Graph): string[] {
   ];
 }
 
+function readOnce(path: string, graph: Graph) {
+  return graph.once(`instructions ${path}`, () => {
+    const { text = "", problem } = readWhole(path);
+    return { page: new Page(path, text), problem };
+  });
+}
+
+export function unreadInstructions(
+  { graph, instructions }: Demands,
+): Diagnostic[] {
+  return instructions.flatMap((path) => readOnce(path, graph).problem ?? [])
+    .map((problem) => ({ ...problem, severity: "warning" }));
+}
+
 /** Makes a check of pages one of the instruction files. */
 export function inInstructions(
   check: (citing: Citing) => FixableFinding[],
 ): BuiltIn["checkProject"] {
   return ({ graph, instructions }) =>
     instructions.flatMap((path) => {
-      const pages = [graph.once(`instructions ${path}`, () =>
-        new Page(path, readWhole(path).text ?? ""))];
-      return check({
-        graph,
-        folder: dirname(path),
-        home: dirname(path),
-        pages,
-      });
+      const folder = dirname(path);
+      const { page } = readOnce(path, graph);
+      return check({ graph, folder, home: folder, pages: [page] });
     });
 }

@@ -92,7 +92,8 @@ export function audit(
 ): Audit {
   const run = findAll(paths, options);
   onUpdate?.(writeBaseline(run));
-  const { project, skills, instructions, covers } = run;
+  const { project, skills, covers } = run;
+  const { instructions } = run.linter.demands;
   const compared = options.base === undefined
     ? undefined
     : compareWithBase(run, options);

@@ -9,11 +9,11 @@ import {
   type ScanOptions,
 } from "../project/project.ts";
 import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
-import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
 import { blamer, withoutInherited } from "./blame.ts";
 import { byPathAndLine, type LintDiagnostic } from "./diagnostic.ts";
+import { unreadInstructions } from "./instructions.ts";
 import { Linter } from "./linter.ts";
 import type { Rule } from "./rule.ts";
 import { settingsTriggers } from "./rules/triggers.ts";
@@ -41,8 +41,6 @@ export interface Run {
   project: Project;
   linter: Linter;
   skills: Skill[];
-  /** The paths of the instruction files. */
-  instructions: string[];
   diagnostics: LintDiagnostic[];
   /** Those of each skill, also what a translation shares with its original. */
   bySkill: Map<string, LintDiagnostic[]>;
@@ -67,12 +65,9 @@ export function findAll(
     return [skill.path, blame(skill.path, own)];
   }));
 
-  const { instructions } = demands;
-  const unread = instructions.flatMap((path) => readWhole(path).problem ?? [])
-    .map((problem): Diagnostic => ({ ...problem, severity: "warning" }));
   const others = [
     ...early.filter((one) => !isDuplicate(one)),
-    ...unread,
+    ...unreadInstructions(demands),
     ...linter.checkProject(),
   ];
   const diagnostics = [
@@ -87,19 +82,11 @@ export function findAll(
     [include, exclude, ignore].some((source) => source?.kind === "option");
   const checked = new Set([
     ...skills.map(({ path }) => dirname(path)),
-    ...instructions,
+    ...demands.instructions,
   ]);
   const covers = (path: string) =>
     !isPartial || path === settingsTriggers(demands)?.path ||
     upwardFrom(path).some((place) => checked.has(place)) ||
     (!peek(path) && named.some((dir) => isInside(path, dir)));
-  return {
-    project,
-    linter,
-    skills,
-    instructions,
-    diagnostics,
-    bySkill,
-    covers,
-  };
+  return { project, linter, skills, diagnostics, bySkill, covers };
 }

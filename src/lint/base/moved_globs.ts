@@ -14,12 +14,12 @@ import type { Difference } from "./side.ts";
 export function findMovedGlobs(
   { gone, base, now: { top, held, project, linter } }: Difference,
 ): LintDiagnostic[] {
+  if (gone.size === 0) return [];
   // The settings may replace a skill's own globs, which a harness still reads.
   const skills = [...held.values()].map((skill) => {
     const files = [...skill.triggers?.files ?? [], ...skill.globs ?? []];
     return { ...skill, triggers: { files: [...new Set(files)] } };
   });
-  if (gone.size === 0) return [];
   const { graph } = linter.demands;
   const root = realPath(project.root);
   const fromRoot = (path: string) => relative(root, resolve(top, path));

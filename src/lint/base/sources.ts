@@ -26,9 +26,10 @@ const IN_HARNESS_DIRECTORY = /^((?:.*\/)?\.[^/]+\/skills\/([^/]+))\//;
 
 /** Each text file that instructs an agent, and each other one that has one of the `words`. */
 export function findSources(
-  { now: { top, held, files, linter, instructions } }: Difference,
+  { now: { top, held, files, linter } }: Difference,
   words: string[],
 ): Source[] {
+  const { graph, instructions } = linter.demands;
   const names = new Set([...held.keys()].map((folder) => basename(folder)));
   const checked = new Set(instructions.map((path) => placeIn(top, path)));
   return [...files].flatMap(([folder, paths]) =>
@@ -38,7 +39,7 @@ export function findSources(
       const [, copy, name] = IN_HARNESS_DIRECTORY.exec(path) ?? [];
       const own = skill ?? (names.has(name) ? copy : undefined);
       const owner = own !== undefined &&
-        linter.demands.graph.ownerOf(resolve(top, own, SKILL_FILE));
+        graph.ownerOf(resolve(top, own, SKILL_FILE));
       const instructs = Boolean(owner) || checked.has(path) ||
         basename(path) === SETTINGS_FILE;
       const isPast = isHistory(path.slice(own?.length)) ||
