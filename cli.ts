@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { main } from "./src/commands/main.ts";
+import { main } from "./src/cli/main.ts";
 import { args, exit } from "./src/host/process.ts";
 
 exit(await main(args()));

@@ -14,18 +14,18 @@
  */
 
 // Skills
-export { type CreateOptions, createSkill } from "./src/library/create_skill.ts";
-export { render } from "./src/library/render.ts";
-export { scan } from "./src/library/scan.ts";
+export { type CreateOptions, createSkill } from "./src/project/create_skill.ts";
+export { render } from "./src/project/render.ts";
+export { scan } from "./src/project/scan.ts";
 export {
   search,
   type SearchOptions,
   type SearchResults,
-} from "./src/library/search.ts";
-export { suggest, type SuggestOptions } from "./src/library/suggest.ts";
+} from "./src/triggers/search.ts";
+export { suggest, type SuggestOptions } from "./src/triggers/suggest.ts";
 export type { RenderOptions } from "./src/catalogue/render.ts";
 export type { HarnessName } from "./src/harnesses/harness.ts";
-export type { Suggestion } from "./src/match/suggest.ts";
+export type { Suggestion } from "./src/triggers/matching/suggest.ts";
 export type { ProjectOptions, ScanOptions } from "./src/project/project.ts";
 export type { Change } from "./src/skills/change.ts";
 export { readSkill, type SkillContents } from "./src/skills/contents.ts";
@@ -48,7 +48,7 @@ export {
   type FailureReport,
   findFailures,
 } from "./src/tickets/collect.ts";
-export type { FailureExample } from "./src/transcripts/failures.ts";
+export type { FailureExample } from "./src/history/failures.ts";
 export type { HitOptions } from "./src/tickets/evidence.ts";
 export {
   improve,
@@ -79,15 +79,15 @@ export {
   type EvaluateOptions,
   type Evaluation,
   type TriggerCase,
-} from "./src/evals/evaluate.ts";
-export type { HistoryOptions } from "./src/transcripts/history.ts";
-export type { BroadPhrase } from "./src/usage/replay.ts";
-export type { InstalledTwice } from "./src/usage/installed.ts";
-export type { SkillSwitch, UnusedGroup } from "./src/usage/unused.ts";
+} from "./src/triggers/evaluate.ts";
+export type { HistoryOptions } from "./src/history/history.ts";
+export type { BroadPhrase } from "./src/history/usage/replay.ts";
+export type { InstalledTwice } from "./src/history/usage/installed.ts";
+export type { SkillSwitch, UnusedGroup } from "./src/history/usage/unused.ts";
 export type { Owner } from "./src/project/owner.ts";
 export {
   type SkillUsage,
   type Usage,
   usage,
   type UsageOptions,
-} from "./src/usage/usage.ts";
+} from "./src/history/usage/usage.ts";

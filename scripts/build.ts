@@ -48,6 +48,7 @@ const files: Record<string, string> = {
 };
 // These are for entries that people write by hand.
 for (const { name } of Deno.readDirSync("hooks")) {
+  if (name === "shared_hook.ts") continue;
   files[`hooks/${name.replace(/ts$/, "js")}`] = await minified(`hooks/${name}`);
 }
 

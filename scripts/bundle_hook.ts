@@ -1,4 +1,4 @@
-// Prints the bundle of shared_hook.ts. The build, and `init` run from source on
+// Prints the bundle of the shared hook. The build, and `init` run from source on
 // Deno or Bun, all call this, so they get the same bytes: the bundler is pinned,
 // where that of a runtime changes with its version.
 import { build, stop } from "esbuild";
@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 const pathOf = (name: string) => fileURLToPath(import.meta.resolve(name));
 
 const { outputFiles } = await build({
-  entryPoints: [pathOf("../shared_hook.ts")],
+  entryPoints: [pathOf("../hooks/shared_hook.ts")],
   bundle: true,
   minify: true,
   format: "esm",

@@ -4,8 +4,8 @@ import {
   type Setting,
   SETTING_NAMES,
   settingOf,
-} from "../src/settings/options.ts";
-import { isNumeric, isPath } from "../src/settings/validate.ts";
+} from "../src/project/settings/options.ts";
+import { isNumeric, isPath } from "../src/project/settings/validate.ts";
 import {
   MAX_TRIGGER_LENGTH,
   MAX_TRIGGERS,

@@ -12,17 +12,17 @@ const LAYERS = [
   ["host"],
   ["harnesses"],
   ["skills"],
-  ["match"],
+  ["triggers/matching"],
   ["catalogue"],
-  ["settings"],
   ["project"],
-  ["library", "transcripts"],
+  ["triggers", "history"],
   ["tickets"],
-  ["hook", "lint", "evals", "usage", "triggers"],
+  ["hook", "lint"],
   ["setup"],
-  ["commands"],
+  ["cli"],
 ];
-const folderOf = (file) => file.split("/")[1];
+const folderOf = (file) =>
+  LAYERS.flat().find((folder) => `${file}/`.startsWith(`src/${folder}/`));
 const layerOf = (file) =>
   LAYERS.findIndex((layer) => layer.includes(folderOf(file)));
 
@@ -65,17 +65,19 @@ test("imports run one way, with no cycle", () => {
   }
 });
 
-test("a hook loads no lint, writer of tickets, commands, set-up or table of all harnesses", () => {
+test("a hook loads no lint, writer of tickets, commands or set-up, and only the shared one all harnesses", () => {
   for (const name of fs.readdirSync(`${ROOT}/hooks`)) {
     const files = loadedBy(`hooks/${name}`);
     assert.ok(files.includes("src/skills/scan.ts"));
     assert.deepEqual(
       files.filter((file) =>
-        /lint|tickets\/(?:lock|store)|commands|setup\/|harnesses\/all/.test(
-          file,
-        )
+        /lint|tickets\/(?:lock|store)|src\/cli\/|setup\//.test(file)
       ),
       [],
+    );
+    assert.equal(
+      files.includes("src/harnesses/all.ts"),
+      name === "shared_hook.ts",
     );
   }
 });
@@ -100,10 +102,10 @@ test("only src/host touches the runtime", () => {
   }
 });
 
-test("nothing changes the disk but through the gate", () => {
+test("nothing changes the disk but through a write guard", () => {
   const CHANGES =
     /\b(?:write(?:Text)?File|appendFile|mkdir|mkdtemp|makeTemp\w+|rename|remove|rm|rmdir|unlink|chmod|chown|copyFile|cp|symlink|link|f?truncate|utimes?|create)Sync\b|write: true|O_(?:WRONLY|RDWR|CREAT)|openSync\([^)]*"[wa]/;
-  /** What each file may take from host/write.ts, besides the gate. */
+  /** What each file may take from host/write.ts, besides the guard. */
   const ALLOWED = {
     "src/host/programs.ts": "{ withTemporaryFile }",
     "src/setup/engine.ts": "{ checkReplaceable }",
@@ -113,10 +115,10 @@ test("nothing changes the disk but through the gate", () => {
     `hooks/${name}`
   );
   assert.match(read(ROOT, "src/host/write.ts"), CHANGES);
-  for (const file of [...sources, ...entries, "cli.ts", "shared_hook.ts"]) {
+  for (const file of [...sources, ...entries, "cli.ts"]) {
     const text = read(ROOT, file);
     if (file !== "src/host/write.ts") assert.doesNotMatch(text, CHANGES, file);
-    if (file === "src/skills/gate.ts") continue;
+    if (file === "src/skills/write_guard.ts") continue;
     if (!importsOf(file).includes("src/host/write.ts")) continue;
     const taken = text.match(
       /(?<=^(?:im|ex)port )[^;]*(?= from "[^"]*\/write\.ts")/gm,
@@ -139,9 +141,9 @@ test("Deno and Bun map the @std names to the same files", () => {
   assert.deepEqual(paths, Object.fromEntries(expected));
 });
 
-test("nothing below settings/ reads the environment, and harnesses/ does no I/O", () => {
+test("nothing below project/ reads the environment, and harnesses/ does no I/O", () => {
   for (const file of sources.filter((file) => folderOf(file) !== "host")) {
-    if (layerOf(file) >= layerOf("src/settings")) continue;
+    if (layerOf(file) >= layerOf("src/project")) continue;
     assert.ok(!importsOf(file).includes("src/host/process.ts"), file);
     if (folderOf(file) !== "harnesses") continue;
     assert.deepEqual(
@@ -164,7 +166,10 @@ test("each harness has its file, its hook and its export", () => {
     stems("src/harnesses").sort(),
     [...all, "all", "files", "harness", "housekeeping", "plain-text"].sort(),
   );
-  assert.deepEqual(stems("hooks").sort(), [...all, "pre-prompt"].sort());
+  assert.deepEqual(
+    stems("hooks").sort(),
+    [...all, "pre-prompt", "shared-hook"].sort(),
+  );
   for (const name of all) {
     assert.equal(HARNESSES[name].name, name);
     assert.equal(exports[`./hooks/${name}`], `./hooks/${name}.ts`);

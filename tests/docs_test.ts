@@ -134,7 +134,16 @@ test("each link between the pages leads to its heading", () => {
 test("the table of harnesses agrees with the code", () => {
   const page = read(ROOT, "docs/harnesses.md").replace(/ +/g, " ");
   for (
-    const [name, { events, cap, pilesUp, settings, tested }] of Object.entries(
+    const [
+      name,
+      {
+        events,
+        cap,
+        keepsEveryInjection: keepsEveryInjection,
+        settings,
+        tested,
+      },
+    ] of Object.entries(
       HARNESSES,
     )
   ) {
@@ -155,7 +164,7 @@ test("the table of harnesses agrees with the code", () => {
       [
         [events.prompt ?? events.start, events.tool ?? []].flat().join(", "),
         cap ?? 0,
-        pilesUp ? "yes" : "no",
+        keepsEveryInjection ? "yes" : "no",
         settings.shared ?? settings.project ?? "",
         tested ?? "not run",
       ],

@@ -20,5 +20,5 @@ for (const name of [...WRITES, "renameSync", "removeSync", "unlinkSync"]) {
   };
 }
 
-const { main } = await import("../src/commands/main.ts");
+const { main } = await import("../src/cli/main.ts");
 process.exit(await main(process.argv.slice(3)));

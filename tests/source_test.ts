@@ -24,7 +24,7 @@ test("the command prints the same from source as from its bundle", () => {
 test("each command hook prints the same from source as from its bundle", () => {
   const input = JSON.stringify({ prompt: "hi", transformedPrompt: "hi" });
   for (const name of fs.readdirSync(`${ROOT}/hooks`)) {
-    if (["opencode.ts", "pi.ts"].includes(name)) continue;
+    if (["opencode.ts", "pi.ts", "shared_hook.ts"].includes(name)) continue;
     const text = assertSameFromSource(`hooks/${name}`, [dir], input);
     assert.match(text, /- deploy: How to ship/, name);
   }

@@ -1,9 +1,9 @@
 // Decides how much of each skill stays when the catalogue is over its budget.
-import { withKin } from "../match/kin.ts";
-import { HEADS_ONLY, Matcher } from "../match/matcher.ts";
-import { namesIn } from "../match/words.ts";
+import { withKin } from "../triggers/matching/kin.ts";
+import { HEADS_ONLY, Matcher } from "../triggers/matching/matcher.ts";
+import { namesIn } from "../triggers/matching/words.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
-import type { Plan, Sheet } from "./sheet.ts";
+import type { BudgetTracker, Plan } from "./budget_tracker.ts";
 import { shorten } from "./shorten.ts";
 
 /** This many of the best matches for a prompt stay whole. */
@@ -16,7 +16,7 @@ export const SEEN_LENGTH = 160;
 export const DEFAULT_BUDGET = 10_000;
 
 /** Fills a sheet with headers and entries, the most needed first. */
-export function plan(skills: Skill[], sheet: Sheet, prompt = ""): Plan {
+export function plan(skills: Skill[], sheet: BudgetTracker, prompt = ""): Plan {
   const isNamed = namesIn(prompt);
   const ranked = new Matcher(skills, HEADS_ONLY).rank(prompt);
   const matches = withKin(ranked, skills);

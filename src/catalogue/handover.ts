@@ -1,12 +1,12 @@
 // A skill's own text, which follows a pointer that was ignored.
 import { dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import type { Suggestion } from "../match/suggest.ts";
+import type { Suggestion } from "../triggers/matching/suggest.ts";
 import { bodyOf } from "../skills/contents.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { inert, inertLines } from "../text/escape.ts";
+import { escapeForPrompt, escapeLinesForPrompt } from "../text/escape.ts";
 import { byteLength } from "../text/size.ts";
 import type { Language } from "./layout.ts";
 import { whyDue } from "./pointers.ts";
@@ -57,8 +57,8 @@ export function renderHandover(
     reason + whyDue(handover, lang),
     folder + dirname(handover.skill.path),
   ];
-  const head = [start, ...facts.map(inert)].join("\n");
-  return `${head}\n\n${inertLines(handover.body)}\n\n${end}\n`;
+  const head = [start, ...facts.map(escapeForPrompt)].join("\n");
+  return `${head}\n\n${escapeLinesForPrompt(handover.body)}\n\n${end}\n`;
 }
 
 /** The name of the skill whose whole text a hook's text holds, as a transcript has it. */

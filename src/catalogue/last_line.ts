@@ -6,7 +6,7 @@ import { SKILL_FILE } from "../skills/walk.ts";
 import { shellWord, windowsWord } from "../text/shell.ts";
 import type { Language } from "./layout.ts";
 import { isBelow, shellGlobs } from "./shared_base.ts";
-import type { Plan } from "./sheet.ts";
+import type { Plan } from "./budget_tracker.ts";
 
 /** How many skills are left out, bare names, and shortened. */
 type Cuts = [number, number, number];

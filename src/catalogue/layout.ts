@@ -2,7 +2,7 @@
 import { child, relative, SEPARATOR } from "../host/paths.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { inert, inertLines } from "../text/escape.ts";
+import { escapeForPrompt, escapeLinesForPrompt } from "../text/escape.ts";
 import { isBelow } from "./shared_base.ts";
 
 export interface Layout {
@@ -37,13 +37,15 @@ export function textLayout(lang: Language, header?: string): Layout {
   const { title, instruction } = WORDS[lang];
   return {
     header(dir, isFirst) {
-      const text = header?.replaceAll("{dir}", () => inert(dir)) ??
-        `${title} (${inert(dir)})${isFirst ? ` — ${instruction}` : ""}`;
+      const text = header?.replaceAll("{dir}", () => escapeForPrompt(dir)) ??
+        `${title} (${escapeForPrompt(dir)})${
+          isFirst ? ` — ${instruction}` : ""
+        }`;
       // The path may complete a tag that the header opens, so this comes last.
-      return text && `${header ? inertLines(text) : text}\n`;
+      return text && `${header ? escapeLinesForPrompt(text) : text}\n`;
     },
     entry: textEntry,
-    end: (note) => note ? `${inert(note)}\n` : "",
+    end: (note) => note ? `${escapeForPrompt(note)}\n` : "",
   };
 }
 
@@ -53,9 +55,11 @@ export function compactLayout(lang: Language, base: string): Layout {
   return {
     ...textLayout(lang),
     header(dir, isFirst) {
-      const first = `${title} (${below} ${inert(base)}) — ${instruction}\n`;
+      const first = `${title} (${below} ${
+        escapeForPrompt(base)
+      }) — ${instruction}\n`;
       const path = isBelow(dir, base) ? relative(base, dir) : dir;
-      return `${isFirst ? first : ""}${inside} ${inert(path)}:\n`;
+      return `${isFirst ? first : ""}${inside} ${escapeForPrompt(path)}:\n`;
     },
   };
 }
@@ -63,9 +67,11 @@ export function compactLayout(lang: Language, base: string): Layout {
 export function textEntry(skill: Skill, description: string): string {
   const { name, path, dir } = skill;
   const isUsual = path === child(dir, name + SEPARATOR + SKILL_FILE) &&
-    inert(name) === name;
+    escapeForPrompt(name) === name;
   const place = isUsual ? "" : ` (${relative(dir, path)})`;
-  return `${inert(`- ${name}${description && `: ${description}`}${place}`)}\n`;
+  return `${
+    escapeForPrompt(`- ${name}${description && `: ${description}`}${place}`)
+  }\n`;
 }
 
 export const XML_LAYOUT: Layout = {
@@ -86,6 +92,8 @@ const ENTITIES: Record<string, string> = {
 };
 
 function element(tag: string, text: string): string {
-  const escaped = inert(text.replace(/[&<>"']/g, (sign) => ENTITIES[sign]));
+  const escaped = escapeForPrompt(
+    text.replace(/[&<>"']/g, (sign) => ENTITIES[sign]),
+  );
   return `<${tag}>${escaped}</${tag}>\n`;
 }

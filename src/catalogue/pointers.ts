@@ -1,9 +1,9 @@
 // How suggestions are spelled for the model, and read back from a transcript.
-import type { Suggestion } from "../match/suggest.ts";
-import { MOST } from "../match/verdict.ts";
+import type { Suggestion } from "../triggers/matching/suggest.ts";
+import { MOST } from "../triggers/matching/verdict.ts";
 import { summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { inert } from "../text/escape.ts";
+import { escapeForPrompt } from "../text/escape.ts";
 import { byteLength } from "../text/size.ts";
 import type { Language } from "./layout.ts";
 import { shorten } from "./shorten.ts";
@@ -81,7 +81,7 @@ export function renderPointers(
   if (pointers.length === 0) return "";
   const instruction = INSTRUCTIONS[occasion][lang];
   const lines = pointers.map(({ skill: { name, path }, about }, at) =>
-    inert(`${at + 1}. ${name}${about ? `: ${about}` : ""} (${path})`)
+    escapeForPrompt(`${at + 1}. ${name}${about ? `: ${about}` : ""} (${path})`)
   );
   return `${[instruction, ...lines].join("\n")}\n`;
 }

@@ -1,4 +1,4 @@
-import { type Catalogue, inOrder } from "../skills/scan.ts";
+import { type Catalogue, sortSkills } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
 import { globMatcher } from "../text/glob.ts";
@@ -12,7 +12,7 @@ import {
   XML_LAYOUT,
 } from "./layout.ts";
 import { sharedBase } from "./shared_base.ts";
-import { type Plan, Sheet } from "./sheet.ts";
+import { BudgetTracker, type Plan } from "./budget_tracker.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {
@@ -35,19 +35,19 @@ export interface RenderOptions {
 }
 
 /** For a harness whose cap is not in bytes. */
-export interface FitOptions extends RenderOptions {
+export interface BudgetOptions extends RenderOptions {
   /** What the budget counts; never less than a text's length. Default: bytes. */
   sizeOf?(text: string): number;
 }
 
 /** Renders, and tells what each skill kept if the budget cut anything. */
-export function fit(
+export function renderWithinBudget(
   catalogue: Catalogue,
-  options: FitOptions,
+  options: BudgetOptions,
 ): { text: string; cut?: Plan } {
   const { format = "text", lang = "en", budget = Infinity } = options;
   const { sizeOf = byteLength } = options;
-  const skills = visible(catalogue.skills, options);
+  const skills = visibleSkills(catalogue.skills, options);
   if (format === "json") {
     const json = toJson({ skills, diagnostics: catalogue.diagnostics });
     if (sizeOf(json) <= budget) return { text: json };
@@ -78,7 +78,7 @@ export function fit(
     const what = "the header with the last line";
     throw budgetError(budget, what, sizeOf(header) + end);
   }
-  const sheet = new Sheet(budget - end, layout, sizeOf);
+  const sheet = new BudgetTracker(budget - end, layout, sizeOf);
   const kept = plan(skills, sheet, options.prompt);
   const shown = skills.filter((skill) => kept.has(skill));
   const text = entries(shown, layout, (skill) => kept.get(skill)!) || header;
@@ -106,9 +106,12 @@ function budgetError(budget: number, what: string, bytes: number): RangeError {
 }
 
 /** The skills that an agent is told about, in the catalogue's order. */
-export function visible(skills: Skill[], filter: NameFilter = {}): Skill[] {
-  const isWanted = wanted(filter);
-  return inOrder(skills.filter((skill) => !skill.hidden && isWanted(skill)));
+export function visibleSkills(
+  skills: Skill[],
+  filter: NameFilter = {},
+): Skill[] {
+  const isWanted = nameFilter(filter);
+  return sortSkills(skills.filter((skill) => !skill.hidden && isWanted(skill)));
 }
 
 /** Whether an agent would be told about no skill at all. */
@@ -119,7 +122,7 @@ export function isEmpty({ skills }: Catalogue): boolean {
 type NameFilter = Pick<RenderOptions, "include" | "exclude">;
 
 /** Returns a test of whether a skill is included and not excluded. */
-export function wanted(
+export function nameFilter(
   { include, exclude = [] }: NameFilter,
 ): (skill: Skill) => boolean {
   const isIncluded = include?.length ? globMatcher(include) : () => true;

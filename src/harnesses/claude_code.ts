@@ -43,7 +43,7 @@ export const CLAUDE_CODE: Harness = {
   cap: 10_000,
   capsLength: true,
   startVariable: "CLAUDE_PROJECT_DIR",
-  pilesUp: true,
+  keepsEveryInjection: true,
   compactionSignal: "start",
   compactsLate: true,
   keepsStart: true,

@@ -22,7 +22,7 @@ export const CODEX: Harness = {
   notice: "systemMessage",
   cap: 10_000,
   promptsInSubagents: true,
-  pilesUp: true,
+  keepsEveryInjection: true,
   compactionSignal: "start",
   signs: [".codex"],
   home: { path: "~/.codex", variable: "CODEX_HOME" },

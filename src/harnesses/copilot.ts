@@ -24,7 +24,7 @@ export const COPILOT: Harness = {
   envelope: "additionalContext",
   notice: "progress",
   startVariable: "COPILOT_PROJECT_DIR",
-  pilesUp: true,
+  keepsEveryInjection: true,
   compactionSignal: "compaction",
   transcriptFile: (id) => `session-state/${id}/events.jsonl`,
   // It names no event. Only its compaction has a trigger. A `tool_name` comes

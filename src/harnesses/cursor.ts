@@ -10,7 +10,7 @@ export const CURSOR: Harness = {
   events: { start: "sessionStart" },
   envelope: "additional_context",
   cap: 10_000,
-  pilesUp: false,
+  keepsEveryInjection: false,
   readCall(payload) {
     const folders = listAt(payload, "workspace_roots").filter((root) =>
       typeof root === "string"

@@ -17,7 +17,7 @@ export const GEMINI: Harness = {
   envelope: "hookSpecificOutput",
   notice: "systemMessage",
   startVariable: "GEMINI_PROJECT_DIR",
-  pilesUp: true,
+  keepsEveryInjection: true,
   // PreCompress is no signal: it fires before every model call, compaction or not.
   // After a tool's error it drops our text, which would then count as sent.
   readCall: (payload) =>

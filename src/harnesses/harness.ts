@@ -104,7 +104,7 @@ export interface Harness {
   /** A subagent calls the prompt's hook after its own, which has the catalogue. */
   promptsInSubagents?: true;
   /** Each turn's text stays in the history. */
-  pilesUp: boolean;
+  keepsEveryInjection: boolean;
   /** The event that tells of a compaction. Without it, only a transcript can. */
   compactionSignal?: "start" | "compaction";
   /** A conversation's transcript, from its configuration folder, if a call does not name that. */

@@ -8,7 +8,7 @@ export const HERMES: Harness = {
   events: { prompt: "pre_llm_call" },
   envelope: "context",
   cap: 10_000,
-  pilesUp: true,
+  keepsEveryInjection: true,
   readCall: (payload) => ({
     prompt: textAt(payload, "extra", "user_message"),
     channel: textAt(payload, "extra", "platform"),

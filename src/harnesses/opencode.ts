@@ -22,7 +22,7 @@ export const OPENCODE: Harness = {
   },
   envelope: "plugin",
   notice: "plugin",
-  pilesUp: false,
+  keepsEveryInjection: false,
   signs: [".opencode", "opencode.json", "opencode.jsonc"],
   home: {
     path: "~/.config/opencode",

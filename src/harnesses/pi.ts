@@ -18,7 +18,7 @@ export const PI: Harness = {
   },
   envelope: "plugin",
   notice: "plugin",
-  pilesUp: false,
+  keepsEveryInjection: false,
   signs: [".pi"],
   home: { path: "~/.pi/agent", variable: "PI_CODING_AGENT_DIR" },
   settings: {

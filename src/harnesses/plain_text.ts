@@ -6,7 +6,7 @@ export const PLAIN_TEXT: Harness = {
   title: "plain text",
   events: { prompt: "prompt" },
   envelope: "none",
-  pilesUp: false,
+  keepsEveryInjection: false,
   signs: [],
   home: { path: "~" },
   settings: { user: "", shape: "entries" },

@@ -18,7 +18,7 @@ export const QWEN: Harness = {
   envelope: "hookSpecificOutput",
   notice: "systemMessage",
   startVariable: "QWEN_PROJECT_DIR",
-  pilesUp: true,
+  keepsEveryInjection: true,
   compactionSignal: "start",
   forgetsStart: true,
   // It calls the prompt's hook again, with no prompt, after tool results.

@@ -13,7 +13,7 @@ import {
   type SkillItem,
   withoutRepeats,
 } from "./items.ts";
-import type { Offer } from "./load.ts";
+import type { HookContext } from "./load.ts";
 import type { Pointing } from "./pointing.ts";
 import type { HookCall } from "./read_call.ts";
 import type { Conversation } from "./recall.ts";
@@ -29,7 +29,7 @@ const NO_SKILLS = {
 export function answer(
   decision: Decision,
   { moment, sender, use, conversation: id }: HookCall,
-  { options: { lang = "en" } }: Offer,
+  { options: { lang = "en" } }: HookContext,
   conversation?: Conversation,
 ): string {
   const { list } = decision;

@@ -1,13 +1,18 @@
 // Step 4: decides what a call adds. It changes nothing, in memory or on disk.
 import { MATCH_LENGTH, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { POINTER_BYTES } from "../catalogue/pointers.ts";
-import { fit, type FitOptions, isEmpty, visible } from "../catalogue/render.ts";
+import {
+  type BudgetOptions,
+  isEmpty,
+  renderWithinBudget,
+  visibleSkills,
+} from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { Matcher, QUICK } from "../match/matcher.ts";
-import { suggestionsFor } from "../match/suggest.ts";
+import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
+import { suggestionsFor } from "../triggers/matching/suggest.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import type { SentList } from "./items.ts";
-import type { Offer } from "./load.ts";
+import type { HookContext } from "./load.ts";
 import {
   type Facts,
   NOTHING,
@@ -34,10 +39,11 @@ interface Situation extends Facts {
 export function decide(
   call: Facts["call"],
   harness: Harness,
-  offer: Offer,
+  offer: HookContext,
   held: Held,
 ): Decision {
-  const sendsOnce = Boolean(offer.options.onChange) && harness.pilesUp &&
+  const sendsOnce = Boolean(offer.options.onChange) &&
+    harness.keepsEveryInjection &&
     held.noticesLoss;
   const situation = { call, harness, offer, held, sendsOnce };
   switch (call.moment) {
@@ -147,7 +153,7 @@ function fitMoreLines(
   if (!catalogue.described || !call.prompt) return undefined;
   const since = held.lists.slice(held.lists.indexOf(catalogue));
   const described = since.flatMap((list) => list.described ?? []);
-  const matcher = new Matcher(visible(offer.catalogue.skills), QUICK);
+  const matcher = new Matcher(visibleSkills(offer.catalogue.skills), QUICK);
   const needed = suggestionsFor(matcher, call.prompt).map(({ skill }) => skill)
     .filter(({ name }) => !described.includes(name));
   if (needed.length === 0) return undefined;
@@ -158,11 +164,11 @@ function fitMoreLines(
 }
 
 function fitLines(
-  { catalogue, options }: Offer,
+  { catalogue, options }: HookContext,
   skills: Skill[],
-  changes: FitOptions,
+  changes: BudgetOptions,
 ): Pick<List, "lines" | "described"> {
-  const { text, cut } = fit({ ...catalogue, skills }, {
+  const { text, cut } = renderWithinBudget({ ...catalogue, skills }, {
     ...options,
     ...changes,
   });

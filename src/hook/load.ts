@@ -1,23 +1,22 @@
 // Step 2: loads the project's options and skills, as one harness gets them.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
-import type { FitOptions } from "../catalogue/render.ts";
+import type { BudgetOptions } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { realPath } from "../host/read.ts";
 import { areCopies } from "../project/copies.ts";
 import { HarnessView, type Native } from "../project/harness_view.ts";
 import { isWantedIn } from "../project/native_skills.ts";
 import {
-  type Found,
   hasNamedDirs,
   openProject,
   personalDirectories,
   type Project,
   scanProject,
 } from "../project/project.ts";
-import type { SettingsFault } from "../settings/file.ts";
-import { SETTINGS } from "../settings/options.ts";
-import { withTriggers } from "../settings/triggers.ts";
-import { type Catalogue, inOrder } from "../skills/scan.ts";
+import type { SettingsFault } from "../project/settings/file.ts";
+import { SETTINGS } from "../project/settings/options.ts";
+import { withTriggers } from "../project/settings/triggers.ts";
+import { type Catalogue, type SkillSet, sortSkills } from "../skills/scan.ts";
 import {
   bareName,
   Descriptions,
@@ -30,17 +29,17 @@ import { byteLength } from "../text/size.ts";
 import type { HookOptions } from "./read_call.ts";
 
 /** What a hook has to give, and how. */
-export interface Offer {
+export interface HookContext {
   project: Project;
   view: HarnessView;
   /** What is wrong with the settings files. */
   faults: SettingsFault[];
   /** All that applies in the project, with the harness's own copies. */
-  found: Found;
+  found: SkillSet;
   /** The skills for the catalogue. */
   catalogue: Catalogue;
   /** With the settings, and the budget that holds in this harness. */
-  options: FitOptions & HookOptions;
+  options: BudgetOptions & HookOptions;
   /** The skills that may be pointed at. They are looked for only when needed. */
   candidates(): Skill[];
   /** Changes whenever the catalogue does, whatever the prompt. */
@@ -70,7 +69,7 @@ export function load(
   harness: Harness,
   given: HookOptions,
   { folders = [], start, channel, isLenient }: Origin = {},
-): Offer {
+): HookContext {
   const { dirs: _dirs, defaults: _defaults, ...values } = given;
   const faults: SettingsFault[] = [];
   const onBroken = isLenient
@@ -90,7 +89,7 @@ export function load(
   const skills = found.skills.filter((skill) => !view.whyOff(skill));
   let candidates: Skill[] | undefined;
   let version: string | undefined;
-  const offer: Offer = {
+  const offer: HookContext = {
     project,
     view,
     faults,
@@ -115,7 +114,7 @@ export function load(
   return offer;
 }
 
-function versionOf({ catalogue, options }: Offer): string {
+function versionOf({ catalogue, options }: HookContext): string {
   const { budget, findWith, format, header, lang } = options;
   const lines = catalogue.skills.filter(({ hidden }) => !hidden)
     .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
@@ -126,7 +125,7 @@ function versionOf({ catalogue, options }: Offer): string {
 interface Root {
   project: Project;
   view: HarnessView;
-  found: Found;
+  found: SkillSet;
   /** The skills in the harness's own directories that are not the project's. */
   outside: Native[];
 }
@@ -135,7 +134,7 @@ interface Root {
 function withOwnCopies(
   project: Project,
   view: HarnessView,
-  found: Found,
+  found: SkillSet,
 ): Root {
   const outside = hasNamedDirs(project)
     ? []
@@ -164,7 +163,7 @@ function withOwnCopies(
   const copies = [...found.copies, ...replaced].filter(({ path }) =>
     !paths.has(path)
   );
-  inOrder(skills, [
+  sortSkills(skills, [
     ...project.dirs.map(({ path }) => path),
     ...view.directories(),
   ]);
@@ -172,7 +171,7 @@ function withOwnCopies(
 }
 
 /** Adds the skills of another root of the workspace, after the first's own. */
-function joinRoots(first: Found, next: Found): Found {
+function joinRoots(first: SkillSet, next: SkillSet): SkillSet {
   return {
     ...first,
     skills: distinctBy([...first.skills, ...next.skills], ({ name }) => name),
@@ -182,12 +181,16 @@ function joinRoots(first: Found, next: Found): Found {
 
 /** What a hook may send: the bytes that were asked for, within the harness's cap. */
 export function budgetFor(
-  { cap = Infinity, capsLength, pilesUp }: Harness,
+  { cap = Infinity, capsLength, keepsEveryInjection: keepsEveryInjection }:
+    Harness,
   asked?: number,
-): Pick<FitOptions, "budget" | "sizeOf"> {
+): Pick<BudgetOptions, "budget" | "sizeOf"> {
   if (!capsLength || (asked ?? Infinity) <= cap) {
     return {
-      budget: Math.min(cap, asked ?? (pilesUp ? DEFAULT_BUDGET : Infinity)),
+      budget: Math.min(
+        cap,
+        asked ?? (keepsEveryInjection ? DEFAULT_BUDGET : Infinity),
+      ),
     };
   }
   const sizeOf = asked

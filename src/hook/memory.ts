@@ -4,8 +4,8 @@ import type { Moment } from "../harnesses/harness.ts";
 import { absolute, child, dirname } from "../host/paths.ts";
 import { env, envIfAllowed, HOME, sleep } from "../host/process.ts";
 import { isFile, listFolder, readBytes, stat } from "../host/read.ts";
-import { codeOf, isAllowed } from "../host/runtime.ts";
-import { Gate } from "../skills/gate.ts";
+import { errorCode, isAllowed } from "../host/runtime.ts";
+import { WriteGuard } from "../skills/write_guard.ts";
 import { digest } from "../text/digest.ts";
 import type { Branch } from "./record.ts";
 import type { Item, SentList } from "./items.ts";
@@ -62,37 +62,37 @@ export function hasMark(key: unknown[]): boolean {
 
 /** Notes a fact as an empty file. Of calls that overlap, only the first gets true. */
 export function setMark(key: unknown[]): boolean {
-  const gate = new Gate({ own: [stateFolder()] });
-  const isFirst = claim(gate, pathFor(key));
-  if (isFirst) prune(gate);
+  const guard = new WriteGuard({ own: [stateFolder()] });
+  const isFirst = claim(guard, pathFor(key));
+  if (isFirst) prune(guard);
   return isFirst;
 }
 
 /** Makes an empty file in the state folder. False when it is there already. */
-function claim(gate: Gate, path: string): boolean {
+function claim(guard: WriteGuard, path: string): boolean {
   const folder = dirname(path);
-  if (!stat(folder)) gate.makeFolder(folder, 0o700);
+  if (!stat(folder)) guard.makeFolder(folder, 0o700);
   try {
-    gate.create(path);
+    guard.create(path);
     return true;
   } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
+    if (errorCode(error) === "EEXIST") return false;
     throw error;
   }
 }
 
 /** Removes what has not been used for a week. */
-function prune(gate: Gate): void {
+function prune(guard: WriteGuard): void {
   const folder = stateFolder();
   for (const { name, kind } of listFolder(folder)) {
     const path = child(folder, name);
     const age = Date.now() - (stat(path)?.modified ?? Date.now());
-    if (kind === "file" && age > MAX_AGE) gate.remove(path);
+    if (kind === "file" && age > MAX_AGE) guard.remove(path);
   }
 }
 
 export class MemoryFile {
-  readonly #gate = new Gate({ own: [stateFolder()] });
+  readonly #guard = new WriteGuard({ own: [stateFolder()] });
   readonly #path: string;
   readonly #listsPath: string;
 
@@ -104,15 +104,15 @@ export class MemoryFile {
   /** Hooks of parallel calls and of other set-ups overlap, so they take turns. */
   lock(): void {
     const lock = `${this.#path}.lock`;
-    while (!claim(this.#gate, lock)) {
+    while (!claim(this.#guard, lock)) {
       const since = stat(lock)?.modified ?? Date.now();
-      if (Math.abs(Date.now() - since) > LOCK_EXPIRY) this.#gate.remove(lock);
+      if (Math.abs(Date.now() - since) > LOCK_EXPIRY) this.#guard.remove(lock);
       else sleep(2);
     }
   }
 
   unlock(): void {
-    this.#gate.remove(`${this.#path}.lock`);
+    this.#guard.remove(`${this.#path}.lock`);
   }
 
   read(): Memory {
@@ -122,12 +122,12 @@ export class MemoryFile {
   write(memory: Memory): void {
     const isNew = !isFile(this.#path);
     this.#writeState(this.#path, memory);
-    if (isNew) prune(this.#gate);
+    if (isNew) prune(this.#guard);
   }
 
   /** This works on a full disk too. */
   remove(): void {
-    this.#gate.remove(this.#path);
+    this.#guard.remove(this.#path);
   }
 
   /** After a failure: a memory that cannot be kept up must not be believed later. */
@@ -153,7 +153,7 @@ export class MemoryFile {
   }
 
   #writeState(path: string, state: unknown): void {
-    this.#gate.write(path, JSON.stringify({ format: FORMAT, state }), 0o600);
+    this.#guard.write(path, JSON.stringify({ format: FORMAT, state }), 0o600);
   }
 }
 

@@ -1,7 +1,7 @@
 // Tells the person, and never the model, that tickets are ripe.
 import type { Harness } from "../harnesses/harness.ts";
-import { peek } from "../host/read.ts";
-import { messageOf } from "../host/runtime.ts";
+import { tryStat } from "../host/read.ts";
+import { errorMessage } from "../host/runtime.ts";
 import { inMainCheckout } from "../project/place.ts";
 import type { Project } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
@@ -28,13 +28,13 @@ export function noticeFor(
   try {
     return claimNotice(project);
   } catch (error) {
-    warn(`Cannot look for ripe tickets: ${messageOf(error)}`);
+    warn(`Cannot look for ripe tickets: ${errorMessage(error)}`);
   }
 }
 
 function claimNotice(project: Project): string | undefined {
   const folder = ticketsIn(project);
-  if (peek(folder)?.kind !== "folder" || !canSetMarks()) return undefined;
+  if (tryStat(folder)?.kind !== "folder" || !canSetMarks()) return undefined;
   // A project's worktrees share one notice.
   const shared = inMainCheckout(folder, project) ?? folder;
   const today = ["told", shared, localDate()];
@@ -56,7 +56,7 @@ function latestFiles(
 ): { path: string; size: number; modified: number }[] {
   let room = MAX_BYTES;
   return ticketPaths(folder).slice(-MAX_FILES).reverse().flatMap((path) => {
-    const { size = Infinity, modified = 0 } = peek(path) ?? {};
+    const { size = Infinity, modified = 0 } = tryStat(path) ?? {};
     if (size > room) return [];
     room -= size;
     return { path, size, modified };

@@ -4,7 +4,7 @@ import { isFile, realPath } from "../host/read.ts";
 import { areEqual } from "../project/copies.ts";
 import { bareName, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { isInPackage } from "../transcripts/skill_finder.ts";
+import { isInPackage } from "../history/skill_finder.ts";
 
 /** Each is given by its name, or by the path of the folder whose `SKILL.md` was read. */
 export function findOpened(

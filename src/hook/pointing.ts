@@ -12,14 +12,17 @@ import {
 } from "../catalogue/pointers.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { relative } from "../host/paths.ts";
-import { globTest } from "../match/files.ts";
-import { Matcher, QUICK } from "../match/matcher.ts";
-import { type Suggestion, suggestionsFor } from "../match/suggest.ts";
-import { MOST } from "../match/verdict.ts";
+import { globTest } from "../triggers/matching/files.ts";
+import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
+import {
+  type Suggestion,
+  suggestionsFor,
+} from "../triggers/matching/suggest.ts";
+import { MOST } from "../triggers/matching/verdict.ts";
 import { namedFileFinder } from "../project/checkouts.ts";
 import type { Skill } from "../skills/skill.ts";
 import { byteLength } from "../text/size.ts";
-import type { Offer } from "./load.ts";
+import type { HookContext } from "./load.ts";
 import { findOpened } from "./opened.ts";
 import type { HookCall } from "./read_call.ts";
 import type { Held } from "./recall.ts";
@@ -32,7 +35,7 @@ export interface Facts {
     "moment" | "prompt" | "source" | "agent" | "use" | "hasFailed" | "sender"
   >;
   harness: Harness;
-  offer: Offer;
+  offer: HookContext;
   held: Held;
 }
 
@@ -115,7 +118,7 @@ export function pointAfterTool(
   return { pointers, announced, opened, ...insistence };
 }
 
-function openedBefore(offer: Offer, held: Held): string[] {
+function openedBefore(offer: HookContext, held: Held): string[] {
   return findOpened(held.opened, offer.candidates(), offer.found.copies)
     .map(({ name }) => name);
 }

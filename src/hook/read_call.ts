@@ -8,12 +8,16 @@ import {
 } from "../harnesses/harness.ts";
 import { absolute, dirname, resolve } from "../host/paths.ts";
 import { delay, envIfAllowed, HOME } from "../host/process.ts";
-import { peek } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { tryStat } from "../host/read.ts";
+import { errorReason } from "../host/runtime.ts";
 import { stdinChunks } from "../host/stdin.ts";
 import { configHome } from "../project/directories.ts";
-import { parseFlags, type Values } from "../settings/flags.ts";
-import { flagsFor, RENDER_FLAGS, type Settings } from "../settings/options.ts";
+import { parseFlags, type Values } from "../project/settings/flags.ts";
+import {
+  flagsFor,
+  RENDER_FLAGS,
+  type Settings,
+} from "../project/settings/options.ts";
 import { digest } from "../text/digest.ts";
 import { textAt } from "../text/mapping.ts";
 import { readToolUse, type ToolUse } from "./tool_use.ts";
@@ -105,7 +109,7 @@ function findTranscript(call: Call, harness: Harness): string | undefined {
     harness.transcriptFile(conversation),
   );
   // The file itself may be written only after the first prompt.
-  return peek(dirname(path)) ? path : undefined;
+  return tryStat(dirname(path)) ? path : undefined;
 }
 
 /** Reads the fields that most harnesses share, and then this one's own. */
@@ -157,7 +161,7 @@ export async function readPayload(): Promise<Payload> {
     return await Promise.race([collect(input), failAfterTwoSeconds()]);
   } catch (error) {
     if (TOOL_KEY.test(input.text)) return withoutResult(input.text, error);
-    warn(`Going on without the harness's input: ${reasonOf(error)}`);
+    warn(`Going on without the harness's input: ${errorReason(error)}`);
     return {};
   }
 }
@@ -174,7 +178,7 @@ function withoutResult(text: string, error: unknown): Payload {
   try {
     return JSON.parse(`${text.slice(0, Math.max(0, end))}}`);
   } catch {
-    throw new Error(`Cannot read the tool call: ${reasonOf(error)}`);
+    throw new Error(`Cannot read the tool call: ${errorReason(error)}`);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Harness } from "../harnesses/harness.ts";
 import { absolute } from "../host/paths.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { READERS } from "../transcripts/readers.ts";
+import { READERS } from "../history/readers.ts";
 import {
   isList,
   isUnrecorded,
@@ -13,7 +13,7 @@ import {
   type SentList,
   type SkillItem,
 } from "./items.ts";
-import type { Offer } from "./load.ts";
+import type { HookContext } from "./load.ts";
 import { hasMemory, type Memory, MemoryFile } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
 import { followRecord, withoutUnanswered } from "./record.ts";
@@ -61,7 +61,7 @@ export interface Conversation {
 export function recall(
   call: HookCall,
   harness: Harness,
-  offer: Offer,
+  offer: HookContext,
 ): { held: Held; conversation?: Conversation } {
   const isSubagent = call.moment === "subagent" || Boolean(call.agent);
   const agent = isSubagent ? call.agent ?? "subagent" : "";
@@ -108,7 +108,11 @@ function resumes(source?: string): boolean {
   return source === "resume" || source === "fork";
 }
 
-function needsMemory(call: HookCall, offer: Offer, key: string[]): boolean {
+function needsMemory(
+  call: HookCall,
+  offer: HookContext,
+  key: string[],
+): boolean {
   const { onChange, suggest } = offer.options;
   if (call.moment !== "tool") {
     // A loss must be noted even if, just now, no setting asks for a memory.

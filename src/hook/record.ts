@@ -2,10 +2,10 @@
 // Only the rows that are new since the last call are read.
 import { pointedAt } from "../catalogue/pointers.ts";
 import { dirname } from "../host/paths.ts";
-import { peek, readPart } from "../host/read.ts";
+import { readPart, tryStat } from "../host/read.ts";
 import { digest } from "../text/digest.ts";
-import { skillsOpenedBy } from "../transcripts/calls.ts";
-import type { Change, RawEvent, Reader } from "../transcripts/reader.ts";
+import { skillsOpenedBy } from "../history/calls.ts";
+import type { Change, RawEvent, Reader } from "../history/reader.ts";
 import {
   findLists,
   type Item,
@@ -61,7 +61,7 @@ export function followRecord(
   source: Source,
   earlier?: Branch,
 ): { branch: Branch; hasLost: boolean } | undefined {
-  const info = peek(source.path);
+  const info = tryStat(source.path);
   if (info?.kind !== "file") return undefined;
   if (earlier && hasOnlyGrown(earlier, source.path, info.size)) {
     const follower = new Follower(source, earlier);

@@ -1,9 +1,9 @@
 // What a tool call has done.
 import type { Call, Harness } from "../harnesses/harness.ts";
 import { absolute, absoluteVia, basename, dirname } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
-import { dueAfter } from "../match/after_tool.ts";
-import type { Suggestion } from "../match/suggest.ts";
+import { tryStat } from "../host/read.ts";
+import { dueAfter } from "../triggers/matching/after_tool.ts";
+import type { Suggestion } from "../triggers/matching/suggest.ts";
 import {
   checkoutsOf,
   type UsedFile,
@@ -15,7 +15,7 @@ import { SKILL_FILE } from "../skills/walk.ts";
 import { digest } from "../text/digest.ts";
 import { textAt } from "../text/mapping.ts";
 import { filesInPatch, filesUsedBy, type FileUse } from "../text/shell_line.ts";
-import { skillsPrintedBy } from "../transcripts/calls.ts";
+import { skillsPrintedBy } from "../history/calls.ts";
 
 export interface ToolUse {
   files: UsedFile[];
@@ -78,7 +78,7 @@ export function readShellUse(
   function locate({ path, folders }: FileUse): string {
     const moved = absoluteVia([...folders, path], cwd);
     const here = absolute(path, cwd);
-    return followsCd && !peek(moved) && peek(here) ? here : moved;
+    return followsCd && !tryStat(moved) && tryStat(here) ? here : moved;
   }
   return {
     files: filesUsedBy(line).map((use) => ({

@@ -1,8 +1,8 @@
 // Tells of failures on stderr, which no harness sends to the model.
 import type { Call, Harness } from "../harnesses/harness.ts";
 import { write } from "../host/process.ts";
-import { messageOf } from "../host/runtime.ts";
-import type { SettingsFault } from "../settings/file.ts";
+import { errorMessage } from "../host/runtime.ts";
+import type { SettingsFault } from "../project/settings/file.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { printableLine } from "../text/escape.ts";
 
@@ -10,14 +10,14 @@ const MAX_WARNINGS = 10;
 
 export function warn(reason: unknown): void {
   try {
-    write("stderr", `skillcat: ${printableLine(messageOf(reason))}\n`);
+    write("stderr", `skillcat: ${printableLine(errorMessage(reason))}\n`);
   } catch {
     // There is nowhere left to tell, and a hook must still exit 0.
   }
 }
 
 export function warnOfMemory(error: unknown): void {
-  warn(`Cannot remember what was sent: ${messageOf(error)}`);
+  warn(`Cannot remember what was sent: ${errorMessage(error)}`);
 }
 
 /** An in-process plugin's stderr is the harness's own screen, so it says the least. */

@@ -1,4 +1,4 @@
-import { codeOf, deno, fs, isAllowed, isWindows } from "./runtime.ts";
+import { deno, errorCode, fs, isAllowed, isWindows } from "./runtime.ts";
 
 export function args(): string[] {
   return deno ? deno.args : globalThis.process.argv.slice(2);
@@ -60,8 +60,8 @@ export function write(stream: "stdout" | "stderr", text: string): void {
         : fs.writeSync(stream === "stdout" ? 1 : 2, rest);
       rest = rest.subarray(written);
     } catch (error) {
-      if (codeOf(error) === "EPIPE") return;
-      if (codeOf(error) !== "EAGAIN") throw error;
+      if (errorCode(error) === "EPIPE") return;
+      if (errorCode(error) !== "EAGAIN") throw error;
       sleep(1);
     }
   }

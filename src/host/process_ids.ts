@@ -1,5 +1,5 @@
 // Tells whether the process that left a lock or a draft is still running.
-import { codeOf, deno, isAllowed } from "./runtime.ts";
+import { deno, errorCode, isAllowed } from "./runtime.ts";
 
 export function processId(): number {
   return deno ? deno.pid : globalThis.process.pid;
@@ -12,6 +12,6 @@ export function isGone(pid: number): boolean {
     globalThis.process.kill(pid, 0);
     return false;
   } catch (error) {
-    return codeOf(error) === "ESRCH";
+    return errorCode(error) === "ESRCH";
   }
 }

@@ -3,7 +3,7 @@ import { shellWord } from "../text/shell.ts";
 import { absolute, child, DELIMITER } from "./paths.ts";
 import { env } from "./process.ts";
 import { isFile } from "./read.ts";
-import { codeOf, deno, isWindows, reasonOf } from "./runtime.ts";
+import { deno, errorCode, errorReason, isWindows } from "./runtime.ts";
 import { withTemporaryFile } from "./write.ts";
 
 export function execPath(): string {
@@ -62,7 +62,7 @@ function endGroup(leader: number): void {
   try {
     globalThis.process.kill(-leader, "SIGKILL");
   } catch (error) {
-    if (codeOf(error) !== "ESRCH") throw error;
+    if (errorCode(error) !== "ESRCH") throw error;
   }
 }
 
@@ -114,9 +114,9 @@ export function askCommand(
       });
     });
   } catch (error) {
-    const reason = codeOf(error) === "ETIMEDOUT"
+    const reason = errorCode(error) === "ETIMEDOUT"
       ? `it took over ${seconds} s`
-      : reasonOf(error);
+      : errorReason(error);
     throw new Error(`The command failed: ${reason}`);
   }
 }

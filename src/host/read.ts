@@ -8,7 +8,7 @@ import {
   resolve,
 } from "./paths.ts";
 import { envIfAllowed, HOME } from "./process.ts";
-import { codeOf, deno, fs, isAllowed } from "./runtime.ts";
+import { deno, errorCode, fs, isAllowed } from "./runtime.ts";
 
 export type Kind = "file" | "folder" | "link" | "other";
 
@@ -69,7 +69,7 @@ export function stat(path: string): Stat | undefined {
       links: info.nlink ?? 1,
     };
   } catch (error) {
-    if (LEADS_NOWHERE.includes(codeOf(error) ?? "")) return undefined;
+    if (LEADS_NOWHERE.includes(errorCode(error) ?? "")) return undefined;
     throw error;
   }
 }
@@ -145,7 +145,7 @@ export function readHead(
  * Like {@linkcode readHead}, for a path that may be anything. Undefined unless it
  * is a regular file that can be read. On Bun and Node, also undefined for a link.
  */
-export function peekHead(
+export function tryReadHead(
   path: string,
   buffer: Uint8Array,
 ): Uint8Array | undefined {
@@ -197,7 +197,7 @@ export function readBytes(path: string): Uint8Array {
 }
 
 /** Like {@linkcode stat}, but a path that may not be read counts as missing. */
-export function peek(path: string): Stat | undefined {
+export function tryStat(path: string): Stat | undefined {
   try {
     return isAllowed({ name: "read", path }) ? stat(path) : undefined;
   } catch {
@@ -211,7 +211,8 @@ export function holdsHome(folder: string): boolean {
   if (!home) return false;
   return isInside(home, folder) ||
     Boolean(
-      peek(home) && peek(folder) && isInside(realPath(home), realPath(folder)),
+      tryStat(home) && tryStat(folder) &&
+        isInside(realPath(home), realPath(folder)),
     );
 }
 
@@ -228,9 +229,9 @@ export function isAbsent(path: string): boolean {
 }
 
 /** Like {@linkcode listFolder}; empty for what is missing or refused. */
-export function peekFolder(path: string): FolderEntry[] {
+export function tryListFolder(path: string): FolderEntry[] {
   try {
-    return peek(path)?.kind === "folder" ? listFolder(path) : [];
+    return tryStat(path)?.kind === "folder" ? listFolder(path) : [];
   } catch {
     return [];
   }

@@ -26,18 +26,20 @@ export function expectShortRun(): void {
 }
 
 /** The POSIX name of a failed call's cause, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
+export function errorCode(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
 /** An error's message. For a failed file call, it includes the path. */
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 /** The cause of a failure, for a message that names the path itself. */
-export function reasonOf(error: unknown): string {
-  return codeOf(error) === "EACCES" ? "permission denied" : messageOf(error);
+export function errorReason(error: unknown): string {
+  return errorCode(error) === "EACCES"
+    ? "permission denied"
+    : errorMessage(error);
 }
 
 const grantedWhole: Record<string, boolean> = {};

@@ -1,5 +1,5 @@
 import { readBytes, stat } from "./read.ts";
-import { codeOf } from "./runtime.ts";
+import { errorCode } from "./runtime.ts";
 
 /** The file is held in memory whole. */
 const MAX_WHOLE = 256 * 1024 * 1024;
@@ -20,8 +20,8 @@ export function readUnpacked(path: string): Uint8Array {
     const bytes = unpack(readBytes(path), { maxOutputLength: MAX_WHOLE });
     if (bytes.length > 0) return bytes;
   } catch (error) {
-    if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge;
-    if (codeOf(error) === "EACCES") throw error;
+    if (errorCode(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge;
+    if (errorCode(error) === "EACCES") throw error;
   }
   throw new Error("it cannot be unpacked");
 }

@@ -1,9 +1,9 @@
-// The calls that change the disk. Commands reach them only through skills/gate.ts.
+// The calls that change the disk. Commands reach them only through skills/guard.ts.
 import { child, dirname } from "./paths.ts";
 import { sleep, temporaryFolder } from "./process.ts";
 import { isGone, processId } from "./process_ids.ts";
-import { close, followLinks, peek, peekFolder, stat } from "./read.ts";
-import { codeOf, deno, fs, reasonOf } from "./runtime.ts";
+import { close, followLinks, stat, tryListFolder, tryStat } from "./read.ts";
+import { deno, errorCode, errorReason, fs } from "./runtime.ts";
 
 /** Makes a folder and its parents, unless it is there. */
 export function makeFolder(path: string, mode = 0o777): void {
@@ -24,7 +24,7 @@ export function remove(path: string): void {
     if (deno) deno.removeSync(path);
     else fs.unlinkSync(path);
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw error;
+    if (errorCode(error) !== "ENOENT") throw error;
   }
 }
 
@@ -70,8 +70,8 @@ export function writeAtomic(path: string, text: string, mode?: number): void {
     }
     rename(draft, target);
   } catch (error) {
-    if (peek(draft)) remove(draft);
-    throw new Error(`Cannot write ${path}: ${reasonOf(error)}`, {
+    if (tryStat(draft)) remove(draft);
+    throw new Error(`Cannot write ${path}: ${errorReason(error)}`, {
       cause: error,
     });
   }
@@ -96,7 +96,7 @@ function keepOwner(path: string, [uid, gid]: [number, number]): void {
     try {
       return (deno ?? fs).chownSync(path, owner, gid);
     } catch (error) {
-      if (!/^E(?:PERM|ACCES|INVAL)$/.test(codeOf(error) ?? "")) throw error;
+      if (!/^E(?:PERM|ACCES|INVAL)$/.test(errorCode(error) ?? "")) throw error;
     }
   }
 }
@@ -117,11 +117,11 @@ const DRAFT_GRACE = 250;
 
 /** Removes what killed writers left in a folder; with `all`, live writers' drafts too. */
 export function removeDrafts(folder: string, all = false): void {
-  for (const { name, kind } of peekFolder(folder)) {
+  for (const { name, kind } of tryListFolder(folder)) {
     const draft = DRAFT.exec(name);
     if (!draft) continue;
     const path = child(folder, name);
-    const age = Math.abs(Date.now() - (peek(path)?.modified ?? 0));
+    const age = Math.abs(Date.now() - (tryStat(path)?.modified ?? 0));
     const expiry = kind === "folder" ? FOLDER_EXPIRY : DRAFT_EXPIRY;
     const isLive = draft[1] && age < expiry && !isGone(Number(draft[1]));
     if (isLive && !all) continue;

@@ -1,10 +1,10 @@
 // A committed file of known diagnostics, so that a rule can be enforced on new work at once.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
-import { peek, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { stat, tryStat } from "../host/read.ts";
+import { errorReason } from "../host/runtime.ts";
 import type { Place } from "../project/place.ts";
 import { pathSetting, type Project } from "../project/project.ts";
-import { SettingsError } from "../settings/file.ts";
+import { SettingsError } from "../project/settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import { firstSide, isMarker } from "../skills/front_matter/conflict.ts";
 import { FILE_LIMIT, readIfThere, readText } from "../skills/read.ts";
@@ -36,7 +36,7 @@ export function baselinePath(project: Project): string | undefined {
 }
 
 export function usualBaseline({ root }: Place): string | undefined {
-  return peek(child(root, BASELINE_FILE)) && child(root, BASELINE_FILE);
+  return tryStat(child(root, BASELINE_FILE)) && child(root, BASELINE_FILE);
 }
 
 /** Also counts the diagnostics that it hides, and its entries that no longer occur. */
@@ -141,6 +141,6 @@ function parseBaseline(path: string, text: string): BaselineEntry[] {
     }
     return entries;
   } catch (error) {
-    throw new SettingsError(`${path}: ${reasonOf(error)}`, { cause: error });
+    throw new SettingsError(`${path}: ${errorReason(error)}`, { cause: error });
   }
 }

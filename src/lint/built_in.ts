@@ -1,7 +1,7 @@
 // A built-in rule is a Rule that also documents itself and may offer a fix.
 import type { Severity } from "../skills/diagnostic.ts";
 import type { Finding, Rule } from "./rule.ts";
-import type { Demands, ParsedSkill } from "./parsed_skill.ts";
+import type { LintContext, ParsedSkill } from "./parsed_skill.ts";
 
 /** Replaces a span of the text of the finding's file. */
 export interface Edit {
@@ -33,7 +33,7 @@ export interface BuiltIn extends Omit<Rule, "check"> {
   /** Absent for what is met while finding and reading the skills. */
   check?(skill: ParsedSkill): FixableFinding[];
   /** For what lies outside the skills. Each finding has an absolute path. */
-  checkProject?(demands: Demands): FixableFinding[];
+  checkProject?(demands: LintContext): FixableFinding[];
 }
 
 /** What the linter needs of a rule, built in or not. */

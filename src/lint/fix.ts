@@ -1,10 +1,10 @@
 import { absolute, dirname } from "../host/paths.ts";
 import { realPath, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
-import { skillsGate } from "../project/writing.ts";
+import { errorReason } from "../host/runtime.ts";
+import { skillsGuard } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import { type Diagnostic, unwritable } from "../skills/diagnostic.ts";
-import type { Gate } from "../skills/gate.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
@@ -74,16 +74,16 @@ export function mend(
     ...misnamed.map(({ path, related }) => ({ path, renamedTo: related })),
   ];
 
-  const gate = skillsGate(project);
+  const guard = skillsGuard(project);
   const failures: Diagnostic[] = [];
   const changes = planned.filter((change) => {
     try {
-      gate.check(change.path);
-      if (!options.dryRun) apply(gate, change);
+      guard.check(change.path);
+      if (!options.dryRun) apply(guard, change);
       return true;
     } catch (error) {
       failures.push(
-        unwritable(change.path, reasonOf((error as Error).cause ?? error)),
+        unwritable(change.path, errorReason((error as Error).cause ?? error)),
       );
       return false;
     }
@@ -154,13 +154,13 @@ function meansTheSame(old: ParsedSkill, now: ParsedSkill): boolean {
 }
 
 function apply(
-  gate: Gate,
+  guard: WriteGuard,
   { path, before, after, renamedTo, executable }: Change,
 ): void {
-  if (renamedTo) gate.rename(path, renamedTo);
+  if (renamedTo) guard.rename(path, renamedTo);
   else if (executable) {
     const { mode } = stat(path)!;
-    gate.setMode(path, mode | (mode & 0o444) >> 2);
-  } else if (readWhole(path).text === before) gate.write(path, after!);
+    guard.setMode(path, mode | (mode & 0o444) >> 2);
+  } else if (readWhole(path).text === before) guard.write(path, after!);
   else throw new Error("it changed while it was being fixed");
 }

@@ -1,7 +1,7 @@
 // Runs users' own rules, checks what they return, and names the rule that fails.
-import { reasonOf } from "../host/runtime.ts";
-import { oneOf, UsageError } from "../settings/flags.ts";
-import { LEVELS } from "../settings/options.ts";
+import { errorReason } from "../host/runtime.ts";
+import { oneOf, UsageError } from "../project/settings/flags.ts";
+import { LEVELS } from "../project/settings/options.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
 import type { Runnable } from "./built_in.ts";
@@ -35,7 +35,9 @@ export function adopt(rule: Rule, skills: Skill[]): Runnable {
       } catch (error) {
         const Kind = error instanceof UsageError ? RangeError : Error;
         throw new Kind(
-          `The rule ${quote(id)} failed on ${subject.path}: ${reasonOf(error)}`,
+          `The rule ${quote(id)} failed on ${subject.path}: ${
+            errorReason(error)
+          }`,
           { cause: error },
         );
       }

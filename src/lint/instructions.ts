@@ -6,7 +6,13 @@ import {
   relative,
   upwardFrom,
 } from "../host/paths.ts";
-import { holdsHome, isFile, linkTarget, peek, realPath } from "../host/read.ts";
+import {
+  holdsHome,
+  isFile,
+  linkTarget,
+  realPath,
+  tryStat,
+} from "../host/read.ts";
 import { isFixture } from "../project/fixtures.ts";
 import {
   isInstructions,
@@ -20,7 +26,7 @@ import type { BuiltIn, FixableFinding } from "./built_in.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
 import type { Citing } from "./graph/stale_paths.ts";
-import type { Demands } from "./parsed_skill.ts";
+import type { LintContext } from "./parsed_skill.ts";
 
 /** Those of the whole project or, if paths are named, those among them. Each file once. */
 export function findInstructions(project: Project, graph: Graph): string[] {
@@ -33,7 +39,7 @@ export function findInstructions(project: Project, graph: Graph): string[] {
     // A skill's pages are checked with it, and a repository inside this one has its own.
     const isApart = (folder: string) =>
       isInside(dirname(folder), start) &&
-      [SKILL_FILE, ".git"].some((name) => peek(child(folder, name)));
+      [SKILL_FILE, ".git"].some((name) => tryStat(child(folder, name)));
     const isOurs = (path: string) =>
       isFile(path) && isInside(realPath(path), realPath(start)) &&
       !dirs[0]?.ignores?.(path) &&
@@ -56,7 +62,7 @@ function readOnce(path: string, graph: Graph) {
 }
 
 export function unreadInstructions(
-  { graph, instructions }: Demands,
+  { graph, instructions }: LintContext,
 ): Diagnostic[] {
   return instructions.flatMap((path) => readOnce(path, graph).problem ?? [])
     .map((problem) => ({ ...problem, severity: "warning" }));

@@ -1,6 +1,6 @@
 import { child } from "../host/paths.ts";
 import type { Project } from "../project/project.ts";
-import { baselineGate } from "../project/writing.ts";
+import { baselineGuard } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compareWithBase } from "./base/compare.ts";
@@ -63,14 +63,14 @@ export function updateBaseline(
 
 function writeBaseline({ project, diagnostics, covers }: Run): Change {
   const path = baselinePath(project) ?? child(project.root, BASELINE_FILE);
-  const gate = baselineGate(project);
-  gate.check(path);
+  const guard = baselineGuard(project);
+  guard.check(path);
   const change = planBaseline(
     path,
     addFingerprints(diagnostics, project, path),
     covers,
   );
-  gate.save(change);
+  guard.save(change);
   return change;
 }
 

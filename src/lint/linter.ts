@@ -1,9 +1,9 @@
 // The rules of one run, at the severities that its options give them.
 import { HARNESSES } from "../harnesses/all.ts";
 import { resolve } from "../host/paths.ts";
-import { codeOf, reasonOf } from "../host/runtime.ts";
+import { errorCode, errorReason } from "../host/runtime.ts";
 import type { Project } from "../project/project.ts";
-import { SettingsError } from "../settings/file.ts";
+import { SettingsError } from "../project/settings/file.ts";
 import {
   type Diagnostic,
   type Severity,
@@ -22,8 +22,8 @@ import { findInstructions } from "./instructions.ts";
 import type { Rule } from "./rule.ts";
 import { IGNORE_KEY, RULES } from "./rules/all.ts";
 import {
-  type Demands,
   lineOf,
+  type LintContext,
   type ParsedSkill,
   parseSkill,
   readFiles,
@@ -33,7 +33,7 @@ import {
 const SOMETIMES = /^(?:harness|duplicate|copies|plugin)-|-(?:gone|ignored)$/;
 
 export class Linter {
-  readonly demands: Demands;
+  readonly demands: LintContext;
   readonly #rules: Runnable[];
   readonly #active: Runnable[];
   /** By the path of each skill that has been checked. */
@@ -86,8 +86,10 @@ export class Linter {
       return this.rate([...found, ...this.#idleOptOuts(parsed, found)], skill);
     } catch (error) {
       // An error of the file system is reported. Any other is a bug in a rule.
-      if (!codeOf(error) && (error as Error).name !== "NotCapable") throw error;
-      const refusal = unreadable(skill.path, reasonOf(error));
+      if (!errorCode(error) && (error as Error).name !== "NotCapable") {
+        throw error;
+      }
+      const refusal = unreadable(skill.path, errorReason(error));
       return this.rate([...duplicates, refusal]);
     }
   }

@@ -23,7 +23,7 @@ import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
 
 /** What a run tells the rules. */
-export interface Demands {
+export interface LintContext {
   strict: boolean;
   harnesses: Harness[];
   graph: Graph;
@@ -43,7 +43,7 @@ interface SkillFiles {
   unread: Diagnostic[];
 }
 
-export interface ParsedSkill extends LintedSkill, Demands, SkillFiles {
+export interface ParsedSkill extends LintedSkill, LintContext, SkillFiles {
   folder: string;
   /** The folder that it lies in, with its siblings. */
   home: string;
@@ -88,7 +88,7 @@ export function readFiles(path: string, text: string): SkillFiles {
 export function parseSkill(
   skill: Skill,
   files: SkillFiles,
-  demands: Demands,
+  demands: LintContext,
 ): ParsedSkill {
   const { text, contents, texts } = files;
   const folder = dirname(skill.path);

@@ -1,6 +1,6 @@
 // A report as SARIF 2.1.0, as GitHub's workflow commands, and as Markdown.
 import { isInside, relative, SEPARATOR } from "../host/paths.ts";
-import { LEVELS } from "../settings/options.ts";
+import { LEVELS } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { markdownTable, printable, toJson } from "../text/escape.ts";

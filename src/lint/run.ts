@@ -1,7 +1,7 @@
 // One run of all the rules, before a baseline or a base hides any finding.
 import type { HarnessName } from "../harnesses/harness.ts";
 import { dirname, isInside, upwardFrom } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { tryStat } from "../host/read.ts";
 import {
   namedPaths,
   openProject,
@@ -11,7 +11,7 @@ import {
 import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
-import { blamer, withoutInherited } from "./blame.ts";
+import { adjustForOwner, withoutInherited } from "./owners.ts";
 import { byPathAndLine, type LintDiagnostic } from "./diagnostic.ts";
 import { unreadInstructions } from "./instructions.ts";
 import { Linter } from "./linter.ts";
@@ -58,7 +58,7 @@ export function findAll(
   const { demands, demands: { graph } } = linter;
   const isDuplicate = ({ rule }: Diagnostic) => rule === "duplicate-name";
   const duplicates = indexBy(early.filter(isDuplicate), ({ path }) => path);
-  const blame = blamer(project, graph);
+  const blame = adjustForOwner(project, graph);
   const bySkill = new Map(skills.map((skill, at) => {
     const own = linter.check(skill, duplicates.get(skill.path));
     options.onProgress?.(at + 1, skills.length);
@@ -87,6 +87,6 @@ export function findAll(
   const covers = (path: string) =>
     !isPartial || path === settingsTriggers(demands)?.path ||
     upwardFrom(path).some((place) => checked.has(place)) ||
-    (!peek(path) && named.some((dir) => isInside(path, dir)));
+    (!tryStat(path) && named.some((dir) => isInside(path, dir)));
   return { project, linter, skills, diagnostics, bySkill, covers };
 }

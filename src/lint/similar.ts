@@ -1,6 +1,6 @@
 // Finds descriptions that are nearly the same, without comparing every pair.
 import { basename, dirname } from "../host/paths.ts";
-import { fold, wordsOf } from "../match/words.ts";
+import { fold, wordsOf } from "../triggers/matching/words.ts";
 import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
 import type { Graph } from "./graph/graph.ts";

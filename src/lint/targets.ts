@@ -1,8 +1,8 @@
 // Turns the paths given to lint into skills.
-import { wanted } from "../catalogue/render.ts";
+import { nameFilter } from "../catalogue/render.ts";
 import { basename, child, dirname, isInside, relative } from "../host/paths.ts";
 import { isFile, listFolder, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import { areCopies } from "../project/copies.ts";
 import { isInstructions } from "../project/instructions.ts";
 import {
@@ -15,7 +15,7 @@ import { findPublished } from "../project/published.ts";
 import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
 import { duplicate } from "../skills/precedence.ts";
-import { identify } from "../skills/scan.ts";
+import { loadSkills } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import {
   type Directory,
@@ -43,7 +43,7 @@ export function findTargets(
     try {
       return isDirectory(dir, own, options.recursive);
     } catch (error) {
-      own.diagnostics.push(unreadable(dir.path, reasonOf(error)));
+      own.diagnostics.push(unreadable(dir.path, errorReason(error)));
       return false;
     }
   });
@@ -52,9 +52,13 @@ export function findTargets(
     options.recursive,
     own.others,
   );
-  const read = identify([...own.skills, ...found.skills, ...published.skills]);
+  const read = loadSkills([
+    ...own.skills,
+    ...found.skills,
+    ...published.skills,
+  ]);
   const all = [...read.skills, ...read.shadowed];
-  const skills = all.filter(wanted(options));
+  const skills = all.filter(nameFilter(options));
   const files = new Set(all.map(({ path }) => path));
   const diagnostics = [
     ...own.diagnostics,

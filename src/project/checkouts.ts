@@ -10,7 +10,7 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { followLinks, isAbsent, isFile, peekFolder } from "../host/read.ts";
+import { followLinks, isAbsent, isFile, tryListFolder } from "../host/read.ts";
 import { checkoutAt } from "../skills/checkout.ts";
 import { readWhole } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
@@ -23,7 +23,7 @@ export function checkoutsOf({ root, worktree }: Place): string[] {
   const top = worktree?.top ?? upwardFrom(root).find(checkoutAt) ?? root;
   const main = worktree?.main ?? top;
   const store = resolve(main, ".git/worktrees");
-  const linked = peekFolder(store).flatMap(({ name }) => {
+  const linked = tryListFolder(store).flatMap(({ name }) => {
     const file = readWhole(resolve(store, name, "gitdir")).text?.trim();
     return file ? dirname(resolve(store, name, file)) : [];
   });

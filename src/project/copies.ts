@@ -1,7 +1,7 @@
 // Skills of one name in different harnesses' directories are copies of one
 // skill. Teams keep them on purpose, so equal copies are no fault.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
-import { isFile, peek, peekFolder, realPath } from "../host/read.ts";
+import { isFile, realPath, tryListFolder, tryStat } from "../host/read.ts";
 import { bodyOf } from "../skills/contents.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -106,8 +106,8 @@ export function copyFinder(
 ): (skill: Skill) => string[] {
   const byName = indexBy([...others], ({ name }) => name);
   const directoriesIn = oncePerText((base) =>
-    peekFolder(base).filter(({ name }) => name.startsWith("."))
-      .map(({ name }) => resolve(base, name, "skills")).filter(peek)
+    tryListFolder(base).filter(({ name }) => name.startsWith("."))
+      .map(({ name }) => resolve(base, name, "skills")).filter(tryStat)
   );
   return (skill) => {
     const [directory = "", base] = HARNESS_DIRECTORY.exec(skill.path) ?? [];

@@ -8,10 +8,10 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { env, envIfAllowed, HOME } from "../host/process.ts";
-import { peek, peekFolder } from "../host/read.ts";
+import { tryListFolder, tryStat } from "../host/read.ts";
 import { isAllowed, isWindows } from "../host/runtime.ts";
-import type { Resolved } from "../settings/merge.ts";
-import { SETTINGS } from "../settings/options.ts";
+import type { Resolved } from "./settings/merge.ts";
+import { SETTINGS } from "./settings/options.ts";
 import { expand, pathMatcher } from "../skills/path_globs.ts";
 import type { Directory } from "../skills/walk.ts";
 import { distinctBy } from "../text/group_by.ts";
@@ -49,7 +49,7 @@ export function directories(
     const places = [place.root, ...upwardFrom(place.start ?? place.cwd)].map((
       root,
     ) => resolve(root, path.slice(ROOT_MARK.length)));
-    return places.find(peek) ?? places[0];
+    return places.find(tryStat) ?? places[0];
   };
   const ignores = settings.ignore?.length
     ? pathMatcher(settings.ignore.map(expandRootMark), sources.ignore!.base)
@@ -123,8 +123,8 @@ function borrowIfEmpty(
 ): SkillsDirectory {
   const path = inMainCheckout(dir.path, place);
   if (!path) return dir;
-  const hasOwn = peekFolder(dir.path).some(({ kind }) => kind !== "file");
-  return hasOwn || !peek(path) ? dir : skillsDirectory(path, "borrowed");
+  const hasOwn = tryListFolder(dir.path).some(({ kind }) => kind !== "file");
+  return hasOwn || !tryStat(path) ? dir : skillsDirectory(path, "borrowed");
 }
 
 function personalDirs(): string[] {

@@ -1,6 +1,6 @@
 // Where two copies of a skill differ, in any of their files.
 import { dirname, isInside, resolve } from "../host/paths.ts";
-import { peek, realPath } from "../host/read.ts";
+import { realPath, tryStat } from "../host/read.ts";
 import { listContents } from "../skills/contents.ts";
 import { readWhole } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
@@ -31,7 +31,7 @@ export function differences(first: string, second: string): Difference[] {
     const paths = folders.map((folder) => resolve(folder, name));
     // A clone's link may lead to any file of the user's, and a line of that must not be shown.
     const leadsOut = (path: string, at: number) =>
-      peek(path) && !isInside(realPath(path), realPath(folders[at]));
+      tryStat(path) && !isInside(realPath(path), realPath(folders[at]));
     return paths.some(leadsOut) ? [] : compareFiles(paths) ?? [];
   });
 }
@@ -39,7 +39,7 @@ export function differences(first: string, second: string): Difference[] {
 function compareFiles(paths: string[]): Difference | undefined {
   const [a, b] = paths.map((path) => readWhole(path).text);
   if (a === undefined || b === undefined) {
-    const sizes = paths.map((path) => String(peek(path)?.size));
+    const sizes = paths.map((path) => String(tryStat(path)?.size));
     return sizes[0] === sizes[1]
       ? undefined
       : { paths, line: 1, unshared: sizes };

@@ -3,8 +3,8 @@ import type { Files } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, resolve } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { peek, peekFolder, realPath } from "../host/read.ts";
-import { reasonOf, SYSTEM } from "../host/runtime.ts";
+import { realPath, tryListFolder, tryStat } from "../host/read.ts";
+import { errorReason, SYSTEM } from "../host/runtime.ts";
 import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { readWhole } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
@@ -41,7 +41,7 @@ export function filesOf(
     folders: [...folders, ...outer].reverse(),
     data(path, word = "", parse = readJsonc, maxKiB) {
       if (!texts.has(path)) {
-        const size = peek(path)?.size;
+        const size = tryStat(path)?.size;
         if (size === undefined) return undefined;
         maxKiB ??= path.startsWith(`${home}/`) ? Infinity : MAX_PROJECT_KIB;
         if (size > maxKiB * 1024) {
@@ -56,17 +56,17 @@ export function filesOf(
       try {
         parsed.set(path, parsed.get(path) ?? parse(text));
       } catch (error) {
-        fail(path, oneLine(reasonOf(error)).slice(0, 200));
+        fail(path, oneLine(errorReason(error)).slice(0, 200));
       }
       return parsed.get(path);
     },
     list: (path) =>
-      peekFolder(path).filter(({ kind }) => kind !== "file").map(({ name }) =>
-        name
-      ),
+      tryListFolder(path).filter(({ kind }) => kind !== "file").map((
+        { name },
+      ) => name),
     isSame(a, b) {
       const [first, second] = [a, b].map((path) => absolute(path));
-      return Boolean(peek(first) && peek(second)) &&
+      return Boolean(tryStat(first) && tryStat(second)) &&
         realPath(first) === realPath(second);
     },
   };

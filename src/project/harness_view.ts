@@ -14,7 +14,7 @@ import {
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { isFile, realPath } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { type Survey, survey } from "../skills/scan.ts";
+import { scanDirectories, type SkillSet } from "../skills/scan.ts";
 import {
   bareName,
   Descriptions,
@@ -121,7 +121,7 @@ export class HarnessView {
   }
 
   /** The skills in its directories that a scan of `dirs` did not reach. */
-  nativesOutside(dirs: Directory[], { groups }: Survey): Native[] {
+  nativesOutside(dirs: Directory[], { groups }: SkillSet): Native[] {
     const own = this.directories();
     const unread = own.filter((path) => !dirs.some((dir) => dir.path === path));
     const nested = this.#harness.native.nested
@@ -161,7 +161,7 @@ export class HarnessView {
 
   #nativesIn(dirs: string[], plugin?: Plugin): Native[] {
     const { title, native, loader, readListing } = this.#harness;
-    const found = survey(
+    const found = scanDirectories(
       dirs.map((path) => ({
         path,
         isNamed: false,

@@ -1,7 +1,7 @@
 // Which paths git ignores, or leaves out of a clone.
 import { isInside, resolve } from "../host/paths.ts";
 import { ExitError, onPath, runProgram } from "../host/programs.ts";
-import { peek } from "../host/read.ts";
+import { tryStat } from "../host/read.ts";
 import { isAllowed } from "../host/runtime.ts";
 import { readWhole } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
@@ -38,13 +38,13 @@ export function isInSubmodule(top: string, path: string): boolean {
 }
 
 export function submodulesOf(top: string): string[] {
-  const listed = peekText(resolve(top, ".gitmodules"))
+  const listed = tryReadText(resolve(top, ".gitmodules"))
     .match(/(?<=^[ \t]{0,9}path ?= ?)\S.*/gm) ?? [];
   return listed.map((folder) => resolve(top, folder.trim()));
 }
 
-export function peekText(path: string): string {
-  return (peek(path) && readWhole(path).text) || "";
+export function tryReadText(path: string): string {
+  return (tryStat(path) && readWhole(path).text) || "";
 }
 
 interface Pattern {
@@ -71,7 +71,7 @@ export function gitignoreMatcher(root: string): (path: string) => boolean {
 }
 
 function readPatterns(folder: string): Pattern[] {
-  const text = peekText(resolve(folder, ".gitignore"));
+  const text = tryReadText(resolve(folder, ".gitignore"));
   return text.split(LINE_END).flatMap((line) => {
     const written = line.trim().replace(/^!|\/$/g, "");
     // Only a slash ties a pattern to its folder. Git has no braces or groups.

@@ -9,7 +9,7 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { holdsHome, isFile, peekFolder, realPath } from "../host/read.ts";
+import { holdsHome, isFile, realPath, tryListFolder } from "../host/read.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
@@ -68,7 +68,7 @@ export function projectInstructions({ root, top, cwd }: Place): string[] {
 }
 
 function filesBelow(folder: string, wanted: RegExp, depth: number): string[] {
-  return peekFolder(folder).flatMap(({ name, kind }) => {
+  return tryListFolder(folder).flatMap(({ name, kind }) => {
     const path = child(folder, name);
     if (kind !== "folder") return wanted.test(name) ? path : [];
     const isSearched = depth > 0 && !NOT_OURS.test(name);
@@ -82,7 +82,7 @@ export function personalInstructions(): { harness: string; path: string }[] {
   return Object.values(HARNESSES).flatMap((harness) => {
     const { instructions } = HOUSEKEEPING[harness.name];
     const home = configHome(harness);
-    if (!instructions || peekFolder(home).length === 0) return [];
+    if (!instructions || tryListFolder(home).length === 0) return [];
     return { harness: harness.title, path: child(home, instructions) };
   });
 }

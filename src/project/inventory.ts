@@ -2,18 +2,14 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import { withTriggers } from "../settings/triggers.ts";
+import type { SkillSet } from "../skills/scan.ts";
+import { withTriggers } from "./settings/triggers.ts";
 import { Descriptions, type Skill, summaryOf } from "../skills/skill.ts";
 import { HarnessView, type Native } from "./harness_view.ts";
 import { isWantedIn } from "./native_skills.ts";
-import {
-  findSkills,
-  type Found,
-  hasNamedDirs,
-  type Project,
-} from "./project.ts";
+import { findSkills, hasNamedDirs, type Project } from "./project.ts";
 
-export interface Inventory extends Found {
+export interface Inventory extends SkillSet {
   /** The other skills in the harnesses' own directories and in their plugins. */
   natives: Native[];
   /** Those that repeat a skill above, perhaps under a plugin's name. */

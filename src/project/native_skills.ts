@@ -1,6 +1,6 @@
-import { wanted } from "../catalogue/render.ts";
+import { nameFilter } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { withTriggers } from "../settings/triggers.ts";
+import { withTriggers } from "./settings/triggers.ts";
 import type { Skill } from "../skills/skill.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { HarnessView, type Native } from "./harness_view.ts";
@@ -28,6 +28,6 @@ export function withNativeSkills(
 export function isWantedIn(
   { settings, dirs }: Project,
 ): (native: Native) => boolean {
-  const isWanted = wanted(settings);
+  const isWanted = nameFilter(settings);
   return ({ skill }) => isWanted(skill) && !dirs[0]?.ignores?.(skill.path);
 }

@@ -10,7 +10,7 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { peek, peekHead, realPath } from "../host/read.ts";
+import { realPath, tryReadHead, tryStat } from "../host/read.ts";
 import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import {
   FRONT_MATTER_LIMIT,
@@ -23,7 +23,7 @@ import { readJsonc } from "../text/jsonc.ts";
 import { valueAt } from "../text/mapping.ts";
 import { oncePerText } from "../text/once_each.ts";
 import { configHome, personalIfAllowed } from "./directories.ts";
-import { peekText } from "./ignored.ts";
+import { tryReadText } from "./ignored.ts";
 import { locate, type Place } from "./place.ts";
 import { hasManifest, marketplaceAt } from "./plugins.ts";
 
@@ -111,7 +111,7 @@ export function ownerFinder(
 }
 
 function readLock(path: string): { folders?: string[]; problem?: Diagnostic } {
-  if (!peek(path)) return {};
+  if (!tryStat(path)) return {};
   const { text, problem } = readWhole(path);
   const broken = (cause: Diagnostic): Diagnostic => ({
     ...cause,
@@ -137,7 +137,7 @@ const head = new Uint8Array(FRONT_MATTER_LIMIT);
 
 /** `gh skill install` keeps no lock, and notes the source in the skill itself. */
 function namesItsSource(path: string): boolean {
-  const bytes = peekHead(path, head);
+  const bytes = tryReadHead(path, head);
   const front = bytes && parseFrontMatter(bytes);
   return Boolean(
     front?.block.includes("github-repo") &&
@@ -153,12 +153,12 @@ function pluginsAt(root: string): string[] {
 
 /** Where a script makes the links, a fresh clone shows them only in `.gitignore`. */
 function ignoresHarnessDir(top: string): boolean {
-  const ignored = peekText(resolve(top, ".gitignore")).split(/\s+/);
+  const ignored = tryReadText(resolve(top, ".gitignore")).split(/\s+/);
   return NATIVE_DIRS.some((dir) => ignored.includes(dir));
 }
 
 function harnessDirsIn(root: string): string[] {
-  return NATIVE_DIRS.map((dir) => resolve(root, dir)).filter(peek);
+  return NATIVE_DIRS.map((dir) => resolve(root, dir)).filter(tryStat);
 }
 
 /** Whether one of the directories has the folder, or a link to it, under its name. */
@@ -169,5 +169,5 @@ function isEntryOf(dirs: string[], folder: string): boolean {
 }
 
 function realIfThere(path: string): string {
-  return peek(path) ? realPath(path) : path;
+  return tryStat(path) ? realPath(path) : path;
 }

@@ -6,8 +6,8 @@ import {
   resolve,
   upwardFrom,
 } from "../host/paths.ts";
-import { peek, peekFolder } from "../host/read.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
+import { tryListFolder, tryStat } from "../host/read.ts";
+import { SETTINGS_FILE } from "./settings/file.ts";
 import { type Checkout, checkoutAt } from "../skills/checkout.ts";
 
 export interface Place {
@@ -64,7 +64,7 @@ function placeOf(cwd: string): Place {
     folder !== cwd && isWorldWritable(folder)
   );
   const all = shared < 0 ? above : above.slice(0, shared);
-  const marked = all.find((folder) => peek(child(folder, SETTINGS_FILE)));
+  const marked = all.find((folder) => tryStat(child(folder, SETTINGS_FILE)));
   const checkouts = checkoutsIn(all);
   const root = marked ?? checkouts[0]?.top ?? cwd;
   const upTo = (top = root) => all.slice(0, all.indexOf(top) + 1);
@@ -95,14 +95,14 @@ function checkoutsIn(folders: string[]): (Checkout & { top: string })[] {
 /** Anyone can put files in a folder such as /tmp, so the search ends below it. */
 function isWorldWritable(folder: string): boolean {
   const STICKY_AND_OPEN = 0o1002;
-  return ((peek(folder)?.mode ?? 0) & STICKY_AND_OPEN) === STICKY_AND_OPEN;
+  return ((tryStat(folder)?.mode ?? 0) & STICKY_AND_OPEN) === STICKY_AND_OPEN;
 }
 
 /** Codex's sandbox leaves empty `.git` and `.codex` folders where it could write. */
 function isLeftover(folder: string): boolean {
   const isEmpty = (name: string) =>
-    peek(child(folder, name))?.kind === "folder" &&
-    peekFolder(child(folder, name)).length === 0;
-  return !peek(resolve(folder, ".git/HEAD")) && isEmpty(".git") &&
+    tryStat(child(folder, name))?.kind === "folder" &&
+    tryListFolder(child(folder, name)).length === 0;
+  return !tryStat(resolve(folder, ".git/HEAD")) && isEmpty(".git") &&
     isEmpty(".codex");
 }

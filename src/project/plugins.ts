@@ -1,11 +1,11 @@
 // The plugins that a repository holds, by their manifests and its marketplace.
 import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
-import { isFile, peek, peekFolder } from "../host/read.ts";
+import { isFile, tryListFolder, tryStat } from "../host/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { tryJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
-import { peekText } from "./ignored.ts";
+import { tryReadText } from "./ignored.ts";
 
 const MANIFESTS = [
   ".claude-plugin/plugin.json",
@@ -17,13 +17,13 @@ const MANIFESTS = [
 ];
 
 export function hasManifest(folder: string): boolean {
-  return MANIFESTS.some((file) => peek(resolve(folder, file)));
+  return MANIFESTS.some((file) => tryStat(resolve(folder, file)));
 }
 
 /** Whether a manifest in the folder gives the plugin this name. */
 export function hasManifestNamed(folder: string, name: string): boolean {
   return MANIFESTS.some((file) =>
-    textAt(peekJson(resolve(folder, file)), "name") === name
+    textAt(tryReadJson(resolve(folder, file)), "name") === name
   );
 }
 
@@ -40,7 +40,7 @@ export interface Plugin {
 /** The plugins that the marketplace at `root` lists by a path. */
 export function marketplaceAt(root: string): Plugin[] {
   const file = resolve(root, ".claude-plugin/marketplace.json");
-  return listAt(peekJson(file), "plugins").flatMap((entry) => {
+  return listAt(tryReadJson(file), "plugins").flatMap((entry) => {
     const source = textAt(entry, "source");
     return source === undefined
       ? []
@@ -58,14 +58,16 @@ export function pluginsHolding(
     String,
   )
     .flatMap(upwardFrom).filter((folder) => isInside(folder, top));
-  const usual = peekFolder(resolve(top, "plugins")).map(({ name }) =>
+  const usual = tryListFolder(resolve(top, "plugins")).map(({ name }) =>
     resolve(top, "plugins", name)
   );
   return [...new Set([top, ...usual, ...folders])].flatMap((folder) => {
-    const files = MANIFESTS.map((file) => resolve(folder, file)).filter(peek);
+    const files = MANIFESTS.map((file) => resolve(folder, file)).filter(
+      tryStat,
+    );
     return [
       ...marketplaceAt(folder),
-      ...files.map((file) => toPlugin(peekJson(file), file, folder)),
+      ...files.map((file) => toPlugin(tryReadJson(file), file, folder)),
     ];
   }).filter(({ folder }) => isInside(folder, top));
 }
@@ -74,7 +76,7 @@ export function pluginsHolding(
 export function skillsAt(folder: string): string[] {
   const isSkill = (path: string) => isFile(resolve(path, SKILL_FILE));
   if (isSkill(folder)) return [folder];
-  return peekFolder(folder).map(({ name }) => resolve(folder, name)).filter(
+  return tryListFolder(folder).map(({ name }) => resolve(folder, name)).filter(
     isSkill,
   );
 }
@@ -86,6 +88,6 @@ function toPlugin(entry: unknown, file: string, folder: string): Plugin {
 }
 
 /** A file that its own tool cannot read ships nothing. */
-function peekJson(path: string): unknown {
-  return tryJsonc(peekText(path));
+function tryReadJson(path: string): unknown {
+  return tryJsonc(tryReadText(path));
 }

@@ -1,6 +1,6 @@
 // Answers one question for every command and hook: which skills apply here, and
 // with which options?
-import { wanted } from "../catalogue/render.ts";
+import { nameFilter } from "../catalogue/render.ts";
 import {
   absolute,
   basename,
@@ -8,24 +8,24 @@ import {
   isInside,
   upwardFrom,
 } from "../host/paths.ts";
-import { SettingsError, type SettingsFault } from "../settings/file.ts";
+import { SettingsError, type SettingsFault } from "./settings/file.ts";
 import {
   fileLayers,
   type Layer,
   merge,
   type Resolved,
   variableLayers,
-} from "../settings/merge.ts";
+} from "./settings/merge.ts";
 import {
   checkOptions,
   type SettingName,
   settingOf,
   type Settings,
-} from "../settings/options.ts";
-import { withTriggers } from "../settings/triggers.ts";
+} from "./settings/options.ts";
+import { withTriggers } from "./settings/triggers.ts";
 import { diagnose, type Diagnostic } from "../skills/diagnostic.ts";
 import type { Claim } from "../skills/precedence.ts";
-import { type Survey, survey } from "../skills/scan.ts";
+import { scanDirectories, type SkillSet } from "../skills/scan.ts";
 import type { Descriptions, Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
 import { areCopies, areEqual, shareSource } from "./copies.ts";
@@ -129,15 +129,8 @@ export function pathSetting(
   return path ? absolute(path, sources[name]!.base) : undefined;
 }
 
-export interface Found extends Survey {
-  /** Those that `include` and `exclude` leave out. */
-  excluded: Skill[];
-  /** The other copies of the skills. Once compared, those that differ are in `shadowed`. */
-  copies: Skill[];
-}
-
 /** The skills that apply in a project. */
-export function findSkills(project: Project): Found {
+export function findSkills(project: Project): SkillSet {
   return compareCopies(scanProject(project));
 }
 
@@ -145,14 +138,14 @@ export function findSkills(project: Project): Found {
 export function scanProject(
   project: Project,
   descriptions?: Descriptions,
-): Found {
+): SkillSet {
   const { dirs, settings } = project;
-  const found = survey(dirs, {
+  const found = scanDirectories(dirs, {
     recursive: settings.recursive,
     claim: claimIn(project),
     descriptions,
   });
-  const isWanted = wanted(settings);
+  const isWanted = nameFilter(settings);
   const skills = withTriggers(found.skills.filter(isWanted), settings);
   const copies = copiesAmong(found.shadowed, found.skills, project);
   const copyPaths = new Set(copies.map(({ path }) => path));
@@ -197,7 +190,7 @@ export function personalDirectories({ dirs }: Project): string[] {
 }
 
 /** A copy that differs from the listed one is shadowed, and gets a warning. */
-function compareCopies(found: Found): Found {
+function compareCopies(found: SkillSet): SkillSet {
   const listed = ({ name }: Skill) =>
     found.skills.find((skill) => skill.name === name)!;
   const differing = found.copies.filter((copy) =>

@@ -8,7 +8,7 @@ import {
   relative,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { peekFolder, realPath } from "../host/read.ts";
+import { realPath, tryListFolder } from "../host/read.ts";
 import { expand } from "../skills/path_globs.ts";
 import { type Folder, SKILL_FILE, type Walk, walk } from "../skills/walk.ts";
 import { compare } from "../text/compare.ts";
@@ -87,7 +87,7 @@ function copiesAmong(strays: Stray[], known: { path: string }[]): Stray[] {
 export function asGlobs(dirs: string[], root: string): string[] {
   const holdsNoOther = (glob: string) =>
     expand(glob, root).every((path) =>
-      dirs.includes(relative(root, path)) || peekFolder(path).length === 0
+      dirs.includes(relative(root, path)) || tryListFolder(path).length === 0
     );
   const globs = dirs.map((dir) => {
     const names = dir.split("/");

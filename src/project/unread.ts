@@ -1,7 +1,7 @@
 // Whether a project should read the skills that lie outside its directories.
 import { NATIVE_DIRS } from "../harnesses/all.ts";
-import type { Settings } from "../settings/options.ts";
-import { survey } from "../skills/scan.ts";
+import type { Settings } from "./settings/options.ts";
+import { scanDirectories } from "../skills/scan.ts";
 import { USUAL } from "./directories.ts";
 import { isFixture } from "./fixtures.ts";
 import { ignoredByGit } from "./ignored.ts";
@@ -31,7 +31,7 @@ export function judgeStrays(
 export function settingsForStrays(root: string): Settings {
   const project = openProject([], { cwd: root });
   const usual = project.dirs.filter(({ origin }) => origin === "default");
-  const { skills, shadowed } = survey(usual, project.settings);
+  const { skills, shadowed } = scanDirectories(usual, project.settings);
   const all = judgeStrays(root, findStrays(project, [...skills, ...shadowed]));
   const dirsWith = (wanted?: Excuse) =>
     all.filter(({ excuse }) => excuse === wanted).map(({ dir }) => dir);

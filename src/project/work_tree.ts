@@ -1,7 +1,7 @@
 // What git knows of the files of a working tree.
 import { type Git, gitIn, records } from "../host/git.ts";
 import { child, isInside, relative, resolve } from "../host/paths.ts";
-import { peek, realPath } from "../host/read.ts";
+import { realPath, tryStat } from "../host/read.ts";
 import { isAllowed } from "../host/runtime.ts";
 import { gitignoreMatcher, ignoredByGit, isInSubmodule } from "./ignored.ts";
 
@@ -106,7 +106,7 @@ export class WorkTree {
 
 function readIndex(top: string): Index | undefined {
   const mayRun = isAllowed({ name: "run" }) && isAllowed({ name: "env" });
-  const git = mayRun && peek(child(top, ".git")) && gitIn(top);
+  const git = mayRun && tryStat(child(top, ".git")) && gitIn(top);
   if (!git) return undefined;
   try {
     const files = trackedFiles(git);

@@ -1,9 +1,9 @@
 // Where a project's new files go, and the gates through which commands write.
 import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
-import { followLinks, holdsHome, isFile, peek, stat } from "../host/read.ts";
-import { staysInside } from "../settings/merge.ts";
+import { followLinks, holdsHome, isFile, stat, tryStat } from "../host/read.ts";
+import { staysInside } from "./settings/merge.ts";
 import { checkoutAt } from "../skills/checkout.ts";
-import { Gate } from "../skills/gate.ts";
+import { WriteGuard } from "../skills/write_guard.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isGlob } from "../text/glob.ts";
 import { personalIfAllowed, USUAL } from "./directories.ts";
@@ -12,7 +12,7 @@ import { pathSetting, type Project } from "./project.ts";
 
 /** The root, and the checkouts from which the project borrows skills. */
 function projectFolders({ root, cwd, outer, worktree }: Place): string[] {
-  // The gate follows no links in a root that holds the home folder. Adding
+  // The guard follows no links in a root that holds the home folder. Adding
   // `cwd` allows those that stay inside it.
   const here = holdsHome(root) ? [cwd] : [];
   return [
@@ -24,10 +24,13 @@ function projectFolders({ root, cwd, outer, worktree }: Place): string[] {
 }
 
 /**
- * The gate for skills. `tickets` is where the new text comes from, if it does.
+ * The guard for skills. `tickets` is where the new text comes from, if it does.
  * A project's tickets reach only its own skills and those on the command line.
  */
-export function skillsGate(project: Project, tickets?: TicketsFolder): Gate {
+export function skillsGuard(
+  project: Project,
+  tickets?: TicketsFolder,
+): WriteGuard {
   const { dirs, sources, settings } = project;
   const isFromProject = tickets?.isPersonal === false;
   const source = sources.dirs?.kind;
@@ -41,7 +44,7 @@ export function skillsGate(project: Project, tickets?: TicketsFolder): Gate {
     personal.some((dir) => isInside(path, dir) && !isInClone(path, dir)) ||
     (source === "user" && !settings.dirs!.some(isGlob));
   const reachesPersonal = tickets?.isPersonal ?? !isInProject(project);
-  return new Gate({
+  return new WriteGuard({
     confined: [
       ...chosen,
       ...projectFolders(project).filter((folder) =>
@@ -64,21 +67,21 @@ function isInClone(path: string, dir: string): boolean {
 function skillFolderOf(path: string): string {
   if (!isFile(path)) return path;
   const folders = upwardFrom(dirname(path));
-  return folders.find((folder) => peek(resolve(folder, SKILL_FILE))) ??
+  return folders.find((folder) => tryStat(resolve(folder, SKILL_FILE))) ??
     folders[0];
 }
 
 function isInProject({ root, file, dirs }: Project): boolean {
   return !holdsHome(root) && Boolean(
     file || checkoutAt(root) ||
-      dirs.some(({ origin, path }) => origin !== "personal" && peek(path)),
+      dirs.some(({ origin, path }) => origin !== "personal" && tryStat(path)),
   );
 }
 
-export function baselineGate(project: Project): Gate {
+export function baselineGuard(project: Project): WriteGuard {
   const named = project.sources.baseline?.kind !== "project" &&
     pathSetting(project, "baseline");
-  return new Gate({
+  return new WriteGuard({
     confined: [project.root],
     own: named ? [named] : [],
     advice: "To allow it, name the real file with --baseline",
@@ -86,12 +89,12 @@ export function baselineGate(project: Project): Gate {
 }
 
 /** The user named the file, but a project that it lies in made any links on the way. */
-export function namedFileGate({ top }: Place, path: string): Gate {
+export function namedFileGuard({ top }: Place, path: string): WriteGuard {
   const around = upwardFrom(dirname(path)).findLast((folder) =>
-    peek(folder) && !holdsHome(folder) &&
+    tryStat(folder) && !holdsHome(folder) &&
     (checkoutAt(folder) || followLinks(folder) === followLinks(top))
   );
-  return new Gate({
+  return new WriteGuard({
     ...around ? { confined: [around] } : { own: [path] },
     advice: "To allow it, name the real file",
   });
@@ -120,12 +123,12 @@ export function directoryForNew(project: Project): string {
 
 export interface TicketsFolder {
   folder: string;
-  gate: Gate;
+  guard: WriteGuard;
   /** Whether the tickets are the user's, and not a project's. */
   isPersonal: boolean;
 }
 
-/** The tickets folder, with the gate for what is written there. */
+/** The tickets folder, with the guard for what is written there. */
 export function openTickets(
   project: Project,
   folder: string = ticketsIn(project),
@@ -141,7 +144,7 @@ export function openTickets(
   const isInRoot = isInside(folder, root);
   return {
     folder,
-    gate: new Gate({
+    guard: new WriteGuard({
       confined: [...isChosen ? [chosen] : [], ...projectFolders(project)],
       own: isBesidePersonal ? [folder] : [],
       advice: "To allow it, name the real folder with --tickets",
@@ -167,7 +170,7 @@ export function ticketsIn(project: Project, planned?: string): string {
   if (first?.origin === "named") return beside;
   // Tickets stay where they are when `.agents/skills` is made later.
   const earlier = resolve(root, ".claude/tickets");
-  if (beside === usual && !peek(usual) && peek(earlier)) return earlier;
+  if (beside === usual && !tryStat(usual) && tryStat(earlier)) return earlier;
   if (sources.dirs?.kind === "project") {
     // A glob matches many packages, and the project's tickets belong in none of them.
     const isPlain = first?.origin === "settings" &&

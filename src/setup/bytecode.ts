@@ -1,7 +1,7 @@
 // Compiles an installed hook for Bun, which otherwise parses it on every prompt.
 import { basename, child, dirname } from "../host/paths.ts";
 import { runProgram } from "../host/programs.ts";
-import type { Gate } from "../skills/gate.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
 import { readText, readWhole } from "../skills/read.ts";
 import { digest } from "../text/digest.ts";
 import { MARK } from "./script.ts";
@@ -10,8 +10,8 @@ import { MARK } from "./script.ts";
  * Replaces the script with Bun's form of it, and puts the bytecode and a digest beside it.
  * Bun ignores bytecode that is damaged, or is of another script or version.
  */
-export function compile(gate: Gate, bun: string, script: string): void {
-  gate.withDraftFolder(dirname(script), (draft) => {
+export function compile(guard: WriteGuard, bun: string, script: string): void {
+  guard.withDraftFolder(dirname(script), (draft) => {
     const built = child(draft, basename(script).replace(/mjs$/, "js"));
     try {
       runProgram(bun, [
@@ -20,18 +20,18 @@ export function compile(gate: Gate, bun: string, script: string): void {
         `--outdir=${draft}`,
         script,
       ], { cwd: dirname(script), timeout: 30_000 });
-      gate.rename(`${built}.jsc`, `${script}.jsc`);
-      gate.rename(built, script);
-      gate.save({ path: `${script}.sum`, after: digest(readText(script)) });
+      guard.rename(`${built}.jsc`, `${script}.jsc`);
+      guard.rename(built, script);
+      guard.save({ path: `${script}.sum`, after: digest(readText(script)) });
     } catch {
       // An older Bun has no bytecode. The script runs as it is, only slower.
     }
   });
 }
 
-export function removeBytecode(gate: Gate, script: string): void {
-  gate.remove(`${script}.jsc`);
-  gate.remove(`${script}.sum`);
+export function removeBytecode(guard: WriteGuard, script: string): void {
+  guard.remove(`${script}.jsc`);
+  guard.remove(`${script}.sum`);
 }
 
 /** Each Bun writes its own form, so only a digest shows damage. */

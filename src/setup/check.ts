@@ -1,4 +1,8 @@
-import { fit, type FitOptions, visible } from "../catalogue/render.ts";
+import {
+  type BudgetOptions,
+  renderWithinBudget,
+  visibleSkills,
+} from "../catalogue/render.ts";
 import { shortPath } from "../host/paths.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
@@ -41,13 +45,13 @@ export function fold(notes: Check[], verbose: boolean): Check[] {
 /** What the budget takes from whom; nothing when all fits. */
 export function describeCuts(
   catalogue: Catalogue,
-  options: FitOptions,
+  options: BudgetOptions,
   verbose: boolean,
 ): string[] {
-  const { cut } = fit(catalogue, options);
+  const { cut } = renderWithinBudget(catalogue, options);
   if (!cut) return [];
   const list = (label: string, test: (skill: Skill) => unknown) =>
-    listUnder(label, visible(catalogue.skills).filter(test), verbose);
+    listUnder(label, visibleSkills(catalogue.skills).filter(test), verbose);
   return [
     `A budget of ${options.budget} bytes cuts the catalogue. A prompt brings back the skills that fit it; "pinned: true" under metadata keeps one.`,
     ...list("Left out", (skill) => !cut.has(skill)),

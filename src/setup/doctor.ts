@@ -1,14 +1,13 @@
 // Answers "why is my catalogue, or my skill, not there?". Runs nothing of the project's.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
-import { type RenderOptions, visible } from "../catalogue/render.ts";
+import { type RenderOptions, visibleSkills } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { dirname } from "../host/paths.ts";
-import { messageOf } from "../host/runtime.ts";
+import { errorMessage } from "../host/runtime.ts";
 import { discover } from "../lint/targets.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import {
   findSkills,
-  type Found,
   hasNamedDirs,
   openProject,
   personalDirectories,
@@ -16,8 +15,9 @@ import {
   type ScanOptions,
 } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
-import type { SettingsFault } from "../settings/file.ts";
+import type { SettingsFault } from "../project/settings/file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import { distinctBy, groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
@@ -57,7 +57,7 @@ export function checkUp(
     onBroken: (fault) => broken.push(fault),
   });
   const found = findSkills(project);
-  const hooks = checkHooks(project, visible(found.skills), verbose);
+  const hooks = checkHooks(project, visibleSkills(found.skills), verbose);
   // A hook that was given directories sees skills that the project's commands do not.
   const views = [{ project, found }, ...given.length > 0 ? [] : hooks.offers];
   const reading = { ...join(views), project, verbose };
@@ -89,12 +89,12 @@ function checkTickets(project: Project, verbose: boolean): Check[] {
       ...fold(broken, verbose),
     ];
   } catch (error) {
-    return [note(`Cannot read the tickets: ${messageOf(error)}`)];
+    return [note(`Cannot read the tickets: ${errorMessage(error)}`)];
   }
 }
 
 function join(
-  views: { project: Project; found: Found }[],
+  views: { project: Project; found: SkillSet }[],
 ): Omit<Reading, "project" | "verbose"> {
   const all = views.map(({ project: { dirs, settings }, found }) => ({
     dirs,
@@ -132,7 +132,7 @@ function checkSkills(reading: Reading): Check[] {
     ...checkHollowFolders(reading, unfetched),
     ...hasNamedDirs(project) ? [] : checkStrays(reading),
   ];
-  const { length } = visible(skills);
+  const { length } = visibleSkills(skills);
   if (length > 0) {
     const text = `${plural(length, "skill")} in the catalogue`;
     return [{ mark: "good", text }, ...checks];
@@ -174,7 +174,7 @@ function checkLeftOut(
   ];
   const switches = Object.values(HARNESSES).flatMap((harness) => {
     const view = new HarnessView(harness, project);
-    const off = visible(skills).filter(view.whyOff).map((skill) =>
+    const off = visibleSkills(skills).filter(view.whyOff).map((skill) =>
       note(`${skill.name} is off in ${harness.title}: ${view.whyOff(skill)}`)
     );
     return [...fold(off, verbose), ...view.diagnostics.map(fromDiagnostic)];
@@ -183,7 +183,7 @@ function checkLeftOut(
 }
 
 function checkBudget(
-  found: Found,
+  found: SkillSet,
   options: RenderOptions,
   verbose: boolean,
 ): Check[] {
@@ -196,6 +196,6 @@ function checkBudget(
     );
     return text ? [note(text, ...details)] : [];
   } catch (error) {
-    return [bad(messageOf(error), 'Raise "budget".')];
+    return [bad(errorMessage(error), 'Raise "budget".')];
   }
 }

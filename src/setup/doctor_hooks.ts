@@ -1,12 +1,12 @@
 // What doctor says of each set-up of a harness.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
-import { visible } from "../catalogue/render.ts";
+import { visibleSkills } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, signalEvent } from "../harnesses/harness.ts";
-import { load, type Offer } from "../hook/load.ts";
+import { type HookContext, load } from "../hook/load.ts";
 import { isInside, shortPath } from "../host/paths.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
-import { messageOf, reasonOf } from "../host/runtime.ts";
+import { errorMessage, errorReason } from "../host/runtime.ts";
 import { configHome } from "../project/directories.ts";
 import { filesOf } from "../project/harness_files.ts";
 import type { Project } from "../project/project.ts";
@@ -47,7 +47,7 @@ export function checkHooks(
   project: Project,
   shown: Skill[],
   verbose: boolean,
-): { checks: Check[]; offers: Offer[] } {
+): { checks: Check[]; offers: HookContext[] } {
   const { root } = project;
   const differences = checkCommitted(root, committedHarnesses(root));
   const context = { project, shown, verbose, differences };
@@ -79,12 +79,14 @@ function isOfHookFile({ path }: Difference): boolean {
 function checkHarness(
   harness: Harness,
   context: Context,
-): { checks: Check[]; offers: Offer[] } {
+): { checks: Check[]; offers: HookContext[] } {
   const checks: Check[] = [];
-  const offers: Offer[] = [];
+  const offers: HookContext[] = [];
   const working: Running[] = [];
   const onBroken = (path: string, error: unknown) =>
-    checks.push(bad(`${harness.name}: ${shortPath(path)}: ${reasonOf(error)}`));
+    checks.push(
+      bad(`${harness.name}: ${shortPath(path)}: ${errorReason(error)}`),
+    );
   for (const setup of findSetups(harness, context.project, { onBroken })) {
     try {
       const offer = load(harness, optionsOf(setup), { isLenient: true });
@@ -98,7 +100,7 @@ function checkHarness(
       offers.push(offer);
       if (check.mark !== "bad") working.push(subject);
     } catch (error) {
-      const fault = bad(`It fails on each prompt: ${messageOf(error)}`);
+      const fault = bad(`It fails on each prompt: ${errorMessage(error)}`);
       checks.push(sumUp(harness, setup, [fault]));
     }
   }
@@ -224,7 +226,9 @@ function checkEvents(subject: Subject): Check[] {
 /** What it lists, and how its own arguments change that. */
 function checkReach({ offer, shown, verbose }: Subject): Check[] {
   const { catalogue, options } = offer;
-  const listed = new Set(visible(catalogue.skills).map(({ name }) => name));
+  const listed = new Set(
+    visibleSkills(catalogue.skills).map(({ name }) => name),
+  );
   const missing = shown.filter(({ name }) => !listed.has(name));
   const cuts = describeCuts(catalogue, options, verbose);
   const facts = [

@@ -1,14 +1,18 @@
 // What doctor says of two set-ups that run in one harness.
-import { fit, isEmpty, visible } from "../catalogue/render.ts";
+import {
+  isEmpty,
+  renderWithinBudget,
+  visibleSkills,
+} from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import type { Offer } from "../hook/load.ts";
+import type { HookContext } from "../hook/load.ts";
 import { shortPath } from "../host/paths.ts";
 import { bad, type Check, note } from "./check.ts";
 import type { Setup } from "./setups.ts";
 
 export interface Running {
   setup: Setup;
-  offer: Offer;
+  offer: HookContext;
 }
 
 export function checkPairs(harness: Harness, all: Running[]): Check[] {
@@ -24,11 +28,13 @@ function checkPair({ name }: Harness, pair: Running[]): Check {
   const remedy =
     `Remove one: "skillcat uninstall ${name}" does, with or without --user, unless it is a plugin or was written by hand.`;
   const texts = pair.map(({ offer }) =>
-    fit(offer.catalogue, offer.options).text
+    renderWithinBudget(offer.catalogue, offer.options).text
   );
   if (texts[0] !== texts[1]) {
     const text = `${both} send different catalogues, so the model gets both`;
-    const names = pair.flatMap(({ offer }) => visible(offer.catalogue.skills))
+    const names = pair.flatMap(({ offer }) =>
+      visibleSkills(offer.catalogue.skills)
+    )
       .map(({ name }) => name);
     const overlap = new Set(names).size < names.length;
     return overlap

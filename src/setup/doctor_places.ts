@@ -1,12 +1,12 @@
 // What doctor says of the directories that are read, and of those that are not.
 import { isInside, relative, shortPath } from "../host/paths.ts";
-import { followLinks, peek, peekFolder, realPath } from "../host/read.ts";
+import { followLinks, realPath, tryListFolder, tryStat } from "../host/read.ts";
 import { USUAL } from "../project/directories.ts";
 import { submodulesOf } from "../project/ignored.ts";
 import type { Project } from "../project/project.ts";
 import { asGlobs, findStrays } from "../project/strays.ts";
 import { judgeStrays } from "../project/unread.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
+import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
 import { expand } from "../skills/path_globs.ts";
@@ -40,7 +40,7 @@ export function describeDirectories(reading: Reading): Check[] {
   const nameOf = (path: string) =>
     globs.find(({ paths }) => paths.includes(path))?.glob ?? path;
   const paths = dirs.map(({ path }) => path);
-  const present = paths.filter(peek);
+  const present = paths.filter(tryStat);
   const absent = paths.filter((path) => !present.includes(path)).map(shortPath);
   // Of several paths to one folder only the first is read.
   const homes = folders.map(({ dir }) => realPath(dir));
@@ -64,7 +64,7 @@ export function findUnfetched(
 ): string[] {
   const sought = [...dirs, ...others, ...diagnostics];
   return submodulesOf(realPath(project.top)).filter((folder) =>
-    peekFolder(folder).length === 0 &&
+    tryListFolder(folder).length === 0 &&
     sought.some(({ path }) => leadsInto(path, [folder]))
   );
 }

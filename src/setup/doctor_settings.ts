@@ -2,8 +2,8 @@
 import { shortPath } from "../host/paths.ts";
 import { RULES } from "../lint/rules/all.ts";
 import type { Project } from "../project/project.ts";
-import { SETTINGS_FILE, type SettingsFault } from "../settings/file.ts";
-import { SETTING_NAMES, settingOf } from "../settings/options.ts";
+import { SETTINGS_FILE, type SettingsFault } from "../project/settings/file.ts";
+import { SETTING_NAMES, settingOf } from "../project/settings/options.ts";
 import { expand } from "../skills/path_globs.ts";
 import { didYouMean, nearest } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";

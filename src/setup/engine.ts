@@ -2,13 +2,13 @@
 // where they write, and in how they name the hook file.
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, dirname, resolve } from "../host/paths.ts";
-import { holdsHome, linkTarget, peek } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { holdsHome, linkTarget, tryStat } from "../host/read.ts";
+import { errorReason } from "../host/runtime.ts";
 import { checkReplaceable } from "../host/write.ts";
 import { configHome, dataHome } from "../project/directories.ts";
-import { UsageError } from "../settings/flags.ts";
+import { UsageError } from "../project/settings/flags.ts";
 import type { Change } from "../skills/change.ts";
-import { Gate } from "../skills/gate.ts";
+import { WriteGuard } from "../skills/write_guard.ts";
 import { readIfThere, readWhole } from "../skills/read.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy } from "../text/group_by.ts";
@@ -81,7 +81,7 @@ export function planEdit(
     if (after !== undefined) after = bom + after;
     return { path, before, after };
   } catch (error) {
-    throw new Error(`Cannot edit ${path}: ${reasonOf(error)}`);
+    throw new Error(`Cannot edit ${path}: ${errorReason(error)}`);
   }
 }
 
@@ -101,13 +101,13 @@ export function applyChanges(
   sites: Site[],
   root: string,
   { dryRun, writeTo = [] }: WriteOptions,
-): Gate {
+): WriteGuard {
   const personal = sites.filter(({ scope }) => scope !== "shared");
   // In the home folder, a project's settings lie among the user's own.
   const users = personal.filter(({ scope }) =>
     scope === "user" || holdsHome(root)
   );
-  const gate = new Gate({
+  const guard = new WriteGuard({
     confined: [root, ...writeTo.map((path) => absolute(path))],
     own: [
       ...personal.map(({ script }) => dirname(script)),
@@ -120,14 +120,14 @@ export function applyChanges(
       ? "To allow it, name the real path with --write-to"
       : 'Git cannot commit it there: replace the link, or use "skillcat install" with --write-to',
   });
-  for (const { path } of changes) gate.check(path);
+  for (const { path } of changes) guard.check(path);
   for (const { path } of changes.filter(isEdit)) {
     try {
-      if (peek(path)) checkReplaceable(path);
+      if (tryStat(path)) checkReplaceable(path);
     } catch (error) {
-      throw new Error(`Cannot edit ${path}: ${reasonOf(error)}`);
+      throw new Error(`Cannot edit ${path}: ${errorReason(error)}`);
     }
   }
-  if (!dryRun) { for (const change of changes) gate.save(change); }
-  return gate;
+  if (!dryRun) { for (const change of changes) guard.save(change); }
+  return guard;
 }

@@ -1,10 +1,10 @@
 // The skill that files tickets, as a part of the set-up to commit.
-import { messageOf } from "../host/runtime.ts";
-import { peek } from "../host/read.ts";
+import { errorMessage } from "../host/runtime.ts";
+import { tryStat } from "../host/read.ts";
 import { findSkills, openProject } from "../project/project.ts";
 import { findStrays } from "../project/strays.ts";
 import type { Change } from "../skills/change.ts";
-import { Gate } from "../skills/gate.ts";
+import { WriteGuard } from "../skills/write_guard.ts";
 import { FILING_SKILL, planFilingSkill } from "../tickets/init.ts";
 
 /** Neither, when the project has the skill. */
@@ -31,10 +31,10 @@ export function planFiling(root: string, isFirst: boolean): FilingPlan {
   if (found.skills.some(({ name }) => name === FILING_SKILL)) return {};
   try {
     const { path, text } = planFilingSkill(project);
-    new Gate({ confined: [root] }).check(path);
-    return peek(path) ? {} : { change: { path, after: text } };
+    new WriteGuard({ confined: [root] }).check(path);
+    return tryStat(path) ? {} : { change: { path, after: text } };
   } catch (error) {
-    const reason = `No skill for tickets was added. ${messageOf(error)}`;
+    const reason = `No skill for tickets was added. ${errorMessage(error)}`;
     return { advice: [reason, OFFER] };
   }
 }

@@ -1,6 +1,6 @@
 // The state of a copy of the hook. It is read, and never run.
-import { peek } from "../host/read.ts";
-import { messageOf } from "../host/runtime.ts";
+import { tryStat } from "../host/read.ts";
+import { errorMessage } from "../host/runtime.ts";
 import { readWhole } from "../skills/read.ts";
 import { compareVersions } from "../text/compare.ts";
 import { VERSION } from "../version.ts";
@@ -23,7 +23,7 @@ export function checkHookFile(
   path: string,
   mayBeCompiled = false,
 ): { problem: string; newer?: string; isHarmless?: boolean } | undefined {
-  if (!peek(path)) return { problem: "is missing" };
+  if (!tryStat(path)) return { problem: "is missing" };
   const { text = "" } = readWhole(path);
   if (!text.endsWith("\n")) return { problem: "is cut short or edited" };
   const version = versionOf(text) ?? VERSION;
@@ -38,7 +38,7 @@ export function checkHookFile(
   try {
     if (isCurrentHook(text)) return undefined;
   } catch (error) {
-    const problem = `was not checked. ${messageOf(error)}`;
+    const problem = `was not checked. ${errorMessage(error)}`;
     return { problem, isHarmless: true };
   }
   return { problem: `differs from the hook of skillcat ${VERSION}` };

@@ -3,10 +3,10 @@ import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { SETUP_DEFAULTS } from "../hook/read_call.ts";
 import { child, resolve } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { tryStat } from "../host/read.ts";
 import { settingsForStrays } from "../project/unread.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
-import type { Settings } from "../settings/options.ts";
+import { SETTINGS_FILE } from "../project/settings/file.ts";
+import type { Settings } from "../project/settings/options.ts";
 import type { Change } from "../skills/change.ts";
 import { readWhole } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
@@ -53,7 +53,7 @@ export function harnessesIn(root: string): Harness[] {
   const committed = committedHarnesses(root);
   if (committed.length > 0) return committed;
   return Object.values(HARNESSES).filter(({ signs }) =>
-    signs.some((sign) => peek(resolve(root, sign)))
+    signs.some((sign) => tryStat(resolve(root, sign)))
   );
 }
 
@@ -92,15 +92,15 @@ export function teamTarget(
     }
   }
   for (const [runtime, files] of RUNTIME_SIGNS) {
-    const sign = files.find((file) => peek(child(root, file)));
+    const sign = files.find((file) => tryStat(child(root, file)));
     if (sign) return on(runtime, sign);
   }
   return on("any", "no package.json, bun.lock or deno.json");
 }
 
 export function isFirstInit(root: string): boolean {
-  return !peek(child(root, SETTINGS_FILE)) ||
-    !peek(resolve(root, COMMITTED_HOOK));
+  return !tryStat(child(root, SETTINGS_FILE)) ||
+    !tryStat(resolve(root, COMMITTED_HOOK));
 }
 
 /** Every file of the set-up, changed or not. */

@@ -1,6 +1,6 @@
 // A personal set-up, which has this machine's paths.
 import type { Harness } from "../harnesses/harness.ts";
-import { peek } from "../host/read.ts";
+import { tryStat } from "../host/read.ts";
 import type { Change } from "../skills/change.ts";
 import { compile, removeBytecode } from "./bytecode.ts";
 import {
@@ -52,15 +52,15 @@ export function install(
   const changes = planTargets(targets, true);
   const installed = targets.map((target): Installed => {
     const change = changes.find(({ path }) => path === target.path)!;
-    if (!peek(target.script)) return { ...target, change, was: "absent" };
+    if (!tryStat(target.script)) return { ...target, change, was: "absent" };
     const isOutdated = isEdit(change) || checkHookFile(target.script, true);
     return { ...target, change, was: isOutdated ? "outdated" : "current" };
   });
-  const gate = applyChanges(changes, targets, root, options);
+  const guard = applyChanges(changes, targets, root, options);
   for (const { harness, script } of options.dryRun ? [] : targets) {
-    removeBytecode(gate, script);
+    removeBytecode(guard, script);
     if (name === "bun" && startsProcess(harness)) {
-      compile(gate, runtime, script);
+      compile(guard, runtime, script);
     }
   }
   return installed;

@@ -1,7 +1,7 @@
 // The hook as one self-contained file.
 import { fromFileUrl } from "../host/paths.ts";
 import { execPath, runProgram } from "../host/programs.ts";
-import { deno, messageOf } from "../host/runtime.ts";
+import { deno, errorMessage } from "../host/runtime.ts";
 import { readText } from "../skills/read.ts";
 import { escapeUnit } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
@@ -16,14 +16,14 @@ export function hookCode(): string {
       : readText(fromFileUrl(new URL("shared_hook.js", import.meta.url)))
         .replaceAll("\r\n", "\n");
   } catch (error) {
-    throw new Error(`Cannot get the hook's script: ${messageOf(error)}`);
+    throw new Error(`Cannot get the hook's script: ${errorMessage(error)}`);
   }
 }
 
 function bundleFromSource(): string {
   const root = new URL("../../", import.meta.url);
   if (root.protocol !== "file:") {
-    const entry = `${root.href}shared_hook.ts`;
+    const entry = `${root.href}hooks/shared_hook.ts`;
     return runProgram(execPath(), ["bundle", "--quiet", "--minify", entry]);
   }
   const flags = deno ? ["run", "--quiet", "-A"] : [];

@@ -8,7 +8,7 @@ import {
   SETUP_DEFAULTS,
 } from "../hook/read_call.ts";
 import { basename, child, dirname, resolve } from "../host/paths.ts";
-import { peekFolder } from "../host/read.ts";
+import { tryListFolder } from "../host/read.ts";
 import { configHome } from "../project/directories.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
@@ -84,7 +84,7 @@ export function findSetups(
   const neighbours = own.map((path) => dirname(path))
     .filter((folder) => basename(folder) === "hooks")
     .flatMap((folder) =>
-      peekFolder(folder).map(({ name }) => child(folder, name))
+      tryListFolder(folder).map(({ name }) => child(folder, name))
     ).filter((path) => path.endsWith(".json"));
   const setups = [...new Set([...own, ...neighbours])].flatMap((path) => {
     try {

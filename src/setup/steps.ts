@@ -1,6 +1,6 @@
 // What only the user can do after a set-up. Nothing is trusted or approved on their behalf.
 import type { Harness } from "../harnesses/harness.ts";
-import type { Offer } from "../hook/load.ts";
+import type { HookContext } from "../hook/load.ts";
 import { dirname, isInside, shortPath } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import type { Site } from "./engine.ts";
@@ -11,7 +11,7 @@ import { setupsInText } from "./setups.ts";
 export function stepsLeft(
   { harness, scope, path }: Site,
   text: string,
-  { catalogue, project }: Offer,
+  { catalogue, project }: HookContext,
 ): string[] {
   const { title, steps, settings: { rootOnly, projectAnywhere } } = harness;
   const root = realPath(project.root);

@@ -2,7 +2,7 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname, isInside, resolve } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { tryStat } from "../host/read.ts";
 import type { Place } from "../project/place.ts";
 import type { Change } from "../skills/change.ts";
 import { readIfThere } from "../skills/read.ts";
@@ -60,18 +60,18 @@ export function uninstall(
   const edits = [...sites.map(({ change }) => change), ...shared].filter(
     isEdit,
   );
-  const gate = applyChanges(edits, sites, root, options);
+  const guard = applyChanges(edits, sites, root, options);
   const personal = sites.filter(({ scope }) => scope !== "shared");
   const idle = personal.filter(({ script, change }) =>
-    peek(dirname(script)) && !change.after?.includes(basename(script))
+    tryStat(dirname(script)) && !change.after?.includes(basename(script))
   ).map(({ script }) => script);
   if (!options.dryRun) {
     for (const script of idle) {
-      gate.remove(script);
-      removeBytecode(gate, script);
+      guard.remove(script);
+      removeBytecode(guard, script);
     }
     for (const path of [...edits.map(({ path }) => path), ...idle]) {
-      gate.removeEmptyParents(path, place.folders);
+      guard.removeEmptyParents(path, place.folders);
     }
   }
   const untouched = personal.filter(({ harness }) =>

@@ -1,8 +1,8 @@
 // Compares a project's committed set-up with what `init` would write.
 import type { Harness } from "../harnesses/harness.ts";
 import { resolve, shortPath } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
-import { messageOf } from "../host/runtime.ts";
+import { tryStat } from "../host/read.ts";
+import { errorMessage } from "../host/runtime.ts";
 import { ignoredByGit } from "../project/ignored.ts";
 import { readIfThere } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
@@ -36,7 +36,7 @@ export function checkCommitted(
   runtime?: CommittedRuntime,
 ): Difference[] {
   const path = resolve(root, COMMITTED_HOOK);
-  if (harnesses.length === 0 && !peek(path)) return [];
+  if (harnesses.length === 0 && !tryStat(path)) return [];
   const differences: Difference[] = [];
   const { problem, newer, isHarmless } = checkHookFile(path) ?? {};
   if (problem) {
@@ -71,7 +71,7 @@ function checkEntries(
     text = readIfThere(path)?.replace(/^\ufeff/, "");
     wanted = withHook(harness, text, hook);
   } catch (error) {
-    const problem = `cannot be checked: ${messageOf(error)}`;
+    const problem = `cannot be checked: ${errorMessage(error)}`;
     return { path, problem, remedy: "Fix that, and check again." };
   }
   const setup = committedSetup(harness, root);

@@ -1,6 +1,6 @@
 // What a folder's `.git` tells, without running git.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
-import { peek, realPath } from "../host/read.ts";
+import { realPath, tryStat } from "../host/read.ts";
 import { readWhole } from "./read.ts";
 
 export interface Checkout {
@@ -12,7 +12,7 @@ export interface Checkout {
 /** Undefined when the folder is not the top of a checkout. */
 export function checkoutAt(folder: string): Checkout | undefined {
   const path = child(folder, ".git");
-  const info = peek(path);
+  const info = tryStat(path);
   if (!info) return undefined;
   const written = info.kind === "file" &&
     /^gitdir: (.*\S)/.exec(readWhole(path).text ?? "")?.[1];
@@ -33,7 +33,7 @@ export function checkoutAt(folder: string): Checkout | undefined {
 /** Anyone can write a `.git` file. Only git's record in the main checkout proves it. */
 function pointsBack(store: string, folder: string): boolean {
   const record = child(store, "gitdir");
-  const written = peek(record) && readWhole(record).text?.trim();
+  const written = tryStat(record) && readWhole(record).text?.trim();
   const top = written && dirname(resolve(realPath(store), written));
-  return Boolean(top && peek(top) && realPath(top) === realPath(folder));
+  return Boolean(top && tryStat(top) && realPath(top) === realPath(folder));
 }

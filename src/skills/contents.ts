@@ -1,7 +1,7 @@
 // Reads a skill whole: its body and the files beside it.
 import { child, dirname, isInside } from "../host/paths.ts";
 import { type Kind, listFolder, realPath, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import { lineStart } from "../text/lines.ts";
 import { frontMatterOf } from "./front_matter/entries.ts";
 import { readText } from "./read.ts";
@@ -63,7 +63,7 @@ export function listContents(root: string): Content[] {
           content.failure = "the skill has over 10,000 files";
         } else enter(path, `${content.name}/`, depth + 1);
       } catch (error) {
-        content.failure = reasonOf(error);
+        content.failure = errorReason(error);
       }
     }
   }

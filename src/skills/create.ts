@@ -4,8 +4,8 @@ import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { codePoints } from "../text/size.ts";
 import { yamlText } from "./front_matter/simple_yaml.ts";
-import type { Gate } from "./gate.ts";
-import { survey } from "./scan.ts";
+import type { WriteGuard } from "./write_guard.ts";
+import { scanDirectories } from "./scan.ts";
 import { MAX_LENGTH, nameProblem } from "./specification.ts";
 import { SKILL_FILE } from "./walk.ts";
 
@@ -26,7 +26,7 @@ const WORDS = {
 
 /** Writes a new skill into `dir`, and returns the path of its `SKILL.md`. */
 export function writeSkill(
-  gate: Gate,
+  guard: WriteGuard,
   name: string,
   dir: string,
   { description: text, lang = "en" }: {
@@ -50,11 +50,11 @@ export function writeSkill(
   const path = child(child(dir, name), SKILL_FILE);
   const taken = stat(path) || linkTarget(path)
     ? path
-    : survey([{ path: dir, isNamed: false }]).skills.find((skill) =>
+    : scanDirectories([{ path: dir, isNamed: false }]).skills.find((skill) =>
       skill.name === name
     )?.path;
   if (taken) throw new Error(`${refusal}: it exists at ${taken}`);
-  gate.write(
+  guard.write(
     path,
     `---
 name: ${yamlText(name)}

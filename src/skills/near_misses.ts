@@ -1,7 +1,7 @@
 // Files that were meant to be skills, but that a scan does not list.
 import { child, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 import { readDescription } from "./skill.ts";
 import { textLink } from "./text_links.ts";
@@ -95,7 +95,7 @@ function findMisnamed(
         : read.name && (isNamedForPlace || standsAmongSkills);
       if (!isMeant) return [];
     } catch (error) {
-      return unreadable(path, reasonOf(error));
+      return unreadable(path, errorReason(error));
     }
     const diagnostic = diagnose(path, {
       rule: "wrong-file-name",

@@ -7,7 +7,12 @@ import {
   relative,
   resolve,
 } from "../host/paths.ts";
-import { type FolderEntry, peek, peekFolder, realPath } from "../host/read.ts";
+import {
+  type FolderEntry,
+  realPath,
+  tryListFolder,
+  tryStat,
+} from "../host/read.ts";
 import { isWindows } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
@@ -24,7 +29,7 @@ function splitAtWildcard(
   const segments = glob.split(isWindows ? /[\\/]/ : "/");
   const at = segments.findIndex(isGlob);
   // A real name may have brackets in it.
-  if (at < 0 || peek(absolute(glob, from))) {
+  if (at < 0 || tryStat(absolute(glob, from))) {
     return { base: absolute(glob, from), rest: "" };
   }
   const base = segments.slice(0, at).map((name) => `${name}/`).join("");
@@ -198,7 +203,7 @@ class Search {
     if (!isInside(real, this.#realFrom) && ++this.#outside > MAX_OUTSIDE) {
       throw this.#tooWide("5,000 folders outside that one");
     }
-    const entries = peekFolder(path);
+    const entries = tryListFolder(path);
     const listing = {
       inner: entries.filter(mayBeEntered),
       isForeign: isForeign({ path, entries }),
@@ -223,5 +228,7 @@ class Search {
 
 /** The folder that a path leads to, if there is one. */
 function folderAt(path: string): Folder[] {
-  return peek(path)?.kind === "folder" ? [{ path, real: realPath(path) }] : [];
+  return tryStat(path)?.kind === "folder"
+    ? [{ path, real: realPath(path) }]
+    : [];
 }

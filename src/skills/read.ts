@@ -1,6 +1,6 @@
 // Reads a text file whole.
 import { readHead, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import {
   diagnose,
   type Diagnostic,
@@ -24,7 +24,7 @@ export function readWhole(path: string): Whole {
     if (stat(path)?.kind === "file") return readListed(path);
     return { problem: unreadable(path, "it is not a regular file") };
   } catch (error) {
-    return { problem: unreadable(path, reasonOf(error)) };
+    return { problem: unreadable(path, errorReason(error)) };
   }
 }
 
@@ -36,7 +36,7 @@ export function readListed(path: string): Whole {
   try {
     bytes = readHead(path, buffer ??= new Uint8Array(FILE_LIMIT + 1), true);
   } catch (error) {
-    return { problem: unreadable(path, reasonOf(error)) };
+    return { problem: unreadable(path, errorReason(error)) };
   }
   if (bytes.length > FILE_LIMIT) return { problem: tooLarge(path) };
   try {

@@ -1,6 +1,6 @@
 import { child } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
@@ -31,28 +31,36 @@ export interface Catalogue {
   };
 }
 
-export interface Survey extends Catalogue {
+/** All that a scan found. The library shows only the part that is a catalogue. */
+export interface SkillSet extends Catalogue {
   /** The skills that lost their name to an earlier one. */
   shadowed: Skill[];
+  /** The other copies of the skills. Once compared, those that differ are in `shadowed`. */
+  copies: Skill[];
+  /** The skills that `include` and `exclude` leave out. */
+  excluded: Skill[];
   /** The folders directly under a directory that were not entered. */
   groups: Folder[];
 }
 
-interface SurveyOptions {
+interface ScanDirectoriesOptions {
   recursive?: boolean;
   claim?: Claim;
   /** What earlier scans have read. */
   descriptions?: Descriptions;
 }
 
-export function survey(dirs: Directory[], options: SurveyOptions = {}): Survey {
+export function scanDirectories(
+  dirs: Directory[],
+  options: ScanDirectoriesOptions = {},
+): SkillSet {
   const { recursive } = options;
   const found = walk(dirs, recursive, options.descriptions);
-  const { skills, shadowed, diagnostics } = identify(found.skills, options);
-  inOrder(skills, dirs.map(({ path }) => path));
+  const read = loadSkills(found.skills, options);
+  const { skills, shadowed, diagnostics } = read;
+  sortSkills(skills, dirs.map(({ path }) => path));
   return {
-    skills,
-    shadowed,
+    ...read,
     groups: recursive ? [] : found.others.filter(({ depth }) => depth === 1),
     diagnostics: [
       ...found.diagnostics,
@@ -63,7 +71,7 @@ export function survey(dirs: Directory[], options: SurveyOptions = {}): Survey {
 }
 
 /** Sorts in place: by directory, by default as first met, and then by name. */
-export function inOrder(
+export function sortSkills(
   skills: Skill[],
   dirs = [...new Set(skills.map(({ dir }) => dir))],
 ): Skill[] {
@@ -75,10 +83,11 @@ export function inOrder(
 }
 
 /** Reads each folder's front matter, and settles which skill holds each name. */
-export function identify(
+export function loadSkills(
   folders: Folder[],
-  { claim = () => 0, descriptions = new Descriptions() }: SurveyOptions = {},
-): Omit<Survey, "groups"> {
+  { claim = () => 0, descriptions = new Descriptions() }:
+    ScanDirectoriesOptions = {},
+): SkillSet {
   const diagnostics: Diagnostic[] = [];
   const findings = new Map<Skill, ScanFinding[]>();
   const nameless = new Set<string>();
@@ -101,7 +110,7 @@ export function identify(
       if (rivals.has(name)) rivals.get(name)!.push(skill);
       else rivals.set(name, [skill]);
     } catch (error) {
-      diagnostics.push(unreadable(path, reasonOf(error)));
+      diagnostics.push(unreadable(path, errorReason(error)));
     }
   }
 
@@ -119,5 +128,12 @@ export function identify(
       }
     }
   }
-  return { skills, shadowed, diagnostics };
+  return {
+    skills,
+    shadowed,
+    diagnostics,
+    copies: [],
+    excluded: [],
+    groups: [],
+  };
 }

@@ -1,4 +1,4 @@
-import { peekHead, readHead } from "../host/read.ts";
+import { readHead, tryReadHead } from "../host/read.ts";
 import { isMapping } from "../text/mapping.ts";
 import { oneLine } from "../text/one_line.ts";
 import type { ScanFinding } from "./diagnostic.ts";
@@ -92,7 +92,7 @@ export class Descriptions {
   /** Undefined where there may be no such file. */
   peek(path: string): Description | undefined {
     if (this.#known.has(path)) return this.#known.get(path);
-    const head = peekHead(path, shortHead);
+    const head = tryReadHead(path, shortHead);
     return head && this.read(path, head);
   }
 }

@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-control-regex
 // With core.symlinks=false, git writes a link as a file that holds its target.
 import { dirname, resolve } from "../host/paths.ts";
-import { peek } from "../host/read.ts";
+import { tryStat } from "../host/read.ts";
 import { quote } from "../text/escape.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import { readWhole } from "./read.ts";
@@ -10,11 +10,11 @@ const MAX_SIZE = 1024;
 
 /** A diagnostic when the file is only the path of a folder or a Markdown file. */
 export function textLink(path: string): Diagnostic | undefined {
-  const info = peek(path);
+  const info = tryStat(path);
   if (info?.kind !== "file" || info.size > MAX_SIZE) return undefined;
   const target = readWhole(path).text?.trimEnd() ?? "";
   if (!/^[^\0-\x1f]+$/.test(target)) return undefined;
-  const kind = peek(resolve(dirname(path), target))?.kind;
+  const kind = tryStat(resolve(dirname(path), target))?.kind;
   const isLink = target.startsWith("../") || kind === "folder" ||
     (kind && target.endsWith(".md"));
   if (!isLink) return undefined;

@@ -8,7 +8,7 @@ import {
   realPath,
   stat,
 } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import { quote } from "../text/escape.ts";
 import { checkoutAt } from "./checkout.ts";
 import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
@@ -145,7 +145,7 @@ export function walk(
         } else if (isNamed) diagnostics.push(directoryMissing(dir));
         else if (linkTarget(dir)) diagnostics.push(danglingLink(dir));
       } catch (error) {
-        diagnostics.push(unreadable(folder.path, reasonOf(error)));
+        diagnostics.push(unreadable(folder.path, errorReason(error)));
       }
     }
   }
@@ -190,7 +190,7 @@ function leadsToFolder(
     }
     return kind === "folder";
   } catch (error) {
-    diagnostics.push(unreadable(path, reasonOf(error)));
+    diagnostics.push(unreadable(path, errorReason(error)));
     return false;
   }
 }

@@ -5,14 +5,14 @@ const UNPRINTABLE =
   /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]/g;
 
 /** Makes text safe inside a prompt: one line that closes no wrapper tag. */
-export function inert(text: string): string {
+export function escapeForPrompt(text: string): string {
   if (!/[^ -;=-~\xa0-\u2027\u2070-\ud7ff]/.test(text)) return text;
   return text.replace(UNPRINTABLE, " ").replace(/[\t\n]/g, " ")
     .replace(/<(?= *\/)/g, "&lt;").toWellFormed();
 }
 
-/** Like {@linkcode inert}, for text that may have several lines. */
-export function inertLines(text: string): string {
+/** Like {@linkcode escapeForPrompt}, for text that may have several lines. */
+export function escapeLinesForPrompt(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(UNPRINTABLE, " ")
     .replace(/<(?=\s*\/)/g, "&lt;").toWellFormed();
 }

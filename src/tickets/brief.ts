@@ -1,11 +1,11 @@
 // The brief from which an agent in the project turns tickets and failures into lessons.
 import { child, shortPath } from "../host/paths.ts";
-import { dueAfter } from "../match/after_tool.ts";
+import { dueAfter } from "../triggers/matching/after_tool.ts";
 import {
   personalInstructions,
   projectInstructions,
 } from "../project/instructions.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
+import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { printable } from "../text/escape.ts";
@@ -13,7 +13,7 @@ import { excerpt } from "../text/excerpt.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { byteLength } from "../text/size.ts";
-import { SHELL } from "../transcripts/fault.ts";
+import { SHELL } from "../history/fault.ts";
 import { advice, type Scopes } from "./brief_advice.ts";
 import {
   type Failure,

@@ -1,6 +1,6 @@
 // Where a ripe ticket's lesson goes, or what the ticket still needs.
-import type { Matcher } from "../match/matcher.ts";
-import { clearWinner, judgeTicket } from "../match/verdict.ts";
+import type { Matcher } from "../triggers/matching/matcher.ts";
+import { clearWinner, judgeTicket } from "../triggers/matching/verdict.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";

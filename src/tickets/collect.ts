@@ -5,7 +5,7 @@ import { findSkills, openProject, type Project } from "../project/project.ts";
 import { ticketsIn } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
-import { eventsIn } from "../transcripts/events.ts";
+import { eventsIn } from "../history/events.ts";
 import {
   commonestSubject,
   countFailures,
@@ -13,9 +13,9 @@ import {
   type FailureGroup,
   type Occurrence,
   type Tally,
-} from "../transcripts/failures.ts";
-import { type HistoryOptions, historyScope } from "../transcripts/history.ts";
-import { skillFinder } from "../transcripts/skill_finder.ts";
+} from "../history/failures.ts";
+import { type HistoryOptions, historyScope } from "../history/history.ts";
+import { skillFinder } from "../history/skill_finder.ts";
 import { readFolder } from "./folder.ts";
 import { successorOf, type TicketOptions } from "./store.ts";
 import { conversationKey, type TicketFile } from "./ticket.ts";

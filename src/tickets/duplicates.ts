@@ -1,5 +1,5 @@
 // Tickets that may be one problem in different words.
-import { nearestAmong, overlapsWith } from "../match/alike.ts";
+import { nearestAmong, overlapsWith } from "../triggers/matching/alike.ts";
 import { groupBy } from "../text/group_by.ts";
 import type { Ticket, TicketFile } from "./ticket.ts";
 import { isSameTitle } from "./titles.ts";

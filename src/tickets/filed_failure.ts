@@ -1,18 +1,18 @@
 // What a ticket keeps of a failure. Tickets go into git, so that is its key and
 // its conversations' ids, and no word that only a transcript has.
 import { isInside } from "../host/paths.ts";
-import { dueAfter } from "../match/after_tool.ts";
+import { dueAfter } from "../triggers/matching/after_tool.ts";
 import { findSkills, openProject, type Project } from "../project/project.ts";
 import { quote } from "../text/escape.ts";
 import { plural } from "../text/plural.ts";
-import { eventsIn } from "../transcripts/events.ts";
+import { eventsIn } from "../history/events.ts";
 import {
   commonestSubject,
   countFailures,
   type FailureGroup,
   type Occurrence,
-} from "../transcripts/failures.ts";
-import { historyScope } from "../transcripts/history.ts";
+} from "../history/failures.ts";
+import { historyScope } from "../history/history.ts";
 import { uncountedBy } from "./collect.ts";
 import { withKeys } from "./edit.ts";
 import { type HitOptions, withHits, withNote } from "./evidence.ts";

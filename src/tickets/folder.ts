@@ -1,7 +1,7 @@
 // Reads a tickets folder.
 import { child } from "../host/paths.ts";
 import { listFolder, stat } from "../host/read.ts";
-import { reasonOf } from "../host/runtime.ts";
+import { errorReason } from "../host/runtime.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { firstSide } from "../skills/front_matter/conflict.ts";
 import { readWhole } from "../skills/read.ts";
@@ -48,7 +48,7 @@ export function readTickets(paths: string[]): FolderContents {
         severity: "error",
         path,
         line: line || 1,
-        message: `Not read as a ticket: ${reasonOf(error)}`,
+        message: `Not read as a ticket: ${errorReason(error)}`,
         hint: line
           ? "Keep the history lines of both sides, so that every hit counts, and each key once. Then remove the markers."
           : "A ticket is a .md file that starts with front matter that has status: open and hits: 1.",

@@ -1,8 +1,7 @@
-import { messageOf } from "../host/runtime.ts";
+import { errorMessage } from "../host/runtime.ts";
 import { copyFinder } from "../project/copies.ts";
 import {
   findSkills,
-  type Found,
   openProject,
   personalDirectories,
   type Project,
@@ -10,14 +9,15 @@ import {
 } from "../project/project.ts";
 import {
   openTickets,
-  skillsGate,
+  skillsGuard,
   type TicketsFolder,
 } from "../project/writing.ts";
-import { SETTINGS_FILE } from "../settings/file.ts";
+import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import type { Gate } from "../skills/gate.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
 import { readIfThere } from "../skills/read.ts";
+import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
 import { type Choice, choose } from "./choice.ts";
@@ -95,7 +95,7 @@ export function improve(
 /** All that `improve` reads. The brief shows more of it, and so shares it. */
 export interface Sources {
   project: Project;
-  found: Found;
+  found: SkillSet;
   tickets: TicketsFolder;
   files: TicketFile[];
   /** The tickets that could not be read. */
@@ -134,10 +134,10 @@ export function improveFrom(
     const skill = found.skills.find((skill) => skill === choice.target);
     const plan = skill
       ? planForSkill(skill, choice, sources)
-      : planForFile(choice, targets.into!.gate);
-    for (const { path } of plan.teach(read).changes) plan.gate.check(path);
-    tickets.gate.check(tickets.folder);
-    tickets.gate.check(file.ticket.path);
+      : planForFile(choice, targets.into!.guard);
+    for (const { path } of plan.teach(read).changes) plan.guard.check(path);
+    tickets.guard.check(tickets.folder);
+    tickets.guard.check(file.ticket.path);
     const learned = options.dryRun
       ? learn(file, plan, read, (path, text) => unwritten.set(path, text))
       : withLock(tickets, (save) => learnIfDue(file, plan, save));
@@ -158,7 +158,11 @@ export function improveFrom(
         const learned = apply(file, choice);
         return learned ? { ...learned, outcome: "done", mentions } : [];
       } catch (error) {
-        return { ...unchanged, outcome: "failed", message: messageOf(error) };
+        return {
+          ...unchanged,
+          outcome: "failed",
+          message: errorMessage(error),
+        };
       }
     },
   );
@@ -183,16 +187,16 @@ function planForSkill(
     lesson,
     skill: skill.name,
     place: `the skill ${quote(skill.name)}`,
-    gate: skillsGate(project, tickets),
+    guard: skillsGuard(project, tickets),
     teach: (read) => teachCopies(skill.path, copies, lesson, read),
   };
 }
 
-function planForFile({ target, lesson }: Choice, gate: Gate): Plan {
+function planForFile({ target, lesson }: Choice, guard: WriteGuard): Plan {
   return {
     lesson,
     place: target.name,
-    gate,
+    guard,
     teach: (read) => ({
       changes: teachFile(target.path, lesson, read),
       equal: [],

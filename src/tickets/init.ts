@@ -9,7 +9,7 @@ import { openProject, type Project } from "../project/project.ts";
 import {
   directoryForNew,
   openTickets,
-  skillsGate,
+  skillsGuard,
   ticketsIn,
 } from "../project/writing.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
@@ -45,11 +45,11 @@ export function initTickets(
 ): TicketsSetup {
   const project = openProject(dir, options);
   const { path, text, tickets } = planFilingSkill(project);
-  const gate = skillsGate(project);
-  gate.check(path);
+  const guard = skillsGuard(project);
+  guard.check(path);
   const created = !stat(path);
-  openTickets(project, tickets).gate.makeFolder(tickets);
-  if (created) gate.write(path, text);
+  openTickets(project, tickets).guard.makeFolder(tickets);
+  if (created) guard.write(path, text);
   return { tickets, path, created };
 }
 

@@ -1,7 +1,7 @@
 // Writes a chosen lesson, and marks its ticket done.
 import { shortPath } from "../host/paths.ts";
 import type { Change } from "../skills/change.ts";
-import type { Gate } from "../skills/gate.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
 import { localDate } from "../text/date.ts";
 import type { Teaching } from "./copies.ts";
 import { withHistory, withKeys } from "./edit.ts";
@@ -24,7 +24,7 @@ export interface Plan {
   skill?: string;
   /** Where the lesson goes, as a message says it. */
   place: string;
-  gate: Gate;
+  guard: WriteGuard;
   teach(read: Read): Teaching;
 }
 
@@ -60,7 +60,7 @@ export function learn(
   const done = parseTicket(path, after).ticket;
 
   saveTicket(file, chosen, save);
-  for (const change of changes) save(change.path, change.after!, plan.gate);
+  for (const change of changes) save(change.path, change.after!, plan.guard);
   save(path, after);
   return {
     ticket: done,

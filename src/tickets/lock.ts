@@ -9,7 +9,7 @@ import { isGone, processId } from "../host/process_ids.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { randomId } from "../host/write.ts";
 import type { TicketsFolder } from "../project/writing.ts";
-import type { Gate } from "../skills/gate.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
 
 const PREFIX = ".lock-";
 /** A live process in another sandbox looks dead, so a lock this young is never removed. */
@@ -19,19 +19,19 @@ const EXPIRY = 10_000;
 const PATIENCE = 120_000;
 
 /** Writes a file atomically, provided that the lock is still held. */
-export type Save = (path: string, text: string, through?: Gate) => void;
+export type Save = (path: string, text: string, through?: WriteGuard) => void;
 
 /** Makes the folder, if it is not there. */
 export function withLock<T>(
-  { folder, gate }: TicketsFolder,
+  { folder, guard }: TicketsFolder,
   action: (save: Save) => T,
 ): T {
   const own = child(folder, `${PREFIX}${processId()}-${randomId()}`);
-  gate.makeFolder(folder);
+  guard.makeFolder(folder);
   try {
-    acquire(gate, folder, own);
-    gate.removeAllDrafts(folder);
-    return action((path, text, through = gate) => {
+    acquire(guard, folder, own);
+    guard.removeAllDrafts(folder);
+    return action((path, text, through = guard) => {
       if (!stat(own)) {
         throw new Error(
           `Lost the lock on ${folder} after a long pause; try again`,
@@ -40,24 +40,24 @@ export function withLock<T>(
       through.write(path, text);
     });
   } finally {
-    gate.remove(own);
+    guard.remove(own);
   }
 }
 
-function acquire(gate: Gate, folder: string, own: string): void {
+function acquire(guard: WriteGuard, folder: string, own: string): void {
   const start = Date.now();
   for (let tries = 1; Date.now() - start < PATIENCE; tries++) {
-    if (!hasRival(gate, folder, own)) {
-      gate.create(own);
-      if (!hasRival(gate, folder, own)) return;
-      gate.remove(own);
+    if (!hasRival(guard, folder, own)) {
+      guard.create(own);
+      if (!hasRival(guard, folder, own)) return;
+      guard.remove(own);
     }
     sleep(Math.random() * Math.min(10 * tries, 150));
   }
   throw new Error(`Cannot lock ${folder}: it has been busy for two minutes`);
 }
 
-function hasRival(gate: Gate, folder: string, own: string): boolean {
+function hasRival(guard: WriteGuard, folder: string, own: string): boolean {
   return listFolder(folder).some(({ name, kind }) => {
     const path = child(folder, name);
     const info = kind === "file" && name.startsWith(PREFIX) && path !== own &&
@@ -66,7 +66,7 @@ function hasRival(gate: Gate, folder: string, own: string): boolean {
     const age = Math.abs(Date.now() - info.modified);
     const isDead = age > EXPIRY ||
       (age > GRACE && isGone(Number(name.split("-")[1])));
-    if (isDead) gate.remove(path);
+    if (isDead) guard.remove(path);
     return !isDead;
   });
 }

@@ -2,8 +2,8 @@
 // may be what causes a mistake, and adding its opposite would not help.
 import { basename, isInside, shortPath } from "../host/paths.ts";
 import { isFile, realPath } from "../host/read.ts";
-import { dueAfter } from "../match/after_tool.ts";
-import { registerOf } from "../match/vocabulary.ts";
+import { dueAfter } from "../triggers/matching/after_tool.ts";
+import { registerOf } from "../triggers/matching/vocabulary.ts";
 import {
   personalInstructions,
   projectInstructions,

@@ -1,14 +1,15 @@
 // The skills and the file to which lessons may go.
 import { absolute, basename, isInside, relative } from "../host/paths.ts";
 import { followLinks } from "../host/read.ts";
-import type { Matcher } from "../match/matcher.ts";
-import { thoroughMatcher } from "../match/search.ts";
+import type { Matcher } from "../triggers/matching/matcher.ts";
+import { thoroughMatcher } from "../triggers/matching/search.ts";
 import { generatorMark } from "../project/generated.ts";
 import { ownerFinder } from "../project/owner.ts";
-import type { Found, Project } from "../project/project.ts";
-import { namedFileGate } from "../project/writing.ts";
-import type { Gate } from "../skills/gate.ts";
+import type { Project } from "../project/project.ts";
+import { namedFileGuard } from "../project/writing.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
 import { readWhole } from "../skills/read.ts";
+import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import { textLink } from "../skills/text_links.ts";
 import { quote } from "../text/escape.ts";
@@ -24,13 +25,13 @@ export interface Targets {
   matcher: Matcher;
   /** Why a lesson there would not last, as in "is installed from elsewhere, so…". */
   whyLeftAlone(target: Target): string | undefined;
-  into?: Target & { gate: Gate };
+  into?: Target & { guard: WriteGuard };
 }
 
 /** `into` is the file that the user named. Throws when no lesson may go there. */
 export function findTargets(
   project: Project,
-  { skills, diagnostics }: Found,
+  { skills, diagnostics }: SkillSet,
   into?: string,
 ): Targets {
   const open = skills.filter(({ hidden, name }) =>
@@ -76,9 +77,9 @@ function openFile(
       : basename(path),
     description: "General instructions, for a lesson that fits no skill",
     path,
-    gate: namedFileGate(project, path),
+    guard: namedFileGuard(project, path),
   };
-  file.gate.check(path);
+  file.guard.check(path);
   const other = [path, followLinks(path)].find((one) =>
     !INSTRUCTIONS.test(one)
   );

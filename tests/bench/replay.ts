@@ -10,9 +10,9 @@ import { decide } from "../../src/hook/decide.ts";
 import { load } from "../../src/hook/load.ts";
 import { NOTHING_HELD } from "../../src/hook/recall.ts";
 import { readShellUse } from "../../src/hook/tool_use.ts";
-import { Calls } from "../../src/transcripts/calls.ts";
-import { READERS } from "../../src/transcripts/readers.ts";
-import { skillFinder } from "../../src/transcripts/skill_finder.ts";
+import { Calls } from "../../src/history/calls.ts";
+import { READERS } from "../../src/history/readers.ts";
+import { skillFinder } from "../../src/history/skill_finder.ts";
 import { read, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
 

@@ -1,16 +1,16 @@
 // Usage: deno task tune CORPUS TRIGGERS
 // Chooses the ranking's weights and threshold on three sets of skills, and
 // measures them on the fourth, in turn. Then chooses them on all four.
-import { Matcher, QUICK } from "../../src/match/matcher.ts";
-import { namingIn } from "../../src/match/naming.ts";
-import { queryOf } from "../../src/match/query.ts";
-import { requestsIn } from "../../src/match/requests.ts";
-import { scoreAll } from "../../src/match/score.ts";
+import { Matcher, QUICK } from "../../src/triggers/matching/matcher.ts";
+import { namingIn } from "../../src/triggers/matching/naming.ts";
+import { queryOf } from "../../src/triggers/matching/query.ts";
+import { requestsIn } from "../../src/triggers/matching/requests.ts";
+import { scoreAll } from "../../src/triggers/matching/score.ts";
 import {
   isSuggested,
   thresholdAmong,
   verdicts,
-} from "../../src/match/verdict.ts";
+} from "../../src/triggers/matching/verdict.ts";
 import { corpusAt } from "../corpus/corpus.ts";
 import { mean, percent, promptSets, share } from "../corpus/prompts.ts";
 import { printTable } from "./measure.ts";

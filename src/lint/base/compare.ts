@@ -1,9 +1,9 @@
 // Lints the base as well as the working tree, and keeps what is new.
 import { child, isInside, relative, resolve } from "../../host/paths.ts";
-import { followLinks, peek, realPath } from "../../host/read.ts";
+import { followLinks, realPath, tryStat } from "../../host/read.ts";
 import { locate } from "../../project/place.ts";
 import { namedPaths, type Project } from "../../project/project.ts";
-import { SETTINGS_FILE, SettingsError } from "../../settings/file.ts";
+import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
 import { NEVER_KNOWN } from "../baseline.ts";
 import { byPathAndLine, type LintDiagnostic } from "../diagnostic.ts";
 import { findAll, type LintOptions, type Run } from "../run.ts";
@@ -39,7 +39,7 @@ export function compareWithBase(run: Run, options: LintOptions): Compared {
     );
 
     const isVersioned = ({ path }: LintDiagnostic) =>
-      !peek(path) || moves.present.has(placeIn(top, path));
+      !tryStat(path) || moves.present.has(placeIn(top, path));
     const hideable = run.diagnostics
       .filter(({ rule }) => !NEVER_KNOWN.includes(rule));
     const unversioned = hideable.filter((one) => !isVersioned(one));
@@ -65,7 +65,9 @@ export function compareWithBase(run: Run, options: LintOptions): Compared {
 /** A path that the user names may be in another repository than the working directory. */
 function topOf(project: Project): string {
   const tops = namedPaths(project).map((path) => locate(followLinks(path)).top);
-  return realPath(tops.find((top) => peek(child(top, ".git"))) ?? project.top);
+  return realPath(
+    tops.find((top) => tryStat(child(top, ".git"))) ?? project.top,
+  );
 }
 
 /** Runs lint in the copy as it was run in the project. */
@@ -87,13 +89,13 @@ function lintCopy(
   const lint = () => findAll(paths, { ...options, cwd, onProgress: undefined });
   const settings = child(inCopy(followLinks(project.root)), SETTINGS_FILE);
   // Without the file, a new project would be compared with the one around it.
-  if (project.file && !peek(settings)) copy.gate.write(settings, "{}");
+  if (project.file && !tryStat(settings)) copy.guard.write(settings, "{}");
   try {
     return lint();
   } catch (error) {
     // The change may be the one that mends the settings.
     if (!(error instanceof SettingsError)) throw error;
-    copy.gate.write(locate(cwd).file ?? settings, "{}");
+    copy.guard.write(locate(cwd).file ?? settings, "{}");
     return lint();
   }
 }

@@ -3,9 +3,9 @@
 import { inBatches, records, unconfiguredGit } from "../../host/git.ts";
 import { basename, child, isInside, resolve } from "../../host/paths.ts";
 import { temporaryFolder } from "../../host/process.ts";
-import { linkTarget, peek, realPath } from "../../host/read.ts";
-import { reasonOf } from "../../host/runtime.ts";
-import { Gate } from "../../skills/gate.ts";
+import { linkTarget, realPath, tryStat } from "../../host/read.ts";
+import { errorReason } from "../../host/runtime.ts";
+import { WriteGuard } from "../../skills/write_guard.ts";
 import { FILE_LIMIT } from "../../skills/read.ts";
 import {
   BaseError,
@@ -23,35 +23,35 @@ export interface Trees {
   renames: Map<string, string>;
 }
 
-export type Copy = Trees & { top: string; gate: Gate };
+export type Copy = Trees & { top: string; guard: WriteGuard };
 
 export function withCopy<T>(source: Repository, action: (copy: Copy) => T): T {
   const folder = realPath(temporaryFolder());
-  const gate = new Gate({ confined: [folder] });
-  return gate.withDraftFolder(folder, (draft) => {
+  const guard = new WriteGuard({ confined: [folder] });
+  return guard.withDraftFolder(folder, (draft) => {
     // A skill at the top of a repository is named for its folder.
     const top = child(draft, basename(source.top) || "top");
     let trees: Trees;
     try {
-      gate.makeFolder(draft, 0o700);
-      trees = makeCopy(source, top, gate);
+      guard.makeFolder(draft, 0o700);
+      trees = makeCopy(source, top, guard);
     } catch (error) {
       if (error instanceof BaseError) throw error;
       throw new BaseError(
         `Cannot copy the base into ${folder}. If that is full, make room or set TMPDIR. The cause: ${
-          reasonOf(error)
+          errorReason(error)
         }`,
       );
     }
-    return action({ ...trees, top, gate });
+    return action({ ...trees, top, guard });
   });
 }
 
 /** Writes the whole base, since a rule may look at any part of the project. */
-function makeCopy(source: Repository, top: string, gate: Gate): Trees {
+function makeCopy(source: Repository, top: string, guard: WriteGuard): Trees {
   const { commit, objects, conversions } = source;
   const files = listFiles(source);
-  gate.makeFolder(top);
+  guard.makeFolder(top);
   const hash = commit.length > 40 ? ["--object-format=sha256"] : [];
   unconfiguredGit(top, top)(["init", "-q", "--template=", ...hash]);
   const git = (args: string[]) =>
@@ -69,9 +69,9 @@ function makeCopy(source: Repository, top: string, gate: Gate): Trees {
   for (const [name, { mode, isFetched }] of wanted) {
     const path = resolve(top, name);
     // For a file that a partial clone lacks, and that lint does not read, an empty one will do.
-    if (!isFetched) gate.write(path, "");
+    if (!isFetched) guard.write(path, "");
     else if (mode === "120000" && !isInside(targetOf(path), top)) {
-      gate.remove(path);
+      guard.remove(path);
     }
   }
 
@@ -86,7 +86,7 @@ function makeCopy(source: Repository, top: string, gate: Gate): Trees {
     const inner = mode === "160000" &&
       openSubmodule(resolve(source.top, to), id, from !== to);
     if (!inner) continue;
-    const { before, now, renames } = makeCopy(inner, resolve(top, from), gate);
+    const { before, now, renames } = makeCopy(inner, resolve(top, from), guard);
     for (const path of now) {
       trees.now.push(`${to}/${path}`);
       renames.set(path, path);
@@ -112,7 +112,7 @@ function findRenames(
   const added = [...now].filter((path) => !before.has(path));
   const onDisk = new Set(added.filter((name) => {
     const path = resolve(top, name);
-    const info = peek(path);
+    const info = tryStat(path);
     return info?.kind === "file" && info.size <= FILE_LIMIT &&
       realPath(path) === path;
   }));
@@ -152,7 +152,7 @@ function findRenames(
 }
 
 function targetOf(link: string): string {
-  return peek(link)
+  return tryStat(link)
     ? realPath(link)
     : resolve(link, "..", linkTarget(link) ?? basename(link));
 }

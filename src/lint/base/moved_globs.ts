@@ -1,7 +1,7 @@
 // Globs of triggers whose files a change has moved out of their reach.
 import { relative, resolve } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
-import { globTest, isBan, matchFiles } from "../../match/files.ts";
+import { globTest, isBan, matchFiles } from "../../triggers/matching/files.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { quote } from "../../text/escape.ts";
 import { plural } from "../../text/plural.ts";

@@ -1,10 +1,10 @@
 // Asks the user's repository, with commands that only read.
 import { type Git, gitIn, records } from "../../host/git.ts";
 import { basename, child, resolve } from "../../host/paths.ts";
-import { isFile, peek, realPath } from "../../host/read.ts";
+import { isFile, realPath, tryStat } from "../../host/read.ts";
 import { ExitError } from "../../host/programs.ts";
 import { isInstructions } from "../../project/instructions.ts";
-import { SETTINGS_FILE, SettingsError } from "../../settings/file.ts";
+import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import {
@@ -34,7 +34,7 @@ const FETCH_ALL =
 export function openRepository(top: string, revision: string): Repository {
   const git = gitIn(top);
   if (!git) throw new BaseError("--base needs git. Install it, on the PATH.");
-  if (!peek(child(top, ".git"))) {
+  if (!tryStat(child(top, ".git"))) {
     throw new BaseError(
       `--base needs a git repository, and ${top} is in none. Run it in a clone.`,
     );
@@ -81,7 +81,7 @@ export function openSubmodule(
   commit: string,
   hasMoved: boolean,
 ): Repository | undefined {
-  if (!peek(child(top, ".git")) || realPath(top) !== top) return undefined;
+  if (!tryStat(child(top, ".git")) || realPath(top) !== top) return undefined;
   try {
     const repository = openRepository(top, "HEAD");
     repository.git(["cat-file", "-e", `${commit}^{tree}`]);
@@ -121,7 +121,7 @@ export function listFiles({ git, top, commit }: Repository): Files {
   for (const path of list("ls-files", "--deleted")) now.delete(path);
   const isUnfetchedSubmodule = (folder: string) =>
     tracked.get(folder)?.mode === "160000" &&
-    !peek(resolve(top, folder, ".git"));
+    !tryStat(resolve(top, folder, ".git"));
   // A file that is ignored from now on, or that a submodule has taken over, is not gone.
   for (const path of before.keys()) {
     if (now.has(path)) continue;

@@ -1,6 +1,6 @@
 // Writes a path that has moved in the way that its old one was written.
 import { basename, relative } from "../../host/paths.ts";
-import { globTest } from "../../match/files.ts";
+import { globTest } from "../../triggers/matching/files.ts";
 import type { Edit } from "../built_in.ts";
 import { type Citation, endOf, EXTENSION, plainPath } from "./citations.ts";
 

@@ -1,7 +1,7 @@
 // One run of lint, on the working tree or on the base, in the paths that git uses.
 import { basename, child, dirname, relative } from "../../host/paths.ts";
-import { followLinks, peek, realPath } from "../../host/read.ts";
-import { withTriggers } from "../../settings/triggers.ts";
+import { followLinks, realPath, tryStat } from "../../host/read.ts";
+import { withTriggers } from "../../project/settings/triggers.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { groupBy, indexBy } from "../../text/group_by.ts";
 import { foldersOf } from "../../project/work_tree.ts";
@@ -32,7 +32,7 @@ type Moves = Pick<Difference, "present" | "gone">;
 
 /** A path as git has it: from the top, and the same by whatever link it was found. */
 export function placeIn(top: string, path: string): string {
-  const real = peek(path)
+  const real = tryStat(path)
     ? realPath(path)
     : child(followLinks(dirname(path)), basename(path));
   return relative(top, real);

@@ -1,6 +1,6 @@
 // The names that a change took from skills, and whether a word is used as one.
 import { basename } from "../../host/paths.ts";
-import { SETTINGS_FILE } from "../../settings/file.ts";
+import { SETTINGS_FILE } from "../../project/settings/file.ts";
 import { ANY_WORD, type Name, namesIn } from "../graph/names.ts";
 import type { Difference } from "./side.ts";
 

@@ -1,8 +1,8 @@
 // The files that may still name what a change took away.
 import { basename, resolve } from "../../host/paths.ts";
-import { peek, readBytes } from "../../host/read.ts";
+import { readBytes, tryStat } from "../../host/read.ts";
 import { isFixture, isHistory } from "../../project/fixtures.ts";
-import { SETTINGS_FILE } from "../../settings/file.ts";
+import { SETTINGS_FILE } from "../../project/settings/file.ts";
 import { FILE_LIMIT } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { BASELINE_FILE } from "../baseline.ts";
@@ -67,7 +67,7 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Empty for a link, and for a binary or huge file. A name is found in any encoding that has ASCII in it. */
 function textAt(top: string, name: string): string {
   const path = resolve(top, name);
-  const info = peek(path);
+  const info = tryStat(path);
   if (info?.kind !== "file" || info.size > FILE_LIMIT) return "";
   if (placeIn(top, path) !== name) return "";
   const bytes = readBytes(path);

@@ -1,8 +1,8 @@
 // What a change did to the skills, for its reviewer.
-import { fit } from "../../catalogue/render.ts";
+import { renderWithinBudget } from "../../catalogue/render.ts";
 import { relative, resolve } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
-import { nearestAmong, overlapsWith } from "../../match/alike.ts";
+import { tryStat } from "../../host/read.ts";
+import { nearestAmong, overlapsWith } from "../../triggers/matching/alike.ts";
 import { readWhole } from "../../skills/read.ts";
 import { type Skill, summaryOf } from "../../skills/skill.ts";
 import { byteLength } from "../../text/size.ts";
@@ -74,13 +74,13 @@ function contentOf({ top, held, files }: Side, folder: string): string {
   const contents = files.get(folder)!.toSorted().map((name) => {
     const path = resolve(top, name);
     const text = readWhole(path).text?.replaceAll("\r\n", "\n");
-    return [name, text ?? peek(path)?.size];
+    return [name, text ?? tryStat(path)?.size];
   });
   return JSON.stringify([held.get(folder)!.triggers, contents]);
 }
 
 function catalogueBytes(skills: Skill[]): number {
-  return byteLength(fit({ skills, diagnostics: [] }, {}).text);
+  return byteLength(renderWithinBudget({ skills, diagnostics: [] }, {}).text);
 }
 
 /** `earlier` gives a skill as it was at the base. */

@@ -1,6 +1,6 @@
 // Links whose file or heading is gone.
 import { relative, resolve } from "../../host/paths.ts";
-import { isAbsent, peek } from "../../host/read.ts";
+import { isAbsent, tryStat } from "../../host/read.ts";
 import { isFixture, isHistory } from "../../project/fixtures.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
@@ -69,7 +69,7 @@ export function deadInstructionLinks(
       const target = resolve(home, link.target);
       const roots = graph.rootsAbove(home);
       return isAbsent(target) && !graph.checkoutOf(home).mayLack(target) &&
-        !roots.some((root) => peek(resolve(root, link.written)));
+        !roots.some((root) => tryStat(resolve(root, link.written)));
     }),
   );
 }

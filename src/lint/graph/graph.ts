@@ -12,9 +12,9 @@ import {
 import {
   holdsHome,
   isFile,
-  peek,
-  peekFolder,
   realPath,
+  tryListFolder,
+  tryStat,
 } from "../../host/read.ts";
 import { WorkTree } from "../../project/work_tree.ts";
 import { type Owner, ownerFinder } from "../../project/owner.ts";
@@ -73,7 +73,7 @@ export class Graph {
     return this.once(`roots ${home}`, () => {
       let { top } = locate(home);
       // Outside git, the project is the one that lint runs in, or the folder above the skills.
-      if (top === home && !peek(child(home, ".git"))) {
+      if (top === home && !tryStat(child(home, ".git"))) {
         const isHere = isInside(home, this.top) && !holdsHome(this.top);
         top = isHere ? this.top : dirname(home);
       }
@@ -100,7 +100,7 @@ export class Graph {
       const translated = language
         ? [resolve(language, "../en"), ...upwardFrom(language).slice(1, 4)]
           .map((start) => resolve(start, relative(language, folder)))
-          .filter((other) => peek(child(other, SKILL_FILE)))
+          .filter((other) => tryStat(child(other, SKILL_FILE)))
         : [];
       const linked = isFile(path) ? [dirname(realPath(path))] : [];
       return [...linked, ...translated].filter((other) => other !== folder);
@@ -114,7 +114,7 @@ export class Graph {
   siblingsIn(home: string): Map<string, string> {
     return this.once(`siblings ${home}`, () => {
       const siblings = new Map<string, string>();
-      for (const { name } of peekFolder(home)) {
+      for (const { name } of tryListFolder(home)) {
         const folder = child(home, name);
         const skill = this.#byFolder.get(folder);
         if (!skill && !isFile(child(folder, SKILL_FILE))) continue;
@@ -175,7 +175,7 @@ export class Graph {
       const queue = [{ folder: root, depth: 0 }];
       for (const { folder, depth } of queue) {
         if (byName.size + queue.length > MAX_ENTRIES) return { byName };
-        for (const { name, kind } of peekFolder(folder)) {
+        for (const { name, kind } of tryListFolder(folder)) {
           const path = child(folder, name);
           byName.get(name)?.push(path) ?? byName.set(name, [path]);
           if (kind !== "folder") files.push(path);

@@ -1,6 +1,6 @@
 // Judges the files that a SKILL.md names: are they the skill's, and are they there?
 import { dirname, isInside, relative, resolve } from "../../host/paths.ts";
-import { isAbsent, peek } from "../../host/read.ts";
+import { isAbsent, tryStat } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
@@ -83,8 +83,8 @@ export function isWithinReach(
 ): boolean {
   const target = resolve(folder, path);
   const isInOriginal = (original: string) =>
-    peek(resolve(original, path)) ||
-    (isInside(target, original) && peek(target));
+    tryStat(resolve(original, path)) ||
+    (isInside(target, original) && tryStat(target));
   if (graph.originalsOf(skillPath).some(isInOriginal)) return true;
   const owner = graph.ownerOf(skillPath);
   if (owner === "published" || owner === "installed") return false;
@@ -92,13 +92,13 @@ export function isWithinReach(
     return !isAbsent(target) || graph.checkoutOf(home).mayLack(target);
   }
   if (isAnchored || owner === "personal") return false;
-  if (graph.rootsAbove(home).some((root) => peek(resolve(root, path)))) {
+  if (graph.rootsAbove(home).some((root) => tryStat(resolve(root, path)))) {
     return true;
   }
   // A command may run in one package of the project. Another skill's file is no such path.
   return path.includes("/") &&
     graph.pathsEndingIn(home, path).some((found) =>
-      !peek(`${found.slice(0, -path.length)}SKILL.md`)
+      !tryStat(`${found.slice(0, -path.length)}SKILL.md`)
     );
 }
 
@@ -112,7 +112,7 @@ function findElsewhere(
   if (isAnchored || !path.includes("/")) return undefined;
   const roots = [dirname(home), ...graph.rootsAbove(home)];
   const [only, ...others] = graph.siblingsWith(home, path);
-  return roots.map((root) => resolve(root, path)).find(peek) ??
+  return roots.map((root) => resolve(root, path)).find(tryStat) ??
     (others.length === 0 ? only : undefined);
 }
 

@@ -2,7 +2,7 @@
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
 import { BUILT_IN } from "../../harnesses/housekeeping.ts";
 import { child, isInside, resolve } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
+import { tryStat } from "../../host/read.ts";
 import { isHistory } from "../../project/fixtures.ts";
 import type { Plugin } from "../../project/plugins.ts";
 import { summaryOf } from "../../skills/skill.ts";
@@ -111,7 +111,7 @@ function isInSibling(found: Name, skill: ParsedSkill): boolean {
   const leadsHome = (root: string) => resolve(root, directory) === home;
   const isOurs = graph.rootsAbove(home).some(leadsHome) ||
     (file !== SKILL_FILE && graph.siblingsWith(home, file).length > 0);
-  return isOurs && !peek(folder) && !wording.isSupposed(found) &&
+  return isOurs && !tryStat(folder) && !wording.isSupposed(found) &&
     !wording.isMade(found) &&
     !graph.checkoutOf(home).mayLack(folder);
 }

@@ -1,6 +1,6 @@
 // Paths of the project that a skill or an instruction file cites, and that are no longer there.
 import { basename, dirname, relative, resolve } from "../../host/paths.ts";
-import { isAbsent, isFile, peek, peekFolder } from "../../host/read.ts";
+import { isAbsent, isFile, tryListFolder, tryStat } from "../../host/read.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
 import type { FixableFinding } from "../built_in.ts";
 import type { Graph } from "./graph.ts";
@@ -85,7 +85,7 @@ function isGone(path: string, isSure: boolean, citing: Citing): boolean {
   const roots = graph.rootsAbove(home);
   const above = path.slice(0, path.lastIndexOf("/") + 1);
   const hasFolder = (root: string) =>
-    peek(resolve(root, above))?.kind === "folder";
+    tryStat(resolve(root, above))?.kind === "folder";
   const start = graph.once(
     `start ${home} ${above}`,
     () => roots.find(hasFolder),
@@ -124,7 +124,7 @@ function namesModule(path: string): boolean {
   const module = written.replace(/\.[A-Z].*|\.(?:\w{6,}|\w*_\w*)$/, "");
   const source = written.replace(/(\.[cm]?)jsx?$/, "$1ts");
   const start = /^\d+$/.test(written) ? /[-_. ]/ : /[. ]/;
-  return peekFolder(dirname(path)).some(({ name }) =>
+  return tryListFolder(dirname(path)).some(({ name }) =>
     name.replace(/\.\w+$/, "") === module ||
     name.replace(/x$/, "") === source ||
     (name.startsWith(written) && start.test(name.charAt(written.length)))

@@ -1,5 +1,5 @@
 // The description and the body. No rule here asks for any one language.
-import { fold, wordsOf } from "../../match/words.ts";
+import { fold, wordsOf } from "../../triggers/matching/words.ts";
 import { excess } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
 import { unclosedFence } from "../../text/markdown.ts";

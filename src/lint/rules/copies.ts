@@ -1,6 +1,6 @@
 // Copies of one skill in several harnesses' directories that have drifted apart.
 import { relative } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
+import { tryStat } from "../../host/read.ts";
 import { copyFinder } from "../../project/copies.ts";
 import { personalIfAllowed } from "../../project/directories.ts";
 import { differences } from "../../project/drift.ts";
@@ -42,11 +42,11 @@ export function findDrift(skill: ParsedSkill): FixableFinding[] {
   const [{ paths: [own, related], line, other }] = drift;
   const name = relative(checkout.top, related);
   let message = `This copy differs from ${name}`;
-  if (!peek(own)) message = `This copy lacks what the other has in ${name}`;
-  else if (!peek(related)) message += ", which is missing";
+  if (!tryStat(own)) message = `This copy lacks what the other has in ${name}`;
+  else if (!tryStat(related)) message += ", which is missing";
   else if (other) message += `, which has ${quote(excerpt(other, 100))}`;
   return [{
-    path: peek(own) && own,
+    path: tryStat(own) && own,
     line,
     related,
     subject: digest(drift.flatMap(({ unshared }) => unshared).join("\n")),

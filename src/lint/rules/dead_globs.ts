@@ -1,7 +1,7 @@
 // Globs of triggers that match no file of the project.
 import { child, isInside, relative, resolve } from "../../host/paths.ts";
-import { peek } from "../../host/read.ts";
-import { globTest, isBan, plainTextOf } from "../../match/files.ts";
+import { tryStat } from "../../host/read.ts";
+import { globTest, isBan, plainTextOf } from "../../triggers/matching/files.ts";
 import { IGNORED } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { globProblem } from "../../text/glob.ts";
@@ -63,7 +63,8 @@ function treeAt(root: string, graph: Graph) {
   const isOfSkill = (path: string) =>
     graph.skills.some(({ dir }) => isInside(path, dir));
   // Outside git, a folder with nothing but skills is no project to judge by.
-  const holdsOnlySkills = !peek(child(root, ".git")) && paths?.every(isOfSkill);
+  const holdsOnlySkills = !tryStat(child(root, ".git")) &&
+    paths?.every(isOfSkill);
   const all = paths && [...paths, ...graph.checkoutOf(root).skippedFiles()];
   return {
     holdsOnlySkills,

@@ -12,7 +12,7 @@ import type { BuiltIn, FixableFinding } from "../built_in.ts";
 import type { Graph } from "../graph/graph.ts";
 import { ANY_WORD, type Name, namesIn } from "../graph/names.ts";
 import type { Page } from "../graph/page.ts";
-import { type Demands, lineOf } from "../parsed_skill.ts";
+import { lineOf, type LintContext } from "../parsed_skill.ts";
 
 const VERB =
   /\b(?:invoke|call|run|execute|trigger|use|load|(?:hand off|delegate) to) (?:the )?(?:skill )?[`*/]*$/i;
@@ -32,7 +32,7 @@ function isOrder({ form, before, offset }: Name, page: Page): boolean {
   return isCall && at >= 0 && !NOT_FOR_MODEL.test(words.slice(0, at));
 }
 
-function limitingHarness({ harnesses }: Demands): string | undefined {
+function limitingHarness({ harnesses }: LintContext): string | undefined {
   return harnesses.find(({ loader }) => loader.limitsInvocation)?.title;
 }
 
@@ -102,7 +102,7 @@ export const INVOCATION: BuiltIn[] = [{
 }];
 
 /** The skills that the subagents beside the skills directories name in vain. */
-function findBrokenPreloads(demands: Demands): FixableFinding[] {
+function findBrokenPreloads(demands: LintContext): FixableFinding[] {
   const { graph } = demands;
   if (!limitingHarness(demands)) return [];
   const homes = new Set(graph.skills.map(({ path }) => dirname(dirname(path))));

@@ -10,11 +10,11 @@ import { groupBy } from "../../text/group_by.ts";
 import { lineCounter } from "../../text/lines.ts";
 import type { FixableFinding } from "../built_in.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { Demands } from "../parsed_skill.ts";
+import type { LintContext } from "../parsed_skill.ts";
 
 /** Checks each plugin whose `skills` directory the run was asked for. */
 export function checkPlugins(
-  { graph, harnesses, project }: Demands,
+  { graph, harnesses, project }: LintContext,
 ): FixableFinding[] {
   const named = namedPaths(project);
   const isAsked = ({ file, folder }: Plugin) =>

@@ -1,7 +1,7 @@
 // Triggers that can never fire, or fire on anything.
 import { NATIVE_DIRS } from "../../harnesses/all.ts";
 import { resolve } from "../../host/paths.ts";
-import { isOnlyGrammar } from "../../match/phrases.ts";
+import { isOnlyGrammar } from "../../triggers/matching/phrases.ts";
 import { locate } from "../../project/place.ts";
 import {
   findSkills,
@@ -9,7 +9,7 @@ import {
   type Project,
 } from "../../project/project.ts";
 import { readText } from "../../skills/read.ts";
-import { survey } from "../../skills/scan.ts";
+import { scanDirectories } from "../../skills/scan.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { readTriggers, type Triggers } from "../../skills/triggers.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
@@ -17,7 +17,7 @@ import { quote } from "../../text/escape.ts";
 import { lineCounter } from "../../text/lines.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import type { Demands } from "../parsed_skill.ts";
+import type { LintContext } from "../parsed_skill.ts";
 import type { Finding } from "../rule.ts";
 import { checkGlob } from "./dead_globs.ts";
 import { scanRule } from "./discovery.ts";
@@ -139,7 +139,7 @@ export function placeOfGlob(
 }
 
 /** The settings' file, and the project's skills. Undefined when the run has only a part of those. */
-export const settingsTriggers = onceEach(({ project, graph }: Demands) => {
+export const settingsTriggers = onceEach(({ project, graph }: LintContext) => {
   const { sources, root, cwd } = project;
   if (sources.triggers?.kind !== "project") return undefined;
   const whole = findSkills(openProject(undefined, { cwd }, { isShared: true }));
@@ -149,7 +149,7 @@ export const settingsTriggers = onceEach(({ project, graph }: Demands) => {
     path: resolve(root, dir),
     isNamed: false,
   }));
-  const natives = survey(dirs, { recursive: true }).skills;
+  const natives = scanDirectories(dirs, { recursive: true }).skills;
   const all = [...graph.skills, ...whole.excluded, ...natives];
   return { path: sources.triggers.name, names: all.map(({ name }) => name) };
 });
@@ -159,7 +159,7 @@ function inSettings(
   check: (
     name: string,
     triggers: Triggers,
-    demands: Demands,
+    demands: LintContext,
   ) => (FixableFinding | undefined)[],
   isAbsent = false,
 ): BuiltIn["checkProject"] {

@@ -1,5 +1,5 @@
 import { extract } from "@std/front-matter/yaml";
-import { reasonOf } from "../../host/runtime.ts";
+import { errorReason } from "../../host/runtime.ts";
 
 export interface Parsed {
   value?: unknown;
@@ -32,7 +32,9 @@ export function parseYaml(block: string): Parsed {
   } catch (error) {
     // The parser's message is "Cannot do this: the cause at line…", or shorter.
     return {
-      error: reasonOf(error).replace(/ at line \d+[^]*/, "").split(": ").at(-1),
+      error: errorReason(error).replace(/ at line \d+[^]*/, "").split(": ").at(
+        -1,
+      ),
     };
   }
 }

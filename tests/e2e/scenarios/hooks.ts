@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { scan } from "../../../mod.ts";
-import { fit } from "../../../src/catalogue/render.ts";
+import { renderWithinBudget } from "../../../src/catalogue/render.ts";
 import { budgetFor } from "../../../src/hook/load.ts";
 import { HARNESSES } from "../../../src/harnesses/all.ts";
 import { put, skill } from "../../support.ts";
@@ -23,7 +23,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       put(at.dir, { "added/SKILL.md": skill("added", "Came between turns") });
       const second = await at.turn("second-prompt");
       assert.ok(second.includes("- added: Came between turns"));
-      assert.equal(copies(second), harness.pilesUp ? 2 : 1);
+      assert.equal(copies(second), harness.keepsEveryInjection ? 2 : 1);
     },
   );
 
@@ -42,7 +42,9 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       await at.install("--user", "--every-turn");
       const prompt = "put the giraffes in the ledger";
       const request = await at.turn(prompt);
-      const sent = fit(scan(at.dir), { ...budgetFor(harness), prompt }).text;
+      const sent =
+        renderWithinBudget(scan(at.dir), { ...budgetFor(harness), prompt })
+          .text;
       assert.ok(request.includes(sent.trimEnd()));
       assert.ok(request.includes(`- zoo: ${zoo}`));
     },
@@ -93,7 +95,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     });
   }
 
-  if (harness.pilesUp) {
+  if (harness.keepsEveryInjection) {
     scenario(
       name,
       "install sends one copy in three turns",

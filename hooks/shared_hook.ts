@@ -1,0 +1,60 @@
+// The one hook file that `install` and `init` copy, and that the plugins ship.
+// Its name says how it was set up. The in-process plugins import it instead.
+import openCodePlugin from "./opencode.ts";
+import piPlugin from "./pi.ts";
+import { HARNESSES } from "../src/harnesses/all.ts";
+import {
+  type Harness,
+  HARNESS_NAMES,
+  type Payload,
+} from "../src/harnesses/harness.ts";
+import { SETUP_DEFAULTS } from "../src/hook/read_call.ts";
+import { runHook } from "../src/hook/run.ts";
+import { basename } from "../src/host/paths.ts";
+import { args, envIfAllowed, mainScript } from "../src/host/process.ts";
+import { oneOf } from "../src/project/settings/flags.ts";
+
+export const plugins = { opencode: openCodePlugin, pi: piPlugin };
+
+const named = (name = "") => HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)];
+
+/** Claude Code and Codex share one plugin. Only Codex sets `PLUGIN_ROOT`. */
+function isCodex(payload: Payload): boolean {
+  const root = envIfAllowed("PLUGIN_ROOT");
+  return "turn_id" in payload ||
+    (root !== undefined && root === envIfAllowed("CLAUDE_PLUGIN_ROOT"));
+}
+
+/** Copilot CLI also runs the entries for VS Code, and gets its text from its own. */
+function hostOrGuest(host: Harness, payload: Payload): Harness {
+  const events = Object.values(host.guest?.events ?? {});
+  if (!events.some((event) => event === payload.hook_event_name)) return host;
+  return envIfAllowed("COPILOT_CLI")
+    ? { ...host, readCall: () => ({ moment: undefined }) }
+    : { ...host, ...host.guest };
+}
+
+const file = basename(mainScript() || ".");
+const installedFor = HARNESS_NAMES.find((name) =>
+  name === file.replace(/-\w{14}\.mjs$/, "") && name !== file
+);
+const [first, ...rest] = args();
+
+if (installedFor) {
+  runHook(HARNESSES[installedFor], {
+    defaults: SETUP_DEFAULTS,
+    isManaged: true,
+  });
+} else if (file.endsWith("hook.mjs") && first === "plugin") {
+  const [name, ...flags] = rest;
+  runHook(
+    (payload) =>
+      named(name === "claude-code" && isCodex(payload) ? "codex" : name),
+    { args: flags, defaults: SETUP_DEFAULTS, isManaged: true },
+  );
+} else if (file.endsWith("hook.mjs")) {
+  runHook((payload) => hostOrGuest(named(first), payload), {
+    args: rest,
+    isManaged: true,
+  });
+}

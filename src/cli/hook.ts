@@ -1,0 +1,29 @@
+import { HARNESSES } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/harness.ts";
+import { PLAIN_TEXT } from "../harnesses/plain_text.ts";
+import { HOOK_FLAGS } from "../hook/read_call.ts";
+import { respondInProcess, runHook } from "../hook/run.ts";
+import { warn } from "../hook/warn.ts";
+import { write } from "../host/process.ts";
+import { oneOf } from "../project/settings/flags.ts";
+import { command } from "./command.ts";
+
+export default command({
+  operands: "HARNESS [DIR…]",
+  summary: "Run a harness's hook; it always exits 0",
+  example: "hook pre-prompt --budget 10000",
+  flags: HOOK_FLAGS,
+  isRaw: true,
+  run([typed = "", ...args]) {
+    try {
+      const name = oneOf("HARNESS", typed, [...HARNESS_NAMES, "pre-prompt"]);
+      const harness = name === "pre-prompt" ? PLAIN_TEXT : HARNESSES[name];
+      if (harness.envelope !== "plugin") return runHook(harness, { args });
+      const call = { moment: "start" as const, folders: ["."] };
+      write("stdout", respondInProcess(call, harness, { args }));
+    } catch (error) {
+      warn(error);
+    }
+    return 0;
+  },
+});

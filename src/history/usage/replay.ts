@@ -1,0 +1,131 @@
+// Replays the skills' triggers over past conversations.
+import { absoluteVia, isInside } from "../../host/paths.ts";
+import { dueAfter } from "../../triggers/matching/after_tool.ts";
+import { pathsNamedIn } from "../../triggers/matching/files.ts";
+import { phraseMatcher } from "../../triggers/matching/phrases.ts";
+import { splitBans, typedIn } from "../../triggers/matching/typed.ts";
+import { type UsedFile, workFinder } from "../../project/checkouts.ts";
+import type { Skill } from "../../skills/skill.ts";
+import { hasTriggers } from "../../skills/triggers.ts";
+import { distinctBy } from "../../text/group_by.ts";
+import { filesUsedBy } from "../../text/shell_line.ts";
+import { type ConversationEvent, conversationOf } from "../events.ts";
+
+/** A phrase that fires so often that it says little. */
+export interface BroadPhrase {
+  /** The name of the skill that has it. */
+  skill: string;
+  /** As it is declared. */
+  phrase: string;
+  /** The prompts on which it fires. */
+  prompts: number;
+}
+
+/** This many events are matched at once, so that a file that recurs is matched once. */
+const BATCH = 500;
+
+export class Replay {
+  readonly #skills: Skill[];
+  readonly #roots: string[];
+  /** One copy of a skill for each of its phrases, as a matcher gives only a skill's first. */
+  readonly #phrases = new Map<Skill, BroadPhrase & { owner: Skill }>();
+  readonly #due = new Map<Skill, Set<string>>();
+  #prompts = 0;
+
+  /** `roots` are the project's root in each of its checkouts. */
+  constructor(skills: Skill[], roots: string[]) {
+    this.#skills = skills.filter((skill) =>
+      !skill.hidden && hasTriggers(skill)
+    );
+    this.#roots = roots;
+    for (const owner of this.#skills) {
+      for (const phrase of new Set(owner.triggers!.phrases)) {
+        const count = { owner, skill: owner.name, phrase, prompts: 0 };
+        this.#phrases.set({ ...owner, triggers: { phrases: [phrase] } }, count);
+      }
+    }
+  }
+
+  /** Passes the events on, and notes what they would have triggered. */
+  *watch(events: Iterable<ConversationEvent>): Generator<ConversationEvent> {
+    if (this.#skills.length === 0) return yield* events;
+    const batch: ConversationEvent[] = [];
+    for (const event of events) {
+      if (batch.length === BATCH || batch[0]?.transcript !== event.transcript) {
+        this.#replay(batch.splice(0));
+      }
+      batch.push(event);
+      yield event;
+    }
+    this.#replay(batch);
+  }
+
+  /** The conversations in which a trigger of the skill would have fired. */
+  dueIn(skill: Skill): string[] {
+    return [...this.#due.get(skill) ?? []];
+  }
+
+  /** Those that fire on more than a tenth of the prompts, and on more than one. */
+  broadPhrases(): BroadPhrase[] {
+    return [...this.#phrases.values()]
+      .filter(({ prompts }) => prompts > Math.max(1, this.#prompts / 10))
+      .map(({ skill, phrase, prompts }) => ({ skill, phrase, prompts }))
+      .sort((a, b) => b.prompts - a.prompts);
+  }
+
+  /** The events are of one transcript. */
+  #replay(events: ConversationEvent[]): void {
+    if (events.length === 0) return;
+    const [first] = events;
+    const isInProject = (path: string) =>
+      this.#roots.some((root) => isInside(path, root));
+    const isHere = isInProject(first.folder);
+    // In another project, only the skills from outside this one could have fired.
+    const applies = (skill: Skill) => isHere || !isInProject(skill.path);
+    const mark = (skill: Skill) => {
+      const conversations = this.#due.get(skill) ?? new Set();
+      this.#due.set(skill, conversations.add(conversationOf(first)));
+    };
+
+    const phrasesOf = phraseMatcher([...this.#phrases.keys()].filter(applies));
+    for (const event of events) {
+      if (event.kind !== "prompt" || !event.text) continue;
+      this.#prompts++;
+      for (const { skill } of phrasesOf(event.text)) {
+        const count = this.#phrases.get(skill)!;
+        count.prompts++;
+        mark(count.owner);
+      }
+    }
+    const used = distinctBy(
+      events.flatMap(filesOf),
+      ({ kind, path }) => kind + path,
+    );
+    const files = workFinder(isHere ? this.#roots : [first.folder])(used);
+    const commands = events.flatMap((event) =>
+      event.kind === "command" ? event.command : []
+    );
+    const due = dueAfter(this.#skills.filter(applies), { files, commands });
+    for (const { skill } of due) mark(skill);
+  }
+}
+
+/** As in the hook, a file that a prompt names counts as one that is read. */
+function filesOf(event: ConversationEvent): UsedFile[] {
+  const locate = (...steps: string[]) => absoluteVia(steps, event.folder);
+  switch (event.kind) {
+    case "read":
+    case "edit":
+      return [{ kind: event.kind, path: locate(event.path) }];
+    case "prompt":
+      return pathsNamedIn(splitBans(typedIn(event.text)).wanted)
+        .map((path) => ({ kind: "read", path: locate(path) }));
+    case "command":
+      return filesUsedBy(event.command).map(({ kind, folders, path }) => ({
+        kind,
+        path: locate(event.cwd!, ...folders, path),
+      }));
+    default:
+      return [];
+  }
+}

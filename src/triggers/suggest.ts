@@ -1,0 +1,82 @@
+import { DEFAULT_BUDGET, SEEN_LENGTH } from "../catalogue/budget.ts";
+import { renderWithinBudget, visibleSkills } from "../catalogue/render.ts";
+import { Matcher, QUICK } from "./matching/matcher.ts";
+import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
+import type { JudgeOptions } from "./matching/verdict.ts";
+import { namedFileFinder } from "../project/checkouts.ts";
+import type { Project } from "../project/project.ts";
+import {
+  checkOptions,
+  SETTINGS,
+  type Settings,
+} from "../project/settings/options.ts";
+import type { Catalogue } from "../skills/scan.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
+
+/** Which skills of a catalogue may be suggested. */
+export interface SuggestOptions {
+  /** Globs for the names of the only skills to consider. */
+  include?: string[];
+  /** Globs for the names of skills never to suggest. */
+  exclude?: string[];
+  /**
+   * Which skills may be suggested by their words alone. Default: `"all"`.
+   * `"unseen"` is those that a catalogue of 10,000 bytes would cut to under 160 characters.
+   */
+  guess?: "all" | "unseen" | "none";
+}
+
+type Guess = NonNullable<SuggestOptions["guess"]>;
+
+/**
+ * The skills that fit a prompt: at most three, best first, and for most prompts
+ * none. Reads the start of the likeliest skills' bodies.
+ *
+ * ```ts
+ * import { scan, suggest } from "skillcat";
+ * const [best] = suggest(scan(".agents/skills"), "file a ticket for this");
+ * console.log(best.skill.name, best.words);
+ * ```
+ */
+export function suggest(
+  catalogue: Catalogue,
+  prompt: string,
+  options: SuggestOptions = {},
+): Suggestion[] {
+  checkOptions({ guess: options.guess });
+  const skills = visibleSkills(catalogue.skills, options);
+  return suggestionsFor(new Matcher(skills, QUICK), prompt, {
+    mayGuess: guessTest(skills, options.guess),
+  });
+}
+
+/** A project's `guess`. One that neither sets it nor has a hook that points tests its descriptions. */
+export function guessIn({ settings }: Project): Guess {
+  return settings.guess ?? (settings.suggest ? SETTINGS.guess.default : "all");
+}
+
+/** How the project's hook would judge a first prompt, as far as that is the same in each harness. */
+export function judgeOptionsIn(
+  project: Project,
+  skills: Skill[],
+): JudgeOptions {
+  return {
+    mayGuess: guessTest(skills, guessIn(project), project.settings),
+    placeFiles: namedFileFinder(project),
+  };
+}
+
+/** Outside a conversation, what is unseen is what a hook's catalogue would cut. */
+function guessTest(
+  skills: Skill[],
+  guess: Guess = "all",
+  { budget = DEFAULT_BUDGET, lang, header, findWith }: Settings = {},
+): (skill: Skill) => boolean {
+  if (guess !== "unseen") return () => guess === "all";
+  const options = { budget, lang, header, findWith };
+  const { cut } = renderWithinBudget({ skills, diagnostics: [] }, options);
+  return (skill) =>
+    cut !== undefined &&
+    (cut.get(skill) ?? "").length <
+      Math.min(SEEN_LENGTH, summaryOf(skill).length);
+}
