@@ -39,6 +39,15 @@ export function checkOperands({ operands }: Command, given: string[]): void {
   }
 }
 
+/** Whether a command that takes directories was given none. */
+export function usesDefaultDirs(
+  { operands }: Command,
+  given: string[],
+): boolean {
+  const next = operands.split(" ")[given.length];
+  return next === "[DIR…]" || next === "[PATH…]";
+}
+
 export const TEXT_OR_JSON = {
   format: { value: ["text", "json"], help: "Default: text" },
 } as const;

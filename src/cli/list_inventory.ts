@@ -50,14 +50,14 @@ export interface Listing {
 }
 
 export function inventoryOf(project: Project): Listing {
-  const found = takeInventory(project);
+  const { found, natives } = takeInventory(project);
   const { costOf, ...sizes } = measure(found, project.settings);
   const items = found.skills.map((skill): Item =>
     skill.hidden
       ? unlisted({ skill }, "hidden")
       : listed({ skill }, "skillcat", costOf(skill))
   );
-  const natives = found.natives.map((native) => {
+  const nativeItems = natives.map((native) => {
     if (native.off) return unlisted(native, `off: ${native.off}`);
     return native.skill.hidden
       ? unlisted(native, "hidden")
@@ -67,7 +67,7 @@ export function inventoryOf(project: Project): Listing {
     dirs: project.dirs,
     items: [
       ...items,
-      ...natives,
+      ...nativeItems,
       ...found.shadowed.map((skill) => unlisted({ skill }, "shadowed")),
     ],
     diagnostics: found.diagnostics,

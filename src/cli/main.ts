@@ -1,10 +1,14 @@
 import { errorMessage } from "../host/runtime.ts";
+import {
+  canFindPersonalDirs,
+  PERSONAL_LEFT_OUT,
+} from "../project/directories.ts";
 import { parseFlags, UsageError } from "../project/settings/flags.ts";
 import { SettingsError } from "../project/settings/file.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
-import { checkOperands, type Command } from "./command.ts";
+import { checkOperands, type Command, usesDefaultDirs } from "./command.ts";
 import { commandHelp, overview, ticketOverview } from "./help.ts";
 import { note, print } from "./terminal/output.ts";
 
@@ -86,6 +90,9 @@ async function run(name: string, args: string[]): Promise<number> {
     return 0;
   }
   checkOperands(command, operands);
+  if (usesDefaultDirs(command, operands) && !canFindPersonalDirs()) {
+    note(PERSONAL_LEFT_OUT);
+  }
   // Unlike a script, a command follows the settings in named directories too.
   return await command.run(operands, { settings: true, ...values });
 }

@@ -18,7 +18,7 @@ export default command({
   run([name, ...dirs], values) {
     const project = withPublished(openProject(dirs, values));
     const inventory = takeInventory(project);
-    const { skills, shadowed, excluded, diagnostics } = inventory;
+    const { skills, shadowed, excluded, diagnostics } = inventory.found;
     const natives = [...inventory.natives, ...inventory.repeats];
     const all = [...skills, ...natives.map(({ skill }) => skill)];
     const isIt = (skill: Skill) => skill.name === name;

@@ -2,6 +2,11 @@
 import type { Call, Harness } from "../harnesses/harness.ts";
 import { write } from "../host/process.ts";
 import { errorMessage } from "../host/runtime.ts";
+import {
+  canFindPersonalDirs,
+  PERSONAL_LEFT_OUT,
+} from "../project/directories.ts";
+import { hasNamedDirs, type Project } from "../project/project.ts";
 import type { SettingsFault } from "../project/settings/file.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { printableLine } from "../text/escape.ts";
@@ -22,7 +27,11 @@ export function warnOfMemory(error: unknown): void {
 
 /** An in-process plugin's stderr is the harness's own screen, so it says the least. */
 export function warnOfProblems(
-  { faults, catalogue }: { faults: SettingsFault[]; catalogue: Catalogue },
+  { project, faults, catalogue }: {
+    project: Project;
+    faults: SettingsFault[];
+    catalogue: Catalogue;
+  },
   { moment }: Call,
   { envelope }: Harness,
 ): void {
@@ -33,6 +42,7 @@ export function warnOfProblems(
     warn(`${sentence} Going on without that ${spoils}.`);
   }
   if (isInProcess || moment === "compaction") return;
+  if (!hasNamedDirs(project) && !canFindPersonalDirs()) warn(PERSONAL_LEFT_OUT);
   const { diagnostics } = catalogue;
   for (const { path, message } of diagnostics.slice(0, MAX_WARNINGS)) {
     warn(`${path}: ${message}`);

@@ -11,13 +11,12 @@ import {
 } from "../skills/front_matter/entries.ts";
 import {
   type Field,
-  parseWhole,
-  readEntry,
+  readEntries,
+  toObject,
 } from "../skills/front_matter/fields.ts";
 import { readListed } from "../skills/read.ts";
 import { describe, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { isMapping } from "../text/mapping.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
@@ -93,10 +92,7 @@ export function parseSkill(
   const { text, contents, texts } = files;
   const folder = dirname(skill.path);
   const front = frontMatterOf(text);
-  const fields = front.entries.map((entry) =>
-    Object.assign(readEntry(front, entry), entry)
-  );
-  const flow = fields.length === 0 && parseWhole(front).value;
+  const fields = readEntries(front);
   const { name, description, more, findings } = describe(front);
   const body = bodyOf(text, front);
   const bodyLine = front.closes + 1;
@@ -113,9 +109,7 @@ export function parseSkill(
     path: skill.path,
     dir: skill.dir,
     hasName: name !== "",
-    frontMatter: isMapping(flow)
-      ? flow
-      : Object.fromEntries(fields.map(({ key, value }) => [key, value])),
+    frontMatter: toObject(front, fields),
     body,
     bodyLine,
     files: contents.filter(({ kind }) => kind === "file").map(({ name }) =>

@@ -69,8 +69,6 @@ export function directories(
       ignores: ignores?.(path) ? undefined : ignores,
     }));
   }
-  // Without --allow-env, Deno throws here. The variable would otherwise be ignored in silence.
-  env(SETTINGS.dirs.variable);
   // What a glob matches only in the main checkout is then borrowed from there.
   const expandIn = (glob: string, base: string) => {
     const { top = base, main } = place.worktree ?? {};
@@ -127,30 +125,27 @@ function borrowIfEmpty(
   return hasOwn || !tryStat(path) ? dir : skillsDirectory(path, "borrowed");
 }
 
-function personalDirs(): string[] {
-  const home = env(HOME);
-  return [
-    ...home
-      ? [
-        absolute("~/.agents/skills"),
-        resolve(configHome({ home: CLAUDE_HOME }), "skills"),
-      ]
-      : [],
-    ...home || env("XDG_DATA_HOME")
-      ? [resolve(dataHome(), "snens/skills")]
-      : [],
-  ];
-}
-
-/**
- * The personal skills directories; none when Deno may not read the variables
- * that name them.
- */
-export function personalIfAllowed(): string[] {
-  const isKnown = [HOME, "XDG_DATA_HOME"].every((variable) =>
+/** False where Deno may not read the variables that locate the personal directories. */
+export function canFindPersonalDirs(): boolean {
+  return [HOME, "XDG_DATA_HOME"].every((variable) =>
     isAllowed({ name: "env", variable })
   );
-  return isKnown ? personalDirs() : [];
+}
+
+export const PERSONAL_LEFT_OUT =
+  "Without --allow-env, personal skills directories and SKILLS_DIR are left out.";
+
+export function personalDirs(): string[] {
+  if (!canFindPersonalDirs()) return [];
+  const dirs = [];
+  if (env(HOME)) {
+    const claudeHome = configHome({ home: CLAUDE_HOME });
+    dirs.push(absolute("~/.agents/skills"), resolve(claudeHome, "skills"));
+  }
+  if (env(HOME) || env("XDG_DATA_HOME")) {
+    dirs.push(resolve(dataHome(), "snens/skills"));
+  }
+  return dirs;
 }
 
 export function dataHome(): string {

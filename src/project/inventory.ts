@@ -9,7 +9,9 @@ import { HarnessView, type Native } from "./harness_view.ts";
 import { isWantedIn } from "./native_skills.ts";
 import { findSkills, hasNamedDirs, type Project } from "./project.ts";
 
-export interface Inventory extends SkillSet {
+export interface Inventory {
+  /** The project's skills, with the diagnostics of the harnesses' too. */
+  found: SkillSet;
   /** The other skills in the harnesses' own directories and in their plugins. */
   natives: Native[];
   /** Those that repeat a skill above, perhaps under a plugin's name. */
@@ -29,7 +31,7 @@ export function takeInventory(project: Project): Inventory {
   // A skill that is on in any harness counts as on.
   all.sort((a, b) => Number(Boolean(a.off)) - Number(Boolean(b.off)));
 
-  const inventory: Inventory = { ...found, natives: [], repeats: [] };
+  const inventory: Inventory = { found, natives: [], repeats: [] };
   const known = all.length > 0 ? [...found.skills, ...found.shadowed] : [];
   const seen = new Set(known.flatMap(identities));
   for (const native of all) {
@@ -39,7 +41,7 @@ export function takeInventory(project: Project): Inventory {
     inventory[isRepeat ? "repeats" : "natives"].push({ ...native, skill });
     for (const identity of own) seen.add(identity);
   }
-  inventory.diagnostics = views.reduce(
+  found.diagnostics = views.reduce(
     (list, view) => list.concat(view.diagnostics),
     found.diagnostics,
   );

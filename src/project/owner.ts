@@ -22,7 +22,7 @@ import type { Skill } from "../skills/skill.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { valueAt } from "../text/mapping.ts";
 import { oncePerText } from "../text/once_each.ts";
-import { configHome, personalIfAllowed } from "./directories.ts";
+import { configHome, personalDirs } from "./directories.ts";
 import { tryReadText } from "./ignored.ts";
 import { locate, type Place } from "./place.ts";
 import { hasManifest, marketplaceAt } from "./plugins.ts";
@@ -51,7 +51,7 @@ export function ownerFinder(
   onBrokenLock?: (problem: Diagnostic) => void,
 ): (skill: Pick<Skill, "path">) => Owner {
   const top = realIfThere(place.top);
-  const personal = personalIfAllowed();
+  const personal = personalDirs();
   const hasHome = Boolean(envIfAllowed(HOME));
   const homes = hasHome ? Object.values(HARNESSES).map(configHome) : [];
   const caches = homes.flatMap((home) =>

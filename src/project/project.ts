@@ -98,7 +98,7 @@ export function openProject(
   return {
     ...place,
     ...resolved,
-    // Found on demand: a ticket command may need none, and Deno may not permit the search.
+    // Found on demand: a ticket command may need none.
     get dirs() {
       return dirs ??= directories(place, resolved).filter(({ origin }) =>
         !skipsPersonal || origin !== "personal"

@@ -6,7 +6,8 @@ const RENDERING = ["budget", "lang", "header", "findWith"] as const;
 /**
  * Reads the front matter of every skill in `dirs`, or else of those that apply
  * in the project. A bad skill is a diagnostic, never an exception; a broken
- * `skillcat.json` is a `RangeError`.
+ * `skillcat.json` is a `RangeError`. On Deno without `--allow-env`, personal
+ * directories are left out.
  *
  * ```ts
  * import { scan } from "skillcat";

@@ -6,7 +6,7 @@ import { checkoutAt } from "../skills/checkout.ts";
 import { WriteGuard } from "../skills/write_guard.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isGlob } from "../text/glob.ts";
-import { personalIfAllowed, USUAL } from "./directories.ts";
+import { personalDirs, USUAL } from "./directories.ts";
 import type { Place } from "./place.ts";
 import { pathSetting, type Project } from "./project.ts";
 
@@ -39,7 +39,7 @@ export function skillsGuard(
   const chosen = dirs.filter(({ origin }) =>
     isChosen && (origin === "named" || origin === "settings")
   ).map(({ path }) => skillFolderOf(path));
-  const personal = personalIfAllowed();
+  const personal = personalDirs();
   const isUsersOwn = (path: string) =>
     personal.some((dir) => isInside(path, dir) && !isInClone(path, dir)) ||
     (source === "user" && !settings.dirs!.some(isGlob));
@@ -134,7 +134,7 @@ export function openTickets(
   folder: string = ticketsIn(project),
 ): TicketsFolder {
   const { root, sources } = project;
-  const isBesidePersonal = personalIfAllowed().some((dir) =>
+  const isBesidePersonal = personalDirs().some((dir) =>
     resolve(dir, "../tickets") === folder
   );
   const source = (sources.tickets ?? sources.dirs)?.kind;

@@ -9,7 +9,7 @@ import {
 } from "../hook/read_call.ts";
 import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { tryListFolder } from "../host/read.ts";
-import { configHome } from "../project/directories.ts";
+import { canFindPersonalDirs, configHome } from "../project/directories.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
 import { readIfThere } from "../skills/read.ts";
@@ -79,6 +79,7 @@ export function findSetups(
   { onBroken, read = readIfThere }: Reading = {},
 ): Setup[] {
   const own = (["project", "user", "shared"] as const)
+    .filter((scope) => scope !== "user" || canFindPersonalDirs())
     .flatMap((scope) => settingsPath(harness, scope, place.root) ?? []);
   // Where ours is one file in a folder of hooks, a hand-written entry is in another.
   const neighbours = own.map((path) => dirname(path))

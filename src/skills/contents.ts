@@ -4,6 +4,7 @@ import { type Kind, listFolder, realPath, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { lineStart } from "../text/lines.ts";
 import { frontMatterOf } from "./front_matter/entries.ts";
+import { toObject } from "./front_matter/fields.ts";
 import { readText } from "./read.ts";
 import type { Skill } from "./skill.ts";
 import { IGNORED, MAX_DEPTH } from "./walk.ts";
@@ -72,8 +73,10 @@ export function listContents(root: string): Content[] {
   return contents;
 }
 
-/** A skill's body, and the absolute paths of the files that come with it. */
+/** A skill's front matter and body, and the absolute paths of the files that come with it. */
 export interface SkillContents {
+  /** Every key of the front matter, with its value as YAML reads it. */
+  frontMatter: Record<string, unknown>;
   /** The text after the front matter. */
   body: string;
   /** The files below `references/`. */
@@ -83,7 +86,7 @@ export interface SkillContents {
 }
 
 /**
- * Reads what `skillcat show` prints. Throws when `SKILL.md` cannot be read.
+ * Reads a whole skill. Throws when `SKILL.md` cannot be read.
  *
  * ```ts
  * import { readSkill, scan } from "skillcat";
@@ -95,8 +98,11 @@ export function readSkill(skill: Pick<Skill, "path">): SkillContents {
     .filter(({ kind }) => kind === "file");
   const under = (prefix: string) =>
     files.filter(({ name }) => name.startsWith(prefix)).map(({ path }) => path);
+  const text = readText(skill.path);
+  const front = frontMatterOf(text);
   return {
-    body: bodyOf(readText(skill.path)).replace(/^\n+/, "").trimEnd(),
+    frontMatter: toObject(front),
+    body: bodyOf(text, front).replace(/^\n+/, "").trimEnd(),
     references: under("references/"),
     scripts: under("scripts/"),
   };

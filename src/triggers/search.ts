@@ -40,7 +40,7 @@ export function search(
   options: SearchOptions = {},
 ): SearchResults {
   checkOptions(options, { limit: { value: "N", help: "" } });
-  const { skills, natives, diagnostics } = takeInventory(
+  const { found: { skills, diagnostics }, natives } = takeInventory(
     withPublished(openProject(dirs, options)),
   );
   const usable = natives.filter(({ off }) => !off);

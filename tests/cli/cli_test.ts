@@ -169,7 +169,7 @@ if (IS_DENO) {
     for (
       const [args, allow, flag] of [
         [["list", dir], [], "--allow-read"],
-        [["list"], ["--allow-read"], "--allow-env"],
+        [["usage"], ["--allow-read"], "--allow-env"],
         [["new", "a", tree()], ["--allow-read"], "--allow-write"],
       ]
     ) {

@@ -2,7 +2,7 @@
 import { relative } from "../../host/paths.ts";
 import { tryStat } from "../../host/read.ts";
 import { copyFinder } from "../../project/copies.ts";
-import { personalIfAllowed } from "../../project/directories.ts";
+import { personalDirs } from "../../project/directories.ts";
 import { differences } from "../../project/drift.ts";
 import { digest } from "../../text/digest.ts";
 import { quote } from "../../text/escape.ts";
@@ -15,7 +15,7 @@ export function findDrift(skill: ParsedSkill): FixableFinding[] {
   const { graph, home } = skill;
   const copies = graph.once(
     "copies",
-    () => copyFinder(graph.skills, personalIfAllowed()),
+    () => copyFinder(graph.skills, personalDirs()),
   )(skill);
   if (copies.length === 0) return [];
   const checkout = graph.checkoutOf(home);

@@ -90,6 +90,24 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
   };
 }
 
+/** Each entry with its value. */
+export function readEntries(front: FrontMatter): (Entry & Field)[] {
+  return front.entries.map((entry) =>
+    Object.assign(readEntry(front, entry), entry)
+  );
+}
+
+/** The front matter as an object. `fields` saves reading the entries again. */
+export function toObject(
+  front: FrontMatter,
+  fields = readEntries(front),
+): Record<string, unknown> {
+  // `{name: x}` is a mapping that has no entries.
+  const whole = fields.length === 0 && parseWhole(front).value;
+  if (isMapping(whole)) return whole;
+  return Object.fromEntries(fields.map(({ key, value }) => [key, value]));
+}
+
 /** The value's source text, folded onto one line. */
 export function sourceOf({ lines, column }: Entry): string {
   return oneLine(lines.join("\n").slice(column));
