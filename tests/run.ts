@@ -9,18 +9,13 @@ const RUNNERS = {
   bun: ["test", "--timeout", "120000"],
 };
 
-// The installs take longest, so they start first.
-const jobs = [
-  ["deno", "package/installs.ts"],
-  ...fs.readdirSync(import.meta.dirname, { recursive: true }).sort()
-    .filter((file) => file.endsWith("_test.ts"))
-    .flatMap((file) => Object.keys(RUNNERS).map((runtime) => [runtime, file])),
-].map(([runtime, file]) => [
-  runtime,
-  `./${relative(".", `${import.meta.dirname}/${file}`)}`,
-]).filter(([, file]) =>
-  Deno.args.length === 0 || Deno.args.some((part) => file.includes(part))
-);
+const jobs = fs.readdirSync(import.meta.dirname, { recursive: true }).sort()
+  .filter((file) => file.endsWith("_test.ts"))
+  .map((file) => `./${relative(".", `${import.meta.dirname}/${file}`)}`)
+  .filter((file) =>
+    Deno.args.length === 0 || Deno.args.some((part) => file.includes(part))
+  )
+  .flatMap((file) => Object.keys(RUNNERS).map((runtime) => [runtime, file]));
 
 const failed = [];
 

@@ -247,7 +247,7 @@ const BESIDES = {
   "harness-cuts": [["description-too-long"], ["description-too-long"]],
 };
 
-/** These need 200,000 folders, another user or git: see scan_test.ts, fix_test.ts, base_test.ts, git_test.ts and triggers_test.ts. */
+/** These need 200,000 folders, another user or git: see folder_limit.ts, scan_test.ts, fix_test.ts, base_test.ts, git_test.ts and triggers_test.ts. */
 const TESTED_ELSEWHERE = [
   "folder-limit",
   "unwritable",

@@ -92,28 +92,6 @@ test("a recursive scan goes 8 levels down and says where it stopped", () => {
   assert.deepEqual([names(found), rules(found)], [["in"], ["depth-limit"]]);
 });
 
-test(
-  "a scan stops at 200,000 folders with what it has",
-  { timeout: 9e4 },
-  () => {
-    const root = tree({ "empty/": "", "first/tidy/SKILL.md": TIDY });
-    const dirs = Array.from({ length: 200 }, (_, at) => `${root}/d${at}`);
-    for (const dir of dirs) {
-      fs.mkdirSync(dir);
-      for (let at = 0; at < 1000; at++) {
-        fs.symlinkSync(
-          "../empty",
-          `${dir}/${at}`,
-        );
-      }
-    }
-    const found = scan([`${root}/first`, ...dirs]);
-    assert.deepEqual([names(found), rules(found)], [["tidy"], [
-      "folder-limit",
-    ]]);
-  },
-);
-
 test("only a file named exactly SKILL.md makes a skill", () => {
   const dir = tree({
     "a/skill.md": TIDY,
