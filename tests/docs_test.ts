@@ -99,6 +99,14 @@ for (
   });
 }
 
+test("the README shows this project's own catalogue", () => {
+  const catalogue = library.render(library.scan(`${ROOT}/.agents/skills`));
+  assert.equal(
+    blocks("README.md", "text")[0],
+    catalogue.replace(ROOT, "/home/me/skillcat"),
+  );
+});
+
 test("each public function has an example that calls it", () => {
   const sources = SOURCES.map((file) => read(ROOT, file)).join("");
   for (const name of Object.keys(library)) {
@@ -139,7 +147,7 @@ test("the table of harnesses agrees with the code", () => {
       {
         events,
         cap,
-        keepsEveryInjection: keepsEveryInjection,
+        keepsEveryInjection,
         settings,
         tested,
       },

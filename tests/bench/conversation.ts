@@ -1,20 +1,11 @@
-// The hook in a conversation: against release 0.2.3, and with a long transcript.
+// The hook in a conversation: with a long transcript, and with many tickets.
 import { Chat } from "../hook/chat.ts";
-import { exec, injected, put, ROOT, tree } from "../support.ts";
+import { injected, put } from "../support.ts";
 import { printTable } from "./measure.ts";
 import { race, runOnce, RUNTIMES } from "./race.ts";
 import { written } from "./written.ts";
 
-const RELEASE = "a9cb23bc1080e62515333c41e11b6e9266cd0a2a";
 const PAIRS = 61;
-
-function buildRelease() {
-  const root = tree();
-  exec("git", ["clone", "-q", "--no-checkout", ROOT, root]);
-  exec("git", ["checkout", "-q", RELEASE], { cwd: root });
-  exec(Deno.execPath(), ["task", "setup"], { cwd: root });
-  return root;
-}
 
 const TOOL_OUTPUT = {
   type: "user",
@@ -23,12 +14,6 @@ const TOOL_OUTPUT = {
 
 function payloadOf({ id, path, cwd }, prompt) {
   return JSON.stringify({ session_id: id, transcript_path: path, cwd, prompt });
-}
-
-/** Each run is the first prompt of a new conversation. */
-function firstPrompt(job, { prompt }) {
-  const input = () => payloadOf(new Chat("claude-code", job.cwd), prompt);
-  return { ...job, input, shows: /shortened/ };
 }
 
 /** Each run is one more prompt, 50 KB of rows later, after `rows` of 10 KB each. */
@@ -49,8 +34,8 @@ async function laterPrompt(job, { prompt }, rows = 0) {
 }
 
 /** With what `init` writes, which `written` leaves alone only beside other settings. */
-function initialised(set, on, root) {
-  const job = written({ ...set, settings: {} }, on, "init claude-code", root);
+function initialised(set, on) {
+  const job = written({ ...set, settings: {} }, on, "init claude-code");
   return { ...job, shows: /^(?![^]*shortened)/ };
 }
 
@@ -72,25 +57,8 @@ async function ratios(jobsOn) {
   return cells;
 }
 
-export async function benchConversation(set, release = buildRelease()) {
-  // Both releases know these flags.
-  const everyTurn = "install claude-code --no-on-change --no-suggest";
-  const installed = (on, root) => written(set, on, everyTurn, root);
-  const cases = {
-    "`init`, a later prompt": (on, root) =>
-      laterPrompt(initialised(set, on, root), set),
-    "`init`, the first prompt": (on, root) =>
-      firstPrompt(initialised(set, on, root), set),
-    "`install`, on every turn": (on, root) =>
-      laterPrompt(installed(on, root), set),
-  };
+export async function benchConversation(set) {
   const rows = [];
-  for (const [title, jobOf] of Object.entries(cases)) {
-    const both = async (
-      on,
-    ) => [await jobOf(on, ROOT), await jobOf(on, release)];
-    rows.push([`${title} ÷ 0.2.3`, ...await ratios(both)]);
-  }
   const longAndShort = async (on) => [
     await laterPrompt(initialised(set, on), set, 2000),
     await laterPrompt(initialised(set, on), set),
