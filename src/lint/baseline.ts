@@ -1,9 +1,8 @@
-// A committed file of known diagnostics, so that a rule can be enforced on new work at once.
-import { basename, child, dirname, resolve } from "../host/paths.ts";
-import { stat, tryStat } from "../host/read.ts";
+// Reads and updates the baseline: a committed file of known findings, which lint then hides.
+// With one, a project can enforce a rule on new work before it has fixed the old.
+import { basename, dirname, resolve } from "../host/paths.ts";
+import { stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
-import type { Place } from "../project/place.ts";
-import { pathSetting, type Project } from "../project/project.ts";
 import { SettingsError } from "../project/settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import { firstSide, isMarker } from "../skills/front_matter/conflict.ts";
@@ -14,9 +13,12 @@ import { readJsonc } from "../text/jsonc.ts";
 import { LINE_END, sameLineEnds } from "../text/lines.ts";
 import { textAt, valueAt } from "../text/mapping.ts";
 import { byteLength } from "../text/size.ts";
-import { type Fingerprinted, rootOfBaseline } from "./fingerprint.ts";
+import { findBaselineRoot, type Fingerprinted } from "./fingerprint.ts";
 
 export const BASELINE_FILE = "skillcat-baseline.json";
+
+/** These rules say that skills went unchecked, so their findings are never hidden. */
+export const NEVER_KNOWN = ["no-skills", "directory-missing", "folder-limit"];
 
 interface BaselineEntry {
   path: string;
@@ -25,25 +27,11 @@ interface BaselineEntry {
   fingerprint: string;
 }
 
-/** These say that skills went unchecked, so no baseline may hide them. */
-export const NEVER_KNOWN = ["no-skills", "directory-missing", "folder-limit"];
-
-/** Whether the run has checked a file, so that its entries can be judged. */
-type Covers = (path: string) => boolean;
-
-export function baselinePath(project: Project): string | undefined {
-  return pathSetting(project, "baseline");
-}
-
-export function usualBaseline({ root }: Place): string | undefined {
-  return tryStat(child(root, BASELINE_FILE)) && child(root, BASELINE_FILE);
-}
-
-/** Also counts the diagnostics that it hides, and its entries that no longer occur. */
-export function withoutKnown(
+/** Returns the diagnostics that the baseline lacks, and counts those that it hides and its stale entries. */
+export function applyBaseline(
   path: string,
   diagnostics: Fingerprinted[],
-  covers: Covers,
+  wasChecked: (path: string) => boolean,
 ) {
   if (!stat(path)) {
     throw new SettingsError(
@@ -51,60 +39,52 @@ export function withoutKnown(
     );
   }
   const entries = parseBaseline(path, readText(path));
-  const [known, present] = [entries, diagnostics].map((all) =>
-    new Set(all.map(({ fingerprint }) => fingerprint))
-  );
-  const root = rootOfBaseline(path);
-  // Before 0.3.5, copies that differ were stored as duplicates.
+  const known = new Set(entries.map(({ fingerprint }) => fingerprint));
+  const present = new Set(diagnostics.map(({ fingerprint }) => fingerprint));
+  const root = findBaselineRoot(path);
+  // Older baselines store copies that differ under duplicate-name.
   const duplicates = entries.filter(({ rule }) => rule === "duplicate-name")
     .map(({ path }) => basename(dirname(path)));
-  const wasDuplicate = ({ diagnostic: { rule }, file }: Fingerprinted) =>
-    rule === "copies-differ" &&
+  const isKnownAsDuplicate = ({ diagnostic, file }: Fingerprinted) =>
+    diagnostic.rule === "copies-differ" &&
     duplicates.some((name) => file.includes(`/${name}/`));
   const fresh = diagnostics.filter((one) =>
-    !known.has(one.fingerprint) && !wasDuplicate(one)
+    !known.has(one.fingerprint) && !isKnownAsDuplicate(one)
   );
   const stale = entries.filter((entry) =>
-    !present.has(entry.fingerprint) && covers(resolve(root, entry.path))
+    !present.has(entry.fingerprint) && wasChecked(resolve(root, entry.path))
   );
   const hidden = diagnostics.length - fresh.length;
-  return { fresh, baseline: { path, known: hidden, stale: stale.length } };
+  return { fresh, counts: { path, known: hidden, stale: stale.length } };
 }
 
-/** Sorted by path, so that merges seldom conflict, and laid out for the project's formatter. */
+/** Replaces the entries of the checked files. Entries are sorted by path, so that merges seldom conflict. */
 export function planBaseline(
   path: string,
   diagnostics: Fingerprinted[],
-  covers: Covers,
+  wasChecked: (path: string) => boolean,
 ): Change {
-  const fatal = diagnostics.find(({ diagnostic }) =>
-    NEVER_KNOWN.includes(diagnostic.rule)
-  );
+  const fatal = diagnostics.map(({ diagnostic }) => diagnostic)
+    .find(({ rule }) => NEVER_KNOWN.includes(rule));
   if (fatal) {
     throw new Error(
-      `The baseline was not written: ${fatal.diagnostic.path}: ${fatal.diagnostic.message}`,
+      `The baseline was not written: ${fatal.path}: ${fatal.message}`,
     );
   }
   const before = readIfThere(path);
-  const root = rootOfBaseline(path);
+  const root = findBaselineRoot(path);
   // Updating resolves a merge conflict in the file, by taking its first side.
-  const old = parseBaseline(
-    path,
-    firstSide((before ?? "").split(LINE_END)).join("\n"),
-  );
-  const entries = [
-    ...old.filter((entry) => !covers(resolve(root, entry.path))),
-    ...diagnostics.map((
-      { file, diagnostic: { rule }, subject, fingerprint },
-    ) => ({
-      path: file,
-      rule,
-      subject: subject.slice(0, 200),
-      fingerprint,
-    })),
-  ];
-  const findings = [...new Set(entries.map((entry) => JSON.stringify(entry)))]
-    .sort(compare).map((entry) => JSON.parse(entry));
+  const resolved = firstSide((before ?? "").split(LINE_END)).join("\n");
+  const kept = parseBaseline(path, resolved)
+    .filter((entry) => !wasChecked(resolve(root, entry.path)));
+  const added = diagnostics.map((one) => ({
+    path: one.file,
+    rule: one.diagnostic.rule,
+    subject: one.subject.slice(0, 200),
+    fingerprint: one.fingerprint,
+  }));
+  const rows = new Set([...kept, ...added].map((one) => JSON.stringify(one)));
+  const findings = [...rows].sort(compare).map((row) => JSON.parse(row));
   const text = toJson({ version: 1, findings });
   if (byteLength(text) > FILE_LIMIT) {
     throw new Error(
@@ -118,28 +98,19 @@ function parseBaseline(path: string, text: string): BaselineEntry[] {
   try {
     if (text.trim() === "") return [];
     if (text.split(LINE_END).some(isMarker)) {
-      throw new Error(
-        "It has the markers of a merge conflict; --update-baseline writes it anew",
-      );
+      throw new Error("It has a merge conflict; --update-baseline rewrites it");
     }
-    // A merge of two added lines may leave them without a comma between.
+    // When git merges two added entries, it may leave no comma between them.
     const data = readJsonc(text.replace(/\}(?=\r?\n\s{0,9}\{)/g, "},"));
-    const [version, entries] = [
-      valueAt(data, "version"),
-      valueAt(data, "findings"),
-    ];
+    const version = valueAt(data, "version");
     if (typeof version === "number" && version > 1) {
       throw new Error(`Its version is ${version}; upgrade skillcat`);
     }
-    if (
-      !Array.isArray(entries) ||
-      !entries.every((entry) =>
-        textAt(entry, "path") !== undefined && textAt(entry, "fingerprint")
-      )
-    ) {
-      throw new Error('It is not a baseline, which has a list of "findings"');
-    }
-    return entries;
+    const entries = valueAt(data, "findings");
+    const isEntry = (entry: unknown) =>
+      textAt(entry, "path") !== undefined && textAt(entry, "fingerprint");
+    if (Array.isArray(entries) && entries.every(isEntry)) return entries;
+    throw new Error('It is not a baseline: it has no valid list of "findings"');
   } catch (error) {
     throw new SettingsError(`${path}: ${errorReason(error)}`, { cause: error });
   }

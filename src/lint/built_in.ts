@@ -1,7 +1,7 @@
-// A built-in rule is a Rule that also documents itself and may offer a fix.
-import type { Severity } from "../skills/diagnostic.ts";
-import type { Finding, Rule } from "./rule.ts";
+// The shape of a built-in rule. Unlike a user's rule, it documents itself and may offer a fix.
+import { SEVERITIES, type Severity } from "../skills/diagnostic.ts";
 import type { LintContext, ParsedSkill } from "./parsed_skill.ts";
+import type { Finding, Rule } from "./rule.ts";
 
 /** Replaces a span of the text of the finding's file. */
 export interface Edit {
@@ -10,34 +10,44 @@ export interface Edit {
   text: string;
 }
 
-/** Rules never write. They describe a fix, and fix.ts makes it. */
-export type Fix = Edit | { executable: string } | { moves: Edit[] };
-
 export interface FixableFinding extends Finding {
-  fix?: Fix;
-  /** What tells it from the rule's other findings in the file, for a baseline. Default: the message without its counts. */
+  /** Rules never write. They describe a fix, and fix.ts applies it. */
+  fix?: Edit | { executable: string } | { moves: Edit[] };
+  /** How a baseline tells it from the rule's other findings in the file. Default: the message, without counts. */
   subject?: string;
-  /** The path, or the name of the skill, that is cited in vain. */
+  /** The path or skill name that the file cites and that does not exist. */
   cited?: string;
 }
 
-export interface BuiltIn extends Omit<Rule, "check"> {
+/** What the linter needs of a rule, whether it is built in or the user's. */
+export interface RunnableRule extends Omit<Rule, "check"> {
+  /** Absent when the rule's findings are made elsewhere, such as by the scan. */
+  check?(skill: ParsedSkill): FixableFinding[];
+  /** Checks files outside the skills. Each finding has an absolute path. */
+  checkProject?(context: LintContext): FixableFinding[];
+}
+
+export interface BuiltInRule extends RunnableRule {
   /** The severity under `--strict`. */
   strict?: Severity;
   reason: string;
-  /** Front matter, body text or, in brackets, a state of files. */
+  /** An example: front matter, body text or, in brackets, a description of files. */
   bad: string;
   good: string;
-  /** `--fix` mends it, at least where the meaning is certain. */
+  /** Set when `--fix` can fix it, at least where the meaning is certain. */
   fixes?: true;
-  /** Absent for what is met while finding and reading the skills. */
-  check?(skill: ParsedSkill): FixableFinding[];
-  /** For what lies outside the skills. Each finding has an absolute path. */
-  checkProject?(demands: LintContext): FixableFinding[];
 }
 
-/** What the linter needs of a rule, built in or not. */
-export type Runnable = Pick<
-  BuiltIn,
-  "id" | "severity" | "check" | "checkProject"
->;
+/** The id and severity of a rule that a scan reports too. */
+export function scanRule(id: keyof typeof SEVERITIES): RunnableRule {
+  return { id, severity: SEVERITIES[id] };
+}
+
+/** A rule whose check only passes on what the scan found in the front matter. */
+export function scanCheck(id: keyof typeof SEVERITIES): RunnableRule {
+  return { ...scanRule(id), check: (skill) => pickScanFindings(skill, id) };
+}
+
+export function pickScanFindings(skill: ParsedSkill, id: string): Finding[] {
+  return skill.findings.filter(({ rule }) => rule === id);
+}

@@ -1,45 +1,44 @@
-// Findings that one edit has caused, and that one edit would mend.
+// Groups findings that have one cause, such as a moved folder, so that a report can show them once.
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { groupBy } from "../text/group_by.ts";
 import type { Fingerprinted } from "./fingerprint.ts";
 
-/** A cause is shown once if it is in this many files, or twice as many lines. */
-const MANY = 5;
+/** A group must be in this many files, or have this many findings. */
+const MIN_GROUP_FILES = 5;
+const MIN_GROUP_FINDINGS = 10;
 
-/** The groups that are large enough to be shown once. */
 export function commonCauses(all: Fingerprinted[]): Diagnostic[][] {
-  const byFolder = largeGroups(all, movedFolderOf);
-  const taken = new Set(byFolder.flat());
-  const rest = all.filter(({ diagnostic }) => !taken.has(diagnostic));
-  return [...byFolder, ...largeGroups(rest, ({ subject }) => subject)];
+  const byFolder = findLargeGroups(all, guessMovedFolder);
+  const grouped = new Set(byFolder.flat());
+  const rest = all.filter(({ diagnostic }) => !grouped.has(diagnostic));
+  return [...byFolder, ...findLargeGroups(rest, ({ subject }) => subject)];
 }
 
-function largeGroups(
+function findLargeGroups(
   all: Fingerprinted[],
-  causeOf: (one: Fingerprinted) => string | undefined,
+  findCause: (one: Fingerprinted) => string | undefined,
 ): Diagnostic[][] {
-  const groups = groupBy(
-    all.filter((one) => causeOf(one) !== undefined),
-    (one) => {
-      const { rule, severity, installed } = one.diagnostic;
-      return [rule, severity, installed, causeOf(one)].join("\0");
-    },
-  );
-  return groups.map((same) => same.map(({ diagnostic }) => diagnostic))
-    .filter((same) =>
-      same.length >= 2 * MANY ||
-      new Set(same.map(({ path }) => path)).size >= MANY
+  const withCause = all.filter((one) => findCause(one) !== undefined);
+  const groups = groupBy(withCause, (one) => {
+    const { rule, severity, installed } = one.diagnostic;
+    return [rule, severity, installed, findCause(one)].join("\0");
+  });
+  return groups.map((group) => group.map(({ diagnostic }) => diagnostic))
+    .filter((group) =>
+      group.length >= MIN_GROUP_FINDINGS ||
+      new Set(group.map(({ path }) => path)).size >= MIN_GROUP_FILES
     );
 }
 
-function movedFolderOf(
-  { cited = "", file }: Fingerprinted,
-): string | undefined {
+/** Returns a key for the folder whose move would have broken the cited path. */
+function guessMovedFolder({ cited = "", file }: Fingerprinted) {
+  // Any leading `../`, and then up to two folders.
   const folder = /^(?:\.\.\/)*(?:[^/]+\/){1,2}/.exec(cited)?.[0];
   if (!folder) return undefined;
-  // The siblings have moved, or a folder further up has.
-  if (/^\.\.\/(?!\.\.\/)/.test(folder)) return "../";
-  if (folder.startsWith("../")) return /^(?:\.\.\/)+[^/]*/.exec(folder)![0];
-  // Each skill has a `references/` of its own.
-  return /\/./.test(folder) ? folder : `${file}\0${folder}`;
+  if (folder.startsWith("../../")) return /^(?:\.\.\/)+[^/]*/.exec(folder)![0];
+  // The sibling skills have moved.
+  if (folder.startsWith("../")) return "../";
+  // A single folder, such as `references/`, is a different one in each skill.
+  const isNested = /\/./.test(folder);
+  return isNested ? folder : `${file}\0${folder}`;
 }

@@ -1,25 +1,21 @@
-import type { BuiltIn } from "./built_in.ts";
+// Describes a rule, for docs/rules.md and for `--explain`.
+import type { BuiltInRule } from "./built_in.ts";
 
-/** A rule's entry in docs/rules.md. */
-export function describeRule(
-  { id, severity, strict, fixes, reason }: BuiltIn,
-): string {
-  const traits = [
-    severity,
-    strict && `${strict} with --strict`,
-    fixes && "--fix can mend it",
-  ].filter(Boolean).join("; ");
-  return `### ${id}\n\n${traits[0].toUpperCase()}${traits.slice(1)}. ${reason}`;
+/** Returns the rule's entry in docs/rules.md. */
+export function describeRule(rule: BuiltInRule): string {
+  return `### ${rule.id}\n\n${summariseRule(rule)}`;
 }
 
-/** The same with examples, for `--explain`. */
-export function explainRule(rule: BuiltIn): string {
-  const example = (label: string, text: string) =>
-    `${label.padEnd(6)}${text.replaceAll("\n", "\n      ")}`;
-  return `${describeRule(rule)}
+/** Returns plain text, with the examples. */
+export function explainRule(rule: BuiltInRule): string {
+  const indent = (example: string) => example.replaceAll("\n", "\n      ");
+  const examples = `Bad:  ${indent(rule.bad)}\nGood: ${indent(rule.good)}`;
+  return `${rule.id}\n\n${summariseRule(rule)}\n\n${examples}`;
+}
 
-\`\`\`text
-${example("Bad:", rule.bad)}
-${example("Good:", rule.good)}
-\`\`\``;
+function summariseRule({ severity, strict, fixes, reason }: BuiltInRule) {
+  const traits = [severity[0].toUpperCase() + severity.slice(1)];
+  if (strict) traits.push(`${strict} with --strict`);
+  if (fixes) traits.push("fixable with --fix");
+  return `${traits.join("; ")}. ${reason}`;
 }

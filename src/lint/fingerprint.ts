@@ -1,4 +1,4 @@
-// Names a diagnostic by what it is about, not by where it stands or how it is worded.
+// Gives each diagnostic a fingerprint, by which a baseline or the base revision recognises it.
 import { child, dirname, relative } from "../host/paths.ts";
 import { locate, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
@@ -16,37 +16,38 @@ export interface Fingerprinted {
   fingerprint: string;
 }
 
-/** With a baseline, paths start at the root of the project that it lies in. */
+/** With a baseline, paths are relative to the root of the project that holds it. */
 export function addFingerprints(
   diagnostics: LintDiagnostic[],
   project: Place,
   baseline?: string,
 ): Fingerprinted[] {
-  const root = baseline ? rootOfBaseline(baseline) : project.root;
+  const root = baseline ? findBaselineRoot(baseline) : project.root;
   const counts = new Map<string, number>();
   return diagnostics.map((found) => {
     const diagnostic = toDiagnostic(found);
     const file = relative(root, found.path);
-    const subject = subjectOf(found, root);
+    const subject = toSubject(found, root);
     const key = digest(`${found.rule}\0${file}\0${subject}`);
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-    const fingerprint = `${key}:${counts.get(key)}`;
+    const occurrence = (counts.get(key) ?? 0) + 1;
+    counts.set(key, occurrence);
+    const fingerprint = `${key}:${occurrence}`;
     return { diagnostic, file, subject, cited: found.cited, fingerprint };
   });
 }
 
 /**
- * A finding that states no subject, as a house rule's cannot, is known by its whole
- * message, without the machine's paths and the numbers. Baselines store this form.
+ * Returns the finding's subject. Without one, its message stands in, less this machine's
+ * paths and any counts. Users' baselines store that text, so it must not change: before
+ * you reword a message, give the finding its old text as `subject`.
  */
-export function subjectOf(
-  { subject, message }: LintDiagnostic,
-  root: string,
-): string {
-  return subject ?? maskSecrets(message).replaceAll(child(root, ""), "")
-    .replaceAll("\\", "/").replace(/(?<=^| )\d+ (?=\w)/g, "N ");
+export function toSubject(found: LintDiagnostic, root: string): string {
+  return found.subject ?? maskSecrets(found.message)
+    .replaceAll(child(root, ""), "")
+    .replaceAll("\\", "/")
+    .replace(/(?<=^| )\d+ (?=\w)/g, "N ");
 }
 
-export function rootOfBaseline(path: string): string {
+export function findBaselineRoot(path: string): string {
   return locate(dirname(path)).root;
 }

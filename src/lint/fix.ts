@@ -1,3 +1,4 @@
+// Applies the fixes that rules offer.
 import { absolute, dirname } from "../host/paths.ts";
 import { realPath, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
@@ -10,11 +11,15 @@ import type { Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
 import { lineStart } from "../text/lines.ts";
 import { compareWithBase } from "./base/compare.ts";
+import type { Edit } from "./built_in.ts";
 import type { LintDiagnostic } from "./diagnostic.ts";
 import { lint, type Report } from "./lint.ts";
-import type { Linter } from "./linter.ts";
-import { type ParsedSkill, parseSkill } from "./parsed_skill.ts";
-import { findAll, type LintOptions } from "./run.ts";
+import {
+  type LintContext,
+  type ParsedSkill,
+  parseSkill,
+} from "./parsed_skill.ts";
+import { findAll, type LintOptions, type Run } from "./run.ts";
 
 /** The options of {@linkcode lint}, for {@linkcode fix}. */
 export interface FixOptions extends LintOptions {
@@ -43,122 +48,122 @@ export function fix(
   paths?: string | string[],
   options: FixOptions = {},
 ): FixReport {
-  const { changes, paths: now, failures } = mend(paths, options);
-  const report = lint(now, options);
-  return {
-    ...report,
-    diagnostics: [...report.diagnostics, ...failures],
-    changes,
-  };
+  const { changes, failures, paths: pathsAfter } = mend(paths, options);
+  const report = lint(pathsAfter, options);
+  const diagnostics = [...report.diagnostics, ...failures];
+  return { ...report, diagnostics, changes };
 }
 
-/** Returns what it changed, what it could not, and the paths as they are afterwards. */
+/** Returns what it changed, what it could not write, and `paths` after any renames. */
 export function mend(
   paths: string | string[] | undefined,
   options: FixOptions,
 ): { changes: Change[]; failures: Diagnostic[]; paths?: string[] } {
   const run = findAll(paths, options);
-  const { project, linter } = run;
-  const { news = [] } = options.base === undefined
-    ? {}
-    : compareWithBase(run, options);
+  const planned = planFixes(run, options);
+  const guard = skillsGuard(run.project);
+  const changes: Change[] = [];
+  const failures: Diagnostic[] = [];
+  for (const change of planned) {
+    try {
+      guard.check(change.path);
+      if (!options.dryRun) applyChange(guard, change);
+      changes.push(change);
+    } catch (error) {
+      const reason = errorReason((error as Error).cause ?? error);
+      failures.push(unwritable(change.path, reason));
+    }
+  }
+  const pathsAfter = [paths ?? []].flat().map((path) => {
+    if (options.dryRun) return path;
+    const file = absolute(path, options.cwd);
+    return changes.findLast((one) => one.path === file)?.renamedTo ?? path;
+  });
+  return { changes, paths: pathsAfter, failures: run.linter.rate(failures) };
+}
+
+function planFixes(run: Run, options: FixOptions): Change[] {
+  const { linter } = run;
+  const moved = options.base === undefined
+    ? []
+    : compareWithBase(run, options).news;
+  // The scan marks only a wrong file name as fixable. That file's text is fixed too.
   const misnamed = run.diagnostics.filter(({ fixable }) => fixable);
   const found = [
     ...[...run.bySkill.values()].flat(),
-    ...misnamed.flatMap(({ path }) => linter.check(skillAt(path))),
-    ...news,
-  ];
-  const planned: Change[] = [
-    ...groupBy(found.filter(({ fix }) => fix), ({ path }) => realPath(path))
-      .flatMap((same) => planFixes(same, linter)),
+    ...misnamed.flatMap(({ path }) => linter.check(makeBlankSkill(path))),
+    ...moved,
+  ].filter(({ fix }) => fix);
+  return [
+    ...groupBy(found, ({ path }) => realPath(path))
+      .flatMap((inFile) => planFileFixes(inFile, linter.demands)),
     ...misnamed.map(({ path, related }) => ({ path, renamedTo: related })),
   ];
-
-  const guard = skillsGuard(project);
-  const failures: Diagnostic[] = [];
-  const changes = planned.filter((change) => {
-    try {
-      guard.check(change.path);
-      if (!options.dryRun) apply(guard, change);
-      return true;
-    } catch (error) {
-      failures.push(
-        unwritable(change.path, errorReason((error as Error).cause ?? error)),
-      );
-      return false;
-    }
-  });
-  // A file that was given by its wrong name is now found by its right one.
-  const renameOf = (path: string) =>
-    changes.findLast((change) => change.path === absolute(path, options.cwd))
-      ?.renamedTo;
-  const now = [paths ?? []].flat().map((path) =>
-    options.dryRun ? path : renameOf(path) ?? path
-  );
-  return { changes, paths: now, failures: linter.rate(failures) };
 }
 
-function skillAt(path: string): Skill {
+function makeBlankSkill(path: string): Skill {
   const dir = dirname(dirname(path));
   return { name: "", description: "", path, dir, hidden: false, pinned: false };
 }
 
-/** For the diagnostics of one file. */
-function planFixes(found: LintDiagnostic[], linter: Linter): Change[] {
+function planFileFixes(found: LintDiagnostic[], context: LintContext) {
   const [{ path, basis: before = "" }] = found;
-  const fixes = found.flatMap((one) => one.basis === before ? one.fix! : []);
-  const changes: Change[] = fixes.flatMap((fix) =>
-    "executable" in fix ? { path: fix.executable, executable: true } : []
-  );
-  const repairs = fixes.filter((fix) => "start" in fix);
-  const moves = fixes.flatMap((fix) => "moves" in fix ? fix.moves : []);
-  const edits = [...repairs, ...moves].sort((a, b) =>
-    b.end - a.end || a.start - b.start
-  );
-  const noOthers = { contents: [], texts: new Map(), unread: [] };
-  const read = (text: string) =>
-    parseSkill(skillAt(path), { text, ...noOthers }, linter.demands);
-  // From the end, so that the offsets hold. Of two edits to one place, the wider is made.
+  const changes: Change[] = [];
+  const repairs: Edit[] = [];
+  const moves: Edit[] = [];
+  for (const { fix, basis } of found) {
+    // If the file changed during the run, later offsets refer to another text.
+    if (!fix || basis !== before) continue;
+    if ("start" in fix) repairs.push(fix);
+    else if ("moves" in fix) moves.push(...fix.moves);
+    else changes.push({ path: fix.executable, executable: true });
+  }
+  const parse = (text: string) => {
+    const files = { text, contents: [], texts: new Map(), unread: [] };
+    return parseSkill(makeBlankSkill(path), files, context);
+  };
+  // Editing from the end keeps the offsets valid. Of two edits to one place, the wider wins.
+  const edits = [...repairs, ...moves]
+    .sort((a, b) => b.end - a.end || a.start - b.start);
   let after = before;
   let limit = Infinity;
   for (const edit of edits) {
-    if (edit.end > limit) continue;
-    const edited = after.slice(0, edit.start) + edit.text +
-      after.slice(edit.end);
-    if (repairs.includes(edit) && !meansTheSame(read(after), read(edited))) {
-      continue;
-    }
+    const { start, end, text } = edit;
+    if (end > limit) continue;
+    const edited = after.slice(0, start) + text + after.slice(end);
+    const isRepair = repairs.includes(edit);
+    if (isRepair && !keepsMeaning(parse(after), parse(edited))) continue;
     after = edited;
-    limit = edit.start;
+    limit = start;
   }
   return after === before ? changes : [{ path, before, after }, ...changes];
 }
 
-/** Every value reads as before, but for the text that a comment had cut off. */
-function meansTheSame(old: ParsedSkill, now: ParsedSkill): boolean {
-  const body = ({ text, bodyLine }: ParsedSkill) =>
+/** Whether the body and every value read as before. A value may regain text that a comment had cut off. */
+function keepsMeaning(old: ParsedSkill, now: ParsedSkill): boolean {
+  const rawBody = ({ text, bodyLine }: ParsedSkill) =>
     text.slice(lineStart(text, bodyLine));
-  const fields = ({ fields }: ParsedSkill) =>
-    fields.filter(({ key }) => old.hasName || key.toLowerCase() !== "name");
-  const [was, is] = [fields(old), fields(now)];
-  return !now.front.finding && body(old) === body(now) &&
-    was.length === is.length &&
-    (old.hasName || old.name === now.name) &&
-    was.every(({ key, text, finding }, at) =>
-      key === is[at].key &&
-      (!is[at].finding || is[at].finding.rule === finding?.rule) &&
-      (finding?.rule === "text-cut-by-comment"
-        ? is[at].text.startsWith(text)
-        : is[at].text === text)
-    );
+  if (now.front.finding || rawBody(old) !== rawBody(now)) return false;
+  // A missing name may be filled in, with the name that the skill already had by default.
+  if (!old.hasName && old.name !== now.name) return false;
+  const [oldFields, newFields] = [old, now].map(({ fields }) =>
+    fields.filter(({ key }) => old.hasName || key.toLowerCase() !== "name")
+  );
+  if (oldFields.length !== newFields.length) return false;
+  return oldFields.every((was, at) => {
+    const { key, text, finding } = newFields[at];
+    const hasNewFault = finding && finding.rule !== was.finding?.rule;
+    if (key !== was.key || hasNewFault) return false;
+    const wasCut = was.finding?.rule === "text-cut-by-comment";
+    return wasCut ? text.startsWith(was.text) : text === was.text;
+  });
 }
 
-function apply(
-  guard: WriteGuard,
-  { path, before, after, renamedTo, executable }: Change,
-): void {
+function applyChange(guard: WriteGuard, change: Change): void {
+  const { path, before, after, renamedTo, executable } = change;
   if (renamedTo) guard.rename(path, renamedTo);
   else if (executable) {
+    // Whoever may read the file may now run it.
     const { mode } = stat(path)!;
     guard.setMode(path, mode | (mode & 0o444) >> 2);
   } else if (readWhole(path).text === before) guard.write(path, after!);

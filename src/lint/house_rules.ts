@@ -1,23 +1,20 @@
-// Runs users' own rules, checks what they return, and names the rule that fails.
+// Runs users' own rules, validates what they return, and names the rule that fails.
 import { errorReason } from "../host/runtime.ts";
 import { oneOf, UsageError } from "../project/settings/flags.ts";
 import { LEVELS } from "../project/settings/options.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
-import type { Runnable } from "./built_in.ts";
-import type { Finding, LintedSkill, Rule } from "./rule.ts";
+import type { RunnableRule } from "./built_in.ts";
 import type { ParsedSkill } from "./parsed_skill.ts";
+import type { Finding, LintedSkill, Rule } from "./rule.ts";
 
 /** Throws a `RangeError` for a value that is not a valid rule. */
-export function adopt(rule: Rule, skills: Skill[]): Runnable {
-  if (typeof rule?.id !== "string" || typeof rule.check !== "function") {
-    throw new RangeError(
-      `A rule needs an id and a check function${
-        rule?.id ? `, and ${quote(String(rule.id))} has not both` : ""
-      }`,
-    );
+export function wrapHouseRule(rule: Rule, skills: Skill[]): RunnableRule {
+  const id = rule?.id;
+  if (typeof id !== "string" || typeof rule.check !== "function") {
+    const which = id ? `, and ${quote(String(id))} lacks one of them` : "";
+    throw new RangeError(`A rule needs an id and a check function${which}`);
   }
-  const { id } = rule;
   if (!id || /[\p{C}\p{Zl}\p{Zp}]/u.test(id)) {
     throw new RangeError(
       `A rule's id must be one line of text, not ${quote(id)}`,
@@ -27,39 +24,37 @@ export function adopt(rule: Rule, skills: Skill[]): Runnable {
   return {
     id,
     severity: oneOf(`The severity of ${quote(id)}`, rule.severity, LEVELS),
-    check(subject) {
+    check(skill) {
       try {
-        return findingsIn(rule.check(toLintedSkill(subject), all)).map(
-          validateFinding,
-        );
+        const result = rule.check(toLintedSkill(skill), all);
+        return toFindingList(result).map(validateFinding);
       } catch (error) {
-        const Kind = error instanceof UsageError ? RangeError : Error;
-        throw new Kind(
-          `The rule ${quote(id)} failed on ${subject.path}: ${
-            errorReason(error)
-          }`,
-          { cause: error },
-        );
+        const ErrorClass = error instanceof UsageError ? RangeError : Error;
+        const failed = `The rule ${quote(id)} failed on ${skill.path}`;
+        throw new ErrorClass(`${failed}: ${errorReason(error)}`, {
+          cause: error,
+        });
       }
     },
   };
 }
 
-/** A copy of the documented fields, so that a rule cannot change what others see. */
+/** Copies the documented fields, so that a rule cannot change what other rules see. */
 function toLintedSkill(skill: ParsedSkill): LintedSkill {
   const { name, description, path, dir, hidden, pinned } = skill;
   const { whenToUse, paths, text, frontMatter, body, bodyLine, files } = skill;
-  return {
+  const copy: LintedSkill = {
     ...{ name, description, path, dir, hidden, pinned, text, body, bodyLine },
-    ...whenToUse && { whenToUse },
-    ...paths && { paths: [...paths] },
     frontMatter: structuredClone(frontMatter),
     files: [...files],
   };
+  if (whenToUse) copy.whenToUse = whenToUse;
+  if (paths) copy.paths = [...paths];
+  return copy;
 }
 
-/** What a rule returned, as a list. One finding may come bare. */
-function findingsIn(result: unknown): Finding[] {
+/** A rule may return nothing, one finding, or any iterable of findings. */
+function toFindingList(result: unknown): Finding[] {
   if (!result) return [];
   if (typeof result !== "object") {
     throw new UsageError(
@@ -69,13 +64,10 @@ function findingsIn(result: unknown): Finding[] {
   if ("then" in result || Symbol.asyncIterator in result) {
     // A rejection that nobody handles would end the process.
     Promise.resolve(result).catch(() => {});
-    throw new UsageError(
-      "it is async, and a rule must return its findings at once",
-    );
+    throw new UsageError("it is async, and rules must be synchronous");
   }
-  return Symbol.iterator in result
-    ? [...result as Iterable<Finding>]
-    : [result as Finding];
+  if (Symbol.iterator in result) return [...result as Iterable<Finding>];
+  return [result as Finding];
 }
 
 function validateFinding(finding: Finding): Finding {
@@ -97,12 +89,6 @@ function validateFinding(finding: Finding): Finding {
     oneOf("a finding's severity", severity, LEVELS.slice(1));
   }
   // A rule whose search failed may give line 0 or -1, which SARIF does not allow.
-  return {
-    message,
-    hint: hint ?? "",
-    line: Math.max(1, line ?? 1),
-    path,
-    severity,
-    related,
-  };
+  const safeLine = Math.max(1, line ?? 1);
+  return { message, hint: hint ?? "", line: safeLine, path, severity, related };
 }

@@ -1,17 +1,13 @@
+// Lint's entry points: runs the rules, hides known findings, and builds the report.
 import { child } from "../host/paths.ts";
-import type { Project } from "../project/project.ts";
+import { tryStat } from "../host/read.ts";
+import { pathSetting, type Project } from "../project/project.ts";
 import { baselineGuard } from "../project/writing.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compareWithBase } from "./base/compare.ts";
 import type { Comparison } from "./base/summary.ts";
-import {
-  BASELINE_FILE,
-  baselinePath,
-  planBaseline,
-  usualBaseline,
-  withoutKnown,
-} from "./baseline.ts";
+import { applyBaseline, BASELINE_FILE, planBaseline } from "./baseline.ts";
 import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
 import { findAll, type LintOptions, type Run } from "./run.ts";
 
@@ -61,59 +57,58 @@ export function updateBaseline(
   return writeBaseline(findAll(paths, options));
 }
 
-function writeBaseline({ project, diagnostics, covers }: Run): Change {
-  const path = baselinePath(project) ?? child(project.root, BASELINE_FILE);
+function writeBaseline({ project, diagnostics, wasChecked }: Run): Change {
+  const path = pathSetting(project, "baseline") ??
+    child(project.root, BASELINE_FILE);
   const guard = baselineGuard(project);
   guard.check(path);
-  const change = planBaseline(
-    path,
-    addFingerprints(diagnostics, project, path),
-    covers,
-  );
+  const fingerprinted = addFingerprints(diagnostics, project, path);
+  const change = planBaseline(path, fingerprinted, wasChecked);
   guard.save(change);
   return change;
 }
 
-interface Audit {
-  project: Project;
-  report: Report;
-  /** The report's diagnostics, with their fingerprints. */
-  fingerprinted: Fingerprinted[];
-}
-
 /**
- * Like {@linkcode lint}, with what the command needs besides. With `onUpdate`,
- * the diagnostics go into the baseline first.
+ * Like {@linkcode lint}, but also returns the project and the fingerprints, which the
+ * command needs. With `onUpdate`, the diagnostics go into the baseline first.
  */
 export function audit(
   paths: string | string[] | undefined,
   options: LintOptions,
   onUpdate?: (change: Change) => void,
-): Audit {
+): { project: Project; report: Report; fingerprinted: Fingerprinted[] } {
   const run = findAll(paths, options);
   onUpdate?.(writeBaseline(run));
-  const { project, skills, covers } = run;
-  const { instructions } = run.linter.demands;
+  const { project } = run;
   const compared = options.base === undefined
     ? undefined
     : compareWithBase(run, options);
-  const all = (compared ?? run).diagnostics;
-  const path = baselinePath(project) ??
-    (options.settings ?? [paths ?? []].flat().length === 0
-      ? usualBaseline(project)
-      : undefined);
-  const marked = addFingerprints(all, project, path);
-  const { fresh = marked, baseline } = path
-    ? withoutKnown(path, marked, covers)
-    : {};
-  const old = new Set(marked.filter((_, at) => compared?.old.has(all[at])));
-  const fingerprinted = fresh.filter((one) => !old.has(one));
-  const report = {
-    checked: skills.length,
-    ...instructions.length > 0 && { instructions: instructions.length },
+  const { diagnostics } = compared ?? run;
+  const usesSettings = options.settings ?? [paths ?? []].flat().length === 0;
+  const path = findBaseline(project, usesSettings);
+  const all = addFingerprints(diagnostics, project, path);
+  const baseline = path ? applyBaseline(path, all, run.wasChecked) : undefined;
+  const old = new Set(
+    all.filter((_, at) => compared?.old.has(diagnostics[at])),
+  );
+  const fingerprinted = (baseline?.fresh ?? all).filter((one) => !old.has(one));
+
+  // The order of the keys is that of the JSON output.
+  const counts: Omit<Report, "diagnostics"> = { checked: run.skills.length };
+  const { instructions } = run.linter.demands;
+  if (instructions.length > 0) counts.instructions = instructions.length;
+  const report: Report = {
+    ...counts,
     diagnostics: fingerprinted.map(({ diagnostic }) => diagnostic),
-    ...baseline && { baseline },
-    ...compared && { base: compared.comparison },
   };
+  if (baseline) report.baseline = baseline.counts;
+  if (compared) report.base = compared.comparison;
   return { project, report, fingerprinted };
+}
+
+/** The default file counts only in a run that uses the project's settings. */
+function findBaseline(project: Project, usesSettings: boolean) {
+  const usual = child(project.root, BASELINE_FILE);
+  return pathSetting(project, "baseline") ??
+    (usesSettings && tryStat(usual) ? usual : undefined);
 }

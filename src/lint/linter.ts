@@ -1,4 +1,4 @@
-// The rules of one run, at the severities that its options give them.
+// Runs the rules, and gives their findings the severities that the options and the skills ask for.
 import { HARNESSES } from "../harnesses/all.ts";
 import { resolve } from "../host/paths.ts";
 import { errorCode, errorReason } from "../host/runtime.ts";
@@ -13,32 +13,35 @@ import { readListed } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { isMapping } from "../text/mapping.ts";
-import type { FixableFinding, Runnable } from "./built_in.ts";
+import { valueAt } from "../text/mapping.ts";
+import type { FixableFinding, RunnableRule } from "./built_in.ts";
 import type { LintDiagnostic } from "./diagnostic.ts";
 import { Graph } from "./graph/graph.ts";
-import { adopt } from "./house_rules.ts";
+import { wrapHouseRule } from "./house_rules.ts";
 import { findInstructions } from "./instructions.ts";
-import type { Rule } from "./rule.ts";
-import { IGNORE_KEY, RULES } from "./rules/all.ts";
 import {
   lineOf,
   type LintContext,
   type ParsedSkill,
   parseSkill,
-  readFiles,
+  readSkillFiles,
+  splitNames,
 } from "./parsed_skill.ts";
+import type { Rule } from "./rule.ts";
+import { IGNORE_KEY, RULES } from "./rules/all.ts";
 
-/** The rules whose findings depend on the options, on git, or on which other skills are linted. */
-const SOMETIMES = /^(?:harness|duplicate|copies|plugin)-|-(?:gone|ignored)$/;
+/** The ids of rules whose findings depend on the options, on git, or on which other skills are linted. */
+const VARIES_BY_RUN =
+  /^(?:harness|duplicate|copies|plugin)-|-(?:gone|ignored)$/;
 
 export class Linter {
   readonly demands: LintContext;
-  readonly #rules: Runnable[];
-  readonly #active: Runnable[];
-  /** By the path of each skill that has been checked. */
-  readonly #optOuts = new Map<string, string[]>();
+  readonly #ids: string[];
+  readonly #active: RunnableRule[];
+  /** The severities that replace the rules' own, by rule id. */
   readonly #severities: Map<string, Severity | "off">;
+  /** The rules that each checked skill opts out of, by the skill's path. */
+  readonly #optOuts = new Map<string, string[]>();
 
   constructor(project: Project, skills: Skill[], house: Rule[] = []) {
     const { strict = false, harness = [], severities = {} } = project.settings;
@@ -46,44 +49,40 @@ export class Linter {
     const graph = new Graph(skills, project);
     const instructions = findInstructions(project, graph);
     this.demands = { strict, harnesses, graph, project, instructions };
-    this.#rules = [...RULES, ...house.map((rule) => adopt(rule, skills))];
-    const ids = this.#rules.map(({ id }) => id);
-    const unknown = Object.keys(severities).find((id) => !ids.includes(id));
-    if (unknown !== undefined) {
-      const message = `Unknown rule ${quote(unknown)}${
-        didYouMean(unknown, ids) || ". A rule of your own needs its --plugin"
-      }`;
-      const file = project.sources.severities!.name;
-      throw file
-        ? new SettingsError(`${file}: ${message}`)
-        : new RangeError(message);
+
+    const rules = [...RULES, ...house.map((one) => wrapHouseRule(one, skills))];
+    this.#ids = rules.map(({ id }) => id);
+    this.#severities = new Map(Object.entries(severities));
+    for (const id of this.#severities.keys()) {
+      if (!this.#ids.includes(id)) throw this.#unknownRuleError(id);
     }
-    this.#severities = new Map([
-      ...RULES.flatMap((rule) =>
-        strict && rule.strict ? [[rule.id, rule.strict] as const] : []
-      ),
-      ...Object.entries(severities),
-    ]);
-    this.#active = this.#rules.filter(({ id, severity }) =>
+    for (const rule of RULES) {
+      if (strict && rule.strict && !this.#severities.has(rule.id)) {
+        this.#severities.set(rule.id, rule.strict);
+      }
+    }
+    this.#active = rules.filter(({ id, severity }) =>
       (this.#severities.get(id) ?? severity) !== "off"
     );
   }
 
-  /** The skill's diagnostics, with the `duplicates` of its name that were found before. */
+  /** Returns the skill's diagnostics, including `duplicates`, which the search found for its name. */
   check(skill: Skill, duplicates: Diagnostic[] = []): LintDiagnostic[] {
     const { text, problem } = readListed(skill.path);
     if (problem) return this.rate([...duplicates, problem]);
     try {
-      const files = readFiles(skill.path, text);
+      const files = readSkillFiles(skill.path, text);
       const parsed = parseSkill(skill, files, this.demands);
-      const own = this.#run(({ check }) => check?.(parsed), skill.path);
+      const own = this.#runRules(({ check }) => check?.(parsed), skill.path);
       const found = [
         ...own.map((one) => one.fix ? { ...one, basis: text } : one),
         ...duplicates.map((one) => ({ ...one, line: lineOf(parsed, "name") })),
         ...files.unread,
       ];
-      this.#optOuts.set(skill.path, optOutsIn(parsed.frontMatter.metadata));
-      return this.rate([...found, ...this.#idleOptOuts(parsed, found)], skill);
+      const optOuts = valueAt(parsed.frontMatter.metadata, IGNORE_KEY);
+      this.#optOuts.set(skill.path, splitNames(optOuts));
+      const unused = this.#findUnusedOptOuts(parsed, found);
+      return this.rate([...found, ...unused], skill);
     } catch (error) {
       // An error of the file system is reported. Any other is a bug in a rule.
       if (!errorCode(error) && (error as Error).name !== "NotCapable") {
@@ -94,21 +93,31 @@ export class Linter {
     }
   }
 
-  /** The diagnostics for the project's other files. */
+  /** Returns the diagnostics for the project's files outside the skills. */
   checkProject(): LintDiagnostic[] {
-    return this.#run(
+    return this.#runRules(
       ({ checkProject }) => checkProject?.(this.demands),
       this.demands.project.root,
     );
   }
 
-  /** A finding's path starts beside `file`, and is that file by default. */
-  #run(
-    check: (rule: Runnable) => FixableFinding[] | undefined,
+  /** Sets each severity, and drops the diagnostics of a rule that is off or that `skill` opts out of. */
+  rate(diagnostics: LintDiagnostic[], skill?: Skill): LintDiagnostic[] {
+    return diagnostics.flatMap((one) => {
+      const optOuts = this.#optOuts.get(skill?.path ?? one.path) ?? [];
+      const severity = this.#severities.get(one.rule) ?? one.severity;
+      if (severity === "off" || optOuts.includes(one.rule)) return [];
+      return { ...one, severity };
+    });
+  }
+
+  /** A finding's path is relative to the folder of `file`, and defaults to `file`. */
+  #runRules(
+    run: (rule: RunnableRule) => FixableFinding[] | undefined,
     file: string,
   ): LintDiagnostic[] {
     return this.#active.flatMap((rule) =>
-      (check(rule) ?? []).map((finding) => ({
+      (run(rule) ?? []).map((finding) => ({
         ...finding,
         rule: rule.id,
         severity: finding.severity ?? rule.severity as Severity,
@@ -118,26 +127,17 @@ export class Linter {
     );
   }
 
-  /** Gives each its severity, and drops those of a rule that is off or that `skill` opts out of. */
-  rate(diagnostics: LintDiagnostic[], skill?: Skill): LintDiagnostic[] {
-    return diagnostics.flatMap((diagnostic) => {
-      const optOuts = this.#optOuts.get(skill?.path ?? diagnostic.path) ?? [];
-      const severity = this.#severities.get(diagnostic.rule) ??
-        diagnostic.severity;
-      return severity === "off" || optOuts.includes(diagnostic.rule)
-        ? []
-        : { ...diagnostic, severity };
-    });
-  }
-
-  #idleOptOuts(skill: ParsedSkill, found: LintDiagnostic[]): LintDiagnostic[] {
-    return this.#optOuts.get(skill.path)!.flatMap((id) => {
-      const isKnown = this.#rules.some((rule) => rule.id === id);
-      const meant = isKnown ? "" : didYouMean(id, RULES.map(({ id }) => id));
-      const isRun = RULES.some((rule) =>
-        rule.id === id && this.#active.includes(rule)
-      ) && !SOMETIMES.test(id);
-      if (!(isRun || meant) || found.some(({ rule }) => rule === id)) return [];
+  #findUnusedOptOuts(skill: ParsedSkill, found: LintDiagnostic[]) {
+    return this.#optOuts.get(skill.path)!.flatMap((id): LintDiagnostic | [] => {
+      if (found.some(({ rule }) => rule === id)) return [];
+      const builtIn = RULES.find((rule) => rule.id === id);
+      const wouldHaveFired = builtIn && this.#active.includes(builtIn) &&
+        !VARIES_BY_RUN.test(id);
+      // An unknown id may be a house rule that is not loaded, so only a likely typo counts.
+      const suggestion = this.#ids.includes(id)
+        ? ""
+        : didYouMean(id, RULES.map(({ id }) => id));
+      if (!wouldHaveFired && !suggestion) return [];
       const subject = `Ignoring ${quote(id)} silences nothing`;
       return {
         rule: "ignore-unused",
@@ -145,16 +145,18 @@ export class Linter {
         path: skill.path,
         line: lineOf(skill, "metadata"),
         subject,
-        message: subject + meant,
+        message: subject + suggestion,
         hint: `Remove it from ${IGNORE_KEY}, or correct it.`,
       };
     });
   }
-}
 
-function optOutsIn(metadata: unknown): string[] {
-  return [isMapping(metadata) ? metadata[IGNORE_KEY] : []].flat()
-    .flatMap((ids) =>
-      typeof ids === "string" ? ids.match(/[^\s,]+/g) ?? [] : []
-    );
+  #unknownRuleError(id: string): Error {
+    const advice = didYouMean(id, this.#ids) ||
+      ". A rule of your own needs its --plugin";
+    const message = `Unknown rule ${quote(id)}${advice}`;
+    const file = this.demands.project.sources.severities!.name;
+    if (file) return new SettingsError(`${file}: ${message}`);
+    return new RangeError(message);
+  }
 }

@@ -1,4 +1,4 @@
-// One skill, read and parsed once for all the rules.
+// Reads and parses a skill once, for all the rules.
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname } from "../host/paths.ts";
 import type { Project } from "../project/project.ts";
@@ -17,6 +17,7 @@ import {
 import { readListed } from "../skills/read.ts";
 import { describe, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
+import { codePoints } from "../text/size.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
@@ -32,9 +33,9 @@ export interface LintContext {
 }
 
 interface SkillFiles {
-  /** Of `SKILL.md`. */
+  /** The text of `SKILL.md`. */
   text: string;
-  /** All else in its folder. */
+  /** Everything else in the skill's folder. */
   contents: Content[];
   /** The text of `SKILL.md` and of each other text file, by relative name. */
   texts: Map<string, string>;
@@ -44,7 +45,7 @@ interface SkillFiles {
 
 export interface ParsedSkill extends LintedSkill, LintContext, SkillFiles {
   folder: string;
-  /** The folder that it lies in, with its siblings. */
+  /** The parent of `folder`, which holds the sibling skills too. */
   home: string;
   folderName: string;
   front: FrontMatter;
@@ -58,25 +59,32 @@ export interface ParsedSkill extends LintedSkill, LintContext, SkillFiles {
   pages: Page[];
   /** The commands of the hooks in its front matter, as a shell block. */
   hooks: Page[];
-  /** The paths of all that is there in its folder. */
+  /** The relative paths of everything in its folder, except dangling links. */
   entries: Set<string>;
 }
 
-const TEXT_FILE =
-  /\.(?:mdx?|markdown|txt|ya?ml|json|toml|env|ini|[bz]?a?sh|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$|^scripts\/(?:.*\/)?[^./]+$/i;
+export const SCRIPT_EXTENSION = /\.(?:[bz]?a?sh|py|rb|pl|php|[cm]?[jt]s)$/;
+const OTHER_TEXT_EXTENSION =
+  /\.(?:mdx?|markdown|txt|ya?ml|json|toml|env|ini|ps1|bat|cmd)$/i;
+const SCRIPT_WITHOUT_EXTENSION = /^scripts\/(?:.*\/)?[^./]+$/i;
 
-/** The files of the skill whose `SKILL.md` lies at `path`, and has this text. */
-export function readFiles(path: string, text: string): SkillFiles {
-  const contents = listContents(dirname(path)).filter((one) =>
-    one.path !== path
-  );
+function isTextFile(name: string): boolean {
+  return OTHER_TEXT_EXTENSION.test(name) ||
+    SCRIPT_EXTENSION.test(name.toLowerCase()) ||
+    SCRIPT_WITHOUT_EXTENSION.test(name);
+}
+
+/** Reads the other files of the skill whose `SKILL.md` is at `path` and has this text. */
+export function readSkillFiles(path: string, text: string): SkillFiles {
+  const contents = listContents(dirname(path))
+    .filter((one) => one.path !== path);
   const texts = new Map([[SKILL_FILE, text]]);
   const unread: Diagnostic[] = [];
   for (const file of contents) {
-    if (file.kind !== "file" || !TEXT_FILE.test(file.name)) continue;
+    if (file.kind !== "file" || !isTextFile(file.name)) continue;
     const { text, problem } = readListed(file.path);
     if (!problem) texts.set(file.name, text);
-    // Only prose must be UTF-8: a script or data may be another encoding.
+    // Only prose must be UTF-8: a script or data may be in another encoding.
     else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
       unread.push({ ...problem, severity: "warning" });
     }
@@ -87,7 +95,7 @@ export function readFiles(path: string, text: string): SkillFiles {
 export function parseSkill(
   skill: Skill,
   files: SkillFiles,
-  demands: LintContext,
+  context: LintContext,
 ): ParsedSkill {
   const { text, contents, texts } = files;
   const folder = dirname(skill.path);
@@ -96,12 +104,12 @@ export function parseSkill(
   const { name, description, more, findings } = describe(front);
   const body = bodyOf(text, front);
   const bodyLine = front.closes + 1;
-  const pages = [...texts].filter(([name]) => name.endsWith(".md")).map(
-    ([name, text]) =>
-      name === SKILL_FILE
-        ? new Page(name, body, bodyLine)
-        : new Page(name, text),
-  );
+  const pages = [new Page(SKILL_FILE, body, bodyLine)];
+  for (const [name, text] of texts) {
+    const isPage = name.endsWith(".md") && name !== SKILL_FILE;
+    if (isPage) pages.push(new Page(name, text));
+  }
+  const present = contents.filter(({ kind }) => kind);
   const folderName = basename(folder);
   return {
     name: name || folderName,
@@ -112,7 +120,7 @@ export function parseSkill(
     frontMatter: toObject(front, fields),
     body,
     bodyLine,
-    files: contents.filter(({ kind }) => kind === "file").map(({ name }) =>
+    files: present.filter(({ kind }) => kind === "file").map(({ name }) =>
       name
     ),
     folder,
@@ -122,23 +130,24 @@ export function parseSkill(
     fields,
     findings,
     pages,
-    hooks: fields.filter(({ key }) => key === "hooks").map(commandsOf),
+    hooks: fields.filter(({ key }) => key === "hooks").map(toHookPage),
     entries: new Set([
       SKILL_FILE,
-      ...contents.filter(({ kind }) => kind).map(({ name }) =>
-        name.normalize()
-      ),
+      ...present.map(({ name }) => name.normalize()),
     ]),
     ...files,
-    ...demands,
+    ...context,
     ...more,
   };
 }
 
-/** Blanks the other keys, so that each command keeps its line. */
-function commandsOf({ lines, line }: Entry): Page {
+const COMMAND_KEY = /^.*?\bcommand: */;
+const KEY_OR_COMMENT = /^[\s-]*(?:\w+:(?: .*)?|#.*)$/;
+
+/** Turns the hooks into a shell block. Other keys and comments are blanked, so that each command keeps its line. */
+function toHookPage({ lines, line }: Entry): Page {
   const commands = lines.map((text) =>
-    text.replace(/^.*?\bcommand: *|^[\s-]*(?:\w+:(?: .*)?|#.*)$/, "")
+    text.replace(COMMAND_KEY.test(text) ? COMMAND_KEY : KEY_OR_COMMENT, "")
   );
   return new Page(SKILL_FILE, ["```sh", ...commands].join("\n"), line - 1);
 }
@@ -147,4 +156,16 @@ function commandsOf({ lines, line }: Entry): Page {
 export function lineOf({ fields, front }: ParsedSkill, key: string): number {
   return fields.findLast((field) => field.key.toLowerCase() === key)?.line ??
     Math.max(1, front.opens);
+}
+
+/** Counts the code points of a key's text. Any other kind of value has none. */
+export function measureValue({ frontMatter }: ParsedSkill, key: string) {
+  const value = frontMatter[key];
+  return typeof value === "string" ? codePoints(value.trim()) : 0;
+}
+
+/** Reads a value that is a list of names, or one text with commas or spaces between them. */
+export function splitNames(value: unknown): string[] {
+  return [value].flat().filter((item) => typeof item === "string")
+    .flatMap((text) => text.match(/[^\s,]+/g) ?? []);
 }

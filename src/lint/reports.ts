@@ -1,4 +1,4 @@
-// A report as SARIF 2.1.0, as GitHub's workflow commands, and as Markdown.
+// Formats a report as SARIF 2.1.0, as GitHub's workflow commands, or as Markdown.
 import { isInside, relative, SEPARATOR } from "../host/paths.ts";
 import { LEVELS } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
@@ -13,32 +13,16 @@ import type { Report } from "./lint.ts";
 import { RULES } from "./rules/all.ts";
 
 export function toSarif(diagnostics: Fingerprinted[], root: string): string {
-  const rules = [
-    ...new Set(diagnostics.map(({ diagnostic }) => diagnostic.rule)),
-  ]
-    .sort(compare).map((id) => {
-      const rule = RULES.find((rule) => rule.id === id);
-      const reason = rule?.reason ?? "A rule of this project's own.";
-      const help = rule
-        ? `${reason}\n\nBad: ${rule.bad}\nGood: ${rule.good}`
-        : reason;
-      return {
-        id,
-        shortDescription: textOf(reason.split(/(?<=\.) (?=[A-Z])/)[0]),
-        fullDescription: textOf(reason),
-        help: textOf(help),
-      };
-    });
-  const results = diagnostics.map((
-    { diagnostic: { rule, severity, path, line, message, hint }, fingerprint },
-  ) => ({
-    ruleId: rule,
-    level: severity === "info" ? "note" : severity,
-    message: textOf(`${sentence(message)} ${hint}`),
+  const ids = new Set(diagnostics.map(({ diagnostic }) => diagnostic.rule));
+  const rules = [...ids].sort(compare).map(toSarifRule);
+  const results = diagnostics.map(({ diagnostic, fingerprint }) => ({
+    ruleId: diagnostic.rule,
+    level: diagnostic.severity === "info" ? "note" : diagnostic.severity,
+    message: toSarifText(joinMessageAndHint(diagnostic)),
     locations: [{
       physicalLocation: {
-        artifactLocation: { uri: uriOf(placeIn(root, path)) },
-        region: { startLine: line },
+        artifactLocation: { uri: toUri(toReportPath(diagnostic.path, root)) },
+        region: { startLine: diagnostic.line },
       },
     }],
     partialFingerprints: { "skillcat/v1": fingerprint },
@@ -53,173 +37,171 @@ export function toSarif(diagnostics: Fingerprinted[], root: string): string {
   });
 }
 
-/** In SARIF, single braces mark a placeholder. */
-function textOf(text: string): { text: string } {
+function toSarifRule(id: string) {
+  const rule = RULES.find((rule) => rule.id === id);
+  const reason = rule?.reason ?? "One of this project's own rules.";
+  const examples = rule ? `\n\nBad: ${rule.bad}\nGood: ${rule.good}` : "";
+  const [firstSentence] = reason.split(/(?<=\.) (?=[A-Z])/);
+  return {
+    id,
+    shortDescription: toSarifText(firstSentence),
+    fullDescription: toSarifText(reason),
+    help: toSarifText(reason + examples),
+  };
+}
+
+/** Doubles each brace, since in SARIF single ones mark a placeholder. */
+function toSarifText(text: string): { text: string } {
   return { text: text.replace(/[{}]/g, "$&$&") };
 }
 
-function placeIn(root: string, path: string): string {
-  return isInside(path, root)
-    ? relative(root, path) || "."
-    : path.split(SEPARATOR).join("/");
+/** Relative where the path is below `root`, and always with `/`. */
+function toReportPath(path: string, root: string): string {
+  if (isInside(path, root)) return relative(root, path) || ".";
+  return path.replaceAll(SEPARATOR, "/");
 }
 
-function uriOf(path: string): string {
+/** An absolute path becomes a `file:` URI, and a relative one stays relative. */
+function toUri(path: string): string {
   const uri = path.toWellFormed().split("/").map(encodeURIComponent).join("/");
-  return uri.replace(
-    /^\/|^([A-Z])%3A\//i,
-    (_, drive) => `file:///${drive ? `${drive}:/` : ""}`,
-  );
+  if (uri.startsWith("/")) return `file://${uri}`;
+  return uri.replace(/^([A-Z])%3A\//i, "file:///$1:/");
+}
+
+function joinMessageAndHint({ message, hint }: Diagnostic): string {
+  return /[.?]$/.test(message) ? `${message} ${hint}` : `${message}. ${hint}`;
 }
 
 export function toGitHub({ diagnostics }: Report, root: string): string {
-  const escape = (text: string, signs: RegExp) =>
-    printable(text.replace(signs, encodeURIComponent));
-  return diagnostics.map(
-    ({ rule, severity, path, line, message, hint }) => {
-      const [file, title] = [placeIn(root, path), rule].map((text) =>
-        escape(text, /[%\r\n:,]/g)
-      );
-      const text = escape(`${message}\n${hint}`, /[%\r\n]/g);
-      const level = severity === "info" ? "notice" : severity;
-      return `::${level} file=${file},line=${line},title=${title}::${text}\n`;
-    },
-  ).join("");
+  const escape = (text: string, special: RegExp) =>
+    printable(text.replace(special, encodeURIComponent));
+  return diagnostics.map(({ rule, severity, path, line, message, hint }) => {
+    const file = escape(toReportPath(path, root), /[%\r\n:,]/g);
+    const title = escape(rule, /[%\r\n:,]/g);
+    const text = escape(`${message}\n${hint}`, /[%\r\n]/g);
+    const level = severity === "info" ? "notice" : severity;
+    return `::${level} file=${file},line=${line},title=${title}::${text}\n`;
+  }).join("");
 }
-
-/** A comment on a pull request has room for about this many. */
-const MAX_ROWS = 100;
 
 export function toMarkdown(report: Report, root: string): string {
-  const { diagnostics } = report;
-  const worst = LEVELS.toReversed().flatMap((level) =>
+  const { diagnostics, base } = report;
+  const worstFirst = LEVELS.toReversed().flatMap((level) =>
     diagnostics.filter(({ severity }) => severity === level)
   );
-  const rows = worst.slice(0, MAX_ROWS).map((
-    { path, line, severity, rule, message, hint },
-  ) => [
-    `${placeIn(root, path)}:${line}`,
-    severity,
-    rule,
-    // With a base, a hint may have the new path.
-    (report.base ? `${sentence(message)} ${hint}` : message).slice(0, 400),
-  ]);
-  const parts = [
+  const rows = worstFirst.map((one) => {
+    // With a base, the hint may give the new path.
+    const text = base ? joinMessageAndHint(one) : one.message;
+    const place = `${toReportPath(one.path, root)}:${one.line}`;
+    return [place, one.severity, one.rule, text.slice(0, 400)];
+  });
+  const counts = countsByRule(diagnostics)
+    .map(([rule, count]) => [String(count), rule]);
+  const blocks = [
     "### skillcat lint",
     summaryLines(report).join(" "),
-    ...diagnostics.length > 0
-      ? [
-        markdownTable(
-          ["Findings", "Rule"],
-          countsByRule(diagnostics).map((
-            [rule, count],
-          ) => [String(count), rule]),
-        ),
-        markdownTable(["Place", "Level", "Rule", "Finding"], rows),
-      ]
-      : [],
-    ...worst.length > MAX_ROWS ? [`And ${worst.length - MAX_ROWS} more.`] : [],
-    ...report.base ? comparisonParts(report.base) : [],
+    ...formatTable(["Findings", "Rule"], counts, Infinity),
+    ...formatTable(["Place", "Level", "Rule", "Finding"], rows),
   ];
-  return printable(`${parts.join("\n\n")}\n`);
+  if (base) blocks.push(...formatComparison(base));
+  return printable(`${blocks.join("\n\n")}\n`);
 }
 
-/** The summary for a reviewer. */
-function comparisonParts(base: Comparison): string[] {
+/** Returns Markdown blocks. A comment on a pull request has room for about 100 rows. */
+function formatTable(titles: string[], rows: string[][], limit = 100) {
+  if (rows.length === 0) return [];
+  const blocks = [markdownTable(titles, rows.slice(0, limit))];
+  if (rows.length > limit) blocks.push(`And ${rows.length - limit} more.`);
+  return blocks;
+}
+
+/** Tells a reviewer what the change did to the skills. */
+function formatComparison(base: Comparison): string[] {
   const { added, removed, renamed, changed, bytes, overlaps } = base;
-  const growth = bytes.after - bytes.before;
-  const table = (titles: string[], rows: string[][]) => [
-    ...rows.length > 0 ? [markdownTable(titles, rows.slice(0, MAX_ROWS))] : [],
-    ...rows.length > MAX_ROWS ? [`And ${rows.length - MAX_ROWS} more.`] : [],
+  const counts =
+    `${added.length} added, ${removed.length} removed, ${renamed.length} renamed and ${changed.length} changed.`;
+  const changeRows = [
+    ...added.map((name) => [name, "added"]),
+    ...removed.map((name) => [name, "removed"]),
+    ...renamed.map(({ from, to }) => [to, `renamed from ${from}`]),
+    ...changed.map((name) => [name, "changed"]),
   ];
+  const overlapRows = overlaps.map(({ skill, kind, text, nearest }) => [
+    skill,
+    kind,
+    text.length > 160 ? `${text.slice(0, 160).toWellFormed()}…` : text,
+    nearest.map(({ name, share }) => `${name} (${Math.round(100 * share)}%)`)
+      .join(", ") || "none",
+  ]);
+  const titles = ["Skill", "New", "Text", "Skills with most of its words"];
   return [
     "#### Skills",
-    `${added.length} added, ${removed.length} removed, ${renamed.length} renamed and ${changed.length} changed. The catalogue ${
-      growth === 0
-        ? `stays at ${bytes.after} bytes`
-        : `goes from ${bytes.before} to ${bytes.after} bytes (${
-          growth > 0 ? "+" : ""
-        }${growth})`
-    }.`,
-    ...table(["Skill", "Change"], [
-      ...added.map((name) => [name, "added"]),
-      ...removed.map((name) => [name, "removed"]),
-      ...renamed.map(({ from, to }) => [to, `renamed from ${from}`]),
-      ...changed.map((name) => [name, "changed"]),
-    ]),
-    ...table(
-      ["Skill", "New", "Text", "Skills with most of its words"],
-      overlaps.map(({ skill, kind, text, nearest }) => [
-        skill,
-        kind,
-        text.length > 160 ? `${text.slice(0, 160).toWellFormed()}…` : text,
-        nearest.map(({ name, share }) =>
-          `${name} (${Math.round(100 * share)}%)`
-        ).join(", ") || "none",
-      ]),
-    ),
+    `${counts} ${describeGrowth(bytes)}`,
+    ...formatTable(["Skill", "Change"], changeRows),
+    ...formatTable(titles, overlapRows),
   ];
 }
 
-/** The most frequent first. */
+function describeGrowth({ before, after }: Comparison["bytes"]): string {
+  if (before === after) return `The catalogue stays at ${after} bytes.`;
+  const growth = `${after > before ? "+" : ""}${after - before}`;
+  return `The catalogue goes from ${before} to ${after} bytes (${growth}).`;
+}
+
+/** The most frequent rule comes first. */
 export function countsByRule(
   diagnostics: Diagnostic[],
 ): [rule: string, count: number][] {
-  return groupBy(diagnostics, ({ rule }) => rule).sort((a, b) =>
-    b.length - a.length
-  ).map((same) => [same[0].rule, same.length]);
+  return groupBy(diagnostics, ({ rule }) => rule)
+    .sort((a, b) => b.length - a.length)
+    .map((group) => [group[0].rule, group.length]);
 }
 
 export function summaryLines(report: Report): string[] {
-  const { checked, instructions, diagnostics, baseline, base } = report;
+  const { checked, instructions, diagnostics } = report;
+  const lines = [
+    `Checked ${plural(checked, "skill")}: ${formatTotals(report)}.`,
+  ];
+  if (instructions) {
+    const files = plural(instructions, "instruction file");
+    lines.push(`That includes the paths in ${files}.`);
+  }
+  const fixable = diagnostics.filter(({ fixable }) => fixable).length;
+  if (fixable > 0) lines.push(`--fix can fix ${fixable} of them.`);
+  return [...lines, ...hiddenLines(report)];
+}
+
+function formatTotals({ diagnostics, baseline, base }: Report): string {
+  if (diagnostics.length === 0) {
+    return baseline || base ? "no new findings" : "no findings";
+  }
   const count = (level: string) =>
     diagnostics.filter(({ severity }) => severity === level).length;
-  const totals = diagnostics.length === 0
-    ? `no ${baseline || base ? "new " : ""}findings`
-    : `${plural(count("error"), "error")}, ${
-      plural(count("warning"), "warning")
-    }, ${count("info")} info`;
-  const fixable = diagnostics.filter(({ fixable }) => fixable).length;
-  return [
-    `Checked ${plural(checked, "skill")}: ${totals}.`,
-    ...instructions
-      ? [
-        `That includes the paths in ${
-          plural(instructions, "instruction file")
-        }.`,
-      ]
-      : [],
-    ...fixable > 0 ? [`--fix mends ${fixable} of them.`] : [],
-    ...hiddenLines(report),
-  ];
+  const errors = plural(count("error"), "error");
+  const warnings = plural(count("warning"), "warning");
+  return `${errors}, ${warnings}, ${count("info")} info`;
 }
 
-/** Says which findings a report leaves out. */
+/** Says which findings the report leaves out. */
 export function hiddenLines({ baseline, base }: Report): string[] {
-  const { commit = "", known = 0, unversioned = 0 } = base ?? {};
-  const findings = (count: number) => plural(count, "finding");
-  return [
-    ...baseline ? [baselineLine(baseline)] : [],
-    ...known > 0
-      ? [`Left out: ${findings(known)} that ${commit.slice(0, 8)} has too.`]
-      : [],
-    ...unversioned > 0
-      ? [`Left out: ${findings(unversioned)} in files that git does not hold.`]
-      : [],
-  ];
+  const lines = [];
+  if (baseline) {
+    const known = plural(baseline.known, "known finding");
+    lines.push(`The baseline hides ${known}${describeStale(baseline.stale)}.`);
+  }
+  if (base?.known) {
+    const known = plural(base.known, "finding");
+    lines.push(`Left out: ${known} that ${base.commit.slice(0, 8)} has too.`);
+  }
+  if (base?.unversioned) {
+    const unversioned = plural(base.unversioned, "finding");
+    lines.push(`Left out: ${unversioned} in files that git does not track.`);
+  }
+  return lines;
 }
 
-function baselineLine(
-  { known, stale }: NonNullable<Report["baseline"]>,
-): string {
-  const gone = `; ${stale} of its entries no longer ${
-    stale === 1 ? "occurs" : "occur"
-  }, and --update-baseline removes ${stale === 1 ? "it" : "them"}`;
-  return `The baseline hides ${plural(known, "known finding")}${
-    stale > 0 ? gone : ""
-  }.`;
-}
-
-function sentence(text: string): string {
-  return /[.?]$/.test(text) ? text : `${text}.`;
+function describeStale(count: number): string {
+  if (count === 0) return "";
+  const [occur, them] = count === 1 ? ["occurs", "it"] : ["occur", "them"];
+  return `; ${count} of its entries no longer ${occur}, and --update-baseline removes ${them}`;
 }

@@ -1,3 +1,4 @@
+// The public types for a user's own rule.
 import type { Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 
@@ -25,7 +26,7 @@ export interface Finding {
   line?: number;
   /** Absolute, or from the skill's folder. Default: its `SKILL.md`. */
   path?: string;
-  /** For a finding that is more or less sure than the rule as a whole. */
+  /** Replaces the rule's severity, for a finding that is more or less certain than usual. */
   severity?: Severity;
   /** The other path involved. */
   related?: string;
@@ -48,7 +49,7 @@ export interface Finding {
  * ```
  */
 export interface Rule {
-  /** Readable, in kebab case. */
+  /** A readable name in kebab case, such as `owner-missing`. */
   id: string;
   /** The level of its findings, unless the settings give another. */
   severity: Severity | "off";

@@ -1,4 +1,4 @@
-// One run of all the rules, before a baseline or a base hides any finding.
+// Runs all the rules once. No baseline or base revision has hidden any finding yet.
 import type { HarnessName } from "../harnesses/harness.ts";
 import { dirname, isInside, upwardFrom } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
@@ -8,20 +8,20 @@ import {
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
-import type { Diagnostic, Severity } from "../skills/diagnostic.ts";
+import type { Severity } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
-import { adjustForOwner, withoutInherited } from "./owners.ts";
 import { byPathAndLine, type LintDiagnostic } from "./diagnostic.ts";
-import { unreadInstructions } from "./instructions.ts";
+import { findUnreadInstructions } from "./instructions.ts";
 import { Linter } from "./linter.ts";
+import { adjustForOwner, dropInherited } from "./owners.ts";
 import type { Rule } from "./rule.ts";
-import { settingsTriggers } from "./rules/triggers.ts";
-import { findTargets } from "./targets.ts";
+import { findTriggerSettings } from "./rules/triggers.ts";
+import { findSkillsToLint } from "./targets.ts";
 
 /** What to check, and how hard. */
 export interface LintOptions extends ScanOptions {
-  /** Make each demand of the Agent Skills specification an error, and its advice and other doubts warnings. */
+  /** Make what the Agent Skills specification requires an error, and its advice and doubtful findings warnings. */
   strict?: boolean;
   /** Also report what these harnesses would drop or cut. */
   harness?: HarnessName | HarnessName[];
@@ -42,10 +42,10 @@ export interface Run {
   linter: Linter;
   skills: Skill[];
   diagnostics: LintDiagnostic[];
-  /** Those of each skill, also what a translation shares with its original. */
+  /** The diagnostics by each skill's path, including those that a translation shares with its original. */
   bySkill: Map<string, LintDiagnostic[]>;
-  /** Whether the run has checked a file. */
-  covers(path: string): boolean;
+  /** Whether the run covers a file, so that its baseline entries can be judged. */
+  wasChecked(path: string): boolean;
 }
 
 export function findAll(
@@ -53,40 +53,41 @@ export function findAll(
   options: LintOptions,
 ): Run {
   const project = openProject(paths, options, { isShared: true });
-  const { skills, diagnostics: early } = findTargets(project);
+  const targets = findSkillsToLint(project);
+  const { skills } = targets;
   const linter = new Linter(project, skills, options.rules);
-  const { demands, demands: { graph } } = linter;
-  const isDuplicate = ({ rule }: Diagnostic) => rule === "duplicate-name";
-  const duplicates = indexBy(early.filter(isDuplicate), ({ path }) => path);
-  const blame = adjustForOwner(project, graph);
+  const context = linter.demands;
+  const duplicates = indexBy(targets.duplicates, ({ path }) => path);
   const bySkill = new Map(skills.map((skill, at) => {
-    const own = linter.check(skill, duplicates.get(skill.path));
+    const found = linter.check(skill, duplicates.get(skill.path));
     options.onProgress?.(at + 1, skills.length);
-    return [skill.path, blame(skill.path, own)];
+    return [skill.path, adjustForOwner(skill.path, found, context)];
   }));
 
-  const others = [
-    ...early.filter((one) => !isDuplicate(one)),
-    ...unreadInstructions(demands),
+  const others = linter.rate([
+    ...targets.diagnostics,
+    ...findUnreadInstructions(context),
     ...linter.checkProject(),
-  ];
+  ]);
   const diagnostics = [
-    ...linter.rate(others).flatMap((one) => blame(one.path, [one])),
-    ...withoutInherited(bySkill, graph),
-    ...linter.rate([...graph.brokenLocks]),
+    ...others.flatMap((one) => adjustForOwner(one.path, [one], context)),
+    ...dropInherited(bySkill, context.graph),
+    ...linter.rate([...context.graph.brokenLocks]),
   ].sort(byPathAndLine);
 
   const named = namedPaths(project);
   const { include, exclude, ignore } = project.sources;
-  const isPartial = named.length > 0 ||
-    [include, exclude, ignore].some((source) => source?.kind === "option");
+  const isWholeProject = named.length === 0 &&
+    [include, exclude, ignore].every((source) => source?.kind !== "option");
   const checked = new Set([
     ...skills.map(({ path }) => dirname(path)),
-    ...demands.instructions,
+    ...context.instructions,
   ]);
-  const covers = (path: string) =>
-    !isPartial || path === settingsTriggers(demands)?.path ||
+  const isDeletedFromNamed = (path: string) =>
+    !tryStat(path) && named.some((dir) => isInside(path, dir));
+  const wasChecked = (path: string) =>
+    isWholeProject || path === findTriggerSettings(context)?.path ||
     upwardFrom(path).some((place) => checked.has(place)) ||
-    (!tryStat(path) && named.some((dir) => isInside(path, dir)));
-  return { project, linter, skills, diagnostics, bySkill, covers };
+    isDeletedFromNamed(path);
+  return { project, linter, skills, diagnostics, bySkill, wasChecked };
 }

@@ -1,16 +1,23 @@
-// Turns the paths given to lint into skills.
+// Turns the paths given to lint into the skills to check.
 import { nameFilter } from "../catalogue/render.ts";
-import { basename, child, dirname, isInside, relative } from "../host/paths.ts";
+import {
+  basename,
+  child,
+  dirname,
+  isInside,
+  relative,
+  upwardFrom,
+} from "../host/paths.ts";
 import { isFile, listFolder, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { areCopies } from "../project/copies.ts";
 import { isInstructions } from "../project/instructions.ts";
+import { nativeDirectories } from "../project/native_directories.ts";
 import {
   packageOf,
   personalDirectories,
   type Project,
 } from "../project/project.ts";
-import { nativeDirectories } from "../project/native_directories.ts";
 import { findPublished } from "../project/published.ts";
 import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
 import { nearMisses } from "../skills/near_misses.ts";
@@ -25,60 +32,46 @@ import {
   walk,
 } from "../skills/walk.ts";
 
-/** The skills, shadowed ones too, and what was wrong before any was read whole. */
-export function findTargets(
-  project: Project,
-): { skills: Skill[]; diagnostics: Diagnostic[] } {
-  const { settings: options } = project;
-  const published = publishedTargets(project);
-  // What a repository publishes is checked alike for everyone.
+/** Returns the skills, shadowed ones too, and the problems that the search met. */
+export function findSkillsToLint(project: Project) {
+  const { recursive } = project.settings;
+  const published = findPublishedTargets(project);
+  const publishes = published.skills.length > 0;
+  // A repository that publishes skills gets the same result whoever lints it.
   const given = [
-    ...project.dirs.filter(({ origin }) =>
-      published.skills.length === 0 || origin === "default"
-    ),
+    ...project.dirs.filter(({ origin }) => !publishes || origin === "default"),
     ...nativeDirectories(project),
   ];
-  const own: Walk = { skills: [], others: [], diagnostics: [] };
-  const dirs = given.filter((dir) => {
-    try {
-      return isDirectory(dir, own, options.recursive);
-    } catch (error) {
-      own.diagnostics.push(unreadable(dir.path, errorReason(error)));
-      return false;
-    }
-  });
-  const { walked: found, misses } = discover(
-    dirs,
-    options.recursive,
-    own.others,
-  );
-  const read = loadSkills([
-    ...own.skills,
-    ...found.skills,
+  const { dirs, direct } = classifyPaths(given, recursive);
+  const { walked, misses } = discover(dirs, recursive, direct.others);
+  const loaded = loadSkills([
+    ...direct.skills,
+    ...walked.skills,
     ...published.skills,
   ]);
-  const all = [...read.skills, ...read.shadowed];
-  const skills = all.filter(nameFilter(options));
+  const all = [...loaded.skills, ...loaded.shadowed];
+  const skills = all.filter(nameFilter(project.settings));
   const files = new Set(all.map(({ path }) => path));
   const diagnostics = [
-    ...own.diagnostics,
-    ...found.diagnostics.filter(({ path }) => !files.has(path)),
-    ...read.diagnostics.filter(({ rule }) =>
+    ...direct.diagnostics,
+    ...walked.diagnostics.filter(({ path }) => !files.has(path)),
+    // The rules make the other findings of a scan again, from the whole file.
+    ...loaded.diagnostics.filter(({ rule }) =>
       rule === "unreadable" || rule === "link-as-text"
     ),
     ...misses,
     ...published.misses,
-    ...duplicates(skills, project, published.skills.length > 0),
   ];
-  const isForInstructions = given.length > 0 &&
+  const isOnlyInstructions = given.length > 0 &&
     given.every(({ path }) => isInstructions(path));
-  if (skills.length === 0 && !isForInstructions) {
-    diagnostics.push(noSkills(project, misses));
+  if (skills.length === 0 && !isOnlyInstructions) {
+    diagnostics.push(diagnoseNoSkills(project, misses));
   }
-  return { skills, diagnostics };
+  const duplicates = findDuplicateNames(skills, project, publishes);
+  return { skills, diagnostics, duplicates };
 }
 
-/** The folders in some directories, and what was meant to be a skill among them and `others`. */
+/** Walks the directories. `misses` reports what was meant to be a skill, there or in `others`. */
 export function discover(
   dirs: Directory[],
   recursive?: boolean,
@@ -89,113 +82,119 @@ export function discover(
   return { walked, misses: nearMisses(dirs, walked, recursive) };
 }
 
-/** What a repository publishes, and what was meant to be among that. */
-function publishedTargets(
+/** Returns the skills that a repository publishes, and reports what was meant to be one of them. */
+function findPublishedTargets(
   project: Project,
 ): { skills: Folder[]; misses: Diagnostic[] } {
   const published = findPublished(project);
   if (!published) return { skills: [], misses: [] };
   const { skills, isTaken, found } = published;
   const { root, dirs } = project;
-  const usual = dirs.filter(({ origin }) => origin === "default");
-  // The usual directories are searched on their own.
-  const isOutside = ({ path }: Diagnostic) =>
-    !usual.some((dir) => isInside(path, dir.path));
-  const homeOf = (path: string) =>
+  // The default directories are searched separately.
+  const defaults = dirs.filter(({ origin }) => origin === "default");
+  const isOutsideDefaults = ({ path }: Diagnostic) =>
+    !defaults.some((dir) => isInside(path, dir.path));
+  const toDirectory = (path: string) =>
     relative(root, dirname(path.replace(/.SKILL\.md$/i, ""))) || ".";
-  const dangling = found.diagnostics.filter(isOutside).filter((
-    { rule, severity, path },
-  ) =>
-    rule === "dangling-link" && severity === "error" &&
-    (isTaken(homeOf(path)) || /^\.[^/]+\/skills$/.test(homeOf(path)))
-  );
+  const isHarnessDirectory = (dir: string) => /^\.[^/]+\/skills$/.test(dir);
+
+  const dangling = found.diagnostics.filter(isOutsideDefaults).filter((one) => {
+    if (one.rule !== "dangling-link" || one.severity !== "error") return false;
+    const dir = toDirectory(one.path);
+    return isTaken(dir) || isHarnessDirectory(dir);
+  });
   if (isFile(child(root, SKILL_FILE))) {
-    return { skills: [folderAt(root), ...skills], misses: dangling };
+    return { skills: [toFolder(root), ...skills], misses: dangling };
   }
+  if (skills.length === 0) return { skills, misses: dangling };
   const whole = { path: root, isNamed: false, ignores: dirs[0]?.ignores };
-  const misses = nearMisses([whole], found, true).filter(isOutside).filter((
-    { path },
-  ) => isTaken(homeOf(path)));
-  return { skills, misses: [...skills.length > 0 ? misses : [], ...dangling] };
+  const misses = nearMisses([whole], found, true).filter(isOutsideDefaults)
+    .filter(({ path }) => isTaken(toDirectory(path)));
+  return { skills, misses: [...misses, ...dangling] };
 }
 
-/** Adds a skill's folder, or the one that a file lies in, to `own` instead. */
-function isDirectory(
-  { path }: Directory,
-  own: Walk,
-  recursive = false,
-): boolean {
-  const kind = stat(path)?.kind;
-  if (!kind) return true;
-  const hasFile = (folder: string) =>
+/** Separates the directories to walk from the skills and loose files that were named directly. */
+function classifyPaths(given: Directory[], recursive = false) {
+  const dirs: Directory[] = [];
+  const direct: Walk = { skills: [], others: [], diagnostics: [] };
+  const hasSkillFile = (folder: string) =>
     listFolder(folder).some(({ name }) => name === SKILL_FILE);
-  let folder = kind === "folder" ? path : dirname(path);
-  while (kind !== "folder" && !hasFile(folder) && dirname(folder) !== folder) {
-    folder = dirname(folder);
+
+  function addSkill(folder: string): void {
+    const file = child(folder, SKILL_FILE);
+    if (stat(file)?.kind === "file") direct.skills.push(toFolder(folder));
+    else direct.diagnostics.push(unreadable(file, "it is not a regular file"));
   }
 
-  if (!hasFile(folder)) {
-    if (kind === "folder") return true;
-    const entries = [{ name: basename(path), kind }];
-    own.others.push({ ...folderAt(dirname(path)), depth: 0, entries });
-    return false;
+  for (const dir of given) {
+    const { path } = dir;
+    try {
+      const kind = stat(path)?.kind;
+      if (kind && kind !== "folder") {
+        // A file stands for the skill that it lies in.
+        const folder = upwardFrom(dirname(path)).find(hasSkillFile);
+        const entries = [{ name: basename(path), kind }];
+        if (folder) addSkill(folder);
+        else {direct.others.push({
+            ...toFolder(dirname(path)),
+            depth: 0,
+            entries,
+          });}
+      } else if (kind && hasSkillFile(path)) {
+        // A folder with skills below its SKILL.md is a directory. With --recursive it is both.
+        const below = walk([{ path, isNamed: true }], recursive).skills;
+        if (below.length === 0 || recursive) addSkill(path);
+        if (below.length > 0) dirs.push(dir);
+      } else dirs.push(dir);
+    } catch (error) {
+      direct.diagnostics.push(unreadable(path, errorReason(error)));
+    }
   }
-  const holdsSkills = kind === "folder" &&
-    walk([{ path, isNamed: true }], recursive).skills.length > 0;
-  if (holdsSkills && !recursive) return true;
-  const file = child(folder, SKILL_FILE);
-  if (stat(file)?.kind === "file") own.skills.push(folderAt(folder));
-  else own.diagnostics.push(unreadable(file, "it is not a regular file"));
-  return holdsSkills;
+  return { dirs, direct };
 }
 
-function folderAt(path: string): Folder {
-  const [name, dir] = [basename(path), dirname(path)];
-  return { path, name, dir, depth: 1, entries: [] };
+function toFolder(path: string): Folder {
+  const name = basename(path);
+  return { path, name, dir: dirname(path), depth: 1, entries: [] };
 }
 
 /**
- * In a whole repository, only skills side by side can be duplicates. Packages
- * may each have their own skill of a name, and harnesses their copy.
+ * When a whole repository is searched, only skills side by side can be duplicates.
+ * Each package may have its own skill of a name, and each harness its copy.
  */
-function duplicates(
+function findDuplicateNames(
   skills: Skill[],
   project: Project,
-  isRepository: boolean,
+  publishes: boolean,
 ): Diagnostic[] {
-  const { settings, sources } = project;
   const personal = personalDirectories(project);
-  const hasPackages = sources.dirs?.kind === "project";
-  const holders = new Map<string, Skill>();
+  const hasPackages = project.sources.dirs?.kind === "project";
+  const isWholeRepository = project.settings.recursive || publishes;
+  const firstByKey = new Map<string, Skill>();
   return skills.flatMap((skill) => {
     const keys = [`${dirname(dirname(skill.path))}\0${skill.name}`];
-    if (!settings.recursive && !isRepository) {
+    if (!isWholeRepository) {
       keys.push(`${hasPackages ? packageOf(skill) : ""}\0\0${skill.name}`);
     }
-    const winner = keys.map((key) => holders.get(key)).find(Boolean);
-    for (const key of keys) if (!holders.has(key)) holders.set(key, skill);
-    return winner && !areCopies(skill, winner, personal)
-      ? duplicate(skill, winner)
-      : [];
+    const first = keys.map((key) => firstByKey.get(key)).find(Boolean);
+    for (const key of keys) {
+      if (!firstByKey.has(key)) firstByKey.set(key, skill);
+    }
+    if (!first || areCopies(skill, first, personal)) return [];
+    return duplicate(skill, first);
   });
 }
 
-function noSkills({ dirs, root }: Project, misses: Diagnostic[]): Diagnostic {
-  const given = dirs.length > 0 ? dirs : [{ path: root }];
-  const seen = new Set(
-    misses.filter(({ rule }) => rule === "too-deep").map(({ path }) =>
-      dirname(dirname(path))
-    ),
-  );
-  return diagnose(given[0].path, {
+function diagnoseNoSkills({ dirs, root }: Project, misses: Diagnostic[]) {
+  const searched = dirs.length > 0 ? dirs.map(({ path }) => path) : [root];
+  const deeper = misses.filter(({ rule }) => rule === "too-deep")
+    .map(({ path }) => dirname(dirname(path)));
+  const seen = [...new Set(deeper)].join(", ");
+  return diagnose(searched[0], {
     rule: "no-skills",
-    message: `No skill was found in ${
-      given.map(({ path }) => path).join(", ")
-    }`,
-    hint: seen.size > 0
-      ? `Skills were seen in ${
-        [...seen].join(", ")
-      }. Name those, or pass --recursive.`
+    message: `No skill was found in ${searched.join(", ")}`,
+    hint: seen
+      ? `Skills were seen in ${seen}. Name those, or pass --recursive.`
       : `Name a skills directory, a skill's folder or a ${SKILL_FILE}.`,
   });
 }

@@ -1,37 +1,61 @@
-import type { BuiltIn } from "../built_in.ts";
-import { CHANGES } from "./changes.ts";
-import { CONTENT } from "./content.ts";
-import { DISCOVERY } from "./discovery.ts";
-import { FILES } from "./files.ts";
-import { INVOCATION } from "./invocation.ts";
-import { KEYS } from "./keys.ts";
-import { PORTABILITY } from "./portability.ts";
-import { SAFETY } from "./safety.ts";
-import { SCRIPTS } from "./scripts.ts";
-import { SYNTAX } from "./syntax.ts";
-import { TRIGGERS } from "./triggers.ts";
+// The list of built-in rules.
+import type { BuiltInRule } from "../built_in.ts";
+import { CONTENT_RULES } from "./content.ts";
+import { DISCOVERY_RULES } from "./discovery.ts";
+import { FILE_RULES } from "./files.ts";
+import { INVOCATION_RULES } from "./invocation.ts";
+import { KEY_RULES } from "./keys.ts";
+import { PORTABILITY_RULES } from "./portability.ts";
+import { SAFETY_RULES } from "./safety.ts";
+import { SCRIPT_RULES } from "./scripts.ts";
+import { SYNTAX_RULES } from "./syntax.ts";
+import { TRIGGER_RULES } from "./triggers.ts";
 
 /** The key under `metadata` that lists the rules a skill opts out of. */
 export const IGNORE_KEY = "skillcat-ignore";
 
+/** Only `--base` runs these. Their checks are in lint/base/. */
+const CHANGE_RULES: BuiltInRule[] = [{
+  id: "path-gone",
+  severity: "warning",
+  reason:
+    "With --base: a skill names a path that the change deleted or moved, or any file names an old path of a skill or its files.",
+  bad: "(SKILL.md names src/db.ts, which is now src/store/db.ts)",
+  good: "(SKILL.md names src/store/db.ts)",
+}, {
+  id: "skill-gone",
+  severity: "warning",
+  reason:
+    "With --base: a file still calls or lists a removed or renamed skill. Changelogs and everyday words pass.",
+  bad: "(AGENTS.md says to run /deploy, which is now ship)",
+  good: "(AGENTS.md says to run /ship)",
+}, {
+  id: "trigger-files-gone",
+  severity: "warning",
+  reason:
+    "With --base: at least half of a glob's files moved where none of the skill's globs match.",
+  bad: "(a skill has the glob db/**, and db/ is now store/)",
+  good: "(it has store/**)",
+}];
+
 /** The rules by subject, in the order of docs/rules.md. */
-export const GROUPS: Record<string, BuiltIn[]> = {
-  "Discovery": DISCOVERY,
-  "Front matter": [...SYNTAX, ...KEYS],
-  "Description and body": CONTENT,
-  "Files and siblings": [...FILES, ...SCRIPTS],
-  "Changes": CHANGES,
-  "Triggers": TRIGGERS,
-  "Safety": SAFETY,
-  "Portability": [...PORTABILITY, ...INVOCATION],
+export const GROUPS: Record<string, BuiltInRule[]> = {
+  "Discovery": DISCOVERY_RULES,
+  "Front matter": [...SYNTAX_RULES, ...KEY_RULES],
+  "Description and body": CONTENT_RULES,
+  "Files and siblings": [...FILE_RULES, ...SCRIPT_RULES],
+  "Changes": CHANGE_RULES,
+  "Triggers": TRIGGER_RULES,
+  "Safety": SAFETY_RULES,
+  "Portability": [...PORTABILITY_RULES, ...INVOCATION_RULES],
   "Lint itself": [{
     id: "ignore-unused",
     severity: "warning",
     reason:
-      "An opt-out that silences nothing is mistyped or out of date, and would hide the next real finding.",
+      "An unused opt-out is mistyped or outdated, and would hide the next real finding.",
     bad: `metadata:\n  ${IGNORE_KEY}: body-too-long`,
     good: `name: ship\nmetadata:\n  ${IGNORE_KEY}: name-mismatch`,
   }],
 };
 
-export const RULES: BuiltIn[] = Object.values(GROUPS).flat();
+export const RULES: BuiltInRule[] = Object.values(GROUPS).flat();

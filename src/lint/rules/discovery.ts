@@ -1,60 +1,73 @@
-// These are met while finding and reading the skills, so most have no check.
-import { linkTarget } from "../../host/read.ts";
-import { SEVERITIES } from "../../skills/diagnostic.ts";
+// Rules about which skills get found and loaded. The scan makes most of these findings,
+// so most rules here have no check.
+import {
+  child,
+  dirname,
+  isInside,
+  relative,
+  resolve,
+} from "../../host/paths.ts";
+import { isFile, linkTarget, tryStat } from "../../host/read.ts";
+import { copyFinder } from "../../project/copies.ts";
+import { personalDirs } from "../../project/directories.ts";
+import { differences } from "../../project/drift.ts";
+import { type Plugin, skillsAt } from "../../project/plugins.ts";
+import { namedPaths } from "../../project/project.ts";
+import { readText } from "../../skills/read.ts";
+import { SKILL_FILE, walk } from "../../skills/walk.ts";
+import { digest } from "../../text/digest.ts";
 import { quote } from "../../text/escape.ts";
-import type { BuiltIn } from "../built_in.ts";
-import { findDrift } from "./copies.ts";
-import { checkPlugins } from "./plugins.ts";
+import { excerpt } from "../../text/excerpt.ts";
+import { groupBy } from "../../text/group_by.ts";
+import { lineCounter } from "../../text/lines.ts";
+import {
+  type BuiltInRule,
+  type FixableFinding,
+  scanRule,
+} from "../built_in.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { LintContext, ParsedSkill } from "../parsed_skill.ts";
 
-/** The id and severity of a finding that a scan knows too. */
-export function scanRule(
-  id: keyof typeof SEVERITIES,
-): Pick<BuiltIn, "id" | "severity"> {
-  return { id, severity: SEVERITIES[id] };
-}
-
-export const DISCOVERY: BuiltIn[] = [{
+export const DISCOVERY_RULES: BuiltInRule[] = [{
   ...scanRule("no-skills"),
-  reason:
-    "A run that checks nothing must not pass: the path is probably wrong.",
+  reason: "The path is probably wrong, so the run must not pass.",
   bad: "(lint is given an empty directory)",
   good: "(lint is given the directory that holds the skills' folders)",
 }, {
   ...scanRule("directory-missing"),
-  reason: "A path that was asked for by name must exist.",
+  reason: "A path that you name must exist.",
   bad: "(lint is given skils/, a mistyped path)",
   good: "(lint is given skills/)",
 }, {
   ...scanRule("directory-is-skill"),
-  reason:
-    "A SKILL.md beside the skills' folders belongs to no skill, and is never listed.",
+  reason: "A SKILL.md beside the skills' folders is never listed.",
   bad: "(skills/SKILL.md beside skills/tidy/SKILL.md)",
   good: "(skills/README.md beside skills/tidy/SKILL.md)",
 }, {
   ...scanRule("wrong-file-name"),
   reason:
-    "Harnesses load only a file named exactly SKILL.md, in a folder of its own.",
+    "Harnesses load only a file named exactly SKILL.md, in its own folder.",
   bad: "(skills/tidy/skill.md, or skills/tidy.md with front matter)",
   good: "(skills/tidy/SKILL.md)",
   fixes: true,
 }, {
   ...scanRule("too-deep"),
   reason:
-    "Without --recursive, and in several harnesses, only folders directly under the skills directory are skills.",
+    "Several harnesses, and skillcat without --recursive, look only one folder deep.",
   bad: "(skills/data/explain/SKILL.md)",
   good: "(skills/explain/SKILL.md)",
 }, {
   id: "plugin-skill-lost",
   severity: "warning",
   reason:
-    "An entry under skills in a Claude plugin's manifest or marketplace must start with ./ and lead to a skill's folder, or to a directory of them. A SKILL.md directly in the plugin's skills/ hides those below it. With --harness claude-code, a nested skill that no entry lists is reported too.",
+    "A skills entry in a Claude plugin's manifest or marketplace must start with ./ and lead to a skill or a skills directory. A SKILL.md directly in skills/ hides those below. --harness claude-code also reports unlisted nested skills.",
   bad: "(plugin.json lists ./skills/ops/deploy, which is now ./skills/deploy)",
   good: "(plugin.json lists ./skills/deploy)",
   checkProject: checkPlugins,
 }, {
   ...scanRule("dangling-link"),
   reason:
-    "A symbolic link whose target has moved hides a skill, or one of its files. One into node_modules is info.",
+    "A broken symbolic link hides a skill or its file. One into node_modules is info.",
   bad: "(skills/old links to a folder that is gone)",
   good: "(skills/tidy links to a folder elsewhere)",
   check: ({ contents }) =>
@@ -67,25 +80,25 @@ export const DISCOVERY: BuiltIn[] = [{
 }, {
   ...scanRule("link-as-text"),
   reason:
-    "In a clone with core.symlinks=false, the default on Windows, a link is a text file, and the skill behind it is not found there.",
+    "With core.symlinks=false, the Windows default, git clones a link as text, which hides the skill.",
   bad: "(skills/tidy is a file that holds ../../kit/tidy)",
   good: "(skills/tidy links to ../../kit/tidy)",
 }, {
   ...scanRule("duplicate-name"),
   reason:
-    "Of two skills with one name, only the first is listed. Across skills directories that may be meant, so it is a warning. Copies in different harnesses' directories pass; with --recursive, a copy in another directory is taken for a mirror or a translation.",
+    "Only the first skill of a name is listed. Across directories that may be intended, so it is a warning. Copies for different harnesses pass. With --recursive, a copy in another directory passes as a mirror or translation.",
   bad: "(skills/a and skills/b both have name: deploy)",
   good: "(en/deploy and ru/deploy both have name: deploy)",
 }, {
   ...scanRule("copies-differ"),
   reason:
-    "Each harness loads its own copy of a skill, so after an edit to one copy, agents are told different things. All its files are compared. A harness's name or folder, line ends, and a stub that only points to the source make no difference.",
+    "Each harness loads its own copy, so agents get different instructions. All files are compared, ignoring harness names and folders, line ends, and stubs that point to the source.",
   bad: "(.agents/skills/ui and .claude/skills/ui have different steps)",
   good: "(one says Codex where the other says Claude)",
-  check: findDrift,
+  check: checkCopies,
 }, {
   ...scanRule("unreadable"),
-  reason: "What cannot be read can be neither used nor checked.",
+  reason: "An unreadable file cannot be used or checked.",
   bad: "(SKILL.md is a folder or a pipe, or its mode forbids reading)",
   good: "(SKILL.md is a plain file)",
   check: ({ contents }) =>
@@ -97,24 +110,135 @@ export const DISCOVERY: BuiltIn[] = [{
     })),
 }, {
   ...scanRule("unwritable"),
-  reason: "A fix that could not be written must not pass for done.",
+  reason: "A fix could not be written, so the run must not pass.",
   bad: "(--fix in a folder that is read-only)",
   good: "(--fix in a folder that may be written)",
 }, {
   ...scanRule("file-too-large"),
-  reason:
-    "A text file over 5 MiB is not read, and no agent could read it either.",
+  reason: "Neither lint nor an agent reads text over 5 MiB.",
   bad: "(references/dump.md has 6 MiB)",
   good: "(references/dump.md has 1 MiB)",
 }, {
   ...scanRule("depth-limit"),
-  reason: "--recursive goes 8 levels down, and says where it stopped.",
+  reason: "--recursive stops 8 levels down.",
   bad: "(a folder 9 levels down)",
   good: "(a skill 8 levels down)",
 }, {
   ...scanRule("folder-limit"),
-  reason:
-    "A search ends after 200,000 folders, so that a wrong path cannot stall it.",
+  reason: "A search stops at 200,000 folders, so a wrong path cannot stall it.",
   bad: "(lint --recursive is given a whole disk)",
   good: "(lint --recursive is given a repository)",
 }];
+
+/** Reports copies that differ once: in the linted copy that differs from the most others, or the last such. */
+function checkCopies(skill: ParsedSkill): FixableFinding[] {
+  const { graph, home } = skill;
+  const findCopies = graph.once(
+    "copies",
+    () => copyFinder(graph.skills, personalDirs()),
+  );
+  const all = [skill.path, ...findCopies(skill)];
+  if (all.length === 1) return [];
+  const checkout = graph.checkoutOf(home);
+  const compare = (path: string, other: string) =>
+    differences(path, other)
+      .filter(({ paths }) => !paths.some((file) => checkout.ignores(file)));
+  // Gives a list of differences for each copy that `path` differs from.
+  const compareWithOthers = (path: string) =>
+    graph.once(`drift ${path}`, () =>
+      all.filter((other) => other !== path)
+        .map((other) => compare(path, other))
+        .filter((found) => found.length > 0));
+  const order = graph.once(
+    "order",
+    () => new Map(graph.skills.map(({ path }, at) => [path, at])),
+  );
+  const oddOneOut = all.filter((path) => order.has(path)).sort((a, b) =>
+    compareWithOthers(a).length - compareWithOthers(b).length ||
+    order.get(a)! - order.get(b)!
+  ).at(-1);
+  if (oddOneOut !== skill.path) return [];
+  const [found] = compareWithOthers(skill.path);
+  if (!found) return [];
+
+  const [{ paths: [own, related], line, other }] = found;
+  const name = relative(checkout.top, related);
+  let message = `This copy differs from ${name}`;
+  if (!tryStat(own)) message = `This copy lacks what the other has in ${name}`;
+  else if (!tryStat(related)) message += ", which is missing";
+  else if (other) message += `, which has ${quote(excerpt(other, 100))}`;
+  return [{
+    path: tryStat(own) && own,
+    line,
+    related,
+    subject: digest(found.flatMap(({ unshared }) => unshared).join("\n")),
+    message,
+    hint: "Make the copies equal, or make one a link to the other.",
+  }];
+}
+
+/** Checks each Claude Code plugin whose `skills` directory the run covers. */
+function checkPlugins({ graph, harnesses, project }: LintContext) {
+  const named = namedPaths(project);
+  const isCovered = ({ folder }: Plugin) =>
+    named.length === 0 ||
+    named.some((dir) => isInside(child(folder, "skills"), dir));
+  const homes = graph.skills.map(({ path }) => dirname(dirname(path)));
+  const all = new Set(homes.flatMap((home) => graph.pluginsAround(home)));
+  const plugins = [...all]
+    .filter(({ file }) => dirname(file).endsWith(".claude-plugin"))
+    .filter(isCovered);
+  const reportsNested = harnesses.some(({ name }) => name === "claude-code");
+  // A manifest and several entries of a marketplace may describe one folder.
+  return groupBy(plugins, ({ folder }) => folder).flatMap((group) => [
+    ...group.flatMap((plugin) => findBadPluginEntries(plugin, graph)),
+    ...findUnloadedSkills(group, reportsNested),
+  ]);
+}
+
+function findBadPluginEntries({ file, folder, skills }: Plugin, graph: Graph) {
+  return skills.flatMap((entry): FixableFinding | [] => {
+    const target = resolve(folder, entry);
+    const exists = skillsAt(target).length > 0 ||
+      graph.checkoutOf(folder).mayLack(target);
+    if (exists && entry.startsWith("./")) return [];
+    const text = readText(file);
+    const fault = exists
+      ? "lacks ./, so Claude Code refuses the plugin"
+      : "leads to no skill's folder";
+    return {
+      path: file,
+      line: lineCounter(text)(text.indexOf(quote(entry))),
+      cited: entry,
+      message: `The entry ${quote(entry)} ${fault}`,
+      hint: "Write ./ and the folder that holds the SKILL.md, or remove it.",
+    };
+  });
+}
+
+function findUnloadedSkills(
+  group: Plugin[],
+  reportsNested: boolean,
+): FixableFinding[] {
+  const [{ folder, file }] = group;
+  const dir = child(folder, "skills");
+  const hasLooseFile = isFile(child(dir, SKILL_FILE));
+  if (!reportsNested && !hasLooseFile) return [];
+  const entries = ["skills", ...group.flatMap(({ skills }) => skills)];
+  const loaded = new Set(
+    entries.flatMap((entry) => skillsAt(resolve(folder, entry))),
+  );
+  const lost = walk([{ path: dir, isNamed: false }], true).skills
+    .filter(({ path }) => !loaded.has(path));
+  if (lost.length > 0 && hasLooseFile) {
+    const message = "Claude Code loads this in place of the skills below it";
+    const hint = "Move it into a folder of its own.";
+    return [{ path: child(dir, SKILL_FILE), message, hint }];
+  }
+  return lost.map(({ path }) => ({
+    path: child(path, SKILL_FILE),
+    related: file,
+    message: "Claude Code skips a nested skill that its plugin does not list",
+    hint: 'Add its folder to "skills" in the manifest, or move it up.',
+  }));
+}

@@ -1,8 +1,9 @@
-// The files that a SKILL.md names.
+// Rules for the files and skills that a SKILL.md names.
 import { dirname, isInside, relative } from "../../host/paths.ts";
 import { isHistory } from "../../project/fixtures.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import type { BuiltIn, FixableFinding } from "../built_in.ts";
+import type { BuiltInRule, FixableFinding } from "../built_in.ts";
 import {
   deadAnchors,
   deadInstructionLinks,
@@ -13,46 +14,64 @@ import { type Broken, brokenMentions } from "../graph/references.ts";
 import { absentSkills } from "../graph/siblings.ts";
 import { stalePaths } from "../graph/stale_paths.ts";
 import { AUTHORED, BUILT, isOutput } from "../graph/verdict.ts";
-import { inInstructions } from "../instructions.ts";
+import { checkInstructions } from "../instructions.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 
-const IN_HOME = /^(?:\/(?:Users|home)|[A-Z]:[\\/]Users)[\\/]/;
-
-function brokenOfKind(kind: Broken["kind"], skill: ParsedSkill): Broken[] {
+function pickBroken(skill: ParsedSkill, kind: Broken["kind"]): Broken[] {
   return brokenMentions(skill).filter((mention) => mention.kind === kind);
 }
 
-/** Paths that climb to the same folder are one finding, with one remedy. */
-function outsideFindings(skill: ParsedSkill): FixableFinding[] {
+function findMissingFiles(skill: ParsedSkill): FixableFinding[] {
+  return pickBroken(skill, "missing").map(({ path, line, severity }) => ({
+    line,
+    severity,
+    cited: path,
+    message: `${path} is not ${
+      path.startsWith("../") ? "there" : "in the skill"
+    }`,
+    hint: "Add the file, correct the path, or remove the mention.",
+  }));
+}
+
+/** Paths that climb to the same folder are one finding, since one change fixes them all. */
+function findOutsideFiles(skill: ParsedSkill): FixableFinding[] {
   const { graph, home, folder } = skill;
-  const subjectOf = ({ path }: Broken) =>
+  const toGroupKey = ({ path }: Broken) =>
     path.startsWith("../") ? dirname(path) : path;
-  return groupBy(brokenOfKind("outside", skill), subjectOf).map((same) => {
-    const [{ path, found = "", line, severity }, ...others] = same;
-    const place = relative(folder, found);
-    // A plugin is installed whole, so its skills may share files. A sibling's namesake is no such file.
-    const isShared = (path === place || !isInside(found, home)) &&
+  const groups = groupBy(pickBroken(skill, "outside"), toGroupKey);
+  return groups.map(([first, ...others]) => {
+    const { path, found = "", line, severity } = first;
+    const actual = relative(folder, found);
+    // A sibling may only happen to have a file of the same name.
+    const isSiblingsFile = path !== actual && isInside(found, home);
+    // A plugin is installed whole, so its skills may share files.
+    const isShared = !isSiblingsFile &&
       graph.pluginsAround(home).some((plugin) =>
-        [found, folder].every((one) => isInside(one, plugin.folder))
+        isInside(found, plugin.folder) && isInside(folder, plugin.folder)
       );
-    const at = path === place ? "" : `, at ${place}`;
     const names = others.map(({ path }) => path.split("/").at(-1)).join(", ");
+    let message = `${path} is outside the skill`;
+    if (path !== actual) message += `, at ${actual}`;
+    if (names) message += `; also ${names}`;
     return {
       line,
       severity: severity === "info" || isShared ? "info" : "warning",
       related: found,
       cited: path,
-      subject: subjectOf(same[0]),
-      message: `${path} is outside the skill${at}${names && `; also ${names}`}`,
+      subject: toGroupKey(first),
+      message,
       hint: "Copy it into the skill, or name the skill that has it.",
     };
   });
 }
 
-/** The first mention of each of the skill's files for which `fileOf` gives its name. */
-function ownFiles(skill: ParsedSkill, fileOf: (one: Mention) => string) {
+/** Returns the first mention of each of the skill's own files that `toFile` resolves a mention to. */
+function findOwnFiles(
+  skill: ParsedSkill,
+  toFile: (mention: Mention, skill: ParsedSkill) => string | undefined,
+) {
   const named = mentionsOf(skill).flatMap((mention) => {
-    const file = fileOf(mention);
+    const file = toFile(mention, skill);
     if (!file || !skill.files.includes(file)) return [];
     const { line, kind } = mention.page.spotOf(mention);
     return kind === "comment" ? [] : { written: mention.written, file, line };
@@ -60,96 +79,97 @@ function ownFiles(skill: ParsedSkill, fileOf: (one: Mention) => string) {
   return distinctBy(named, ({ file }) => file);
 }
 
-function withBackslashes({ path, written }: Mention): string {
-  return written.includes("\\") && !IN_HOME.test(written) ? path : "";
+const IN_HOME = /^(?:\/(?:Users|home)|[A-Z]:[\\/]Users)[\\/]/;
+
+function resolveBackslashPath({ path, written }: Mention) {
+  return written.includes("\\") && !IN_HOME.test(written) ? path : undefined;
 }
 
-/** Leaves out the paths that another rule has told of. */
-function staleInSkill(skill: ParsedSkill): FixableFinding[] {
+/** Guesses the file from what follows the skill's folder in the path, or else from its last two names. */
+function resolveHomePath(mention: Mention, { folderName }: ParsedSkill) {
+  const { path, isAnchored, written } = mention;
+  if (!IN_HOME.test(written)) return undefined;
+  if (isAnchored) return path;
+  return path.split(`/${folderName}/`)[1] ??
+    path.split("/").slice(-2).join("/");
+}
+
+/** Leaves out the paths that another rule reports. */
+function findStaleProjectPaths(skill: ParsedSkill): FixableFinding[] {
   const { graph, path, folder, home, hooks } = skill;
   const pages = [...hooks, ...skill.pages].filter(({ name }) =>
     !isHistory(name)
   );
   const stale = stalePaths({ graph, folder, home, pages });
   if (stale.length === 0 || graph.ownerOf(path) !== "project") return [];
-  const isTold = (cited: string) =>
+  const isReported = (cited: string) =>
     brokenMentions(skill).some((one) =>
       one.severity !== "info" && cited.endsWith(one.path)
     );
-  return stale.filter(({ path, cited }) =>
-    path !== pages[0].name || !isTold(cited!)
+  return stale.filter((one) =>
+    one.path !== SKILL_FILE || !isReported(one.cited!)
   );
 }
 
-function ignoredFiles(skill: ParsedSkill): FixableFinding[] {
+function findIgnoredFiles(skill: ParsedSkill): FixableFinding[] {
   const { graph, home, folder, path, files } = skill;
   const checkout = graph.checkoutOf(home);
   if (files.length === 0 || !checkout.isTracked(path)) return [];
   const cited = new Set(mentionsOf(skill).map(({ path }) => path));
-  const isNeeded = (name: string) =>
-    AUTHORED.test(name)
-      ? cited.has(name) || /^(?:scripts|references)\//.test(name)
-      : cited.has(name) && !isOutput(name, skill) &&
-        !/(?:^|\/)\.|\.json$/.test(name);
-  const needed = files.filter((name) =>
-    isNeeded(name) && !BUILT.test(name) && !name.includes(".local.")
-  );
+  const needed = files.filter((name) => {
+    if (BUILT.test(name) || name.includes(".local.")) return false;
+    if (AUTHORED.test(name)) {
+      return cited.has(name) || /^(?:scripts|references)\//.test(name);
+    }
+    const isDotfileOrJson = /(?:^|\/)\.|\.json$/.test(name);
+    return cited.has(name) && !isOutput(name, skill) && !isDotfileOrJson;
+  });
   return checkout.leftOut(folder, needed).map((name) => ({
     message: `Git ignores ${name}, so other clones lack it`,
     hint: 'Find the pattern with "git check-ignore -v", and narrow it.',
   }));
 }
 
-const TEACHES = [
-  /(?:skill|plugin|command)s?-(?:creator|writer|builder|development|authoring|structure)/,
+/** The names of skills that teach how to write skills. */
+const TUTORIAL_NAMES = [
+  /(?:skill|plugin|command)s?-(?:creator|writer|builder)/,
+  /(?:skill|plugin|command)s?-(?:development|authoring|structure)/,
   /(?:writ|creat)(?:e|ing)-(?:\w+-)?(?:skill|plugin)s?\b/,
 ];
 
 /** A skill about writing skills is full of made-up paths and names, so its warnings become info. */
-function unlessTeaching(check: (skill: ParsedSkill) => FixableFinding[]) {
-  return (skill: ParsedSkill): FixableFinding[] =>
-    check(skill).map((one) =>
-      one.severity !== "error" && TEACHES.some((name) => name.test(skill.name))
-        ? { ...one, severity: "info" }
-        : one
-    );
+function softenForTutorial({ name }: ParsedSkill, found: FixableFinding[]) {
+  if (!TUTORIAL_NAMES.some((pattern) => pattern.test(name))) return found;
+  return found.map((one): FixableFinding =>
+    one.severity === "error" ? one : { ...one, severity: "info" }
+  );
 }
 
-export const FILES: BuiltIn[] = [{
+export const FILE_RULES: BuiltInRule[] = [{
   id: "file-missing",
   severity: "error",
   reason:
-    "The agent is sent to a file that is not there. A link or a path from a skill variable is an error; any path in a code block, and any other in backticks or prose, is a warning; one that may be in the user's project is info. Globs, placeholders and examples pass. In a skill about writing skills, these warnings are info.",
+    "A cited file does not exist. A link or a skill variable's path is an error. Other paths, and any in code blocks, are warnings. They are info if they may be in the user's project, or in a skill about writing skills. Globs, placeholders and examples pass.",
   bad: "See [the API](references/api.md).",
   good:
     "Write links as `[the API](references/api.md)`, and read `references/*.md`.",
-  check: unlessTeaching((skill) =>
-    brokenOfKind("missing", skill).map(({ path, line, severity }) => ({
-      line,
-      severity,
-      cited: path,
-      message: `${path} is not ${
-        /^\.\.\//.test(path) ? "there" : "in the skill"
-      }`,
-      hint: "Add the file, correct the path, or remove the mention.",
-    }))
-  ),
+  check: (skill) => softenForTutorial(skill, findMissingFiles(skill)),
 }, {
   id: "file-ignored",
   severity: "warning",
   reason:
-    "The skill is committed, but git ignores one of its pages, scripts or assets, so every other clone lacks it. It needs git.",
+    "Git ignores a committed skill's page, script or asset, so other clones lack it. Needs git.",
   bad: "(.gitignore has lib/, and the skill has scripts/lib/util.py)",
   good: "(.gitignore has /lib/)",
-  check: ignoredFiles,
+  check: findIgnoredFiles,
 }, {
   id: "file-case",
   severity: "error",
-  reason: "The path works on macOS and Windows, and fails on Linux.",
+  reason: "The path works on macOS and Windows, but not Linux.",
   bad: "(SKILL.md links references/API.md; the file is references/api.md)",
   good: "(SKILL.md links references/api.md)",
   check: (skill) =>
-    brokenOfKind("case", skill).map(({ path, line, found, severity }) => ({
+    pickBroken(skill, "case").map(({ path, line, found, severity }) => ({
       line,
       severity,
       related: found,
@@ -160,34 +180,34 @@ export const FILES: BuiltIn[] = [{
   id: "file-outside",
   severity: "warning",
   reason:
-    "The file is in a sibling skill or higher up in the repository, so it is gone once a published skill is installed alone. A project's own skill may cite the project's files, and a pointer to another skill by name passes. Within one plugin, which is installed whole, it is info.",
+    "A published skill that is installed alone loses files outside its folder. Within a plugin, which is installed whole, this is info. Naming another skill passes, as does a project's skill citing project files.",
   bad: "(SKILL.md links ../../docs/api.md)",
   good: "(SKILL.md says: see references/api.md in the pdf skill)",
-  check: unlessTeaching(outsideFindings),
+  check: (skill) => softenForTutorial(skill, findOutsideFiles(skill)),
 }, {
   id: "path-stale",
   severity: "warning",
   reason:
-    "A project's own skill or instruction file cites a path of the project that was moved or removed. It counts in backticks, a shell block or a hook's command, with three names or more, when its folder exists, git does not ignore it and no deeper path ends the same way. The skill's own script counts anywhere. A file that is to be created, is an example or is said to be gone passes.",
+    "A project's own skill or instruction file cites a moved or removed path. The path must be in backticks, a shell block or a hook's command, and have three or more parts and an existing folder. The skill's own script counts anywhere. A path passes if git ignores it, a deeper path ends with it, or the text calls it new, gone or an example.",
   bad: "(SKILL.md cites `src/db/client.ts`; the file is src/store/client.ts)",
   good: "(SKILL.md cites `src/store/client.ts`)",
-  check: unlessTeaching(staleInSkill),
-  checkProject: inInstructions(stalePaths),
+  check: (skill) => softenForTutorial(skill, findStaleProjectPaths(skill)),
+  checkProject: (context) => checkInstructions(context, stalePaths),
 }, {
   id: "link-broken",
   severity: "warning",
   reason:
-    "A link in a reference or an instruction file leads to a file that is not there. Templates, examples and assets are not checked, nor are links with no extension.",
+    "A reference or instruction file links to a missing file. Templates, examples, assets and links without an extension pass.",
   bad: "(references/cloud.md links aws.md, which is gone)",
   good: "(references/cloud.md links aws.md, which lies beside it)",
   check: deadLinks,
-  checkProject: inInstructions(deadInstructionLinks),
+  checkProject: (context) => checkInstructions(context, deadInstructionLinks),
 }, {
   id: "anchor-missing",
   severity: "info",
   strict: "warning",
   reason:
-    "The link names a heading that was renamed or removed. Anchors are made as GitHub makes them. An agent reads the whole file anyway.",
+    "The linked heading is gone, though agents read the whole file anyway. Anchors follow GitHub's rules.",
   bad: "See [rollback](#roll-back).\n\n## Rolling back",
   good: "See [rollback](#rolling-back).\n\n## Rolling back",
   check: deadAnchors,
@@ -196,19 +216,20 @@ export const FILES: BuiltIn[] = [{
   severity: "warning",
   strict: "warning",
   reason:
-    'The agent is sent to a skill that was renamed or removed. That is certain for a path into a sibling\'s folder, and for kit:review where kit is a plugin of this repository. Any other name may be installed from elsewhere, so it is info. A sentence such as "if installed" passes.',
+    'A cited skill was renamed or removed. That is certain for a path into a sibling, or kit:review where kit is this repository\'s plugin. Any other name is info, since it may be installed from elsewhere. Wording like "if installed" passes.',
   bad: "(SKILL.md says to use the `pdf-forms` skill; its sibling is pdf-tools)",
   good: "(SKILL.md says to use the `pdf-tools` skill)",
-  check: unlessTeaching(absentSkills),
+  check: (skill) => softenForTutorial(skill, absentSkills(skill)),
 }, {
   id: "path-backslash",
   severity: "warning",
-  reason:
-    "A path with backslashes works only on Windows. One with slashes works there too.",
+  reason: "Backslashes work only on Windows; slashes work everywhere.",
   bad: "(SKILL.md says to run scripts\\build.ps1)",
   good: "(SKILL.md says to run scripts/build.ps1)",
   check: (skill) =>
-    ownFiles(skill, withBackslashes).map(({ line, written, file }) => ({
+    findOwnFiles(skill, resolveBackslashPath).map((
+      { line, written, file },
+    ) => ({
       line,
       message: `${written} has backslashes, so it works only on Windows`,
       hint: `Write ${file}.`,
@@ -217,15 +238,11 @@ export const FILES: BuiltIn[] = [{
   id: "path-absolute",
   severity: "warning",
   reason:
-    "The path leads through one person's home directory to the skill's own file, so it works on no other machine.",
+    "A path to the skill's file through someone's home fails on other machines.",
   bad: "(SKILL.md says to run /Users/me/kit/skills/mail/scripts/sort.sh)",
   good: "(SKILL.md says to run scripts/sort.sh)",
   check: (skill) =>
-    ownFiles(skill, ({ path, isAnchored, written }) => {
-      if (!IN_HOME.test(written)) return "";
-      const [, own] = path.split(`/${skill.folderName}/`);
-      return isAnchored ? path : own ?? path.split("/").slice(-2).join("/");
-    }).map(({ line, file }) => ({
+    findOwnFiles(skill, resolveHomePath).map(({ line, file }) => ({
       line,
       message: `${file} is named by a path of one machine`,
       hint: `Write ${file}, which starts at the skill's folder.`,

@@ -1,9 +1,17 @@
-// Why front matter is not valid YAML, and the quotes that mend it.
+// Explains why front matter is not valid YAML, and fixes it with quotes where that is safe.
 import type { Entry } from "../../skills/front_matter/entries.ts";
-import { invalidYaml, parseWhole } from "../../skills/front_matter/fields.ts";
+import {
+  type Field,
+  invalidYaml,
+  parseWhole,
+} from "../../skills/front_matter/fields.ts";
 import { quote } from "../../text/escape.ts";
 import { lineStart } from "../../text/lines.ts";
-import type { Edit, FixableFinding } from "../built_in.ts";
+import {
+  type Edit,
+  type FixableFinding,
+  pickScanFindings,
+} from "../built_in.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 
 /** The keys whose value is text, so that quoting it cannot change its meaning. */
@@ -16,133 +24,152 @@ export const TEXT_KEYS = [
   "when_to_use",
 ];
 
-/** A sentence's end in any script. `e.g.`, `Node.js` and `ASP.NET` have none. */
+const NOT_AFTER_ABBREVIATION = /(?<!\b(?:e\.g|i\.e|vs)\.)/;
+/** What follows the dot in a name such as `Node.js` or `ASP.NET`. */
+const NAME_SUFFIX =
+  /json|ya?ml|toml|html|s?css|[cm]?[jt]sx?|md|py|sh|io|com|org|net|dev|[A-Z]+/;
+const NOT_INSIDE_NAME = `(?!(?<=\\.)(?:${NAME_SUFFIX.source}):)`;
+const NOT_A_DOTFILE = /(?<!\s\.)/;
 const SENTENCE_END =
-  /\p{Sentence_Terminal}(?<!\b(?:e\.g|i\.e|vs)\.)(?!(?<=\.)(?:json|ya?ml|toml|html|s?css|[cm]?[jt]sx?|md|py|sh|io|com|org|net|dev|[A-Z]+):)(?<!\s\.)|…/u;
+  `\\p{Sentence_Terminal}${NOT_AFTER_ABBREVIATION.source}${NOT_INSIDE_NAME}${NOT_A_DOTFILE.source}|…`;
+const CLOSING_QUOTE = /[)"'\]）」”]/;
 /** A new sentence starts with a capital, so `Triggers: ` is prose and `owner: ` is a key. */
-const KEY =
-  /[)"'\]）」”]?(?: ?(?:\p{Ll}[\p{L}\d_-]{1,40}|Name|Version|Author|License)|(?<=\.)[A-Z][\w-]{1,40}):(?: |$)/u;
-const GLUED_KEY = new RegExp(`(?:${SENTENCE_END.source})${KEY.source}`, "u");
+const LIKELY_KEY = / ?(?:\p{Ll}[\p{L}\d_-]{1,40}|Name|Version|Author|License)/u;
+/** With no space after the full stop, a capitalised word is a key too. */
+const KEY_TOUCHING_DOT = /(?<=\.)[A-Z][\w-]{1,40}/;
+/** A key that has lost its line break, as in `Sorts mail. owner: me`. */
+const KEY_AFTER_SENTENCE = new RegExp(
+  `(?:${SENTENCE_END})${CLOSING_QUOTE.source}?` +
+    `(?:${LIKELY_KEY.source}|${KEY_TOUCHING_DOT.source}):(?: |$)`,
+  "u",
+);
 
-const GLUED_HINT =
-  "If a key follows the sentence's end, start a new line there. Otherwise put the value in double quotes.";
+/** These keys are everyday words too, so they count only right after punctuation. */
+const EVERYDAY_KEY = "name|model|context|agent|version|author|tags|category";
+const AFTER_PUNCTUATION = /(?<=[.!?)"'\]])/;
+/** These count anywhere except in the middle of a sentence. */
+const DISTINCTIVE_KEY =
+  "description|license|compatibility|metadata|when_to_use|allowed-tools|" +
+  "argument-hint|user-invocable|disable-model-invocation";
+const KNOWN_KEY_IN_VALUE = new RegExp(
+  `(?:${AFTER_PUNCTUATION.source}(${EVERYDAY_KEY})|` +
+    `(${DISTINCTIVE_KEY})(?<![a-z,] \\2))(?:: |:$)`,
+);
 
-/** Puts a value in quotes as it is written, where its extent is certain. */
-export function quotingEdit(
+/** Returns the edit that puts a value in quotes as it is written, if it is certain where the value ends. */
+export function planQuoting(
   { text }: ParsedSkill,
   entry: Entry,
 ): Edit | undefined {
   const { key, line, lines, column } = entry;
-  const source = lines.map((text, at) => text.slice(at ? 0 : column).trim())
-    .join(" ").trim();
-  const isUnsure =
-    /^[|>]|(?:^| )#(?: |$)|^["'](?!.*["'] +[^\s#])/.test(source) ||
-    lines.slice(1).some((text) => !/^\s+[^\s#-]/.test(text)) ||
-    (lines.length > 1 && /^$|(?:^| )#/.test(lines[0].slice(column)));
-  if (isUnsure || GLUED_KEY.test(source) || !TEXT_KEYS.includes(key)) {
+  const [first, ...rest] = [lines[0].slice(column), ...lines.slice(1)];
+  const source = [first, ...rest].map((text) => text.trim()).join(" ").trim();
+  const isBlock = /^[|>]/.test(source);
+  const hasComment = /(?:^| )#(?: |$)/.test(source);
+  // `"Dry run" mode` is text, but another value that starts with a quote may be unclosed.
+  const mayBeQuoted = /^["'](?!.*["'] +[^\s#])/.test(source);
+  const wrapsPlainly = rest.length === 0 ||
+    (!/^$|(?:^| )#/.test(first) &&
+      rest.every((text) => /^\s+[^\s#-]/.test(text)));
+  if (isBlock || hasComment || mayBeQuoted || !wrapsPlainly) return undefined;
+  if (KEY_AFTER_SENTENCE.test(source) || !TEXT_KEYS.includes(key)) {
     return undefined;
   }
-  const colon = lines[0].slice(0, column).trimEnd().length;
+  const afterColon = lines[0].slice(0, column).trimEnd().length;
   return {
-    start: lineStart(text, line) + colon,
+    start: lineStart(text, line) + afterColon,
     end: lineStart(text, line + lines.length - 1) + lines.at(-1)!.length,
     text: ` ${quote(source)}`,
   };
 }
 
-const RUN_ON = new RegExp(
-  `(?:(?<=[.!?)"'\\]])(name|model|context|agent|version|author|tags|category)|(description|license|compatibility|metadata|when_to_use|allowed-tools|argument-hint|user-invocable|disable-model-invocation)(?<![a-z,] \\2))(?:: |:$)`,
-);
-
-/** Quoting would bury the second key in the value of the first. */
-function lostLineBreak(
-  { key, line, lines, column }: Entry,
-): FixableFinding | undefined {
-  const [at, match] =
-    lines.map((text, at) =>
-      [at, RUN_ON.exec(at ? text.trim() : text.slice(column))] as const
-    ).find(([, match]) => match) ?? [];
-  const other = match && (match[1] ?? match[2]);
-  if (!other) return undefined;
-  return {
-    line: line + at!,
-    message:
-      `The value of "${key}" runs into the key "${other}": a line break was lost`,
-    hint:
-      `Start a new line at ${other}:, with no indent. If it is part of the text, put the value in double quotes.`,
-  };
+/** Reports everything that keeps the front matter from being read as a YAML mapping. */
+export function findYamlErrors(skill: ParsedSkill): FixableFinding[] {
+  const { fields, front } = skill;
+  if (fields.length === 0) {
+    return pickScanFindings(skill, "front-matter-invalid");
+  }
+  const found = [
+    ...fields.flatMap((field) => checkYamlValue(skill, field) ?? []),
+    ...checkYamlKeys(skill),
+  ];
+  // Each entry has been read on its own, so only what lies between them can still be wrong.
+  const hasOnlyPlainEntries = front.strays.length === 0 &&
+    fields.every(({ lines }) => /^\w/.test(lines[0]));
+  if (found.length > 0 || hasOnlyPlainEntries) return found;
+  const { error } = parseWhole(front);
+  if (error === undefined) return [];
+  const line = front.strays[0] ?? front.opens + 1;
+  return [invalidYaml(line, "The front matter", error)];
 }
 
-/** What YAML forbids, and our parser lets through. */
-function badIndent(
-  { key, line, lines, column }: Entry,
+function checkYamlValue(
+  skill: ParsedSkill,
+  field: Entry & Field,
 ): FixableFinding | undefined {
-  const tab = lines.findIndex((text) => /^\t\s*[^\s#]/.test(text));
-  if (tab >= 0) {
+  const { key, line, lines, column, finding } = field;
+  if (finding?.rule !== "front-matter-invalid") return checkYamlIndent(field);
+  for (const [at, text] of lines.entries()) {
+    const match = KNOWN_KEY_IN_VALUE.exec(
+      at ? text.trim() : text.slice(column),
+    );
+    if (!match) continue;
+    // There is no fix, since quotes would bury the second key in the value of the first.
+    const other = match[1] ?? match[2];
     return {
-      ...invalidYaml(
-        line + tab,
-        `The value of "${key}"`,
-        "it is indented with a tab",
-      ),
-      hint: "Indent it with spaces.",
+      line: line + at,
+      message:
+        `The value of "${key}" runs into the key "${other}": a line break was lost`,
+      hint:
+        `Start a new line at ${other}:, with no indent. If it is part of the text, put the value in double quotes.`,
     };
   }
-  const flush = /^["'[{]/.test(lines[0].slice(column))
-    ? lines.findIndex((text, at) => at > 0 && /^[^\s\]}#]/.test(text))
-    : -1;
-  if (flush < 0) return undefined;
-  return {
-    ...invalidYaml(
-      line + flush,
-      `The value of "${key}"`,
-      "it goes on in a line that is not indented",
-    ),
-    hint: "Indent that line by two spaces.",
-  };
+  const hint = KEY_AFTER_SENTENCE.test(field.text)
+    ? "If a key follows the sentence's end, start a new line there. Otherwise put the value in double quotes."
+    : finding.hint;
+  return { ...finding, hint, fix: planQuoting(skill, field) };
 }
 
-/** Everything that keeps the block from being read as a YAML mapping. */
-export function yamlFindings(skill: ParsedSkill): FixableFinding[] {
-  const { fields, front, findings } = skill;
-  if (fields.length === 0) {
-    return findings.filter(({ rule }) => rule === "front-matter-invalid");
+/** Finds indents that YAML forbids, but our parser accepts. */
+function checkYamlIndent({ key, line, lines, column }: Entry) {
+  const report = (at: number, cause: string, hint: string) => ({
+    ...invalidYaml(line + at, `The value of "${key}"`, cause),
+    hint,
+  });
+  const tabbed = lines.findIndex((text) => /^\t\s*[^\s#]/.test(text));
+  if (tabbed >= 0) {
+    return report(
+      tabbed,
+      "it is indented with a tab",
+      "Indent it with spaces.",
+    );
   }
-  const found = fields.flatMap((field): FixableFinding | [] =>
-    field.finding?.rule === "front-matter-invalid"
-      ? lostLineBreak(field) ??
-        {
-          ...field.finding,
-          ...GLUED_KEY.test(field.text) && { hint: GLUED_HINT },
-          fix: quotingEdit(skill, field),
-        }
-      : badIndent(field) ?? []
+  const opensQuoteOrBracket = /^["'[{]/.test(lines[0].slice(column));
+  const flush = lines.findIndex((text, at) =>
+    at > 0 && /^[^\s\]}#]/.test(text)
   );
-  const keys = new Set<string>();
+  if (!opensQuoteOrBracket || flush < 0) return undefined;
+  const cause = "it goes on in a line that is not indented";
+  return report(flush, cause, "Indent that line by two spaces.");
+}
+
+/** Matches a line up to the first character of its value, as in `name:d`. */
+const NO_SPACE_AFTER_COLON = /:(?![ \t]|$)\s*[^]?$/;
+
+function checkYamlKeys({ fields }: ParsedSkill): FixableFinding[] {
+  const found: FixableFinding[] = [];
+  const seen = new Set<string>();
   for (const { key, line, lines, column, finding } of fields) {
-    if (keys.has(key)) {
-      found.push({
-        line,
-        message: `"${key}" is given twice`,
-        hint: "Keep one of them.",
-      });
-    } else if (
-      !finding && /:(?![ \t]|$)\s*[^]?$/.test(lines[0].slice(0, column + 1))
-    ) {
-      found.push({
-        line,
-        message: `"${key}:" needs a plain space after the colon to be a key`,
-        hint: `Write ${key}: and then the value.`,
-      });
+    const start = lines[0].slice(0, column + 1);
+    if (seen.has(key)) {
+      const message = `"${key}" is given twice`;
+      found.push({ line, message, hint: "Keep one of them." });
+    } else if (!finding && NO_SPACE_AFTER_COLON.test(start)) {
+      const message =
+        `"${key}:" needs a plain space after the colon to be a key`;
+      found.push({ line, message, hint: `Write ${key}: and then the value.` });
     }
-    keys.add(key);
+    seen.add(key);
   }
-  // Each entry has been read on its own, so only what lies between them is left.
-  const isSimple = front.strays.length === 0 &&
-    fields.every(({ lines }) => /^\w/.test(lines[0]));
-  const { error } = isSimple || found.length > 0 ? {} : parseWhole(front);
-  if (error === undefined) return found;
-  return [
-    invalidYaml(front.strays[0] ?? front.opens + 1, "The front matter", error),
-  ];
+  return found;
 }

@@ -1,4 +1,4 @@
-// The keys of the front matter, by agentskills.io/specification.
+// Rules for the keys of the front matter, after agentskills.io/specification.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
 import { sourceOf } from "../../skills/front_matter/fields.ts";
 import { yamlText } from "../../skills/front_matter/simple_yaml.ts";
@@ -6,12 +6,11 @@ import { MAX_LENGTH, nameProblem } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
 import { lineEnd, lineStart } from "../../text/lines.ts";
 import { isMapping } from "../../text/mapping.ts";
-import { codePoints } from "../../text/size.ts";
-import type { BuiltIn, Edit } from "../built_in.ts";
+import type { BuiltInRule, Edit } from "../built_in.ts";
+import { lineOf, measureValue, type ParsedSkill } from "../parsed_skill.ts";
 import type { Finding } from "../rule.ts";
-import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
 
-const SPECIFIED = [
+const SPECIFIED_KEYS = [
   "name",
   "description",
   "license",
@@ -21,14 +20,14 @@ const SPECIFIED = [
 ];
 
 /** The keys that some harness gives a meaning. */
-const KNOWN = [
-  ...SPECIFIED,
+const HARNESS_KEYS = [
+  ...SPECIFIED_KEYS,
   ..."when_to_use paths argument-hint arguments disable-model-invocation user-invocable disallowed-tools allowedTools model effort context agent background hooks shell priority platforms environments"
     .split(" "),
 ];
 
-/** Skillcat reads these, and only the specification itself objects. Each has its hint. */
-const TRIGGER_KEYS = new Map([
+/** Skillcat reads these keys, so they are reported only under `--strict`. */
+const TRIGGER_KEY_HINTS = new Map([
   ["triggers", "Move it under metadata, as one text with commas."],
   [
     "paths",
@@ -36,213 +35,209 @@ const TRIGGER_KEYS = new Map([
   ],
 ]);
 
-/** The known key that `key` is a slip for. Short keys are too easily the author's own. */
-function intendedKey(key: string): string | undefined {
-  if (KNOWN.includes(key)) return undefined;
-  const bare = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
-  const typed = bare(key);
-  const letters = (word: string) => [...word].sort().join("");
-  return KNOWN.find((known) => {
-    const word = bare(known);
-    if (
-      word === typed ||
-      (known === "name" && letters(typed) === "aemn" && typed[0] === "n")
-    ) return true;
-    return word.length > 6 && Math.abs(word.length - typed.length) <= 2 &&
-      !/^(?:arguments|platforms|environments)$/.test(word) &&
+/** These are too close to words that authors use as keys of their own. */
+const EXACT_ONLY_KEYS = ["arguments", "platforms", "environments"];
+
+/** Returns the known key that `key` is a typo for. */
+function guessIntendedKey(key: string): string | undefined {
+  if (HARNESS_KEYS.includes(key)) return undefined;
+  const simplify = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
+  const typed = simplify(key);
+  const isScrambledName = typed[0] === "n" &&
+    [...typed].sort().join("") === "aemn";
+  if (isScrambledName) return "name";
+  return HARNESS_KEYS.find((known) => {
+    const word = simplify(known);
+    if (word === typed) return true;
+    // A key that is near a short one may well be the author's own.
+    if (word.length <= 6 || EXACT_ONLY_KEYS.includes(known)) return false;
+    return Math.abs(word.length - typed.length) <= 2 &&
       levenshteinDistance(word, typed) <= (word.length > 9 ? 2 : 1);
   });
 }
 
-/** Writes the folder's name as the name, which is what it already stands for. */
-function namingEdit(
-  { text, front, fields, folderName }: ParsedSkill,
-): Edit | undefined {
-  if (
-    nameProblem(folderName) || fields.length === 0 || front.strays.length > 0
-  ) return undefined;
+/** Returns the edit that writes the folder's name as the name. A skill without one already goes by it. */
+function planNaming(skill: ParsedSkill): Edit | undefined {
+  const { text, front, fields, folderName } = skill;
+  if (nameProblem(folderName) || front.strays.length > 0) return undefined;
   const entry = fields.find(({ key }) => key.toLowerCase() === "name");
-  if (!entry && fields.some(({ key }) => intendedKey(key) === "name")) {
-    return undefined;
-  }
   const { line, lines } = entry ?? fields[0];
   const start = lineStart(text, line);
-  const filled = `${/^\s*/.exec(lines[0])![0]}name: ${yamlText(folderName)}`;
-  if (!entry) return { start, end: start, text: filled + lineEnd(text) };
-  const isEmpty = lines.length === 1 && /^(?:""|'')?$/.test(sourceOf(entry));
-  return isEmpty
-    ? { start, end: start + lines[0].length, text: filled }
-    : undefined;
+  const indent = /^\s*/.exec(lines[0])![0];
+  const filled = `${indent}name: ${yamlText(folderName)}`;
+  if (!entry) {
+    const hasTypo = fields.some(({ key }) => guessIntendedKey(key) === "name");
+    if (hasTypo) return undefined;
+    return { start, end: start, text: filled + lineEnd(text) };
+  }
+  const isEmpty = lines.length === 1 &&
+    ["", '""', "''"].includes(sourceOf(entry));
+  if (isEmpty) return { start, end: start + lines[0].length, text: filled };
 }
 
-/** A check that gives one finding on a key's line, where it has a problem. */
-function onKey(
-  key: string,
+function checkValueLength(
+  skill: ParsedSkill,
+  key: keyof typeof MAX_LENGTH,
   hint: string,
-  problemOf: (skill: ParsedSkill) => string | false | undefined,
-) {
-  return (skill: ParsedSkill): Finding[] => {
-    const message = problemOf(skill);
-    return message ? [{ line: lineOf(skill, key), message, hint }] : [];
-  };
+): Finding[] {
+  const length = measureValue(skill, key);
+  const limit = MAX_LENGTH[key];
+  if (length <= limit) return [];
+  const message =
+    `"${key}" has ${length} characters; the specification allows ${limit}`;
+  return [{ line: lineOf(skill, key), message, hint }];
 }
 
-export function lengthOf({ frontMatter }: ParsedSkill, key: string): number {
-  const value = frontMatter[key];
-  return typeof value === "string" ? codePoints(value.trim()) : 0;
+function checkValueIsText(skill: ParsedSkill, key: string): Finding[] {
+  const value = skill.frontMatter[key];
+  if (value === undefined || measureValue(skill, key) > 0) return [];
+  const message = `"${key}" must be text, and not empty`;
+  const hint = "Write it as one piece of text, or remove it.";
+  return [{ line: lineOf(skill, key), message, hint }];
 }
 
-function checkLength(key: keyof typeof MAX_LENGTH, hint: string) {
-  return onKey(key, hint, (skill) => {
-    const [length, limit] = [lengthOf(skill, key), MAX_LENGTH[key]];
-    return length > limit &&
-      `"${key}" has ${length} characters; the specification allows ${limit}`;
-  });
-}
-
-function checkText(key: string) {
-  return onKey(key, "Write it as one piece of text, or remove it.", (skill) => {
-    const value = skill.frontMatter[key];
-    return value !== undefined &&
-      (typeof value !== "string" || !value.trim()) &&
-      `"${key}" must be text, and not empty`;
-  });
-}
-
-export const KEYS: BuiltIn[] = [{
+export const KEY_RULES: BuiltInRule[] = [{
   id: "mistyped-key",
   severity: "warning",
-  reason:
-    "A key that is nearly right is ignored in silence, and so is what it was meant to do.",
+  reason: "Harnesses silently ignore a misspelt key.",
   bad: "disable_model_invocation: true",
   good: "maintainer: platform-team",
   check: (skill) =>
     skill.fields.flatMap(({ key, line }) => {
-      const known = intendedKey(key);
-      return known && !Object.hasOwn(skill.frontMatter, known)
-        ? {
-          line,
-          message: `"${key}" is not a key that harnesses know`,
-          hint: `Did you mean "${known}"?`,
-        }
-        : [];
+      const known = guessIntendedKey(key);
+      if (!known || Object.hasOwn(skill.frontMatter, known)) return [];
+      const message = `"${key}" is not a key that harnesses know`;
+      return { line, message, hint: `Did you mean "${known}"?` };
     }),
 }, {
   id: "unknown-key",
   severity: "off",
   strict: "error",
   reason:
-    "The specification has six keys. Harnesses add their own and ignore the rest, so this matters only to strict validators.",
+    "Strict validators accept only the specification's six keys. Harnesses ignore unknown ones.",
   bad: "argument-hint: FILE",
   good: "metadata:\n  argument-hint: FILE",
   check: (skill) =>
     Object.keys(skill.frontMatter)
       .filter((key) =>
-        !SPECIFIED.includes(key) && (skill.strict || !TRIGGER_KEYS.has(key))
+        !SPECIFIED_KEYS.includes(key) &&
+        (skill.strict || !TRIGGER_KEY_HINTS.has(key))
       )
       .map((key) => ({
         line: lineOf(skill, key.toLowerCase()),
         message: `"${key}" is not a key of the specification`,
-        hint: TRIGGER_KEYS.get(key) ?? "Move it under metadata, or remove it.",
+        hint: TRIGGER_KEY_HINTS.get(key) ??
+          "Move it under metadata, or remove it.",
       })),
 }, {
   id: "name-missing",
   severity: "warning",
   strict: "error",
-  reason:
-    "The folder's name stands in for it here, but some harnesses drop a skill with no name.",
+  reason: "skillcat uses the folder's name, but some harnesses drop the skill.",
   bad: "name:",
   good: "name: deploy",
   fixes: true,
-  check: (skill) =>
-    skill.hasName || skill.fields.length === 0 || skill.frontMatter.name
-      ? []
-      : [{
-        line: lineOf(skill, "name"),
-        message: "The skill has no name",
-        hint: `Add name: ${skill.folderName}.`,
-        fix: namingEdit(skill),
-      }],
+  check(skill) {
+    const { hasName, fields, frontMatter, folderName } = skill;
+    if (hasName || fields.length === 0 || frontMatter.name) return [];
+    return [{
+      line: lineOf(skill, "name"),
+      message: "The skill has no name",
+      hint: `Add name: ${folderName}.`,
+      fix: planNaming(skill),
+    }];
+  },
 }, {
   id: "name-invalid",
   severity: "warning",
   strict: "error",
   reason:
-    "The specification allows 1 to 64 lower-case letters, digits and single hyphens inside. Letters of any script pass.",
+    "The specification allows 1 to 64 lower-case letters of any script, digits and single inner hyphens.",
   bad: "name: Deploy_Tool",
   good: "name: выкладка-2",
-  check: onKey(
-    "name",
-    "Use a name such as pdf-tools, for the folder too.",
-    ({ hasName, name }) =>
-      hasName && nameProblem(name) &&
-      `The name ${quote(name)} ${nameProblem(name)}`,
-  ),
+  check(skill) {
+    const problem = skill.hasName && nameProblem(skill.name);
+    if (!problem) return [];
+    return [{
+      line: lineOf(skill, "name"),
+      message: `The name ${quote(skill.name)} ${problem}`,
+      hint: "Use a name such as pdf-tools, for the folder too.",
+    }];
+  },
 }, {
   id: "name-mismatch",
   severity: "warning",
   strict: "error",
   reason:
-    "The specification demands the folder's name. Harnesses differ in which of the two they show.",
+    "The specification requires the folder's name, and harnesses may show either.",
   bad: "name: ship",
   good: "name: deploy",
-  // A name that is not allowed has to change anyway, and name-invalid says so.
-  check: onKey(
-    "name",
-    "Rename one to match the other.",
-    ({ name, folderName, strict }) =>
-      name.normalize() !== folderName.normalize() &&
-      (strict || !nameProblem(name)) &&
-      `The name ${quote(name)} is not the folder's, ${quote(folderName)}`,
-  ),
+  check(skill) {
+    const { name, folderName, strict } = skill;
+    if (name.normalize() === folderName.normalize()) return [];
+    // A name that is not allowed has to change anyway, and name-invalid says so.
+    if (!strict && nameProblem(name)) return [];
+    return [{
+      line: lineOf(skill, "name"),
+      message: `The name ${quote(name)} is not the folder's, ${
+        quote(folderName)
+      }`,
+      hint: "Rename one to match the other.",
+    }];
+  },
 }, {
   id: "description-too-long",
   severity: "warning",
   strict: "error",
-  reason:
-    "Past 1,024 code points, some harnesses cut the description and some drop the skill.",
+  reason: "Past 1,024 code points, some harnesses cut it or drop the skill.",
   bad: "(a description of 1,025 letters)",
   good: "(a description of 600 emoji)",
-  check: checkLength(
-    "description",
-    "Keep what it does and when to use it; move the rest to the body.",
-  ),
+  check: (skill) =>
+    checkValueLength(
+      skill,
+      "description",
+      "Keep what it does and when to use it; move the rest to the body.",
+    ),
 }, {
   id: "field-invalid",
   severity: "warning",
   strict: "error",
   reason:
-    "compatibility is text of 1 to 500 characters. Under --strict, license and allowed-tools must be text too.",
+    "compatibility must be text of 1 to 500 characters. With --strict, license and allowed-tools must be text.",
   bad: "compatibility: [git, docker]",
   good: "compatibility: Needs git and docker",
-  check: (skill) =>
-    [
-      checkLength("compatibility", "Name only what the skill needs to run."),
-      checkText("compatibility"),
-      ...skill.strict ? ["license", "allowed-tools"].map(checkText) : [],
-    ].flatMap((check) => check(skill)),
+  check(skill) {
+    const keys = ["compatibility"];
+    if (skill.strict) keys.push("license", "allowed-tools");
+    const hint = "Name only what the skill needs to run.";
+    return [
+      ...checkValueLength(skill, "compatibility", hint),
+      ...keys.flatMap((key) => checkValueIsText(skill, key)),
+    ];
+  },
 }, {
   id: "metadata-invalid",
   severity: "warning",
   strict: "error",
-  reason:
-    "metadata is a mapping. Under --strict its values must be text, as the specification says.",
+  reason: "metadata must be a mapping. With --strict, its values must be text.",
   bad: "metadata: pinned",
   good: 'metadata:\n  pinned: "true"',
   check(skill) {
     const { frontMatter: { metadata = {} }, fields, strict } = skill;
     const line = lineOf(skill, "metadata");
-    const isUnread = fields.some((one) =>
+    const isBadYaml = fields.some((one) =>
       one.key === "metadata" && one.finding
     );
-    if (isUnread || (metadata === null && !strict)) return [];
+    if (isBadYaml || (metadata === null && !strict)) return [];
     if (!isMapping(metadata)) {
       const hint = "Put indented key: value lines under it.";
       return [{ line, message: '"metadata" is not a mapping', hint }];
     }
-    return Object.keys(strict ? metadata : {}).filter((key) =>
-      typeof metadata[key] !== "string"
-    ).map((key) => ({
+    if (!strict) return [];
+    const keys = Object.keys(metadata);
+    return keys.filter((key) => typeof metadata[key] !== "string").map((
+      key,
+    ) => ({
       line,
       message: `${quote(key)} under "metadata" is not text`,
       hint: "Put the value in double quotes.",

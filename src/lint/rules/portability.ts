@@ -1,97 +1,89 @@
-// What a harness's own loader does to a skill. Needs --harness.
+// Rules for what a harness's own loader does to a skill. They need --harness.
 import type { DropReason, Harness } from "../../harnesses/harness.ts";
 import { linkTarget } from "../../host/read.ts";
 import { filesOf } from "../../project/harness_files.ts";
 import { MAX_LENGTH } from "../../skills/specification.ts";
-import type { BuiltIn, FixableFinding } from "../built_in.ts";
-import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
-import { yamlFindings } from "./invalid_yaml.ts";
-import { lengthOf } from "./keys.ts";
+import type { BuiltInRule, FixableFinding } from "../built_in.ts";
+import { lineOf, measureValue, type ParsedSkill } from "../parsed_skill.ts";
+import { findYamlErrors } from "./invalid_yaml.ts";
 
-/** The lines of invalid YAML: those with an unquoted colon, or the others. */
-function invalidLine(skill: ParsedSkill, isColon: boolean): number | undefined {
-  const colons = skill.fields
-    .filter(({ finding, text }) =>
-      finding && /^[\p{L}\p{N}].*:(?: |$)/u.test(text)
-    )
-    .map(({ line }) => line);
-  return yamlFindings(skill).find(({ line }) =>
-    colons.includes(line!) === isColon
-  )?.line;
-}
-
-/** Each reason in words, and the line on which a skill has it. */
-const DROP_REASONS: Record<
-  DropReason,
-  [string, (skill: ParsedSkill) => number | false | undefined]
-> = {
-  "bom": ["a byte order mark", ({ text }) => text.startsWith("\ufeff") && 1],
-  "unquoted-colon": [
-    "an unquoted colon in a value",
-    (skill) => invalidLine(skill, true),
-  ],
-  "invalid-yaml": ["invalid YAML", (skill) => invalidLine(skill, false)],
-  "no-front-matter": [
-    "no readable front matter",
-    ({ front, text }) =>
-      Boolean(front.finding || text.trimStart().startsWith("<!--")) && 1,
-  ],
-  "no-name": [
-    "no name",
-    (skill) => !skill.front.finding && !skill.hasName && lineOf(skill, "name"),
-  ],
-  "no-description": [
-    "no description",
-    (skill) =>
-      !skill.front.finding && !skill.description &&
-      lineOf(skill, "description"),
-  ],
-  "long-description": [
-    `a description over ${MAX_LENGTH.description} characters`,
-    (skill) =>
-      lengthOf(skill, "description") > MAX_LENGTH.description &&
-      lineOf(skill, "description"),
-  ],
-  "hint-list": [
-    "a list as its argument-hint; put the value in quotes",
-    (skill) =>
-      Array.isArray(skill.frontMatter["argument-hint"]) &&
-      lineOf(skill, "argument-hint"),
-  ],
-  "linked-file": [
-    "a symbolic link as its SKILL.md",
-    ({ path }) => linkTarget(path) !== undefined && 1,
-  ],
+/** Each reason, in words that follow "a skill that has". */
+const DROP_REASONS: Record<DropReason, string> = {
+  "bom": "a byte order mark",
+  "unquoted-colon": "an unquoted colon in a value",
+  "invalid-yaml": "invalid YAML",
+  "no-front-matter": "no readable front matter",
+  "no-name": "no name",
+  "no-description": "no description",
+  "long-description": `a description over ${MAX_LENGTH.description} characters`,
+  "hint-list": "a list as its argument-hint; put the value in quotes",
+  "linked-file": "a symbolic link as its SKILL.md",
 };
 
-/** By the skill's own files alone: the result must not depend on who lints. */
-function isHiddenItsWay(skill: ParsedSkill, harness: Harness): boolean {
+/** Returns the line on which the skill gives this reason to drop it, if it does. */
+function findDropLine(skill: ParsedSkill, reason: DropReason): number | false {
+  const { text, front, frontMatter } = skill;
+  switch (reason) {
+    case "bom":
+      return text.startsWith("\ufeff") && 1;
+    case "unquoted-colon":
+    case "invalid-yaml":
+      return findYamlErrors(skill).find(({ line }) =>
+        hasUnquotedColon(skill, line) === (reason === "unquoted-colon")
+      )?.line ?? false;
+    case "no-front-matter":
+      return Boolean(front.finding || text.trimStart().startsWith("<!--")) && 1;
+    case "no-name":
+      return !front.finding && !skill.hasName && lineOf(skill, "name");
+    case "no-description":
+      return !front.finding && !skill.description &&
+        lineOf(skill, "description");
+    case "long-description":
+      return measureValue(skill, "description") > MAX_LENGTH.description &&
+        lineOf(skill, "description");
+    case "hint-list":
+      return Array.isArray(frontMatter["argument-hint"]) &&
+        lineOf(skill, "argument-hint");
+    case "linked-file":
+      return linkTarget(skill.path) !== undefined && 1;
+  }
+}
+
+function hasUnquotedColon({ fields }: ParsedSkill, line?: number): boolean {
+  const field = fields.find((one) => one.finding && one.line === line);
+  return field !== undefined && /^[\p{L}\p{N}].*:(?: |$)/u.test(field.text);
+}
+
+/** Whether a file in the skill hides it from the harness. Users' settings are not read, so that the result is the same for everyone. */
+function isHiddenByOwnFiles(skill: ParsedSkill, harness: Harness): boolean {
   const files = filesOf(harness, { folders: [], outer: [] }, []);
   return harness.readSwitches?.({ ...files, home: skill.folder })(skill) !==
     undefined;
 }
 
-/** The first of each kind. */
-function expansions(
+/** Reports the first command, and the first argument, that the harness would expand by accident. */
+function findUnintendedExpansions(
   { pages: [page], frontMatter }: ParsedSkill,
   title: string,
 ): FixableFinding[] {
   const takesArguments = "argument-hint" in frontMatter ||
     "arguments" in frontMatter || page.text.includes("$ARGUMENTS");
   const kinds = [{
-    isMeant: /Bash/.test(String(frontMatter["allowed-tools"])),
-    sign: /(?<=^|\s)!(?=`[^`\n]{1,200}`)(?<!`[^`\n]{0,80} !)/,
+    isIntended: /Bash/.test(String(frontMatter["allowed-tools"])),
+    // The ! starts a word, and does not end a code span.
+    pattern: /(?<=^|\s)!(?=`[^`\n]{1,200}`)(?<!`[^`\n]{0,80} !)/,
     effect: "runs the command after",
     hint:
       "Put a space between the ! and the backtick, unless the command is meant to run.",
   }, {
-    isMeant: takesArguments,
-    sign: /(?<!\\)\$[0-2](?!\w|[.,]\d)/,
+    isIntended: takesArguments,
+    // Not escaped, and not a price such as $10 or $1.50.
+    pattern: /(?<!\\)\$[0-2](?!\w|[.,]\d)/,
     effect: "puts an argument in place of",
     hint: "Write it as \\$, or move the text to a reference.",
   }];
-  return kinds.flatMap(({ isMeant, sign, effect, hint }) => {
-    const match = !isMeant && sign.exec(page.text);
+  return kinds.flatMap(({ isIntended, pattern, effect, hint }) => {
+    const match = !isIntended && pattern.exec(page.text);
     if (!match) return [];
     const { line } = page.spotOf({ offset: match.index });
     const message = `${title} ${effect} ${match[0]}`;
@@ -99,34 +91,34 @@ function expansions(
   });
 }
 
-export const PORTABILITY: BuiltIn[] = [{
+export const PORTABILITY_RULES: BuiltInRule[] = [{
   id: "harness-drops",
   severity: "error",
   reason:
-    "The harness's own loader skips the skill, usually without a word. A skillcat hook still lists it.",
+    "The harness skips the skill, usually silently. A skillcat hook still lists it.",
   bad: "(a byte order mark, with --harness codex)",
   good: "(a byte order mark, with --harness claude-code)",
   check: (skill) =>
     skill.harnesses.flatMap(({ title, loader }) =>
       loader.drops.flatMap((reason) => {
-        const [words, find] = DROP_REASONS[reason];
-        const line = find(skill);
-        const message = `${title} drops a skill that has ${words}`;
-        return line
-          ? { line, message, hint: "Mend that, and it will load." }
-          : [];
+        const line = findDropLine(skill, reason);
+        if (!line) return [];
+        const message = `${title} drops a skill that has ${
+          DROP_REASONS[reason]
+        }`;
+        return { line, message, hint: "Fix that, and it will load." };
       })
     ),
 }, {
   id: "harness-cuts",
   severity: "warning",
-  reason: "The harness's own list shows only the start of the description.",
+  reason: "The harness lists only the start of the description.",
   bad: "(a description of 1,100 characters, with --harness codex)",
   good: "(a description of 1,100 characters, with --harness claude-code)",
   check: (skill) =>
     skill.harnesses
       .filter(({ loader }) =>
-        lengthOf(skill, "description") > (loader.cutsAt ?? Infinity)
+        measureValue(skill, "description") > (loader.cutsAt ?? Infinity)
       )
       .map(({ title, loader }) => ({
         line: lineOf(skill, "description"),
@@ -136,14 +128,13 @@ export const PORTABILITY: BuiltIn[] = [{
 }, {
   id: "harness-shows-hidden",
   severity: "warning",
-  reason:
-    "The harness ignores disable-model-invocation, and offers the skill to the model.",
+  reason: "The harness ignores disable-model-invocation, and lists the skill.",
   bad: "(disable-model-invocation: true, with --harness gemini)",
   good: "(disable-model-invocation: true, with --harness pi)",
   check: (skill) =>
     skill.harnesses.filter((harness) =>
       skill.hidden && harness.loader.showsHidden &&
-      !isHiddenItsWay(skill, harness)
+      !isHiddenByOwnFiles(skill, harness)
     )
       .map(({ title }) => ({
         line: lineOf(skill, "disable-model-invocation"),
@@ -155,31 +146,29 @@ export const PORTABILITY: BuiltIn[] = [{
   id: "harness-refuses",
   severity: "warning",
   reason:
-    "Uploads to claude.ai are reported to refuse a description with tags in it. Claude Code itself loads the skill.",
+    "Uploads to claude.ai reportedly refuse tags in a description. Claude Code accepts them.",
   bad: "(description: Fills <form> tags, with --harness claude-code)",
   good: "(description: Fills form tags, with --harness claude-code)",
   check: (skill) =>
     skill.harnesses.flatMap(({ loader: { refusesTags } }) => {
       const tag = refusesTags &&
         /<\/?[a-z][^<>]{0,80}>/i.exec(skill.description)?.[0];
-      return tag
-        ? {
-          line: lineOf(skill, "description"),
-          message:
-            `${refusesTags} refuses a description with a tag, such as ${tag}`,
-          hint: "Say it without angle brackets.",
-        }
-        : [];
+      if (!tag) return [];
+      return {
+        line: lineOf(skill, "description"),
+        message:
+          `${refusesTags} refuses a description with a tag, such as ${tag}`,
+        hint: "Say it without angle brackets.",
+      };
     }),
 }, {
   id: "harness-expands",
   severity: "warning",
   reason:
-    "Claude Code runs a command that follows ! in backticks, also in a code block, and replaces $0, $1 and $2 with the skill's arguments. Other harnesses do neither. A skill that declares its arguments, or Bash among its tools, means it.",
+    "Claude Code, unlike other harnesses, runs a backticked command after !, even in code blocks, and replaces $0, $1 and $2 with arguments. Skills that declare Bash or arguments pass.",
   bad: "(the body has awk '{print $1}', with --harness claude-code)",
   good: "(the same in a skill with an argument-hint)",
   check: (skill) =>
-    skill.harnesses.filter(({ loader }) => loader.expands).flatMap((
-      { title },
-    ) => expansions(skill, title)),
+    skill.harnesses.filter(({ loader }) => loader.expands)
+      .flatMap(({ title }) => findUnintendedExpansions(skill, title)),
 }];

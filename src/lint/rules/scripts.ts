@@ -1,4 +1,4 @@
-// The scripts that a SKILL.md has the agent run.
+// Rules for the scripts that a SKILL.md tells the agent to run.
 import { child } from "../../host/paths.ts";
 import { stat } from "../../host/read.ts";
 import { isWindows } from "../../host/runtime.ts";
@@ -6,160 +6,155 @@ import type { Severity } from "../../skills/diagnostic.ts";
 import { groupBy } from "../../text/group_by.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { onceEach } from "../../text/once_each.ts";
-import type { BuiltIn, FixableFinding } from "../built_in.ts";
+import type { BuiltInRule, FixableFinding } from "../built_in.ts";
 import { type Mention, mentionsOf } from "../graph/mentions.ts";
 import { isShell } from "../graph/page.ts";
-import type { ParsedSkill } from "../parsed_skill.ts";
+import { type ParsedSkill, SCRIPT_EXTENSION } from "../parsed_skill.ts";
 
-const INTERPRETER =
-  /\b(?:py(?:thon[\d.]*)?|(?:ba|z)?sh|node|ruby|perl|php|tsx|bun|(?:uv|poetry|pipenv|pdm|deno|bun) run)(?: -\S+(?: [\w.=,-]+)?){0,4} ["']?$/;
+const INTERPRETER_NAME =
+  /py(?:thon[\d.]*)?|(?:ba|z)?sh|node|ruby|perl|php|tsx|bun/;
+const RUNNER_COMMAND = /(?:uv|poetry|pipenv|pdm|deno|bun) run/;
+const UP_TO_FOUR_OPTIONS = /(?: -\S+(?: [\w.=,-]+)?){0,4}/;
+const ENDS_IN_INTERPRETER = new RegExp(
+  `\\b(?:${INTERPRETER_NAME.source}|${RUNNER_COMMAND.source})` +
+    `${UP_TO_FOUR_OPTIONS.source} ["']?$`,
+);
+/** The start of a line, or what follows a prompt, `&&` or `$(`. */
+const BEFORE_COMMAND = /(?:^\s*(?:\$ )?|&& |\$\()["']?$/;
+/** A line that goes on in the next, in sh, cmd or PowerShell. */
+const CONTINUED_LINE = /[\\^]\s*$|[^`]`$/;
+/** Arguments or nothing follow, and not a comment or a dash with a description. */
+const ONLY_ARGUMENTS = /^"?(?: [^\s#—–→←-]| --?\w|$)/;
+/** "Run" must stand outside the backticks. Inside, it belongs to a program, as in `uv run`. */
+const RUN_BEFORE_SPAN = /(?:\b(?:run|execute)|запусти):? `"?$/i;
+const RUN_STARTING_CLAUSE =
+  /(?:^|[.:*-] |\b(?:then|and|to|first) )(?:run|execute|запусти):? "?$/i;
+/** Does not match `${CLAUDE_SKILL_DIR:-other}`, which has a fallback. */
+const SKILL_DIR_VARIABLE = /\$\{?CLAUDE_SKILL_DIR\b(?!:?-)/g;
 
-const NOT_A_PROGRAM = /\.(?!(?:[bz]?a?sh|py|rb|pl|php|[cm]?[jt]s)$)\w+$/;
-
-/**
- * How sure it is that the path stands where a command starts, and not after an
- * interpreter. In prose, the agent may well choose one itself.
- */
-function directRunSeverity(mention: Mention): Severity | undefined {
-  const { page, written, isLink } = mention;
+/** Whether the path starts a command in a code block. */
+function isRunInBlock(mention: Mention): boolean {
+  const { page, written } = mention;
   const spot = page.spotOf(mention);
-  const { kind, language, before, after, isInSpan, index } = spot;
-  const isDotted = written.startsWith("./");
-  if (kind === "code") {
-    const isContinued = /[\\^]\s*$|[^`]`$/.test(page.lines[index - 1].text);
-    const startsCommand = /(?:^\s*(?:\$ )?|&& |\$\()["']?$/.test(before);
-    // A block with no language may be a list of files.
-    const hasArguments = /^"?(?: [^\s#—–→←-]| --?\w|$)/.test(after);
-    const isCommand = isShell(spot) ||
-      (language === "" && (isDotted || (hasArguments && before === "")));
-    return isCommand && startsCommand && !isContinued ? "error" : undefined;
-  }
-  if (kind !== "prose" || isLink) return undefined;
-  // Inside the backticks, "run" belongs to another program, as in `uv run`.
-  const order = isInSpan
-    ? /(?:\b(?:run|execute)|запусти):? `"?$/i
-    : /(?:^|[.:*-] |\b(?:then|and|to|first) )(?:run|execute|запусти):? "?$/i;
-  const isSynopsis = isInSpan && /`"?$/.test(before) &&
-    (isDotted || /^"? +\S/.test(after));
-  return order.test(before) || isSynopsis ? "warning" : undefined;
+  const { kind, language, before, after, index } = spot;
+  if (kind !== "code" || !BEFORE_COMMAND.test(before)) return false;
+  if (CONTINUED_LINE.test(page.lines[index - 1].text)) return false;
+  // A block with no language may be a list of files.
+  const looksLikeCommand = written.startsWith("./") ||
+    (before === "" && ONLY_ARGUMENTS.test(after));
+  return isShell(spot) || (language === "" && looksLikeCommand);
 }
 
-interface Script {
+/** Whether a sentence says to run the path, or shows it as a command in backticks. */
+function isRunInProse(mention: Mention): boolean {
+  const { kind, before, after, isInSpan } = mention.page.spotOf(mention);
+  if (kind !== "prose" || mention.isLink) return false;
+  if (!isInSpan) return RUN_STARTING_CLAUSE.test(before);
+  const startsSpan = /`"?$/.test(before);
+  const looksLikeCommand = mention.written.startsWith("./") ||
+    /^"? +\S/.test(after);
+  return RUN_BEFORE_SPAN.test(before) || (startsSpan && looksLikeCommand);
+}
+
+/** A script that is run with no interpreter. */
+interface DirectRun {
   name: string;
-  path: string;
   text: string;
-  line: number;
-  severity: Severity;
+  /** Where SKILL.md runs it, and how certain that is. `related` is the script's path. */
+  place: { line: number; severity: Severity; related: string };
 }
 
-/** The surest mention of each script that is run directly. */
-const runsIn = onceEach((skill: ParsedSkill): Script[] => {
+const findDirectRuns = onceEach((skill: ParsedSkill): DirectRun[] => {
   const mentions = mentionsOf(skill).filter(({ path }) =>
     skill.texts.has(path) && /^scripts\/|\.sh$/.test(path) &&
-    !NOT_A_PROGRAM.test(path)
+    (SCRIPT_EXTENSION.test(path) || !/\.\w+$/.test(path))
   );
-  return groupBy(mentions, ({ path }) => path).flatMap((same) => {
-    const first = (level: Severity) =>
-      same.find((one) => directRunSeverity(one) === level);
-    // Prose only names the script, where a command shows how it is run.
-    const isInterpreted = same.some((one) =>
-      INTERPRETER.test(one.page.spotOf(one).before)
+  return groupBy(mentions, ({ path }) => path).flatMap((group) => {
+    const inBlock = group.find(isRunInBlock);
+    // Where any command shows an interpreter, prose only names the script.
+    const hasInterpreter = group.some((one) =>
+      ENDS_IN_INTERPRETER.test(one.page.spotOf(one).before)
     );
-    const run = first("error") ??
-      (isInterpreted ? undefined : first("warning"));
-    if (!run) return [];
-    const { path: name, page } = run;
-    const [path, text] = [child(skill.folder, name), skill.texts.get(name)!];
-    return {
-      name,
-      path,
-      text,
-      line: page.spotOf(run).line,
-      severity: directRunSeverity(run)!,
-    };
+    if (!inBlock && hasInterpreter) return [];
+    const mention = inBlock ?? group.find(isRunInProse);
+    if (!mention) return [];
+    const name = mention.path;
+    const { line } = mention.page.spotOf(mention);
+    // After prose, the agent may well choose an interpreter itself.
+    const severity: Severity = inBlock ? "error" : "warning";
+    const place = { line, severity, related: child(skill.folder, name) };
+    return { name, text: skill.texts.get(name)!, place };
   });
 });
 
-function checkScripts(
-  problem: (script: Script, skill: ParsedSkill) => FixableFinding | false,
-): BuiltIn["check"] {
-  return (skill) =>
-    runsIn(skill).flatMap((script) => {
-      const { line, severity, path } = script;
-      const finding = problem(script, skill);
-      return finding ? { line, severity, related: path, ...finding } : [];
-    });
-}
-
-function lacksExecBit(
-  { name, path, text }: Script,
+function checkExecBit(
+  { name, text, place }: DirectRun,
   { body, graph, home }: ParsedSkill,
-): FixableFinding | false {
-  if (/chmod (?:[ua]?\+x|755)/.test(body)) return false;
+): FixableFinding[] {
+  if (/chmod (?:[ua]?\+x|755)/.test(body)) return [];
+  const path = place.related;
   const message = `${name} is run directly, but is not executable`;
   if (graph.checkoutOf(home).keepsUnexecutable(path)) {
     const hint =
       "Git ignores the mode on this disk. Run git update-index --chmod=+x on it.";
-    return { message, hint };
+    return [{ ...place, message, hint }];
   }
-  return !isWindows && (stat(path)!.mode & 0o100) === 0 && {
-    message,
-    hint: "Run chmod +x on it, or name its interpreter.",
-    fix: text.startsWith("#!") ? { executable: path } : undefined,
-  };
+  if (isWindows || stat(path)!.mode & 0o100) return [];
+  const hint = "Run chmod +x on it, or name its interpreter.";
+  const fix = text.startsWith("#!") ? { executable: path } : undefined;
+  return [{ ...place, message, hint, fix }];
 }
 
-export const SCRIPTS: BuiltIn[] = [{
+export const SCRIPT_RULES: BuiltInRule[] = [{
   id: "script-not-executable",
   severity: "error",
   reason:
-    "A script that is run with no interpreter needs the exec bit. In a shell block that is an error, and in prose a warning. Under core.fileMode=false, as on Windows, the mode that git records decides, and --fix cannot change that.",
+    "A script run without an interpreter needs the exec bit. In a shell block this is an error; in prose, a warning. With core.fileMode=false, as on Windows, git's recorded mode decides, and --fix cannot change it.",
   bad: "(SKILL.md says to run scripts/check.sh, whose mode is 644)",
   good: "(SKILL.md says to run bash scripts/check.sh)",
   fixes: true,
-  check: checkScripts(lacksExecBit),
+  check: (skill) =>
+    findDirectRuns(skill).flatMap((run) => checkExecBit(run, skill)),
 }, {
   id: "script-no-shebang",
   severity: "error",
   reason:
-    "Without a #! line, a script that is run directly is handed to the shell, whatever its language. For a shell script that is a warning.",
+    "Without #!, a directly run script goes to the shell, whatever its language. Shell scripts get a warning.",
   bad: "(scripts/check.py is run directly, and starts with import)",
   good: "(scripts/check.py starts with #!/usr/bin/env python3)",
-  check: checkScripts(({ name, text }) =>
-    !text.startsWith("#!") && {
-      ...name.endsWith("sh") && { severity: "warning" },
-      message: `${name} is run directly, but does not start with #!`,
-      hint: "Make its very first line a shebang, or name its interpreter.",
-    }
-  ),
+  check: (skill) =>
+    findDirectRuns(skill).filter(({ text }) => !text.startsWith("#!"))
+      .map(({ name, place }) => ({
+        ...place,
+        severity: name.endsWith("sh") ? "warning" : place.severity,
+        message: `${name} is run directly, but does not start with #!`,
+        hint: "Make its very first line a shebang, or name its interpreter.",
+      })),
 }, {
   id: "script-crlf",
   severity: "error",
-  reason:
-    "With CRLF, the carriage return becomes part of the interpreter's name.",
+  reason: "The carriage return becomes part of the interpreter's name.",
   bad: "(scripts/check.sh is run directly, and has CRLF line ends)",
   good: "(scripts/check.py has CRLF line ends, and is run by python3)",
-  check: checkScripts(({ name, text }) =>
-    /^#![^\n]*\r/.test(text) && {
-      message: `${name} is run directly, but has CRLF line ends`,
-      hint: "Save it with LF, and keep it so with eol=lf in .gitattributes.",
-    }
-  ),
+  check: (skill) =>
+    findDirectRuns(skill).filter(({ text }) => /^#![^\n]*\r/.test(text))
+      .map(({ name, place }) => ({
+        ...place,
+        message: `${name} is run directly, but has CRLF line ends`,
+        hint: "Save it with LF, and set eol=lf in .gitattributes.",
+      })),
 }, {
   id: "hook-variable-empty",
   severity: "warning",
   reason:
-    "Claude Code puts the skill's folder in place of CLAUDE_SKILL_DIR in the body, but not in a hook's command. There the path starts at the root of the disk.",
+    "Claude Code fills in CLAUDE_SKILL_DIR in the body, but not in a hook's command, where the path then starts at the disk's root.",
   bad:
     "hooks:\n  Stop:\n    - hooks:\n        - command: sh ${CLAUDE_SKILL_DIR}/check",
   good:
     "hooks:\n  Stop:\n    - hooks:\n        - command: sh ${CLAUDE_PLUGIN_ROOT}/check",
   check: ({ hooks }) =>
     hooks.flatMap((page) =>
-      // `${CLAUDE_SKILL_DIR:-other}` has a fallback.
-      matchesIn(page.text, /\$\{?CLAUDE_SKILL_DIR\b(?!:?-)/g).map((
-        { index },
-      ) => ({
+      matchesIn(page.text, SKILL_DIR_VARIABLE).map(({ index }) => ({
         line: page.spotOf({ offset: index }).line,
         message: "CLAUDE_SKILL_DIR is empty in a hook's command",
         hint:

@@ -1,7 +1,7 @@
-// Triggers that can never fire, or fire on anything.
+// Rules for triggers that can never fire, or that fire on anything.
 import { NATIVE_DIRS } from "../../harnesses/all.ts";
-import { resolve } from "../../host/paths.ts";
-import { isOnlyGrammar } from "../../triggers/matching/phrases.ts";
+import { child, isInside, relative, resolve } from "../../host/paths.ts";
+import { tryStat } from "../../host/read.ts";
 import { locate } from "../../project/place.ts";
 import {
   findSkills,
@@ -12,55 +12,59 @@ import { readText } from "../../skills/read.ts";
 import { scanDirectories } from "../../skills/scan.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { readTriggers, type Triggers } from "../../skills/triggers.ts";
+import { IGNORED } from "../../skills/walk.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
+import { globProblem } from "../../text/glob.ts";
 import { lineCounter } from "../../text/lines.ts";
 import { onceEach } from "../../text/once_each.ts";
-import type { BuiltIn, FixableFinding } from "../built_in.ts";
+import { globTest, isBan, plainTextOf } from "../../triggers/matching/files.ts";
+import { isOnlyGrammar } from "../../triggers/matching/phrases.ts";
+import {
+  type BuiltInRule,
+  type FixableFinding,
+  scanRule,
+} from "../built_in.ts";
+import type { Graph } from "../graph/graph.ts";
 import type { LintContext } from "../parsed_skill.ts";
-import type { Finding } from "../rule.ts";
-import { checkGlob } from "./dead_globs.ts";
-import { scanRule } from "./discovery.ts";
 
-export const TRIGGERS: BuiltIn[] = [{
+export const TRIGGER_RULES: BuiltInRule[] = [{
   ...scanRule("trigger-invalid"),
-  reason:
-    "A trigger that is malformed, or past a limit, never points at the skill.",
+  reason: "A malformed or over-limit trigger never fires.",
   bad: 'paths: "src/[z-a]*.go"',
   good: 'paths: "src/**/*.{go,mod}, Makefile"',
   check({ front }) {
-    const findings: Finding[] = [];
-    readTriggers(front, (message, line) =>
-      findings.push({
-        line,
-        message,
-        hint: "Write a list of short texts, or one text with commas.",
-      }));
-    return findings;
+    const hint = "Write a list of short texts, or one text with commas.";
+    const found: FixableFinding[] = [];
+    readTriggers(front, (message, line) => found.push({ line, message, hint }));
+    return found;
   },
 }, {
   id: "trigger-skill-missing",
   severity: "warning",
   reason:
-    "Triggers in the project's skillcat.json do nothing once their skill is renamed or removed. A plugin's skill, such as kit:review, is not checked, as each user has other plugins.",
+    "The project's skillcat.json has triggers for a missing skill. Plugin skills like kit:review pass, since users' plugins differ.",
   bad: "(skillcat.json has triggers for deplyo)",
   good: "(skillcat.json has triggers for deploy)",
-  checkProject: inSettings((name, _, demands) => [{
-    subject: name,
-    cited: name,
-    message: `There are triggers for ${
-      quote(name)
-    }, but the project has no such skill${
-      didYouMean(name, settingsTriggers(demands)!.names)
-    }`,
-    hint:
-      "Correct the name or remove the entry. A personal skill's triggers belong in your own settings.",
-  }], true),
+  checkProject: (context) =>
+    checkTriggerSettings(context, ({ name, hasSkill }) => {
+      if (hasSkill) return [];
+      const suggestion = didYouMean(name, findTriggerSettings(context)!.names);
+      return [{
+        subject: name,
+        cited: name,
+        message: `There are triggers for ${
+          quote(name)
+        }, but the project has no such skill${suggestion}`,
+        hint:
+          "Correct the name or remove the entry. A personal skill's triggers belong in your own settings.",
+      }];
+    }),
 }, {
   id: "trigger-files-missing",
   severity: "warning",
   reason:
-    "A glob that matches no file of the project is mistyped or out of date. Not checked: files that git ignores, and the own globs of a skill that is published, installed or personal. Put a glob for files that are yet to be written into the baseline.",
+    "A glob that matches no project file is mistyped or outdated. Git-ignored files pass, as do published, installed and personal skills' own globs. Put globs for future files in the baseline.",
   bad: 'paths: "db/migrations/**" (the project has only migrations/)',
   good: 'paths: "migrations/**"',
   check({ globs, graph, path, folder, text }) {
@@ -68,61 +72,129 @@ export const TRIGGERS: BuiltIn[] = [{
     // Outside git, the globs start in the project that lint runs in.
     const own = locate(folder).root;
     const root = own === folder ? graph.top : own;
-    return globs.flatMap((glob) => {
-      const finding = checkGlob(glob, true, root, graph);
-      return finding ? { ...finding, line: lineInSkill(text, glob) } : [];
-    });
+    const found = globs.flatMap((glob) => checkGlob(glob, true, root, graph));
+    return addSkillLines(found, text);
   },
-  checkProject: inSettings((_, { files = [] }, { project, graph }) =>
-    files.map((glob) => checkGlob(glob, false, project.root, graph))
-  ),
+  checkProject: (context) =>
+    checkTriggerSettings(context, ({ files = [], hasSkill }) => {
+      if (!hasSkill) return [];
+      const { project: { root }, graph } = context;
+      return files.flatMap((glob) => checkGlob(glob, false, root, graph));
+    }),
 }, {
   id: "trigger-phrase-vague",
   severity: "warning",
-  reason:
-    "A phrase of nothing but words of grammar fires on requests about anything.",
+  reason: "A phrase of only filler words fires on anything.",
   bad: "triggers: can you do this",
   good: "triggers: cut a release",
   check: ({ triggers, text }) =>
-    (triggers?.phrases ?? []).filter(isOnlyGrammar).map((phrase) => ({
-      ...vaguePhrase(phrase),
-      line: lineInSkill(text, phrase),
-    })),
-  checkProject: inSettings((_, { phrases = [] }) =>
-    phrases.filter(isOnlyGrammar).map(vaguePhrase)
-  ),
+    addSkillLines(findVaguePhrases(triggers?.phrases), text),
+  checkProject: (context) =>
+    checkTriggerSettings(
+      context,
+      ({ phrases, hasSkill }) => hasSkill ? findVaguePhrases(phrases) : [],
+    ),
 }];
 
-function vaguePhrase(phrase: string): FixableFinding {
-  return {
+function findVaguePhrases(phrases: string[] = []): FixableFinding[] {
+  return phrases.filter(isOnlyGrammar).map((phrase) => ({
     subject: phrase,
-    message: `The phrase ${quote(phrase)} has no word but those of grammar`,
+    message: `The phrase ${quote(phrase)} has only filler words`,
     hint: "Add a word that names the work, or remove the phrase.",
+  }));
+}
+
+/** The most times that a run may try a glob on a file, so that a cloned project cannot stall it. */
+const MAX_GLOB_TRIES = 2_000_000;
+/** Looking for a glob's plain text in a path costs about this share of a try. */
+const TEXT_SEARCH_COST = 1 / 50;
+
+/** Reports a glob that matches no file. `isInSkill` says that it is from front matter, and not from the settings. */
+function checkGlob(
+  glob: string,
+  isInSkill: boolean,
+  root: string,
+  graph: Graph,
+): FixableFinding[] {
+  if (isBan(glob) || globProblem([glob])) return [];
+  const tree = graph.once(`tree ${root}`, () => listGlobTargets(root, graph));
+  if (tree.holdsOnlySkills) return [];
+  const { files } = tree;
+  const theGlob = `The glob ${quote(glob)}`;
+  if (!files || tree.tries > MAX_GLOB_TRIES) {
+    return [{
+      subject: glob,
+      severity: "info",
+      message:
+        `${theGlob} was not checked, as the project has too many files or globs`,
+      hint: 'Try it with "skillcat suggest --file PATH".',
+    }];
+  }
+  const matchesFile = (glob: string, isInSkill = false) => {
+    const text = plainTextOf(glob);
+    const likely = files.filter((file) => file.includes(text));
+    const at = likely.findIndex(globTest(glob, isInSkill));
+    tree.tries += TEXT_SEARCH_COST * files.length +
+      (at < 0 ? likely.length : at);
+    return at >= 0;
   };
+  if (matchesFile(glob, isInSkill)) return [];
+  // A made-up path that fits the glob shows whether its files could be ignored or not checked out.
+  const sample = glob.replace(/^\.?\/|\*\*\//g, "").replace(/\*+/g, "x");
+  if (graph.checkoutOf(root).mayLack(resolve(root, sample))) return [];
+  if (sample.split("/").some((name) => IGNORED.includes(name))) return [];
+  const meant = [`**/${glob}`, `${glob}/**`].find((one) => matchesFile(one));
+  return [{
+    subject: glob,
+    cited: glob,
+    message: `${theGlob} matches no file of the project`,
+    hint: meant
+      ? `Write ${quote(meant)}, which does.`
+      : "Correct it or remove it. A glob starts at the project's root.",
+  }];
 }
 
-/** Where the last of the pieces starts. Each is looked for after the one before. */
-function offsetOf(text: string, pieces: string[]): number {
-  return pieces.reduce(
-    (from, piece) => Math.max(from, text.indexOf(piece, from)),
-    0,
-  );
+/** `files` is undefined when there are too many to list. `tries` counts the work done on them. */
+function listGlobTargets(root: string, graph: Graph) {
+  const paths = graph.filesBelow(root);
+  const isInSkills = (path: string) =>
+    graph.skills.some(({ dir }) => isInside(path, dir));
+  // Outside git, a folder with nothing but skills is not the project that the globs are for.
+  const holdsOnlySkills = !tryStat(child(root, ".git")) &&
+    paths?.every(isInSkills);
+  const all = paths && [...paths, ...graph.checkoutOf(root).skippedFiles()];
+  const files = all?.map((path) => relative(root, path));
+  return { holdsOnlySkills, files, tries: 0 };
 }
 
-function offsetInSkill(text: string, trigger: string): number {
+/** Returns the offset of the last piece. Each piece is looked for from the one before it. */
+function findPiecesInOrder(text: string, pieces: string[]): number {
+  let offset = 0;
+  for (const piece of pieces) {
+    offset = Math.max(offset, text.indexOf(piece, offset));
+  }
+  return offset;
+}
+
+function findTriggerInSkill(text: string, trigger: string): number {
   const key = /\b(?:triggers|paths|globs)["']?:/.exec(text)?.[0] ?? "";
-  return offsetOf(text, [key, trigger]);
+  return findPiecesInOrder(text, [key, trigger]);
 }
 
-function lineInSkill(text: string, trigger: string): number {
-  return lineCounter(text)(offsetInSkill(text, trigger));
+function findTriggerInSettings(text: string, name: string, trigger: string) {
+  const pieces = ["triggers", name, trigger].map((piece) => quote(piece));
+  return findPiecesInOrder(text, pieces);
 }
 
-function offsetInSettings(text: string, keys: string[]): number {
-  return offsetOf(text, ["triggers", ...keys].map((key) => quote(key)));
+/** Puts each finding on the line of the trigger that is its subject. */
+function addSkillLines(found: FixableFinding[], text: string) {
+  return found.map((one) => {
+    const line = lineCounter(text)(findTriggerInSkill(text, one.subject!));
+    return { ...one, line };
+  });
 }
 
-/** Where a skill's glob is declared; undefined if that is in the user's own settings. */
+/** Returns where a skill's glob is declared, or undefined if that is in the user's own settings. */
 export function placeOfGlob(
   { sources: { triggers: source } }: Project,
   { name, path, globs }: Skill,
@@ -133,56 +205,49 @@ export function placeOfGlob(
   const file = isInSkill ? path : source!.name;
   const basis = readText(file);
   const start = isInSkill
-    ? offsetInSkill(basis, glob)
-    : offsetInSettings(basis, [name, glob]) + 1;
+    ? findTriggerInSkill(basis, glob)
+    : findTriggerInSettings(basis, name, glob) + 1;
   return { path: file, line: lineCounter(basis)(start), basis, start };
 }
 
-/** The settings' file, and the project's skills. Undefined when the run has only a part of those. */
-export const settingsTriggers = onceEach(({ project, graph }: LintContext) => {
-  const { sources, root, cwd } = project;
+/**
+ * Returns the project's file of trigger settings, and the skill names that it may use.
+ * Undefined if there is none, or if the run covers only some of the project's skills.
+ */
+export const findTriggerSettings = onceEach((context: LintContext) => {
+  const { project: { sources, root, cwd }, graph } = context;
   if (sources.triggers?.kind !== "project") return undefined;
   const whole = findSkills(openProject(undefined, { cwd }, { isShared: true }));
-  const paths = new Set(graph.skills.map(({ path }) => path));
-  if (!whole.skills.every(({ path }) => paths.has(path))) return undefined;
-  const dirs = NATIVE_DIRS.map((dir) => ({
-    path: resolve(root, dir),
-    isNamed: false,
-  }));
+  const linted = new Set(graph.skills.map(({ path }) => path));
+  if (!whole.skills.every(({ path }) => linted.has(path))) return undefined;
+  const dirs = NATIVE_DIRS
+    .map((dir) => ({ path: resolve(root, dir), isNamed: false }));
   const natives = scanDirectories(dirs, { recursive: true }).skills;
   const all = [...graph.skills, ...whole.excluded, ...natives];
   return { path: sources.triggers.name, names: all.map(({ name }) => name) };
 });
 
-/** Makes a check of each entry in the settings, or with `isAbsent` of each whose skill is not there. */
-function inSettings(
+/** Runs `check` on each entry of the settings, and puts each finding on the line of its subject. */
+function checkTriggerSettings(
+  context: LintContext,
   check: (
-    name: string,
-    triggers: Triggers,
-    demands: LintContext,
-  ) => (FixableFinding | undefined)[],
-  isAbsent = false,
-): BuiltIn["checkProject"] {
-  return (demands) => {
-    const { path, names } = settingsTriggers(demands) ?? {};
-    if (!path) return [];
-    const text = readText(path);
-    const lineAt = lineCounter(text);
-    const found = Object.entries(demands.project.settings.triggers!)
-      .filter(([name]) =>
-        isAbsent !== (name.includes(":") || names!.includes(name))
-      )
-      .flatMap(([name, triggers]) =>
-        check(name, triggers, demands).flatMap((finding) =>
-          finding
-            ? { finding, at: offsetInSettings(text, [name, finding.subject!]) }
-            : []
-        )
-      );
-    return found.sort((a, b) => a.at - b.at).map(({ finding, at }) => ({
-      ...finding,
-      path,
-      line: lineAt(at),
+    entry: Triggers & { name: string; hasSkill: boolean },
+  ) => FixableFinding[],
+): FixableFinding[] {
+  const settings = findTriggerSettings(context);
+  if (!settings) return [];
+  const { path, names } = settings;
+  const text = readText(path);
+  const entries = Object.entries(context.project.settings.triggers!);
+  const found = entries.flatMap(([name, triggers]) => {
+    // Each user has other plugins, so a plugin's skill is taken to exist.
+    const hasSkill = name.includes(":") || names.includes(name);
+    return check({ ...triggers, name, hasSkill }).map((finding) => ({
+      finding,
+      offset: findTriggerInSettings(text, name, finding.subject!),
     }));
-  };
+  });
+  const toLine = lineCounter(text);
+  return found.sort((a, b) => a.offset - b.offset)
+    .map(({ finding, offset }) => ({ ...finding, path, line: toLine(offset) }));
 }
