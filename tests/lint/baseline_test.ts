@@ -10,20 +10,23 @@ const FILE = "skillcat-baseline.json";
 const mail = (body) => ({
   "skills/mail/SKILL.md": skill("mail", "Sorts the incoming mail", "", body),
 });
-const dead = (...names) =>
+const citeMissing = (...names) =>
   names.map((name) => `See references/${name}.md\n`).join("");
 const repo = (files) => tree({ ".git/": "", ...files });
-function adopted(body) {
+function repoWithBaseline(body) {
   const cwd = repo(mail(body));
   assert.equal(cli(["lint", "--update-baseline"], { cwd }).code, 0);
   return cwd;
 }
 
 test("a baseline survives moved lines, changed counts and a clone elsewhere", () => {
-  const text = read(adopted(dead("a", "b") + "x\n".repeat(600)), FILE);
+  const text = read(
+    repoWithBaseline(citeMissing("a", "b") + "x\n".repeat(600)),
+    FILE,
+  );
   assert.doesNotMatch(text, /"\//);
   const cwd = repo({
-    ...mail("x\n".repeat(700) + dead("b", "a", "a")),
+    ...mail("x\n".repeat(700) + citeMissing("b", "a", "a")),
     [FILE]: text,
   });
   const { diagnostics, baseline } = lint(undefined, { cwd: `${cwd}/skills` });
@@ -31,15 +34,15 @@ test("a baseline survives moved lines, changed counts and a clone elsewhere", ()
 });
 
 test("a new warning fails though an old one went away, which is counted", () => {
-  const cwd = adopted(dead("a"));
-  put(cwd, mail(dead("b")));
+  const cwd = repoWithBaseline(citeMissing("a"));
+  put(cwd, mail(citeMissing("b")));
   const { code, stdout } = cli(["lint"], { cwd });
   assert.equal(code, 1);
   assert.match(stdout, /references\/b\.md[^]*1 .*no longer/);
 });
 
 test("the flag and the setting name a baseline, and a missing one is refused", () => {
-  const cwd = repo(mail(dead("a")));
+  const cwd = repo(mail(citeMissing("a")));
   const flag = ["lint", "skills", "--baseline", "ci/known.json"];
   const missing = cli(flag, { cwd });
   assert.equal(missing.code, 2);
@@ -81,7 +84,7 @@ test("a baseline is sorted, and hides the same however it is saved", () => {
   fc.assert(
     fc.property(names, saving, (names, ways) => {
       const [cwd, other] = [names, names.toReversed()].map((all) =>
-        repo(mail(dead(...all)))
+        repo(mail(citeMissing(...all)))
       );
       const { after } = updateBaseline(undefined, { cwd });
       assert.equal(updateBaseline(undefined, { cwd: other }).after, after);
@@ -111,9 +114,9 @@ test("a baseline that cannot be read is refused with the cause", () => {
 });
 
 test("updating for one skill keeps the entries of the others", () => {
-  const cwd = adopted(dead("a"));
+  const cwd = repoWithBaseline(citeMissing("a"));
   put(cwd, {
-    "skills/b/SKILL.md": skill("b", "Fills PDF forms", "", dead("c")),
+    "skills/b/SKILL.md": skill("b", "Fills PDF forms", "", citeMissing("c")),
   });
   cli(["lint", "skills/b", "--update-baseline"], { cwd });
   assert.equal(lint(undefined, { cwd }).baseline.known, 2);
@@ -126,7 +129,7 @@ for (const home of ["skills/", "plugins/kit/skills/", ""]) {
   });
 }
 
-test("a plugin's rules keep their this, get documented fields, and are blamed by id", () => {
+test("a plugin's rules keep their this, get documented fields, and are named by id when they fail", () => {
   const cwd = repo({
     ...mail("Steps."),
     "house.mjs":
@@ -159,7 +162,7 @@ test("settings cannot name a plugin", () => {
 test("a long report ends with counts by rule, and Markdown keeps text as text", () => {
   const names = Array.from({ length: 30 }, (_, at) => `a${at}`);
   const cwd = repo({
-    ...mail(dead(...names)),
+    ...mail(citeMissing(...names)),
     "skills/b/SKILL.md": skill('"<img src=x>|@all"', "Fills PDF forms"),
   });
   assert.deepEqual(new Set(rules(lint(undefined, { cwd }))).size, 2);

@@ -11,7 +11,7 @@ const ui = (dir, body, more = "") => ({
 const STEPS = Array.from({ length: 12 }, (_, at) => `Do step ${at}.\n`).join(
   "",
 );
-const told = (cwd, options) =>
+const listFindings = (cwd, options) =>
   lint([], { cwd, ...options }).diagnostics.map(({ path, line, message }) =>
     `${relative(cwd, path)}:${line} ${message}`
   );
@@ -50,8 +50,8 @@ const SAME = {
 for (const [how, files] of Object.entries(SAME)) {
   test(`copies that ${how} are no fault for any command`, () => {
     const cwd = tree(files);
-    assert.deepEqual(told(cwd, { strict: true }), []);
-    assert.deepEqual(told(cwd, { harness: "copilot" }), []);
+    assert.deepEqual(listFindings(cwd, { strict: true }), []);
+    assert.deepEqual(listFindings(cwd, { harness: "copilot" }), []);
     assert.deepEqual(rules(scan([], { cwd })), []);
     assert.equal(cli(["list"], { cwd }).stderr, "");
   });
@@ -61,7 +61,7 @@ test("copies that differ get one warning, in the odd one, with the first differe
   const edited = STEPS.replace("step 3", "it twice").replace("step 7", "more");
   const dirs = [".agents", ".claude", ".codex"];
   const withOdd = (odd) =>
-    told(
+    listFindings(
       tree(Object.assign(
         {},
         ...dirs.map((dir) => ui(dir, dir === odd ? edited : STEPS)),
@@ -84,7 +84,8 @@ test("a long copy that names the other is no stub", () => {
 });
 
 test("the other files count too, but not what only one harness or machine has", () => {
-  const withFiles = (files) => told(tree({ ...SAME["are equal"], ...files }));
+  const withFiles = (files) =>
+    listFindings(tree({ ...SAME["are equal"], ...files }));
   assert.deepEqual(
     withFiles({
       ".agents/skills/ui/scripts/a.sh": "ls .agents\necho a\n",
@@ -139,13 +140,13 @@ test("--base reports a change that edits one copy alone, even if they differed b
   }
 });
 
-test("an opt-out from duplicate-name is not idle beside an equal copy", () => {
+test("an opt-out from duplicate-name is not reported as unused beside an equal copy", () => {
   const more = "metadata:\n  skillcat-ignore: duplicate-name\n";
   const cwd = tree({
     ...ui(".agents", STEPS, more),
     ...ui(".claude", STEPS, more),
   });
-  assert.deepEqual(told(cwd), []);
+  assert.deepEqual(listFindings(cwd), []);
 });
 
 test("--harness leaves out a directory that is ignored", () => {

@@ -19,7 +19,7 @@ import {
 const TEXT = "description: How to ship a build";
 const wrap = (block) => `---\n${block}\n---  \n\n# Body: kept #as is  \r\nend`;
 
-// Each: the front matter before, and after; no second one where nothing is certain.
+// Each row is the front matter before and after the fix. A row with one item must be left alone.
 for (
   const [before, after = before] of [
     [

@@ -12,7 +12,7 @@ const ship = (body) => ({
   [`${AT}/SKILL.md`]: skill("ship", "How to ship a build", "", body),
 });
 const code = (name) => `export const ${name} = 1;\n`.repeat(20);
-const told = (cwd, base) =>
+const listFindings = (cwd, base) =>
   lint([], { cwd, base }).diagnostics.map(({ path, message, hint }) =>
     `${relative(cwd, path)} ${
       /was (?:moved|deleted|removed)/.test(hint) ? hint.split(". ")[0] : message
@@ -37,11 +37,11 @@ test("a committed skill's file that git ignores is reported, unless it is tracke
   }));
   const ignored = (name) =>
     `${AT}/SKILL.md Git ignores ${name}, so other clones lack it`;
-  assert.deepEqual(told(cwd), files.slice(0, 2).map(ignored));
+  assert.deepEqual(listFindings(cwd), files.slice(0, 2).map(ignored));
   git(cwd, "add", "-f", `${AT}/references/a.md`);
-  assert.deepEqual(told(cwd), [ignored(files[1])]);
+  assert.deepEqual(listFindings(cwd), [ignored(files[1])]);
   git(cwd, "rm", "-rq", "--cached", `${AT}/SKILL.md`);
-  assert.deepEqual(told(cwd), []);
+  assert.deepEqual(listFindings(cwd), []);
 });
 
 test("under core.fileMode=false, the mode that git records decides, and --fix does not claim it", () => {
@@ -57,10 +57,10 @@ test("under core.fileMode=false, the mode that git records decides, and --fix do
     assert.match(found.hint, /update-index --chmod=\+x/);
   }
   git(cwd, "config", "core.fileMode", "true");
-  assert.deepEqual(told(cwd), []);
+  assert.deepEqual(listFindings(cwd), []);
   git(cwd, "config", "core.fileMode", "false");
   git(cwd, "update-index", "--chmod=+x", script);
-  assert.deepEqual(told(cwd), []);
+  assert.deepEqual(listFindings(cwd), []);
 });
 
 for (const flag of ["--no-sparse-index", "--sparse-index"]) {
@@ -87,7 +87,7 @@ for (const flag of ["--no-sparse-index", "--sparse-index"]) {
     );
     commitAll(cwd);
     git(cwd, "sparse-checkout", "set", flag, AT);
-    assert.deepEqual(told(cwd, "HEAD~"), [
+    assert.deepEqual(listFindings(cwd, "HEAD~"), [
       `${AT}/SKILL.md src/db/b.ts was moved to src/db/c.ts`,
     ]);
     assert.deepEqual(lint([], { cwd, base: "HEAD~" }).base.removed, []);
@@ -117,32 +117,34 @@ function withSubmodule() {
 
 test("across a change to a submodule, only what it broke is reported", () => {
   const cwd = withSubmodule();
-  assert.deepEqual(told(cwd, "HEAD"), []);
+  assert.deepEqual(listFindings(cwd, "HEAD"), []);
   put(cwd, { "kit/new.md": "" });
   commitAll(`${cwd}/kit`);
-  assert.deepEqual(told(cwd, "HEAD"), []);
+  assert.deepEqual(listFindings(cwd, "HEAD"), []);
   git(`${cwd}/kit`, "mv", "b.md", "c.md");
   commitAll(`${cwd}/kit`);
   commitAll(cwd);
-  assert.deepEqual(told(cwd, "HEAD~"), [
+  assert.deepEqual(listFindings(cwd, "HEAD~"), [
     `${AT}/SKILL.md kit/b.md was moved to kit/c.md`,
   ]);
   git(cwd, "submodule", "deinit", "-f", "kit");
-  assert.deepEqual(told(cwd, "HEAD~"), []);
+  assert.deepEqual(listFindings(cwd, "HEAD~"), []);
 });
 
 test("a submodule that moves takes its files along, and one that becomes a folder loses none", () => {
   const cwd = withSubmodule();
   git(cwd, "mv", "kit", "lib");
   assert.ok(
-    told(cwd, "HEAD").includes(`${AT}/SKILL.md kit/b.md was moved to lib/b.md`),
+    listFindings(cwd, "HEAD").includes(
+      `${AT}/SKILL.md kit/b.md was moved to lib/b.md`,
+    ),
   );
   git(cwd, "mv", "lib", "kit");
   git(cwd, "rm", "-q", "--cached", "kit");
   fs.rmSync(`${cwd}/kit/.git`);
   git(cwd, "add", "kit");
   assert.deepEqual(
-    told(cwd, "HEAD").filter((one) => /was (?:del|mov)/.test(one)),
+    listFindings(cwd, "HEAD").filter((one) => /was (?:del|mov)/.test(one)),
     [],
   );
 });
@@ -155,7 +157,7 @@ test("a folder that becomes a submodule is not gone, though that is not checked 
   git(cwd, "submodule", "add", "-q", commitAll(tree({ "a.md": "" })), "kit");
   commitAll(cwd);
   git(cwd, "submodule", "deinit", "-f", "kit");
-  assert.deepEqual(told(cwd, "HEAD~"), []);
+  assert.deepEqual(listFindings(cwd, "HEAD~"), []);
 });
 
 test("an unchanged file that the clone lacks is still seen to move", () => {
@@ -165,7 +167,7 @@ test("an unchanged file that the clone lacks is still seen to move", () => {
   const id = git(cwd, "rev-parse", "HEAD:data/a.bin").trim();
   fs.rmSync(`${cwd}/.git/objects/${id.slice(0, 2)}/${id.slice(2)}`);
   fs.renameSync(`${cwd}/data/a.bin`, `${cwd}/data/b.bin`);
-  assert.deepEqual(told(cwd, "HEAD"), [
+  assert.deepEqual(listFindings(cwd, "HEAD"), [
     `${AT}/SKILL.md data/a.bin was moved to data/b.bin`,
   ]);
 });
@@ -190,7 +192,7 @@ test("large files that the clone lacks do not stop --base, wherever they were", 
   git(origin, "config", "uploadpack.allowFilter", "true");
   const cwd = tree();
   git(cwd, "clone", "-q", "--filter=blob:limit=2k", `file://${origin}`, ".");
-  assert.deepEqual(told(cwd, "HEAD~"), [
+  assert.deepEqual(listFindings(cwd, "HEAD~"), [
     `${AT}/SKILL.md src/a.ts was moved to src/b.ts`,
   ]);
 });

@@ -1,4 +1,4 @@
-// AGENTS.md and its kin go stale as skills do.
+// Stale paths and dead links in instruction files, such as AGENTS.md.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { relative } from "node:path";
@@ -14,7 +14,7 @@ const project = (files) =>
     "src/db/schema.ts": "",
     ...files,
   });
-const told = (cwd, paths = [], options = {}) =>
+const listFindings = (cwd, paths = [], options = {}) =>
   lint(paths, { cwd, ...options }).diagnostics.map(({ path, line, rule }) =>
     `${relative(cwd, path)}:${line} ${rule}`
   );
@@ -36,7 +36,10 @@ test("each kind of instruction file is checked, at any depth", () => {
     "apps/web/.claude/agents/ui.md",
   ];
   const cwd = project(staleAt(...paths, "README.md", "docs/agents/a.md"));
-  assert.deepEqual(told(cwd), paths.map((path) => `${path}:1 path-stale`));
+  assert.deepEqual(
+    listFindings(cwd),
+    paths.map((path) => `${path}:1 path-stale`),
+  );
   assert.match(cli(["lint"], { cwd }).stdout, /in 11 instruction files/);
 });
 
@@ -57,7 +60,7 @@ test("only stale paths and dead links are reported", () => {
     ".gitignore": "out/\n",
   });
   assert.deepEqual(
-    told(cwd),
+    listFindings(cwd),
     [2, 3, 4].map((line) => `apps/web/AGENTS.md:${line} link-broken`),
   );
 });
@@ -79,18 +82,18 @@ test("a file that is not the project's own is passed over, and a linked one coun
     ".gitignore": "*.local.md",
     "skillcat.json": '{ "ignore": ["old/**"] }',
   });
-  assert.deepEqual(told(cwd), ["AGENTS.md:1 path-stale"]);
+  assert.deepEqual(listFindings(cwd), ["AGENTS.md:1 path-stale"]);
 });
 
 test("named paths decide which are checked", () => {
   const cwd = project(staleAt("AGENTS.md", "apps/CLAUDE.md"));
-  assert.deepEqual(told(cwd, ".claude/skills"), []);
-  assert.deepEqual(told(cwd, [], { include: ["ship"] }), []);
-  assert.deepEqual(told(cwd, "AGENTS.md"), ["AGENTS.md:1 path-stale"]);
-  assert.equal(told(cwd, ".", { recursive: true }).length, 2);
+  assert.deepEqual(listFindings(cwd, ".claude/skills"), []);
+  assert.deepEqual(listFindings(cwd, [], { include: ["ship"] }), []);
+  assert.deepEqual(listFindings(cwd, "AGENTS.md"), ["AGENTS.md:1 path-stale"]);
+  assert.equal(listFindings(cwd, ".", { recursive: true }).length, 2);
 });
 
-test("a file that cannot be read is said to be so", () => {
+test("a file that cannot be read is reported as a warning", () => {
   const cwd = project({ "AGENTS.md": Buffer.from("Caf\xe9", "latin1") });
   const [{ severity, rule }] = lint([], { cwd }).diagnostics;
   assert.deepEqual([severity, rule], ["warning", "not-utf8"]);
@@ -98,7 +101,10 @@ test("a file that cannot be read is said to be so", () => {
 
 test("levels and the baseline hold for them, and an update for one skill keeps their entries", () => {
   const cwd = project(staleAt("AGENTS.md"));
-  assert.deepEqual(told(cwd, [], { severities: { "path-stale": "off" } }), []);
+  assert.deepEqual(
+    listFindings(cwd, [], { severities: { "path-stale": "off" } }),
+    [],
+  );
   updateBaseline([], { cwd });
   updateBaseline(".claude/skills", { cwd });
   const report = lint([], { cwd });

@@ -6,10 +6,10 @@ import { createSkill, lint } from "../../mod.ts";
 import { BODY, put, rules, SEEDED, skill, tree } from "../support.ts";
 
 const TEXT = "How to ship a build";
-const brief = ({ diagnostics }) =>
+const listFindings = ({ diagnostics }) =>
   diagnostics.map(({ severity, rule, line }) => `${severity} ${rule} ${line}`);
-const withFront = (block, options) =>
-  brief(
+const lintFrontMatter = (block, options) =>
+  listFindings(
     lint(tree({ "deploy/SKILL.md": `---\n${block}\n---\n${BODY}` }), options),
   );
 const NAME = "name: deploy\n";
@@ -48,14 +48,14 @@ for (
   ]
 ) {
   test(`front matter ${JSON.stringify(block.slice(-40))} gives [${expected}]`, () => {
-    assert.deepEqual(withFront(block), expected);
+    assert.deepEqual(lintFrontMatter(block), expected);
   });
 }
 
 test("--strict holds a skill to the specification alone", () => {
   const block =
     `name: Deploy\ndescription: ${TEXT}\nmodel: x\nallowed-tools: [a]\nmetadata:\n  v: 1`;
-  assert.deepEqual(withFront(block, { strict: true }), [
+  assert.deepEqual(lintFrontMatter(block, { strict: true }), [
     "error name-invalid 2",
     "error name-mismatch 2",
     "error unknown-key 4",
@@ -66,7 +66,9 @@ test("--strict holds a skill to the specification alone", () => {
 
 test("each harness drops what its own loader drops", () => {
   const drops = (block, harness) =>
-    withFront(block, { harness }).filter((found) => found.includes("harness"));
+    lintFrontMatter(block, { harness }).filter((found) =>
+      found.includes("harness")
+    );
   const colon = `${NAME}description: Use when: tagging`;
   assert.deepEqual(
     drops(colon, ["pi", "copilot"]),
@@ -80,8 +82,8 @@ test("each harness drops what its own loader drops", () => {
 });
 
 const fence = (language, text) => `\`\`\`${language}\n${text}\n\`\`\``;
-const MISSING = "warning file-missing 5";
-const SURELY = "error file-missing 5";
+const MISSING_WARNING = "warning file-missing 5";
+const MISSING_ERROR = "error file-missing 5";
 
 for (
   const [text, ...expected] of [
@@ -91,12 +93,12 @@ for (
     ],
     ["````\n```\n[x](gone.md)\n```\n````\n<!--\n[x](gone.md)\n-->"],
     ["[a](<references/a b.md#top>) [b](./references/a%20b.md?x 'T') [c](#top) [d](https://a.b/c.md)"],
-    ["![x](assets/gone.png)", SURELY],
-    ["[x]: references/gone.md", SURELY],
-    ["See `references/gone.md`.", MISSING],
-    ["Подробности: references/нет.md.", MISSING],
-    ["- **assets/gone.png** — the logo", MISSING],
-    ["See `tracing.md` in this directory.", MISSING],
+    ["![x](assets/gone.png)", MISSING_ERROR],
+    ["[x]: references/gone.md", MISSING_ERROR],
+    ["See `references/gone.md`.", MISSING_WARNING],
+    ["Подробности: references/нет.md.", MISSING_WARNING],
+    ["- **assets/gone.png** — the logo", MISSING_WARNING],
+    ["See `tracing.md` in this directory.", MISSING_WARNING],
     [fence("sh", "python scripts/gone.py"), "warning file-missing 6"],
     ...[
       "{baseDir}",
@@ -110,14 +112,14 @@ for (
       prefix,
     ) => [
       `\`sh ${prefix}/scripts/gone.sh\`, \`sh ${prefix}/scripts/ok.sh\``,
-      SURELY,
+      MISSING_ERROR,
     ]),
     ["`references/*.md`, `references/{x}.md`, `scripts/<x>.py`, `references/filename.md`"],
     [fence("yaml", "run: ./scripts/ci.sh")],
     ["That would be `assets/logo.png`; the bug is at `assets/app.js:15`."],
     ["Edit `src/main.ts` and `package.json`, or scripts/tools, at https://a.b/scripts/x.sh"],
     ["`~/.claude/skills/other/scripts/gone.sh` and [other](../other/SKILL.md)"],
-    ["See `references/gone`, and `scripts/ok.sh`.", MISSING],
+    ["See `references/gone`, and `scripts/ok.sh`.", MISSING_WARNING],
     ["See `references/theirs.md`.", "warning file-outside 5"],
     ["Run `sh scripts/shared.sh`.", "warning file-outside 5"],
     [fence("bash", "./scripts/ok.sh --all"), "error script-not-executable 6"],
@@ -151,7 +153,7 @@ for (
       "skills/other/references/theirs.md": "x",
       "scripts/shared.sh": "",
     });
-    assert.deepEqual(brief(lint(`${root}/skills`)), expected);
+    assert.deepEqual(listFindings(lint(`${root}/skills`)), expected);
   });
 }
 
@@ -243,7 +245,7 @@ test("a rule's level can be set, and a skill can opt out", () => {
     "description-vague": "error",
     "unknown-key": "info",
   };
-  assert.deepEqual(withFront(block, { severities }), [
+  assert.deepEqual(lintFrontMatter(block, { severities }), [
     "error description-vague 3",
     "info unknown-key 4",
   ]);
@@ -254,12 +256,12 @@ test("a rule's level can be set, and a skill can opt out", () => {
     ]
   ) {
     assert.deepEqual(
-      withFront(`${block}\nmetadata:\n  skillcat-ignore: ${ids}`),
+      lintFrontMatter(`${block}\nmetadata:\n  skillcat-ignore: ${ids}`),
       [],
     );
   }
   assert.throws(
-    () => withFront(block, { severities: { secrets: "off" } }),
+    () => lintFrontMatter(block, { severities: { secrets: "off" } }),
     /Did you mean "secret"/,
   );
 });
@@ -275,10 +277,15 @@ test("a script's own rule runs like ours", () => {
     },
   };
   const options = { rules: [owned] };
-  assert.deepEqual(withFront(BOTH.trim(), options), ["error owner-missing 5"]);
-  assert.deepEqual(withFront(`${BOTH}owner: me`, options), []);
+  assert.deepEqual(lintFrontMatter(BOTH.trim(), options), [
+    "error owner-missing 5",
+  ]);
+  assert.deepEqual(lintFrontMatter(`${BOTH}owner: me`, options), []);
   assert.deepEqual(
-    withFront(`${BOTH}metadata:\n  skillcat-ignore: owner-missing`, options),
+    lintFrontMatter(
+      `${BOTH}metadata:\n  skillcat-ignore: owner-missing`,
+      options,
+    ),
     [],
   );
 });

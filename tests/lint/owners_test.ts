@@ -1,4 +1,4 @@
-// Whose fault a finding is, and how often it is told.
+// Which findings are the project's to fix, and that each is reported once.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fix, lint } from "../../mod.ts";
@@ -8,7 +8,7 @@ const TEXT = "How to ship a new build to the servers";
 const broken = (name) =>
   `---\nname: ${name}\ndescription: Ships. Use when: tagging\n---\nGo.\n`;
 const repository = (files) => tree({ ".git/": "", ...files });
-const brief = ({ diagnostics }, cwd) =>
+const listFindings = ({ diagnostics }, cwd) =>
   diagnostics.map(({ severity, rule, path }) =>
     `${severity} ${rule} ${path.slice(cwd.length + 1)}`
   );
@@ -47,12 +47,14 @@ test("a broken lock is named once, and only where it may list the skill", () => 
       "skills/c/SKILL.md": broken("c"),
       "skills-lock.json": lock,
     });
-    const ofLock = (dir) =>
-      brief(lint(dir, { cwd }), cwd).filter((line) => line.endsWith(".json"));
-    assert.deepEqual(ofLock(".agents/skills"), [
+    const lockFindings = (dir) =>
+      listFindings(lint(dir, { cwd }), cwd).filter((line) =>
+        line.endsWith(".json")
+      );
+    assert.deepEqual(lockFindings(".agents/skills"), [
       `warning ${rule} skills-lock.json`,
     ]);
-    assert.deepEqual(ofLock("skills"), []);
+    assert.deepEqual(lockFindings("skills"), []);
   }
 });
 
@@ -68,14 +70,14 @@ test("a fixture or a template is no error and is not fixed, unless it is named",
     "skills/_example",
     "{{cookiecutter.name}}/skills/bad",
   ];
-  const blamed = [
+  const reported = [
     "plugins/test-runner/skills/bad",
     "skills/build/bad",
     "skills/templates",
     "skills/test",
   ];
   const cwd = repository(Object.fromEntries(
-    [...spared, ...blamed].map((
+    [...spared, ...reported].map((
       folder,
     ) => [`${folder}/SKILL.md`, broken(folder.split("/").at(-1))]),
   ));
@@ -88,14 +90,14 @@ test("a fixture or a template is no error and is not fixed, unless it is named",
         severity === "error"
       ),
     );
-  assert.deepEqual(errors("."), blamed);
-  assert.deepEqual(folders(fix(".", options).changes), blamed);
+  assert.deepEqual(errors("."), reported);
+  assert.deepEqual(folders(fix(".", options).changes), reported);
   for (const folder of spared) assert.deepEqual(errors(folder), [folder]);
   assert.deepEqual(errors("tests/fixtures"), [spared[3]]);
   const bare = lint(undefined, { cwd }).diagnostics;
   assert.deepEqual(
     folders(bare.filter(({ severity }) => severity === "error")),
-    blamed,
+    reported,
   );
 });
 
@@ -109,13 +111,13 @@ test("a loose template, and a skill.md that a site serves, are no errors", () =>
     "notes/2024/research/skills/ship.md",
     "apps/web/ui/.claude/skills/ship.md",
   ].map((path) => [path, skill("ship", TEXT)])));
-  assert.deepEqual(brief(lint(".", { cwd, recursive: true }), cwd), [
+  assert.deepEqual(listFindings(lint(".", { cwd, recursive: true }), cwd), [
     "error wrong-file-name apps/web/ui/.claude/skills/ship.md",
     "error wrong-file-name skills/old/skill.md",
   ]);
 });
 
-test("stand-ins and a family's prefix are no warnings", () => {
+test("placeholders, and a prefix that names a family of references, are no warnings", () => {
   const cwd = repository({
     "src/app/main.ts": "",
     ".claude/skills/db/SKILL.md": skill(
@@ -133,7 +135,7 @@ test("stand-ins and a family's prefix are no warnings", () => {
     ".claude/skills/db/references/data-types.md": "",
   });
   assert.deepEqual(
-    brief(lint(undefined, { cwd }), cwd).filter((line) =>
+    listFindings(lint(undefined, { cwd }), cwd).filter((line) =>
       !line.startsWith("info")
     ),
     [
@@ -166,7 +168,7 @@ test("in a whole repository, what only looks like a skill is no error", () => {
   ], [1, []]);
 });
 
-test("a translation is blamed only for faults of its own", () => {
+test("a translation is reported only for faults of its own", () => {
   const cwd = repository({
     "skills/ship/SKILL.md": skill("deploy", TEXT),
     "docs/ja/skills/ship/SKILL.md": skill("deploy", TEXT),
@@ -176,9 +178,15 @@ test("a translation is blamed only for faults of its own", () => {
     "error description-missing docs/ru/skills/ship/SKILL.md",
     "warning name-mismatch skills/ship/SKILL.md",
   ];
-  assert.deepEqual(brief(lint(".", { cwd, recursive: true }), cwd), expected);
   assert.deepEqual(
-    brief(lint(["docs/ja/skills", "docs/ru/skills", "skills"], { cwd }), cwd),
+    listFindings(lint(".", { cwd, recursive: true }), cwd),
+    expected,
+  );
+  assert.deepEqual(
+    listFindings(
+      lint(["docs/ja/skills", "docs/ru/skills", "skills"], { cwd }),
+      cwd,
+    ),
     expected,
   );
   assert.deepEqual(rules(lint("docs/ja/skills", { cwd })), ["name-mismatch"]);
@@ -205,7 +213,7 @@ test("a dangling link in any harness's directory is found beside the project's o
     ".cursor/skills/old": { link: "../../gone" },
     ".gemini/skills/old/SKILL.md": { link: "../../../gone/SKILL.md" },
   });
-  assert.deepEqual(brief(lint(undefined, { cwd }), cwd), [
+  assert.deepEqual(listFindings(lint(undefined, { cwd }), cwd), [
     "error dangling-link .cursor/skills/old",
     "error dangling-link .gemini/skills/old/SKILL.md",
   ]);
@@ -233,7 +241,7 @@ test("one moved folder is shown once", () => {
   assert.equal(lint(undefined, { cwd }).diagnostics.length, 18);
 });
 
-test("--fix declines where a key may be glued on after a sentence", () => {
+test("--fix leaves a value alone where a key may follow the end of a sentence", () => {
   const fixes = (text) =>
     fix(
       tree({ "a/SKILL.md": `---\nname: a\ndescription: ${text}\n---\nGo.\n` }),

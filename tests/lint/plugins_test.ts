@@ -8,7 +8,7 @@ import { skill, skillsAt, tree } from "../support.ts";
 const manifest = (folder, more) => ({
   [`${folder}/.claude-plugin/plugin.json`]: JSON.stringify(more, null, 2),
 });
-function told(files, options, paths = []) {
+function listFindings(files, options, paths = []) {
   const cwd = tree({ ".git/": "", ...files });
   return lint(paths, { cwd, ...options }).diagnostics
     .filter(({ rule }) => /^(?:plugin|skill)-/.test(rule))
@@ -48,8 +48,11 @@ test("a skill that a plugin of this repository lacks is a warning, though anothe
       "See sales:rules",
     ]
   ) {
-    assert.deepEqual(told(saying(body)), expected, body);
-    assert.deepEqual(told(saying(body), {}, "plugins/legal/skills"), expected);
+    assert.deepEqual(listFindings(saying(body)), expected, body);
+    assert.deepEqual(
+      listFindings(saying(body), {}, "plugins/legal/skills"),
+      expected,
+    );
   }
 });
 
@@ -62,13 +65,13 @@ test("its skills, commands and subagents pass, as do other plugins and scripts",
       "Find `sales:https://a.b`.",
       "Yearly sales: rules apply.",
     ]
-  ) assert.deepEqual(told(saying(body)), [], body);
+  ) assert.deepEqual(listFindings(saying(body)), [], body);
 });
 
 test("a path into a sibling's folder is a warning", () => {
   const body = "Read `${CLAUDE_PLUGIN_ROOT}/skills/terms/references/a.md`.";
-  assert.match(told(saying(body)).join(), /^warning .*named "terms"$/);
-  assert.deepEqual(told(saying(body.replace("terms", "rules"))), []);
+  assert.match(listFindings(saying(body)).join(), /^warning .*named "terms"$/);
+  assert.deepEqual(listFindings(saying(body.replace("terms", "rules"))), []);
 });
 
 const NESTED = skillsAt("skills/ship", "skills/ops/logs", "skills/ops/keys");
@@ -76,32 +79,37 @@ const listing = (...skills) => ({ ...NESTED, ...manifest(".", { skills }) });
 const CLAUDE = { harness: "claude-code" };
 
 test("an entry must lead to a skill's folder, or to a directory of them", () => {
-  assert.deepEqual(told(listing("./skills/ops", "./skills/ship/")), []);
+  assert.deepEqual(listFindings(listing("./skills/ops", "./skills/ship/")), []);
   assert.deepEqual(
-    told(listing("./skills/logs", "./skills/ship/SKILL.md", "skills/ops")),
+    listFindings(
+      listing("./skills/logs", "./skills/ship/SKILL.md", "skills/ops"),
+    ),
     [
       `3 The entry "./skills/logs" leads to no skill's folder`,
       `4 The entry "./skills/ship/SKILL.md" leads to no skill's folder`,
       `5 The entry "skills/ops" lacks ./, so Claude Code refuses the plugin`,
     ].map((text) => `warning .claude-plugin/plugin.json:${text}`),
   );
-  assert.deepEqual(told(listing("./gone"), {}, "skills/ship"), []);
+  assert.deepEqual(listFindings(listing("./gone"), {}, "skills/ship"), []);
   assert.deepEqual(
-    told({ ...NESTED, ".cursor-plugin/plugin.json": '{ "skills": "skills" }' }),
+    listFindings({
+      ...NESTED,
+      ".cursor-plugin/plugin.json": '{ "skills": "skills" }',
+    }),
     [],
   );
 });
 
 test("for Claude Code, a nested skill must be listed, by the manifest or the marketplace", () => {
   const files = listing("./skills/ops/logs");
-  assert.deepEqual(told(files), []);
+  assert.deepEqual(listFindings(files), []);
   assert.match(
-    told(files, CLAUDE).join(),
+    listFindings(files, CLAUDE).join(),
     /^warning skills\/ops\/keys\/[^,]*$/,
   );
   const market = { plugins: [{ source: "./", skills: ["./skills/ops/keys"] }] };
   assert.deepEqual(
-    told({
+    listFindings({
       ...files,
       ".claude-plugin/marketplace.json": JSON.stringify(market),
     }, CLAUDE),
@@ -114,8 +122,11 @@ test("a SKILL.md in a plugin's skills/ hides those below it", () => {
     ...manifest("plugins/kit", {}),
     ...skillsAt("plugins/kit/skills"),
   };
-  assert.deepEqual(told(alone), []);
-  assert.deepEqual(told({ ...alone, ...skillsAt("plugins/kit/skills/ship") }), [
-    "warning plugins/kit/skills/SKILL.md:1 Claude Code loads this in place of the skills below it",
-  ]);
+  assert.deepEqual(listFindings(alone), []);
+  assert.deepEqual(
+    listFindings({ ...alone, ...skillsAt("plugins/kit/skills/ship") }),
+    [
+      "warning plugins/kit/skills/SKILL.md:1 Claude Code loads this in place of the skills below it",
+    ],
+  );
 });

@@ -20,7 +20,7 @@ test("text is grouped by file, with the source line and a summary", () => {
   );
   assert.match(
     stdout,
-    /Checked 2 skills: 3 errors, 4 warnings, 0 info.\n--fix mends 2/,
+    /Checked 2 skills: 3 errors, 4 warnings, 0 info.\n--fix can fix 2/,
   );
   assert.ok(!stdout.includes("\x1b"));
 });
@@ -128,7 +128,7 @@ test("house rules are done with one skill before they see the next", () => {
   assert.deepEqual(calls, ["a x", "a y", "b x", "b y"]);
 });
 
-test("progress is told after each skill", () => {
+test("progress is reported after each skill", () => {
   const calls = [];
   lint(cwd, { onProgress: (...counts) => calls.push(counts) });
   assert.deepEqual(calls, [[1, 2], [2, 2]]);

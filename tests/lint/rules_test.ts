@@ -1,5 +1,5 @@
 // Each rule fails on its bad example and passes on its good one. Examples that
-// describe files are built by FILES; the others are used as they are written.
+// describe files are built in CASES; the others are used as they are written.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
@@ -22,106 +22,164 @@ const HIDDEN = file(skill("deploy", TEXT, "disable-model-invocation: true\n"));
 const CLAUDE = { harness: "claude-code" };
 const RUN = "Run `scripts/check.sh` first.";
 
-// The bad files, the good files, and the options for each.
-const FILES = {
-  "no-skills": [{}, file(GOOD)],
-  "directory-missing": [{}, file(GOOD), { path: "skils" }],
-  "directory-is-skill": [
-    file(GOOD, { "SKILL.md": GOOD }),
-    file(GOOD, { "README.md": GOOD }),
-  ],
-  "wrong-file-name": [
-    { "deploy/skill.md": GOOD },
-    file(GOOD, { "notes.md": "Text" }),
-  ],
-  "too-deep": [
-    { "data/deploy/SKILL.md": GOOD },
-    file(GOOD, { "deploy/x/SKILL.md": GOOD }),
-  ],
-  "dangling-link": [
-    file(GOOD, { "deploy/notes.md": { link: "gone" } }),
-    file(GOOD, { "deploy/notes.md": { link: "SKILL.md" } }),
-  ],
-  "link-as-text": ["../kit/tidy", { link: "../kit/tidy" }].map((tidy) => ({
-    "skills/deploy/SKILL.md": GOOD,
-    "kit/tidy/SKILL.md": skill("tidy", "Keeps the house"),
-    "skills/tidy": tidy,
-  })).concat({ path: "skills" }, { path: "skills" }),
-  "duplicate-name": [
-    file(GOOD, { "other/SKILL.md": GOOD }),
-    { "en/deploy/SKILL.md": GOOD, "ru/deploy/SKILL.md": GOOD },
-    { recursive: true },
-    { recursive: true },
-  ],
-  "copies-differ": ["Ask the team.", "Ask Claude."].map((text) => ({
-    ".agents/skills/deploy/SKILL.md": skill("deploy", TEXT, "", "Ask Codex."),
-    ".claude/skills/deploy/SKILL.md": skill("deploy", TEXT, "", text),
-  })).concat(Array(2).fill({ path: [] })),
-  "plugin-skill-lost": ["ops/deploy", "deploy"].map((folder) => ({
-    "skills/deploy/SKILL.md": GOOD,
-    ".claude-plugin/plugin.json": `{ "skills": ["./skills/${folder}"] }`,
-  })).concat(Array(2).fill({ path: [] })),
-  "fence-unclosed": ["", "```\n"].map((end) =>
-    body(`\`\`\`sh\nls\n${end}Then ship.`)
+const RECURSIVE = { recursive: true };
+const WHOLE_PROJECT = { path: [] };
+
+/** Builds the bad files and the good files from one template. */
+const vary = (build, bad, good) => ({ bad: build(bad), good: build(good) });
+
+// `options` go to lint for both examples, and `goodOptions` replace them for the good one.
+// `alsoBad` and `alsoGood` list the other rules that each example breaks.
+const CASES = {
+  "no-skills": { bad: {}, good: file(GOOD) },
+  "directory-missing": {
+    bad: {},
+    good: file(GOOD),
+    options: { path: "skils" },
+    goodOptions: {},
+    alsoBad: ["no-skills"],
+  },
+  "directory-is-skill": vary(
+    (name) => file(GOOD, { [name]: GOOD }),
+    "SKILL.md",
+    "README.md",
   ),
-  "unreadable": [{ "deploy/SKILL.md/": "" }, file(GOOD)],
-  "file-too-large": [6, 1].map((size) =>
-    body("See references/dump.md", {
-      "deploy/references/dump.md": "x".repeat(size * 2 ** 20),
-    })
+  "wrong-file-name": {
+    bad: { "deploy/skill.md": GOOD },
+    good: file(GOOD, { "notes.md": "Text" }),
+    alsoBad: ["no-skills"],
+  },
+  "too-deep": {
+    bad: { "data/deploy/SKILL.md": GOOD },
+    good: file(GOOD, { "deploy/x/SKILL.md": GOOD }),
+    alsoBad: ["no-skills"],
+  },
+  "dangling-link": {
+    bad: file(GOOD, { "deploy/notes.md": { link: "gone" } }),
+    good: file(GOOD, { "deploy/notes.md": { link: "SKILL.md" } }),
+  },
+  "link-as-text": {
+    ...vary(
+      (tidy) => ({
+        "skills/deploy/SKILL.md": GOOD,
+        "kit/tidy/SKILL.md": skill("tidy", "Keeps the house"),
+        "skills/tidy": tidy,
+      }),
+      "../kit/tidy",
+      { link: "../kit/tidy" },
+    ),
+    options: { path: "skills" },
+  },
+  "duplicate-name": {
+    bad: file(GOOD, { "other/SKILL.md": GOOD }),
+    good: { "en/deploy/SKILL.md": GOOD, "ru/deploy/SKILL.md": GOOD },
+    options: RECURSIVE,
+    alsoBad: ["name-mismatch"],
+  },
+  "copies-differ": {
+    ...vary(
+      (text) => ({
+        ".agents/skills/deploy/SKILL.md": skill(
+          "deploy",
+          TEXT,
+          "",
+          "Ask Codex.",
+        ),
+        ".claude/skills/deploy/SKILL.md": skill("deploy", TEXT, "", text),
+      }),
+      "Ask the team.",
+      "Ask Claude.",
+    ),
+    options: WHOLE_PROJECT,
+  },
+  "plugin-skill-lost": {
+    ...vary(
+      (folder) => ({
+        "skills/deploy/SKILL.md": GOOD,
+        ".claude-plugin/plugin.json": `{ "skills": ["./skills/${folder}"] }`,
+      }),
+      "ops/deploy",
+      "deploy",
+    ),
+    options: WHOLE_PROJECT,
+  },
+  "fence-unclosed": {
+    bad: body("```sh\nls\nThen ship."),
+    good: body("```sh\nls\n```\nThen ship."),
+  },
+  "unreadable": {
+    bad: { "deploy/SKILL.md/": "" },
+    good: file(GOOD),
+    alsoBad: ["no-skills"],
+  },
+  "file-too-large": vary(
+    (mebibytes) =>
+      body("See references/dump.md", {
+        "deploy/references/dump.md": "x".repeat(mebibytes * 2 ** 20),
+      }),
+    6,
+    1,
   ),
-  "depth-limit": [
-    { "1/2/3/4/5/6/7/8/9/": "" },
-    { "1/2/3/4/5/6/7/deploy/SKILL.md": GOOD },
-    { recursive: true },
-    { recursive: true },
-  ],
-  "not-utf8": [file(Buffer.from(`${GOOD}\xd1\xe1`, "latin1")), body("Сборка")],
-  "byte-order-mark": [
-    file(`\ufeff${GOOD}`),
-    file(GOOD.replaceAll("\n", "\r\n")),
-  ],
-  "front-matter-missing": [file(BODY), file(GOOD)],
-  "front-matter-misplaced": [
-    file(`\n${GOOD}`),
-    file(GOOD.replace("\n", "\n\n")),
-  ],
-  "front-matter-unclosed": [
-    file("---\nname: deploy\n"),
-    file("---\nname: deploy\n---"),
-  ],
-  "front-matter-too-large": [padded(20 * 1024), padded(15 * 1024)],
-  "description-too-long": [
-    described("ab ".repeat(341) + "cd"),
-    described("😀".repeat(600)),
-  ],
-  "description-similar": [
-    file(GOOD, { "release/SKILL.md": skill("release", `${TEXT}, quickly`) }),
-    Object.fromEntries(["java", "go"].map((name) => [
+  "depth-limit": {
+    bad: { "1/2/3/4/5/6/7/8/9/": "" },
+    good: { "1/2/3/4/5/6/7/deploy/SKILL.md": GOOD },
+    options: RECURSIVE,
+    alsoBad: ["no-skills"],
+  },
+  "not-utf8": {
+    bad: file(Buffer.from(`${GOOD}\xd1\xe1`, "latin1")),
+    good: body("Сборка"),
+  },
+  "byte-order-mark": {
+    bad: file(`\ufeff${GOOD}`),
+    good: file(GOOD.replaceAll("\n", "\r\n")),
+  },
+  "front-matter-missing": { bad: file(BODY), good: file(GOOD) },
+  "front-matter-misplaced": {
+    bad: file(`\n${GOOD}`),
+    good: file(GOOD.replace("\n", "\n\n")),
+  },
+  "front-matter-unclosed": {
+    bad: file("---\nname: deploy\n"),
+    good: file("---\nname: deploy\n---"),
+    alsoGood: ["description-missing", "body-empty"],
+  },
+  "front-matter-too-large": { bad: padded(20 * 1024), good: padded(15 * 1024) },
+  "wrong-type": { alsoBad: ["name-mismatch"], alsoGood: ["name-mismatch"] },
+  "name-invalid": { alsoGood: ["name-mismatch"] },
+  "description-too-long": {
+    bad: described("ab ".repeat(341) + "cd"),
+    good: described("😀".repeat(600)),
+  },
+  "description-similar": {
+    bad: file(GOOD, {
+      "release/SKILL.md": skill("release", `${TEXT}, quickly`),
+    }),
+    good: Object.fromEntries(["java", "go"].map((name) => [
       `test-${name}/SKILL.md`,
       skill(
         `test-${name}`,
         `How to write and run the unit tests of a project in ${name}`,
       ),
     ])),
-  ],
-  "body-empty": [body(" \n"), body("Ship it.")],
-  "body-too-long": [body("a\n".repeat(501)), body("a\n".repeat(500))],
-  "reference-unused": [
-    body(BODY, { "deploy/references/aws.md": "x" }),
-    body("See references/cloud.md", {
+  },
+  "body-empty": { bad: body(" \n"), good: body("Ship it.") },
+  "body-too-long": vary((lines) => body("a\n".repeat(lines)), 501, 500),
+  "reference-unused": {
+    bad: body(BODY, { "deploy/references/aws.md": "x" }),
+    good: body("See references/cloud.md", {
       "deploy/references/cloud.md": "See [AWS](aws.md)",
       "deploy/references/aws.md": "x",
     }),
-  ],
-  "file-case": ["API", "api"].map((name) =>
-    body(`[API](references/${name}.md)`, { "deploy/references/api.md": "x" })
+  },
+  "file-case": vary(
+    (name) =>
+      body(`[API](references/${name}.md)`, { "deploy/references/api.md": "x" }),
+    "API",
+    "api",
   ),
-  "file-outside": [
-    "[API](../pdf/references/api.md)",
-    "See references/api.md in the pdf skill",
-  ]
-    .map((text) =>
+  "file-outside": vary(
+    (text) =>
       body(text, {
         "pdf/SKILL.md": skill(
           "pdf",
@@ -130,121 +188,171 @@ const FILES = {
           "See references/api.md",
         ),
         "pdf/references/api.md": "x",
-      })
+      }),
+    "[API](../pdf/references/api.md)",
+    "See references/api.md in the pdf skill",
+  ),
+  "path-stale": {
+    ...vary(
+      (folder) => ({
+        ".git/": "",
+        ".claude/skills/deploy/SKILL.md": skill(
+          "deploy",
+          TEXT,
+          "",
+          `Edit \`src/${folder}/client.ts\` first.`,
+        ),
+        "src/db/schema.ts": "",
+        "src/store/client.ts": "",
+      }),
+      "db",
+      "store",
     ),
-  "path-stale": ["db", "store"].map((folder) => ({
-    ".git/": "",
-    ".claude/skills/deploy/SKILL.md": skill(
-      "deploy",
-      TEXT,
-      "",
-      `Edit \`src/${folder}/client.ts\` first.`,
+    options: { path: ".claude/skills" },
+  },
+  "link-broken": vary(
+    (name) =>
+      body("See references/cloud.md and references/aws.md", {
+        "deploy/references/cloud.md": `See [more](${name}.md)`,
+        "deploy/references/aws.md": "x",
+      }),
+    "gcp",
+    "aws",
+  ),
+  "skill-missing": vary(
+    (name) =>
+      body(`Use the \`${name}\` skill.`, {
+        "pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
+      }),
+    "pdf-forms",
+    "pdf-tools",
+  ),
+  "path-backslash": {
+    bad: script("Run `sh scripts\\check.sh`.", ""),
+    good: script("Run `sh scripts/check.sh`.", ""),
+  },
+  "path-absolute": {
+    bad: script("Run `sh /Users/me/kit/skills/deploy/scripts/check.sh`.", ""),
+    good: script("Run `sh scripts/check.sh`.", ""),
+  },
+  "harness-calls-hidden": {
+    ...vary(
+      (text) => ({
+        ...HIDDEN,
+        "plan/SKILL.md": skill("plan", "Plans the work", "", text),
+      }),
+      "Invoke `/deploy`.",
+      "Ask the user to run `/deploy`.",
     ),
-    "src/db/schema.ts": "",
-    "src/store/client.ts": "",
-  })).concat(Array(2).fill({ path: ".claude/skills" })),
-  "link-broken": ["gcp", "aws"].map((name) =>
-    body("See references/cloud.md and references/aws.md", {
-      "deploy/references/cloud.md": `See [more](${name}.md)`,
-      "deploy/references/aws.md": "x",
-    })
-  ),
-  "skill-missing": ["pdf-forms", "pdf-tools"].map((name) =>
-    body(`Use the \`${name}\` skill.`, {
-      "pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
-    })
-  ),
-  "path-backslash": ["\\", "/"].map((slash) =>
-    script(`Run \`sh scripts${slash}check.sh\`.`, "")
-  ),
-  "path-absolute": ["/Users/me/kit/skills/deploy/", ""].map((folder) =>
-    script(`Run \`sh ${folder}scripts/check.sh\`.`, "")
-  ),
-  "harness-calls-hidden": [
-    "Invoke `/deploy`.",
-    "Ask the user to run `/deploy`.",
-  ].map((text) => ({
-    ...HIDDEN,
-    "plan/SKILL.md": skill("plan", "Plans the work", "", text),
-  })).concat(CLAUDE, CLAUDE),
-  "harness-never-invokes": [
-    file(
+    options: CLAUDE,
+  },
+  "harness-never-invokes": {
+    bad: file(
       skill(
         "deploy",
         TEXT,
         "disable-model-invocation: true\nuser-invocable: false\n",
       ),
     ),
-    HIDDEN,
-    CLAUDE,
-    CLAUDE,
-  ],
-  "harness-cannot-preload": ["deplyo", "deploy"].map((name) => ({
-    "skills/deploy/SKILL.md": GOOD,
-    "agents/tester.md": `---\nskills: ${name}\n---\n`,
-  })).concat(Array(2).fill({ ...CLAUDE, path: "skills" })),
-  "harness-refuses": [
-    ...Array(2).fill(described("Fills the <form> tags of a page")),
-    { harness: "claude-code" },
-    { harness: "codex" },
-  ],
-  "harness-expands": [
-    ...["", "argument-hint: FILE\n"].map((more) =>
-      file(skill("deploy", TEXT, more, "Run `awk '{print $1}'`."))
+    good: HIDDEN,
+    options: CLAUDE,
+  },
+  "harness-cannot-preload": {
+    ...vary(
+      (name) => ({
+        "skills/deploy/SKILL.md": GOOD,
+        "agents/tester.md": `---\nskills: ${name}\n---\n`,
+      }),
+      "deplyo",
+      "deploy",
     ),
-    { harness: "claude-code" },
-    { harness: "claude-code" },
-  ],
-  "script-not-executable": [RUN, "Run `bash scripts/check.sh`."].map((t) =>
-    script(t, "#!/bin/sh\n")
+    options: { ...CLAUDE, path: "skills" },
+  },
+  "harness-refuses": {
+    bad: described("Fills the <form> tags of a page"),
+    good: described("Fills the <form> tags of a page"),
+    options: CLAUDE,
+    goodOptions: { harness: "codex" },
+  },
+  "harness-expands": {
+    ...vary(
+      (more) => file(skill("deploy", TEXT, more, "Run `awk '{print $1}'`.")),
+      "",
+      "argument-hint: FILE\n",
+    ),
+    options: CLAUDE,
+  },
+  "script-not-executable": {
+    bad: script(RUN, "#!/bin/sh\n"),
+    good: script("Run `bash scripts/check.sh`.", "#!/bin/sh\n"),
+  },
+  "script-no-shebang": {
+    bad: script(RUN, "echo"),
+    good: script(RUN, "#!/bin/sh\n"),
+    alsoBad: ["script-not-executable"],
+    alsoGood: ["script-not-executable"],
+  },
+  "script-crlf": {
+    bad: script(RUN, "#!/bin/sh\r\n"),
+    good: script("Run `sh scripts/check.sh`.", "#!/bin/sh\r\n"),
+    alsoBad: ["script-not-executable"],
+  },
+  "invisible-character": {
+    bad: body(BODY, { "deploy/scripts/a.py": "x = 1 # \u202e" }),
+    good: body("👩‍👩‍👧 ❤️‍🔥 1️⃣ 👍🏽 🏴󠁧󠁢󠁳󠁣󠁴󠁿 می‌خواهم क्‍ष שלום\u200f 葛\u{e0100}"),
+  },
+  "link-outside": vary(
+    (link) => file(GOOD, { "notes.txt": "x", "deploy/notes.txt": { link } }),
+    "../notes.txt",
+    "SKILL.md",
   ),
-  "script-no-shebang": [script(RUN, "echo"), script(RUN, "#!/bin/sh\n")],
-  "script-crlf": [RUN, "Run `sh scripts/check.sh`."].map((t) =>
-    script(t, "#!/bin/sh\r\n")
-  ),
-  "invisible-character": [
-    body(BODY, { "deploy/scripts/a.py": "x = 1 # \u202e" }),
-    body("👩‍👩‍👧 ❤️‍🔥 1️⃣ 👍🏽 🏴󠁧󠁢󠁳󠁣󠁴󠁿 می‌خواهم क्‍ष שלום\u200f 葛\u{e0100}"),
-  ],
-  "link-outside": ["../notes.txt", "SKILL.md"].map((link) =>
-    file(GOOD, { "notes.txt": "x", "deploy/notes.txt": { link } })
-  ),
-  "secret": [body(BODY, { "deploy/scripts/a.sh": `KEY=${TOKEN}` })],
-  "trigger-skill-missing": ["deplyo", "deploy"].map((name) =>
-    file(GOOD, { "skillcat.json": `{ "triggers": { "${name}": {} } }` })
-  ).concat({ settings: true }, { settings: true }),
-  "trigger-files-missing": ["db/migrations/**", "migrations/**"].map((
-    glob,
-  ) => ({
-    ".agents/skills/deploy/SKILL.md": skill("deploy", TEXT, `paths: ${glob}\n`),
-    "migrations/1.sql": "",
-  })).concat(Array(2).fill({ path: ".agents/skills" })),
-  "harness-drops": [...Array(2).fill(file(`\ufeff${GOOD}`)), {
-    harness: "codex",
-  }, { harness: "claude-code" }],
-  "harness-cuts": [...Array(2).fill(described("word ".repeat(220))), {
-    harness: "codex",
-  }, { harness: "claude-code" }],
-  "harness-shows-hidden": [HIDDEN, HIDDEN, { harness: "gemini" }, {
-    harness: "pi",
-  }],
-};
-
-/** The other rules that the bad example, and the good one, must also break. */
-const BESIDES = {
-  "directory-missing": [["no-skills"]],
-  "wrong-file-name": [["no-skills"]],
-  "too-deep": [["no-skills"]],
-  "unreadable": [["no-skills"]],
-  "depth-limit": [["no-skills"]],
-  "duplicate-name": [["name-mismatch"]],
-  "front-matter-unclosed": [[], ["description-missing", "body-empty"]],
-  "wrong-type": [["name-mismatch"], ["name-mismatch"]],
-  "name-invalid": [[], ["name-mismatch"]],
-  "script-no-shebang": [["script-not-executable"], ["script-not-executable"]],
-  "script-crlf": [["script-not-executable"]],
-  "harness-drops": [["byte-order-mark"], ["byte-order-mark"]],
-  "harness-cuts": [["description-too-long"], ["description-too-long"]],
+  "secret": { bad: body(BODY, { "deploy/scripts/a.sh": `KEY=${TOKEN}` }) },
+  "trigger-skill-missing": {
+    ...vary(
+      (name) =>
+        file(GOOD, { "skillcat.json": `{ "triggers": { "${name}": {} } }` }),
+      "deplyo",
+      "deploy",
+    ),
+    options: { settings: true },
+  },
+  "trigger-files-missing": {
+    ...vary(
+      (glob) => ({
+        ".agents/skills/deploy/SKILL.md": skill(
+          "deploy",
+          TEXT,
+          `paths: ${glob}\n`,
+        ),
+        "migrations/1.sql": "",
+      }),
+      "db/migrations/**",
+      "migrations/**",
+    ),
+    options: { path: ".agents/skills" },
+  },
+  "harness-drops": {
+    bad: file(`\ufeff${GOOD}`),
+    good: file(`\ufeff${GOOD}`),
+    options: { harness: "codex" },
+    goodOptions: CLAUDE,
+    alsoBad: ["byte-order-mark"],
+    alsoGood: ["byte-order-mark"],
+  },
+  "harness-cuts": {
+    bad: described("word ".repeat(220)),
+    good: described("word ".repeat(220)),
+    options: { harness: "codex" },
+    goodOptions: CLAUDE,
+    alsoBad: ["description-too-long"],
+    alsoGood: ["description-too-long"],
+  },
+  "harness-shows-hidden": {
+    bad: HIDDEN,
+    good: HIDDEN,
+    options: { harness: "gemini" },
+    goodOptions: { harness: "pi" },
+  },
 };
 
 /** These need 200,000 folders, another user or git: see folder_limit.ts, scan_test.ts, fix_test.ts, base_test.ts, git_test.ts and triggers_test.ts. */
@@ -265,21 +373,24 @@ function fromExample(example) {
   return file(`---\n${[...kept, example].join("\n")}\n---\n${BODY}`);
 }
 
-for (const { id, bad, good, severity } of RULES) {
+for (const rule of RULES) {
+  const { id, severity } = rule;
   if (TESTED_ELSEWHERE.includes(id)) continue;
   test(`${id} reports its bad example and passes its good one`, () => {
-    const [
-      badFiles = fromExample(bad),
-      goodFiles = fromExample(good),
-      ...options
-    ] = FILES[id] ?? [];
+    const {
+      bad = fromExample(rule.bad),
+      good = fromExample(rule.good),
+      options,
+      goodOptions = options,
+      alsoBad = [],
+      alsoGood = [],
+    } = CASES[id] ?? {};
     const run = (files, { path = ".", ...more } = {}) =>
       lint(path, { cwd: tree(files), strict: severity === "off", ...more });
-    const { diagnostics } = run(badFiles, options[0]);
-    const [alsoBad = [], alsoGood = []] = BESIDES[id] ?? [];
+    const { diagnostics } = run(bad, options);
     assert.deepEqual(rules({ diagnostics }).sort(), [id, ...alsoBad].sort());
     assert.ok(diagnostics.every((d) => d.message && d.hint && d.line >= 1));
-    assert.deepEqual(rules(run(goodFiles, options[1])), alsoGood);
+    assert.deepEqual(rules(run(good, goodOptions)), alsoGood);
   });
 }
 

@@ -10,7 +10,7 @@ const own = (more) => skill("schema", "How to change our tables safely", more);
 const settings = (entry) => ({
   "skillcat.json": JSON.stringify({ triggers: { schema: entry } }, null, 2),
 });
-const told = (cwd, options) =>
+const listFindings = (cwd, options) =>
   lint([], { cwd, ...options }).diagnostics.map(({ path, line, message }) =>
     `${relative(cwd, path)}:${line} ${message}`
   );
@@ -23,7 +23,7 @@ test("a glob that matches no file is named on its line, with the glob that was m
     "src/empty/": "",
     ...settings({ files }),
   });
-  assert.deepEqual(told(cwd), [
+  assert.deepEqual(listFindings(cwd), [
     `${FILE}:6 The glob "*.prisma" matches no file of the project`,
     'skillcat.json:6 The glob "*.sql" matches no file of the project',
     'skillcat.json:7 The glob "db" matches no file of the project',
@@ -43,7 +43,7 @@ test("a glob is not judged where its files may be absent from a clone", () => {
       files: ["dist/**/*.js", "**/*.local", "engine/src/**", ".git/hooks/*"],
     }),
   });
-  assert.deepEqual(told(cwd), []);
+  assert.deepEqual(listFindings(cwd), []);
 });
 
 test("the globs of a published or installed skill are for other projects", () => {
@@ -58,7 +58,7 @@ test("the globs of a published or installed skill are for other projects", () =>
     const report = lint([], { cwd: commitAll(tree(files)) });
     assert.deepEqual([report.checked, rules(report)], [1, []]);
   }
-  assert.equal(told(commitAll(tree({ [FILE]: text }))).length, 1);
+  assert.equal(listFindings(commitAll(tree({ [FILE]: text }))).length, 1);
 });
 
 test("past its limit, lint says which globs it did not check", () => {
@@ -76,14 +76,14 @@ test("past its limit, lint says which globs it did not check", () => {
   assert.match(diagnostics.at(-1).message, /was not checked/);
 });
 
-test("a phrase of nothing but grammar is named, in the settings and in a skill", () => {
+test("a phrase of only filler words is reported, in the settings and in a skill", () => {
   const phrases = ["can you do it", "did you test", "/help", "а это что"];
   const cwd = tree({ [FILE]: own("triggers: please, go live\n") });
   put(cwd, settings({ phrases }));
-  assert.deepEqual(told(cwd), [
-    `${FILE}:4 The phrase "please" has no word but those of grammar`,
-    'skillcat.json:5 The phrase "can you do it" has no word but those of grammar',
-    'skillcat.json:8 The phrase "а это что" has no word but those of grammar',
+  assert.deepEqual(listFindings(cwd), [
+    `${FILE}:4 The phrase "please" has only filler words`,
+    'skillcat.json:5 The phrase "can you do it" has only filler words',
+    'skillcat.json:8 The phrase "а это что" has only filler words',
   ]);
 });
 
@@ -106,12 +106,14 @@ function afterMoving(names, files) {
 const BASE = { base: "HEAD" };
 
 test("--base names a glob whose files moved, once, with their new place", () => {
-  const news =
+  const message =
     'The glob "db/**" no longer matches 4 files that the change moved: db/a.sql is now store/a.sql';
   const inSettings = afterMoving("abcd", settings({ files: ["db/**"] }));
-  assert.deepEqual(told(inSettings, BASE), [`skillcat.json:5 ${news}`]);
+  assert.deepEqual(listFindings(inSettings, BASE), [
+    `skillcat.json:5 ${message}`,
+  ]);
   const inSkill = afterMoving("abcd", { [FILE]: own("paths: db/**\n") });
-  assert.deepEqual(told(inSkill, BASE), [`${FILE}:4 ${news}`]);
+  assert.deepEqual(listFindings(inSkill, BASE), [`${FILE}:4 ${message}`]);
 });
 
 test("--base is silent while a glob keeps most of its files, or another takes them", () => {
@@ -128,10 +130,10 @@ test("--base leaves an installed skill's own glob alone", () => {
     [FILE]: own("paths: db/**\n"),
     "skills-lock.json": JSON.stringify({ skills: { schema: {} } }),
   });
-  assert.deepEqual(told(cwd, BASE), []);
+  assert.deepEqual(listFindings(cwd, BASE), []);
 });
 
-test("a moved glob takes its rule's severity, and heeds a skill's opt-out", () => {
+test("a moved glob takes its rule's severity, and respects a skill's opt-out", () => {
   const cwd = afterMoving("ab", { [FILE]: own("paths: db/**\n") });
   const at = (level) =>
     lint([], { cwd, ...BASE, severities: { "trigger-files-gone": level } })
@@ -140,5 +142,8 @@ test("a moved glob takes its rule's severity, and heeds a skill's opt-out", () =
   assert.deepEqual(at("off"), []);
   const front =
     "paths: db/**\nmetadata:\n  skillcat-ignore: trigger-files-gone\n";
-  assert.deepEqual(told(afterMoving("ab", { [FILE]: own(front) }), BASE), []);
+  assert.deepEqual(
+    listFindings(afterMoving("ab", { [FILE]: own(front) }), BASE),
+    [],
+  );
 });
