@@ -130,7 +130,7 @@ export const DISCOVERY_RULES: BuiltInRule[] = [{
   good: "(lint --recursive is given a repository)",
 }];
 
-/** Reports copies that differ once: in the linted copy that differs from the most others, or the last such. */
+/** Copies that differ get one finding, in the linted copy that differs from the most others. A tie goes to the last. */
 function checkCopies(skill: ParsedSkill): FixableFinding[] {
   const { graph, home } = skill;
   const findCopies = graph.once(
@@ -139,10 +139,10 @@ function checkCopies(skill: ParsedSkill): FixableFinding[] {
   );
   const all = [skill.path, ...findCopies(skill)];
   if (all.length === 1) return [];
-  const checkout = graph.checkoutOf(home);
+  const workTree = graph.checkoutOf(home);
   const compare = (path: string, other: string) =>
     differences(path, other)
-      .filter(({ paths }) => !paths.some((file) => checkout.ignores(file)));
+      .filter(({ paths }) => !paths.some((file) => workTree.ignores(file)));
   // Gives a list of differences for each copy that `path` differs from.
   const compareWithOthers = (path: string) =>
     graph.once(`drift ${path}`, () =>
@@ -162,7 +162,7 @@ function checkCopies(skill: ParsedSkill): FixableFinding[] {
   if (!found) return [];
 
   const [{ paths: [own, related], line, other }] = found;
-  const name = relative(checkout.top, related);
+  const name = relative(workTree.top, related);
   let message = `This copy differs from ${name}`;
   if (!tryStat(own)) message = `This copy lacks what the other has in ${name}`;
   else if (!tryStat(related)) message += ", which is missing";

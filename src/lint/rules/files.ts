@@ -113,8 +113,8 @@ function findStaleProjectPaths(skill: ParsedSkill): FixableFinding[] {
 
 function findIgnoredFiles(skill: ParsedSkill): FixableFinding[] {
   const { graph, home, folder, path, files } = skill;
-  const checkout = graph.checkoutOf(home);
-  if (files.length === 0 || !checkout.isTracked(path)) return [];
+  const workTree = graph.checkoutOf(home);
+  if (files.length === 0 || !workTree.isTracked(path)) return [];
   const cited = new Set(mentionsOf(skill).map(({ path }) => path));
   const needed = files.filter((name) => {
     if (BUILT.test(name) || name.includes(".local.")) return false;
@@ -124,7 +124,7 @@ function findIgnoredFiles(skill: ParsedSkill): FixableFinding[] {
     const isDotfileOrJson = /(?:^|\/)\.|\.json$/.test(name);
     return cited.has(name) && !isOutput(name, skill) && !isDotfileOrJson;
   });
-  return checkout.leftOut(folder, needed).map((name) => ({
+  return workTree.leftOut(folder, needed).map((name) => ({
     message: `Git ignores ${name}, so other clones lack it`,
     hint: 'Find the pattern with "git check-ignore -v", and narrow it.',
   }));

@@ -62,12 +62,14 @@ export function planQuoting(
   entry: Entry,
 ): Edit | undefined {
   const { key, line, lines, column } = entry;
-  const [first, ...rest] = [lines[0].slice(column), ...lines.slice(1)];
+  const first = lines[0].slice(column);
+  const rest = lines.slice(1);
   const source = [first, ...rest].map((text) => text.trim()).join(" ").trim();
   const isBlock = /^[|>]/.test(source);
   const hasComment = /(?:^| )#(?: |$)/.test(source);
   // `"Dry run" mode` is text, but another value that starts with a quote may be unclosed.
   const mayBeQuoted = /^["'](?!.*["'] +[^\s#])/.test(source);
+  // A value of several lines must start beside its key, and go on in indented text with no comment or list item.
   const wrapsPlainly = rest.length === 0 ||
     (!/^$|(?:^| )#/.test(first) &&
       rest.every((text) => /^\s+[^\s#-]/.test(text)));
