@@ -1,4 +1,4 @@
-// Says what a command is in a word or three, such as `git push` or `npm run lint`.
+// Names each command of a shell line in up to three words, such as `git push` or `npm run lint`.
 import {
   fromProgram,
   programName,
@@ -8,11 +8,11 @@ import {
 import { wordsOfCommands } from "./shell_syntax.ts";
 
 export interface NamedCommand {
-  /** The program, without its folder, and its subcommand if it has one. */
+  /** The program without its folder, and its subcommand if it has one. */
   name: string[];
-  /** All its words, with those of a runner such as `sudo`. */
+  /** All its words, including those of a runner such as `sudo`. */
   words: string[];
-  /** It is one of the tools that stand around the real work in a line. */
+  /** Whether it is a general tool, such as `cd` or `grep`, and so seldom the line's purpose. */
   isUtility: boolean;
 }
 
@@ -28,22 +28,22 @@ export function commandsIn(line: string): NamedCommand[] {
   return wordsOfCommands(line).map(fromProgram)
     .filter((words) => words.length > 0)
     .map((words) => {
-      const name = nameOf(words);
+      const name = nameCommand(words);
       return { name, words, isUtility: UTILITIES.has(name[0]) };
     });
 }
 
-function nameOf(words: string[]): string[] {
+function nameCommand(words: string[]): string[] {
   const program = programName(words[0]);
   const runsTasks = TASK_RUNNER.test(program) || program === "deno";
   const [, inner] = withInnerCommands(words);
-  // What has a space in it is an interpreter's code, and no script's name.
-  if (inner && !runsTasks && !/\s/.test(inner[0])) return nameOf(inner);
+  // A word with a space in it is code for an interpreter, and not the name of a script.
+  if (inner && !runsTasks && !/\s/.test(inner[0])) return nameCommand(inner);
   const isScript = program.includes(".");
   if (isScript || UTILITIES.has(program)) return [program];
 
   const [verb = "", task = ""] = program === "git"
-    ? afterGitOptions(words.slice(1))
+    ? skipGitOptions(words.slice(1))
     : words.slice(1);
   if (!SUBCOMMAND.test(verb)) return [program];
   const namesTask = runsTasks && /^(?:run|task|exec)$/.test(verb);
@@ -52,7 +52,7 @@ function nameOf(words: string[]): string[] {
     : [program, verb];
 }
 
-function afterGitOptions(args: string[]): string[] {
-  if (/^-[Cc]$/.test(args[0])) return afterGitOptions(args.slice(2));
-  return args[0]?.startsWith("--") ? afterGitOptions(args.slice(1)) : args;
+function skipGitOptions(args: string[]): string[] {
+  if (/^-[Cc]$/.test(args[0])) return skipGitOptions(args.slice(2));
+  return args[0]?.startsWith("--") ? skipGitOptions(args.slice(1)) : args;
 }

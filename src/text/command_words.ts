@@ -1,8 +1,8 @@
-// What the words of one command run. No program's options are known, so the word
-// after an option may be its value or not, and both readings count.
+// Finds which programs the words of one command run. It knows no program's options,
+// so it tries the word after an option both as that option's value and as an operand.
 import { indexBy } from "./group_by.ts";
 
-/** What runs the command that follows it. A `*` is an operand, such as a container. */
+/** These run the command that follows them. A `*` stands for an operand, such as a container. */
 const RUNNERS = indexBy(
   `sudo, doas, env, exec, command, builtin, time, timeout *, gtimeout *, nice,
   nohup, stdbuf, xargs, watch, flock *, caffeinate, xvfb-run, rtk, rtk proxy,
@@ -19,50 +19,53 @@ const RUNNERS = indexBy(
 );
 
 /** These run a script that is named by its path. */
-const INTERPRETER = /^(?:(?:ba|z|da)?sh|python|node|tsx|ruby|perl|php|pwsh)$/;
+const SCRIPT_INTERPRETER =
+  /^(?:(?:ba|z|da)?sh|python|node|tsx|ruby|perl|php|pwsh)$/;
 /** For these, `run NAME` and `NAME` alone mean the same task. */
 export const TASK_RUNNER = /^(?:npm|pnpm|yarn|bun|composer|mise)$/;
 
-const KEYWORD = /^(?:[!{]|if|then|elif|else|while|until|do)$/;
+const EXE_OR_NPM_VERSION = /\.(?:exe|cmd)$|(?<=\w)@[\w.^~-]+$/;
+const PYTHON_VERSION = /(?<=(?:^|\/)(?:python|pip))3(?:\.\d+)?$/;
+const SHELL_KEYWORD = /^(?:[!{]|if|then|elif|else|while|until|do)$/;
 const ASSIGNMENT = /^\w+=/;
-/** No real command is reached this late, and the time stays linear. */
-const MAX_WORDS = 64;
+/** No real inner command starts later than this, and the limit keeps the time linear. */
+const MAX_COMMAND_WORDS = 64;
 
-/** The name by which a program is known, however it was called. */
+/** Returns a program's name without its folder, its version or `.exe`. */
 export function programName(word = ""): string {
   return withoutVersion(word).split(/[\\/]/).at(-1)!;
 }
 
 function withoutVersion(word: string): string {
-  return word.replace(/\.(?:exe|cmd)$|(?<=\w)@[\w.^~-]+$/, "")
-    .replace(/(?<=(?:^|\/)(?:python|pip))3(?:\.\d+)?$/, "");
+  return word.replace(EXE_OR_NPM_VERSION, "").replace(PYTHON_VERSION, "");
 }
 
-/** The words from the program on, without the shell's keywords and assignments. */
+/** Drops the shell's keywords and assignments that come before the program. */
 export function fromProgram(words: string[]): string[] {
   const at = words.findIndex((word) =>
-    !KEYWORD.test(word) && !ASSIGNMENT.test(word)
+    !SHELL_KEYWORD.test(word) && !ASSIGNMENT.test(word)
   );
   return at < 0 ? [] : words.slice(at);
 }
 
-/** The command itself, and then each one that it may run, as `uv run pytest` runs `pytest`. */
+/** Lists the command itself, and then each one that it may run, as `uv run pytest` runs `pytest`. */
 export function withInnerCommands(words: string[]): string[][] {
   const starts = new Set(words.length > 0 ? [0] : []);
   for (const start of starts) {
-    for (const inner of innerStarts(words, start)) starts.add(inner);
+    for (const inner of findInnerStarts(words, start)) starts.add(inner);
   }
   return [...starts].map((start) => words.slice(start));
 }
 
-function innerStarts(words: string[], start: number): number[] {
+function findInnerStarts(words: string[], start: number): number[] {
   const program = programName(words[start]);
-  // This only says where a program is.
+  // `command -v` only prints where a program is.
   if (program === "command" && /^-v$/i.test(words[start + 1])) return [];
   const commands = (RUNNERS.get(program) ?? [])
-    .flatMap(([, ...rest]) => placesAfter(words, start + 1, rest));
-  const scripts = INTERPRETER.test(program)
-    ? nextPlaces(words, start + 1).filter((at) => /[./]/.test(words[at]))
+    .flatMap(([, ...rest]) => matchWords(words, start + 1, rest))
+    .flatMap((end) => skipOptions(words, end));
+  const scripts = SCRIPT_INTERPRETER.test(program)
+    ? skipOptions(words, start + 1).filter((at) => /[./]/.test(words[at]))
     : [];
   return [...commands, ...scripts].filter((at) => !isSkippable(words[at]));
 }
@@ -72,58 +75,46 @@ export function startsWith(words: string[], wanted: string[]): boolean {
   const [program, ...rest] = wanted;
   const path = withoutVersion(program).replace(/^\.\//, "");
   if (!`/${withoutVersion(words[0])}`.endsWith(`/${path}`)) return false;
-  if (!TASK_RUNNER.test(programName(program))) return follows(words, rest);
+  const continuesWith = (args: string[]) =>
+    matchWords(words, 1, args).length > 0;
+  if (!TASK_RUNNER.test(programName(program))) return continuesWith(rest);
   const task = rest[0] === "run" && rest[1] ? rest.slice(1) : rest;
-  return follows(words, task) || follows(words, ["run", ...task]);
+  return continuesWith(task) || continuesWith(["run", ...task]);
 }
 
-function follows(words: string[], wanted: string[]): boolean {
-  return endsOfMatch(words, 1, wanted).length > 0;
-}
-
-/** Where the next word may be, once the wanted ones have been found. */
-function placesAfter(
-  words: string[],
-  from: number,
-  wanted: string[],
-): number[] {
-  return endsOfMatch(words, from, wanted)
-    .flatMap((end) => nextPlaces(words, end));
-}
-
-/** The place after the last wanted word, in each way that they can be found. */
-function endsOfMatch(
+/** Looks for the wanted words in order, and returns the index after each way of finding them. */
+function matchWords(
   words: string[],
   from: number,
   wanted: string[],
 ): number[] {
   let ends = [from];
   for (const word of wanted) {
-    const places = new Set(ends.flatMap((end) => nextPlaces(words, end)));
-    ends = [...places].filter((at) =>
+    const indexes = new Set(ends.flatMap((end) => skipOptions(words, end)));
+    ends = [...indexes].filter((at) =>
       word === "*" ? !isSkippable(words[at]) : words[at] === word
     ).map((at) => at + 1);
   }
   return ends;
 }
 
-/** The places from `from` on that have only options, their values and assignments before them. */
-function nextPlaces(words: string[], from: number): number[] {
-  const places = [];
-  for (let at = from; at < Math.min(words.length, MAX_WORDS); at++) {
-    places.push(at);
+/** Lists the indexes that can be reached from `from` by skipping options, their values and assignments. */
+function skipOptions(words: string[], from: number): number[] {
+  const indexes = [];
+  for (let at = from; at < Math.min(words.length, MAX_COMMAND_WORDS); at++) {
+    indexes.push(at);
     const mayBeValue = at > from && mayTakeValue(words[at - 1]);
     if (!isSkippable(words[at]) && !mayBeValue) break;
   }
-  return places;
+  return indexes;
 }
 
-/** An option, such as `-v` or Cargo's `+nightly`, or an assignment. */
+/** Whether a word is an option, such as `-v` or Cargo's `+nightly`, or an assignment. */
 function isSkippable(word: string): boolean {
   return /^[-+]/.test(word) || ASSIGNMENT.test(word);
 }
 
-/** By every program's custom, `--`, `--no-color` and `--color=never` take none. */
+/** By convention, `--`, `--no-color` and `--color=never` take no value. */
 function mayTakeValue(word: string): boolean {
   return word.startsWith("-") && !/^--$|^--no-|=/.test(word);
 }

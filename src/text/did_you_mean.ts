@@ -1,7 +1,8 @@
+// Suggests a known name for one that may be a typo.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
 import { quote } from "./escape.ts";
 
-/** The one of `known` that `word` may be a slip for. */
+/** Returns the known name that is closest to `word`, if any is close. */
 export function nearest(
   word: string,
   known: readonly string[],
@@ -16,7 +17,7 @@ export function nearest(
     .sort((a, b) => a.distance - b.distance)[0]?.name;
 }
 
-/** `. Did you mean "x"?` when one of `known` is close to `word`, or else `""`. */
+/** Returns `. Did you mean "x"?` if a known name is close to `word`, or else `""`. */
 export function didYouMean(word: string, known: readonly string[]): string {
   const best = nearest(word, known);
   return best === undefined ? "" : `. Did you mean ${quote(best)}?`;

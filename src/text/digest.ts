@@ -1,4 +1,4 @@
-/** A short 64-bit digest for telling texts apart. Not for security. */
+/** Hashes a text to 64 bits, to tell texts apart. It is not meant for security. */
 export function digest(text: string): string {
   let a = 0x811c9dc5;
   let b = text.length;
@@ -6,7 +6,6 @@ export function digest(text: string): string {
     a = Math.imul(a ^ text.charCodeAt(at), 0x01000193);
     b = Math.imul(b ^ a ^ (b >>> 15), 0x2c1b3c6d);
   }
-  return [a, b].map((half) => (half >>> 0).toString(36).padStart(7, "0")).join(
-    "",
-  );
+  const format = (half: number) => (half >>> 0).toString(36).padStart(7, "0");
+  return format(a) + format(b);
 }

@@ -1,12 +1,16 @@
 // deno-lint-ignore-file no-control-regex
-// Keeps text from steering the prompt, the terminal or the JSON that it is in.
+// Escapes untrusted text, so that it cannot affect the prompt, terminal, JSON or Markdown around it.
 
+/** Control characters other than tab and LF, line separators, direction marks and non-characters. */
 const UNPRINTABLE =
   /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]/g;
 
-/** Makes text safe inside a prompt: one line that closes no wrapper tag. */
+/** Most texts have none of these, and need no escaping. */
+const MAY_NEED_ESCAPE = /[^ -;=-~\xa0-\u2027\u2070-\ud7ff]/;
+
+/** Makes text safe inside a prompt: it becomes one line, and cannot close a tag around it. */
 export function escapeForPrompt(text: string): string {
-  if (!/[^ -;=-~\xa0-\u2027\u2070-\ud7ff]/.test(text)) return text;
+  if (!MAY_NEED_ESCAPE.test(text)) return text;
   return text.replace(UNPRINTABLE, " ").replace(/[\t\n]/g, " ")
     .replace(/<(?= *\/)/g, "&lt;").toWellFormed();
 }
@@ -17,7 +21,7 @@ export function escapeLinesForPrompt(text: string): string {
     .replace(/<(?=\s*\/)/g, "&lt;").toWellFormed();
 }
 
-/** Spells out, as `\u001b`, what would steer a terminal. Keeps lines and tabs. */
+/** Writes the characters that could control a terminal as escapes, such as `\u001b`. It keeps LF and tab. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, escapeUnit);
 }
@@ -27,32 +31,32 @@ export function printableLine(text: string): string {
   return printable(text).replaceAll("\n", "\\n");
 }
 
-/** The JSON and YAML escape for one UTF-16 unit. */
+/** Returns the JSON and YAML escape for one UTF-16 unit. */
 export function escapeUnit(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
-/** A value in double quotes, valid as JSON and as YAML, on one line. */
+/** Puts a text in double quotes, on one line. The result is valid JSON and YAML. */
 export function quote(text: string): string {
   return printable(JSON.stringify(text));
 }
 
-/** Indented JSON that is safe to print. */
+/** Formats a value as indented JSON that is safe to print. */
 export function toJson(value: unknown): string {
   return `${printable(JSON.stringify(value, null, 2))}\n`;
 }
 
 /** Makes text safe inside a line of Markdown, a table's cell included. */
-function markdownText(text: string): string {
+function escapeMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]|~$]/g, "\\$&").replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;").replace(/[\r\n\t]/g, " ");
 }
 
-/** A Markdown table whose cells stay text. */
+/** Formats a Markdown table. No text in a row is read as markup. */
 export function markdownTable(titles: string[], rows: string[][]): string {
   return [
     titles,
     titles.map(() => "---"),
-    ...rows.map((row) => row.map(markdownText)),
+    ...rows.map((row) => row.map(escapeMarkdown)),
   ].map((row) => `| ${row.join(" | ")} |`).join("\n");
 }

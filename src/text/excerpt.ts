@@ -2,8 +2,8 @@ import { oneLine } from "./one_line.ts";
 import { maskSecrets } from "./secrets.ts";
 
 /**
- * At most `length` characters of a text, on one line and with no secret: its
- * start or, where `subject` comes late in it, the part from there on.
+ * Shortens a text to one line of at most `length` characters, with its secrets
+ * masked. It keeps the start or, if `subject` comes late, the part from there on.
  */
 export function excerpt(text: string, length: number, subject = ""): string {
   const line = oneLine(maskSecrets(text).trim().replaceAll("\n", " ↵ "));

@@ -1,17 +1,17 @@
 // Matches globs without regular expressions, which could backtrack for ever.
 import {
-  classTest,
+  compileClass,
   isClass,
-  isPlain,
+  isPlainName,
   readGlobs,
-  tokensOf,
+  tokeniseGlob,
 } from "./glob_syntax.ts";
 
 export function isGlob(text: string): boolean {
   return /[*?[{]/.test(text);
 }
 
-/** Names the first glob that is malformed or takes the list past a limit, and says why. */
+/** Describes the first glob that is malformed or takes the list past a limit, if there is one. */
 export function globProblem(globs: string[]): string | undefined {
   try {
     readGlobs(globs);
@@ -38,45 +38,42 @@ export function globFinder(
   globs: string[],
   orInside = false,
 ): (text: string) => number {
-  // A list may have any number of plain names, so those are looked up.
+  // A list may have any number of plain names, so those are looked up in a map.
   const names = new Map<string, number>();
-  const patterns: { index: number; any: PathPattern[]; none: PathPattern[] }[] =
-    [];
-  const compile = (glob: string) => pathPattern(glob, orInside);
-  readGlobs(globs).forEach(({ any, none }, index) => {
-    if (isPlain(globs[index])) names.set(globs[index], index);
-    else {patterns.push({
-        index,
-        any: any.map(compile),
-        none: none.map(compile),
-      });}
+  const compile = (glob: string) => compileGlob(glob, orInside);
+  const patterns = readGlobs(globs).flatMap(({ any, none }, index) => {
+    if (!isPlainName(globs[index])) {
+      return { index, any: any.map(compile), none: none.map(compile) };
+    }
+    names.set(globs[index], index);
+    return [];
   });
   return (text) => {
     const named = names.get(orInside ? text.split("/", 1)[0] : text) ?? -1;
     if (patterns.length === 0) return named;
-    const path = namesOf(text).map(charactersOf);
-    const fits = (pattern: PathPattern) => matches(pattern, path);
+    const path = splitIntoNames(text).map(splitIntoCharacters);
+    const matchesPath = (pattern: PathPattern) => matchSteps(pattern, path);
     const last = patterns.findLast(({ any, none }) =>
-      any.some(fits) && !none.some(fits)
+      any.some(matchesPath) && !none.some(matchesPath)
     );
     return Math.max(named, last?.index ?? -1);
   };
 }
 
-/** Takes any number of items: characters for `*`, and names for `**`. */
+/** Matches any number of items: characters for `*`, and names for `**`. */
 const STAR = Symbol();
 
 /** Each step is a star, or a test of one item. */
-type Pattern<Item> = (typeof STAR | ((item: Item) => boolean))[];
+type GlobPattern<Item> = (typeof STAR | ((item: Item) => boolean))[];
 
 /** A path is a list of names, and a name is a list of characters. */
-type PathPattern = Pattern<string[]>;
+type PathPattern = GlobPattern<string[]>;
 
 /**
- * After a mismatch only the latest star takes one more item, so the time is at
- * most steps × items.
+ * After a mismatch, only the latest star takes one more item. The time is
+ * therefore at most the number of steps times the number of items.
  */
-function matches<Item>(pattern: Pattern<Item>, items: Item[]): boolean {
+function matchSteps<Item>(pattern: GlobPattern<Item>, items: Item[]): boolean {
   let step = 0;
   let at = 0;
   let star: { step: number; end: number } | undefined;
@@ -91,37 +88,37 @@ function matches<Item>(pattern: Pattern<Item>, items: Item[]): boolean {
   return step === pattern.length;
 }
 
-function pathPattern(glob: string, orInside: boolean): PathPattern {
-  const names = namesOf(glob);
+function compileGlob(glob: string, orInside: boolean): PathPattern {
+  const names = splitIntoNames(glob);
   // At the end, `**` stands for at least one name.
   if (names.at(-1) === "**") names.push("*");
   if (orInside) names.push("**");
   return names.map((name) => {
     if (name === "**") return STAR;
-    const pattern = tokensOf(name).map(stepFor);
-    return (characters) => matches(pattern, characters);
+    const pattern = tokeniseGlob(name).map(compileToken);
+    return (characters) => matchSteps(pattern, characters);
   });
 }
 
-function stepFor(token: string): Pattern<string>[number] {
+function compileToken(token: string): GlobPattern<string>[number] {
   if (token[0] === "*") return STAR;
   if (token === "?") return () => true;
-  if (isClass(token)) return classTest(token);
+  if (isClass(token)) return compileClass(token);
   const literal = token.replace(/^\\(?=.)/s, "");
   return (character) => character === literal;
 }
 
 /** A slash that is doubled, or at the end, adds no name. */
-function namesOf(path: string): string[] {
+function splitIntoNames(path: string): string[] {
   return path.split("/").filter((name, at) => name !== "" || at === 0);
 }
 
-/** No file's name is longer, but a skill's can be, and would make matching slow. */
-const MAX_NAME = 256;
+/** No file's name is longer. A skill's name can be, and that would make matching slow. */
+const MAX_MATCHED_NAME = 256;
 
-/** Of a name that is too long, the start and the end. */
-function charactersOf(name: string): string[] {
+/** Splits a name into characters, and drops the middle of one that is too long. */
+function splitIntoCharacters(name: string): string[] {
   const characters = [...name];
-  characters.splice(MAX_NAME / 2, characters.length - MAX_NAME);
+  characters.splice(MAX_MATCHED_NAME / 2, characters.length - MAX_MATCHED_NAME);
   return characters;
 }

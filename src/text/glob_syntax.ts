@@ -1,13 +1,15 @@
-// Reads globs: writes out their braces, and refuses what cannot be matched quickly.
+// Parses globs. It expands their braces, and refuses any that could not be matched quickly.
 import { quote } from "./escape.ts";
 
 const MAX_ALTERNATIVES = 1000;
-/** Of a list's globs with their braces written out. Plain names do not count. */
-const MAX_LENGTH = 8192;
+/** The limit for all the globs of a list, with their braces expanded. Plain names do not count. */
+const MAX_EXPANDED_LENGTH = 8192;
 const MAX_CLASSES = 64;
 
+/** Such as `[a-z]` or `[[:digit:]_]`. */
+const CHARACTER_CLASS = /\[(?:\[:\w+:\]|\\.|(?!\[:\w+:\])[^\]\\/])*\]/.source;
 /** An escaped character, a class, a run of stars, or any one character. */
-const TOKEN = /\\.|\[(?:\[:\w+:\]|\\.|(?!\[:\w+:\])[^\]\\/])*\]|\*+|./gsu;
+const GLOB_TOKEN = new RegExp(`\\\\.|${CHARACTER_CLASS}|\\*+|.`, "gsu");
 
 /** The members of each `[:name:]`, as they would be written in a class. */
 const NAMED_CLASSES: Record<string, string> = {
@@ -27,19 +29,19 @@ const NAMED_CLASSES: Record<string, string> = {
   xdigit: "0-9A-Fa-f",
 };
 
-/** A glob matches what one of `any` does and none of `none`. Neither has braces. */
-export interface Alternatives {
+/** A glob matches a path if one of `any` does and none of `none` does. These have no braces. */
+interface Alternatives {
   any: string[];
   none: string[];
 }
 
 /** Whether a glob matches only its own text. */
-export function isPlain(glob: string): boolean {
+export function isPlainName(glob: string): boolean {
   return !/[*?[{(\\/]/.test(glob);
 }
 
-export function tokensOf(glob: string): string[] {
-  return glob.match(TOKEN) ?? [];
+export function tokeniseGlob(glob: string): string[] {
+  return glob.match(GLOB_TOKEN) ?? [];
 }
 
 export function isClass(token: string): boolean {
@@ -47,7 +49,7 @@ export function isClass(token: string): boolean {
 }
 
 /** Returns a test of one character against a class such as `[!a-z]`. */
-export function classTest(token: string): (character: string) => boolean {
+export function compileClass(token: string): (character: string) => boolean {
   const isNegated = "!^".includes(token[1]);
   const members = token.slice(isNegated ? 2 : 1, -1).replace(
     /\[:([a-z]+):\]/g,
@@ -64,24 +66,24 @@ export function classTest(token: string): (character: string) => boolean {
   );
   return (character) => {
     const code = character.codePointAt(0)!;
-    return ranges.some(([low, high]) => low <= code && code <= high) !==
-      isNegated;
+    const isMember = ranges.some(([low, high]) => low <= code && code <= high);
+    return isMember !== isNegated;
   };
 }
 
-/** The alternatives of each glob. Throws a `RangeError` that names the glob at fault. */
+/** Expands each glob into its alternatives. Throws a `RangeError` that names the first bad glob. */
 export function readGlobs(globs: string[]): Alternatives[] {
   const classes = new Set<string>();
-  let room = MAX_LENGTH;
+  let lengthLeft = MAX_EXPANDED_LENGTH;
   return globs.map((glob) => {
-    if (isPlain(glob)) return { any: [glob], none: [] };
+    if (isPlainName(glob)) return { any: [glob], none: [] };
     try {
-      if (glob.length > room) throw tooLong();
-      const { any, none } = alternativesOf(glob);
-      room -= Math.max(glob.length, [...any, ...none].join(" ").length);
-      if (room < 0) throw tooLong();
-      for (const token of tokensOf(glob).filter(isClass)) {
-        classTest(token); // Throws for a range that runs backwards.
+      if (glob.length > lengthLeft) throw tooLongError();
+      const { any, none } = expandGlob(glob);
+      lengthLeft -= Math.max(glob.length, [...any, ...none].join(" ").length);
+      if (lengthLeft < 0) throw tooLongError();
+      for (const token of tokeniseGlob(glob).filter(isClass)) {
+        compileClass(token); // Throws for a range that runs backwards.
         classes.add(token);
       }
       if (classes.size <= MAX_CLASSES) return { any, none };
@@ -96,28 +98,33 @@ export function readGlobs(globs: string[]): Alternatives[] {
   });
 }
 
-function tooLong(): RangeError {
+function tooLongError(): RangeError {
   return new RangeError(
     "with braces written out, the list's globs are over the limit of 8,192 characters",
   );
 }
 
-/** Like a token, but `@(` and the other openers of the shell's extended forms are whole. */
-const PIECE = new RegExp(`(?:[@?!+]|\\*+)\\(|${TOKEN.source}`, "gsu");
+/** A token, or an opener of one of the shell's extended forms, such as `@(`. */
+const TOKEN_OR_OPENER = new RegExp(
+  `(?:[@?!+]|\\*+)\\(|${GLOB_TOKEN.source}`,
+  "gsu",
+);
 
 /** The choices in `{a,b}`, or in an extended form such as `@(a|b)`. */
-interface Group {
+interface GlobGroup {
   /** `{`, or the sign before the parenthesis. */
   sign: string;
-  choices: (string | Group)[][];
+  choices: (string | GlobGroup)[][];
 }
 
 /** Nests the pieces of a glob into groups. A group that is never closed is text. */
-function parse(glob: string): { parts: (string | Group)[]; signs: string[] } {
-  const parts: (string | Group)[] = [];
+function parseGroups(
+  glob: string,
+): { parts: (string | GlobGroup)[]; signs: string[] } {
+  const parts: (string | GlobGroup)[] = [];
   const signs: string[] = [];
   const open: { sign: string; start: number; dividers: number[] }[] = [];
-  for (const piece of glob.match(PIECE) ?? []) {
+  for (const piece of glob.match(TOKEN_OR_OPENER) ?? []) {
     const inner = open.at(-1);
     const [divider, closer] = inner?.sign === "{" ? ",}" : "|)";
     if (inner && piece === closer) {
@@ -137,8 +144,8 @@ function parse(glob: string): { parts: (string | Group)[]; signs: string[] } {
   return { parts, signs };
 }
 
-function alternativesOf(glob: string): Alternatives {
-  const { parts, signs } = parse(glob);
+function expandGlob(glob: string): Alternatives {
+  const { parts, signs } = parseGroups(glob);
   const repeating = signs.find((sign) => "*+".includes(sign));
   if (repeating) {
     throw new RangeError(
@@ -147,36 +154,41 @@ function alternativesOf(glob: string): Alternatives {
   }
   const negations = signs.filter((sign) => sign === "!").length;
   if (negations > 1) throw new RangeError("a glob may have only one !(…)");
-  if (signs.length > MAX_ALTERNATIVES) throw tooMany();
+  if (signs.length > MAX_ALTERNATIVES) throw tooManyError();
   return {
-    any: writeOut(parts, false),
-    none: negations > 0 ? writeOut(parts, true) : [],
+    any: expandParts(parts, false),
+    none: negations > 0 ? expandParts(parts, true) : [],
   };
 }
 
 /**
- * `!(a)` is a `*` that does not start with `a`: it is written as `*`, and for
- * `none` as `a*`.
+ * Lists the texts that the parts stand for. `!(a)` means a `*` that does not start
+ * with `a`, so it becomes `*` in the list `any`, and `a*` in the list `none`.
  */
-function writeOut(parts: (string | Group)[], isForNone: boolean): string[] {
-  function endingsOf(part: string | Group): string[] {
+function expandParts(
+  parts: (string | GlobGroup)[],
+  isForNone: boolean,
+): string[] {
+  function expandPart(part: string | GlobGroup): string[] {
     if (typeof part === "string") return [part];
     if (part.sign === "!" && !isForNone) return ["*"];
-    const choices = part.choices.flatMap((one) => writeOut(one, isForNone));
+    const choices = part.choices.flatMap((one) => expandParts(one, isForNone));
     if (part.sign === "!") return choices.map((choice) => `${choice}*`);
     return part.sign === "?" ? ["", ...choices] : choices;
   }
 
   let texts = [""];
   for (const part of parts) {
-    const endings = endingsOf(part);
-    if (texts.length * endings.length > MAX_ALTERNATIVES) throw tooMany();
+    const endings = expandPart(part);
+    if (texts.length * endings.length > MAX_ALTERNATIVES) throw tooManyError();
     texts = texts.flatMap((text) => endings.map((ending) => text + ending));
-    if (texts.length * texts[0].length > 2 * MAX_LENGTH) throw tooLong();
+    if (texts.length * texts[0].length > 2 * MAX_EXPANDED_LENGTH) {
+      throw tooLongError();
+    }
   }
   return texts;
 }
 
-function tooMany(): RangeError {
+function tooManyError(): RangeError {
   return new RangeError("its braces are over the limit of 1,000 alternatives");
 }

@@ -1,11 +1,13 @@
-/** The items by their keys, in order. Node 20 has no `Map.groupBy`. */
+// Groups the items of a list by a key.
+
+/** Maps each key to its items, in order. Node 20 has no `Map.groupBy`. */
 export function indexBy<T>(
   items: T[],
-  keyOf: (item: T) => string,
+  getKey: (item: T) => string,
 ): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = getKey(item);
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
@@ -13,12 +15,12 @@ export function indexBy<T>(
   return groups;
 }
 
-/** The items with equal keys, in order. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  return [...indexBy(items, keyOf).values()];
+/** Returns the groups of items with equal keys, in order. */
+export function groupBy<T>(items: T[], getKey: (item: T) => string): T[][] {
+  return [...indexBy(items, getKey).values()];
 }
 
-/** The first item with each key. */
-export function distinctBy<T>(items: T[], keyOf: (item: T) => string): T[] {
-  return groupBy(items, keyOf).map(([first]) => first);
+/** Keeps the first item with each key. */
+export function distinctBy<T>(items: T[], getKey: (item: T) => string): T[] {
+  return groupBy(items, getKey).map(([first]) => first);
 }

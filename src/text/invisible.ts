@@ -1,40 +1,53 @@
-// Characters that a model reads and a person does not see.
+// Finds the characters that a model reads, but a person does not see.
 import { matchesIn } from "./matches.ts";
 
-const INVISIBLE =
-  "\\0-\\x08\\x0e-\\x1f\\u200b-\\u200f\\u202a-\\u202e\\u2060-\\u2064\\u2066-\\u2069\\u3164\\ufe00-\\ufe0f\\ufeff";
+const INVISIBLE = [
+  "\\0-\\x08\\x0e-\\x1f", // Control characters
+  "\\u200b-\\u200d\\u2060-\\u2064\\u3164\\ufeff", // Spaces and joiners with no width
+  "\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069", // Direction marks
+  "\\ufe00-\\ufe0f", // Variation selectors
+].join("");
 /** One class is three times faster to search for than the whole pattern. */
-const START = new RegExp(`[${INVISIBLE}\\udb40]`);
+const INVISIBLE_START = new RegExp(`[${INVISIBLE}\\udb40]`);
 /** The surrogate pairs are the tag characters and the further variation selectors. */
-const RUN = new RegExp(`(?:[${INVISIBLE}]|\\udb40[\\udc00-\\uddef])+`, "g");
+const INVISIBLE_RUN = new RegExp(
+  `(?:[${INVISIBLE}]|\\udb40[\\udc00-\\uddef])+`,
+  "g",
+);
 
-/** The runs of invisible characters, except those that spell an emoji or a word. */
+/** Finds the runs of invisible characters, except those that are part of an emoji or a word. */
 export function invisibleRuns(text: string): { run: string; index: number }[] {
-  if (!START.test(text)) return [];
-  return matchesIn(text, RUN)
-    .filter(({ 0: run, index }) => !isSpelling(run, text, index))
+  if (!INVISIBLE_START.test(text)) return [];
+  return matchesIn(text, INVISIBLE_RUN)
+    .filter(({ 0: run, index }) => !isOrdinaryUse(run, text, index))
     .map(({ 0: run, index }) => ({ run, index }));
 }
 
-/** Whether the run is how emoji, or a script other than Latin or Cyrillic, is spelled. */
-function isSpelling(run: string, text: string, index: number): boolean {
-  const before = text.slice(Math.max(0, index - 2), index);
-  const around = before +
-    text.slice(index + run.length, index + run.length + 2);
+/** A variation selector, or the one for emoji followed by a joiner. */
+const VARIATION_SELECTOR = /^[\ufe00-\ufe0f]$|^\ufe0f\u200d$/;
+/** These tags turn a black flag into that of a region, such as Scotland. */
+const FLAG_TAGS = /^[\u{e0030}-\u{e007a}]{3,7}\u{e007f}$/u;
+const IDEOGRAPH_VARIANT = /^[\u{e0100}-\u{e01ef}]$/u;
+const DIRECTION_MARKS = /^[\u200e\u200f\u2066-\u2069]{1,2}$/;
+const RIGHT_TO_LEFT_LETTER = /[\u0590-\u08ff]/;
+const JOINER = /^[\u200b-\u200d]$/;
+/** A letter of a script that is written with joiners, from Hebrew to Mongolian. */
+const JOINING_LETTER = /[\u0590-\u109f\u1780-\u18af]/;
+const EMOJI = /\p{Extended_Pictographic}|\p{Emoji_Modifier}/u;
+
+/** Whether the run is a byte order mark, or a normal part of an emoji or of a script that needs it. */
+function isOrdinaryUse(run: string, text: string, index: number): boolean {
   if (index === 0 && run === "\ufeff") return true;
-  if (/^[\ufe00-\ufe0f]$|^\ufe0f\u200d$/.test(run)) return true;
-  if (before === "🏴") {
-    return /^[\u{e0030}-\u{e007a}]{3,7}\u{e007f}$/u.test(run);
+  if (VARIATION_SELECTOR.test(run)) return true;
+  const before = text.slice(Math.max(0, index - 2), index);
+  if (before === "🏴") return FLAG_TAGS.test(run);
+  if (IDEOGRAPH_VARIANT.test(run)) return /\p{Script=Han}$/u.test(before);
+  if (DIRECTION_MARKS.test(run)) {
+    const nearby = text.slice(Math.max(0, index - 80), index + 80);
+    return RIGHT_TO_LEFT_LETTER.test(nearby);
   }
-  if (/^[\u{e0100}-\u{e01ef}]$/u.test(run)) {
-    return /\p{Script=Han}$/u.test(before);
-  }
-  if (/^[\u200e\u200f\u2066-\u2069]{1,2}$/.test(run)) {
-    return /[\u0590-\u08ff]/.test(
-      text.slice(Math.max(0, index - 80), index + 80),
-    );
-  }
-  return /^[\u200b-\u200d]$/.test(run) &&
-    /[\u0590-\u109f\u1780-\u18af]|\p{Extended_Pictographic}|\p{Emoji_Modifier}/u
-      .test(around);
+  const end = index + run.length;
+  const around = before + text.slice(end, end + 2);
+  return JOINER.test(run) &&
+    (JOINING_LETTER.test(around) || EMOJI.test(around));
 }

@@ -1,13 +1,16 @@
+// Parses JSON that may have comments.
 import { parse } from "@std/jsonc/parse";
 
-/** Reads JSON with comments. A file with nothing else in it is `{}`. */
+/** It is sticky, so each match must start where the last ended, and it stops at the first value. */
+const SPACE_OR_COMMENT = /\s+|\/\/[^\r\n]*|\/\*[^]*?\*\//gy;
+
+/** A text with only comments and white space gives `{}`. */
 export function readJsonc(text: string): unknown {
-  // Each match must start where the last ended, so this stops at the first value.
-  const isBlank = text.replace(/\s+|\/\/[^\r\n]*|\/\*[^]*?\*\//gy, "") === "";
+  const isBlank = text.replace(SPACE_OR_COMMENT, "") === "";
   return isBlank ? {} : parse(text.replace(/^\ufeff/, ""));
 }
 
-/** Like {@linkcode readJsonc}, but undefined for a text that does not parse. */
+/** Like {@linkcode readJsonc}, but returns undefined for a text that does not parse. */
 export function tryJsonc(text: string): unknown {
   try {
     return readJsonc(text);

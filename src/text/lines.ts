@@ -1,18 +1,20 @@
+// Works with the lines of a text, whether they end in LF, CRLF or CR.
+
 export const LINE_END = /\r\n?|\n/;
 
-/** The line end that a text uses. */
+/** Returns the first line end of a text, or LF if it has none. */
 export function lineEnd(text: string): string {
-  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+  return LINE_END.exec(text)?.[0] ?? "\n";
 }
 
-/** Where a line, counted from 1, starts in a text. A BOM is before line 1. */
+/** Returns the offset at which a line starts. Lines are counted from 1. */
 export function lineStart(text: string, line: number): number {
   const ends = /\r\n?|\n/g;
   for (let at = 1; at < line; at++) if (!ends.test(text)) return text.length;
   return ends.lastIndex;
 }
 
-/** Returns the line, from 1, of each offset. The offsets must not decrease. */
+/** Returns a function that gives the line number of an offset. The offsets must not decrease. */
 export function lineCounter(text: string): (offset: number) => number {
   const ends = /\r\n?|\n/g;
   let line = 1;
@@ -23,7 +25,7 @@ export function lineCounter(text: string): (offset: number) => number {
   };
 }
 
-/** Gives text with LF the line ends of another text, such as its own older version. */
+/** Converts the LFs of a text to the line ends of `model`, such as its own older version. */
 export function sameLineEnds(text: string, model = ""): string {
   return text.replaceAll("\n", lineEnd(model));
 }

@@ -1,21 +1,23 @@
-/** Makes a value once for each object, and keeps it no longer than the object. */
+// Remembers the results of a function of one argument.
+
+/** Calls `make` once for each object, and keeps the result no longer than the object. */
 export function onceEach<K extends object, T>(
   make: (key: K) => T,
 ): (key: K) => T {
-  return keptIn(new WeakMap<K, T>(), make);
+  return withCache(new WeakMap<K, T>(), make);
 }
 
-/** Makes a value once for each text, such as a path. */
+/** Calls `make` once for each text, such as a path. */
 export function oncePerText<T>(make: (text: string) => T): (text: string) => T {
-  return keptIn(new Map<string, T>(), make);
+  return withCache(new Map<string, T>(), make);
 }
 
-function keptIn<K, T>(
-  made: Pick<Map<K, T>, "has" | "get"> & { set(key: K, value: T): unknown },
+function withCache<K, T>(
+  cache: Pick<Map<K, T>, "has" | "get"> & { set(key: K, value: T): unknown },
   make: (key: K) => T,
 ): (key: K) => T {
   return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key)!;
+    if (!cache.has(key)) cache.set(key, make(key));
+    return cache.get(key)!;
   };
 }

@@ -1,8 +1,8 @@
-// Credentials in the formats that their issuers publish.
+// Finds and masks credentials, in the formats that their issuers publish.
 import { digest } from "./digest.ts";
 import { matchesIn } from "./matches.ts";
 
-const FORMATS: [kind: string, pattern: RegExp][] = [
+const SECRET_FORMATS: [kind: string, pattern: RegExp][] = [
   ["an AWS access key", /A[KS]IA[A-Z2-7]{16}/],
   ["a GitHub token", /gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{50,255}/],
   ["a GitLab token", /glpat-[\w-]{20,255}/],
@@ -19,46 +19,59 @@ const FORMATS: [kind: string, pattern: RegExp][] = [
   ],
 ];
 
-const ANY = FORMATS.map(([, { source }]) => source).join("|");
-/** A private key goes on for many lines. */
+const ANY_SECRET = SECRET_FORMATS.map(([, { source }]) => source).join("|");
+/** The further lines of a private key. */
 const KEY_LINES = /(?:(?:\s|\\n){1,40}[A-Za-z0-9+/=]{40,})*/;
-const SECRET = new RegExp(`(?:${ANY})${KEY_LINES.source}`, "g");
-const AS_WORD = new RegExp(`\\b(?:${ANY})`, "g");
+const WHOLE_SECRET = new RegExp(`(?:${ANY_SECRET})${KEY_LINES.source}`, "g");
+const SECRET_AT_WORD_START = new RegExp(`\\b(?:${ANY_SECRET})`, "g");
 
-const MADE_UP =
-  /example|sample|dummy|fake|your|placeholder|redacted|x{5}|0{8}|\d?12345|abcdef|(.)\1{7}/i;
+/** A value with one of these was made up. */
+const FAKE_VALUES = [
+  /example|sample|dummy|fake|your|placeholder|redacted/i,
+  /x{5}|12345|abcdef|(.)\1{7}/i,
+];
+/** After one of these words, a value is only an illustration. */
+const FAKE_INTROS = [
+  /\b(?:examples?|e\.g\.|sample|dummy|fake|looks? like|format)\b|пример/i,
+  /\b(?:bad|wrong|never|don't)\b|❌/i,
+];
 
-/** The line says that its value is made up. */
-const SHOWN =
-  /\b(?:examples?|e\.g\.|sample|dummy|fake|bad|wrong|never|don't|looks? like|format)\b|пример|❌/i;
-
-/** What looks like a real credential, and not like one made up for a manual. */
+/**
+ * Finds what looks like a real credential, and not like one made up for a manual.
+ * `start` is the masked value, and `print` is a short hash of it.
+ */
 export function findSecrets(
   text: string,
 ): { index: number; kind: string; start: string; print: string }[] {
-  return matchesIn(text, AS_WORD).flatMap(({ 0: secret, index }) => {
-    const before = text.slice(Math.max(0, index - 200), index);
-    return isMadeUp(secret, before) ? [] : {
-      index,
-      kind: FORMATS.find(([, format]) => secret.search(format) === 0)![0],
-      start: maskSecrets(secret),
-      print: digest(secret).slice(0, 7),
-    };
-  });
+  return matchesIn(text, SECRET_AT_WORD_START).flatMap(
+    ({ 0: secret, index }) => {
+      const before = text.slice(Math.max(0, index - 200), index);
+      if (isMadeUp(secret, before)) return [];
+      return {
+        index,
+        kind:
+          SECRET_FORMATS.find(([, format]) => secret.search(format) === 0)![0],
+        start: maskSecrets(secret),
+        print: digest(secret).slice(0, 7),
+      };
+    },
+  );
 }
 
 function isMadeUp(secret: string, before: string): boolean {
-  // "Example:" may also be the line above.
-  const lines = before.split("\n").filter((line, at, all) =>
-    at === all.length - 1 || /\w/.test(line.replace(/^```.*/, ""))
-  );
-  const lead = `${/:\W*$/.test(lines.at(-2) ?? "") ? lines.at(-2) : ""} ${
-    lines.at(-1)
-  }`.replace(/example\.\w+/g, "");
-  return MADE_UP.test(secret.replace(/^BEGIN.*?-----/, "")) || SHOWN.test(lead);
+  const value = secret.replace(/^BEGIN.*?-----/, "");
+  if (FAKE_VALUES.some((pattern) => pattern.test(value))) return true;
+  // "Example:" may also be on the line above, past any blank lines and fences.
+  const lines = before.split("\n");
+  const ownLine = lines.pop();
+  const above = lines.findLast((line) => /\w/.test(line.replace(/^```.*/, "")));
+  const label = above && /:\W*$/.test(above) ? above : "";
+  // A domain such as example.com says nothing about the value.
+  const intro = `${label} ${ownLine}`.replace(/example\.\w+/g, "");
+  return FAKE_INTROS.some((words) => words.test(intro));
 }
 
-/** Hides all but the start of each credential. All that lint prints, and all from a transcript, goes through it. */
+/** Hides all but the start of each credential. Lint's output and all text from transcripts go through it. */
 export function maskSecrets(text: string): string {
-  return text.replace(SECRET, (secret) => `${secret.slice(0, 6)}…`);
+  return text.replace(WHOLE_SECRET, (secret) => `${secret.slice(0, 6)}…`);
 }

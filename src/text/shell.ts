@@ -1,18 +1,20 @@
-/** Quotes a word for a POSIX shell, where it needs it. */
+// Quotes a word for each kind of shell.
+
+/** Quotes a word for a POSIX shell, if it needs quotes. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word)
     ? word
     : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Quotes a word for PowerShell, which takes typographic single quotes for quotes too. */
+/** Quotes a word for PowerShell, which treats typographic single quotes as quotes too. */
 export function powerShellWord(word: string): string {
   return `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
 }
 
 /**
- * A Windows path as cmd, PowerShell and Git Bash all read it. Where one of them
- * would expand it within double quotes, it is quoted for the last two.
+ * Quotes a Windows path so that cmd, PowerShell and Git Bash all read it. If one of
+ * them would expand it within double quotes, it is quoted for the last two only.
  */
 export function windowsWord(path: string): string {
   return /[$`%!“”„]|^\\\\/.test(path) ? powerShellWord(path) : `"${path}"`;

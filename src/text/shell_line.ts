@@ -1,4 +1,5 @@
-// What an agent's shell line or patch plainly does. Expands and runs nothing.
+// Finds the commands that an agent's shell line runs, and the files that a line or a
+// patch uses. It expands nothing and runs nothing.
 import {
   fromProgram,
   programName,
@@ -14,32 +15,37 @@ export interface FileUse {
   folders: string[];
 }
 
-interface Command {
-  /** Its words, and those of each command that it may run. */
-  readings: string[][];
+interface TracedCommand {
+  /** Its own words, and then those of each command that it may run. */
+  wordLists: string[][];
   redirected: Omit<FileUse, "folders">[];
   folders: string[];
 }
 
-const SHELL = /^(?:ba|z|da)?sh$/;
+const POSIX_SHELL = /^(?:ba|z|da)?sh$/;
 const MAX_NESTING = 3;
-/** More than any real line has. It keeps the time linear. */
-const MAX_FOLDERS = 32;
+/** No real line changes folder this often, and the limit keeps the time linear. */
+const MAX_FOLDER_CHANGES = 32;
 
-/** The words of each command that a line runs, from the program on. One behind a runner comes again. */
+/** Lists the words of each command that a line runs. `sudo ls` gives both `sudo ls` and `ls`. */
 export function commandsRunBy(line: string): string[][] {
-  return follow(splitShell(line)).flatMap(({ readings }) => readings);
+  return traceCommands(splitShell(line)).flatMap(({ wordLists }) => wordLists);
 }
 
-function follow(steps: Step[], folders: string[] = [], nesting = 0): Command[] {
+/** Lists the commands in order, including those of `sh -c`, and tracks each `cd`. */
+function traceCommands(
+  steps: Step[],
+  folders: string[] = [],
+  nesting = 0,
+): TracedCommand[] {
   return steps.flatMap((step) => {
-    if (Array.isArray(step)) return follow(step, folders, nesting);
+    if (Array.isArray(step)) return traceCommands(step, folders, nesting);
     const words = fromProgram(step.words);
-    const readings = withInnerCommands(words);
+    const wordLists = withInnerCommands(words);
     const script = nesting < MAX_NESTING &&
-      readings.map(scriptIn).find(Boolean);
+      wordLists.map(findInlineScript).find(Boolean);
     const inner = script
-      ? follow(splitShell(script), folders, nesting + 1)
+      ? traceCommands(splitShell(script), folders, nesting + 1)
       : [];
     const redirected = step.redirects
       .filter(({ operator }) => /^(?:<|>[>|]?)$/.test(operator))
@@ -47,17 +53,19 @@ function follow(steps: Step[], folders: string[] = [], nesting = 0): Command[] {
         kind: operator === "<" ? "read" as const : "edit" as const,
         path: target,
       }));
-    const command = { readings, redirected, folders };
-    if (/^(?:cd|pushd)$/.test(words[0]) && folders.length < MAX_FOLDERS) {
+    const command = { wordLists, redirected, folders };
+    if (
+      /^(?:cd|pushd)$/.test(words[0]) && folders.length < MAX_FOLDER_CHANGES
+    ) {
       folders = [...folders, words[1] ? words.at(-1)! : "~"];
     }
     return [command, ...inner];
   });
 }
 
-/** The line that `sh -c` is given. */
-function scriptIn(words: string[]): string | undefined {
-  if (!SHELL.test(programName(words[0]))) return undefined;
+/** Returns the line that a command such as `sh -c LINE` runs. */
+function findInlineScript(words: string[]): string | undefined {
+  if (!POSIX_SHELL.test(programName(words[0]))) return undefined;
   const flag = words.findIndex((word) => /^-[a-z]{0,3}c$/.test(word));
   return flag > 0 ? words[flag + 1] : undefined;
 }
@@ -68,9 +76,9 @@ interface FileProgram {
   takesValue?: RegExp;
   /** Its first operand is a script, unless one of these options gives that. */
   givesScript?: RegExp;
-  /** It writes the files always, or with this option. Otherwise it prints them. */
+  /** It writes its files, either always or with this option. Otherwise it prints them. */
   writes?: true | RegExp;
-  /** It uses only the last operand in that way. */
+  /** Only its last operand counts, as the target of `cp` does. */
   isLastOnly?: true;
 }
 
@@ -97,32 +105,37 @@ const FILE_PROGRAMS: FileProgram[] = [
   { name: /^(?:cp|mv)$/, writes: true, isLastOnly: true },
 ];
 
-/** The files that a line prints or writes. A search reads none. A path may have a variable in it. */
+/** Lists the files that a line prints or writes, but not those that it searches. A path may contain a variable. */
 export function filesNamedBy(line: string): FileUse[] {
-  return follow(splitShell(line)).flatMap(({ readings, redirected, folders }) =>
-    [...readings.flatMap(operandsOf), ...redirected]
-      .filter(({ path }) => path && !/^\/dev\//.test(path))
+  return traceCommands(splitShell(line)).flatMap((
+    { wordLists, redirected, folders },
+  ) =>
+    [...wordLists.flatMap(findFileOperands), ...redirected]
+      .filter(({ path }) => path && !path.startsWith("/dev/"))
       .map(({ kind, path }) => ({
         kind,
-        path: withKnownFolders(path),
-        folders: folders.map(withKnownFolders),
+        path: replaceKnownVariables(path),
+        folders: folders.map(replaceKnownVariables),
       }))
   );
 }
 
-/** Like {@linkcode filesNamedBy}, without those whose place the line does not tell. */
+/** Like {@linkcode filesNamedBy}, but leaves out paths that depend on a variable or on `cd -`. */
 export function filesUsedBy(line: string): FileUse[] {
   return filesNamedBy(line).filter(({ path, folders }) =>
     ![path, ...folders].some((part) => /\$|^-$/.test(part))
   );
 }
 
-function withKnownFolders(path: string): string {
+/** Replaces `$HOME` at the start of a path with `~`, and `$PWD` with `.`. */
+function replaceKnownVariables(path: string): string {
   return path.replace(/^\$(?:HOME|\{HOME\}|env:USERPROFILE)(?![^\\/])/, "~")
     .replace(/^\$(?:PWD|\{PWD\})(?![^\\/])/, ".");
 }
 
-function operandsOf([word, ...args]: string[]): Command["redirected"] {
+function findFileOperands(
+  [word, ...args]: string[],
+): TracedCommand["redirected"] {
   const called = programName(word).toLowerCase();
   const program = FILE_PROGRAMS.find(({ name }) => name.test(called));
   if (!program) return [];
@@ -138,7 +151,7 @@ function operandsOf([word, ...args]: string[]): Command["redirected"] {
     .map((path) => ({ kind: isEdit ? "edit" : "read", path }));
 }
 
-/** The files that a patch for `apply_patch` adds, changes, moves or deletes. */
+/** Lists the files that a patch for `apply_patch` adds, changes, moves or deletes. */
 export function filesInPatch(patch: string): string[] {
   const headers = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
   return [...patch.matchAll(headers)].map(([, path]) => path.trim());

@@ -1,46 +1,49 @@
-// The shell tokeniser: splits a line into commands and words. It expands and runs nothing.
+// Splits a shell line into commands and words. It expands nothing and runs nothing.
 
-export interface SimpleCommand {
-  /** Without their quotes. A substitution stands in its word as `$()`. */
+interface SimpleCommand {
+  /** The words without their quotes. A substitution appears in its word as `$()`. */
   words: string[];
   redirects: { operator: string; target: string }[];
 }
 
-/** A list is a subshell or a substitution, whose `cd` does not outlast it. */
+/** A nested list is a subshell or a substitution. A `cd` in it has no effect outside. */
 export type Step = SimpleCommand | Step[];
 
-/** Real lines stay far below this, and the stack has an end. */
-const MAX_DEPTH = 32;
+/** Real lines nest far less than this, and the limit protects the stack. */
+const MAX_SUBSHELL_DEPTH = 32;
 
+/** White space, an escaped line break, or a comment. */
 const BLANK = /[^\S\n]+|\\\r?\n|#.*/y;
-const LINE = /[^\n]*\n?/y;
-const SEPARATOR = /[|&;\n()]/y;
+const REST_OF_LINE = /[^\n]*\n?/y;
+const COMMAND_SEPARATOR = /[|&;\n()]/y;
+/** Such as `>`, `2>>`, `&>`, `<<-` or `<<<`, but not the `<(` of a substitution. */
 const REDIRECT = /[\d&]?(?:<<[<-]?|[<>](?!\()[>&|]?)/y;
 const SUBSTITUTION = /[$<>]\(/y;
 const QUOTED_SUBSTITUTION = /\$\(/y;
 const BACKTICKS = /`[^`]*`/y;
-/** Here a backslash escapes nothing. */
+/** In such a path, a backslash escapes nothing. */
 const WINDOWS_PATH = /[\w.:~$-]+(?:\\[\w.][\w.-]*)+/y;
 const SINGLE_QUOTED = /'[^']*'?/y;
 const DOLLAR_QUOTED = /\$'(?:[^'\\]|\\[^])*'/y;
 const ESCAPED = /\\[^]?/y;
-const PLAIN = /\$\{[^{}]*\}|[^\s|&;()<>'"\\$`]+|[$`]/y;
+/** A variable in braces, a run of ordinary characters, or a lone `$` or backtick. */
+const UNQUOTED_TEXT = /\$\{[^{}]*\}|[^\s|&;()<>'"\\$`]+|[$`]/y;
 const QUOTED_ESCAPE = /\\[$`"\\]/y;
 const QUOTED_TEXT = /[^"\\$`]+|[\\$`]/y;
 
-/** The commands of a line, in the order in which they run. */
+/** Lists the commands of a line, in the order in which they run. */
 export function splitShell(line: string): Step[] {
-  return new Scanner(line).readSteps(0);
+  return new ShellScanner(line).readSteps(0);
 }
 
-/** The words of every command in a line, at any depth. */
+/** Lists the words of every command in a line, at any depth. */
 export function wordsOfCommands(line: string): string[][] {
   const flatten = (step: Step): string[][] =>
     Array.isArray(step) ? step.flatMap(flatten) : [step.words];
   return flatten(splitShell(line)).filter((words) => words.length > 0);
 }
 
-class Scanner {
+class ShellScanner {
   readonly #text: string;
   #at = 0;
   /** The closing words of the here-documents that start on the next line. */
@@ -50,19 +53,19 @@ class Scanner {
     this.#text = text;
   }
 
-  /** Reads to the end or, below depth 0, to the closing parenthesis. */
+  /** Reads to the end of the text or, in a subshell, to its closing parenthesis. */
   readSteps(depth: number): Step[] {
     const steps: Step[] = [];
     let command: SimpleCommand = { words: [], redirects: [] };
     while (this.#at < this.#text.length) {
       if (this.#take(BLANK)) continue;
       const operator = this.#take(REDIRECT)?.replace(/^[\d&]/, "");
-      const separator = !operator && this.#take(SEPARATOR);
+      const separator = !operator && this.#take(COMMAND_SEPARATOR);
       if (operator) {
         this.#take(BLANK);
         const target = this.#readWord(steps, depth);
         command.redirects.push({ operator, target });
-        // With a number, it is a shift in arithmetic.
+        // Before a number, `<<` is a shift in arithmetic.
         const isDocument = /^<<-?$/.test(operator) && /\D/.test(target);
         if (isDocument) this.#documents.push(target);
       } else if (!separator) {
@@ -79,16 +82,16 @@ class Scanner {
     return [...steps, command];
   }
 
-  /** Their text is no command, and may hold any quotes. One that is never closed has the rest. */
+  /** Skips here-documents, whose text is no command. One that is never closed takes the rest of the text. */
   #skipDocuments(): void {
     for (const end of this.#documents.splice(0)) {
       let line: string | undefined;
-      do line = this.#take(LINE); while (line && line.trim() !== end);
+      do line = this.#take(REST_OF_LINE); while (line && line.trim() !== end);
     }
   }
 
   #readInner(depth: number): Step[] {
-    return depth < MAX_DEPTH ? this.readSteps(depth + 1) : [];
+    return depth < MAX_SUBSHELL_DEPTH ? this.readSteps(depth + 1) : [];
   }
 
   /** The commands of the word's substitutions are added to `steps`. */
@@ -114,20 +117,23 @@ class Scanner {
       return this.#readInner(depth);
     }
     const inner = this.#take(BACKTICKS)?.slice(1, -1);
-    return inner === undefined ? undefined : new Scanner(inner).readSteps(0);
+    return inner === undefined
+      ? undefined
+      : new ShellScanner(inner).readSteps(0);
   }
 
-  /** Undefined at the word's end. */
+  /** Reads the next part of a word, or returns undefined at its end. */
   #readPiece(isQuoted: boolean): string | undefined {
     if (isQuoted) {
       return this.#take(QUOTED_ESCAPE)?.slice(1) ?? this.#take(QUOTED_TEXT);
     }
-    return this.#take(DOLLAR_QUOTED)?.slice(2, -1) ?? this.#take(PLAIN) ??
+    return this.#take(DOLLAR_QUOTED)?.slice(2, -1) ??
+      this.#take(UNQUOTED_TEXT) ??
       this.#take(SINGLE_QUOTED)?.replaceAll("'", "") ??
       this.#take(ESCAPED)?.slice(1).replace(/[\r\n]/, "");
   }
 
-  /** The text that a sticky pattern matches here, which is then passed. */
+  /** Returns the text that a sticky pattern matches here, and moves past it. */
   #take(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.#at;
     const text = pattern.exec(this.#text)?.[0];

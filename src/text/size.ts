@@ -1,15 +1,17 @@
-const encoder = new TextEncoder();
+// Measures a text in bytes, tokens or code points.
 
+const encoder = new TextEncoder();
+/** Encoding into one reused buffer saves an allocation for each short text. */
 const scratch = new Uint8Array(64 * 1024);
 
-/** Size in UTF-8. */
+/** Returns the size of a text in UTF-8. */
 export function byteLength(text: string): number {
   return text.length * 3 <= scratch.length
     ? encoder.encodeInto(text, scratch).written
     : encoder.encode(text).length;
 }
 
-/** A rough token count, at the usual four bytes each. */
+/** Estimates a number of tokens, at the usual four bytes each. */
 export function estimateTokens(bytes: number): number {
   return Math.ceil(bytes / 4);
 }

@@ -1,101 +1,200 @@
-// Lints the base as well as the working tree, and keeps what is new.
-import { child, isInside, relative, resolve } from "../../host/paths.ts";
+// Lints the base commit as well as the working tree, to tell which diagnostics are new.
+import {
+  basename,
+  child,
+  isInside,
+  relative,
+  resolve,
+} from "../../host/paths.ts";
 import { followLinks, realPath, tryStat } from "../../host/read.ts";
 import { locate } from "../../project/place.ts";
 import { namedPaths, type Project } from "../../project/project.ts";
 import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
+import { foldersOf } from "../../project/work_tree.ts";
+import { indexBy } from "../../text/group_by.ts";
 import { NEVER_KNOWN } from "../baseline.ts";
 import { byPathAndLine, type LintDiagnostic } from "../diagnostic.ts";
+import { addFingerprints } from "../fingerprint.ts";
 import { findAll, type LintOptions, type Run } from "../run.ts";
-import { type Copy, withCopy } from "./copy.ts";
-import { findGone, withNews } from "./gone.ts";
-import { knownAtBase } from "./known.ts";
+import { type BaseCopy, withBaseCopy } from "./copy.ts";
+import {
+  type BaseDiff,
+  diffSides,
+  findMoves,
+  type Side,
+  toGitPath,
+  toSide,
+} from "./difference.ts";
+import { findGoneMentions } from "./gone.ts";
 import { findMovedGlobs } from "./moved_globs.ts";
 import { openRepository } from "./repository.ts";
-import { differenceOf, movesOf, placeIn, sideOf } from "./side.ts";
-import { type Comparison, summarise } from "./summary.ts";
+import { type Comparison, summariseChange } from "./summary.ts";
 
-interface Compared {
+interface BaseResult {
   comparison: Comparison;
-  /** The run's, and those for what the change took away. */
+  /** The run's own diagnostics, merged with those for what the change moved or deleted. */
   diagnostics: LintDiagnostic[];
-  /** Those of them that are not the change's doing. */
+  /** The diagnostics that the change did not cause. */
   old: Set<LintDiagnostic>;
-  /** All that the change took away, also what another diagnostic tells. */
+  /** All diagnostics for what the change moved or deleted, before they were merged. */
   news: LintDiagnostic[];
 }
 
-export function compareWithBase(run: Run, options: LintOptions): Compared {
-  const top = topOf(run.project);
+export function compareWithBase(run: Run, options: LintOptions): BaseResult {
+  const top = findRepositoryTop(run.project);
   const repository = openRepository(top, options.base!);
 
-  return withCopy(repository, (copy) => {
-    const moves = movesOf(copy);
-    const base = lintCopy(copy, top, run.project, moves.gone, options);
-    const difference = differenceOf(
-      sideOf(base, copy.top, copy.before),
-      sideOf(run, top, copy.now),
-      moves,
-    );
+  return withBaseCopy(repository, (copy) => {
+    const moves = findMoves(copy);
+    const baseRun = lintCopy(copy, top, run.project, moves.gone, options);
+    const base = toSide(baseRun, copy.top, copy.before);
+    const diff = diffSides(base, toSide(run, top, copy.now), moves);
 
     const isVersioned = ({ path }: LintDiagnostic) =>
-      !tryStat(path) || moves.present.has(placeIn(top, path));
+      !tryStat(path) || moves.present.has(toGitPath(top, path));
     const hideable = run.diagnostics
       .filter(({ rule }) => !NEVER_KNOWN.includes(rule));
-    const unversioned = hideable.filter((one) => !isVersioned(one));
-    const known = knownAtBase(hideable.filter(isVersioned), difference);
+    const unversioned = hideable.filter((found) => !isVersioned(found));
+    const known = findKnownAtBase(hideable.filter(isVersioned), diff);
     const old = new Set([...known, ...unversioned]);
-    const others = run.diagnostics.filter((one) => !old.has(one));
-    const [gone, globs] = [findGone(difference), findMovedGlobs(difference)];
-    const fresh = withNews(withNews(others, gone, top), globs, top);
+
+    const mentions = findGoneMentions(diff);
+    const globs = findMovedGlobs(diff);
+    let fresh = run.diagnostics.filter((found) => !old.has(found));
+    fresh = mergeRemovals(fresh, mentions, top);
+    fresh = mergeRemovals(fresh, globs, top);
     return {
       comparison: {
         commit: repository.commit,
         known: known.length,
         unversioned: unversioned.length,
-        ...summarise(difference),
+        ...summariseChange(diff),
       },
       old,
-      news: [...gone, ...globs],
+      news: [...mentions, ...globs],
       diagnostics: [...old, ...fresh].sort(byPathAndLine),
     };
   });
 }
 
 /** A path that the user names may be in another repository than the working directory. */
-function topOf(project: Project): string {
+function findRepositoryTop(project: Project): string {
   const tops = namedPaths(project).map((path) => locate(followLinks(path)).top);
   return realPath(
     tops.find((top) => tryStat(child(top, ".git"))) ?? project.top,
   );
 }
 
-/** Runs lint in the copy as it was run in the project. */
+/** Runs lint in the copy of the base, with the same paths and options as in the project. */
 function lintCopy(
-  copy: Copy,
+  copy: BaseCopy,
   top: string,
   project: Project,
-  gone: Map<string, string | undefined>,
+  gone: BaseDiff["gone"],
   options: LintOptions,
 ): Run {
-  const formerly = new Map([...gone].map(([from, to]) => [to, from]));
-  const inCopy = (path: string) => {
-    const place = isInside(path, top) ? relative(top, path) : "";
-    return resolve(copy.top, formerly.get(place) ?? place);
+  const oldPaths = new Map([...gone].map(([from, to]) => [to, from]));
+  const toCopyPath = (path: string) => {
+    const gitPath = isInside(path, top) ? relative(top, path) : "";
+    return resolve(copy.top, oldPaths.get(gitPath) ?? gitPath);
   };
-  const cwd = inCopy(followLinks(project.cwd));
+  const cwd = toCopyPath(followLinks(project.cwd));
   const paths = namedPaths(project).map(followLinks)
-    .filter((path) => isInside(path, top)).map(inCopy);
+    .filter((path) => isInside(path, top)).map(toCopyPath);
   const lint = () => findAll(paths, { ...options, cwd, onProgress: undefined });
-  const settings = child(inCopy(followLinks(project.root)), SETTINGS_FILE);
-  // Without the file, a new project would be compared with the one around it.
+  const settings = child(toCopyPath(followLinks(project.root)), SETTINGS_FILE);
+  // Without this file, a new project would be compared with the project around it.
   if (project.file && !tryStat(settings)) copy.guard.write(settings, "{}");
   try {
     return lint();
   } catch (error) {
-    // The change may be the one that mends the settings.
+    // The base may have broken settings, which the change fixes.
     if (!(error instanceof SettingsError)) throw error;
     copy.guard.write(locate(cwd).file ?? settings, "{}");
     return lint();
   }
+}
+
+/**
+ * Returns the candidates that the base has too. They are matched one to one, as
+ * in a baseline, but also across renamed files and skills.
+ */
+function findKnownAtBase(
+  candidates: LintDiagnostic[],
+  diff: BaseDiff,
+): LintDiagnostic[] {
+  const { base, now } = diff;
+  const newNames = mapSkillRenames(diff);
+  const rename = (word: string) => newNames.get(word) ?? word;
+  const toKeys = (side: Side, diagnostics: LintDiagnostic[]) =>
+    addFingerprints(diagnostics, side.project).map((fingerprinted) => {
+      const { rule, severity, path } = fingerprinted.diagnostic;
+      const file = toGitPath(side.top, path);
+      return [
+        rule,
+        severity,
+        side === base ? followMove(file, diff) : file,
+        fingerprinted.subject.replace(/[\p{L}\p{N}_-]+/gu, rename),
+      ].join("\0");
+    });
+  const unmatched = indexBy(toKeys(base, base.diagnostics), (key) => key);
+  const keys = toKeys(now, candidates);
+  return candidates.filter((_, index) => unmatched.get(keys[index])?.pop());
+}
+
+/** Maps the old name, and both folder names, of each renamed or moved skill to its name now. */
+function mapSkillRenames({ base, now, successors }: BaseDiff) {
+  const newNames = new Map<string, string>();
+  for (const [from, to] of successors) {
+    const oldName = base.skillsByFolder.get(from)!.name;
+    const newName = now.skillsByFolder.get(to)!.name;
+    if (from === to && oldName === newName) continue;
+    for (const name of [oldName, basename(from), basename(to)]) {
+      newNames.set(name, newName);
+    }
+  }
+  return newNames;
+}
+
+/** Returns where a path of the base is now: where git saw it go, or else where its skill went. */
+function followMove(path: string, { gone, successors }: BaseDiff): string {
+  const skill = [...foldersOf(path), path]
+    .findLast((folder) => successors.has(folder));
+  return gone.get(path) ??
+    (skill ? successors.get(skill) + path.slice(skill.length) : path);
+}
+
+/**
+ * Adds the diagnostics for what the change removed, so that no mention is reported
+ * twice. If another rule reports it, that diagnostic stays and takes the removal as
+ * its hint. The removal replaces it only if it is `info`, or if both are about a glob.
+ */
+function mergeRemovals(
+  others: LintDiagnostic[],
+  removals: LintDiagnostic[],
+  top: string,
+): LintDiagnostic[] {
+  const lineKey = ({ path, line }: LintDiagnostic) =>
+    `${line} ${toGitPath(top, path)}`;
+  const byLine = indexBy(removals, lineKey);
+  const merged = new Set<LintDiagnostic>();
+  const kept = others.flatMap((other) => {
+    if (!other.cited) return other;
+    const removal = byLine.get(lineKey(other))
+      ?.find(({ cited }) => citeSameThing(cited!, other.cited!));
+    if (!removal) return other;
+    if (other.severity === "info" || removal.rule === "trigger-files-gone") {
+      return [];
+    }
+    merged.add(removal);
+    const hint = `${removal.message}. ${removal.hint}`;
+    return { ...other, hint, fix: removal.fix };
+  });
+  return [...kept, ...removals.filter((removal) => !merged.has(removal))];
+}
+
+/** Whether one of two paths or names contains the last name of the other. */
+function citeSameThing(a: string, b: string): boolean {
+  return a.split("/").includes(basename(b)) ||
+    b.split("/").includes(basename(a));
 }

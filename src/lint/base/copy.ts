@@ -1,111 +1,128 @@
-// A temporary repository that borrows the objects of the user's. Git finds renames
-// in it and checks the base out of it, without the clone's index or configuration.
+// Checks the base out into a temporary repository that borrows the objects of the user's.
+// Git finds renames there too, so the user's index and configuration are never used.
 import { inBatches, records, unconfiguredGit } from "../../host/git.ts";
 import { basename, child, isInside, resolve } from "../../host/paths.ts";
 import { temporaryFolder } from "../../host/process.ts";
 import { linkTarget, realPath, tryStat } from "../../host/read.ts";
 import { errorReason } from "../../host/runtime.ts";
-import { WriteGuard } from "../../skills/write_guard.ts";
 import { FILE_LIMIT } from "../../skills/read.ts";
+import { WriteGuard } from "../../skills/write_guard.ts";
 import {
   BaseError,
-  type Files,
-  listFiles,
+  listRepositoryFiles,
   openSubmodule,
   type Repository,
+  type RepositoryFiles,
+  SUBMODULE_MODE,
 } from "./repository.ts";
 
-/** The files of the base and of the working tree, from the top. */
-export interface Trees {
+/** The files of the base and of the working tree, from the top of the repository. */
+export interface TreeChanges {
   before: string[];
   now: string[];
-  /** The new paths of the files that git finds again. */
+  /** Maps the old path of each renamed file to its new one. */
   renames: Map<string, string>;
 }
 
-export type Copy = Trees & { top: string; guard: WriteGuard };
+export type BaseCopy = TreeChanges & { top: string; guard: WriteGuard };
 
-export function withCopy<T>(source: Repository, action: (copy: Copy) => T): T {
+const SYMLINK_MODE = "120000";
+
+/** Makes a copy of the base, runs the action, and deletes the copy. */
+export function withBaseCopy<T>(
+  source: Repository,
+  action: (copy: BaseCopy) => T,
+): T {
   const folder = realPath(temporaryFolder());
   const guard = new WriteGuard({ confined: [folder] });
   return guard.withDraftFolder(folder, (draft) => {
-    // A skill at the top of a repository is named for its folder.
+    // The folder keeps its name, because a skill at the top of a repository is named after it.
     const top = child(draft, basename(source.top) || "top");
-    let trees: Trees;
+    let changes: TreeChanges;
     try {
       guard.makeFolder(draft, 0o700);
-      trees = makeCopy(source, top, guard);
+      changes = copyBase(source, top, guard);
     } catch (error) {
       if (error instanceof BaseError) throw error;
       throw new BaseError(
-        `Cannot copy the base into ${folder}. If that is full, make room or set TMPDIR. The cause: ${
-          errorReason(error)
-        }`,
+        `Cannot copy the base into ${folder}. If that is full, make room or set TMPDIR. ` +
+          `The cause: ${errorReason(error)}`,
       );
     }
-    return action({ ...trees, top, guard });
+    return action({ ...changes, top, guard });
   });
 }
 
-/** Writes the whole base, since a rule may look at any part of the project. */
-function makeCopy(source: Repository, top: string, guard: WriteGuard): Trees {
-  const { commit, objects, conversions } = source;
-  const files = listFiles(source);
-  guard.makeFolder(top);
-  const hash = commit.length > 40 ? ["--object-format=sha256"] : [];
-  unconfiguredGit(top, top)(["init", "-q", "--template=", ...hash]);
-  const git = (args: string[]) =>
-    unconfiguredGit(top, top, objects)([...conversions, ...args]);
-  git(["read-tree", commit]);
-
-  // The copy is as sparse as the working tree. Git could not be given back a name that is not UTF-8.
+/** Copies the whole base, since a rule may look at any part of the project. */
+function copyBase(
+  source: Repository,
+  top: string,
+  guard: WriteGuard,
+): TreeChanges {
+  const files = listRepositoryFiles(source);
+  // The copy is as sparse as the working tree. A name that is not UTF-8 cannot be passed to git.
   const wanted = [...files.before].filter(([path]) =>
     !files.tracked.get(path)?.isSkipped && !path.includes("\ufffd")
   );
-  const fetched = wanted.flatMap(([path, one]) => one.isFetched ? path : []);
-  for (const batch of inBatches(fetched)) {
-    git(["checkout-index", "-f", "--", ...batch]);
-  }
+  const fetched = wanted.filter(([, { isFetched }]) => isFetched);
+  guard.makeFolder(top);
+  checkOutFiles(source, top, fetched.map(([path]) => path));
   for (const [name, { mode, isFetched }] of wanted) {
     const path = resolve(top, name);
-    // For a file that a partial clone lacks, and that lint does not read, an empty one will do.
+    // Lint needs only the name of a file that a partial clone lacks, so it can be empty.
     if (!isFetched) guard.write(path, "");
-    else if (mode === "120000" && !isInside(targetOf(path), top)) {
+    else if (mode === SYMLINK_MODE && !isInside(resolveSymlink(path), top)) {
       guard.remove(path);
     }
   }
 
-  const trees: Trees = {
-    before: [...files.before.keys()],
-    now: [...files.now],
-    renames: findRenames(source, top, files),
-  };
+  const before = [...files.before.keys()];
+  const now = [...files.now];
+  const renames = findRenames(source, top, files);
+  // A submodule that the change touched is compared file by file.
   for (const [from, { mode, id }] of wanted) {
-    const to = trees.renames.get(from) ?? from;
-    // A submodule that the change has touched is compared file by file.
-    const inner = mode === "160000" &&
-      openSubmodule(resolve(source.top, to), id, from !== to);
-    if (!inner) continue;
-    const { before, now, renames } = makeCopy(inner, resolve(top, from), guard);
-    for (const path of now) {
-      trees.now.push(`${to}/${path}`);
-      renames.set(path, path);
+    if (mode !== SUBMODULE_MODE) continue;
+    const to = renames.get(from) ?? from;
+    const submodule = openSubmodule(resolve(source.top, to), id, from !== to);
+    if (!submodule) continue;
+    const inner = copyBase(submodule, resolve(top, from), guard);
+    for (const path of inner.before) before.push(`${from}/${path}`);
+    for (const path of inner.now) {
+      now.push(`${to}/${path}`);
+      // Each file moves with its submodule.
+      inner.renames.set(path, path);
     }
-    for (const path of before) trees.before.push(`${from}/${path}`);
-    for (const [a, b] of renames) {
-      trees.renames.set(`${from}/${a}`, `${to}/${b}`);
+    for (const [oldPath, newPath] of inner.renames) {
+      renames.set(`${from}/${oldPath}`, `${to}/${newPath}`);
     }
   }
-  return trees;
+  return { before, now, renames };
 }
 
+/** Creates a repository in `top` with the base in its index, and checks out the paths. */
+function checkOutFiles(source: Repository, top: string, paths: string[]): void {
+  const { commit, objects, checkoutFlags } = source;
+  const hashFlags = commit.length > 40 ? ["--object-format=sha256"] : [];
+  unconfiguredGit(top, top)(["init", "-q", "--template=", ...hashFlags]);
+  const git = unconfiguredGit(top, top, objects);
+  git([...checkoutFlags, "read-tree", commit]);
+  for (const batch of inBatches(paths)) {
+    git([...checkoutFlags, "checkout-index", "-f", "--", ...batch]);
+  }
+}
+
+/** Returns where a link leads, even if nothing is there. */
+function resolveSymlink(link: string): string {
+  if (tryStat(link)) return realPath(link);
+  return resolve(link, "..", linkTarget(link) ?? basename(link));
+}
+
+/** Stages the deleted and added files in the copy's index, and asks git which are renames. */
 function findRenames(
-  source: Repository,
+  { top, commit, checkoutFlags, objects }: Repository,
   copy: string,
-  files: Files,
+  { before, now, tracked }: RepositoryFiles,
 ): Map<string, string> {
-  const { top, commit, conversions, objects } = source;
-  const { before, now, tracked } = files;
   const renames = new Map<string, string>();
   const gone = [...before.keys()].filter((path) => !now.has(path));
   if (gone.length === 0) return renames;
@@ -116,43 +133,40 @@ function findRenames(
     return info?.kind === "file" && info.size <= FILE_LIMIT &&
       realPath(path) === path;
   }));
-  // Git would touch a borrowed object that it was about to write, so it gets none here.
+
+  // This git borrows no objects, since it would update the time of any that it was about to write.
   const git = unconfiguredGit(copy, top);
-  const update = [...conversions, "update-index", "--add", "--replace"];
-  const put = (path: string, { mode, id }: { mode: string; id: string }) =>
-    git([...update, "--cacheinfo", `${mode},${id},${path}`]);
+  const update = [...checkoutFlags, "update-index", "--add", "--replace"];
+  const stageById = (path: string, file: { mode: string; id: string }) =>
+    git([...update, "--cacheinfo", `${file.mode},${file.id},${path}`]);
   for (const batch of inBatches(gone)) {
     git([...update, "--force-remove", "--", ...batch]);
   }
   for (const batch of inBatches([...onDisk])) git([...update, "--", ...batch]);
-  // Such as a submodule, or a file outside a sparse checkout.
+  // The rest are submodules, for example, or files outside a sparse checkout.
   for (const path of added) {
-    if (!onDisk.has(path) && tracked.has(path)) put(path, tracked.get(path)!);
+    const file = tracked.get(path);
+    if (file && !onDisk.has(path)) stageById(path, file);
   }
 
-  const flags = "--cached -l2000 --diff-filter=R --name-status -z".split(" ");
-  const diff = (likeness: string) =>
-    records(
-      unconfiguredGit(copy, copy, objects)([
-        "diff-index",
-        likeness,
-        ...flags,
-        commit,
-      ]),
-    );
-  // Git knows a file that the clone lacks if it is unchanged, but cannot compare it.
+  const borrowingGit = unconfiguredGit(copy, copy, objects);
+  const flags = [
+    "--cached",
+    "-l2000",
+    "--diff-filter=R",
+    "--name-status",
+    "-z",
+  ];
+  const listRenames = (similarity: string) =>
+    records(borrowingGit(["diff-index", similarity, ...flags, commit]));
+  // Git cannot compare a file that the clone lacks, but recognises an exact copy of it.
   const unfetched = gone.filter((path) => !before.get(path)!.isFetched);
-  const exact = unfetched.length > 0 ? diff("-M100%") : [];
-  for (const path of unfetched) put(path, before.get(path)!);
-  const fields = [...diff("-M"), ...exact];
-  for (let at = 0; at < fields.length; at += 3) {
-    renames.set(fields[at + 1], fields[at + 2]);
+  const exact = unfetched.length > 0 ? listRenames("-M100%") : [];
+  for (const path of unfetched) stageById(path, before.get(path)!);
+  // Each rename has three fields: its status, the old path and the new path.
+  const fields = [...listRenames("-M"), ...exact];
+  for (let index = 0; index < fields.length; index += 3) {
+    renames.set(fields[index + 1], fields[index + 2]);
   }
   return renames;
-}
-
-function targetOf(link: string): string {
-  return tryStat(link)
-    ? realPath(link)
-    : resolve(link, "..", linkTarget(link) ?? basename(link));
 }

@@ -1,81 +1,96 @@
-// Asks the user's repository, with commands that only read.
+// Finds the base commit and its files in the user's repository, with git commands that only read.
 import { type Git, gitIn, records } from "../../host/git.ts";
 import { basename, child, resolve } from "../../host/paths.ts";
-import { isFile, realPath, tryStat } from "../../host/read.ts";
 import { ExitError } from "../../host/programs.ts";
+import { isFile, realPath, tryStat } from "../../host/read.ts";
 import { isInstructions } from "../../project/instructions.ts";
 import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
-import { SKILL_FILE } from "../../skills/walk.ts";
-import { quote } from "../../text/escape.ts";
 import {
   foldersOf,
   type TrackedFile,
   trackedFiles,
 } from "../../project/work_tree.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
+import { quote } from "../../text/escape.ts";
 
-/** The comparison cannot be made here. The message has the remedy. */
+/** The comparison cannot be made here. The message says what to do about it. */
 export class BaseError extends SettingsError {}
 
 export interface Repository {
   git: Git;
   /** The real path of the working tree. */
   top: string;
-  /** Where the working tree's history left that of the revision. */
+  /** The base: the last commit that the working tree shares with the given revision. */
   commit: string;
   /** The folder of git's objects. */
   objects: string;
   /** The settings that decide line ends and links on checkout, as arguments for git. */
-  conversions: string[];
+  checkoutFlags: string[];
 }
 
-const FETCH_ALL =
+export const SUBMODULE_MODE = "160000";
+
+const SHALLOW_ADVICE =
   'This clone is shallow: run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0".';
+const CHECKOUT_SETTING = /^core\.(?:autocrlf|eol|symlinks)(?:\n|$)/;
 
 export function openRepository(top: string, revision: string): Repository {
   const git = gitIn(top);
-  if (!git) throw new BaseError("--base needs git. Install it, on the PATH.");
-  if (!tryStat(child(top, ".git"))) {
+  if (!git) {
     throw new BaseError(
-      `--base needs a git repository, and ${top} is in none. Run it in a clone.`,
+      "--base needs git. Install it, and add it to the PATH.",
     );
   }
-  const ask = (args: string[], problem: string) => {
-    try {
-      return git(args).trim();
-    } catch (error) {
-      // Deno's own message names the permission that is missing.
-      if ((error as Error).name === "NotCapable") throw error;
-      const reason = error instanceof ExitError && error.stderr;
-      throw new BaseError(reason ? `${problem} Git says: ${reason}` : problem);
-    }
-  };
-  const [isShallow, objects] = ask(
+  if (!tryStat(child(top, ".git"))) {
+    throw new BaseError(
+      `--base needs a git repository, and ${top} is not in one. Run it in a clone.`,
+    );
+  }
+  const [isShallow, objects] = runGitOrExplain(
+    git,
     ["rev-parse", "--is-shallow-repository", "--git-path", "objects"],
     `Git cannot read ${top}.`,
   ).split("\n");
-  const remedy = (usual: string) => isShallow === "true" ? FETCH_ALL : usual;
+  const explain = (problem: string, advice: string) =>
+    `${problem} ${isShallow === "true" ? SHALLOW_ADVICE : advice}`;
   const name = quote(revision);
-  const given = ask(
+  const given = runGitOrExplain(
+    git,
     ["rev-parse", "-q", "--verify", "--end-of-options", `${revision}^{commit}`],
-    `Git knows no commit ${name}. ${remedy("Correct the name, or fetch it.")}`,
+    explain(`Git knows no commit ${name}.`, "Correct the name, or fetch it."),
   );
   // During a merge, the working tree has the other side's commits too.
   const merging = git(["rev-parse", "--revs-only", "MERGE_HEAD"]).match(/\w+/g);
-  const commit = ask(
+  const commit = runGitOrExplain(
+    git,
     ["merge-base", given, "HEAD", ...merging ?? []],
-    `${name} and HEAD have no commit in common. ${
-      remedy("Name the branch that this one started from.")
-    }`,
+    explain(
+      `${name} and HEAD have no commit in common.`,
+      "Name the branch that this one started from.",
+    ),
   );
-  const conversions = records(git(["config", "--list", "-z"]))
-    .filter((setting) =>
-      /^core\.(?:autocrlf|eol|symlinks)(?:\n|$)/.test(setting)
-    )
+  const checkoutFlags = records(git(["config", "--list", "-z"]))
+    .filter((setting) => CHECKOUT_SETTING.test(setting))
     .flatMap((setting) => ["-c", setting.replace("\n", "=")]);
-  return { git, top, commit, objects: resolve(top, objects), conversions };
+  return { git, top, commit, objects: resolve(top, objects), checkoutFlags };
 }
 
-/** Undefined if it is not checked out, or lacks the commit; or if it neither moved nor left that commit. */
+/** Returns git's output, or throws a `BaseError` with the explanation and git's own reason. */
+function runGitOrExplain(git: Git, args: string[], problem: string): string {
+  try {
+    return git(args).trim();
+  } catch (error) {
+    // Deno's own message names the permission that is missing.
+    if ((error as Error).name === "NotCapable") throw error;
+    const reason = error instanceof ExitError && error.stderr;
+    throw new BaseError(reason ? `${problem} Git says: ${reason}` : problem);
+  }
+}
+
+/**
+ * Opens a submodule with `commit` as its base. Returns undefined if it is not
+ * checked out, lacks that commit, or is still at that commit and in its old place.
+ */
 export function openSubmodule(
   top: string,
   commit: string,
@@ -85,63 +100,70 @@ export function openSubmodule(
   try {
     const repository = openRepository(top, "HEAD");
     repository.git(["cat-file", "-e", `${commit}^{tree}`]);
-    return hasMoved || repository.commit !== commit
-      ? { ...repository, commit }
-      : undefined;
+    const hasChanged = hasMoved || repository.commit !== commit;
+    return hasChanged ? { ...repository, commit } : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Paths from the top of the repository. */
-export interface Files {
-  /** A partial clone lacks the content of some. */
+/** All paths start at the top of the repository. */
+export interface RepositoryFiles {
+  /** The files of the base. A partial clone may not have fetched their content. */
   before: Map<string, { mode: string; id: string; isFetched: boolean }>;
-  /** What `git add --all` would leave in the index. */
+  /** The files that `git add --all` would leave in the index. */
   now: Set<string>;
   tracked: Map<string, TrackedFile>;
 }
 
-export function listFiles({ git, top, commit }: Repository): Files {
-  const list = (...args: string[]) => records(git([...args, "-z"]));
+export function listRepositoryFiles(
+  { git, top, commit }: Repository,
+): RepositoryFiles {
+  const before = listCommitFiles(git, commit);
+  const tracked = trackedFiles(git);
+  const untracked = records(
+    git(["ls-files", "-o", "--exclude-standard", "-z"]),
+  );
+  const deleted = records(git(["ls-files", "--deleted", "-z"]));
+  const now = new Set([...tracked.keys(), ...untracked]);
+  for (const path of deleted) now.delete(path);
+
+  const isUnfetchedSubmodule = (folder: string) =>
+    tracked.get(folder)?.mode === SUBMODULE_MODE &&
+    !tryStat(resolve(top, folder, ".git"));
+  for (const [path, { isFetched }] of before) {
+    // A file is not gone if git now ignores it, or if a submodule has taken it over.
+    const isPresent = now.has(path) || isFile(resolve(top, path)) ||
+      foldersOf(path).some(isUnfetchedSubmodule);
+    if (isPresent) now.add(path);
+    const isLacking = !isFetched && !tracked.get(path)?.isSkipped;
+    if (isLacking && isReadByLint(path, before)) {
+      throw new BaseError(
+        `Git lacks ${path} as it was in ${commit}. If this is a partial clone, clone without --filter: skillcat fetches nothing.`,
+      );
+    }
+  }
+  return { before, now, tracked };
+}
+
+function listCommitFiles(git: Git, commit: string): RepositoryFiles["before"] {
+  // Git prints `?` before the id of each object that the clone lacks.
   const missing = new Set(
     git(["rev-list", "--objects", "--missing=print", `${commit}^{tree}`])
       .match(/(?<=^\?)\w+/gm),
   );
-  const before: Files["before"] = new Map();
-  for (const entry of records(git(["ls-tree", "-r", "-z", commit]))) {
-    const [, mode, id, path] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry)!;
-    before.set(path, { mode, id, isFetched: !missing.has(id) });
-  }
-  const tracked = trackedFiles(git);
-  const now = new Set([
-    ...tracked.keys(),
-    ...list("ls-files", "-o", "--exclude-standard"),
-  ]);
-  for (const path of list("ls-files", "--deleted")) now.delete(path);
-  const isUnfetchedSubmodule = (folder: string) =>
-    tracked.get(folder)?.mode === "160000" &&
-    !tryStat(resolve(top, folder, ".git"));
-  // A file that is ignored from now on, or that a submodule has taken over, is not gone.
-  for (const path of before.keys()) {
-    if (now.has(path)) continue;
-    if (
-      isFile(resolve(top, path)) || foldersOf(path).some(isUnfetchedSubmodule)
-    ) now.add(path);
-  }
+  return new Map(
+    records(git(["ls-tree", "-r", "-z", commit])).map((entry) => {
+      const [, mode, id, path] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry)!;
+      return [path, { mode, id, isFetched: !missing.has(id) }];
+    }),
+  );
+}
 
-  // Lint reads the Markdown of skills, and needs only the names of most other files.
-  const isRead = (path: string) =>
-    basename(path) === SETTINGS_FILE || isInstructions(path) ||
-    (path.endsWith(".md") &&
-      foldersOf(path).some((at) =>
-        before.has(at ? `${at}/${SKILL_FILE}` : SKILL_FILE)
-      ));
-  for (const [path, { isFetched }] of before) {
-    if (isFetched || tracked.get(path)?.isSkipped || !isRead(path)) continue;
-    throw new BaseError(
-      `Git lacks ${path} as it was in ${commit}. If this is a partial clone, clone without --filter: skillcat fetches nothing.`,
-    );
-  }
-  return { before, now, tracked };
+/** Lint needs the content of settings, instruction files and skills' Markdown, and seldom more. */
+function isReadByLint(path: string, files: Map<string, unknown>): boolean {
+  if (basename(path) === SETTINGS_FILE || isInstructions(path)) return true;
+  const isSkillFolder = (folder: string) =>
+    files.has(folder ? `${folder}/${SKILL_FILE}` : SKILL_FILE);
+  return path.endsWith(".md") && foldersOf(path).some(isSkillFolder);
 }

@@ -1,21 +1,21 @@
-// What a change did to the skills, for its reviewer.
+// Sums up what a change did to the skills, for the person who reviews it.
 import { renderWithinBudget } from "../../catalogue/render.ts";
 import { relative, resolve } from "../../host/paths.ts";
 import { tryStat } from "../../host/read.ts";
-import { nearestAmong, overlapsWith } from "../../triggers/matching/alike.ts";
 import { readWhole } from "../../skills/read.ts";
 import { type Skill, summaryOf } from "../../skills/skill.ts";
-import { byteLength } from "../../text/size.ts";
 import { maskSecrets } from "../../text/secrets.ts";
-import type { Difference, Side } from "./side.ts";
+import { byteLength } from "../../text/size.ts";
+import { nearestAmong, overlapsWith } from "../../triggers/matching/alike.ts";
+import type { BaseDiff, Side } from "./difference.ts";
 
-/** What the working tree has done to the skills since the base. */
+/** How the skills of the working tree differ from those of the base. */
 export interface Comparison {
-  /** The commit that was compared with. */
+  /** The commit that the working tree was compared with. */
   commit: string;
   /** How many diagnostics were left out because the base has them too. */
   known: number;
-  /** How many were left out because git ignores their files, or does not hold them. */
+  /** How many were left out because their files are ignored by git, or outside the repository. */
   unversioned: number;
   /** The names of the new skills. */
   added: string[];
@@ -36,86 +36,98 @@ export interface Comparison {
   }[];
 }
 
-const NEAREST = 3;
-const LEAST_SHARE = 0.2;
+const MAX_OVERLAPS = 3;
+const MIN_OVERLAP_SHARE = 0.2;
 
-export function summarise(
-  { base, now, successors }: Difference,
+export function summariseChange(
+  { base, now, successors }: BaseDiff,
 ): Omit<Comparison, "commit" | "known" | "unversioned"> {
-  const pairs = [...successors].map(([from, to]) => ({
-    before: base.held.get(from)!,
-    after: now.held.get(to)!,
-    isSame: from === to && contentOf(base, from) === contentOf(now, to),
-  }));
-  const earlier = new Map(pairs.map(({ before, after }) => [after, before]));
-  const skills = [...now.held.values()];
-  // The catalogue names its directories, and that of the copy must not count.
-  const asHere = (path: string) => resolve(now.top, relative(base.top, path));
-  const oldSkills = [...base.held].map(([folder, skill]) => ({
+  const oldVersions = new Map<Skill, Skill>();
+  const renamed: Comparison["renamed"] = [];
+  const changed: string[] = [];
+  for (const [from, to] of successors) {
+    const before = base.skillsByFolder.get(from)!;
+    const after = now.skillsByFolder.get(to)!;
+    oldVersions.set(after, before);
+    if (before.name !== after.name) {
+      renamed.push({ from: before.name, to: after.name });
+    } else if (from !== to || serialise(base, from) !== serialise(now, to)) {
+      changed.push(after.name);
+    }
+  }
+  const skills = [...now.skillsByFolder.values()];
+  // The catalogue names its directories, so the temporary copy's path would change its size.
+  const toProjectPath = (path: string) =>
+    resolve(now.top, relative(base.top, path));
+  const oldSkills = [...base.skillsByFolder].map(([folder, skill]) => ({
     ...skill,
-    path: asHere(skill.path),
-    dir: now.held.get(folder)?.dir ?? asHere(skill.dir),
+    path: toProjectPath(skill.path),
+    dir: now.skillsByFolder.get(folder)?.dir ?? toProjectPath(skill.dir),
   }));
   return {
-    added: skills.filter((one) => !earlier.has(one)).map(({ name }) => name),
-    removed: [...base.held].filter(([folder]) => !successors.has(folder))
+    added: skills.filter((skill) => !oldVersions.has(skill))
+      .map(({ name }) => name),
+    removed: [...base.skillsByFolder]
+      .filter(([folder]) => !successors.has(folder))
       .map(([, { name }]) => name),
-    renamed: pairs.filter(({ before, after }) => before.name !== after.name)
-      .map(({ before, after }) => ({ from: before.name, to: after.name })),
-    changed: pairs.filter(({ before, after }) => before.name === after.name)
-      .filter(({ isSame }) => !isSame).map(({ after }) => after.name),
+    renamed,
+    changed,
     bytes: { before: catalogueBytes(oldSkills), after: catalogueBytes(skills) },
-    overlaps: findOverlaps(skills, earlier),
+    overlaps: findOverlaps(skills, oldVersions),
   };
 }
 
-/** A skill's triggers and files, whatever their line ends. */
-function contentOf({ top, held, files }: Side, folder: string): string {
-  const contents = files.get(folder)!.toSorted().map((name) => {
-    const path = resolve(top, name);
+/** Turns a skill's triggers and files into one text, in which line ends make no difference. */
+function serialise(side: Side, folder: string): string {
+  const contents = side.filesByFolder.get(folder)!.toSorted().map((name) => {
+    const path = resolve(side.top, name);
     const text = readWhole(path).text?.replaceAll("\r\n", "\n");
     return [name, text ?? tryStat(path)?.size];
   });
-  return JSON.stringify([held.get(folder)!.triggers, contents]);
+  return JSON.stringify([side.skillsByFolder.get(folder)!.triggers, contents]);
 }
 
 function catalogueBytes(skills: Skill[]): number {
   return byteLength(renderWithinBudget({ skills, diagnostics: [] }, {}).text);
 }
 
-/** `earlier` gives a skill as it was at the base. */
+/** Lists a skill's description and its trigger phrases. */
+function listWordings(skill: Skill) {
+  const phrases = skill.triggers?.phrases ?? [];
+  return [
+    { kind: "description" as const, text: summaryOf(skill) },
+    ...phrases.map((text) => ({ kind: "phrase" as const, text })),
+  ];
+}
+
 function findOverlaps(
   skills: Skill[],
-  earlier: Map<Skill, Skill>,
+  oldVersions: Map<Skill, Skill>,
 ): Comparison["overlaps"] {
-  const phrasesOf = (skill?: Skill) => skill?.triggers?.phrases ?? [];
-  const fresh = skills.flatMap((skill) => {
-    const old = earlier.get(skill);
-    const text = summaryOf(skill);
-    return [
-      ...text && text !== (old && summaryOf(old))
-        ? [{ skill, kind: "description" as const, text }]
-        : [],
-      ...phrasesOf(skill).filter((text) => !phrasesOf(old).includes(text))
-        .map((text) => ({ skill, kind: "phrase" as const, text })),
-    ];
+  const newWordings = skills.flatMap((skill) => {
+    const old = oldVersions.get(skill);
+    const known = old ? listWordings(old) : [];
+    return listWordings(skill).filter(({ kind, text }) =>
+      text && !known.some((one) => one.kind === kind && one.text === text)
+    ).map((wording) => ({ skill: skill.name, ...wording }));
   });
-  if (fresh.length === 0) return [];
+  if (newWordings.length === 0) return [];
   const shown = skills.filter(({ hidden }) => !hidden);
   const texts = shown.map((skill) =>
-    [skill.name, summaryOf(skill), ...phrasesOf(skill)].join(". ")
+    [skill.name, ...listWordings(skill).map(({ text }) => text)].join(". ")
   );
-  const [compare, candidates] = [overlapsWith(texts), nearestAmong(texts, 100)];
-  return fresh.map(({ skill, kind, text }) => {
-    const overlap = compare(text);
-    const nearest = candidates(text)
-      .filter((at) => shown[at].name !== skill.name)
-      .map((at) => ({
-        name: shown[at].name,
-        share: Math.round(100 * overlap(at).share) / 100,
+  const measureOverlaps = overlapsWith(texts);
+  const findCandidates = nearestAmong(texts, 100);
+  return newWordings.map(({ skill, kind, text }) => {
+    const overlap = measureOverlaps(text);
+    const nearest = findCandidates(text)
+      .filter((index) => shown[index].name !== skill)
+      .map((index) => ({
+        name: shown[index].name,
+        share: Math.round(100 * overlap(index).share) / 100,
       }))
-      .filter(({ share }) => share >= LEAST_SHARE)
-      .sort((a, b) => b.share - a.share).slice(0, NEAREST);
-    return { skill: skill.name, kind, text: maskSecrets(text), nearest };
+      .filter(({ share }) => share >= MIN_OVERLAP_SHARE)
+      .sort((a, b) => b.share - a.share).slice(0, MAX_OVERLAPS);
+    return { skill, kind, text: maskSecrets(text), nearest };
   });
 }

@@ -1,84 +1,95 @@
-// Links whose file or heading is gone.
+// Finds the links that lead to a missing file or a missing heading.
 import { relative, resolve } from "../../host/paths.ts";
 import { isAbsent, tryStat } from "../../host/read.ts";
 import { isFixture, isHistory } from "../../project/fixtures.ts";
 import { readWhole } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
-import { hasAnchor } from "../../text/anchors.ts";
 import { distinctBy } from "../../text/group_by.ts";
+import { headingAt, isMarkdown } from "../../text/markdown.ts";
+import { matchesIn } from "../../text/matches.ts";
 import { onceEach } from "../../text/once_each.ts";
+import { anyOf } from "../../text/regex.ts";
 import type { FixableFinding } from "../built_in.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
-import { isLive, Page } from "./page.ts";
-import { isAbsolute, pathsIn, type Written } from "./paths.ts";
-import { brokenMentions, isThere, isWithinReach } from "./references.ts";
+import { isPlainProse, Page } from "./page.ts";
+import { findPaths, type FoundPath, looksAbsolute } from "./paths.ts";
+import { brokenMentions, canRelyOn, hasFile } from "./references.ts";
 import type { Citing } from "./stale_paths.ts";
 import { isPlaceholder } from "./wording.ts";
 
-interface Link extends Written {
+interface ResolvedLink extends FoundPath {
   page: Page;
-  /** From the folder of the skill or the instruction file. */
+  /** The path from the folder of the skill or of the instruction file. */
   target: string;
 }
 
-function linksOf(page: Page, folder: string, links = page.links): Link[] {
-  const targetOf = (path: string) =>
-    relative(folder, resolve(folder, page.name, "..", path)) || ".";
-  return links.filter(({ written, anchor }) =>
-    !isAbsolute(written) && !isPlaceholder(written + anchor)
-  )
-    .map((link) => ({
-      ...link,
-      page,
-      target: link.written ? targetOf(link.written).normalize() : page.name,
-    }));
+function resolveLinks(
+  links: FoundPath[],
+  page: Page,
+  folder: string,
+): ResolvedLink[] {
+  return links.flatMap((link) => {
+    const { written, anchor } = link;
+    if (looksAbsolute(written) || isPlaceholder(written + anchor)) return [];
+    if (!written) return { ...link, page, target: page.name };
+    const target = relative(folder, resolve(folder, page.name, "..", written));
+    return { ...link, page, target: target.normalize() || "." };
+  });
 }
 
-/** The links of a template or an asset are meant for wherever it is copied to. */
-const skillLinks = onceEach(({ pages, folder }: ParsedSkill) =>
+/** Skips templates and assets, whose links are meant for the place that they are copied to. */
+const listSkillLinks = onceEach(({ pages, folder }: ParsedSkill) =>
   pages.filter(({ name }) =>
     !isFixture(name) && !name.startsWith("assets/") && !isHistory(name)
-  ).flatMap((page) => linksOf(page, folder))
+  ).flatMap((page) => resolveLinks(page.links, page, folder))
 );
 
-/** Each target once. Those of `SKILL.md` are left to references.ts. */
+/** Checks the pages other than `SKILL.md`, whose links count as mentions. */
 export function deadLinks(skill: ParsedSkill): FixableFinding[] {
-  const told = brokenMentions(skill).map(({ path }) => path);
-  return toFindings(
-    skillLinks(skill).filter(({ page, written, target }) =>
-      page.name !== SKILL_FILE && !isThere(skill, target) &&
-      (!target.startsWith("..") || isAbsent(resolve(skill.folder, target))) &&
-      !told.includes(target) && !isThere(skill, written.replace(/^\.\//, "")) &&
-      !isWithinReach(skill, { path: target, isAnchored: true }) &&
-      (written.startsWith(".") ||
-        !isWithinReach(skill, { path: written, isAnchored: false }))
+  const reported = brokenMentions(skill).map(({ path }) => path);
+  return reportDeadLinks(
+    listSkillLinks(skill).filter((link) =>
+      link.page.name !== SKILL_FILE && !reported.includes(link.target) &&
+      !leadsToFile(link, skill)
     ),
   );
 }
 
-/** In an instruction file, `@docs/a.md` is a link too, and a link may start at a root. */
+/** A link may start at its own page or, as authors often assume, at the skill's folder. */
+function leadsToFile(link: ResolvedLink, skill: ParsedSkill): boolean {
+  const { written, target } = link;
+  if (hasFile(skill, target)) return true;
+  const isOutside = target.startsWith("..");
+  if (isOutside && !isAbsent(resolve(skill.folder, target))) return true;
+  if (hasFile(skill, written.replace(/^\.\//, ""))) return true;
+  if (canRelyOn(skill, { path: target, isAnchored: true })) return true;
+  return !written.startsWith(".") &&
+    canRelyOn(skill, { path: written, isAnchored: false });
+}
+
+/** In an instruction file, `@docs/a.md` is a link too, and a link may start at any root. */
 export function deadInstructionLinks(
   { graph, home, pages: [page] }: Citing,
 ): FixableFinding[] {
-  const imports = pathsIn(page.text).filter(({ written }) =>
-    /^@.*\.md$/.test(written)
-  )
+  const imports = findPaths(page.text)
+    .filter(({ written }) => /^@.*\.md$/.test(written))
     .map((path) => ({ ...path, written: path.written.slice(1), anchor: "" }));
-  return toFindings(
-    linksOf(page, home, [...page.links, ...imports]).filter((link) => {
+  const roots = graph.findRoots(home);
+  return reportDeadLinks(
+    resolveLinks([...page.links, ...imports], page, home).filter((link) => {
       const target = resolve(home, link.target);
-      const roots = graph.rootsAbove(home);
       return isAbsent(target) && !graph.checkoutOf(home).mayLack(target) &&
         !roots.some((root) => tryStat(resolve(root, link.written)));
     }),
   );
 }
 
-function toFindings(links: Link[]): FixableFinding[] {
-  // A link with no extension is a route of the site that the page was copied from.
+/** A link with no extension, or with `.html`, is a route of the site that the page came from. */
+const FILE_LINK = /[^/.]\.(?!html?$)[a-z]\w{0,5}$/i;
+
+function reportDeadLinks(links: ResolvedLink[]): FixableFinding[] {
   const dead = links.filter((link) =>
-    /[^/.]\.(?!html?$)[a-z]\w{0,5}$/i.test(link.written) &&
-    isLive(link.page.spotOf(link))
+    FILE_LINK.test(link.written) && isPlainProse(link.page.spotOf(link))
   );
   return distinctBy(dead, ({ target }) => target).map((link) => ({
     path: link.page.name,
@@ -90,33 +101,72 @@ function toFindings(links: Link[]): FixableFinding[] {
 }
 
 export function deadAnchors(skill: ParsedSkill): FixableFinding[] {
-  const dead = skillLinks(skill).flatMap((link) => {
+  const dead = listSkillLinks(skill).flatMap((link) => {
     const { page, target, anchor } = link;
-    // `#L12` is a line.
-    const linked = anchor && !/^L\d+/.test(anchor) && pageAt(skill, target);
-    if (
-      !linked || hasAnchor(linked.lines, anchor) || !isLive(page.spotOf(link))
-    ) {
-      return [];
-    }
+    // `#L12` names a line, and `#top` works in every page.
+    if (!anchor || /^L\d|^top$/.test(anchor)) return [];
+    const linked = loadPage(skill, target);
+    const slug = anchor.toLowerCase().replace(/^user-content-|\ufe0f/g, "");
+    if (!linked || listAnchors(linked).has(slug.normalize())) return [];
+    const location = page.spotOf(link);
+    if (!isPlainProse(location)) return [];
     return {
       path: page.name,
-      line: page.spotOf(link).line,
+      line: location.line,
       subject: `${target}#${anchor}`,
       message: `${target} has no heading for #${anchor}`,
-      hint: "Link to the heading as it is now.",
+      hint: "Link to the heading by its current title.",
     };
   });
   return distinctBy(dead, ({ subject }) => subject);
 }
 
-function pageAt(skill: ParsedSkill, target: string): Page | undefined {
-  const { graph, folder, pages } = skill;
-  const own = pages.find(({ name }) => name === target);
+function loadPage(skill: ParsedSkill, target: string): Page | undefined {
+  const own = skill.pages.find(({ name }) => name === target);
   if (own || !target.endsWith(".md")) return own;
-  const path = resolve(folder, target);
-  return graph.once(`page ${path}`, () => {
+  const path = resolve(skill.folder, target);
+  return skill.graph.once(`page ${path}`, () => {
     const { text } = readWhole(path);
     return text === undefined ? undefined : new Page(target, text);
   });
+}
+
+/** `id="a"`, `name="a"` or `{#a}`. */
+const EXPLICIT_ANCHOR = /(?:\b(?:id|name)=["']?|\{#)([^\s"'<>{}]{1,200})/g;
+
+/** Lists a page's anchors as GitHub makes them. */
+const listAnchors = onceEach(({ lines }: Page) => {
+  const anchors = new Set<string>();
+  const counts = new Map<string, number>();
+  for (const [index, { text, kind, language }] of lines.entries()) {
+    // GitHub may end a Markdown sample early, and then its headings get anchors.
+    if (kind !== "prose" && !isMarkdown(language)) continue;
+    for (const [, id] of matchesIn(text, EXPLICIT_ANCHOR)) {
+      anchors.add(id.toLowerCase());
+    }
+    const title = headingAt(lines, index)?.title;
+    if (!title) continue;
+    const slug = toHeadingSlug(title);
+    const count = counts.get(slug) ?? 0;
+    counts.set(slug, count + 1);
+    anchors.add(count > 0 ? `${slug}-${count}` : slug);
+  }
+  return anchors;
+});
+
+const IMAGE = /!\[[^\]]*\]\([^)]*\)/;
+const LINK_TARGET = /\]\([^)]*\)/;
+const TAG_OR_ENTITY = /<\/?[a-z][^>]*>|&\w+;/;
+const MARKUP = new RegExp(anyOf(IMAGE, LINK_TARGET, TAG_OR_ENTITY), "gi");
+const UNDERSCORE_EMPHASIS = /(?<!\w)(__?)(\S.*?)\1(?!\w)/g;
+
+function toHeadingSlug(title: string): string {
+  const parts = title.trim().replace(/ #+$/, "").split("`");
+  const text = parts.map((part, index) => {
+    const isCode = index % 2 === 1;
+    if (isCode) return part;
+    return part.replace(MARKUP, "").replace(UNDERSCORE_EMPHASIS, "$2");
+  }).join("");
+  return text.trim().normalize().toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}_ -]|\ufe0f/gu, "").replaceAll(" ", "-");
 }

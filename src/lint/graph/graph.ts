@@ -1,5 +1,5 @@
-// What lies around the skills of one run: their siblings and their repositories.
-// Each part is listed once, when a rule first needs it.
+// Answers the rules' questions about what surrounds the skills: their siblings and
+// their repositories. Each answer is worked out once, when a rule first asks.
 import {
   basename,
   child,
@@ -16,60 +16,68 @@ import {
   tryListFolder,
   tryStat,
 } from "../../host/read.ts";
-import { WorkTree } from "../../project/work_tree.ts";
 import { type Owner, ownerFinder } from "../../project/owner.ts";
 import { locate, type Place } from "../../project/place.ts";
 import { type Plugin, pluginsHolding } from "../../project/plugins.ts";
+import { WorkTree } from "../../project/work_tree.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { IGNORED, SKILL_FILE } from "../../skills/walk.ts";
 import { indexBy } from "../../text/group_by.ts";
 
-interface Listing {
+interface TreeListing {
   /** The paths of the files and folders, by their names. */
   byName: Map<string, string[]>;
-  /** The paths of the files; absent when there are too many to list. */
+  /** The paths of the files. It is absent when there are too many to list. */
   files?: string[];
 }
 
-const MAX_ENTRIES = 200_000;
+const MAX_TREE_ENTRIES = 200_000;
 /** A Java package alone may be ten folders deep. */
-const MAX_DEPTH = 24;
+const MAX_TREE_DEPTH = 24;
 
-/** The name of a folder of translations. */
-const LANGUAGE =
-  /^(?:ar|bg|bn|cn|cs|da|de|el|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|jp|ko|kr|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|ta|th|tr|tw|uk|ur|vi|zh)(?:[-_](?:[a-z]{2}|\d{3}|han[st]))?$/i;
+const LANGUAGE_CODES =
+  `ar bg bn cn cs da de el es fa fi fr he hi hr hu id it ja jp ko kr ms nb nl no
+  pl pt ro ru sk sr sv ta th tr tw uk ur vi zh`.split(/\s+/);
+const REGION_OR_SCRIPT = /[-_](?:[a-z]{2}|\d{3}|han[st])/;
+/** The name of a folder of translations, such as `ja` or `zh-CN`. */
+const LANGUAGE_FOLDER = new RegExp(
+  `^(?:${LANGUAGE_CODES.join("|")})(?:${REGION_OR_SCRIPT.source})?$`,
+  "i",
+);
 
 export class Graph {
   readonly skills: readonly Skill[];
-  /** Those met while finding owners. */
+  /** The problems in lock files that were met while looking up owners. */
   readonly brokenLocks = new Set<Diagnostic>();
   /** The top of the project that lint runs in. */
   readonly top: string;
   readonly #byFolder: Map<string, Skill>;
-  readonly #made = new Map<string, unknown>();
+  readonly #cache = new Map<string, unknown>();
 
   constructor(skills: readonly Skill[], { top }: Pick<Place, "top">) {
     this.skills = skills;
     this.top = top;
-    this.#byFolder = new Map(skills.map((one) => [dirname(one.path), one]));
+    this.#byFolder = new Map(
+      skills.map((skill) => [dirname(skill.path), skill]),
+    );
   }
 
-  /** Makes a value once for the run. */
+  /** Calls `make` once for each key in a run, and keeps its result. */
   once<T>(key: string, make: () => T): T {
-    if (!this.#made.has(key)) this.#made.set(key, make());
-    return this.#made.get(key) as T;
+    if (!this.#cache.has(key)) this.#cache.set(key, make());
+    return this.#cache.get(key) as T;
   }
 
-  /** Whose the skill at `path` is. */
+  /** Finds who owns the skill whose `SKILL.md` is at `path`. */
   ownerOf(path: string): Owner {
     const onBrokenLock = (lock: Diagnostic) => this.brokenLocks.add(lock);
     const find = this.once("owners", () => ownerFinder(this, onBrokenLock));
     return this.once(`owner ${path}`, () => find({ path }));
   }
 
-  /** The folders from which a path of the project may start, the nearest first. */
-  rootsAbove(home: string): string[] {
+  /** Lists the folders that a path of the project may start from: `home`, and those above it. */
+  findRoots(home: string): string[] {
     return this.once(`roots ${home}`, () => {
       let { top } = locate(home);
       // Outside git, the project is the one that lint runs in, or the folder above the skills.
@@ -81,35 +89,28 @@ export class Graph {
     });
   }
 
-  /** The repository that a folder lies in. */
+  /** Finds the working tree that a folder is in. */
   checkoutOf(home: string): WorkTree {
-    const top = this.rootsAbove(home).at(-1)!;
-    return this.once(`checkout ${top}`, () => new WorkTree(top));
+    const top = this.findRoots(home).at(-1)!;
+    return this.once(`work tree ${top}`, () => new WorkTree(top));
   }
 
   /**
-   * The folders that the skill at `path` is a copy from: where its link leads,
-   * and `skills/x` for a translation such as `docs/ja/skills/x`.
+   * Finds the folders that the skill at `path` is a copy of: the target of its
+   * link, or `skills/x` for a translation such as `docs/ja/skills/x`.
    */
   originalsOf(path: string): string[] {
     return this.once(`originals ${path}`, () => {
       const folder = dirname(path);
-      const language = upwardFrom(folder).slice(1, 5).find((above) =>
-        LANGUAGE.test(basename(above))
-      );
-      const translated = language
-        ? [resolve(language, "../en"), ...upwardFrom(language).slice(1, 4)]
-          .map((start) => resolve(start, relative(language, folder)))
-          .filter((other) => tryStat(child(other, SKILL_FILE)))
-        : [];
       const linked = isFile(path) ? [dirname(realPath(path))] : [];
-      return [...linked, ...translated].filter((other) => other !== folder);
+      return [...linked, ...findUntranslated(folder)]
+        .filter((other) => other !== folder);
     });
   }
 
   /**
-   * The folders of the skills in `home`, by their names and by their folders' names.
-   * Read from disk, so that a skill has the same siblings when it is linted alone.
+   * Maps the name and the folder name of each skill in `home` to its folder. It
+   * reads the disk, so that a skill has the same siblings when it is linted alone.
    */
   siblingsIn(home: string): Map<string, string> {
     return this.once(`siblings ${home}`, () => {
@@ -124,37 +125,37 @@ export class Graph {
     });
   }
 
-  /** The plugins of the repository that a folder lies in. */
+  /** Finds the plugins of the repository that a folder is in. */
   pluginsAround(home: string): Plugin[] {
     const { top } = this.checkoutOf(home);
     return this.once(`plugins ${top}`, () => pluginsHolding(this.skills, top));
   }
 
-  /** Undefined when there are too many. */
+  /** Lists the files below a folder, or returns undefined if there are too many. */
   filesBelow(root: string): string[] | undefined {
-    return this.#listing(root).files;
+    return this.#listTree(root).files;
   }
 
-  /** The paths in the project that end as `tail` does, except those that git ignores. */
-  pathsEndingIn(home: string, tail: string): string[] {
-    const checkout = this.checkoutOf(home);
-    return this.once(`ending ${checkout.top} ${tail}`, () => {
-      const namesakes = this.#listing(checkout.top).byName.get(basename(tail));
-      return (namesakes ?? []).filter((path) =>
+  /** Finds the paths in the project that end with `tail`, except those that git ignores. */
+  findPathsEndingWith(home: string, tail: string): string[] {
+    const workTree = this.checkoutOf(home);
+    return this.once(`ending ${workTree.top} ${tail}`, () => {
+      const sameName = this.#listTree(workTree.top).byName.get(basename(tail));
+      return (sameName ?? []).filter((path) =>
         path.replaceAll("\\", "/").endsWith(`/${tail}`) &&
-        !checkout.ignores(path)
+        !workTree.ignores(path)
       );
     });
   }
 
-  /** The file at `path` in each skill of `home` that has one. */
-  siblingsWith(home: string, path: string): string[] {
-    return this.pathsEndingIn(home, path).filter((found) =>
+  /** Finds the file at `path` in each skill of `home` that has one. */
+  findInSiblings(home: string, path: string): string[] {
+    return this.findPathsEndingWith(home, path).filter((found) =>
       dirname(found.slice(0, -path.length)) === home
     );
   }
 
-  /** Where the project has a skill, a command, a workflow or a subagent of this name. */
+  /** Finds the skills, commands, workflows and subagents of the project that have this name. */
   placesNamed(home: string, name: string): string[] {
     const byName = this.once(
       "names",
@@ -163,23 +164,24 @@ export class Graph {
     return [
       ...byName.get(name)?.map(({ path }) => path) ?? [],
       ...["", ".md", ".toml", ".js"].flatMap((end) =>
-        this.pathsEndingIn(home, name + end)
+        this.findPathsEndingWith(home, name + end)
       ),
     ];
   }
 
-  #listing(root: string): Listing {
+  #listTree(root: string): TreeListing {
     return this.once(`listing ${root}`, () => {
       const byName = new Map<string, string[]>();
       const files: string[] = [];
       const queue = [{ folder: root, depth: 0 }];
       for (const { folder, depth } of queue) {
-        if (byName.size + queue.length > MAX_ENTRIES) return { byName };
+        if (byName.size + queue.length > MAX_TREE_ENTRIES) return { byName };
         for (const { name, kind } of tryListFolder(folder)) {
           const path = child(folder, name);
-          byName.get(name)?.push(path) ?? byName.set(name, [path]);
+          if (!byName.has(name)) byName.set(name, []);
+          byName.get(name)!.push(path);
           if (kind !== "folder") files.push(path);
-          else if (depth < MAX_DEPTH && !IGNORED.includes(name)) {
+          else if (depth < MAX_TREE_DEPTH && !IGNORED.includes(name)) {
             queue.push({ folder: path, depth: depth + 1 });
           }
         }
@@ -187,4 +189,14 @@ export class Graph {
       return { byName, files };
     });
   }
+}
+
+/** If the folder is below a language's folder, finds the skills that it may be translated from. */
+function findUntranslated(folder: string): string[] {
+  const language = upwardFrom(folder).slice(1, 5)
+    .find((above) => LANGUAGE_FOLDER.test(basename(above)));
+  if (!language) return [];
+  return [resolve(language, "../en"), ...upwardFrom(language).slice(1, 4)]
+    .map((start) => resolve(start, relative(language, folder)))
+    .filter((other) => tryStat(child(other, SKILL_FILE)));
 }

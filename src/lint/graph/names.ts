@@ -1,6 +1,7 @@
-// Finds the names of skills in a text, and tells how each is written.
+// Finds the words of a text that may be names of skills, and tells how each is written.
 import { matchesIn } from "../../text/matches.ts";
-import { type Sentence, wordsAround } from "./wording.ts";
+import { anyOf, sequence } from "../../text/regex.ts";
+import { type Sentence, sentenceAround } from "./wording.ts";
 
 /**
  * - `path`: `skills/deploy/…`
@@ -9,79 +10,94 @@ import { type Sentence, wordsAround } from "./wording.ts";
  * - `marked`: in backticks or in bold
  * - `plain`: a word like any other
  */
-type Form = "path" | "named" | "call" | "marked" | "plain";
+type NameForm = "path" | "named" | "call" | "marked" | "plain";
 
 export interface Name extends Sentence {
   name: string;
   /** The `kit` of `kit:deploy`. */
   plugin?: string;
-  form: Form;
+  form: NameForm;
   offset: number;
   length: number;
 }
 
-const WORD = /[\p{L}\p{N}_]+(?:-+[\p{L}\p{N}_]+)*/u.source;
-const NAME = /[a-z][a-z\d]{0,40}(?:-[a-z\d]{1,40}){0,7}/.source;
+const HYPHENATED_WORD = /[\p{L}\p{N}_]+(?:-+[\p{L}\p{N}_]+)*/u.source;
 
-/** Every word, for a caller that knows which names it wants. */
+/** Matches every word. It suits a caller that knows which names it wants. */
 export const ANY_WORD: RegExp = new RegExp(
-  `(?:(?!skills?:)(${WORD}):)?(${WORD})`,
+  `(?:(?!skills?:)(?<plugin>${HYPHENATED_WORD}):)?(?<name>${HYPHENATED_WORD})`,
   "gu",
 );
-/** A mark or a "the", and then a word with a hyphen, before "skill", or in a path to a skill's file. */
-const LEAD =
-  /(?:[`*/]|the )(?=[a-z\d]{1,41}(?:-[a-z]|[`*]+ skill|\/(?:SKILL|scripts|references)))/
-    .source;
-/** Much faster, for a caller that wants the names that it does not know. */
-export const LIKELY_NAME: RegExp = new RegExp(
-  `${LEAD}()(${NAME})(?![\\w-]|:\\w)`,
-  "g",
-);
 
-const CLOSING_MARK = /^[`*"']{1,3}/.source;
-/** Up to two words may come between: "**x-y** technique skill". */
-const KIND =
-  /(?:(?!(?:as?|an|is|in|of|and|or|for|to|the|this|that|per|with|from|by) )[a-z]{3,15} ){0,2}/
-    .source;
-const NOUN_AFTER = new RegExp(`${CLOSING_MARK} ${KIND}[Ss]kill\\b`);
-const NOUN_BEFORE = [
-  // A key or a tool, and perhaps the start of its list.
-  /\bskill(?:[_-]?name)?s?["']?[:=(][ {]*(?:["'[]*[\w:-]+["']?[,:] *)*["'[`]*$/i,
-  /(?:\bskills?|навык[а-я]*|скилл?[а-я]*|Skill tool with)\s+[`"'*«]+\/?$/i,
-  /(?:--skill[ =]|skillcat show )$/,
-];
+/** After a word, this suggests a skill: a hyphen, "skill", or the path of a skill's file. */
+const NAME_CLUE = /-[a-z]|[`*]+ skill|\/(?:SKILL|scripts|references)/;
 
-/** The words of one kind that are wanted, and are not part of a file's name or an address. */
+/** Matches only the words that look like a skill's name, and is much faster than `ANY_WORD`. */
+export const LIKELY_NAME: RegExp = sequence([
+  /(?:[`*/]|the )/,
+  new RegExp(`(?=[a-z\\d]{1,41}(?:${NAME_CLUE.source}))`),
+  /(?<name>[a-z][a-z\d]{0,40}(?:-[a-z\d]{1,40}){0,7})/,
+  /(?![\w-]|:\w)/,
+], "g");
+
+/** Finds the wanted matches of one of the two patterns above, except in file names and URLs. */
 export function namesIn(
   text: string,
-  kind: RegExp,
+  pattern: RegExp,
   isWanted: (name: string, plugin?: string) => boolean,
 ): Name[] {
-  return matchesIn(text, kind).flatMap((match) => {
-    const { 0: whole, 1: plugin, 2: name, index } = match;
+  return matchesIn(text, pattern).flatMap((match) => {
+    const { name, plugin } = match.groups!;
     if (!isWanted(name, plugin)) return [];
-    const end = index + whole.length;
-    const offset = end - name.length - (plugin ? plugin.length + 1 : 0);
-    const length = end - offset;
-    const { before, after } = wordsAround(text, offset, length);
-    const form = formOf(before, after);
+    const length = plugin ? `${plugin}:${name}`.length : name.length;
+    const offset = match.index + match[0].length - length;
+    const { before, after } = sentenceAround(text, offset, length);
+    const form = detectForm(before, after);
     return form ? { name, plugin, form, offset, length, before, after } : [];
   });
 }
 
-function formOf(before: string, after: string): Form | undefined {
+/** Returns undefined for a word that is part of a file name, another path or a URL. */
+function detectForm(before: string, after: string): NameForm | undefined {
   if (/^\.\w/.test(after)) return undefined;
   if (/skills[\\/]$/.test(before) || /^[\\/]SKILL\.md/.test(after)) {
     return "path";
   }
   if (/^[\\/]/.test(after)) return undefined;
-  const isNamed = NOUN_AFTER.test(after) ||
-    (/^ skill\b/.test(after) && /\b(?:the|use) $/i.test(before)) ||
-    (/skill|навык|скил/i.test(before) &&
-      NOUN_BEFORE.some((noun) => noun.test(before)));
-  if (isNamed) return "named";
+  if (isCalledSkill(before, after)) return "named";
   if (/(?:^|[\s`"'(*[])[/$]$/.test(before)) return "call";
   if (/[\\/.@-]$/.test(before)) return undefined;
   const isMarked = /(?:`|\*\*)$/.test(before) && /^(?:`|\*\*|:)/.test(after);
   return isMarked ? "marked" : "plain";
+}
+
+const FUNCTION_WORD =
+  /as?|an|is|in|of|and|or|for|to|the|this|that|per|with|from|by/;
+/** Up to two other words may come before "skill", as in "**x-y** technique skill". */
+const SKILL_AFTER = sequence([
+  /^[`*"']{1,3} /,
+  new RegExp(`(?:(?!(?:${FUNCTION_WORD.source}) )[a-z]{3,15} ){0,2}`),
+  /[Ss]kill\b/,
+]);
+
+/** A key or a tool, such as `skills:`, `skill_name=` or `Skill(`. */
+const SKILL_KEY = /\bskill(?:[_-]?name)?s?["']?[:=(][ {]*/;
+const EARLIER_LIST_ITEMS = /(?:["'[]*[\w:-]+["']?[,:] *)*/;
+const SKILL_NOUN = anyOf(
+  /\bskills?|Skill tool with/,
+  /навык[а-я]*|скилл?[а-я]*/,
+);
+const SKILL_BEFORE = [
+  sequence([SKILL_KEY, EARLIER_LIST_ITEMS, /["'[`]*$/], "i"),
+  sequence([SKILL_NOUN, /\s+[`"'*«]+\/?$/], "i"),
+  /(?:--skill[ =]|skillcat show )$/,
+];
+
+/** Whether the words beside a name say that it is a skill. */
+function isCalledSkill(before: string, after: string): boolean {
+  if (SKILL_AFTER.test(after)) return true;
+  if (/^ skill\b/.test(after) && /\b(?:the|use) $/i.test(before)) return true;
+  // The first test is only for speed: it rules out most sentences.
+  return /skill|навык|скил/i.test(before) &&
+    SKILL_BEFORE.some((words) => words.test(before));
 }

@@ -1,100 +1,108 @@
-// One Markdown file. Its paths and lines are found on first use.
+// One Markdown file, whose links and lines are parsed when they are first needed.
 import { classify, type Line } from "../../text/markdown.ts";
 import { matchesIn } from "../../text/matches.ts";
-import { linksIn, type Written } from "./paths.ts";
-import { type Sentence, wordsAround } from "./wording.ts";
+import { findLinks, type FoundPath } from "./paths.ts";
+import { type Sentence, sentenceAround } from "./wording.ts";
 
-/** A heading or a paragraph does; an indent or a list's marker does not. */
-const ENDS_LIST = /^(?:[^\s|*+\d-]|\*\*)/;
+/** The line that an offset is on, and the words around that offset. */
+export interface PageLocation extends Line, Sentence {
+  /** The line's index in `Page.lines`. */
+  index: number;
+  /** The line's number in the file. */
+  line: number;
+  /** Whether the offset is between backticks in prose. */
+  isInSpan: boolean;
+}
+
+/** The line is neither indented, nor a list item, nor a table row. */
+const HEADING_OR_PARAGRAPH = /^(?:[^\s|*+\d-]|\*\*)/;
 /** How many lines above an item its list may start. */
-const MAX_LIST = 50;
-const SHELL = /^(?:(?:ba|z|fi|pw)?sh|shell|console|terminal|powershell)$/;
+const MAX_LIST_LINES = 50;
+const SHELL_LANGUAGE =
+  /^(?:(?:ba|z|fi|pw)?sh|shell|console|terminal|powershell)$/;
 
 export class Page {
-  /** From the skill's folder, with `/`. */
+  /** The path from the skill's folder, with `/`. */
   readonly name: string;
-  /** With LF line ends. For `SKILL.md`, the body. */
+  /** The text with LF line ends. For `SKILL.md`, it is only the body. */
   readonly text: string;
   readonly firstLine: number;
-  #links?: Written[];
+  #links?: FoundPath[];
   #lines?: Line[];
-  #starts?: number[];
-  /** By line index. Without it, many links on one line would take quadratic time. */
+  #lineStarts?: number[];
+  /** Kept for each line, or many links on one line would take quadratic time. */
   readonly #spanEdges: number[][] = [];
 
   constructor(name: string, text: string, firstLine = 1) {
     this.name = name;
-    this.text = text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+    this.text = text.replace(/\r\n?/g, "\n");
     this.firstLine = firstLine;
   }
 
-  get links(): Written[] {
-    return this.#links ??= linksIn(this.text);
+  get links(): FoundPath[] {
+    return this.#links ??= findLinks(this.text);
   }
 
   get lines(): Line[] {
     return this.#lines ??= classify(this.text.split("\n"), true);
   }
 
-  spotOf({ offset, length = 0 }: { offset: number; length?: number }): Spot {
-    this.#starts ??= lineStarts(this.lines);
-    const index = countUpTo(this.#starts, offset) - 1;
+  spotOf(
+    { offset, length = 0 }: { offset: number; length?: number },
+  ): PageLocation {
+    this.#lineStarts ??= findLineStarts(this.lines);
+    const index = countUpTo(this.#lineStarts, offset) - 1;
     const { text, kind, language } = this.lines[index];
-    const column = offset - this.#starts[index];
-    const edges = this.#spanEdges[index] ??= spanEdges(text);
+    const column = offset - this.#lineStarts[index];
+    const edges = this.#spanEdges[index] ??= findSpanEdges(text);
     const isInSpan = kind === "prose" && countUpTo(edges, column) % 2 === 1;
     const line = this.firstLine + index;
-    const { before, after } = wordsAround(text, column, length);
+    const { before, after } = sentenceAround(text, column, length);
     return { index, line, text, kind, language, isInSpan, before, after };
   }
 
-  /** The heading or paragraph that introduces the list at a line. Empty if that is in none. */
-  leadOf(line: number): string {
+  /** Returns the heading or paragraph above the list or table that a line is in, or `""`. */
+  findListIntro(line: number): string {
     const index = line - this.firstLine;
-    const lead = this.lines.slice(Math.max(0, index - MAX_LIST), index + 1)
-      .findLast(({ text, kind }) => kind === "prose" && ENDS_LIST.test(text));
-    return lead && lead !== this.lines[index] ? lead.text.slice(-300) : "";
+    const intro = this.lines
+      .slice(Math.max(0, index - MAX_LIST_LINES), index + 1)
+      .findLast(({ text, kind }) =>
+        kind === "prose" && HEADING_OR_PARAGRAPH.test(text)
+      );
+    return intro && intro !== this.lines[index] ? intro.text.slice(-300) : "";
   }
 }
 
-/** Where an offset lies in a page. */
-export interface Spot extends Line, Sentence {
-  /** Of the line in the page, from 0. */
-  index: number;
-  line: number;
-  /** In prose, between backticks. */
-  isInSpan: boolean;
-}
-
 export function isShell({ kind, language, text }: Line): boolean {
-  return kind === "code" && (SHELL.test(language) || text.startsWith("$ "));
+  return kind === "code" &&
+    (SHELL_LANGUAGE.test(language) || text.startsWith("$ "));
 }
 
-/** Whether link syntax makes a real link here. In code it is only an example. */
-export function isLive({ kind, isInSpan }: Spot): boolean {
+/** Whether a location is outside all code and comments, so that a link there is a real one. */
+export function isPlainProse({ kind, isInSpan }: PageLocation): boolean {
   return kind === "prose" && !isInSpan;
 }
 
-function lineStarts(lines: Line[]): number[] {
+function findLineStarts(lines: Line[]): number[] {
   const starts = [0];
   for (const { text } of lines) starts.push(starts.at(-1)! + text.length + 1);
   return starts;
 }
 
-/** Where each span between backticks opens, and where it closes. */
-function spanEdges(text: string): number[] {
+/** Finds the columns at which each code span of a line opens and closes. */
+function findSpanEdges(text: string): number[] {
   const edges: number[] = [];
-  let open = 0;
-  for (const { 0: { length }, index } of matchesIn(text, /`+/g)) {
-    if (open > 0 && open !== length) continue;
+  let opener = "";
+  for (const { 0: backticks, index } of matchesIn(text, /`+/g)) {
+    if (opener && backticks !== opener) continue;
     edges.push(index);
-    open = open > 0 ? 0 : length;
+    opener = opener ? "" : backticks;
   }
-  if (open > 0) edges.pop();
+  if (opener) edges.pop();
   return edges;
 }
 
-/** How many of the sorted numbers are at most `value`. */
+/** Counts the sorted numbers that are at most `value`, by binary search. */
 function countUpTo(sorted: number[], value: number): number {
   let low = 0;
   for (let high = sorted.length; low < high;) {

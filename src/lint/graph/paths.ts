@@ -1,129 +1,148 @@
-// Finds the paths in a text: its links, and its words that look like a path.
-import { matchesAt, matchesIn } from "../../text/matches.ts";
+// Finds the paths in a text: its links, and the words that look like a path.
+import { matchesIn } from "../../text/matches.ts";
+import { anyOf, sequence } from "../../text/regex.ts";
 
-/** A path, and where it stands in its text. */
-export interface Written {
-  /** As it stands there or, for a link, without its escapes and its anchor. */
+/** A path, and where it is in its text. */
+export interface FoundPath {
+  /** The path as it is written. For a link, it is decoded and has no anchor. */
   written: string;
   offset: number;
   length: number;
-  /** Set for a link, and empty if that has none. */
+  /** Only a link has this field. It is empty if the link has no `#`. */
   anchor?: string;
 }
 
-const TARGET = /<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,300})/;
-const TITLE = / {1,9}["'(][^\n]{0,300}?/;
-const INLINE = new RegExp(
-  `\\]\\( {0,9}(?:${TARGET.source})(?:${TITLE.source})? {0,9}\\)`,
-  "y",
-);
-const DEFINED =
-  /\]: (?<=(?:^|\n) {0,3}\[[^^\]\n][^\]\n]{0,99}\]: ) {0,8}(\S{1,300})(?= {1,9}["'(]|\n|$)/y;
-const IN_TAG =
-  /="(?<=src="|href=")(?<=<(?:img|a)\s[^<>\n]{0,300}?=")([^"\n]{1,300})"/y;
-const ADDRESS = /^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i;
+/** `[text](target "title")`. The target is in angle brackets, or has no space. */
+const INLINE_LINK = sequence([
+  /\]\( {0,9}/,
+  anyOf(/<([^<>\n]{1,300})>/, /((?:[^\s()]|\([^\s()]{0,99}\)){1,300})/),
+  /(?: {1,9}["'(][^\n]{0,300}?)?/,
+  / {0,9}\)/,
+], "y");
+/** `[label]: target` at the start of a line. A label that starts with `^` is a footnote's. */
+const LINK_DEFINITION = sequence([
+  /\]: (?<=(?:^|\n) {0,3}\[[^^\]\n][^\]\n]{0,99}\]: )/,
+  / {0,8}(\S{1,300})/,
+  /(?= {1,9}["'(]|\n|$)/,
+], "y");
+/** `<a href="target">` or `<img src="target">`. */
+const HTML_LINK = sequence([
+  /="(?<=src="|href=")/,
+  /(?<=<(?:img|a)\s[^<>\n]{0,300}?=")/,
+  /([^"\n]{1,300})"/,
+], "y");
+const NOT_LOCAL = /^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i;
 
-/** The links to files, or to places in them. Includes link syntax in code, where it is only an example. */
-export function linksIn(text: string): Written[] {
+/** Finds the links to local files and headings, including those in code, which are only examples. */
+export function findLinks(text: string): FoundPath[] {
   const matches = [
-    ...matchesAt(text, "](", INLINE),
-    ...matchesAt(text, "]: ", DEFINED),
-    ...matchesAt(text, '="', IN_TAG),
+    ...matchAtEach(text, "](", INLINE_LINK),
+    ...matchAtEach(text, "]: ", LINK_DEFINITION),
+    ...matchAtEach(text, '="', HTML_LINK),
   ];
   return matches.flatMap((match) => {
     // Cursor's rules put `mdc:` before a path.
     const target = (match[1] ?? match[2]).replace(/^mdc:/, "");
-    if (ADDRESS.test(target)) return [];
+    if (NOT_LOCAL.test(target)) return [];
     const [path] = target.split(/[#?]/, 1);
     return {
-      written: withoutEscapes(path),
-      // Each form opens with two characters of punctuation.
+      written: decodeLink(path),
+      // Each kind of link starts with two characters of punctuation.
       offset: text.indexOf(target, match.index + 2),
       length: path.length,
-      anchor: withoutEscapes(target.split("#", 2)[1] ?? ""),
+      anchor: decodeLink(target.split("#", 2)[1] ?? ""),
     };
   }).sort((a, b) => a.offset - b.offset);
 }
 
-export function withoutEscapes(target: string): string {
+/**
+ * Tries a sticky pattern wherever the text has `start`. For a pattern that looks
+ * behind, this is two to five times faster on Bun than a global search.
+ */
+function matchAtEach(text: string, start: string, pattern: RegExp) {
+  const matches = [];
+  for (let at = 0; (at = text.indexOf(start, at)) >= 0;) {
+    pattern.lastIndex = at;
+    const match = pattern.exec(text);
+    if (match) matches.push(match);
+    at = match ? pattern.lastIndex : at + 1;
+  }
+  return matches;
+}
+
+/** Removes Markdown's backslash escapes and decodes percent escapes. */
+export function decodeLink(target: string): string {
   const text = target.replace(/\\(?=[_() ])/g, "");
   try {
     return decodeURIComponent(text);
   } catch {
-    return text; // A percent sign that escapes nothing.
+    return text; // It has a percent sign that starts no escape.
   }
 }
 
-const MAX_LENGTH = 300;
-/** A letter, or a sign that paths, variables and globs have. */
-const IN_PATH = /[\w~$@{}<>*%+./\\\xc0-\u1fff\u3041-\ud7ff-]/;
-/** Web frameworks name folders `[id]` and `(group)`. */
-const ROUTE = /\/[[(]{1,2}[\w.-]{1,60}[\])]{1,2}(?=\/)/;
-/** In prose, a bare `a.b` is seldom a file, unless it ends a code span or is a text. */
-const LIKELY_EXTENSION = /\.(?:[a-z]\w{0,9}(?=`)|(?:md|txt|sh)\b)/;
+const MAX_PATH_LENGTH = 300;
+/** A letter, or a symbol that occurs in paths, variables and globs. */
+const PATH_CHARACTER = /[\w~$@{}<>*%+./\\\xc0-\u1fff\u3041-\ud7ff-]/;
+/** Web frameworks give folders names such as `[id]` and `(group)`. */
+const ROUTE_FOLDER = /\/[[(]{1,2}[\w.-]{1,60}[\])]{1,2}(?=\/)/;
 
-/** Matches from a `sign` that makes a word a path to the end of the word. */
-function fromSign(...signs: RegExp[]): RegExp {
-  const any = [ROUTE, ...signs].map(({ source }) => source).join("|");
-  return new RegExp(`(?:${any})(?:${ROUTE.source}|${IN_PATH.source})*`, "g");
+/** Matches from the first clue that a word is a path to the end of that word. */
+function pathPattern(...clues: RegExp[]): RegExp {
+  const clue = anyOf(ROUTE_FOLDER, ...clues).source;
+  const rest = anyOf(ROUTE_FOLDER, PATH_CHARACTER).source;
+  return new RegExp(`${clue}${rest}*`, "g");
 }
 
-const ANY_PATH = fromSign(/[/\\]/, /\.[a-z]\w{0,9}(?![\w/\\(-])/);
-export const FILE_PATH: RegExp = fromSign(
+/** Any word with a slash or an extension. */
+const ANY_PATH = pathPattern(/[/\\]/, /\.[a-z]\w{0,9}(?![\w/\\(-])/);
+/** Stricter, because `a.b` with no slash is seldom a file unless it ends a code span or has a usual extension. */
+export const LIKELY_PATH: RegExp = pathPattern(
   /[/\\](?=[\w.\xc0-\ud7ff])/,
-  LIKELY_EXTENSION,
+  /\.(?:[a-z]\w{0,9}(?=`)|(?:md|txt|sh)\b)/,
 );
-/** Three names or more, or a variable such as `$PROJECT_DIR` and one. */
-export const DEEP_PATH: RegExp = fromSign(
+/** A path of three or more names, or one that starts with a variable such as `$PROJECT_DIR`. */
+export const DEEP_PATH: RegExp = pathPattern(
   /\/(?=[^\s`/]{1,100}\/|(?<=DIR\W{1,4}))/,
 );
 
-/** The marks of bold text, a full stop, and the escape of a closing quote. */
-const PUNCTUATION = /^\*\*(?=\w)|(?<=\w)\*\*\.?$|\.{1,3}$(?<!\/\.+)|\\$/g;
-/** The start of `C:\a`, and of `"$ROOT"/a`. */
-const DETACHED_START = /(?:\b[A-Z]:(?=\\)|\$\{?\w{1,40}\}?\\?"(?=\/))(?=.$)/;
+const BOLD_MARK = /^\*\*(?=\w)|(?<=\w)\*\*\.?$/;
+const FULL_STOP = /\.{1,3}$(?<!\/\.+)/;
+/** A backslash at the end escapes a closing quote. */
+const OUTER_PUNCTUATION = new RegExp(anyOf(BOLD_MARK, FULL_STOP, /\\$/), "g");
 
-/** The links, and the other words of the given kind, in order. */
-export function pathsIn(
+const DRIVE = /\b[A-Z]:(?=\\)/;
+const QUOTED_VARIABLE = /\$\{?\w{1,40}\}?\\?"(?=\/)/;
+/** The part of `C:\a` or `"$ROOT"/a` that a colon or a quote cuts off from the rest. */
+const DETACHED_START = sequence([anyOf(DRIVE, QUOTED_VARIABLE), /(?=.$)/]);
+
+/** Finds the links, and the other words that match `pattern`, in order. */
+export function findPaths(
   text: string,
-  kind = ANY_PATH,
-  links = linksIn(text),
-): Written[] {
+  pattern = ANY_PATH,
+  links = findLinks(text),
+): FoundPath[] {
   const paths = [...links];
-  let nextLink = 0;
-  for (const { 0: tail, index } of matchesIn(text, kind)) {
+  let next = 0;
+  for (const { 0: tail, index } of matchesIn(text, pattern)) {
     const end = index + tail.length;
     let start = index;
-    while (start > 0 && IN_PATH.test(text[start - 1])) start--;
-    while (links[nextLink]?.offset + links[nextLink]?.length <= start) {
-      nextLink++;
-    }
-    if (links[nextLink]?.offset < end || end - start > MAX_LENGTH) continue;
+    while (start > 0 && PATH_CHARACTER.test(text[start - 1])) start--;
+    while (links[next]?.offset + links[next]?.length <= start) next++;
+    const overlapsLink = links[next]?.offset < end;
+    if (overlapsLink || end - start > MAX_PATH_LENGTH) continue;
     if (text[start - 1] === ":" || text[start - 1] === '"') {
-      const lead = text.slice(Math.max(0, start - 50), start + 1);
-      start -= DETACHED_START.exec(lead)?.[0].length ?? 0;
+      const before = text.slice(Math.max(0, start - 50), start + 1);
+      start -= DETACHED_START.exec(before)?.[0].length ?? 0;
     }
     const word = text.slice(start, end);
-    const written = word.replace(PUNCTUATION, "");
+    const written = word.replace(OUTER_PUNCTUATION, "");
     const offset = start + word.indexOf(written);
     paths.push({ written, offset, length: written.length });
   }
   return paths.sort((a, b) => a.offset - b.offset);
 }
 
-const QUOTED = [
-  /`([^`]{2,300})`/g,
-  /"([^"]{2,300})"/g,
-  /'([^']{2,300})'/g,
-];
-
-/** What stands between backticks or quotes in a line. Only there can a path have any character. */
-export function quotedIn(line: string): Written[] {
-  return QUOTED.flatMap((pattern) => matchesIn(line, pattern)).map((
-    { 1: written, index },
-  ) => ({ written, offset: index + 1, length: written.length }));
-}
-
-export function isAbsolute(path: string): boolean {
+/** Whether a path in a text starts at a root, a drive or the home folder. */
+export function looksAbsolute(path: string): boolean {
   return /^(?:[/~]|[A-Z]:)/.test(path);
 }

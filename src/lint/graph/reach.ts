@@ -1,58 +1,60 @@
-// Which references no chain of mentions from SKILL.md reaches.
+// Finds the reference pages that no chain of mentions from SKILL.md leads to.
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { indexBy } from "../../text/group_by.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 import { mentionsOf } from "./mentions.ts";
-import { withoutEscapes } from "./paths.ts";
+import { decodeLink } from "./paths.ts";
 
-const REFERENCE = /^references\/(?!(?:.*\/)?(?:readme|license)\.md$).*\.md$/i;
-/** After a slash: a name that is neither a glob nor a placeholder. */
-const ONE_FILE = /[\p{L}\p{N}_](?![\w-]*(?:\*(?!\*)|[{<$]))/u.source;
-const NAME = /(?:[\w\xc0-\u1fff-]+|[\u3041-\ud7ff])/.source;
-/** A name with its extension, or a folder that stands for all in it. */
-const KEY = new RegExp(`${NAME}(?:\\.\\w+|/(?!${ONE_FILE}))?`, "gu");
+const REFERENCE_PAGE =
+  /^references\/(?!(?:.*\/)?(?:readme|license)\.md$).*\.md$/i;
+/** A word or, in a script that has no spaces, one character. */
+const NAME_PART = /(?:[\w\xc0-\u1fff-]+|[\u3041-\ud7ff])/.source;
+/** The start of a name that is neither a glob nor a placeholder. */
+const LITERAL_NAME = /[\p{L}\p{N}_](?![\w-]*(?:\*(?!\*)|[{<$]))/u.source;
+/** A name with its extension, if any, or a folder with its slash if no single file follows. */
+const FILE_OR_FOLDER = new RegExp(
+  `${NAME_PART}(?:\\.\\w+|/(?!${LITERAL_NAME}))?`,
+  "gu",
+);
 
 export function unreachedReferences(skill: ParsedSkill): string[] {
   const { files, texts } = skill;
-  const left = new Set(files.filter((file) => REFERENCE.test(file)));
-  if (left.size === 0) return [];
-  const named = mentionsOf(skill).map(({ path }) => path);
-  // Usually SKILL.md names them all, and no text has to be searched.
-  for (const path of named) left.delete(path);
-  if (left.size === 0) return [];
-  const leads = files.flatMap((file) =>
-    keysOf(file).map((key) => ({ key, file }))
+  const unreached = new Set(files.filter((file) => REFERENCE_PAGE.test(file)));
+  const mentioned = mentionsOf(skill).map(({ path }) => path);
+  for (const path of mentioned) unreached.delete(path);
+  if (unreached.size === 0) return [];
+
+  const byKeyword = indexBy(
+    files.flatMap((file) => listKeywords(file).map((word) => ({ word, file }))),
+    ({ word }) => word,
   );
-  const byKey = indexBy(leads, ({ key }) => key);
-  // Scripts and their settings open files that the agent is never told of.
-  const opened = [...texts.keys()].filter((name) =>
+  // Scripts and their settings open files that the agent is never told about.
+  const scripts = [...texts.keys()].filter((name) =>
     !/\.md$|^(?:references|evals?|tests?)\//.test(name)
   );
-  const queue = new Set([SKILL_FILE, ...named, ...opened]);
+  const queue = new Set([SKILL_FILE, ...mentioned, ...scripts]);
   for (const name of queue) {
-    if (left.size === 0) break;
-    // A wrong letter case is left to file-case.
-    const text = (texts.get(name) ?? "").replace(
-      /(?:%[\da-f]{2})+/gi,
-      withoutEscapes,
-    );
-    for (const word of new Set(text.toLowerCase().match(KEY))) {
+    if (unreached.size === 0) break;
+    // Letter case is ignored here, because the rule file-case reports it.
+    const text = (texts.get(name) ?? "")
+      .replace(/(?:%[\da-f]{2})+/gi, decodeLink).toLowerCase();
+    for (const word of new Set(text.match(FILE_OR_FOLDER))) {
       const stem = word.replace(/\.\w+$/, "");
-      for (const { file } of byKey.get(word) ?? byKey.get(stem) ?? []) {
-        left.delete(file);
+      for (const { file } of byKeyword.get(word) ?? byKeyword.get(stem) ?? []) {
+        unreached.delete(file);
         queue.add(file);
       }
     }
   }
-  return [...left];
+  return [...unreached];
 }
 
-/** The words that lead to a file: its name, a folder of it, or the prefix of its family. */
-function keysOf(file: string): string[] {
+/** Lists the words that lead to a file. For `a/b-c.md`, they are `b-c.md`, `a/`, `b-` and `b-c`. */
+function listKeywords(file: string): string[] {
   const [name, ...folders] = file.toLowerCase().split("/").reverse();
   const stem = name.replace(/\.\w+$/, "");
   return [
-    name.match(KEY)?.at(-1) ?? name,
+    name.match(FILE_OR_FOLDER)?.at(-1) ?? name,
     ...folders.map((folder) => `${folder}/`),
     ...stem.match(/^\w+-/) ?? [],
     ...stem.match(/.+[-_].+/) ?? [],

@@ -1,83 +1,84 @@
-// Judges the files that a SKILL.md names: are they the skill's, and are they there?
+// Finds the files that a SKILL.md names as its own, but that are not in the skill.
 import { dirname, isInside, relative, resolve } from "../../host/paths.ts";
 import { isAbsent, tryStat } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import { onceEach } from "../../text/once_each.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 import { type Mention, mentionsOf } from "./mentions.ts";
-import { severityOf } from "./verdict.ts";
+import { rateMention } from "./verdict.ts";
 
 export interface Broken {
   path: string;
   line: number;
   kind: "missing" | "case" | "outside";
-  /** How sure we are that the skill's own file is meant. */
+  /** How sure it is that the skill's own file is meant. */
   severity: Severity;
-  /** Absolute path of the file that is there instead. */
+  /** The absolute path of the file that was found in its place. */
   found?: string;
 }
 
-const RANK = { error: 2, warning: 1, info: 0 };
+const SEVERITY_RANK = { error: 2, warning: 1, info: 0 };
 
-/** Each path that does not resolve in the skill, once, at its surest mention. */
+/** Lists each broken path once, at the mention with the highest severity. */
 export const brokenMentions = onceEach((skill: ParsedSkill): Broken[] => {
   const broken = new Map<string, Broken>();
   for (const mention of mentionsOf(skill)) {
-    const severity = !skill.entries.has(mention.path) &&
-      severityOf(mention, skill);
+    if (skill.entries.has(mention.path)) continue;
+    const severity = rateMention(mention, skill);
     if (!severity) continue;
     const path = relative(skill.folder, resolve(skill.folder, mention.path));
-    const earlier = broken.get(path);
-    if (earlier && RANK[severity] <= RANK[earlier.severity]) continue;
-    const fault = faultOf(mention, path, skill);
+    const earlier = broken.get(path)?.severity;
+    if (earlier && SEVERITY_RANK[severity] <= SEVERITY_RANK[earlier]) continue;
+    const problem = diagnoseMention(mention, path, skill);
     const { line } = mention.page.spotOf(mention);
-    if (fault) broken.set(path, { path, line, severity, ...fault });
+    if (problem) broken.set(path, { path, line, severity, ...problem });
   }
   return [...broken.values()];
 });
 
-function faultOf(
+/** Says what is wrong with a mention, if anything is. `path` is its path, normalised. */
+function diagnoseMention(
   mention: Mention,
   path: string,
   skill: ParsedSkill,
 ): Pick<Broken, "kind" | "found"> | undefined {
   const { isLink, isAnchored } = mention;
   const target = resolve(skill.folder, path);
-  if (isThere(skill, path || ".")) return undefined;
-  // An agent finds `references/api.md` without its folder or its extension, and `a.ts` from `a.js`.
-  const meant = [`${path}.md`, path.replace(/js$/, "ts")];
-  if (!isLink && meant.some((name) => skill.entries.has(name))) return;
-  const { byLowerCase, baseNames } = namesOf(skill);
-  if (!isLink && !isAnchored && baseNames.has(path)) return undefined;
+  if (hasFile(skill, path || ".")) return;
+  // An agent finds `references/api.md` without its extension or folder, and `a.ts` from `a.js`.
+  const variants = [`${path}.md`, path.replace(/js$/, "ts")];
+  if (!isLink && variants.some((name) => skill.entries.has(name))) return;
+  const { byLowerCase, baseNames } = indexEntries(skill);
+  if (!isLink && !isAnchored && baseNames.has(path)) return;
   // A link to another skill's SKILL.md only names that skill, which is allowed.
-  if (path.endsWith("/SKILL.md") && !isAbsent(target)) return undefined;
-  const cased = byLowerCase.get(path.toLowerCase());
-  if (cased) return { kind: "case", found: resolve(skill.folder, cased) };
-  if (isWithinReach(skill, mention) || isAnothers(skill, mention)) {
-    return undefined;
+  if (path.endsWith("/SKILL.md") && !isAbsent(target)) return;
+  const otherCase = byLowerCase.get(path.toLowerCase());
+  if (otherCase) {
+    return { kind: "case", found: resolve(skill.folder, otherCase) };
   }
-  const found = findElsewhere(skill, mention, target);
+  if (canRelyOn(skill, mention) || isInNamedSibling(skill, mention)) return;
+  const found = findOutsideSkill(skill, mention, target);
   return { kind: found ? "outside" : "missing", found };
 }
 
-const namesOf = onceEach(({ entries, contents }: ParsedSkill) => ({
+const indexEntries = onceEach(({ entries, contents }: ParsedSkill) => ({
   byLowerCase: new Map([...entries].map((name) => [name.toLowerCase(), name])),
   baseNames: new Set([...entries].map((name) => name.split("/").at(-1))),
-  isPartial: contents.some(({ failure }) => failure),
+  isIncomplete: contents.some(({ failure }) => failure),
 }));
 
-/** Whether the skill has the file, perhaps in a part of it that could not be listed. */
-export function isThere(skill: ParsedSkill, path: string): boolean {
+/** Whether the skill has the file, perhaps in a folder that could not be listed. */
+export function hasFile(skill: ParsedSkill, path: string): boolean {
   if (path === "." || skill.entries.has(path.normalize())) return true;
-  return !path.startsWith("..") && namesOf(skill).isPartial &&
+  return !path.startsWith("..") && indexEntries(skill).isIncomplete &&
     !isAbsent(resolve(skill.folder, path));
 }
 
 /**
- * Whether the path leads to a file that this skill may count on: one of its
- * original or, unless it has to stand alone, one of its project.
+ * Whether the path leads to an outside file that the skill may use. A copy may use the
+ * files of its original. A skill that is not distributed may use those of its project.
  */
-export function isWithinReach(
+export function canRelyOn(
   { graph, home, folder, path: skillPath }: ParsedSkill,
   { path, isAnchored }: Pick<Mention, "path" | "isAnchored">,
 ): boolean {
@@ -92,51 +93,50 @@ export function isWithinReach(
     return !isAbsent(target) || graph.checkoutOf(home).mayLack(target);
   }
   if (isAnchored || owner === "personal") return false;
-  if (graph.rootsAbove(home).some((root) => tryStat(resolve(root, path)))) {
+  if (graph.findRoots(home).some((root) => tryStat(resolve(root, path)))) {
     return true;
   }
-  // A command may run in one package of the project. Another skill's file is no such path.
+  // A command may run in any package of the project, but not in another skill's folder.
   return path.includes("/") &&
-    graph.pathsEndingIn(home, path).some((found) =>
+    graph.findPathsEndingWith(home, path).some((found) =>
       !tryStat(`${found.slice(0, -path.length)}SKILL.md`)
     );
 }
 
-/** The same file beside the skill, above it, or in the one sibling that has it. */
-function findElsewhere(
+/** Looks for the file in the folders above the skill, and then in a single sibling. */
+function findOutsideSkill(
   { folder, home, graph }: ParsedSkill,
   { path, isAnchored }: Mention,
   target: string,
 ): string | undefined {
   if (!isInside(target, folder)) return isAbsent(target) ? undefined : target;
   if (isAnchored || !path.includes("/")) return undefined;
-  const roots = [dirname(home), ...graph.rootsAbove(home)];
-  const [only, ...others] = graph.siblingsWith(home, path);
-  return roots.map((root) => resolve(root, path)).find(tryStat) ??
-    (others.length === 0 ? only : undefined);
+  const above = [dirname(home), ...graph.findRoots(home)]
+    .map((root) => resolve(root, path)).find(tryStat);
+  if (above) return above;
+  const inSiblings = graph.findInSiblings(home, path);
+  return inSiblings.length === 1 ? inSiblings[0] : undefined;
 }
 
-/** The sentence, or the one that leads to its list or table, names another skill that has the file. */
-function isAnothers(
+/** Whether the nearby text, or the introduction of its list, names a sibling that has the file. */
+function isInNamedSibling(
   { graph, home, folder }: ParsedSkill,
   mention: Mention,
 ): boolean {
   const { page, path, isLink, isAnchored } = mention;
   if (isLink || isAnchored) return false;
-  const members = graph.siblingsIn(home);
   const { index, line, before, after } = page.spotOf(mention);
-  const [above, below] = [index - 1, index + 1].map((at) =>
-    page.lines[at]?.text
-  );
-  const sentence = [
-    page.leadOf(line),
-    above?.slice(-120),
+  const nearby = [
+    page.findListIntro(line),
+    page.lines[index - 1]?.text.slice(-120),
     before,
     after,
-    below?.slice(0, 120),
+    page.lines[index + 1]?.text.slice(0, 120),
   ];
-  const isHolder = (name: string) =>
-    members.has(name) && members.get(name) !== folder &&
-    !isAbsent(resolve(members.get(name)!, path));
-  return (sentence.join(" ").match(/[\w\xc0-\uffff-]+/g) ?? []).some(isHolder);
+  const words = nearby.join(" ").match(/[\w\xc0-\uffff-]+/g) ?? [];
+  const siblings = graph.siblingsIn(home);
+  return words.some((word) => {
+    const sibling = siblings.get(word);
+    return sibling && sibling !== folder && !isAbsent(resolve(sibling, path));
+  });
 }

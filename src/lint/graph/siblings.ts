@@ -1,10 +1,9 @@
-// Finds where a skill sends the agent to another skill that is not there.
+// Finds where a skill sends the agent to another skill that does not exist.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
 import { BUILT_IN } from "../../harnesses/housekeeping.ts";
 import { child, isInside, resolve } from "../../host/paths.ts";
 import { tryStat } from "../../host/read.ts";
 import { isHistory } from "../../project/fixtures.ts";
-import type { Plugin } from "../../project/plugins.ts";
 import { summaryOf } from "../../skills/skill.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
@@ -15,151 +14,189 @@ import { ANY_WORD, LIKELY_NAME, type Name, namesIn } from "./names.ts";
 import { Page } from "./page.ts";
 import * as wording from "./wording.ts";
 
-const SENT =
+const USE_BEFORE =
   /\b(?:run|invoke|use|see|type|(?:off|delegate) to) (?:the )?[`*/]*$/i;
-const ITEM = /^\s*(?:[-*+|]|\d+\.) [`*/]+$/;
-const RELATED = /(?:elated|ther) [Ss]kills|(?:вязанные|ругие) (?:скил|навык)/;
-const NAMES_SKILL = /[`*] skill|skills\//;
-const DIRECTORY = /(?:^|[\s`"'(=]|_(?:DIR|ROOT)\W+)([\w./-]*skills\/)$/;
-const SIBLINGS_FILE = /^\/((?:SKILL|(?:scripts|references)\/[\w/-]+)\.\w+)/;
-/** "These come with plugin X:", or "from the X plugin". */
-const FOREIGN = /\b(?<!this |our |same )plugin\b/i;
+const MARKED_LIST_ITEM = /^\s*(?:[-*+|]|\d+\.) [`*/]+$/;
+/** "Related skills" or "Other skills", in English or Russian. */
+const RELATED_SKILLS =
+  /(?:elated|ther) [Ss]kills|(?:вязанные|ругие) (?:скил|навык)/;
+/** Captures the path before a name, such as `.claude/skills/`. */
+const DIRECTORY_BEFORE = /(?:^|[\s`"'(=]|_(?:DIR|ROOT)\W+)([\w./-]*skills\/)$/;
+/** Captures the path after a name, such as `scripts/a.py`. */
+const SKILL_FILE_AFTER = /^\/((?:SKILL|(?:scripts|references)\/[\w/-]+)\.\w+)/;
+/** As in "These come with plugin X:", or "from the X plugin". */
+const OTHER_PLUGIN = /\b(?<!this |our |same )plugin\b/i;
 
-/** Each absent name once, at its surest mention. */
+/** Reports each missing skill once, at a certain mention if there is one. */
 export function absentSkills(skill: ParsedSkill): FixableFinding[] {
+  // The description is checked as a page with no name.
   const line = lineOf(skill, "description");
-  const pages = [new Page("", summaryOf(skill), line), ...skill.pages];
-  const found = pages.filter(({ name }) => !isHistory(name)).flatMap((page) =>
-    absentIn(page, skill)
-  );
+  const found = [new Page("", summaryOf(skill), line), ...skill.pages]
+    .filter(({ name }) => !isHistory(name))
+    .flatMap((page) => checkSkillNames(page, skill));
   const certain = found.filter(({ severity }) => severity === "warning");
   return distinctBy([...certain, ...found], ({ subject }) => subject!);
 }
 
-/** The description is a page with no name. */
-function absentIn(page: Page, skill: ParsedSkill): FixableFinding[] {
-  const { graph, home } = skill;
-  const siblings = graph.siblingsIn(home);
-  const plugins = graph.pluginsAround(home).filter(({ name }) =>
-    page.text.includes(`${name}:`)
-  );
-  const isMain = page.name === "" || page.name === SKILL_FILE;
-  if (!isMain && plugins.length === 0 && !NAMES_SKILL.test(page.text)) {
-    return [];
-  }
-  const kind = page.name === "" || plugins.length > 0 ? ANY_WORD : LIKELY_NAME;
-  const names = namesIn(page.text, kind, (name, plugin) => {
-    if (plugin) return plugins.some((one) => one.name === plugin);
-    return kind === LIKELY_NAME || name.includes("-");
-  });
-  const listed = amongSiblings(isMain ? names : [], page, siblings);
-  // Every name of a collection may have gained a word.
-  const shortened = graph.once(`shortened ${home}`, () => {
-    const cut = (word: RegExp) =>
-      [...siblings.keys()].map((name) => name.replace(word, ""));
-    return new Set([/^\w+-/, /-\w+$/].flatMap(cut));
-  });
-
+function checkSkillNames(page: Page, skill: ParsedSkill): FixableFinding[] {
+  const siblings = skill.graph.siblingsIn(skill.home);
+  const names = findCandidateNames(page, skill);
+  const listed = new Set(findListedWithSiblings(names, page, siblings));
   return names.flatMap((found) => {
     const { name, plugin } = found;
-    if (!plugin && siblings.has(name)) return [];
-    const isCertain = plugin
-      ? !isScriptOrPattern(found)
-      : isInSibling(found, skill);
+    if (plugin) {
+      if (isScriptOrPattern(found)) return [];
+      return reportMissingSkill(found, "warning", page, skill);
+    }
+    if (siblings.has(name)) return [];
+    if (isPathIntoSibling(found, skill)) {
+      return reportMissingSkill(found, "warning", page, skill);
+    }
     // A skill with no sibling may well have been copied alone.
-    const isLikely = siblings.size > 1 && !plugin && !BUILT_IN.has(name) &&
-      (listed.has(found) || isCalled(found) ||
-        (found.form !== "plain" && shortened.has(name)));
-    if (!(isCertain || isLikely) || wording.isPlaceholder(name)) return [];
-    const { kind, line } = page.spotOf(found);
-    // In a code block, only a command is no example.
-    if (kind !== "prose" && !found.after.startsWith("/scripts/")) return [];
-    if (wording.isElsewhere(found) || wording.tellsOfPast(found)) return [];
-    const places = graph.placesNamed(home, name);
-    const hasIt = ({ name, folder }: Plugin) =>
-      name === plugin && places.some((place) => isInside(place, folder));
-    const isForeign = places.length > 0 || FOREIGN.test(page.leadOf(line));
-    if (isCertain ? plugins.some(hasIt) : isForeign) return [];
-    const lack = plugin ? `The plugin ${plugin} has no skill` : "No skill is";
-    return {
-      path: page.name,
-      line,
-      severity: isCertain ? "warning" : "info",
-      subject: name,
-      cited: name,
-      message: `${lack} named ${quote(name)}${slipFor(name, siblings)}`,
-      hint: "Correct the name, or say that the skill comes from elsewhere.",
-    };
+    if (siblings.size <= 1 || BUILT_IN.has(name)) return [];
+    const isLikelySkill = listed.has(found) || isToBeUsed(found) ||
+      (found.form !== "plain" && isShortenedSibling(name, skill));
+    return isLikelySkill ? reportMissingSkill(found, "info", page, skill) : [];
   });
 }
 
-/** `npm run kit:build`, `kit:a:b`, `kit:v2/a` or `kit:do-*`. */
+/** Whether the page is the description or the body of `SKILL.md`. */
+function isMainPage({ name }: Page): boolean {
+  return name === "" || name === SKILL_FILE;
+}
+
+function findCandidateNames(page: Page, { graph, home }: ParsedSkill): Name[] {
+  const { text } = page;
+  const plugins = graph.pluginsAround(home).map(({ name }) => name)
+    .filter((name) => text.includes(`${name}:`));
+  if (page.name === "" || plugins.length > 0) {
+    const isWanted = (name: string, plugin?: string) =>
+      plugin ? plugins.includes(plugin) : name.includes("-");
+    return namesIn(text, ANY_WORD, isWanted);
+  }
+  const mayNameSkills = isMainPage(page) || /[`*] skill|skills\//.test(text);
+  return mayNameSkills ? namesIn(text, LIKELY_NAME, () => true) : [];
+}
+
+/** Reports a name, unless it is an example or may belong to something other than a sibling. */
+function reportMissingSkill(
+  found: Name,
+  severity: "warning" | "info",
+  page: Page,
+  { graph, home }: ParsedSkill,
+): FixableFinding[] {
+  const { name, plugin, after } = found;
+  if (wording.isPlaceholder(name)) return [];
+  const { kind, line } = page.spotOf(found);
+  // In a code block, everything but the path of a script counts as an example.
+  if (kind !== "prose" && !after.startsWith("/scripts/")) return [];
+  if (wording.isSaidToBeExternal(found) || wording.isSaidToBeGone(found)) {
+    return [];
+  }
+  if (plugin) {
+    const places = graph.placesNamed(home, name);
+    const isInPlugin = graph.pluginsAround(home).some(({ name, folder }) =>
+      name === plugin && places.some((place) => isInside(place, folder))
+    );
+    if (isInPlugin) return [];
+  } else if (severity === "info") {
+    if (graph.placesNamed(home, name).length > 0) return [];
+    if (OTHER_PLUGIN.test(page.findListIntro(line))) return [];
+  }
+  const problem = plugin ? `The plugin ${plugin} has no skill` : "No skill is";
+  const suggestion = suggestSibling(name, graph.siblingsIn(home));
+  return [{
+    path: page.name,
+    line,
+    severity,
+    subject: name,
+    cited: name,
+    message: `${problem} named ${quote(name)}${suggestion}`,
+    hint: "Correct the name, or say that the skill comes from elsewhere.",
+  }];
+}
+
+/** As in `npm run kit:build`, `kit:a:b`, `kit:v2/a` or `kit:do-*`. */
 function isScriptOrPattern({ name, before, after }: Name): boolean {
   return /^:[\w/]|^-[*<{]/.test(after) || !/^[a-z]/.test(name) ||
     /\b(?:\w+ run|task|yarn|pnpm) $/.test(before);
 }
 
-/** A path through the directory that this skill lies in, or to a file that a sibling has now. */
-function isInSibling(found: Name, skill: ParsedSkill): boolean {
+/** Whether the name is in a path through this skill's directory, or to a file that a sibling has now. */
+function isPathIntoSibling(found: Name, skill: ParsedSkill): boolean {
   const { graph, home, entries } = skill;
-  const file = SIBLINGS_FILE.exec(found.after)?.[1];
-  const directory = file && DIRECTORY.exec(found.before)?.[1];
-  if (!directory || (file !== SKILL_FILE && entries.has(file))) return false;
-  // `skills/search/SKILL.md` is how an example is written.
-  if (file === SKILL_FILE && !/\/skills\/$/.test(found.before)) return false;
+  const file = SKILL_FILE_AFTER.exec(found.after)?.[1];
+  const directory = file && DIRECTORY_BEFORE.exec(found.before)?.[1];
+  if (!directory) return false;
+  if (file === SKILL_FILE) {
+    // Examples are usually written as `skills/search/SKILL.md`, with no folder before it.
+    if (!found.before.endsWith("/skills/")) return false;
+  } else if (entries.has(file)) return false;
+  const isOurDirectory =
+    graph.findRoots(home).some((root) => resolve(root, directory) === home) ||
+    (file !== SKILL_FILE && graph.findInSiblings(home, file).length > 0);
   const folder = child(home, found.name);
-  const leadsHome = (root: string) => resolve(root, directory) === home;
-  const isOurs = graph.rootsAbove(home).some(leadsHome) ||
-    (file !== SKILL_FILE && graph.siblingsWith(home, file).length > 0);
-  return isOurs && !tryStat(folder) && !wording.isSupposed(found) &&
-    !wording.isMade(found) &&
-    !graph.checkoutOf(home).mayLack(folder);
+  return isOurDirectory && !tryStat(folder) && !wording.isHypothetical(found) &&
+    !wording.isCreated(found) && !graph.checkoutOf(home).mayLack(folder);
 }
 
-/** "Use the `pdf-forms` skill", "run `/pdf-forms`", "(use `pdf-forms` instead)", "see pdf-forms." */
-function isCalled({ name, form, before, after }: Name): boolean {
+/** As in "Use the `pdf-forms` skill", "run `/pdf-forms`", "(use `pdf-forms` instead)" or ", see pdf-forms". */
+function isToBeUsed({ name, form, before, after }: Name): boolean {
   // "When building a `pdf-editor` skill" is about one that does not exist yet.
   if (/\b(?:an?|new) \W*$/i.test(before)) return false;
-  if (form === "named") return name.includes("-") || SENT.test(before);
-  const isPointed = form === "call" || /^\W{0,3} instead\)/.test(after) ||
-    /, see $/.test(before);
-  const isInstalled = before.endsWith("skills/") && SIBLINGS_FILE.test(after);
-  return name.includes("-") &&
-    (isInstalled || (isPointed && SENT.test(before)));
+  if (form === "named") return name.includes("-") || USE_BEFORE.test(before);
+  if (!name.includes("-")) return false;
+  if (before.endsWith("skills/") && SKILL_FILE_AFTER.test(after)) return true;
+  const isReferral = form === "call" || /^\W{0,3} instead\)/.test(after) ||
+    before.endsWith(", see ");
+  return isReferral && USE_BEFORE.test(before);
 }
 
-/** The names under "Related skills", or in a list or a line in which most are siblings. */
-function amongSiblings(
+/** Whether a sibling has this name with one more word, as when a collection gains a prefix. */
+function isShortenedSibling(name: string, skill: ParsedSkill): boolean {
+  const { graph, home } = skill;
+  const shortNames = graph.once(
+    `short names ${home}`,
+    () =>
+      new Set([...graph.siblingsIn(home).keys()].flatMap((sibling) => [
+        sibling.replace(/^\w+-/, ""),
+        sibling.replace(/-\w+$/, ""),
+      ])),
+  );
+  return shortNames.has(name);
+}
+
+/** Finds the names under "Related skills", or in a list or a line where most names are siblings. */
+function findListedWithSiblings(
   names: Name[],
   page: Page,
   siblings: Map<string, string>,
-): Set<Name> {
+): Name[] {
+  if (!isMainPage(page)) return [];
   const isSibling = ({ name }: Name) => siblings.has(name);
-  const marked = names.filter(({ form }) =>
-    form === "marked" || form === "call"
-  );
-  const isListed = ({ before }: Name) => ITEM.test(before);
-  if (
-    !marked.some(isSibling) &&
-    !(marked.some(isListed) && RELATED.test(page.text))
-  ) return new Set();
-  const listOf = (name: Name) => {
+  const isItem = ({ before }: Name) => MARKED_LIST_ITEM.test(before);
+  const marked = names.filter(({ form }) => ["marked", "call"].includes(form));
+  const mayListSkills = marked.some(isSibling) ||
+    (marked.some(isItem) && RELATED_SKILLS.test(page.text));
+  if (!mayListSkills) return [];
+  // A list is known by its introduction, and a line by its number.
+  const listKey = (name: Name) => {
     const { line } = page.spotOf(name);
-    return isListed(name) ? page.leadOf(line) : String(line);
+    return isItem(name) ? page.findListIntro(line) : String(line);
   };
-  const isOfSkills = (list: Name[]) =>
+  return groupBy(marked, listKey).filter((list) =>
     list.filter(isSibling).length > Math.max(1, list.length / 2) ||
-    RELATED.test(listOf(list[0]));
-  return new Set(groupBy(marked, listOf).filter(isOfSkills).flat());
+    RELATED_SKILLS.test(listKey(list[0]))
+  ).flat();
 }
 
-/** Offers a sibling only if its name is a typing slip away. */
-function slipFor(name: string, siblings: Map<string, string>): string {
-  const slips = name.length < 6 ? 1 : 2;
+/** Suggests a sibling only if the name looks like a typo of it. */
+function suggestSibling(name: string, siblings: Map<string, string>): string {
+  const maxEdits = name.length < 6 ? 1 : 2;
   const meant = [...siblings.keys()].find((other) =>
     other !== name && other[0] === name[0] &&
-    Math.abs(other.length - name.length) <= slips &&
-    levenshteinDistance(name, other) <= slips
+    Math.abs(other.length - name.length) <= maxEdits &&
+    levenshteinDistance(name, other) <= maxEdits
   );
   return meant ? `. Did you mean ${quote(meant)}?` : "";
 }

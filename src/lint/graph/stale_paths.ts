@@ -1,132 +1,152 @@
-// Paths of the project that a skill or an instruction file cites, and that are no longer there.
+// Finds the paths of the project that a skill or an instruction file cites, but that no longer exist.
 import { basename, dirname, relative, resolve } from "../../host/paths.ts";
 import { isAbsent, isFile, tryListFolder, tryStat } from "../../host/read.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
+import { anyOf } from "../../text/regex.ts";
 import type { FixableFinding } from "../built_in.ts";
 import type { Graph } from "./graph.ts";
 import { isShell, type Page } from "./page.ts";
-import { DEEP_PATH, isAbsolute, pathsIn } from "./paths.ts";
+import { DEEP_PATH, findPaths, looksAbsolute } from "./paths.ts";
 import { AUTHORED } from "./verdict.ts";
-import { isMade, isPlaceholder, isSupposed, tellsOfPast } from "./wording.ts";
+import * as wording from "./wording.ts";
 
-/** Pages, and where they lie. */
+/** The pages of a skill, or an instruction file, with the folders that their paths start from. */
 export interface Citing {
   graph: Graph;
-  /** The names of the pages start here. */
+  /** The names of the pages are relative to this folder. */
   folder: string;
-  /** A path of the project may start here, or above. For a skill, it holds the `folder`. */
+  /** A path of the project may start here or above. For a skill, it is the parent of `folder`. */
   home: string;
   pages: Page[];
 }
 
-const ROOT = /^\$\{?(\w{0,20})(?:PROJECT|REPO)_(?:DIR|ROOT)\}?\\?"?\/|^\.\//;
-/** Three names or more. A shorter path that is absent is seldom the project's. */
-const DEEP = /^(?!\.\.\/|\.git\/|@)[^/\\]+(?:\/[^/\\]+){2,}$/;
-/** A last name that may stand for any, or be a symbol: `new-page.ts`, `PAGE_ID`, `ComponentName`. */
-const STAND_IN = [
-  // What a tool keeps in its hidden folder is written as it runs.
+/** Such as `$CLAUDE_PROJECT_DIR/`. It captures the harness's prefix. */
+const PROJECT_VARIABLE =
+  /^\$\{?(\w{0,20})(?:PROJECT|REPO)_(?:DIR|ROOT)\}?\\?"?\//;
+const ROOT_PREFIX = anyOf(PROJECT_VARIABLE, /^\.\//);
+/** A missing path with fewer than three names seldom belongs to the project. */
+const THREE_NAMES = /^(?!\.\.\/|\.git\/|@)[^/\\]+(?:\/[^/\\]+){2,}$/;
+/** Paths that are not expected to exist. */
+const UNCHECKED_PATHS = [
+  // A tool writes these files in its hidden folder as it runs.
   /^\.(?!github|claude|agents)[\w-]+\/.*\.(?:jsonl?|log|db)$/,
-  /\/(?:test_)?(?:(?:example|sample|new)(?:[-_.][^/]*)?|(?:file|feature|module|component)(?:\.\w+)?)$/i,
-  /(?:[a-z]Name|[-_/](?:name|NAME|ID|SLUG))\b|\/[A-Z][a-z]\w+$|\/[a-z]+-\d$/,
+  // These names stand for any file: `new-page.ts`, `module.py`, `step-1`.
+  /\/(?:test_)?(?:example|sample|new)(?:[-_.][^/]*)?$/i,
+  /\/(?:test_)?(?:file|feature|module|component)(?:\.\w+)?$/i,
+  /\/[a-z]+-\d$/,
+  // These are variables or symbols: `ComponentName`, `PAGE_ID`, `Manager`.
+  /(?:[a-z]Name|[-_/](?:name|NAME|ID|SLUG))\b|\/[A-Z][a-z]\w+$/,
 ];
-/** A page that lacks so many files of one folder lists those of another repository. */
-const MANY = 10;
+/** A page that cites this many missing files in one folder describes another repository. */
+const OTHER_REPOSITORY_FILES = 10;
 
-export function stalePaths(citing: Citing): FixableFinding[] {
-  const absent = citing.pages.flatMap((page) => absentPaths(page, citing));
-  const made = new Set(absent.flatMap((one) => one.isMade ? one.path : []));
-  const stale = distinctBy(absent, ({ page, path }) => `${page} ${path}`)
-    .map((one) => ({ ...one, successor: successorOf(one.path, citing) }))
-    .filter((one) => !made.has(one.path) && (one.successor || !one.isExample));
+export function stalePaths(scope: Citing): FixableFinding[] {
+  const missing = scope.pages.flatMap((page) => findMissingPaths(page, scope));
+  const created = new Set(
+    missing.filter(wording.isCreated).map(({ path }) => path),
+  );
+  const stale = distinctBy(missing, ({ page, path }) => `${page} ${path}`)
+    .filter(({ path }) => !created.has(path))
+    .map((cited) => ({ ...cited, newPath: guessNewPath(cited.path, scope) }))
+    // An example is stale only if the file has clearly moved.
+    .filter((cited) => cited.newPath || !wording.isHypothetical(cited));
   return groupBy(stale, ({ page, path }) => `${page} ${dirname(path)}`)
-    .filter((same) => same.filter(({ successor }) => !successor).length < MANY)
-    .flat().map(({ page, line, path, successor }) => ({
+    .filter((group) =>
+      group.filter(({ newPath }) => !newPath).length < OTHER_REPOSITORY_FILES
+    )
+    .flat().map(({ page, line, path, newPath }) => ({
       path: page,
       line,
       subject: path,
       cited: path,
       message: `${path} is not in the project`,
-      hint: successor
-        ? `Write ${successor}, if the file has moved there.`
+      hint: newPath
+        ? `Write ${newPath}, if the file has moved there.`
         : "Correct the path, or remove the mention.",
     }));
 }
 
-/** Those in code spans and shell blocks. */
-function absentPaths(page: Page, citing: Citing) {
-  const ownFolder = `skills/${basename(citing.folder)}/`;
-  return pathsIn(page.text, DEEP_PATH, page.links).flatMap((found) => {
-    const [root = "", harness] = ROOT.exec(found.written) ?? [];
-    const path = found.written.slice(root.length).replace(/\/$/, "");
+/** Finds the paths in a page's code spans and shell blocks that do not exist. */
+function findMissingPaths(page: Page, scope: Citing) {
+  const ownFolder = `skills/${basename(scope.folder)}/`;
+  return findPaths(page.text, DEEP_PATH, page.links).flatMap((found) => {
+    if (found.anchor !== undefined) return [];
+    const [prefix = "", harness] = ROOT_PREFIX.exec(found.written) ?? [];
+    const path = found.written.slice(prefix.length).replace(/\/$/, "");
     // The skill's own script, or one after CLAUDE_PROJECT_DIR, counts even if its folder is gone.
-    const isSure = AUTHORED.test(path) &&
-      Boolean(harness || path.includes(ownFolder) || ownFileOf(path, citing));
-    if (
-      found.anchor !== undefined || isAbsolute(path) ||
-      !(isSure || DEEP.test(path))
-    ) return [];
-    // The name of a route has to match a folder, so it is no placeholder.
-    if (isPlaceholder(path.replace(/\[.*\]/, "route"))) return [];
-    if (!isGone(path, isSure, citing)) return [];
-    const spot = page.spotOf(found);
-    const isCode = spot.isInSpan ||
-      (isShell(spot) && !/(?:^|\s)# /.test(spot.before)) ||
-      (isSure && spot.kind !== "comment");
-    if (!isCode || /^[[({]/.test(spot.after) || tellsOfPast(spot)) return [];
-    if (STAND_IN.some((end) => end.test(path))) return [];
-    const cues = { isExample: isSupposed(spot), isMade: isMade(spot) };
-    return { page: page.name, line: spot.line, path, ...cues };
+    const isCertain = AUTHORED.test(path) &&
+      Boolean(harness || path.includes(ownFolder) || findOwnFile(path, scope));
+    if (looksAbsolute(path) || !(isCertain || THREE_NAMES.test(path))) {
+      return [];
+    }
+    // A route such as `[id]` is the real name of a folder, and no placeholder.
+    if (wording.isPlaceholder(path.replace(/\[.*\]/, "route"))) return [];
+    if (!isMissingFromProject(path, isCertain, scope)) return [];
+    if (UNCHECKED_PATHS.some((pattern) => pattern.test(path))) return [];
+
+    const location = page.spotOf(found);
+    const { kind, line, before, after } = location;
+    const isCommand = isShell(location) && !/(?:^|\s)# /.test(before);
+    const isChecked = location.isInSpan || isCommand ||
+      (isCertain && kind !== "comment");
+    const isPattern = /^[[({]/.test(after);
+    if (!isChecked || isPattern || wording.isSaidToBeGone(location)) return [];
+    return { page: page.name, line, path, before, after };
   });
 }
 
-/** Unless it is sure to be meant, a path counts only if its folder is there. */
-function isGone(path: string, isSure: boolean, citing: Citing): boolean {
-  const { graph, home, folder } = citing;
-  const roots = graph.rootsAbove(home);
-  const above = path.slice(0, path.lastIndexOf("/") + 1);
-  const hasFolder = (root: string) =>
-    tryStat(resolve(root, above))?.kind === "folder";
+/** Unless it is certain that the project's file is meant, a path counts only if its folder exists. */
+function isMissingFromProject(
+  path: string,
+  isCertain: boolean,
+  { graph, home, folder }: Citing,
+): boolean {
+  const roots = graph.findRoots(home);
+  const parent = path.slice(0, path.lastIndexOf("/") + 1);
   const start = graph.once(
-    `start ${home} ${above}`,
-    () => roots.find(hasFolder),
+    `start ${home} ${parent}`,
+    () =>
+      roots.find((root) => tryStat(resolve(root, parent))?.kind === "folder"),
   );
-  if (!start && !isSure) return false;
-  const meant = resolve(start ?? roots.at(-1)!, path);
+  if (!start && !isCertain) return false;
+  const target = resolve(start ?? roots.at(-1)!, path);
   return [...roots, folder].every((root) => isAbsent(resolve(root, path))) &&
-    !namesModule(meant) &&
-    !graph.checkoutOf(home).mayLack(meant) &&
-    graph.pathsEndingIn(home, path).length === 0;
+    !isShorthandForFile(target) &&
+    !graph.checkoutOf(home).mayLack(target) &&
+    graph.findPathsEndingWith(home, path).length === 0;
 }
 
-/** This skill's file, for a path through any skill's folder. It breaks when the skill is moved. */
-function ownFileOf(path: string, { folder, home }: Citing): string | undefined {
+/** Finds this skill's `FILE` for a path `…/skills/ANY/FILE`. Such a path breaks when the skill moves. */
+function findOwnFile(path: string, scope: Citing): string | undefined {
   const name = /^(?:\.?\w[\w.-]*\/)*skills\/[^/]+\/(.+)/.exec(path)?.[1];
-  const file = name && folder !== home ? resolve(folder, name) : undefined;
-  return file && isFile(file) ? file : undefined;
+  const isSkill = scope.folder !== scope.home;
+  if (!name || !isSkill) return undefined;
+  const file = resolve(scope.folder, name);
+  return isFile(file) ? file : undefined;
 }
 
-/** The one file that has its name, from the top of the project. */
-function successorOf(path: string, citing: Citing): string | undefined {
-  const { graph, home } = citing;
-  const own = ownFileOf(path, citing);
-  const all = own
+/** If exactly one file has the same name, returns its path from the top of the project. */
+function guessNewPath(path: string, scope: Citing): string | undefined {
+  const { graph, home } = scope;
+  const own = findOwnFile(path, scope);
+  const files = own
     ? [own]
-    : graph.pathsEndingIn(home, basename(path)).filter(isFile);
-  if (all.length === 1) return relative(graph.checkoutOf(home).top, all[0]);
+    : graph.findPathsEndingWith(home, basename(path)).filter(isFile);
+  if (files.length === 1) return relative(graph.checkoutOf(home).top, files[0]);
 }
 
-/**
- * An import leaves out the extension or writes `.js` for `.ts`, `pkg/store.Open`
- * adds a name to a package, and `adr/0028` is only the start of a name.
- */
-function namesModule(path: string): boolean {
+/** Whether the path is a usual way to refer to another name in its folder. */
+function isShorthandForFile(path: string): boolean {
   const written = basename(path);
+  // `pkg/store.Open` adds a symbol to a module.
   const module = written.replace(/\.[A-Z].*|\.(?:\w{6,}|\w*_\w*)$/, "");
+  // An import writes `.js` for `.ts`.
   const source = written.replace(/(\.[cm]?)jsx?$/, "$1ts");
-  const start = /^\d+$/.test(written) ? /[-_. ]/ : /[. ]/;
+  // An import leaves out the extension, and `adr/0028` leaves out the title.
+  const separator = /^\d+$/.test(written) ? /[-_. ]/ : /[. ]/;
   return tryListFolder(dirname(path)).some(({ name }) =>
     name.replace(/\.\w+$/, "") === module ||
     name.replace(/x$/, "") === source ||
-    (name.startsWith(written) && start.test(name.charAt(written.length)))
+    (name.startsWith(written) && separator.test(name.charAt(written.length)))
   );
 }

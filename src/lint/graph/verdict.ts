@@ -1,104 +1,123 @@
-// How sure it is that a path in a SKILL.md means a file of the skill.
+// Rates how sure it is that a path in a SKILL.md means one of the skill's own files.
 import type { Severity } from "../../skills/diagnostic.ts";
 import { indexBy } from "../../text/group_by.ts";
 import { onceEach } from "../../text/once_each.ts";
+import { anyOf } from "../../text/regex.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
-import { type Mention, mentionsOf, OWN_FOLDERS } from "./mentions.ts";
-import { isLive, isShell, type Spot } from "./page.ts";
-import { isAbsolute } from "./paths.ts";
+import { type Mention, mentionsOf, STANDARD_FOLDERS } from "./mentions.ts";
+import { isPlainProse, isShell, type PageLocation } from "./page.ts";
+import { looksAbsolute } from "./paths.ts";
 import * as wording from "./wording.ts";
 
-/** A script or a reference comes from the author. What a skill writes is data. */
+/** A script or a reference. The author writes these, so a skill never creates one as it runs. */
 export const AUTHORED =
   /\.(?:[bz]?a?sh|py|rb|ps1|[cm]?[jt]s)$|^references\/.*\.md$/;
+/** A path through a folder that a build or a package manager creates. */
 export const BUILT =
   /(?:^|\/)(?:\.?v?env(?:-\w+)?|node_modules|dist|build|target)\//;
-const DATA = /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]|\.(?:log|db|sqlite)$/;
-const RECORDS = /\.(?:jsonl?|csv|env)$/;
-const EXAMPLES = /^\W*(?:examples?|примеры?)[*_ ]*:/i;
-const LIST_ITEM = /^\s*(?:[-*+|]|\d+\.)[\s*`]*$/;
-const FILE = /[^/.]\.[a-z]\w{0,9}$/i;
-/** Only skills have these: their references, and the files of a sibling. */
-const OF_SKILLS =
-  /^references\/|^(?:reference|resources)\/.*\.md$|^\.\.\/(?:.*\/(?:SKILL|references\/.*)\.md|[\w-]+\/(?:scripts|assets)\/)/;
-/** A page in one of these is the skill's own if the reader is sent to it. */
-const BUNDLE = /^(?:examples|templates|guides|rules|workflows)\/[^/]+\.md$/;
-/** The documents of any project have one word: README.md, plan.md. */
-const DOCUMENT = /^\w+[-_/][\w/-]*(?<!\/[A-Z]+)\.md$/;
+const OUTPUT_NAME =
+  /(?:^|[/._-])(?:cache|outputs?|logs?)[/.]|\.(?:log|db|sqlite)$/;
+const DATA_EXTENSION = /\.(?:jsonl?|csv|env)$/;
+const ANY_EXTENSION = /[^/.]\.[a-z]\w{0,9}$/i;
+const EXAMPLES_LABEL = /^\W*(?:examples?|примеры?)[*_ ]*:/i;
+const ONLY_LIST_MARKER = /^\s*(?:[-*+|]|\d+\.)[\s*`]*$/;
+/** Only skills have such paths: their references, and the files of a sibling skill. */
+const TYPICAL_SKILL_PATH = anyOf(
+  /^references\/|^(?:reference|resources)\/.*\.md$/,
+  /^\.\.\/.*\/(?:SKILL|references\/.*)\.md/,
+  /^\.\.\/[\w-]+\/(?:scripts|assets)\//,
+);
+/** A page in one of these folders is the skill's own if the reader is told to open it. */
+const GUIDE_PAGE = /^(?:examples|templates|guides|rules|workflows)\/[^/]+\.md$/;
+/** A page with several words in its path. Any project may have a README.md or a plan.md. */
+const SPECIFIC_PAGE = /^\w+[-_/][\w/-]*(?<!\/[A-Z]+)\.md$/;
 
-/** How serious it is that the file is missing. Undefined when the skill's own file is not meant. */
-export function severityOf(
+/** Returns how serious it is if the file is missing, or undefined if no file of the skill is meant. */
+export function rateMention(
   mention: Mention,
   skill: ParsedSkill,
 ): Severity | undefined {
   const { path, isLink, isAnchored, page } = mention;
-  const top = path.slice(0, Math.max(0, path.indexOf("/")));
-  const hasFolder = skill.entries.has(top);
-  const isUsual = hasFolder || OWN_FOLDERS.includes(top.toLowerCase());
+  const topFolder = path.slice(0, Math.max(0, path.indexOf("/")));
+  const hasFolder = skill.entries.has(topFolder);
+  const isInSkillFolder = hasFolder ||
+    STANDARD_FOLDERS.includes(topFolder.toLowerCase());
   const isExplicit = isLink || isAnchored;
-  const isOwn = hasFolder || OF_SKILLS.test(path) ||
-    (!isUsual && !isExplicit && isSaidToBeOwn(mention, skill));
-  if (
-    !path || !(isExplicit || isUsual || isOwn) || isAbsolute(path) ||
-    wording.isPlaceholder(path)
-  ) return;
-  const spot = page.spotOf(mention);
-  if (isLink ? !isLive(spot) : !standsAlone(mention, spot)) return;
-  // In prose, `scripts/tools` is as likely to mean "scripts or tools".
-  const isMarked = isLink
-    ? isUsual
-    : hasFolder && OWN_FOLDERS.includes(top) && !isLive(spot) &&
-      !path.endsWith("/");
-  if (!FILE.test(path) && !isMarked) return;
+  const looksOwn = hasFolder || TYPICAL_SKILL_PATH.test(path);
+  const needsWording = !isExplicit && !isInSkillFolder && !looksOwn;
+  if (needsWording && !isSaidToBeOwn(mention, skill)) return;
+  if (!path || looksAbsolute(path) || wording.isPlaceholder(path)) return;
 
-  const isDoubtful = EXAMPLES.test(spot.text) || BUILT.test(path) ||
-    isOutput(path, skill) ||
-    (!isLink && wording.isSupposed(spot)) ||
-    (!isExplicit && wording.isMade(spot));
-  if (isDoubtful) return isExplicit ? "info" : undefined;
-  // Another folder may be made by a build, and a program writes its own data.
-  const isCertain = isUsual || (!top && (isLink || !RECORDS.test(path)));
-  if (isExplicit) {
-    return isCertain && spot.kind === "prose" ? "error" : "warning";
+  const location = page.spotOf(mention);
+  const isProse = isPlainProse(location);
+  if (isLink ? !isProse : !standsAlone(mention, location)) return;
+  if (!ANY_EXTENSION.test(path)) {
+    // In prose, `scripts/tools` is as likely to mean "scripts or tools".
+    const isFileInCode = hasFolder && STANDARD_FOLDERS.includes(topFolder) &&
+      !isProse && !path.endsWith("/");
+    if (isLink ? !isInSkillFolder : !isFileInCode) return;
   }
-  if (
-    wording.isPointedAt(spot) ||
-    (spot.kind === "prose" && LIST_ITEM.test(spot.before))
-  ) return "warning";
-  // A path in a program or a configuration is that of the user's project.
-  if (spot.language && !isShell(spot)) return undefined;
-  // In the drawing of a tree, it starts at its branch.
-  return isOwn && !spot.before.includes("│") ? "warning" : "info";
+
+  const needNotExist = EXAMPLES_LABEL.test(location.text) || BUILT.test(path) ||
+    isOutput(path, skill) ||
+    (!isLink && wording.isHypothetical(location)) ||
+    (!isExplicit && wording.isCreated(location));
+  if (needNotExist) return isExplicit ? "info" : undefined;
+  if (!isExplicit) return rateBarePath(location, looksOwn || needsWording);
+  // A build may create any other folder, and a program may write its own data.
+  const isCertain = isInSkillFolder ||
+    (!topFolder && (isLink || !DATA_EXTENSION.test(path)));
+  return isCertain && location.kind === "prose" ? "error" : "warning";
 }
 
-/** For a path outside the usual folders, which is the user's unless the sentence says otherwise. */
+/** Rates a path that is no link, and has no prefix that places it in the skill. */
+function rateBarePath(
+  location: PageLocation,
+  isLikelyOwn: boolean,
+): Severity | undefined {
+  const { kind, language, before } = location;
+  const isListItem = kind === "prose" && ONLY_LIST_MARKER.test(before);
+  if (isListItem || wording.isToBeRead(location)) return "warning";
+  // A path in a program or a configuration file belongs to the user's project.
+  if (language && !isShell(location)) return undefined;
+  // In a drawing of a file tree, a path starts at its branch and not at the skill.
+  return isLikelyOwn && !before.includes("│") ? "warning" : "info";
+}
+
+/** A path outside the skill's folders belongs to the user, unless its sentence says otherwise. */
 function isSaidToBeOwn(
   { path, page, offset, length }: Mention,
-  skill: ParsedSkill,
+  { graph, home }: ParsedSkill,
 ): boolean {
-  const sentence = wording.wordsAround(page.text, offset, length);
-  if (BUNDLE.test(path)) return wording.isPointedAt(sentence);
-  if (!/^\.|\//.test(path) && wording.isBundled(sentence)) return true;
-  return DOCUMENT.test(path) && wording.isCited(sentence) &&
+  const sentence = wording.sentenceAround(page.text, offset, length);
+  if (GUIDE_PAGE.test(path)) return wording.isToBeRead(sentence);
+  const isBareName = !path.startsWith(".") && !path.includes("/");
+  if (isBareName && wording.isSaidToBeBundled(sentence)) return true;
+  return SPECIFIC_PAGE.test(path) && wording.followsSee(sentence) &&
     page.spotOf({ offset }).kind === "prose" &&
-    skill.graph.pathsEndingIn(skill.home, path.split("/").at(-1)!).length === 0;
+    graph.findPathsEndingWith(home, path.split("/").at(-1)!).length === 0;
 }
 
-/** False in a comment, a link's text or a URL, for `a/b[0-9]`, and for `a.js:15` in a trace. */
-function standsAlone({ written }: Mention, spot: Spot): boolean {
-  return spot.kind !== "comment" && !/^[[({]|^:\d|^`?\]\(/.test(spot.after) &&
-    (!/\w:$/.test(spot.before) || written.startsWith("-$"));
+/** Whether the word is a whole path, and not part of a comment or of something longer. */
+function standsAlone({ written }: Mention, location: PageLocation): boolean {
+  const { kind, before, after } = location;
+  // As in `a/b[0-9]`, in `a.js:15` of a stack trace, or in the text of a link.
+  const continues = /^[[({]|^:\d|^`?\]\(/.test(after);
+  // A path that starts with `-$` is the default in `${A:-$B/c}`.
+  const isInUrl = /\w:$/.test(before) && !written.startsWith("-$");
+  return kind !== "comment" && !continues && !isInUrl;
 }
 
-const mentionsByPath = onceEach((skill: ParsedSkill) =>
+const indexMentions = onceEach((skill: ParsedSkill) =>
   indexBy(mentionsOf(skill), ({ path }) => path)
 );
 
-/** Whether the skill writes this file, to judge by its name or by one of the first sentences with it. */
+/** Whether the skill writes this file, to judge by its name and by its first 20 mentions. */
 export function isOutput(path: string, skill: ParsedSkill): boolean {
-  const spots = mentionsByPath(skill).get(path)!.slice(0, 20)
-    .flatMap((one) => one.isLink ? [] : one.page.spotOf(one));
-  return !AUTHORED.test(path) &&
-    (DATA.test(path) ||
-      spots.some((spot) => spot.kind !== "comment" && wording.isMade(spot)));
+  if (AUTHORED.test(path)) return false;
+  if (OUTPUT_NAME.test(path)) return true;
+  return indexMentions(skill).get(path)!.slice(0, 20)
+    .filter(({ isLink }) => !isLink)
+    .map((mention) => mention.page.spotOf(mention))
+    .some((place) => place.kind !== "comment" && wording.isCreated(place));
 }
