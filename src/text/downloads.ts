@@ -37,7 +37,7 @@ export function pipedDownloads(
     const isPipe = end.startsWith("|");
     const start = (isPipe ? DOWNLOAD_BEFORE_PIPE : SHELL_BEFORE_SUBSTITUTION)
       .exec(line);
-    // With no address and no variable, `curl | sh` is only the name of the habit.
+    // With no address and no variable, the line only talks about `curl | sh`.
     if (!start || (isPipe && !/\w\.\w|\$/.test(start[0]))) return [];
     const intro = line.slice(0, start.index);
     if (WARNING_WORDS.some((words) => words.test(intro))) return [];

@@ -114,14 +114,14 @@ const TOKEN_OR_OPENER = new RegExp(
 interface GlobGroup {
   /** `{`, or the sign before the parenthesis. */
   sign: string;
-  choices: (string | GlobGroup)[][];
+  choices: GlobPart[][];
 }
 
+type GlobPart = string | GlobGroup;
+
 /** Nests the pieces of a glob into groups. A group that is never closed is text. */
-function parseGroups(
-  glob: string,
-): { parts: (string | GlobGroup)[]; signs: string[] } {
-  const parts: (string | GlobGroup)[] = [];
+function parseGroups(glob: string): { parts: GlobPart[]; signs: string[] } {
+  const parts: GlobPart[] = [];
   const signs: string[] = [];
   const open: { sign: string; start: number; dividers: number[] }[] = [];
   for (const piece of glob.match(TOKEN_OR_OPENER) ?? []) {
@@ -165,11 +165,8 @@ function expandGlob(glob: string): Alternatives {
  * Lists the texts that the parts stand for. `!(a)` means a `*` that does not start
  * with `a`, so it becomes `*` in the list `any`, and `a*` in the list `none`.
  */
-function expandParts(
-  parts: (string | GlobGroup)[],
-  isForNone: boolean,
-): string[] {
-  function expandPart(part: string | GlobGroup): string[] {
+function expandParts(parts: GlobPart[], isForNone: boolean): string[] {
+  function expandPart(part: GlobPart): string[] {
     if (typeof part === "string") return [part];
     if (part.sign === "!" && !isForNone) return ["*"];
     const choices = part.choices.flatMap((one) => expandParts(one, isForNone));

@@ -1,23 +1,19 @@
 // Finds the characters that a model reads, but a person does not see.
 import { matchesIn } from "./matches.ts";
 
-const INVISIBLE = [
-  "\\0-\\x08\\x0e-\\x1f", // Control characters
-  "\\u200b-\\u200d\\u2060-\\u2064\\u3164\\ufeff", // Spaces and joiners with no width
-  "\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069", // Direction marks
-  "\\ufe00-\\ufe0f", // Variation selectors
-].join("");
-/** One class is three times faster to search for than the whole pattern. */
-const INVISIBLE_START = new RegExp(`[${INVISIBLE}\\udb40]`);
-/** The surrogate pairs are the tag characters and the further variation selectors. */
+const CONTROLS = "\\0-\\x08\\x0e-\\x1f";
+const ZERO_WIDTH = "\\u200b-\\u200d\\u2060-\\u2064\\u3164\\ufeff";
+const DIRECTIONAL = "\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069";
+const SELECTORS = "\\ufe00-\\ufe0f";
+/** The tag characters and the further variation selectors, as surrogate pairs. */
+const TAGS = "\\udb40[\\udc00-\\uddef]";
 const INVISIBLE_RUN = new RegExp(
-  `(?:[${INVISIBLE}]|\\udb40[\\udc00-\\uddef])+`,
+  `(?:[${CONTROLS}${ZERO_WIDTH}${DIRECTIONAL}${SELECTORS}]|${TAGS})+`,
   "g",
 );
 
 /** Finds the runs of invisible characters, except those that are part of an emoji or a word. */
 export function invisibleRuns(text: string): { run: string; index: number }[] {
-  if (!INVISIBLE_START.test(text)) return [];
   return matchesIn(text, INVISIBLE_RUN)
     .filter(({ 0: run, index }) => !isOrdinaryUse(run, text, index))
     .map(({ 0: run, index }) => ({ run, index }));

@@ -54,9 +54,8 @@ function traceCommands(
         path: target,
       }));
     const command = { wordLists, redirected, folders };
-    if (
-      /^(?:cd|pushd)$/.test(words[0]) && folders.length < MAX_FOLDER_CHANGES
-    ) {
+    const changesFolder = words[0] === "cd" || words[0] === "pushd";
+    if (changesFolder && folders.length < MAX_FOLDER_CHANGES) {
       folders = [...folders, words[1] ? words.at(-1)! : "~"];
     }
     return [command, ...inner];
@@ -107,9 +106,8 @@ const FILE_PROGRAMS: FileProgram[] = [
 
 /** Lists the files that a line prints or writes, but not those that it searches. A path may contain a variable. */
 export function filesNamedBy(line: string): FileUse[] {
-  return traceCommands(splitShell(line)).flatMap((
-    { wordLists, redirected, folders },
-  ) =>
+  const commands = traceCommands(splitShell(line));
+  return commands.flatMap(({ wordLists, redirected, folders }) =>
     [...wordLists.flatMap(findFileOperands), ...redirected]
       .filter(({ path }) => path && !path.startsWith("/dev/"))
       .map(({ kind, path }) => ({

@@ -1,4 +1,4 @@
-// Faults between a skill's pages, files and siblings; and what only looks like one.
+// Broken references between a skill's pages, files and siblings, and text that only looks like one.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
@@ -12,63 +12,66 @@ const SIBLINGS = {
   "skills/pdf-tools/scripts/fill.py": "",
   "skills/web-deploy/SKILL.md": skill("web-deploy", "Ships a site to servers"),
 };
-const mail = (body, files = {}, more = "") => ({
+const mailSkill = (body, files = {}, more = "") => ({
   "skills/mail/SKILL.md": skill("mail", TEXT, more, body),
   ...Object.fromEntries(
     Object.entries(files).map(([name, text]) => [`skills/mail/${name}`, text]),
   ),
 });
-const found = (files, options) =>
+/** Lints the files, and keeps all but the `info` findings of unrelated rules. */
+const lintFiles = (files, options) =>
   lint("skills", { cwd: tree({ ".git/": "", ...files }), ...options })
     .diagnostics.filter(({ severity, rule }) =>
       severity !== "info" || /^(?:skill|anchor)-/.test(rule)
     );
-const brief = (all) => all.map(({ severity, rule }) => `${severity} ${rule}`);
+const severitiesAndRules = (all) =>
+  all.map(({ severity, rule }) => `${severity} ${rule}`);
 
 const SCRIPT = { "scripts/a.py": "#!/usr/bin/env python3\n" };
-const PAGE = (text) => ({ "references/a.md": text });
-const MISSING = "warning file-missing";
-const ABSENT = "info skill-missing";
+const reference = (text) => ({ "references/a.md": text });
+const FILE_MISSING = "warning file-missing";
+const SKILL_MISSING = "info skill-missing";
 
+// Each row has the body of a skill, its other files, and the expected findings.
 for (
   const [body, files, ...expected] of [
-    ["Use the `pdf-forms` skill.", {}, ABSENT],
-    ["Skill `pdf-forms` fills them in.", {}, ABSENT],
-    ["Скилл `pdf-forms` заполняет формы.", {}, ABSENT],
-    ["Формы заполняет навык `pdf-forms`.", {}, ABSENT],
+    ["Use the `pdf-forms` skill.", {}, SKILL_MISSING],
+    ["Skill `pdf-forms` fills them in.", {}, SKILL_MISSING],
+    ["Скилл `pdf-forms` заполняет формы.", {}, SKILL_MISSING],
+    ["Формы заполняет навык `pdf-forms`.", {}, SKILL_MISSING],
     ["Формы заполняет навык `pdf-tools`.", {}],
-    ["Then run `/pdf-forms`.", {}, ABSENT],
+    ["Then run `/pdf-forms`.", {}, SKILL_MISSING],
     ["Then `/log-search`.", {
       "../acme-log-search/SKILL.md": skill("acme-log-search", "Finds a line"),
-    }, ABSENT],
+    }, SKILL_MISSING],
     ["Then `/log-search`.", {}],
     [
       "## Related skills\n\n- **pdf-forms**: a\n- **web-deploy**: b",
       {},
-      ABSENT,
+      SKILL_MISSING,
     ],
-    ["**Other skills**\n- `pdf-forms`", {}, ABSENT],
-    ["## Related skills\n```\n# a\n```\n- `pdf-forms`", {}, ABSENT],
+    ["**Other skills**\n- `pdf-forms`", {}, SKILL_MISSING],
+    ["## Related skills\n```\n# a\n```\n- `pdf-forms`", {}, SKILL_MISSING],
     ["## Related skills\n```\n- `pdf-forms`\n```", {}],
     ["## Related skills\n## Fields\n- `pdf-forms`", {}],
-    ["- `pdf-tools`\n- `web-deploy`\n\n- `pdf-forms`", {}, ABSENT],
+    ["- `pdf-tools`\n- `web-deploy`\n\n- `pdf-forms`", {}, SKILL_MISSING],
     ["- `pdf-tools`\n- `web-deploy`\nFields:\n- `pdf-forms`", {}],
     ["- `pdf-tools`\n- `web-deploy`\n- `pdf-forms`\n- `due-at`", {}],
-    ["`pdf-forms` skill, then the `pdf-forms` skill again.", {}, ABSENT],
+    ["`pdf-forms` skill, then the `pdf-forms` skill again.", {}, SKILL_MISSING],
     [
       "Run `python .claude/skills/pdf-forms/scripts/fill.py`.",
       {},
       "warning skill-missing",
     ],
-    ["Edit `skills/pdf-forms/SKILL.md`.", {}, ABSENT],
+    ["Edit `skills/pdf-forms/SKILL.md`.", {}, SKILL_MISSING],
     ["Run `skills/pdf-forms/scripts/a.py`.", {}, "warning skill-missing"],
     ["```\n├── ios/\n│   └── references/b.md\n```", {}],
     ["```js\n// See docs/adr-1.md\n```", {}],
-    ["Read `../pdf-forms/SKILL.md`.", {}, MISSING],
+    ["Read `../pdf-forms/SKILL.md`.", {}, FILE_MISSING],
     [
       "Generate the report: `python scripts/a.py`.",
       { "scripts/b.py": "" },
-      MISSING,
+      FILE_MISSING,
     ],
     ["Create a report: `{baseDir}/scripts/a.py`.", {}, "error file-missing"],
     ["See [it](./pdf-forms/SKILL.md).", { "pdf-forms/SKILL.md": "" }],
@@ -81,8 +84,8 @@ for (
     ["Use the `pdf-forms` skill if it is installed.", {}],
     ["Use the `other:pdf-forms` skill, then `/compact`.", {}],
     ["This is a pdf-handling skill. GET `/pdf-forms` lists them.", {}],
-    ["Next come `web-deploy`, `pdf-tools` or `pdf-forms`.", {}, ABSENT],
-    ["`pdf-forms` / `web-deploy` and `pdf-tools`", {}, ABSENT],
+    ["Next come `web-deploy`, `pdf-tools` or `pdf-forms`.", {}, SKILL_MISSING],
+    ["`pdf-forms` / `web-deploy` and `pdf-tools`", {}, SKILL_MISSING],
     ["Either `web-deploy`, `pdf-tools` or `pdf-forms` (if installed).", {}],
     ["The fields are `web-deploy`, `pdf-forms`, `to-do` and `due-at`.", {}],
     ["When building a `pdf-forms` skill, begin with the fields.", {}],
@@ -95,13 +98,17 @@ for (
       "assets/Old plans/a b.tar.gz": "",
     }],
     ["Fill assets/plan.old copy.pdf in.", { "assets/plan.old copy.pdf": "" }],
-    ["Start from the bundled `rules.txt`.", {}, MISSING],
+    ["Start from the bundled `rules.txt`.", {}, FILE_MISSING],
     ["Start from `rules.txt`.", {}],
-    ["Start from `rules.txt`\xa0in this folder.", {}, MISSING],
-    ["- `pdf-tools`\n- `web-deploy`\n\u3000so\n- `pdf-forms`", {}, ABSENT],
-    ["Read `rules.md` from this skill's directory.", {}, MISSING],
-    ["Read `${A:-${B}}/skills/mail/steps/one.md`.", {}, MISSING],
-    ["Results: `~/.claude/skills/mail/results.json`", {}, MISSING],
+    ["Start from `rules.txt`\xa0in this folder.", {}, FILE_MISSING],
+    [
+      "- `pdf-tools`\n- `web-deploy`\n\u3000so\n- `pdf-forms`",
+      {},
+      SKILL_MISSING,
+    ],
+    ["Read `rules.md` from this skill's directory.", {}, FILE_MISSING],
+    ["Read `${A:-${B}}/skills/mail/steps/one.md`.", {}, FILE_MISSING],
+    ["Results: `~/.claude/skills/mail/results.json`", {}, FILE_MISSING],
     ["```markdown\n```sh\nls\n```\nSee [a](references/a.md).\n```", {}],
     [
       "```markdown\n```sh\nls\n```\n```\nSee [a](references/a.md).",
@@ -109,18 +116,21 @@ for (
       "error file-missing",
     ],
     ["[a](#here)\n```md\n```sh\nls\n```\n# Here", {}],
-    ["Run it.", { ...PAGE(""), "config.toml": 'page = "references/a.md"' }],
+    ["Run it.", {
+      ...reference(""),
+      "config.toml": 'page = "references/a.md"',
+    }],
     [
       "Run it.",
-      { ...PAGE(""), "evals/a.json": '"references/a.md"' },
+      { ...reference(""), "evals/a.json": '"references/a.md"' },
       "warning reference-unused",
     ],
     [
       "[a](references/a\\_1.md)",
       { "references/a_1.md": "See b.md.", "references/b.md": "" },
     ],
-    ["Start at guide.md.", { ...PAGE(""), "docs/guide.md": "Then a.md." }],
-    ["Read @references/a.md first.", {}, MISSING],
+    ["Start at guide.md.", { ...reference(""), "docs/guide.md": "Then a.md." }],
+    ["Read @references/a.md first.", {}, FILE_MISSING],
     ["Run `<base_dir>/scripts/a.py`.", {}, "error file-missing"],
     ["Run `{baseDir}/scripts/a.py`.", {}, "error file-missing"],
     ["It stores [the logo](assets/a.png).", {}, "error file-missing"],
@@ -131,31 +141,31 @@ for (
     ],
     [`**Examples**: ${"so many, ".repeat(20)}\`references/late.md\``, {}],
     ["A `references/schema.md` file with the tables would help.", {}],
-    ["See references/a.md", PAGE("[b](b.md)"), "warning link-broken"],
-    ["See references/a.md", PAGE("```\n[b](b.md)\n```")],
-    ["[a](references/a.md#gone)", PAGE("# Here"), "info anchor-missing"],
-    ["[a](references/a.md#c--c-шаг_1)", PAGE("## `C` & **C++**: Шаг_1")],
-    ["[a](references/a.md#use-1)", PAGE("# Use\n\nUse\n---")],
-    ["[a](references/a.md#top-of-it)", PAGE('<a id="top-of-it"></a>')],
-    ["[a](references/a.md#top-of-it)", PAGE("<a name=top-of-it>")],
-    ["[a](references/a.md#top-of-it)", PAGE("# Start {#top-of-it}")],
-    ["[a](references/a.md#use)", PAGE("Use\n===\nSo.")],
+    ["See references/a.md", reference("[b](b.md)"), "warning link-broken"],
+    ["See references/a.md", reference("```\n[b](b.md)\n```")],
+    ["[a](references/a.md#gone)", reference("# Here"), "info anchor-missing"],
+    ["[a](references/a.md#c--c-шаг_1)", reference("## `C` & **C++**: Шаг_1")],
+    ["[a](references/a.md#use-1)", reference("# Use\n\nUse\n---")],
+    ["[a](references/a.md#top-of-it)", reference('<a id="top-of-it"></a>')],
+    ["[a](references/a.md#top-of-it)", reference("<a name=top-of-it>")],
+    ["[a](references/a.md#top-of-it)", reference("# Start {#top-of-it}")],
+    ["[a](references/a.md#use)", reference("Use\n===\nSo.")],
     [
       "[a](references/a.md#use)",
-      PAGE("```sh\n# Use\n```"),
+      reference("```sh\n# Use\n```"),
       "info anchor-missing",
     ],
     ...["_Set_ up", "[Set](#set-up) up", "<b>Set</b> up", "Set&trade; up"].map((
       title,
-    ) => ["[a](references/a.md#set-up)", PAGE(`# ${title}`)]),
-    ["See `DATA_FORMAT.md`.", {}, MISSING],
-    ["For the fields, see `docs/spec.md`.", {}, MISSING],
-    ["Fill in `forms/b.txt`.", { "forms/a.txt": "" }, MISSING],
+    ) => ["[a](references/a.md#set-up)", reference(`# ${title}`)]),
+    ["See `DATA_FORMAT.md`.", {}, FILE_MISSING],
+    ["For the fields, see `docs/spec.md`.", {}, FILE_MISSING],
+    ["Fill in `forms/b.txt`.", { "forms/a.txt": "" }, FILE_MISSING],
     ["See `README.md`, and `docs/spec.md` if it exists.", {}],
     [
       "```sh\npython ${CLAUDE_SKILL_DIR}/scripts/go.py\n```",
       {},
-      MISSING,
+      FILE_MISSING,
     ],
     ["Run `python scripts\\a.py`.", SCRIPT, "warning path-backslash"],
     [
@@ -173,38 +183,47 @@ for (
     [`Example: ${["sk", "live", "4eC39HqLyjWDarjtT1zdp7dc"].join("_")}`, {}],
   ]
 ) {
-  test(`${JSON.stringify(body)} gives [${expected}]`, () => {
+  const outcome = expected.join(", ") || "no finding";
+  test(`the body ${JSON.stringify(body)} gives ${outcome}`, () => {
     assert.deepEqual(
-      brief(found({ ...SIBLINGS, ...mail(body, files) })),
+      severitiesAndRules(lintFiles({ ...SIBLINGS, ...mailSkill(body, files) })),
       expected,
     );
   });
 }
 
-test("a sibling is offered only for a plain slip, and a lone skill is not blamed", () => {
-  const told = (name, others = SIBLINGS) =>
-    found({ ...others, ...mail(`Use the \`${name}\` skill.`) }).map((
-      { message },
-    ) => message);
-  assert.deepEqual(told("pdf-forms"), ['No skill is named "pdf-forms"']);
-  assert.deepEqual(told("pdf-tool"), [
+const messagesForUseOf = (name, siblings = SIBLINGS) =>
+  lintFiles({ ...siblings, ...mailSkill(`Use the \`${name}\` skill.`) })
+    .map(({ message }) => message);
+
+test("a sibling is suggested only for a name that looks like a typo of it", () => {
+  assert.deepEqual(messagesForUseOf("pdf-forms"), [
+    'No skill is named "pdf-forms"',
+  ]);
+  assert.deepEqual(messagesForUseOf("pdf-tool"), [
     'No skill is named "pdf-tool". Did you mean "pdf-tools"?',
   ]);
-  assert.deepEqual(told("pdf-forms", {}), []);
 });
 
-test("a lost file is named whole, spaces and all, but without a script's arguments", () => {
-  const files = mail("Use `assets/Sales plan.pdf` and `scripts/go in.txt`.", {
-    "assets/a": "",
-    "scripts/a": "",
-  });
+test("a skill with no siblings may name any other skill", () => {
+  assert.deepEqual(messagesForUseOf("pdf-forms", {}), []);
+});
+
+test("a missing file is named with its spaces, but without a script's arguments", () => {
+  const files = mailSkill(
+    "Use `assets/Sales plan.pdf` and `scripts/go in.txt`.",
+    {
+      "assets/a": "",
+      "scripts/a": "",
+    },
+  );
   assert.deepEqual(
-    found(files).map(({ message }) => message.split(" is ")[0]),
+    lintFiles(files).map(({ message }) => message.split(" is ")[0]),
     ["assets/Sales plan.pdf", "scripts/go"],
   );
 });
 
-test("a translation that links to its original's file is not told that it is missing", () => {
+test("a translation may link to a file of its original", () => {
   const cwd = tree({
     "ja/skills/mail/SKILL.md": skill(
       "mail",
@@ -214,52 +233,65 @@ test("a translation that links to its original's file is not told that it is mis
     ),
     "skills/mail/assets/a.py": "",
   });
-  assert.deepEqual(brief(lint("ja/skills", { cwd }).diagnostics), []);
+  assert.deepEqual(
+    severitiesAndRules(lint("ja/skills", { cwd }).diagnostics),
+    [],
+  );
 });
 
 test("a licence that names a file needs that file", () => {
   const licensed = (files) =>
-    found(mail("Sort.", files, "license: See LICENSE.txt\n"));
-  assert.deepEqual(brief(licensed({})), [MISSING]);
+    lintFiles(mailSkill("Sort.", files, "license: See LICENSE.txt\n"));
+  assert.deepEqual(severitiesAndRules(licensed({})), [FILE_MISSING]);
   assert.deepEqual(licensed({ "LICENSE.txt": "" }), []);
 });
 
-test("a long chain of references reaches each but the one left out", () => {
+test("in a long chain of references, only the one that nothing names is unused", () => {
   const chain = Array.from(
     { length: 60 },
     (_, at) => [`references/p${at}.md`, at === 58 ? "" : `Then p${at + 1}.md.`],
   );
-  const all = found(mail("See references/p0.md.", Object.fromEntries(chain)));
+  const all = lintFiles(
+    mailSkill("See references/p0.md.", Object.fromEntries(chain)),
+  );
   assert.deepEqual(
     all.map(({ rule, path }) => `${rule} ${path.split("/").at(-1)}`),
     ["reference-unused p59.md"],
   );
 });
 
-test("deprecated skills may say the same", () => {
+test("deprecated skills may have the same description", () => {
   const twins = (text) =>
     Object.fromEntries(
       ["one", "two"].map((
         name,
       ) => [`skills/${name}/SKILL.md`, skill(name, text)]),
     );
-  assert.deepEqual(found(twins("Deprecated, forwards to the mail skill")), []);
-  assert.equal(found(twins("Forwards to the mail skill")).length, 1);
+  assert.deepEqual(
+    lintFiles(twins("Deprecated, forwards to the mail skill")),
+    [],
+  );
+  assert.equal(lintFiles(twins("Forwards to the mail skill")).length, 1);
 });
 
 test("an unrelated sibling is not named for a path with another prefix", () => {
-  const cwd = tree({ ...SIBLINGS, ...mail("Run `${OTHER}/scripts/fill.py`") });
+  const cwd = tree({
+    ...SIBLINGS,
+    ...mailSkill("Run `${OTHER}/scripts/fill.py`"),
+  });
   assert.doesNotMatch(JSON.stringify(lint("skills", { cwd })), /pdf-tools/);
 });
 
 test("a file that the skills of one plugin share is no warning", () => {
-  const files = { ...mail("[a](../../docs/a.md)"), "docs/a.md": "" };
-  assert.deepEqual(brief(found(files)), ["warning file-outside"]);
+  const files = { ...mailSkill("[a](../../docs/a.md)"), "docs/a.md": "" };
+  assert.deepEqual(severitiesAndRules(lintFiles(files)), [
+    "warning file-outside",
+  ]);
   const plugin = { ".claude-plugin/plugin.json": "{}" };
-  assert.deepEqual(found({ ...files, ...plugin }), []);
+  assert.deepEqual(lintFiles({ ...files, ...plugin }), []);
   // A sibling's file of the same name does not make the path lead anywhere.
-  const own = mail("Run [this](scripts/fill.py).");
-  assert.equal(found({ ...SIBLINGS, ...own, ...plugin }).length, 1);
+  const own = mailSkill("Run [this](scripts/fill.py).");
+  assert.equal(lintFiles({ ...SIBLINGS, ...own, ...plugin }).length, 1);
 });
 
 const withFront = (block) =>
@@ -285,11 +317,14 @@ for (
   test(`${JSON.stringify(block)} is one finding, and scan reads what was meant`, () => {
     const dir = withFront(block);
     assert.deepEqual(rules(lint(dir)), [rule]);
-    assert.match(render(scan(dir)), /: Sorts the incoming mail( \(.*\))?$/m);
+    assert.match(
+      render(scan(dir)),
+      /: Sorts the incoming mail( \(.*\))?$/m,
+    );
   });
 }
 
-test("--fix declines a lost line break, and the finding names it", () => {
+test("--fix does not fix a lost line break, and the finding names it", () => {
   const { changes, diagnostics } = fix(
     withFront(`name: mail\ndescription: ${TEXT}.license: MIT`),
   );
@@ -297,21 +332,22 @@ test("--fix declines a lost line break, and the finding names it", () => {
   assert.match(JSON.stringify(diagnostics), /line break/);
 });
 
-test("what one harness makes of a skill is told only for that harness", () => {
-  const on = (harness, ...parts) => brief(found(mail(...parts), { harness }));
+test("a problem in one harness is reported only for that harness", () => {
+  const lintFor = (harness, ...parts) =>
+    severitiesAndRules(lintFiles(mailSkill(...parts), { harness }));
   const hint = ["Steps.", {}, "argument-hint: [version]\n"];
-  assert.deepEqual(on("copilot", ...hint), ["error harness-drops"]);
-  assert.deepEqual(on("claude-code", ...hint), []);
-  assert.deepEqual(on("claude-code", "Type !`date`."), [
+  assert.deepEqual(lintFor("copilot", ...hint), ["error harness-drops"]);
+  assert.deepEqual(lintFor("claude-code", ...hint), []);
+  assert.deepEqual(lintFor("claude-code", "Type !`date`."), [
     "warning harness-expands",
   ]);
-  assert.deepEqual(on("codex", "Type !`date`."), []);
+  assert.deepEqual(lintFor("codex", "Type !`date`."), []);
   const hidden = "disable-model-invocation: true\n";
   const policy = {
     "agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
   };
-  assert.deepEqual(on("codex", "Steps.", policy, hidden), []);
-  assert.equal(on("codex", "Steps.", {}, hidden).length, 1);
+  assert.deepEqual(lintFor("codex", "Steps.", policy, hidden), []);
+  assert.equal(lintFor("codex", "Steps.", {}, hidden).length, 1);
 });
 
 test("long runs of any kind of character leave a real fault reported", () => {
@@ -333,9 +369,9 @@ test("long runs of any kind of character leave a real fault reported", () => {
 
 test("a code block that is never closed is reported on its first line, in any page", () => {
   const lines = (text) =>
-    found(mail("See references/a.md.", PAGE(text))).map(({ rule, line }) =>
-      `${rule} ${line}`
-    );
+    lintFiles(mailSkill("See references/a.md.", reference(text))).map((
+      { rule, line },
+    ) => `${rule} ${line}`);
   for (const fence of ["```sh", "~~~", "1. ```js", "> ```"]) {
     assert.deepEqual(lines(`# A\r\n\r\n${fence}\r\nls\r\n\r\n# B`), [
       "fence-unclosed 3",

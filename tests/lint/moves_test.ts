@@ -18,15 +18,16 @@ import {
   tree,
 } from "../support.ts";
 
-const AT = ".agents/skills/ship";
-const FILE = `${AT}/SKILL.md`;
+const FOLDER = ".agents/skills/ship";
+const FILE = `${FOLDER}/SKILL.md`;
 const ship = (body, more = "") =>
   skill("ship", "How to ship a build", more, body);
+/** Enough text for git to recognise the file after a move. */
 const code = (name) =>
   `export const name = ${JSON.stringify(name)};\n`.repeat(20);
 
 /** A repository with `files`, in which each key of `moves` has been moved to its value. */
-function moved(files, moves) {
+function repositoryAfterMoves(files, moves) {
   const sources = Object.keys(moves).map((path) => [path, code(path)]);
   const cwd = commitAll(
     tree({ [FILE]: ship("Go."), ...Object.fromEntries(sources), ...files }),
@@ -37,7 +38,7 @@ function moved(files, moves) {
   }
   return cwd;
 }
-const follow = (cwd) => fix([], { cwd, base: "HEAD" });
+const fixSinceHead = (cwd) => fix([], { cwd, base: "HEAD" });
 const DB = { "src/old/db.ts": "src/store/pool.ts" };
 
 test("a path keeps the way that it was written", () => {
@@ -73,8 +74,8 @@ test("a path keeps the way that it was written", () => {
   const [before, after] = [0, 1].map((at) =>
     ship(pairs.map((pair) => pair[at]).join("\n"))
   );
-  const cwd = moved({ [FILE]: before }, DB);
-  assert.deepEqual(rules(follow(cwd)), []);
+  const cwd = repositoryAfterMoves({ [FILE]: before }, DB);
+  assert.deepEqual(rules(fixSinceHead(cwd)), []);
   assert.equal(read(cwd, FILE), after);
 });
 
@@ -83,11 +84,13 @@ test("a skill's own file, and a folder, are followed", () => {
     ship(
       `See [it](${page}) and \`\${CLAUDE_SKILL_DIR}/${page}\`.\nEdit \`${folder}/\` or ${folder}/**/*.sql.`,
     );
-  const cwd = moved({ [FILE]: text("references/a.md", "db/tables") }, {
-    [`${AT}/references/a.md`]: `${AT}/guides/b.md`,
+  const cwd = repositoryAfterMoves({
+    [FILE]: text("references/a.md", "db/tables"),
+  }, {
+    [`${FOLDER}/references/a.md`]: `${FOLDER}/guides/b.md`,
     "db/tables/a.sql": "store/a.sql",
   });
-  assert.deepEqual(rules(follow(cwd)), []);
+  assert.deepEqual(rules(fixSinceHead(cwd)), []);
   assert.equal(read(cwd, FILE), text("guides/b.md", "store"));
 });
 
@@ -99,7 +102,7 @@ test("skills, their copies and instruction files are rewritten, and no other fil
     ".cursor/rules/a.mdc",
     "AGENTS.md",
   ];
-  const cwd = moved({
+  const cwd = repositoryAfterMoves({
     ...Object.fromEntries(ours.map((path) => [path, ship(line)])),
     "CLAUDE.md": { link: "AGENTS.md" },
     "GEMINI.md": Buffer.from(`Caf\xe9\n${line}`, "latin1"),
@@ -107,7 +110,7 @@ test("skills, their copies and instruction files are rewritten, and no other fil
     ".agents/skills/mail/SKILL.md": skill("mail", "Sorts the mail", "", line),
     "skills-lock.json": '{ "skills": { "mail": {} } }',
   }, DB);
-  const { changes, diagnostics } = follow(cwd);
+  const { changes, diagnostics } = fixSinceHead(cwd);
   assert.deepEqual(changes.map(({ path }) => relative(cwd, path)), ours);
   assert.deepEqual(diagnostics.map(({ path }) => relative(cwd, path)), [
     "GEMINI.md",
@@ -115,11 +118,11 @@ test("skills, their copies and instruction files are rewritten, and no other fil
   assert.ok(fs.lstatSync(`${cwd}/CLAUDE.md`).isSymbolicLink());
 });
 
-test("triggers follow, in the settings and in the front matter", () => {
+test("trigger globs and commands are rewritten, in the settings and in the front matter", () => {
   const settings = (folder, script) =>
     `{ // Ours\n  "triggers": { "ship": {\n    "files": ["${folder}/**/*.sql", "!${folder}/tmp/**", "lib/**"],\n    "commands": ["${script}"], "phrases": ["db"] } } }\n`;
   const front = (folder) => ship("Go.", `paths: ${folder}/*.go, lib/**\n`);
-  const cwd = moved({
+  const cwd = repositoryAfterMoves({
     "skillcat.json": settings("db", "tools/up.sh"),
     [FILE]: front("api"),
     "api/README.md": "",
@@ -130,35 +133,37 @@ test("triggers follow, in the settings and in the front matter", () => {
     "tools/up.sh": "bin/up.sh",
     "api/a.go": "server/a.go",
   });
-  assert.deepEqual(rules(follow(cwd)), []);
+  assert.deepEqual(rules(fixSinceHead(cwd)), []);
   assert.equal(read(cwd, "skillcat.json"), settings("data/store", "bin/up.sh"));
   assert.equal(read(cwd, FILE), front("server"));
 });
 
 test("a glob is not rewritten inside a longer one", () => {
-  const cwd = moved({
+  const cwd = repositoryAfterMoves({
     [FILE]: ship("Go.", "paths: lib/db/**, db/**\n"),
     "lib/db/b.sql": "",
   }, { "db/a.sql": "store/a.sql" });
-  follow(cwd);
+  fixSinceHead(cwd);
   assert.equal(read(cwd, FILE), ship("Go.", "paths: lib/db/**, store/**\n"));
 });
 
 test("a glob that keeps some of its files is reported, and not rewritten", () => {
-  const cwd = moved({ [FILE]: ship("Go.", "paths: db/**\n"), "db/b.sql": "" }, {
+  const cwd = repositoryAfterMoves({
+    [FILE]: ship("Go.", "paths: db/**\n"),
+    "db/b.sql": "",
+  }, {
     "db/a.sql": "store/a.sql",
   });
-  const report = follow(cwd);
-  assert.deepEqual([report.changes, rules(report)], [[], [
-    "trigger-files-gone",
-  ]]);
+  const report = fixSinceHead(cwd);
+  assert.deepEqual(report.changes, []);
+  assert.deepEqual(rules(report), ["trigger-files-gone"]);
 });
 
 test("a new name cannot become part of a command, and is escaped in a link", () => {
-  const cwd = moved({
+  const cwd = repositoryAfterMoves({
     [FILE]: ship("Run `sh tools/a.sh`.\nSee [it](../../../tools/a.sh)."),
   }, { "tools/a.sh": "tools/a $(rm b).sh" });
-  assert.deepEqual(rules(follow(cwd)), ["path-gone"]);
+  assert.deepEqual(rules(fixSinceHead(cwd)), ["path-gone"]);
   assert.equal(
     read(cwd, FILE),
     ship(
@@ -167,32 +172,34 @@ test("a new name cannot become part of a command, and is escaped in a link", () 
   );
 });
 
-test("no rewrite is guessed: of an alias that no longer reaches, a glob with new signs, or a fixture", () => {
-  const cwd = moved({
+test("--fix leaves an alias that cannot reach the new path, a glob that would gain special characters, and a fixture", () => {
+  const cwd = repositoryAfterMoves({
     [FILE]: ship("Import `@/lib/a.ts`.", "paths: db/*.sql\n"),
     "src/AGENTS.md": "Import `@/lib/a.ts`.",
     "tests/app/skillcat.json": '{ "tickets": "src/lib/a.ts" }',
     "db/README.md": "",
   }, { "src/lib/a.ts": "shared/a.ts", "db/a.sql": "new, db/a.sql" });
-  const { changes, diagnostics } = follow(cwd);
-  assert.deepEqual([changes, diagnostics.length], [[], 4]);
+  const { changes, diagnostics } = fixSinceHead(cwd);
+  assert.deepEqual(changes, []);
+  assert.equal(diagnostics.length, 4);
 });
 
 test("a deleted file, and a word that was also a folder, are left to the author", () => {
-  const cwd = moved({
+  const cwd = repositoryAfterMoves({
     [FILE]: ship("Open `lib/a.ts`.\nBuild the `docs`."),
     "lib/a.ts": "",
   }, { "docs/a.md": "site/a.md" });
   fs.rmSync(`${cwd}/lib/a.ts`);
-  const report = follow(cwd);
-  assert.deepEqual([report.changes, rules(report)], [[], [
-    "path-gone",
-    "path-gone",
-  ]]);
+  const report = fixSinceHead(cwd);
+  assert.deepEqual(report.changes, []);
+  assert.deepEqual(rules(report), ["path-gone", "path-gone"]);
 });
 
 test("--dry-run shows the diff and writes nothing, and without --base nothing is followed", () => {
-  const cwd = moved({ "AGENTS.md": "Open `src/old/db.ts`.\n" }, DB);
+  const cwd = repositoryAfterMoves(
+    { "AGENTS.md": "Open `src/old/db.ts`.\n" },
+    DB,
+  );
   const before = snapshot(cwd);
   const { code, stdout } = cli(["lint", "--base=HEAD", "--fix", "--dry-run"], {
     cwd,
@@ -203,17 +210,18 @@ test("--dry-run shows the diff and writes nothing, and without --base nothing is
   );
   assert.match(stdout, /--fix mends 1/);
   cli(["lint", "--fix"], { cwd });
-  assert.deepEqual([code, snapshot(cwd)], [1, before]);
+  assert.equal(code, 1);
+  assert.deepEqual(snapshot(cwd), before);
   assert.equal(cli(["lint", "--base=HEAD", "--fix"], { cwd }).code, 0);
 });
 
 test("a move and another fix are made in one file", () => {
-  const cwd = moved({
+  const cwd = repositoryAfterMoves({
     [FILE]: `\ufeff${
       skill("ship", "Use when: asked", "", "Open `src/old/db.ts`.")
     }`,
   }, DB);
-  assert.equal(follow(cwd).changes.length, 1);
+  assert.equal(fixSinceHead(cwd).changes.length, 1);
   assert.equal(
     read(cwd, FILE),
     skill("ship", '"Use when: asked"', "", "Open `src/store/pool.ts`."),
@@ -221,7 +229,7 @@ test("a move and another fix are made in one file", () => {
 });
 
 test("every other byte stays, however the file was saved", () => {
-  const cwd = moved({}, DB);
+  const cwd = repositoryAfterMoves({}, DB);
   const pieces = fc.array(
     fc.constantFrom(
       "`src/old/db.ts`",
@@ -240,7 +248,7 @@ test("every other byte stays, however the file was saved", () => {
     fc.property(fc.constantFrom("", "\ufeff"), pieces, (bom, pieces) => {
       const text = bom + pieces.join("");
       put(cwd, { "AGENTS.md": text });
-      follow(cwd);
+      fixSinceHead(cwd);
       assert.equal(
         read(cwd, "AGENTS.md"),
         text.replaceAll("old/db", "store/pool"),

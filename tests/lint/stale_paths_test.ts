@@ -1,4 +1,4 @@
-// Where a skill's paths may lead, by whose skill it is; and which of them are stale.
+// Which paths a skill may cite, depending on who owns it, and which of them are stale.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
@@ -6,7 +6,7 @@ import { lint } from "../../mod.ts";
 import { SEEDED, skill, tree } from "../support.ts";
 
 const OWN = ".claude/skills/mail";
-const at = (folder, body, more = "") => ({
+const skillAt = (folder, body, more = "") => ({
   [`${folder}/SKILL.md`]: skill(
     folder.split("/").at(-1),
     "Sorts the incoming mail",
@@ -21,23 +21,27 @@ const APP = {
 };
 const GIT = { ".git/": "" };
 
-function found(files, dirs = ".claude/skills", below = "") {
+/** Lints the files from the folder `below`, and keeps the warnings and errors. */
+function lintFiles(files, dirs = ".claude/skills", below = "") {
   const root = tree(files);
   return lint(dirs, { cwd: `${root}/${below}` }).diagnostics
     .filter(({ severity }) => severity !== "info");
 }
-const brief = (all) => all.map(({ severity, rule }) => `${severity} ${rule}`);
-const own = (body, files = {}) =>
-  found({ ...GIT, ...APP, ...at(OWN, body), ...files });
+const severitiesAndRules = (all) =>
+  all.map(({ severity, rule }) => `${severity} ${rule}`);
+const describe = (findings) => findings.join(", ") || "no finding";
+const lintProjectSkill = (body, files = {}) =>
+  lintFiles({ ...GIT, ...APP, ...skillAt(OWN, body), ...files });
 
 const STALE = "warning path-stale";
 const MISSING = "warning file-missing";
 const OUTSIDE = "warning file-outside";
 const SCRIPT = { [`${OWN}/scripts/sort.py`]: "print()\n" };
 const MOVED = { "src/store/client.ts": "" };
-const many = (folder) =>
+const listTenPages = (folder) =>
   [..."abcdefghij"].map((name) => `- \`${folder}/page-${name}.md\``).join("\n");
 
+// Each row has the body of a project's skill, more files, and the expected findings.
 for (
   const [body, files, ...expected] of [
     ["See [the API](../../../docs/api.md).", {}],
@@ -144,7 +148,7 @@ for (
     ["It keeps `.tool/live/roots.json`.", { ".tool/live/a.md": "" }],
     ["It is `.github/ci/jobs.json`.", { ".github/ci/a.md": "" }, STALE],
     ["Follow a module such as `src/db/client.ts`.", MOVED, STALE],
-    [`In the other repository:\n${many("src/db")}`, {}],
+    [`In the other repository:\n${listTenPages("src/db")}`, {}],
 
     [`Run \`python ${OWN}/scripts/sort.py\`.`, SCRIPT],
     [`Run \`python ${OWN}/scripts/old.py\`.`, SCRIPT, "error file-missing"],
@@ -170,13 +174,18 @@ for (
     }],
   ]
 ) {
-  test(`own: ${JSON.stringify([body, ...Object.keys(files)])}`, () => {
-    assert.deepEqual(brief(own(body, files)), expected);
+  const others = Object.keys(files).join(", ") || "no more files";
+  test(`in a project with ${others}, ${JSON.stringify(body)} gives ${describe(expected)}`, () => {
+    assert.deepEqual(
+      severitiesAndRules(lintProjectSkill(body, files)),
+      expected,
+    );
   });
 }
 
-test("the new place is offered when one file has that name", () => {
-  const hint = (files) => own("It is `src/db/client.ts`.", files)[0].hint;
+test("the new path is suggested when exactly one file has that name", () => {
+  const hint = (files) =>
+    lintProjectSkill("It is `src/db/client.ts`.", files)[0].hint;
   const others = { "dist/client.ts": "", "node_modules/a/client.ts": "" };
   assert.match(
     hint({ ...MOVED, ...others, ".gitignore": "dist" }),
@@ -184,14 +193,18 @@ test("the new place is offered when one file has that name", () => {
   );
   assert.match(hint({ ...MOVED, "src/http/client.ts": "" }), /^Correct/);
   assert.match(
-    own("Run `python skills/post/scripts/sort.py`.", SCRIPT)[0].hint,
+    lintProjectSkill("Run `python skills/post/scripts/sort.py`.", SCRIPT)[0]
+      .hint,
     /^Write \.claude\/skills\/mail\/scripts\/sort\.py,/,
   );
 });
 
-test("a project that lies deep is searched to its end", () => {
+test("a file that lies many folders deep is still found", () => {
   const deep = `${"a/".repeat(12)}src/db/client.ts`;
-  assert.deepEqual(own("It is `src/db/client.ts`.", { [deep]: "" }), []);
+  assert.deepEqual(
+    lintProjectSkill("It is `src/db/client.ts`.", { [deep]: "" }),
+    [],
+  );
 });
 
 test("every page is checked, with any line ends, with or without git", () => {
@@ -210,14 +223,14 @@ test("every page is checked, with any line ends, with or without git", () => {
       git,
       fc.nat(5),
       (page, text, end, git, gap) => {
-        const [one, ...others] = found({
+        const [one, ...others] = lintFiles({
           ...git,
           ...APP,
-          ...at(OWN, `Read [this](${page}).`),
+          ...skillAt(OWN, `Read [this](${page}).`),
           [`${OWN}/${page}`]: `\ufeff${"\n".repeat(gap)}${text}\n`
             .replaceAll("\n", end),
         });
-        assert.deepEqual(brief([one, ...others]), [STALE]);
+        assert.deepEqual(severitiesAndRules([one, ...others]), [STALE]);
         assert.ok(one.path.endsWith(`${OWN}/${page}`));
         assert.equal(one.line, gap + (text.includes("```") ? 2 : 1));
       },
@@ -232,14 +245,14 @@ test("in a monorepo, a path starts at the nested project or at the top", () => {
   const files = {
     ...GIT,
     ...APP,
-    ...at(`apps/web/${OWN}`, body),
+    ...skillAt(`apps/web/${OWN}`, body),
     "apps/web/skillcat.json": "{}",
     "apps/web/src/ui/menu.ts": "",
   };
   for (
     const all of [
-      found(files, "apps/web/.claude/skills"),
-      found(files, ".claude/skills", "apps/web"),
+      lintFiles(files, "apps/web/.claude/skills"),
+      lintFiles(files, ".claude/skills", "apps/web"),
     ]
   ) {
     assert.deepEqual(all.map(({ message }) => message.split(" ")[0]), [
@@ -251,23 +264,23 @@ test("in a monorepo, a path starts at the nested project or at the top", () => {
 
 test("a published skill stands alone, and its paths are those of its user's project", () => {
   const body = "See [it](../../docs/api.md) and `src/db/client.ts`.";
-  const files = { ...GIT, ...APP, ...at("skills/mail", body) };
-  assert.deepEqual(brief(found(files, "skills")), [OUTSIDE]);
+  const files = { ...GIT, ...APP, ...skillAt("skills/mail", body) };
+  assert.deepEqual(severitiesAndRules(lintFiles(files, "skills")), [OUTSIDE]);
   const linked = { ...files, ".claude/skills": { link: "../skills" } };
   for (const dir of ["skills", ".claude/skills"]) {
-    assert.deepEqual(brief(found(linked, dir)), [STALE]);
+    assert.deepEqual(severitiesAndRules(lintFiles(linked, dir)), [STALE]);
   }
 });
 
 test("an installed skill's paths are not the project's", () => {
   const lock = { "skills-lock.json": '{ "skills": { "mail": {} } }' };
-  assert.deepEqual(own("It is `src/db/client.ts`.", lock), []);
+  assert.deepEqual(lintProjectSkill("It is `src/db/client.ts`.", lock), []);
 });
 
 const CITING = "See [a](references/a.md), [b](b.md#top) and `scripts/c.py`.";
 const ORIGINAL = {
   ...GIT,
-  ...at("skills/mail", CITING),
+  ...skillAt("skills/mail", CITING),
   "skills/mail/references/a.md": "",
   "skills/mail/b.md": "# Top\n",
   "skills/mail/scripts/c.py": "",
@@ -285,7 +298,12 @@ for (
 ) {
   test(`a translation in ${dir} finds what its original has`, () => {
     const translated = (body, files) =>
-      brief(found({ ...ORIGINAL, ...at(`${dir}/mail`, body), ...files }, dir));
+      severitiesAndRules(
+        lintFiles(
+          { ...ORIGINAL, ...skillAt(`${dir}/mail`, body), ...files },
+          dir,
+        ),
+      );
     assert.deepEqual(translated(CITING), []);
     const page = { [`${dir}/mail/references/d.md`]: "See [a](a.md)." };
     assert.deepEqual(translated("See [d](references/d.md).", page), []);
@@ -300,21 +318,26 @@ test("a linked SKILL.md finds the files beside its target", () => {
     ".gemini/skills/mail/SKILL.md": { link: "../../../skills/mail/SKILL.md" },
   };
   const linked = (files) =>
-    brief(found({ ...ORIGINAL, ...link, ...files }, ".gemini/skills"));
+    severitiesAndRules(
+      lintFiles({ ...ORIGINAL, ...link, ...files }, ".gemini/skills"),
+    );
   assert.deepEqual(linked({}), []);
-  assert.deepEqual(linked(at("skills/mail", "See [e](references/e.md).")), [
-    "error file-missing",
-  ]);
+  assert.deepEqual(
+    linked(skillAt("skills/mail", "See [e](references/e.md).")),
+    [
+      "error file-missing",
+    ],
+  );
 });
 
-test("a linked folder's paths climb from where it really is", () => {
+test("`..` in a linked skill starts from the real folder", () => {
   const body = "See [a](../../../../docs/api.md) and `../post/SKILL.md`.";
   assert.deepEqual(
-    found({
+    lintFiles({
       ...GIT,
       ...APP,
-      ...at("tools/agent/skills/mail", body),
-      ...at("tools/agent/skills/post", "Go."),
+      ...skillAt("tools/agent/skills/mail", body),
+      ...skillAt("tools/agent/skills/post", "Go."),
       [OWN]: { link: "../../tools/agent/skills/mail" },
     }),
     [],
@@ -322,7 +345,7 @@ test("a linked folder's paths climb from where it really is", () => {
 });
 
 const LINK = "See [a](references/a.md).";
-const RUN = "warning script-not-executable";
+const NOT_EXECUTABLE = "warning script-not-executable";
 const PYTHON = { "skills/mail/scripts/x.py": "#!/usr/bin/env python3\n" };
 const SIBLINGS = {
   "skills/pdf-tools/SKILL.md": skill("pdf-tools", "Fills PDF forms"),
@@ -349,7 +372,7 @@ for (
 
     ["Run `scripts/x.py`:\n\n```sh\npython scripts/x.py\n```"],
     ["Execute `scripts/x.py`, as in `python3 -u ./scripts/x.py a`."],
-    ["Run `scripts/x.py`.\n```sh\ncat scripts/x.py\n```", RUN],
+    ["Run `scripts/x.py`.\n```sh\ncat scripts/x.py\n```", NOT_EXECUTABLE],
 
     ["For worked cases, open `resources/cases.md`.", MISSING],
     ["Worked cases are in `resources/cases.md`.", MISSING],
@@ -369,14 +392,14 @@ for (
     ["Read `../<name>/SKILL.md` first."],
   ]
 ) {
-  test(`published: ${JSON.stringify(body)}`, () => {
+  test(`in a published skill, ${JSON.stringify(body)} gives ${describe(expected)}`, () => {
     const files = {
       ...GIT,
       ...SIBLINGS,
       ...PYTHON,
-      ...at("skills/mail", body),
+      ...skillAt("skills/mail", body),
     };
-    assert.deepEqual(brief(found(files, "skills")), expected);
+    assert.deepEqual(severitiesAndRules(lintFiles(files, "skills")), expected);
   });
 }
 
@@ -384,7 +407,7 @@ test("a table may list the files of the skill that its introduction names", () =
   const table =
     "\n\n| Change | Page |\n|---|---|\n| Routes | `references/routes.md` |";
   const after = (lead) =>
-    brief(own(lead + table, {
+    severitiesAndRules(lintProjectSkill(lead + table, {
       ".claude/skills/app-map/SKILL.md": skill(
         "app-map",
         "Shows where the code lies",
@@ -398,40 +421,50 @@ test("a table may list the files of the skill that its introduction names", () =
 });
 
 test("a hook's command is checked as a code span is, on its own line", () => {
-  const told = (command) => {
+  const findings = (command) => {
     const hooks =
       `hooks:\n  Stop:\n    - matcher: src/db/other.ts\n      hooks:\n        - type: command\n          command: ${command}\n`;
-    return found({ ...GIT, ...APP, ...SCRIPT, ...at(OWN, "Go.", hooks) }).map((
+    return lintFiles({
+      ...GIT,
+      ...APP,
+      ...SCRIPT,
+      ...skillAt(OWN, "Go.", hooks),
+    }).map((
       { rule, line },
     ) => `${rule} ${line}`);
   };
-  assert.deepEqual(told("bash scripts/build.sh src/db/schema.ts"), []);
-  assert.deepEqual(told("bun src/db/seed.ts"), ["path-stale 9"]);
-  assert.deepEqual(told(">\n            bun src/db/seed.ts"), [
+  assert.deepEqual(findings("bash scripts/build.sh src/db/schema.ts"), []);
+  assert.deepEqual(findings("bun src/db/seed.ts"), ["path-stale 9"]);
+  assert.deepEqual(findings(">\n            bun src/db/seed.ts"), [
     "path-stale 10",
   ]);
-  assert.deepEqual(told('"\\"$CLAUDE_PROJECT_DIR\\"/.claude/hooks/a.sh"'), [
+  assert.deepEqual(findings('"\\"$CLAUDE_PROJECT_DIR\\"/.claude/hooks/a.sh"'), [
     "path-stale 9",
   ]);
-  assert.deepEqual(told("sh $CLAUDE_PROJECT_DIR/a.sh"), ["path-stale 9"]);
-  assert.deepEqual(told("python scripts/gone.py"), ["file-missing 9"]);
+  assert.deepEqual(findings("sh $CLAUDE_PROJECT_DIR/a.sh"), ["path-stale 9"]);
+  assert.deepEqual(findings("python scripts/gone.py"), ["file-missing 9"]);
   for (const variable of ["${CLAUDE_SKILL_DIR}", "$CLAUDE_SKILL_DIR"]) {
-    assert.deepEqual(told(`python ${variable}/scripts/sort.py`), [
+    assert.deepEqual(findings(`python ${variable}/scripts/sort.py`), [
       "hook-variable-empty 9",
     ]);
   }
-  assert.deepEqual(told("python ${CLAUDE_SKILL_DIR:-.}/scripts/sort.py"), []);
+  assert.deepEqual(
+    findings("python ${CLAUDE_SKILL_DIR:-.}/scripts/sort.py"),
+    [],
+  );
 });
 
 test("a skill about writing skills may make paths up, but not links", () => {
   const body =
     "See `references/api.md` and `src/db/a.ts`, and [this](references/b.md).";
-  const told = (name) =>
-    brief(found({ ...GIT, ...APP, ...at(`.claude/skills/${name}`, body) }));
+  const findings = (name) =>
+    severitiesAndRules(
+      lintFiles({ ...GIT, ...APP, ...skillAt(`.claude/skills/${name}`, body) }),
+    );
   for (const name of ["skill-creator", "writing-skills", "create-a-plugin"]) {
-    assert.deepEqual(told(name), ["error file-missing"]);
+    assert.deepEqual(findings(name), ["error file-missing"]);
   }
-  assert.deepEqual(told("review-skill"), [
+  assert.deepEqual(findings("review-skill"), [
     MISSING,
     "error file-missing",
     STALE,

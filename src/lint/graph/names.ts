@@ -97,7 +97,5 @@ const SKILL_BEFORE = [
 function isCalledSkill(before: string, after: string): boolean {
   if (SKILL_AFTER.test(after)) return true;
   if (/^ skill\b/.test(after) && /\b(?:the|use) $/i.test(before)) return true;
-  // The first test is only for speed: it rules out most sentences.
-  return /skill|навык|скил/i.test(before) &&
-    SKILL_BEFORE.some((words) => words.test(before));
+  return SKILL_BEFORE.some((words) => words.test(before));
 }

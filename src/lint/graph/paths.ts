@@ -18,28 +18,25 @@ const INLINE_LINK = sequence([
   anyOf(/<([^<>\n]{1,300})>/, /((?:[^\s()]|\([^\s()]{0,99}\)){1,300})/),
   /(?: {1,9}["'(][^\n]{0,300}?)?/,
   / {0,9}\)/,
-], "y");
+], "g");
 /** `[label]: target` at the start of a line. A label that starts with `^` is a footnote's. */
 const LINK_DEFINITION = sequence([
   /\]: (?<=(?:^|\n) {0,3}\[[^^\]\n][^\]\n]{0,99}\]: )/,
   / {0,8}(\S{1,300})/,
   /(?= {1,9}["'(]|\n|$)/,
-], "y");
+], "g");
 /** `<a href="target">` or `<img src="target">`. */
 const HTML_LINK = sequence([
   /="(?<=src="|href=")/,
   /(?<=<(?:img|a)\s[^<>\n]{0,300}?=")/,
   /([^"\n]{1,300})"/,
-], "y");
+], "g");
 const NOT_LOCAL = /^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i;
 
 /** Finds the links to local files and headings, including those in code, which are only examples. */
 export function findLinks(text: string): FoundPath[] {
-  const matches = [
-    ...matchAtEach(text, "](", INLINE_LINK),
-    ...matchAtEach(text, "]: ", LINK_DEFINITION),
-    ...matchAtEach(text, '="', HTML_LINK),
-  ];
+  const matches = [INLINE_LINK, LINK_DEFINITION, HTML_LINK]
+    .flatMap((pattern) => matchesIn(text, pattern));
   return matches.flatMap((match) => {
     // Cursor's rules put `mdc:` before a path.
     const target = (match[1] ?? match[2]).replace(/^mdc:/, "");
@@ -53,21 +50,6 @@ export function findLinks(text: string): FoundPath[] {
       anchor: decodeLink(target.split("#", 2)[1] ?? ""),
     };
   }).sort((a, b) => a.offset - b.offset);
-}
-
-/**
- * Tries a sticky pattern wherever the text has `start`. For a pattern that looks
- * behind, this is two to five times faster on Bun than a global search.
- */
-function matchAtEach(text: string, start: string, pattern: RegExp) {
-  const matches = [];
-  for (let at = 0; (at = text.indexOf(start, at)) >= 0;) {
-    pattern.lastIndex = at;
-    const match = pattern.exec(text);
-    if (match) matches.push(match);
-    at = match ? pattern.lastIndex : at + 1;
-  }
-  return matches;
 }
 
 /** Removes Markdown's backslash escapes and decodes percent escapes. */

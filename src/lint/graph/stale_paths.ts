@@ -103,10 +103,8 @@ function isMissingFromProject(
 ): boolean {
   const roots = graph.findRoots(home);
   const parent = path.slice(0, path.lastIndexOf("/") + 1);
-  const start = graph.once(
-    `start ${home} ${parent}`,
-    () =>
-      roots.find((root) => tryStat(resolve(root, parent))?.kind === "folder"),
+  const start = roots.find((root) =>
+    tryStat(resolve(root, parent))?.kind === "folder"
   );
   if (!start && !isCertain) return false;
   const target = resolve(start ?? roots.at(-1)!, path);
