@@ -44,7 +44,7 @@ export function compareWithBase(run: Run, options: LintOptions): BaseResult {
   const top = findRepositoryTop(run.project);
   const repository = openRepository(top, options.base!);
 
-  return withBaseCopy(repository, (copy) => {
+  return withBaseCopy(repository, (copy): BaseResult => {
     const moves = findMoves(copy);
     const baseRun = lintCopy(copy, top, run.project, moves.gone, options);
     const base = toSide(baseRun, copy.top, copy.before);
