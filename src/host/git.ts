@@ -1,4 +1,4 @@
-// Runs git so that nothing in a clone can make it run a program or fetch.
+// Runs git in such a way that a clone cannot make it start a program or fetch.
 import { child } from "./paths.ts";
 import { onPath, runProgram } from "./programs.ts";
 import { isWindows } from "./runtime.ts";
@@ -6,18 +6,22 @@ import { isWindows } from "./runtime.ts";
 /** Runs git with these arguments, and returns its output. */
 export type Git = (args: string[]) => string;
 
-const NOTHING = isWindows ? "NUL" : "/dev/null";
+const NULL_DEVICE = isWindows ? "NUL" : "/dev/null";
 
-const SETTINGS = [
+const SAFE_CONFIG = [
   "core.fsmonitor=false",
-  `core.hooksPath=${NOTHING}`,
+  `core.hooksPath=${NULL_DEVICE}`,
   "core.commitGraph=false",
   "submodule.recurse=false",
 ].flatMap((setting) => ["-c", setting]);
 
+/** Git's variables, except those that carry the user's configuration. */
+const REPOSITORY_VARIABLE =
+  /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY|VALUE))/;
+
 /**
- * Git in a checkout; undefined when git is not installed. The clone's filters
- * stay on, so give it only commands that convert no file.
+ * Returns git for a checkout, or undefined when git is not installed. The clone's
+ * filters stay on, so use it only for commands that convert no file.
  */
 export function gitIn(
   top: string,
@@ -27,18 +31,18 @@ export function gitIn(
   if (!program) return undefined;
   // A git hook sets variables that would lead to its own repository and index.
   const inherited = Object.entries(globalThis.process.env).filter(([name]) =>
-    !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY|VALUE))/.test(name)
+    !REPOSITORY_VARIABLE.test(name)
   );
   const env = {
     ...Object.fromEntries(inherited) as Record<string, string>,
     GIT_OPTIONAL_LOCKS: "0",
     GIT_NO_LAZY_FETCH: "1",
-    // For a git that is too old to know the line above. No protocol has this name.
+    // An older git ignores GIT_NO_LAZY_FETCH, so allow only a protocol that does not exist.
     GIT_ALLOW_PROTOCOL: "-",
     ...variables,
   };
   return (args) =>
-    runProgram(program, [...SETTINGS, `--work-tree=${top}`, ...args], {
+    runProgram(program, [...SAFE_CONFIG, `--work-tree=${top}`, ...args], {
       cwd: top,
       env,
       maxBuffer: 2 ** 28,
@@ -46,21 +50,25 @@ export function gitIn(
 }
 
 /**
- * Git with the repository in the folder `owner`, which we made, and the files in
- * `top`. It reads no other configuration, so no filter is defined. `objects` is
- * another repository's folder of objects.
+ * Returns git for the files in `top`, with a repository that we made in `folder`.
+ * It reads no other configuration, so no filter is defined. `objects` is the
+ * object folder of another repository, which it may also read.
  */
-export function unconfiguredGit(owner: string, top: string, objects = ""): Git {
+export function unconfiguredGit(
+  folder: string,
+  top: string,
+  objects = "",
+): Git {
   return gitIn(top, {
-    GIT_DIR: child(owner, ".git"),
-    GIT_CONFIG_GLOBAL: NOTHING,
+    GIT_DIR: child(folder, ".git"),
+    GIT_CONFIG_GLOBAL: NULL_DEVICE,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CONFIG_COUNT: "0",
     GIT_ALTERNATE_OBJECT_DIRECTORIES: objects && JSON.stringify(objects),
   })!;
 }
 
-/** Splits a list of arguments into runs that fit on any system's command line. */
+/** Splits a list of arguments into batches that fit on any system's command line. */
 export function inBatches(items: string[]): string[][] {
   const batches: string[][] = [];
   let length = Infinity;
@@ -75,7 +83,7 @@ export function inBatches(items: string[]): string[][] {
   return batches;
 }
 
-/** The items of git's output under `-z`. */
+/** Splits what git prints with `-z` into its items. */
 export function records(output: string): string[] {
   return output.split("\0").slice(0, -1);
 }

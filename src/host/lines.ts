@@ -1,42 +1,44 @@
-import { close, readInto } from "./read.ts";
-import { deno, fs } from "./runtime.ts";
+// Reads files that may be very large, line by line or compressed.
+import { closeFile, openFile, readInto } from "./read.ts";
+import { bun } from "./runtime.ts";
 
-const CHUNK = 256 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 const LF = 10;
 
-declare const Bun: { gc(isFull: boolean): void };
-let uncollected = 0;
+let bytesSinceCollection = 0;
 
 /** Without these collections, a long read takes 40 MB more memory on Bun. */
-function collectAfter(bytes: number): void {
-  if ((uncollected += bytes) < 32e6 || !("Bun" in globalThis)) return;
-  uncollected = 0;
-  Bun.gc(true);
+function collectGarbageAfter(bytes: number): void {
+  bytesSinceCollection += bytes;
+  if (bytesSinceCollection < 32e6) return;
+  bytesSinceCollection = 0;
+  bun?.gc(true);
 }
 
 /**
- * A file's lines as bytes, each valid until the next, in constant memory. A line
- * of more than `limit` bytes comes as undefined.
+ * Yields a file's lines as bytes, in constant memory. Each line is overwritten by
+ * the next. A line of more than `limit` bytes is yielded as undefined.
  */
 export function* linesOf(
   path: string,
   limit: number,
 ): Generator<Uint8Array | undefined> {
-  const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
+  const file = openFile(path);
   try {
-    let buffer = new Uint8Array(CHUNK);
-    let [held, isOverlong] = [0, false];
+    let buffer = new Uint8Array(CHUNK_BYTES);
+    // The buffer starts with this many bytes of a line that has not ended yet.
+    let held = 0;
+    let isOverlong = false;
     for (let size; (size = readInto(file, buffer.subarray(held))) > 0;) {
-      collectAfter(size);
+      collectGarbageAfter(size);
       const data = buffer.subarray(0, held + size);
       let start = 0;
-      for (
-        let end = data.indexOf(LF, held);
-        end >= 0;
-        end = data.indexOf(LF, start)
-      ) {
+      let end = data.indexOf(LF, held);
+      while (end >= 0) {
         yield isOverlong ? undefined : data.subarray(start, end);
-        [start, isOverlong] = [end + 1, false];
+        isOverlong = false;
+        start = end + 1;
+        end = data.indexOf(LF, start);
       }
       held = data.length - start;
       if (held >= limit) [held, isOverlong] = [0, true];
@@ -50,6 +52,6 @@ export function* linesOf(
       yield isOverlong ? undefined : buffer.subarray(0, held);
     }
   } finally {
-    close(file);
+    closeFile(file);
   }
 }

@@ -1,5 +1,5 @@
-// The platform-neutral modules of @std/path look at `process`, which is slow
-// on Deno (see runtime.ts), so the platform is chosen here.
+// Joins, splits and compares paths. The platform-neutral modules of @std/path look
+// at `process`, which is slow on Deno (see runtime.ts), so the platform is chosen here.
 import { basename as posixBasename } from "@std/path/posix/basename";
 import { dirname as posixDirname } from "@std/path/posix/dirname";
 import { fromFileUrl as posixFromUrl } from "@std/path/posix/from-file-url";
@@ -30,13 +30,16 @@ export function fromFileUrl(url: URL): string {
   return isWindows ? windowsFromUrl(url) : posixFromUrl(url);
 }
 
-/** Follows `paths` from the absolute path `from`. Editors write `C:` as `c:`. */
+/**
+ * Resolves `paths` against the absolute path `from`. A drive letter becomes upper
+ * case, because editors write `C:` as `c:`.
+ */
 export const resolve: (from: string, ...paths: string[]) => string = isWindows
   ? (...paths) =>
     windowsResolve(...paths).replace(/^[a-z]:/, (drive) => drive.toUpperCase())
   : posixResolve;
 
-/** The way from one absolute path to another, with `/` on every platform. */
+/** The relative path between two absolute paths, with `/` on every platform. */
 export function relative(from: string, to: string): string {
   return isWindows
     ? windowsRelative(from, to).replaceAll("\\", "/")
@@ -48,14 +51,14 @@ export function child(folder: string, name: string): string {
   return folder.endsWith(SEPARATOR) ? folder + name : folder + SEPARATOR + name;
 }
 
-/** Makes a path absolute as a user means it, a leading `~` included. */
+/** Makes a path absolute, and expands a leading `~`. */
 export function absolute(path: string, from?: string): string {
   if (/^~(?:[/\\]|$)/.test(path)) return resolve(home(), `.${path.slice(1)}`);
   if (!isWindows && path.startsWith("/")) return resolve(path);
   return resolve(from === undefined ? cwd() : absolute(from), path);
 }
 
-/** Where the steps lead from `from`, each starting where the one before ends. */
+/** Resolves each step against the one before, as a series of `cd` commands would. */
 export function absoluteVia(steps: string[], from: string): string {
   return steps.reduce((at, step) => absolute(step, at), from);
 }
@@ -66,7 +69,7 @@ export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(child(folder, ""));
 }
 
-/** A path for people: relative when it is below the working directory. */
+/** A path to show to the user. It is relative when it is below the working directory. */
 export function shortPath(path: string): string {
   const here = cwd();
   return isInside(path, here) ? relative(here, path) || "." : path;

@@ -1,10 +1,11 @@
+// The arguments, environment and standard streams of this process.
 import { deno, errorCode, fs, isAllowed, isWindows } from "./runtime.ts";
 
 export function args(): string[] {
   return deno ? deno.args : globalThis.process.argv.slice(2);
 }
 
-/** Names the working directory for a hook whose runtime was started elsewhere. */
+/** Holds the real working directory, when a hook's runtime is started in another. */
 export const CWD_VARIABLE = "SKILLCAT_CWD";
 
 export function cwd(): string {
@@ -18,7 +19,7 @@ export function env(name: string): string | undefined {
     undefined;
 }
 
-/** Like {@linkcode env}; unset too where Deno would refuse, or would ask. */
+/** Like {@linkcode env}, but undefined where Deno would refuse or ask for permission. */
 export function envIfAllowed(name: string): string | undefined {
   return isAllowed({ name: "env", variable: name }) ? env(name) : undefined;
 }
@@ -41,7 +42,7 @@ export function sleep(milliseconds: number): void {
   Atomics.wait(cellToWaitOn(), 0, 0, milliseconds);
 }
 
-/** Resolves after a time. `setTimeout` takes Deno 4 ms to load. */
+/** Resolves after a time. It avoids `setTimeout`, which takes Deno 4 ms to load. */
 export async function delay(milliseconds: number): Promise<void> {
   await Atomics.waitAsync(cellToWaitOn(), 0, 0, milliseconds).value;
 }
@@ -76,9 +77,7 @@ export function terminal(
     ? deno[stream].isTerminal()
     : fs.fstatSync(stream === "stdout" ? 1 : 2).isCharacterDevice() &&
       globalThis.process[stream].isTTY;
-  if (!isTerminal) {
-    return undefined;
-  }
+  if (!isTerminal) return undefined;
   const { columns } = deno ? deno.consoleSize() : globalThis.process[stream];
   const colour = !(deno ? deno.noColor : env("NO_COLOR"));
   return { columns: columns || 80, colour };

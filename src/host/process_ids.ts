@@ -1,4 +1,4 @@
-// Tells whether the process that left a lock or a draft is still running.
+// Tells whether the process that left a lock or a temporary file is still running.
 import { deno, errorCode, isAllowed } from "./runtime.ts";
 
 export function processId(): number {

@@ -1,4 +1,4 @@
-// Runs other programs, and finds the runtime's own.
+// Finds and runs other programs.
 import { shellWord } from "../text/shell.ts";
 import { absolute, child, DELIMITER } from "./paths.ts";
 import { env } from "./process.ts";
@@ -15,11 +15,11 @@ interface RunOptions {
   /** Milliseconds after which the program is killed. */
   timeout?: number;
   shell?: boolean;
-  /** It gets its own process group, all of which the timeout ends. */
+  /** Gives the program its own process group, so that the timeout also ends its children. */
   detached?: boolean;
   /** The whole environment. Default: ours. */
   env?: Record<string, string>;
-  /** The most bytes of output. */
+  /** The limit on its output, in bytes. */
   maxBuffer?: number;
 }
 
@@ -37,14 +37,14 @@ export function runProgram(
         encoding: "utf8",
         killSignal: "SIGKILL",
       });
-  if (options.detached && error && pid) endGroup(pid);
+  if (options.detached && error && pid) killGroup(pid);
   if (status === 0 && !error) return stdout;
   // Deno gives neither a status nor an error for a program that it may not run.
   if (!error && status === undefined) throw new Error("Deno needs --allow-run");
   throw error ?? new ExitError(status, signal, stderr.trim().slice(-500));
 }
 
-/** A program ran, and failed. */
+/** Thrown for a program that started, and then failed. */
 export class ExitError extends Error {
   /** Null when a signal ended it. */
   readonly status: number | null;
@@ -58,7 +58,7 @@ export class ExitError extends Error {
   }
 }
 
-function endGroup(leader: number): void {
+function killGroup(leader: number): void {
   try {
     globalThis.process.kill(-leader, "SIGKILL");
   } catch (error) {
@@ -86,15 +86,15 @@ function runOnDeno(program: string, args: string[], { cwd, env }: RunOptions) {
 }
 
 /**
- * The command has a process group of its own, so Ctrl+C does not reach it. This
- * watches beside it, and ends the group if we are gone before the command is.
+ * The command has its own process group, so Ctrl+C does not reach it. This loop
+ * runs in the background, and kills the group if our process ends first.
  */
-const WATCH =
+const WATCHDOG =
   "(while kill -0 $$; do kill -0 $PPID || kill -s KILL -- -$$; sleep 1; done &) >/dev/null 2>&1;";
 
 /**
- * Returns a shell command's answer to `input`. That goes through a file, because
- * Deno's `spawnSync` fails, or outlasts its timeout, when a command leaves it unread.
+ * Runs a shell command on `input`, and returns its output. The input comes from a
+ * file, because Deno's `spawnSync` fails or hangs when a command leaves a pipe unread.
  */
 export function askCommand(
   command: string,
@@ -105,7 +105,7 @@ export function askCommand(
     return withTemporaryFile(input, (file) => {
       const line = isWindows
         ? `(${command}) < "${file}"`
-        : `${WATCH} exec < ${shellWord(file)}; ${command}`;
+        : `${WATCHDOG} exec < ${shellWord(file)}; ${command}`;
       const timeout = seconds * 1000;
       return runProgram(line, [], {
         shell: true,
@@ -126,16 +126,19 @@ export function fileUrl(path: string): string {
     .href;
 }
 
-/** A relative folder, or the one that `npx` adds, would hold a project's programs. */
-const PROJECTS_PROGRAMS = /^(?![\\/]|[a-z]:[\\/])|[\\/]node_modules[\\/]\.bin/i;
+const ABSOLUTE_FOLDER = /^(?:[a-z]:)?[\\/]/i;
 
-/** Where there is no Node, Deno adds this folder to its own `PATH`, with itself as `node`. */
-const DENOS_STAND_IN = /[\\/]node_compat_bin$/;
+/** `npx` adds this folder to `PATH`. */
+const NPM_BIN_FOLDER = /[\\/]node_modules[\\/]\.bin/i;
 
-/** The programs of that name in the user's `PATH`, except those of a project. */
+/** Where there is no Node, Deno adds this folder to `PATH`, with itself as `node`. */
+const DENO_SHIM_FOLDER = /[\\/]node_compat_bin$/;
+
+/** The programs of that name in the user's `PATH`, except any that a project could supply. */
 export function onPath(name: string): string[] {
   return (env("PATH") ?? "").split(DELIMITER)
-    .filter((dir) => !PROJECTS_PROGRAMS.test(dir) && !DENOS_STAND_IN.test(dir))
+    .filter((dir) => ABSOLUTE_FOLDER.test(dir))
+    .filter((dir) => !NPM_BIN_FOLDER.test(dir) && !DENO_SHIM_FOLDER.test(dir))
     .map((dir) => child(absolute(dir), isWindows ? `${name}.exe` : name))
     .filter(isFile);
 }

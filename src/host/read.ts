@@ -1,3 +1,4 @@
+// Reads files and folders, in the same way on every runtime.
 import { compare } from "../text/compare.ts";
 import {
   absolute,
@@ -26,12 +27,14 @@ interface Stat {
   modified: number;
   created: number;
   owner: [uid: number, gid: number];
-  /** How many names the file has. */
+  /** The number of hard links. */
   links: number;
 }
 
-function kindOf(file: boolean, folder: boolean, link: boolean): Kind {
-  return file ? "file" : folder ? "folder" : link ? "link" : "other";
+function toKind(file: boolean, folder: boolean, link: boolean): Kind {
+  if (file) return "file";
+  if (folder) return "folder";
+  return link ? "link" : "other";
 }
 
 /** A folder's entries, in code point order. Links are not followed. */
@@ -39,18 +42,18 @@ export function listFolder(path: string): FolderEntry[] {
   const entries = deno
     ? Array.from(deno.readDirSync(path), (entry) => ({
       name: entry.name,
-      kind: kindOf(entry.isFile, entry.isDirectory, entry.isSymlink),
+      kind: toKind(entry.isFile, entry.isDirectory, entry.isSymlink),
     }))
     : fs.readdirSync(path, { withFileTypes: true }).map((entry) => ({
       name: entry.name,
-      kind: kindOf(entry.isFile(), entry.isDirectory(), entry.isSymbolicLink()),
+      kind: toKind(entry.isFile(), entry.isDirectory(), entry.isSymbolicLink()),
     }));
   return entries.sort((a, b) => compare(a.name, b.name));
 }
 
-const LEADS_NOWHERE = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
+const NOT_FOUND_CODES = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
 
-/** What a path leads to, through links; undefined when it leads nowhere. */
+/** Describes the file or folder at a path, following links. Undefined when there is none. */
 export function stat(path: string): Stat | undefined {
   try {
     const info = deno
@@ -59,8 +62,8 @@ export function stat(path: string): Stat | undefined {
     if (!info) return undefined;
     return {
       kind: "isSymlink" in info
-        ? kindOf(info.isFile, info.isDirectory, false)
-        : kindOf(info.isFile(), info.isDirectory(), false),
+        ? toKind(info.isFile, info.isDirectory, false)
+        : toKind(info.isFile(), info.isDirectory(), false),
       size: info.size,
       mode: (info.mode ?? 0o666) & 0o7777,
       modified: info.mtime?.getTime() ?? 0,
@@ -69,12 +72,39 @@ export function stat(path: string): Stat | undefined {
       links: info.nlink ?? 1,
     };
   } catch (error) {
-    if (LEADS_NOWHERE.includes(errorCode(error) ?? "")) return undefined;
+    if (NOT_FOUND_CODES.includes(errorCode(error) ?? "")) return undefined;
     throw error;
   }
 }
 
-/** Whether a path leads to a regular file that we may look at. */
+/** Like {@linkcode stat}, but a path that may not be read counts as missing. */
+export function tryStat(path: string): Stat | undefined {
+  try {
+    return isAllowed({ name: "read", path }) ? stat(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Like {@linkcode listFolder}, but empty for a folder that is missing or may not be read. */
+export function tryListFolder(path: string): FolderEntry[] {
+  try {
+    return tryStat(path)?.kind === "folder" ? listFolder(path) : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Whether it is certain that nothing is there. False for a path that may not be read. */
+export function isAbsent(path: string): boolean {
+  try {
+    return isAllowed({ name: "read", path }) && !stat(path);
+  } catch {
+    return false;
+  }
+}
+
+/** Whether a path leads to a regular file. False for a path that may not be read. */
 export function isFile(path: string): boolean {
   try {
     return deno
@@ -119,31 +149,31 @@ export function followLinks(path: string): string {
 }
 
 /**
- * Fills `buffer` from the start of a regular file; returns the part filled. One
- * read may come up short on a network drive, so `isExact` reads on to the end.
+ * Fills `buffer` from the start of a regular file, and returns the filled part. On a
+ * network drive one read may return too little, so with `readsAll` it keeps reading.
  */
 export function readHead(
   path: string,
   buffer: Uint8Array,
-  isExact = false,
+  readsAll = false,
 ): Uint8Array {
-  const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
+  const file = openFile(path);
   try {
     let size = 0;
     let more;
     do {
       more = readInto(file, size > 0 ? buffer.subarray(size) : buffer);
       size += more;
-    } while (isExact && more > 0 && size < buffer.length);
+    } while (readsAll && more > 0 && size < buffer.length);
     return buffer.subarray(0, size);
   } finally {
-    close(file);
+    closeFile(file);
   }
 }
 
 /**
- * Like {@linkcode readHead}, for a path that may be anything. Undefined unless it
- * is a regular file that can be read. On Bun and Node, also undefined for a link.
+ * Like {@linkcode readHead}, but returns undefined unless the path is a regular file
+ * that can be read. On Bun and Node, it also returns undefined for a link.
  */
 export function tryReadHead(
   path: string,
@@ -159,14 +189,14 @@ export function tryReadHead(
   } catch {
     return undefined;
   } finally {
-    if (file !== undefined) close(file);
+    if (file !== undefined) closeFile(file);
   }
 }
 
 /** The bytes of a regular file from `start` up to `end`. */
 export function readPart(path: string, start: number, end: number): Uint8Array {
   const buffer = new Uint8Array(end - start);
-  const file = deno ? deno.openSync(path) : fs.openSync(path, "r");
+  const file = openFile(path);
   try {
     if (typeof file !== "number") file.seekSync(start, deno!.SeekMode.Start);
     const size = typeof file === "number"
@@ -175,11 +205,15 @@ export function readPart(path: string, start: number, end: number): Uint8Array {
     if (size === buffer.length) return buffer;
     throw new Error(`Cannot read ${path}: it ends early`);
   } finally {
-    close(file);
+    closeFile(file);
   }
 }
 
-export type OpenFile = Deno.FsFile | number;
+type OpenFile = Deno.FsFile | number;
+
+export function openFile(path: string): OpenFile {
+  return deno ? deno.openSync(path) : fs.openSync(path, "r");
+}
 
 export function readInto(file: OpenFile, buffer: Uint8Array): number {
   return typeof file === "number"
@@ -187,7 +221,7 @@ export function readInto(file: OpenFile, buffer: Uint8Array): number {
     : file.readSync(buffer) ?? 0;
 }
 
-export function close(file: OpenFile): void {
+export function closeFile(file: OpenFile): void {
   if (typeof file === "number") fs.closeSync(file);
   else file.close();
 }
@@ -196,43 +230,11 @@ export function readBytes(path: string): Uint8Array {
   return deno ? deno.readFileSync(path) : fs.readFileSync(path);
 }
 
-/** Like {@linkcode stat}, but a path that may not be read counts as missing. */
-export function tryStat(path: string): Stat | undefined {
-  try {
-    return isAllowed({ name: "read", path }) ? stat(path) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Whether a folder is the user's home folder, or one above it. */
 export function holdsHome(folder: string): boolean {
   const home = envIfAllowed(HOME) && absolute("~");
   if (!home) return false;
-  return isInside(home, folder) ||
-    Boolean(
-      tryStat(home) && tryStat(folder) &&
-        isInside(realPath(home), realPath(folder)),
-    );
-}
-
-/**
- * True only when it is certain that nothing is there, so not for a path that
- * may not be read.
- */
-export function isAbsent(path: string): boolean {
-  try {
-    return isAllowed({ name: "read", path }) && !stat(path);
-  } catch {
-    return false;
-  }
-}
-
-/** Like {@linkcode listFolder}; empty for what is missing or refused. */
-export function tryListFolder(path: string): FolderEntry[] {
-  try {
-    return tryStat(path)?.kind === "folder" ? listFolder(path) : [];
-  } catch {
-    return [];
-  }
+  if (isInside(home, folder)) return true;
+  if (!tryStat(home) || !tryStat(folder)) return false;
+  return isInside(realPath(home), realPath(folder));
 }

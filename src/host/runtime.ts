@@ -1,5 +1,17 @@
+// Tells which runtime and system this is, and reads their errors and permissions.
+
 /** The `Deno` namespace, or undefined on Bun and Node. */
 export const deno: typeof Deno | undefined = globalThis.Deno;
+
+interface BunGlobal {
+  gc(isFull: boolean): void;
+  stdin: { stream(): AsyncIterable<Uint8Array> };
+  unsafe?: { setJITPolicy?(scale: number): void };
+}
+
+/** The `Bun` namespace, or undefined on Deno and Node. */
+export const bun: BunGlobal | undefined =
+  (globalThis as { Bun?: BunGlobal }).Bun;
 
 /**
  * `node:fs`, for use only where {@linkcode deno} is undefined. On Deno, the
@@ -21,8 +33,7 @@ export const isWindows: boolean = SYSTEM === "windows";
  * In a process as short as a hook, compiling costs more time than it saves.
  */
 export function expectShortRun(): void {
-  type Bun = { unsafe?: { setJITPolicy?(scale: number): void } };
-  (globalThis as { Bun?: Bun }).Bun?.unsafe?.setJITPolicy?.(30);
+  bun?.unsafe?.setJITPolicy?.(30);
 }
 
 /** The POSIX name of a failed call's cause, such as `ENOENT`. */
@@ -42,7 +53,8 @@ export function errorReason(error: unknown): string {
     : errorMessage(error);
 }
 
-const grantedWhole: Record<string, boolean> = {};
+/** For each kind of permission, whether it is granted without any limit. */
+const isFullyGranted: Record<string, boolean> = {};
 
 /** Whether Deno grants a permission without asking. True on other runtimes. */
 export function isAllowed(permission: Deno.PermissionDescriptor): boolean {
@@ -50,6 +62,6 @@ export function isAllowed(permission: Deno.PermissionDescriptor): boolean {
   const isGranted = (asked: Deno.PermissionDescriptor) =>
     deno.permissions.querySync(asked).state === "granted";
   const { name } = permission;
-  grantedWhole[name] ??= isGranted({ name });
-  return grantedWhole[name] || isGranted(permission);
+  isFullyGranted[name] ??= isGranted({ name });
+  return isFullyGranted[name] || isGranted(permission);
 }

@@ -1,9 +1,8 @@
+// Reads standard input.
 import { write } from "./process.ts";
-import { deno, fs } from "./runtime.ts";
+import { bun, deno, fs } from "./runtime.ts";
 
-declare const Bun: { stdin: { stream(): AsyncIterable<Uint8Array> } };
-
-/** Standard input as it arrives; nothing when it is a terminal. */
+/** Yields standard input as it arrives, or nothing when it is a terminal. */
 export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
   if (deno) {
     if (deno.stdin.isTerminal()) return;
@@ -13,17 +12,16 @@ export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
     }
   } else if (!fs.fstatSync(0).isCharacterDevice()) {
     // On Bun, `process.stdin` takes longer to set up than a whole hook runs.
-    yield* "Bun" in globalThis ? Bun.stdin.stream() : globalThis.process.stdin;
+    yield* bun ? bun.stdin.stream() : globalThis.process.stdin;
   }
 }
 
-/** Asks for one line on a terminal; undefined when stdin is none. */
+/** Asks the user for one line. Returns undefined when standard input is not a terminal. */
 export function askLine(question: string): string | undefined {
-  if (
-    !(deno
-      ? deno.stdin.isTerminal()
-      : globalThis.process.getBuiltinModule("node:tty").isatty(0))
-  ) return undefined;
+  const isTerminal = deno
+    ? deno.stdin.isTerminal()
+    : globalThis.process.getBuiltinModule("node:tty").isatty(0);
+  if (!isTerminal) return undefined;
   write("stderr", question);
   const buffer = new Uint8Array(1024);
   const size = deno ? deno.stdin.readSync(buffer) : fs.readSync(0, buffer);

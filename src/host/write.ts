@@ -1,11 +1,17 @@
-// The calls that change the disk. Commands reach them only through skills/guard.ts.
+// The calls that change the disk. Commands reach them only through skills/write_guard.ts.
 import { child, dirname } from "./paths.ts";
 import { sleep, temporaryFolder } from "./process.ts";
 import { isGone, processId } from "./process_ids.ts";
-import { close, followLinks, stat, tryListFolder, tryStat } from "./read.ts";
+import {
+  closeFile,
+  followLinks,
+  stat,
+  tryListFolder,
+  tryStat,
+} from "./read.ts";
 import { deno, errorCode, errorReason, fs } from "./runtime.ts";
 
-/** Makes a folder and its parents, unless it is there. */
+/** Makes a folder and its parents, unless it exists. */
 export function makeFolder(path: string, mode = 0o777): void {
   (deno ?? fs).mkdirSync(path, { recursive: true, mode });
 }
@@ -18,7 +24,7 @@ export function setMode(path: string, mode: number): void {
   (deno ?? fs).chmodSync(path, mode);
 }
 
-/** Removes a file, unless it is gone. */
+/** Removes a file, if it exists. */
 export function remove(path: string): void {
   try {
     if (deno) deno.removeSync(path);
@@ -28,14 +34,14 @@ export function remove(path: string): void {
   }
 }
 
-/** Removes a folder of our own with all that is in it, unless it is gone. */
+/** Removes a folder that we made, with its contents, if it exists. */
 export function removeFolder(path: string): void {
   if (!stat(path)) return;
   if (deno) deno.removeSync(path, { recursive: true });
   else fs.rmSync(path, { recursive: true });
 }
 
-/** Returns false for a folder that holds something or cannot be removed. */
+/** Returns false for a folder that is not empty or cannot be removed. */
 export function removeIfEmpty(folder: string): boolean {
   try {
     if (deno) deno.removeSync(folder);
@@ -54,8 +60,8 @@ export function createFile(path: string, text: string, mode?: number): void {
 
 /**
  * Writes a file so that readers see all of the old text or all of the new.
- * A link stays a link, and an existing file keeps its mode and, where we may
- * set them, its owner and group; `mode` is for a new one.
+ * A link stays a link. An existing file keeps its mode and, where we may set
+ * them, its owner and group. `mode` applies only to a new file.
  */
 export function writeAtomic(path: string, text: string, mode?: number): void {
   const target = followLinks(path);
@@ -83,12 +89,16 @@ export function checkReplaceable(path: string): void {
   if (kind !== "file") throw new Error("it is not a regular file");
   if ((mode & 0o222) === 0) throw new Error("it is read-only");
   if (links > 1) {
-    throw new Error("it has hard links, which replacing it would part");
+    throw new Error(
+      "it has other hard links, and replacing it would disconnect them",
+    );
   }
-  close(deno ? deno.openSync(path, { write: true }) : fs.openSync(path, "r+"));
+  closeFile(
+    deno ? deno.openSync(path, { write: true }) : fs.openSync(path, "r+"),
+  );
 }
 
-/** Only root may give a file away, but any member may give it to a group. */
+/** Only root may change a file's owner. For other users, this keeps at least the group. */
 function keepOwner(path: string, [uid, gid]: [number, number]): void {
   const own = stat(path)!.owner;
   if (own[0] === uid && own[1] === gid) return;
@@ -101,31 +111,33 @@ function keepOwner(path: string, [uid, gid]: [number, number]): void {
   }
 }
 
-/** A name for a temporary file or folder, which tells whose it is. */
+/** A name for a draft, which is a temporary file or folder. It holds the id of our process. */
 export function draftName(): string {
   return `.skillcat-${processId()}-${randomId()}.tmp`;
 }
 
-/** Older releases put no process id in the name. */
-const DRAFT = /^\.skillcat-(?:(\d+)-)?\w+\.tmp$/;
-/** Milliseconds after which no writer still needs its draft. */
-const DRAFT_EXPIRY = 60_000;
-/** A folder is worked in for much longer. */
-const FOLDER_EXPIRY = 86_400_000;
-/** A process in another sandbox cannot be seen from here, so it gets this long to finish. */
-const DRAFT_GRACE = 250;
+/** A draft that an older release left behind has no process id in its name. */
+const DRAFT_NAME = /^\.skillcat-(?:(\d+)-)?\w+\.tmp$/;
+/** No writer needs a draft file for longer than this. */
+const DRAFT_FILE_EXPIRY_MS = 60_000;
+/** A draft folder is in use for much longer. */
+const DRAFT_FOLDER_EXPIRY_MS = 86_400_000;
+/** A process in another sandbox looks as if it had ended, so it gets this long to finish. */
+const DRAFT_GRACE_MS = 250;
 
-/** Removes what killed writers left in a folder; with `all`, live writers' drafts too. */
+/** Removes the drafts that killed processes left in a folder. With `all`, it removes every draft. */
 export function removeDrafts(folder: string, all = false): void {
   for (const { name, kind } of tryListFolder(folder)) {
-    const draft = DRAFT.exec(name);
+    const draft = DRAFT_NAME.exec(name);
     if (!draft) continue;
     const path = child(folder, name);
     const age = Math.abs(Date.now() - (tryStat(path)?.modified ?? 0));
-    const expiry = kind === "folder" ? FOLDER_EXPIRY : DRAFT_EXPIRY;
-    const isLive = draft[1] && age < expiry && !isGone(Number(draft[1]));
-    if (isLive && !all) continue;
-    if (!all && age < DRAFT_GRACE) sleep(DRAFT_GRACE - age);
+    const expiry = kind === "folder"
+      ? DRAFT_FOLDER_EXPIRY_MS
+      : DRAFT_FILE_EXPIRY_MS;
+    const isInUse = draft[1] && age < expiry && !isGone(Number(draft[1]));
+    if (isInUse && !all) continue;
+    if (!all && age < DRAFT_GRACE_MS) sleep(DRAFT_GRACE_MS - age);
     try {
       if (kind === "folder") removeFolder(path);
       else remove(path);
