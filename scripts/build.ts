@@ -1,8 +1,8 @@
 // Writes dist/: single files that run on Deno, Bun and Node.
 import { generateDtsBundle } from "dts-bundle-generator";
 import { dirname } from "../src/host/paths.ts";
-import { hookCode, readyToRun } from "../src/setup/script.ts";
-import { pluginFiles } from "./plugins.ts";
+import { loadHookCode, markAsTranspiled } from "../src/setup/hook_file.ts";
+import { buildPluginFiles } from "./plugins.ts";
 
 async function bundle(entry: string, ...flags: string[]): Promise<string> {
   const { success, stdout } = await new Deno.Command(Deno.execPath(), {
@@ -13,19 +13,19 @@ async function bundle(entry: string, ...flags: string[]): Promise<string> {
   return new TextDecoder().decode(stdout);
 }
 
-async function minified(entry: string): Promise<string> {
-  return readyToRun(await bundle(entry, "--minify"));
+async function bundleMinified(entry: string): Promise<string> {
+  return markAsTranspiled(await bundle(entry, "--minify"));
 }
 
-/** A bundled package's licence, from Deno's cache: a fresh clone has no node_modules. */
-function licence(name: string, file: string): string {
+/** Reads a bundled package's licence from Deno's cache, because a fresh clone has no node_modules. */
+function readLicence(name: string, file: string): string {
   const url = new URL(file, import.meta.resolve(`${name}/package.json`));
   return `${name}\n\n${Deno.readTextFileSync(url)}`;
 }
 
-const hook = hookCode();
+const hook = loadHookCode();
 const files: Record<string, string> = {
-  // The comment above each module would hold the path of this machine's cache.
+  // The bundler names each module in a comment. This removes the local path of Deno's cache.
   "mod.js": (await bundle("mod.ts")).replace(
     /^\/\/ .*\/(?=deno-std\/\d)/gm,
     "// ",
@@ -37,19 +37,21 @@ const files: Record<string, string> = {
     }],
     { preferredConfigPath: "scripts/tsconfig.types.json" },
   )[0],
-  "cli.js": `#!/usr/bin/env node\n${await minified("cli.ts")}`,
+  "cli.js": `#!/usr/bin/env node\n${await bundleMinified("cli.ts")}`,
   "cli.js.LICENSE.txt": [
-    licence("diff", "LICENSE"),
-    licence("jsonc-parser", "LICENSE.md"),
-    licence("yaml", "LICENSE"),
+    readLicence("diff", "LICENSE"),
+    readLicence("jsonc-parser", "LICENSE.md"),
+    readLicence("yaml", "LICENSE"),
   ].join("\n\n"),
   "shared_hook.js": hook,
-  ...pluginFiles(hook),
+  ...buildPluginFiles(hook),
 };
-// These are for entries that people write by hand.
+// Each harness also has its own bundle, for entries that people write by hand.
 for (const { name } of Deno.readDirSync("hooks")) {
   if (name === "shared_hook.ts") continue;
-  files[`hooks/${name.replace(/ts$/, "js")}`] = await minified(`hooks/${name}`);
+  files[`hooks/${name.replace(/ts$/, "js")}`] = await bundleMinified(
+    `hooks/${name}`,
+  );
 }
 
 await Deno.mkdir("dist", { recursive: true });

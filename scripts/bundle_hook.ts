@@ -1,14 +1,15 @@
-// Prints the bundle of the shared hook. The build, and `init` run from source on
-// Deno or Bun, all call this, so they get the same bytes: the bundler is pinned,
-// where that of a runtime changes with its version.
+// Prints the bundle of the shared hook. The build uses this, and so does `init` when it
+// runs from source. They get the same bytes on Deno and Bun because esbuild is pinned,
+// whereas a runtime's own bundler changes with its version.
 import { build, stop } from "esbuild";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 
-const pathOf = (name: string) => fileURLToPath(import.meta.resolve(name));
+const resolveImport = (name: string) =>
+  fileURLToPath(import.meta.resolve(name));
 
 const { outputFiles } = await build({
-  entryPoints: [pathOf("../hooks/shared_hook.ts")],
+  entryPoints: [resolveImport("../hooks/shared_hook.ts")],
   bundle: true,
   minify: true,
   format: "esm",
@@ -19,7 +20,10 @@ const { outputFiles } = await build({
   plugins: [{
     name: "the runtime's own mapping of @std",
     setup: ({ onResolve }) =>
-      onResolve({ filter: /^@std\// }, ({ path }) => ({ path: pathOf(path) })),
+      onResolve(
+        { filter: /^@std\// },
+        ({ path }) => ({ path: resolveImport(path) }),
+      ),
   }],
 });
 await stop();

@@ -1,10 +1,10 @@
-// The plugin for Claude Code and Codex, and the extension for Gemini CLI.
+// Builds the plugin for Claude Code and Codex, and the extension for Gemini CLI.
 import { CLAUDE_CODE } from "../src/harnesses/claude_code.ts";
 import { CODEX } from "../src/harnesses/codex.ts";
 import { GEMINI } from "../src/harnesses/gemini.ts";
 import { type Harness, withMatcher } from "../src/harnesses/harness.ts";
-import { inFolder, portableLine } from "../src/setup/command_line.ts";
-import { itemsFor } from "../src/setup/entries.ts";
+import { runInFolder, tryRuntimesInSh } from "../src/setup/command_line.ts";
+import { buildEventItems } from "../src/setup/entries.ts";
 import { toJson } from "../src/text/escape.ts";
 import { VERSION } from "../src/version.ts";
 
@@ -15,25 +15,19 @@ const ABOUT = {
     "Tells the model of your skills once, and points at the ones that fit each prompt",
 };
 
-function hooksOf(harness: Harness, folder: string): object {
-  const items = itemsFor(
-    harness,
-    (more) => ({
-      command: inFolder(
-        `"${folder}/"`,
-        portableLine(`"${folder}/hook.mjs"`, ["plugin", harness.name, ...more]),
-      ),
-    }),
-  );
-  return {
-    hooks: Object.fromEntries(
-      Object.entries(items).map(([event, item]) => [event, [item]]),
-    ),
-  };
+/** `folder` is the variable in which the harness names the plugin's folder. */
+function buildHooksFile(harness: Harness, folder: string): string {
+  const items = buildEventItems(harness, (extraArgs) => {
+    const args = ["plugin", harness.name, ...extraArgs];
+    const line = tryRuntimesInSh(`"${folder}/hook.mjs"`, args);
+    return { command: runInFolder(`"${folder}/"`, line) };
+  });
+  const lists = Object.entries(items).map(([event, item]) => [event, [item]]);
+  return toJson({ hooks: Object.fromEntries(lists) });
 }
 
-/** The files by their paths under dist/. */
-export function pluginFiles(hook: string): Record<string, string> {
+/** Returns each file's text, by its path under dist/. */
+export function buildPluginFiles(hook: string): Record<string, string> {
   const { name, description } = ABOUT;
   return {
     "plugin/.claude-plugin/marketplace.json": toJson({
@@ -47,17 +41,16 @@ export function pluginFiles(hook: string): Record<string, string> {
       author: { name },
       license: "MIT",
     }),
-    "plugin/skillcat/hooks/hooks.json": toJson(
-      hooksOf({
-        ...CLAUDE_CODE,
-        ...withMatcher({ ...CLAUDE_CODE.tools, ...CODEX.tools }),
-      }, "${CLAUDE_PLUGIN_ROOT}"),
-    ),
+    "plugin/skillcat/hooks/hooks.json": buildHooksFile({
+      ...CLAUDE_CODE,
+      ...withMatcher({ ...CLAUDE_CODE.tools, ...CODEX.tools }),
+    }, "${CLAUDE_PLUGIN_ROOT}"),
     "plugin/skillcat/hook.mjs": hook,
-    // Gemini CLI warns at the other harnesses' events, so it has its own folder.
+    // Gemini CLI warns about the other harnesses' events, so it has its own folder.
     "gemini-extension/gemini-extension.json": toJson(ABOUT),
-    "gemini-extension/hooks/hooks.json": toJson(
-      hooksOf(GEMINI, "${extensionPath}"),
+    "gemini-extension/hooks/hooks.json": buildHooksFile(
+      GEMINI,
+      "${extensionPath}",
     ),
     "gemini-extension/hook.mjs": hook,
   };

@@ -5,7 +5,7 @@ import { parse as parseYaml } from "yaml";
 import { addTicket, improve, lint, scan } from "../mod.ts";
 import { HARNESSES } from "../src/harnesses/all.ts";
 import { withHook, withoutHooks } from "../src/setup/entries.ts";
-import { setupsInText } from "../src/setup/setups.ts";
+import { parseSetups } from "../src/setup/setups.ts";
 import { pathToFileURL } from "node:url";
 import { commandsIn, fire, team } from "./team.ts";
 import {
@@ -36,7 +36,7 @@ unhelpful: Push tags
 - 2026-12-25 hit 3, reopened: the lesson did not help.
 `;
 
-test("a ticket of version 0.1 opens whole", () => {
+test("every field of a ticket of version 0.1 is read", () => {
   const root = tree({
     "skills/deploy/SKILL.md": skill("deploy", "Ships"),
     "tickets/2026-12-25-tag-not-pushed.md": TICKET,
@@ -127,7 +127,7 @@ const SETTINGS = `{
 }
 `;
 
-test("the first settings file opens whole", () => {
+test("every key of the first settings file is accepted", () => {
   const cwd = tree({
     "skillcat.json": SETTINGS,
     ...skillsAt(
@@ -344,7 +344,7 @@ test("each runtime's committed lines are read back, replaced and removed", () =>
   for (const { harness: name, runtime, text } of stored) {
     const harness = HARNESSES[name];
     assert.deepEqual(
-      setupsInText(harness, "", text)[0].runtimes,
+      parseSetups(harness, text)[0].runtimes,
       runtime === "any" ? ["bun", "deno", "node"] : [runtime],
     );
     const hook = { kind: "committed", runtime: "deno" };

@@ -1,4 +1,4 @@
-// A project, a home, and a harness's way of running the hooks that they hold.
+// Makes a project and a home folder, and runs their hooks as a harness does.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -30,10 +30,15 @@ export function pathWith(name) {
   return tree({ [name]: { link: real } });
 }
 
-// `install` takes no runtime from a package cache, so this is a copy.
+/** Like `pathWith`, but with a copy, because `install` takes no runtime from a package cache. */
+export function pathWithCopy(name) {
+  const folder = tree();
+  fs.copyFileSync(`${pathWith(name)}/${name}`, `${folder}/${name}`);
+  return folder;
+}
+
 export const RUNTIME = IS_DENO ? "deno" : "bun";
-export const bin = tree();
-fs.copyFileSync(process.execPath, `${bin}/${RUNTIME}`);
+export const bin = pathWithCopy(RUNTIME);
 
 export const ROLL_BACK = "roll back the release in production";
 export const DEPLOY = {
@@ -44,6 +49,7 @@ export const DEPLOY = {
   ),
 };
 
+/** A committed project with one skill, under a path that needs quoting, and an empty home. */
 export function team(files = {}) {
   const [root, HOME] = [`${tree()}/it's "a" $(dir)`, tree()];
   put(root, { ...DEPLOY, "src/deep/a.txt": "", ...files });

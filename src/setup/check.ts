@@ -1,3 +1,4 @@
+// The results that `doctor` prints, and the helpers that word them.
 import {
   type BudgetOptions,
   renderWithinBudget,
@@ -9,40 +10,43 @@ import type { Catalogue } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { nameList } from "../text/plural.ts";
 
-/** One line of what `doctor` prints. */
+/** One result of `doctor`: a line, with details below it. */
 export interface Check {
-  /** `bad` needs fixing. */
+  /** `bad` means that it needs fixing. */
   mark: "good" | "note" | "bad";
   text: string;
-  details?: string[];
+  details: string[];
 }
 
-export function bad(text: string, ...details: string[]): Check {
-  return { mark: "bad", text, details };
+export function goodCheck(text: string, ...details: string[]): Check {
+  return { mark: "good", text, details };
 }
 
-export function note(text: string, ...details: string[]): Check {
+export function noteCheck(text: string, ...details: string[]): Check {
   return { mark: "note", text, details };
 }
 
-export function fromDiagnostic(diagnostic: Diagnostic): Check {
-  const { severity, path, line, message, hint, related = "" } = diagnostic;
-  const short = related && shortPath(related);
-  const text = `${shortPath(path)}:${line}: ${
-    message.replace(related, () => short)
-  }`;
-  return severity === "error" ? bad(text, hint) : note(text, hint);
+export function badCheck(text: string, ...details: string[]): Check {
+  return { mark: "bad", text, details };
 }
 
-/** The first of many notes of one kind stands for the rest. No fault is left out. */
-export function fold(notes: Check[], verbose: boolean): Check[] {
-  if (verbose || notes.length <= 3 || notes[0].mark === "bad") return notes;
-  const [{ details = [], ...first }, ...rest] = notes;
+export function diagnosticToCheck(diagnostic: Diagnostic): Check {
+  const { severity, path, line, hint, related } = diagnostic;
+  let { message } = diagnostic;
+  if (related) message = message.replace(related, () => shortPath(related));
+  const text = `${shortPath(path)}:${line}: ${message}`;
+  return severity === "error" ? badCheck(text, hint) : noteCheck(text, hint);
+}
+
+/** Shows only the first of many notes of one kind. Checks that need fixing are all shown. */
+export function collapseNotes(checks: Check[], verbose: boolean): Check[] {
+  if (verbose || checks.length <= 3 || checks[0].mark === "bad") return checks;
+  const [first, ...rest] = checks;
   const more = `There are ${rest.length} more like this; --verbose shows them.`;
-  return [{ ...first, details: [...details, more] }];
+  return [{ ...first, details: [...first.details, more] }];
 }
 
-/** What the budget takes from whom; nothing when all fits. */
+/** Says which skills the budget shortens or leaves out. Returns no lines when everything fits. */
 export function describeCuts(
   catalogue: Catalogue,
   options: BudgetOptions,
@@ -51,9 +55,9 @@ export function describeCuts(
   const { cut } = renderWithinBudget(catalogue, options);
   if (!cut) return [];
   const list = (label: string, test: (skill: Skill) => unknown) =>
-    listUnder(label, visibleSkills(catalogue.skills).filter(test), verbose);
+    listWithLabel(label, visibleSkills(catalogue.skills).filter(test), verbose);
   return [
-    `A budget of ${options.budget} bytes cuts the catalogue. A prompt brings back the skills that fit it; "pinned: true" under metadata keeps one.`,
+    `A budget of ${options.budget} bytes cuts the catalogue. Skills that match a prompt are restored for it. To always keep a skill, put "pinned: true" under its metadata.`,
     ...list("Left out", (skill) => !cut.has(skill)),
     ...list("Name only", (skill) => summaryOf(skill) && cut.get(skill) === ""),
     ...list(
@@ -63,13 +67,14 @@ export function describeCuts(
   ];
 }
 
-export function listUnder(
+/** Returns one line such as `Label (2): a, b`, or no line for an empty list. */
+export function listWithLabel(
   label: string,
-  skills: { name: string }[],
+  items: { name: string }[],
   verbose: boolean,
 ): string[] {
   const names = verbose
-    ? skills.map(({ name }) => name).join(", ")
-    : nameList(skills);
-  return names ? [`${label} (${skills.length}): ${names}`] : [];
+    ? items.map(({ name }) => name).join(", ")
+    : nameList(items);
+  return names ? [`${label} (${items.length}): ${names}`] : [];
 }

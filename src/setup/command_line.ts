@@ -1,5 +1,5 @@
-// The command lines that run a hook. Each succeeds whatever happens, because a
-// failing hook can block the user's prompt.
+// Builds the command lines that run a hook. Each line succeeds whatever happens,
+// because a failing hook can block the user's prompt.
 import type { Harness } from "../harnesses/harness.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
 import { powerShellWord, shellWord } from "../text/shell.ts";
@@ -11,19 +11,19 @@ import {
   RUNTIMES,
 } from "./runtime.ts";
 
-/** From the project's root. */
+/** The hook file that `init` writes, relative to the project's root. */
 export const COMMITTED_HOOK = ".skillcat/hook.mjs";
 
-/** What `install` has a harness run. */
-export interface PersonalHook {
+/** The hook that `install` sets up. */
+interface PersonalHook {
   kind: "personal";
-  /** The runtime's path and its flags. An in-process plugin has none. */
+  /** The runtime's path and its flags. An in-process plugin does not use them. */
   runner: string[];
   script: string;
   args: string[];
 }
 
-/** What `init` has a harness run. Its options are in the project's settings. */
+/** The hook that `init` sets up. Its options are in the project's settings. */
 export interface CommittedHook {
   kind: "committed";
   runtime: CommittedRuntime;
@@ -31,185 +31,179 @@ export interface CommittedHook {
 
 export type Hook = PersonalHook | CommittedHook;
 
-/** The fields of an entry that runs an installed hook. */
-export function personalFields(
+/** The fields of a settings entry that runs a personal hook. */
+export function buildPersonalFields(
   { settings: { commandKeys, windowsShell, onWindows } }: Harness,
   hook: PersonalHook,
   windows: boolean,
 ): Record<string, string> {
-  const key = commandKeys?.[Number(windows)] ?? "command";
-  if (!windows) return { [key]: personalLine(hook) };
+  const [posixKey, windowsKey] = commandKeys ?? ["command", "command"];
+  if (!windows) return { [posixKey]: runPersonalInSh(hook) };
   const line = windowsShell === "pipeline"
-    ? `& { ${personalPowerShell(hook, "$input | &")} }`
-    : personalPowerShell(hook);
-  return { [key]: line, ...onWindows };
+    ? `& { ${runPersonalInPowerShell(hook, "$input | &")} }`
+    : runPersonalInPowerShell(hook);
+  return { [windowsKey]: line, ...onWindows };
 }
 
-/** For a harness that splits the line into words, and starts no shell. */
-export function shellLessLine(
+/** A line that starts its own shell, for a harness that only splits it into words. */
+export function buildLineWithShell(
   { title }: Harness,
   hook: PersonalHook,
   windows: boolean,
 ): string {
-  if (!windows) return `sh -c ${shellWord(personalLine(hook))}`;
-  // Splitting on Windows knows no escapes, and no path there has a double quote.
+  if (!windows) return `sh -c ${shellWord(runPersonalInSh(hook))}`;
+  // On Windows a double quote cannot be escaped. Paths there never hold one.
   if (hook.args.some((arg) => arg.includes('"'))) {
     throw new Error(
       `on Windows, ${title} cannot pass a double quote to a hook; put that option in your settings`,
     );
   }
-  return `powershell -NoProfile -Command "${personalPowerShell(hook)}"`;
+  return `powershell -NoProfile -Command "${runPersonalInPowerShell(hook)}"`;
 }
 
-/** The script's folder, the call, and the call on the runtime in `PATH`, for when its own is gone. */
-function personalParts(
+/** `fallback` finds the runtime in `PATH`, in case the installed one has moved. */
+function quotePersonalHook(
   { runner: [program, ...flags], script, args }: PersonalHook,
   quote: (word: string) => string,
-): string[] {
-  const calls = [program, runtimeName(program)].map((name) =>
-    [name, ...flags, script, ...args].map(quote).join(" ")
-  );
-  return [quote(script.replace(/[\\/][^\\/]*$/, "")), ...calls];
+): { folder: string; call: string; fallback: string } {
+  const rest = [...flags, script, ...args].map(quote).join(" ");
+  return {
+    folder: quote(script.replace(/[\\/][^\\/]*$/, "")),
+    call: `${quote(program)} ${rest}`,
+    fallback: `${quote(runtimeName(program))} ${rest}`,
+  };
 }
 
-function personalLine(hook: PersonalHook): string {
-  const [folder, own, spare] = personalParts(hook, shellWord);
-  return inFolder(folder, `${own} || ${spare} || true`);
+function runPersonalInSh(hook: PersonalHook): string {
+  const { folder, call, fallback } = quotePersonalHook(hook, shellWord);
+  return runInFolder(folder, `${call} || ${fallback} || true`);
 }
 
-function personalPowerShell(hook: PersonalHook, call = "&"): string {
-  const [folder, own, spare] = personalParts(hook, powerShellWord);
+function runPersonalInPowerShell(hook: PersonalHook, invoke = "&"): string {
+  const { folder, call, fallback } = quotePersonalHook(hook, powerShellWord);
   const steps = [
     `Set-Item Env:${CWD_VARIABLE} (Get-Location).ProviderPath`,
     `Set-Location -LiteralPath ${folder} -ErrorAction Stop`,
-    `try { ${call} ${own} } catch { ${call} ${spare} }`,
+    `try { ${invoke} ${call} } catch { ${invoke} ${fallback} }`,
   ];
   return `try { ${steps.join("; ")} } catch {}; exit 0`;
 }
 
 /**
- * Runs a line in a folder of ours, which is a word of the shell. A runtime, and
- * a version manager before it, takes configuration from the working directory
- * that can name code to run, so it must never start in a project. Gemini CLI
- * would replace `$PWD` with text that it has not quoted.
+ * Makes a line run in a folder of ours, which must already be quoted. Runtimes and
+ * version managers read configuration from the working directory, and that can
+ * name code to run, so they must never start in a project. The line avoids `$PWD`,
+ * which Gemini CLI would replace with unquoted text.
  */
-export function inFolder(folder: string, line: string): string {
+export function runInFolder(folder: string, line: string): string {
   return `export ${CWD_VARIABLE}="$(pwd)"; cd ${folder} || exit 0; ${line}`;
 }
 
 /**
- * Runs a script on the fastest runtime that works. A version manager's shim may
- * be in `PATH` and fail, so each is first asked for its version, which leaves
- * the input unread. `script` is a word of the shell. Gemini CLI and Qwen Code
- * replace `$NAME` in settings, but not `$@`.
+ * A line for sh that runs a script, already quoted, on the fastest runtime that works.
+ * A version manager's shim may be in `PATH` and still fail, so Bun and Deno are first
+ * asked for their version, which leaves the input unread. The line uses `$@` because
+ * Gemini CLI and Qwen Code replace any `$NAME` in their settings.
  */
-export function portableLine(script: string, args: string[]): string {
-  const tries = RUNTIMES.map((name) => {
-    const test = name === "node"
+export function tryRuntimesInSh(script: string, args: string[]): string {
+  const branches = RUNTIMES.map((name) => {
+    const works = name === "node"
       ? "command -v node >/dev/null"
       : `${name} -v </dev/null >/dev/null 2>&1`;
-    return `${test}; then ${runnerOf(name, false)} "$@"; `;
+    return `${works}; then ${startRuntime(name, false)} "$@"; `;
   });
-  return `set -- ${[script, ...args].join(" ")}; if ${
-    tries.join("elif ")
-  }fi; exit 0`;
+  const words = [script, ...args].join(" ");
+  return `set -- ${words}; if ${branches.join("elif ")}fi; exit 0`;
 }
 
 /** The same for PowerShell. It adds no `$` or `"`, so that another shell can quote it. */
-function portablePowerShell(script: string, args: string[]): string {
-  const tries = RUNTIMES.map((name) => {
-    const call = [runnerOf(name, true), script, ...args].join(" ");
-    return name === "node"
-      ? call
-      : `'' | ${name} -v 2>&1 | Out-Null; if (!(Get-Variable LASTEXITCODE).Value) { ${call}; exit 0 }`;
+function tryRuntimesInPowerShell(script: string, args: string[]): string {
+  const steps = RUNTIMES.map((name) => {
+    const call = [startRuntime(name, true), script, ...args].join(" ");
+    if (name === "node") return call;
+    const askVersion = `'' | ${name} -v 2>&1 | Out-Null`;
+    return `${askVersion}; if (!(Get-Variable LASTEXITCODE).Value) { ${call}; exit 0 }`;
   });
-  return `${tries.map((step) => `try { ${step} } catch {}; `).join("")}exit 0`;
+  return `${steps.map((step) => `try { ${step} } catch {}; `).join("")}exit 0`;
 }
 
-/** Deno may write anywhere, because the state folder differs between machines. */
-function runnerOf(name: RuntimeName, windows: boolean): string {
-  const flags = [
-    ...isolatingFlags(name, windows),
-    ...name === "deno" ? ["--allow-env", "--allow-write"] : [],
-  ];
-  // PowerShell can take a bare comma for a list.
-  const quoted = flags.map((flag) =>
-    windows && flag.includes(",") ? powerShellWord(flag) : flag
-  );
-  return [name, ...quoted].join(" ");
-}
-
-/** Each shell takes the other's half for a comment. */
-function inEitherShell(posix: string, powerShell: string): string {
-  return `echo \`# <#\` >/dev/null; ${posix} #> | Out-Null; ${powerShell}`;
+function startRuntime(name: RuntimeName, windows: boolean): string {
+  const words = [name, ...isolatingFlags(name, windows)];
+  // Deno may write anywhere, because the state folder differs between machines.
+  if (name === "deno") words.push("--allow-env", "--allow-write");
+  // PowerShell can mistake an unquoted comma for a list.
+  return words.map((word) =>
+    windows && word.includes(",") ? powerShellWord(word) : word
+  ).join(" ");
 }
 
 /**
- * One runtime's command, in words that sh, PowerShell and cmd read alike. No
- * empty file has the same name on all systems, so Bun is kept from the
- * project's `bunfig.toml` and `.env` by starting it in the hook's folder.
+ * Starts the committed hook on one runtime, in words that sh, PowerShell and cmd all
+ * read alike. Bun starts in the hook's folder so that it does not read the project's
+ * `bunfig.toml` and `.env`. `--config` cannot do that here, because the null device
+ * has no name that works on every system.
  */
-function shortCall(name: RuntimeName, root: string, args: string[]): string {
-  const start = {
-    node: `node ${below(root, COMMITTED_HOOK)}`,
-    bun: `bun --cwd ${below(root, ".skillcat")} ../${COMMITTED_HOOK}`,
-    deno: `deno run --no-config --no-npm --no-remote -REW ${
-      below(root, COMMITTED_HOOK)
-    }`,
+function startCommittedHook(name: RuntimeName, root: string): string {
+  const script = pathFromRoot(root, COMMITTED_HOOK);
+  return {
+    node: `node ${script}`,
+    bun: `bun --cwd ${pathFromRoot(root, ".skillcat")} ../${COMMITTED_HOOK}`,
+    deno: `deno run --no-config --no-npm --no-remote -REW ${script}`,
   }[name];
-  return [start, ...args].join(" ");
 }
 
-/** A path as a word of the shell. `root` is a variable, or empty for the working directory. */
-function below(root: string, path: string): string {
+/** A path as a shell word. `root` is a shell variable, or empty for the working directory. */
+function pathFromRoot(root: string, path: string): string {
   return root ? `"${root}/${path}"` : path;
 }
 
-// The search for the root stops at the checkout's top, where a worktree has `.git` as a file.
-const FIND_ROOT =
+// Both searches stop at the top of the checkout. In a worktree, `.git` is a file.
+const FIND_ROOT_IN_SH =
   `d=$PWD; until [ -f "$d/${COMMITTED_HOOK}" ] || [ -e "$d/.git" ] || [ -z "$d" ]; do d=\${d%/*}; done`;
-const GO_TO_ROOT =
+const GO_TO_ROOT_IN_POWERSHELL =
   `while (!(Test-Path ${COMMITTED_HOOK}) -and !(Test-Path .git) -and (Split-Path (Get-Location))) { Set-Location .. }`;
 
-/** The fields of an entry that runs the project's committed hook file. */
-export function committedFields(
-  harness: Harness,
-  more: string[],
+/** The fields of a settings entry that runs the project's committed hook file. */
+export function buildCommittedFields(
+  { name, startVariable, settings }: Harness,
   runtime: CommittedRuntime,
+  extraArgs: string[],
 ): Record<string, string> {
-  const { name, startVariable, settings } = harness;
   const { commandKeys, windowsKey, windowsShell, followsCd } = settings;
-  const args = [name, ...more];
-  const lineFor = (chain: typeof portableLine, root = "") =>
-    runtime === "any"
-      ? chain(below(root, COMMITTED_HOOK), args)
-      : `${shortCall(runtime, root, args)}${
-        windowsShell === "cmd" ? " ||" : ";"
-      } exit 0`;
+  const args = [name, ...extraArgs];
+  function buildLine(shell: "sh" | "powershell", root = ""): string {
+    if (runtime === "any") {
+      const build = shell === "sh" ? tryRuntimesInSh : tryRuntimesInPowerShell;
+      return build(pathFromRoot(root, COMMITTED_HOOK), args);
+    }
+    const call = [startCommittedHook(runtime, root), ...args].join(" ");
+    return windowsShell === "cmd" ? `${call} || exit 0` : `${call}; exit 0`;
+  }
+
   if (windowsKey) {
+    const line = `${GO_TO_ROOT_IN_POWERSHELL}; ${buildLine("powershell")}`;
     return {
-      command: `${FIND_ROOT}; ${lineFor(portableLine, "$d")}`,
-      [windowsKey]: `powershell -NoProfile -Command "${GO_TO_ROOT}; ${
-        lineFor(portablePowerShell)
-      }"`,
+      command: `${FIND_ROOT_IN_SH}; ${buildLine("sh", "$d")}`,
+      [windowsKey]: `powershell -NoProfile -Command "${line}"`,
     };
   }
   if (commandKeys) {
     return {
-      [commandKeys[0]]: lineFor(portableLine),
-      [commandKeys[1]]: lineFor(portablePowerShell),
+      [commandKeys[0]]: buildLine("sh"),
+      [commandKeys[1]]: buildLine("powershell"),
     };
   }
-  if (windowsShell || (runtime !== "any" && !followsCd)) {
-    return { command: lineFor(portableLine) };
-  }
-  // A line that starts from a variable needs each shell's own way of naming it.
-  const rootAs = (variable: string) => followsCd ? variable : "";
+  // Choosing a runtime, or reading a variable, is written differently in each shell.
+  const needsBothShells = !windowsShell && (runtime === "any" || followsCd);
+  if (!needsBothShells) return { command: buildLine("sh") };
+  const sh = buildLine("sh", followsCd && `\${${startVariable}:-.}`);
+  const powerShell = buildLine(
+    "powershell",
+    followsCd && `$env:${startVariable}`,
+  );
+  // Each shell reads the other's half as a comment.
   return {
-    command: inEitherShell(
-      lineFor(portableLine, rootAs(`\${${startVariable}:-.}`)),
-      lineFor(portablePowerShell, rootAs(`$env:${startVariable}`)),
-    ),
+    command: `echo \`# <#\` >/dev/null; ${sh} #> | Out-Null; ${powerShell}`,
   };
 }
 

@@ -1,72 +1,65 @@
-// Answers "why is my catalogue, or my skill, not there?". Runs nothing of the project's.
+// Finds out why the catalogue, or a skill, does not reach the model. It runs none of the project's code.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { type RenderOptions, visibleSkills } from "../catalogue/render.ts";
-import { HARNESSES } from "../harnesses/all.ts";
-import { dirname } from "../host/paths.ts";
+import { shortPath } from "../host/paths.ts";
 import { errorMessage } from "../host/runtime.ts";
-import { discover } from "../lint/targets.ts";
-import { HarnessView } from "../project/harness_view.ts";
+import { RULES } from "../lint/rules/all.ts";
 import {
   findSkills,
-  hasNamedDirs,
   openProject,
-  personalDirectories,
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
+import { SETTINGS_FILE, type SettingsFault } from "../project/settings/file.ts";
+import { SETTING_NAMES, settingOf } from "../project/settings/options.ts";
 import { ticketsIn } from "../project/writing.ts";
-import type { SettingsFault } from "../project/settings/file.ts";
-import type { Diagnostic } from "../skills/diagnostic.ts";
+import { expand } from "../skills/path_globs.ts";
 import type { SkillSet } from "../skills/scan.ts";
-import type { Skill } from "../skills/skill.ts";
-import { distinctBy, groupBy } from "../text/group_by.ts";
+import { didYouMean, nearest } from "../text/did_you_mean.ts";
+import { quote } from "../text/escape.ts";
 import { plural } from "../text/plural.ts";
 import { readFolder } from "../tickets/folder.ts";
 import { ripeNotice } from "../tickets/ripe.ts";
 import {
-  bad,
+  badCheck,
   type Check,
+  collapseNotes,
   describeCuts,
-  fold,
-  fromDiagnostic,
-  listUnder,
-  note,
+  diagnosticToCheck,
+  goodCheck,
+  listWithLabel,
+  noteCheck,
 } from "./check.ts";
-import { checkHooks } from "./doctor_hooks.ts";
+import { checkHooks } from "./doctor/hooks.ts";
 import {
-  checkHollowFolders,
-  checkStrays,
-  describeDirectories,
-  findUnfetched,
-  leadsInto,
-  type Reading,
-} from "./doctor_places.ts";
-import { checkSettings } from "./doctor_settings.ts";
+  checkDirectories,
+  checkLeftOut,
+  checkSkills,
+  mergeScans,
+} from "./doctor/skills.ts";
 
-type Options = ScanOptions & RenderOptions & { verbose?: boolean };
-
+/** Returns the checks under the title of each section. `dirs` are the directories that the user named. */
 export function checkUp(
-  given: string[],
-  { verbose = false, ...flags }: Options,
-): Record<
-  "Settings" | "Directories" | "Skills" | "Hooks" | "Tickets",
-  Check[]
-> {
-  const broken: SettingsFault[] = [];
-  const project = openProject(given, flags, {
-    onBroken: (fault) => broken.push(fault),
+  dirs: string[],
+  { verbose = false, ...flags }: ScanOptions & RenderOptions & {
+    verbose?: boolean;
+  },
+): Record<string, Check[]> {
+  const faults: SettingsFault[] = [];
+  const project = openProject(dirs, flags, {
+    onBroken: (fault) => faults.push(fault),
   });
   const found = findSkills(project);
   const hooks = checkHooks(project, visibleSkills(found.skills), verbose);
-  // A hook that was given directories sees skills that the project's commands do not.
-  const views = [{ project, found }, ...given.length > 0 ? [] : hooks.offers];
-  const reading = { ...join(views), project, verbose };
+  // A hook that was given its own directories sees skills that the commands do not.
+  const hookScans = dirs.length > 0 ? [] : hooks.contexts;
+  const scan = mergeScans([{ project, found }, ...hookScans], verbose);
   return {
-    Settings: checkSettings(project, broken, verbose),
-    Directories: describeDirectories(reading),
+    Settings: checkSettings(project, faults, verbose),
+    Directories: checkDirectories(scan),
     Skills: [
-      ...checkSkills(reading),
-      ...checkLeftOut(reading, found.excluded),
+      ...checkSkills(scan),
+      ...checkLeftOut(scan, found.excluded),
       ...checkBudget(found, { ...flags, ...project.settings }, verbose),
     ],
     Hooks: hooks.checks,
@@ -74,112 +67,61 @@ export function checkUp(
   };
 }
 
-/** Tickets keep no skill from the model, so nothing here counts as a fault. */
-function checkTickets(project: Project, verbose: boolean): Check[] {
-  try {
-    const { files, diagnostics } = readFolder(ticketsIn(project));
-    const ripe = files.filter(({ ticket }) => ticket.ripe)
-      .map(({ ticket }) => ({ name: ticket.id }));
-    const notice = ripeNotice(files);
-    const broken = diagnostics.map((one) =>
-      fromDiagnostic({ ...one, severity: "warning" })
-    );
-    return [
-      ...notice ? [note(notice, ...listUnder("Ripe", ripe, verbose))] : [],
-      ...fold(broken, verbose),
-    ];
-  } catch (error) {
-    return [note(`Cannot read the tickets: ${errorMessage(error)}`)];
-  }
-}
-
-function join(
-  views: { project: Project; found: SkillSet }[],
-): Omit<Reading, "project" | "verbose"> {
-  const all = views.map(({ project: { dirs, settings }, found }) => ({
-    dirs,
-    found,
-    ...discover(dirs, settings.recursive),
-  }));
-  const gather = <T extends { path: string }>(
-    pick: (view: typeof all[0]) => T[],
-  ) => distinctBy(all.flatMap(pick), ({ path }) => path);
-  const diagnostics = all.flatMap((
-    { found, misses },
-  ) => [...found.diagnostics, ...misses]);
-  return {
-    dirs: gather(({ dirs }) => dirs),
-    folders: gather(({ walked }) => walked.skills),
-    others: gather(({ walked }) => walked.others),
-    // Each harness may list its own copy of a skill.
-    skills: distinctBy(gather(({ found }) => found.skills), ({ name }) => name),
-    known: gather(({ found: { skills, shadowed, copies, excluded } }) =>
-      skills.concat(shadowed, copies, excluded)
-    ),
-    diagnostics: distinctBy(diagnostics, ({ rule, path }) => rule + path),
-  };
-}
-
-function checkSkills(reading: Reading): Check[] {
-  const { project, diagnostics, skills, known, verbose } = reading;
-  const unfetched = findUnfetched(reading);
-  // A link into an empty submodule is fixed with it.
-  const apart = diagnostics.filter(({ path }) => !leadsInto(path, unfetched))
-    .map((one) => sayWhichRuns(one, project));
-  const checks = [
-    ...groupBy(apart, ({ rule, severity }) => rule + severity)
-      .flatMap((same) => fold(same.map(fromDiagnostic), verbose)),
-    ...checkHollowFolders(reading, unfetched),
-    ...hasNamedDirs(project) ? [] : checkStrays(reading),
-  ];
-  const { length } = visibleSkills(skills);
-  if (length > 0) {
-    const text = `${plural(length, "skill")} in the catalogue`;
-    return [{ mark: "good", text }, ...checks];
-  }
-  // The fault is counted once: here, unless its cause needs fixing.
-  const text = "No skill is in the catalogue, so a hook adds nothing";
-  const advice = known.length > 0
-    ? "Each one is hidden or left out, as is said below."
-    : 'Start one with "skillcat new NAME".';
-  const isExplained = checks.some(({ mark }) => mark === "bad");
-  return [isExplained ? note(text) : bad(text, advice), ...checks];
-}
-
-/** The catalogue prefers a project's skill to a personal one, but some harnesses do not. */
-function sayWhichRuns(diagnostic: Diagnostic, project: Project): Diagnostic {
-  const { rule, path, related = "" } = diagnostic;
-  const [loser, winner] = [path, related].map((file) => dirname(dirname(file)));
-  const harness = rule === "duplicate-name" &&
-    !personalDirectories(project).includes(winner) &&
-    Object.values(HARNESSES).find((harness) =>
-      harness.native.personalFirst &&
-      new HarnessView(harness, project).personalDirectories().includes(loser)
-    );
-  if (!harness) return diagnostic;
-  const message =
-    `${harness.title} runs this personal skill in place of the project's ${related}, which the catalogue lists`;
-  return { ...diagnostic, message };
-}
-
-/** The skills that someone has hidden, excluded or switched off. */
-function checkLeftOut(
-  { project, skills, verbose }: Reading,
-  excluded: Skill[],
+function checkSettings(
+  project: Project,
+  faults: SettingsFault[],
+  verbose: boolean,
 ): Check[] {
-  const hidden = skills.filter(({ hidden }) => hidden);
-  const lists = [
-    ...listUnder("Hidden by disable-model-invocation", hidden, verbose),
-    ...listUnder('Left out by "include" or "exclude"', excluded, verbose),
-  ];
-  const switches = Object.values(HARNESSES).flatMap((harness) => {
-    const view = new HarnessView(harness, project);
-    const off = visibleSkills(skills).filter(view.whyOff).map((skill) =>
-      note(`${skill.name} is off in ${harness.title}: ${view.whyOff(skill)}`)
+  const { settings, sources, root, file } = project;
+  const checks = faults.map(({ message, spoils }) =>
+    badCheck(
+      message,
+      `Commands stop on this, and hooks go on without the ${spoils}.`,
+    )
+  );
+
+  const isUsed = Object.values(sources).some(({ kind }) => kind === "project");
+  let text = file || `No ${SETTINGS_FILE}; the project's root is ${root}`;
+  if (file && !isUsed) text += ": no setting is taken from it";
+  const toCheck = isUsed ? goodCheck : noteCheck;
+  checks.push(toCheck(text, ...describeSettings(project, verbose)));
+
+  const ids = RULES.map(({ id }) => id);
+  for (const id of Object.keys(settings.severities ?? {})) {
+    if (ids.includes(id) || !nearest(id, ids)) continue;
+    const path = shortPath(sources.severities!.name);
+    checks.push(
+      badCheck(`${path}: Unknown rule ${quote(id)}${didYouMean(id, ids)}`),
     );
-    return [...fold(off, verbose), ...view.diagnostics.map(fromDiagnostic)];
+  }
+  for (const glob of sources.dirs?.kind === "project" ? settings.dirs! : []) {
+    if (expand(glob, root).length > 0) continue;
+    checks.push(noteCheck(`${quote(glob)} in "dirs" matches no folder`));
+  }
+  return checks;
+}
+
+/**
+ * Lists the settings that differ from their defaults, and names the source of any that
+ * is not from the project's file. With `verbose`, it lists all settings and sources.
+ */
+function describeSettings(
+  { settings, sources }: Project,
+  verbose: boolean,
+): string[] {
+  return SETTING_NAMES.flatMap((name) => {
+    const { key, default: usual } = settingOf(name);
+    const value = settings[name] ?? usual;
+    const json = JSON.stringify(value) ?? "none";
+    if (!verbose && json === (JSON.stringify(usual) ?? "none")) return [];
+    const shown = name === "triggers" && !verbose
+      ? `for ${plural(Object.keys(value!).length, "skill")}`
+      : json;
+    const source = sources[name];
+    if (source?.kind === "project" && !verbose) return `${key}: ${shown}`;
+    const origin = source ? source.name || "the command line" : "default";
+    return `${key}: ${shown} (${origin})`;
   });
-  return [...lists.map((text) => note(text)), ...switches];
 }
 
 function checkBudget(
@@ -187,15 +129,36 @@ function checkBudget(
   options: RenderOptions,
   verbose: boolean,
 ): Check[] {
+  const budget = options.budget ?? DEFAULT_BUDGET;
   try {
-    const { budget = DEFAULT_BUDGET } = options;
     const [text, ...details] = describeCuts(
       found,
       { ...options, budget },
       verbose,
     );
-    return text ? [note(text, ...details)] : [];
+    return text ? [noteCheck(text, ...details)] : [];
   } catch (error) {
-    return [bad(errorMessage(error), 'Raise "budget".')];
+    return [badCheck(errorMessage(error), 'Raise "budget".')];
+  }
+}
+
+/** Tickets never keep a skill from the model, so these checks are only notes. */
+function checkTickets(project: Project, verbose: boolean): Check[] {
+  try {
+    const { files, diagnostics } = readFolder(ticketsIn(project));
+    const broken = diagnostics.map((diagnostic) =>
+      diagnosticToCheck({ ...diagnostic, severity: "warning" })
+    );
+    const checks = collapseNotes(broken, verbose);
+    const notice = ripeNotice(files);
+    if (!notice) return checks;
+    const ripe = files.filter(({ ticket }) => ticket.ripe)
+      .map(({ ticket }) => ({ name: ticket.id }));
+    return [
+      noteCheck(notice, ...listWithLabel("Ripe", ripe, verbose)),
+      ...checks,
+    ];
+  } catch (error) {
+    return [noteCheck(`Cannot read the tickets: ${errorMessage(error)}`)];
   }
 }

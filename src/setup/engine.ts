@@ -1,4 +1,4 @@
-// Plans and makes the edits of `init`, `install` and `uninstall`. They differ in
+// Plans and saves the edits of `init`, `install` and `uninstall`. They differ in
 // where they write, and in how they name the hook file.
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, dirname, resolve } from "../host/paths.ts";
@@ -8,31 +8,35 @@ import { checkReplaceable } from "../host/write.ts";
 import { configHome, dataHome } from "../project/directories.ts";
 import { UsageError } from "../project/settings/flags.ts";
 import type { Change } from "../skills/change.ts";
-import { WriteGuard } from "../skills/write_guard.ts";
 import { readIfThere, readWhole } from "../skills/read.ts";
+import { WriteGuard } from "../skills/write_guard.ts";
 import { digest } from "../text/digest.ts";
-import { distinctBy } from "../text/group_by.ts";
 import { COMMITTED_HOOK, type Hook } from "./command_line.ts";
 import { withHook } from "./entries.ts";
-import { isCurrentHook, newerVersion } from "./hook_file.ts";
-import { hookCode } from "./script.ts";
-import { type Scope, settingsPath } from "./setups.ts";
+import { isCurrentHook, loadHookCode, newerVersion } from "./hook_file.ts";
+import { settingsPath, type SettingsScope } from "./setups.ts";
 
-/** Where a harness's set-up goes. */
-export interface Site {
+/** The files of a harness's set-up. */
+export interface SetupFiles {
   harness: Harness;
-  scope: Scope;
+  scope: SettingsScope;
   /** The harness's settings file. */
   path: string;
   /** The copy of the hook that it runs. */
   script: string;
 }
 
-export interface Target extends Site {
+/** A set-up that is to be written. */
+export interface SetupTarget extends SetupFiles {
   hook: Hook;
 }
 
-export function siteOf(harness: Harness, scope: Scope, root: string): Site {
+/** Throws if the harness has no settings file in this scope. */
+export function locateSetup(
+  harness: Harness,
+  scope: SettingsScope,
+  root: string,
+): SetupFiles {
   const { name, title } = harness;
   const path = settingsPath(harness, scope, root);
   if (!path) {
@@ -42,30 +46,30 @@ export function siteOf(harness: Harness, scope: Scope, root: string): Site {
         : `${title} has no project settings: add --user`,
     );
   }
-  // Each personal settings file has its own copy, so that uninstalling spares the others.
+  // Each personal settings file has its own copy, so that uninstalling one leaves the others working.
   const script = scope === "shared"
     ? resolve(root, COMMITTED_HOOK)
     : resolve(dataHome(), `skillcat/hooks/${name}-${digest(path)}.mjs`);
   return { harness, scope, path, script };
 }
 
-/** The hook files, then the settings, changed or not. A newer hook file stays unless `force` is set. */
-export function planTargets(targets: Target[], force = false): Change[] {
-  const scripts = distinctBy(targets, ({ script }) => script);
-  return [
-    ...scripts.map(({ script: path }) => {
-      const { text: before } = readWhole(path);
-      const stays = before &&
-        (isCurrentHook(before) || (!force && newerVersion(before)));
-      return { path, before, after: stays ? before : hookCode() };
-    }),
-    ...targets.map(({ harness, path, hook }) =>
-      planEdit(path, (text) => withHook(harness, text, hook))
-    ),
-  ];
+/** Plans a copy of the hook. A copy from a newer release stays, unless `force` is set. */
+export function planHookFile(path: string, force = false): Change {
+  const { text: before } = readWhole(path);
+  const stays = before &&
+    (isCurrentHook(before) || (!force && newerVersion(before)));
+  return { path, before, after: stays ? before : loadHookCode() };
 }
 
-/** `edit` never sees a BOM. Throws, naming the file, when it cannot be read or edited. */
+/** Plans the entries that make a harness run the hook. */
+export function planEntries({ harness, path, hook }: SetupTarget): Change {
+  return planEdit(path, (text) => withHook(harness, text, hook));
+}
+
+/**
+ * Plans the edit of a file, for which undefined means that it does not exist. `edit`
+ * never sees a BOM. Throws, naming the file, when it cannot be read or edited.
+ */
 export function planEdit(
   path: string,
   edit: (text: string | undefined) => string | undefined,
@@ -74,7 +78,7 @@ export function planEdit(
   const bom = before?.startsWith("\ufeff") ? "\ufeff" : "";
   try {
     let after = edit(before?.slice(bom.length));
-    // A file that is left empty goes, unless it is a link that the user made.
+    // The user made any link, so its file is emptied and not removed.
     if (after === undefined && before !== undefined && linkTarget(path)) {
       after = path.endsWith(".json") ? "{}\n" : "";
     }
@@ -95,27 +99,27 @@ export interface WriteOptions {
   writeTo?: string[];
 }
 
-/** Saves the changes, or none of them if one cannot be saved or leads elsewhere than the sites may. */
+/**
+ * Saves the changes. It saves none if one of the files cannot be replaced, or if a
+ * link leads it out of the places where these set-ups belong.
+ */
 export function applyChanges(
   changes: Change[],
-  sites: Site[],
+  setups: SetupFiles[],
   root: string,
   { dryRun, writeTo = [] }: WriteOptions,
 ): WriteGuard {
-  const personal = sites.filter(({ scope }) => scope !== "shared");
-  // In the home folder, a project's settings lie among the user's own.
-  const users = personal.filter(({ scope }) =>
-    scope === "user" || holdsHome(root)
-  );
+  const personal = setups.filter(({ scope }) => scope !== "shared");
+  const own = personal.map(({ script }) => dirname(script));
+  for (const { harness, scope } of personal) {
+    // In the home folder, a project's settings lie among the user's own.
+    if (scope === "user" || holdsHome(root)) {
+      own.push(configHome(harness), settingsPath(harness, "user", root)!);
+    }
+  }
   const guard = new WriteGuard({
     confined: [root, ...writeTo.map((path) => absolute(path))],
-    own: [
-      ...personal.map(({ script }) => dirname(script)),
-      ...users.flatMap(({ harness }) => [
-        configHome(harness),
-        settingsPath(harness, "user", root)!,
-      ]),
-    ],
+    own,
     advice: personal.length > 0
       ? "To allow it, name the real path with --write-to"
       : 'Git cannot commit it there: replace the link, or use "skillcat install" with --write-to',
@@ -128,6 +132,6 @@ export function applyChanges(
       throw new Error(`Cannot edit ${path}: ${errorReason(error)}`);
     }
   }
-  if (!dryRun) { for (const change of changes) guard.save(change); }
+  if (!dryRun) changes.forEach((change) => guard.save(change));
   return guard;
 }

@@ -1,33 +1,34 @@
-// A set-up to commit: the settings, one hook file, and entries in each harness.
+// Plans a set-up to commit: the project's settings, one hook file, and entries in each harness.
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { SETUP_DEFAULTS } from "../hook/read_call.ts";
 import { child, resolve } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
-import { settingsForStrays } from "../project/unread.ts";
 import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Settings } from "../project/settings/options.ts";
+import { settingsForStrays } from "../project/unread.ts";
 import type { Change } from "../skills/change.ts";
 import { readWhole } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
-import { withAttributes } from "./attributes.ts";
 import { COMMITTED_HOOK, type CommittedHook } from "./command_line.ts";
-import { planEdit, planTargets, siteOf, type Target } from "./engine.ts";
-import { withValue } from "./jsonc.ts";
+import { withValue } from "./edit_jsonc.ts";
+import {
+  locateSetup,
+  planEdit,
+  planEntries,
+  planHookFile,
+  type SetupTarget,
+} from "./engine.ts";
+import { planAddingAttributes } from "./git_attributes.ts";
 import {
   type CommittedRuntime,
   type RuntimeName,
   runtimeName,
 } from "./runtime.ts";
-import { settingsPath, type Setup, setupsInText } from "./setups.ts";
+import { parseSetups, settingsPath, type Setup } from "./setups.ts";
 
-export interface InitOptions {
-  everyTurn?: boolean;
-  force?: boolean;
-}
-
-/** `broken` if its file names the hook file, and cannot be read as a set-up. */
-export function committedSetup(
+/** Returns `broken` for a file that mentions the hook file, but cannot be read as a set-up. */
+export function findCommittedSetup(
   harness: Harness,
   root: string,
 ): Setup | "broken" | undefined {
@@ -35,20 +36,23 @@ export function committedSetup(
   const text = path && readWhole(path).text;
   if (!text?.includes(".skillcat")) return undefined;
   try {
-    const setup = setupsInText(harness, path!, text)
-      .find(({ kind }) => kind === "committed");
-    return setup ??
-      (harness.settings.shape === "module" ? "broken" : undefined);
+    const setup = parseSetups(harness, text, path).find(({ kind }) =>
+      kind === "committed"
+    );
+    return !setup && harness.settings.shape === "module" ? "broken" : setup;
   } catch {
     return "broken";
   }
 }
 
+/** The harnesses that have a committed set-up, even a broken one. */
 export function committedHarnesses(root: string): Harness[] {
-  return Object.values(HARNESSES).filter((one) => committedSetup(one, root));
+  return Object.values(HARNESSES).filter((harness) =>
+    findCommittedSetup(harness, root)
+  );
 }
 
-/** The harnesses that are set up or, the first time, those that the project shows signs of. */
+/** The harnesses that are set up. If none is, those whose files are in the project. */
 export function harnessesIn(root: string): Harness[] {
   const committed = committedHarnesses(root);
   if (committed.length > 0) return committed;
@@ -57,7 +61,7 @@ export function harnessesIn(root: string): Harness[] {
   );
 }
 
-/** A lock file says more than a manifest, which several runtimes read. */
+/** Files that show which runtime a project uses. `package.json` is last, as all three read it. */
 const RUNTIME_SIGNS: [RuntimeName, string[]][] = [
   ["node", ["package-lock.json", "pnpm-lock.yaml", "yarn.lock"]],
   ["bun", ["bun.lock", "bun.lockb", "bunfig.toml"]],
@@ -65,37 +69,41 @@ const RUNTIME_SIGNS: [RuntimeName, string[]][] = [
   ["node", ["package.json"]],
 ];
 
-export interface TeamTarget extends Target {
+export interface TeamTarget extends SetupTarget {
   hook: CommittedHook;
   /** What in the project decided the runtime, if neither the user nor an earlier `init` did. */
   sign?: string;
 }
 
-/** Its runtime is the one asked for, the harness's own, the other harnesses', or the project's. */
+/** What `init` would set up for a harness. `asked` is the runtime that the user named. */
 export function teamTarget(
   harness: Harness,
   root: string,
   asked?: CommittedRuntime,
 ): TeamTarget {
-  const site = siteOf(harness, "shared", root);
-  const on = (runtime: CommittedRuntime, sign?: string): TeamTarget => ({
-    ...site,
-    hook: { kind: "committed", runtime },
-    sign,
-  });
-  if (asked) return on(asked);
-  for (const one of [harness, ...Object.values(HARNESSES)]) {
-    const setup = committedSetup(one, root);
+  const files = locateSetup(harness, "shared", root);
+  const { runtime, sign } = asked
+    ? { runtime: asked }
+    : detectRuntime(harness, root);
+  return { ...files, hook: { kind: "committed", runtime }, sign };
+}
+
+/** The runtime of this harness's set-up comes first, then another harness's, then the project's. */
+function detectRuntime(
+  harness: Harness,
+  root: string,
+): { runtime: CommittedRuntime; sign?: string } {
+  for (const other of [harness, ...Object.values(HARNESSES)]) {
+    const setup = findCommittedSetup(other, root);
     const used = typeof setup === "object" ? setup.runtimes : [];
-    if (used.length > 0) {
-      return on(used.length > 1 ? "any" : runtimeName(used[0]));
-    }
+    if (used.length > 1) return { runtime: "any" };
+    if (used.length === 1) return { runtime: runtimeName(used[0]) };
   }
   for (const [runtime, files] of RUNTIME_SIGNS) {
     const sign = files.find((file) => tryStat(child(root, file)));
-    if (sign) return on(runtime, sign);
+    if (sign) return { runtime, sign };
   }
-  return on("any", "no package.json, bun.lock or deno.json");
+  return { runtime: "any", sign: "no package.json, bun.lock or deno.json" };
 }
 
 export function isFirstInit(root: string): boolean {
@@ -103,36 +111,38 @@ export function isFirstInit(root: string): boolean {
     !tryStat(resolve(root, COMMITTED_HOOK));
 }
 
-/** Every file of the set-up, changed or not. */
+/** Returns a change for every file of the set-up, including those that stay the same. */
 export function planInit(
   root: string,
-  targets: Target[],
-  { everyTurn, force }: InitOptions,
+  targets: SetupTarget[],
+  { everyTurn, force }: { everyTurn?: boolean; force?: boolean },
 ): Change[] {
   const settings = planEdit(
     child(root, SETTINGS_FILE),
-    (text) => withSettings(root, text, everyTurn),
+    (text) => withInitSettings(root, text, everyTurn),
   );
-  const [hookFile, ...entries] = planTargets(targets, force);
-  return [settings, hookFile, withAttributes(root), ...entries];
+  const hookFile = planHookFile(resolve(root, COMMITTED_HOOK), force);
+  const entries = targets.map(planEntries);
+  return [settings, hookFile, planAddingAttributes(root), ...entries];
 }
 
-/** Only a first `init` adds the defaults: after that, the file's owner may have removed them. */
-function withSettings(
+/** Only a first `init` adds the defaults, because the team may have removed them since. */
+function withInitSettings(
   root: string,
-  text?: string,
+  text = "",
   everyTurn?: boolean,
 ): string {
-  const own = readJsonc(text ?? "") as Settings;
-  const wanted: Settings = {};
+  const own = readJsonc(text) as Settings;
+  const defaults: Settings = {};
   if (isFirstInit(root)) {
-    Object.assign(wanted, !own.dirs && settingsForStrays(root), SETUP_DEFAULTS);
+    if (!own.dirs) Object.assign(defaults, settingsForStrays(root));
+    Object.assign(defaults, SETUP_DEFAULTS);
   }
-  if (own.suggest ?? wanted.suggest) wanted.guess = "unseen";
-  const values = Object.entries(wanted).filter(([key]) => !(key in own));
-  if (everyTurn !== undefined) values.push(["onChange", !everyTurn]);
-  return values.reduce(
-    (text, [key, value]) => withValue(text, [key], value),
-    text?.trim() ? text : "{}\n",
-  );
+  if (own.suggest ?? defaults.suggest) defaults.guess = "unseen";
+  let json = text.trim() ? text : "{}\n";
+  for (const [key, value] of Object.entries(defaults)) {
+    if (!(key in own)) json = withValue(json, [key], value);
+  }
+  if (everyTurn !== undefined) json = withValue(json, ["onChange"], !everyTurn);
+  return json;
 }

@@ -1,31 +1,27 @@
-// A personal set-up, which has this machine's paths.
+// Installs a personal set-up, whose entries hold paths of the user's machine.
 import type { Harness } from "../harnesses/harness.ts";
 import { tryStat } from "../host/read.ts";
 import type { Change } from "../skills/change.ts";
-import { compile, removeBytecode } from "./bytecode.ts";
+import { compileBytecode, removeBytecode } from "./bytecode.ts";
 import {
   applyChanges,
   isEdit,
-  planTargets,
-  siteOf,
-  type Target,
+  locateSetup,
+  planEntries,
+  planHookFile,
+  type SetupTarget,
   type WriteOptions,
 } from "./engine.ts";
 import { checkHookFile } from "./hook_file.ts";
 import {
-  installedRuntime,
-  runtimeFlags,
+  findRuntime,
+  personalFlags,
   type RuntimeName,
   runtimeName,
 } from "./runtime.ts";
 
-export interface InstallOptions extends WriteOptions {
-  user?: boolean;
-  runtime?: RuntimeName;
-}
-
-export interface Installed extends Target {
-  /** Of the harness's settings. */
+export interface Installed extends SetupTarget {
+  /** The change to the harness's settings. */
   change: Change;
   /** `current` if its settings and its copy of the hook were right already. */
   was: "absent" | "outdated" | "current";
@@ -36,31 +32,33 @@ export function install(
   harnesses: Harness[],
   root: string,
   args: string[],
-  options: InstallOptions,
+  options: WriteOptions & { user?: boolean; runtime?: RuntimeName },
 ): Installed[] {
-  const startsProcess = ({ envelope }: Harness) => envelope !== "plugin";
-  const runtime = harnesses.some(startsProcess)
-    ? installedRuntime(options.runtime)
+  const needsRuntime = ({ envelope }: Harness) => envelope !== "plugin";
+  const program = harnesses.some(needsRuntime)
+    ? findRuntime(options.runtime)
     : "";
-  const name = runtimeName(runtime);
-  const targets = harnesses.map((harness): Target => {
-    const site = siteOf(harness, options.user ? "user" : "project", root);
-    const runner = [runtime, ...runtimeFlags(name, harness)];
-    const { script } = site;
-    return { ...site, hook: { kind: "personal", runner, script, args } };
+  const runtime = runtimeName(program);
+  const targets = harnesses.map((harness): SetupTarget => {
+    const files = locateSetup(harness, options.user ? "user" : "project", root);
+    const runner = [program, ...personalFlags(runtime, harness)];
+    const { script } = files;
+    return { ...files, hook: { kind: "personal", runner, script, args } };
   });
-  const changes = planTargets(targets, true);
+  const copies = targets.map(({ script }) => planHookFile(script, true));
   const installed = targets.map((target): Installed => {
-    const change = changes.find(({ path }) => path === target.path)!;
+    const change = planEntries(target);
     if (!tryStat(target.script)) return { ...target, change, was: "absent" };
     const isOutdated = isEdit(change) || checkHookFile(target.script, true);
     return { ...target, change, was: isOutdated ? "outdated" : "current" };
   });
+  const changes = [...copies, ...installed.map(({ change }) => change)];
   const guard = applyChanges(changes, targets, root, options);
-  for (const { harness, script } of options.dryRun ? [] : targets) {
+  if (options.dryRun) return installed;
+  for (const { harness, script } of targets) {
     removeBytecode(guard, script);
-    if (name === "bun" && startsProcess(harness)) {
-      compile(guard, runtime, script);
+    if (runtime === "bun" && needsRuntime(harness)) {
+      compileBytecode(guard, program, script);
     }
   }
   return installed;

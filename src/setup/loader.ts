@@ -1,12 +1,15 @@
-// The module that loads a hook into a harness that runs it in process.
+// Writes and reads the loader: a small module that imports the hook, for a harness that runs it in process.
 import type { HarnessName } from "../harnesses/harness.ts";
 import { SETUP_DEFAULTS } from "../hook/read_call.ts";
 import { COMMITTED_HOOK, type Hook } from "./command_line.ts";
-import { kindOfScript, type Recognised } from "./recognise.ts";
-import { MARKERS } from "./script.ts";
+import { IGNORE_DIRECTIVES } from "./hook_file.ts";
+import { classifyScript, type RecognisedHook } from "./recognise.ts";
 
-/** A static import that fails would stop pi from starting. It is one statement, for Prettier's marker. */
-export function loaderModule(name: HarnessName, hook: Hook): string {
+/**
+ * The import is dynamic, because a static one that fails would stop pi from starting.
+ * The code is one statement, because `prettier-ignore` covers no more.
+ */
+export function buildLoader(name: HarnessName, hook: Hook): string {
   const isPersonal = hook.kind === "personal";
   const options = isPersonal
     ? { script: hook.script, args: hook.args, defaults: SETUP_DEFAULTS }
@@ -16,7 +19,7 @@ export function loaderModule(name: HarnessName, hook: Hook): string {
     : "new URL(hook.script, import.meta.url)";
   const command = isPersonal ? "install" : "init";
   return `// Written by "skillcat ${command}"; "skillcat uninstall" removes it.
-${MARKERS}
+${IGNORE_DIRECTIVES}
 // prettier-ignore
 export default async function skillcat(harness, options) {
   const hook = ${JSON.stringify(options)};
@@ -31,30 +34,35 @@ export default async function skillcat(harness, options) {
 `;
 }
 
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+const JS_STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+const SCRIPT_FIELD = String.raw`["']?script["']?:\s*(${JS_STRING.source})`;
+const ARGS_FIELD = String
+  .raw`["']?args["']?:\s*\[((?:[\s,]|${JS_STRING.source})*)\]`;
 
-/** The `hook` constant, as we wrote it or with a formatter's quotes and line breaks. */
-const HOOK = new RegExp(
-  `^[ \\t]*const hook = \\{\\s*["']?script["']?:\\s*(${STRING.source}),\\s*` +
-    `["']?args["']?:\\s*\\[((?:[\\s,]|${STRING.source})*)\\]`,
+/** Matches the `hook` constant as we wrote it, or with a formatter's quotes and line breaks. */
+const HOOK_CONSTANT = new RegExp(
+  String.raw`^[ \t]*const hook = \{\s*${SCRIPT_FIELD},\s*${ARGS_FIELD}`,
   "m",
 );
 
+/** Returns the hook that a loader of ours imports, or undefined for any other module. */
 export function recogniseLoader(
   name: HarnessName,
   text: string,
-): Recognised | undefined {
-  const literals = HOOK.exec(text)?.slice(1).join().match(STRING) ?? [];
-  const [script = "", ...args] = literals.map(valueOf);
-  const kind = kindOfScript(name, script);
+): RecognisedHook | undefined {
+  const literals = HOOK_CONSTANT.exec(text)?.slice(1).join().match(JS_STRING) ??
+    [];
+  const [script = "", ...args] = literals.map(parseJsString);
+  const kind = classifyScript(name, script);
   if (!kind || kind === "manual") return undefined;
   return { kind, script, args, runtimes: [], isOurs: true };
 }
 
-function valueOf(literal: string): string {
-  const inner = literal.slice(1, -1).replace(
-    /\\.|"/g,
-    (part) => ({ '"': '\\"', "\\'": "'" })[part] ?? part,
-  );
+/** Reads a literal in either kind of quotes, by turning it into JSON. */
+function parseJsString(literal: string): string {
+  const inner = literal.slice(1, -1).replace(/\\.|"/g, (part) => {
+    if (part === '"') return '\\"';
+    return part === "\\'" ? "'" : part;
+  });
   return JSON.parse(`"${inner}"`);
 }

@@ -1,4 +1,4 @@
-// Which program runs an installed hook, and with which flags.
+// Chooses the runtime that runs a hook, and its flags.
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import { stateFolder } from "../hook/memory.ts";
 import { CWD_VARIABLE, HOME, home } from "../host/process.ts";
@@ -11,51 +11,50 @@ export const RUNTIMES = ["bun", "deno", "node"] as const;
 
 export type RuntimeName = typeof RUNTIMES[number];
 
-/** What a committed entry runs: one runtime, or the first of them that works. */
+/** A committed entry names one runtime, or with `any` takes the first that works. */
 export const COMMITTED_RUNTIMES = ["node", "bun", "deno", "any"] as const;
 
 export type CommittedRuntime = typeof COMMITTED_RUNTIMES[number];
 
 /** Package caches and per-shell links, which may be gone tomorrow. */
-const TRANSIENT =
+const TEMPORARY_FOLDER =
   /[\\/](?:_npx|_cacache|dlx|bunx-[^\\/]*|fnm_multishells)[\\/]/;
 
+/** Tells which runtime a program is, by its file name. */
 export function runtimeName(path: string): RuntimeName {
-  return RUNTIMES.find((name) =>
-    path.split(/[\\/]/).at(-1)!.startsWith(name)
-  ) ?? "node";
+  const file = path.split(/[\\/]/).at(-1)!;
+  return RUNTIMES.find((name) => file.startsWith(name)) ?? "node";
 }
 
 /**
- * The runtime that is asked for, or else the one that runs us, or else any that
- * is installed for good. A name on `PATH` outlives an upgrade, so it goes first.
+ * Returns the path of a permanently installed runtime, of the kind `asked` if that is
+ * given. The one that is running is preferred, by its name in `PATH` if it has one,
+ * because that name still works after an upgrade.
  */
-export function installedRuntime(asked?: RuntimeName): string {
-  const own = realPath(execPath());
-  const installed = RUNTIMES.flatMap(onPath);
-  const path = [
-    ...installed.filter((p) => realPath(p) === own),
-    own,
-    ...installed,
-  ]
-    .filter((path) => !TRANSIENT.test(path) && !TRANSIENT.test(realPath(path)))
+export function findRuntime(asked?: RuntimeName): string {
+  const running = realPath(execPath());
+  const isRunning = (path: string) => realPath(path) === running;
+  const inPath = RUNTIMES.flatMap(onPath);
+  const path = [...inPath.filter(isRunning), running, ...inPath]
+    .filter((path) =>
+      !TEMPORARY_FOLDER.test(path) && !TEMPORARY_FOLDER.test(realPath(path))
+    )
     .filter((path) => !asked || runtimeName(path) === asked)
-    .find((path) => realPath(path) === own || startsAnywhere(path));
+    .find((path) => isRunning(path) || worksOutsideProject(path));
   if (path) return path;
+  const wanted = asked ?? "Bun, Deno or Node";
   throw new Error(
-    `Cannot install the hook: ${
-      asked ?? "Bun, Deno or Node"
-    } is not on PATH, outside a package cache, or fails outside this project`,
+    `Cannot install the hook: ${wanted} is not in PATH (a package cache does not count), or it fails outside this project`,
   );
 }
 
-/** Whether a command that names a runtime, or its path, would find it. */
+/** Whether a runtime exists, given its path or a name to look for in `PATH`. */
 export function isAvailable(program: string): boolean {
   return /[\\/]/.test(program) ? isFile(program) : onPath(program).length > 0;
 }
 
-/** A version manager's shim fails where no version is set, and the hook starts outside the project. */
-function startsAnywhere(path: string): boolean {
+/** The hook starts outside the project, where a version manager's shim may have no version set. */
+function worksOutsideProject(path: string): boolean {
   if (!isAllowed({ name: "run" })) return true;
   try {
     runProgram(path, ["-v"], { cwd: home(), timeout: 30_000 });
@@ -65,7 +64,7 @@ function startsAnywhere(path: string): boolean {
   }
 }
 
-/** Flags that shut out the project's own configuration and the network. */
+/** Flags that keep a runtime from using the project's configuration and the network. */
 export function isolatingFlags(
   name: RuntimeName,
   windows: boolean = isWindows,
@@ -77,7 +76,7 @@ export function isolatingFlags(
       "--no-install",
     ],
     // With --no-lazy, Deno's own code cache holds every function, compiled.
-    // The larger young heap spares a short run its first collection.
+    // With a larger young heap, a short run needs no garbage collection.
     deno:
       "run --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --v8-flags=--no-lazy,--min-semi-space-size=16 --allow-read"
         .split(" "),
@@ -85,10 +84,10 @@ export function isolatingFlags(
   }[name];
 }
 
-/** With no more permissions on Deno than this harness's hook needs on this machine. */
-export function runtimeFlags(name: RuntimeName, harness: Harness): string[] {
+/** The runtime's flags for a personal hook. Deno gets only the permissions that this hook needs. */
+export function personalFlags(name: RuntimeName, harness: Harness): string[] {
   if (name !== "deno") return isolatingFlags(name);
-  // The settings can change at any time, so these do not depend on the options.
+  // The list does not depend on the options, because those may change later.
   const variables = new Set([
     HOME,
     CWD_VARIABLE,

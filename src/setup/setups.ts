@@ -14,26 +14,26 @@ import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
 import { readIfThere } from "../skills/read.ts";
 import { groupBy } from "../text/group_by.ts";
-import { entriesIn } from "./json_settings.ts";
-import { readStrictly } from "./jsonc.ts";
+import { parseStrictly } from "./edit_jsonc.ts";
+import { listHookEntries } from "./json_settings.ts";
 import { recogniseLoader } from "./loader.ts";
-import { recognise, type Recognised } from "./recognise.ts";
+import { recogniseCommand, type RecognisedHook } from "./recognise.ts";
 import { RUNTIMES } from "./runtime.ts";
 
-/** A hook, with the entries of one file that run it. It is ours if any of those is. */
-export interface Setup extends Omit<Recognised, "kind"> {
-  kind: Recognised["kind"] | "plugin";
+/** A hook, with the entries of one file that run it. It is ours if any of its entries is. */
+export interface Setup extends Omit<RecognisedHook, "kind"> {
+  kind: RecognisedHook["kind"] | "plugin";
   path: string;
   entries: (HookEntry & { isOurs: boolean })[];
 }
 
-/** Whose settings: the user's, the user's in one project, or the team's. */
-export type Scope = "user" | "project" | "shared";
+/** The user's settings, the user's settings for one project, or the team's. The last two may be one file. */
+export type SettingsScope = "user" | "project" | "shared";
 
-/** Undefined if the harness has no such file. The last two may be the same one. */
+/** Returns undefined if the harness has no settings file in this scope. */
 export function settingsPath(
   harness: Harness,
-  scope: Scope,
+  scope: SettingsScope,
   root: string,
 ): string | undefined {
   const { user, project, shared = project } = harness.settings;
@@ -42,54 +42,54 @@ export function settingsPath(
   return path && resolve(root, path);
 }
 
-/** One of each kind. Throws, with the line, when the text does not parse. */
-export function setupsInText(
+/** Returns at most one set-up of each kind. Throws, naming the line, when the text does not parse. */
+export function parseSetups(
   { name, settings: { shape } }: Harness,
-  path: string,
   text = "",
+  path = "",
 ): Setup[] {
   if (text.trim() === "") return [];
   if (shape === "module") {
     const hook = recogniseLoader(name, text);
     return hook ? [{ ...hook, path, entries: [] }] : [];
   }
-  const data = shape === "yaml" ? parseYaml(text) : readStrictly(text);
-  const found = entriesIn(data).flatMap((entry) => {
-    const hook = recognise(name, entry.command);
+  const data = shape === "yaml" ? parseYaml(text) : parseStrictly(text);
+  const found = listHookEntries(data).flatMap((entry) => {
+    const hook = recogniseCommand(name, entry.command);
     return hook ? { hook, entry: { ...entry, path, isOurs: hook.isOurs } } : [];
   });
-  return groupBy(found, ({ hook }) => hook.kind).map((same) => ({
-    ...same[0].hook,
+  return groupBy(found, ({ hook }) => hook.kind).map((group) => ({
+    ...group[0].hook,
     path,
-    entries: same.map(({ entry }) => entry),
-    isOurs: same.some(({ hook }) => hook.isOurs),
+    entries: group.map(({ entry }) => entry),
+    isOurs: group.some(({ hook }) => hook.isOurs),
   }));
 }
 
-interface Reading {
-  /** Gets each file that is broken. */
+interface FindSetupsOptions {
+  /** Is called for each settings file that cannot be read or parsed. */
   onBroken?(path: string, error: unknown): void;
   read?(path: string): string | undefined;
 }
 
-/** The personal ones first. */
+/** Returns the personal and hand-written set-ups, then the committed ones, then plugins. */
 export function findSetups(
   harness: Harness,
   place: Place,
-  { onBroken, read = readIfThere }: Reading = {},
+  { onBroken, read = readIfThere }: FindSetupsOptions = {},
 ): Setup[] {
-  const own = (["project", "user", "shared"] as const)
+  const paths = (["project", "user", "shared"] as const)
     .filter((scope) => scope !== "user" || canFindPersonalDirs())
     .flatMap((scope) => settingsPath(harness, scope, place.root) ?? []);
-  // Where ours is one file in a folder of hooks, a hand-written entry is in another.
-  const neighbours = own.map((path) => dirname(path))
+  // Where a harness reads a whole folder of hooks, a hand-written entry may be in any file there.
+  const neighbours = paths.map((path) => dirname(path))
     .filter((folder) => basename(folder) === "hooks")
     .flatMap((folder) =>
       tryListFolder(folder).map(({ name }) => child(folder, name))
     ).filter((path) => path.endsWith(".json"));
-  const setups = [...new Set([...own, ...neighbours])].flatMap((path) => {
+  const setups = [...new Set([...paths, ...neighbours])].flatMap((path) => {
     try {
-      return setupsInText(harness, path, read(path));
+      return parseSetups(harness, read(path), path);
     } catch (error) {
       onBroken?.(path, error);
       return [];

@@ -10,34 +10,34 @@ import { shellWord } from "../text/shell.ts";
 import { COMMITTED_HOOK } from "./command_line.ts";
 import { withHook } from "./entries.ts";
 import { checkHookFile } from "./hook_file.ts";
-import { committedSetup, teamTarget } from "./init.ts";
-import { isSame } from "./json_settings.ts";
+import { findCommittedSetup, teamTarget } from "./init.ts";
+import { isSameJson } from "./json_settings.ts";
 import type { CommittedRuntime } from "./runtime.ts";
 
-export interface Difference {
+export interface SetupDifference {
   path: string;
-  /** What is wrong with the file, to follow its path: "is missing". */
+  /** What is wrong with the file, worded to follow its path, such as "is missing". */
   problem: string;
-  /** A whole sentence. */
+  /** How to fix it, as a whole sentence. */
   remedy: string;
-  /** The set-up may work all the same. */
+  /** The set-up may still work. */
   isHarmless?: boolean;
 }
 
 const RUN_INIT = 'Run "skillcat init".';
 
 /**
- * Empty when all is as `init` leaves it, or when nothing is committed. With no
- * `runtime`, each harness may have any that `init` writes.
+ * Returns nothing when the files are as `init` writes them, or when there is no committed
+ * set-up. Without `runtime`, each harness may use any runtime that `init` offers.
  */
 export function checkCommitted(
   root: string,
   harnesses: Harness[],
   runtime?: CommittedRuntime,
-): Difference[] {
+): SetupDifference[] {
   const path = resolve(root, COMMITTED_HOOK);
   if (harnesses.length === 0 && !tryStat(path)) return [];
-  const differences: Difference[] = [];
+  const differences: SetupDifference[] = [];
   const { problem, newer, isHarmless } = checkHookFile(path) ?? {};
   if (problem) {
     const remedy = newer
@@ -53,19 +53,20 @@ export function checkCommitted(
     });
   }
   return differences.concat(
-    harnesses.flatMap((harness) => checkEntries(harness, root, runtime) ?? []),
+    harnesses.flatMap((harness) =>
+      checkCommittedEntries(harness, root, runtime) ?? []
+    ),
   );
 }
 
-function checkEntries(
+function checkCommittedEntries(
   harness: Harness,
   root: string,
   asked?: CommittedRuntime,
-): Difference | undefined {
+): SetupDifference | undefined {
   const { path, hook } = teamTarget(harness, root, asked);
-  const init = `"skillcat init ${harness.name}${
-    asked ? ` --runtime ${asked}` : ""
-  }"`;
+  const flag = asked ? ` --runtime ${asked}` : "";
+  const init = `"skillcat init ${harness.name}${flag}"`;
   let text, wanted;
   try {
     text = readIfThere(path)?.replace(/^\ufeff/, "");
@@ -74,7 +75,7 @@ function checkEntries(
     const problem = `cannot be checked: ${errorMessage(error)}`;
     return { path, problem, remedy: "Fix that, and check again." };
   }
-  const setup = committedSetup(harness, root);
+  const setup = findCommittedSetup(harness, root);
   if (typeof setup !== "object") {
     return { path, problem: "does not run the hook", remedy: `Run ${init}.` };
   }
@@ -93,7 +94,7 @@ function checkEntries(
     (readJsonc(json) as { hooks: Record<string, unknown> }).hooks
   );
   const events = Object.keys({ ...now, ...next })
-    .filter((event) => !isSame(now[event], next[event]));
+    .filter((event) => !isSameJson(now[event], next[event]));
   const problem = `differs from what init would write for ${events.join(", ")}`;
   return { path, problem, remedy, isHarmless: true };
 }

@@ -122,21 +122,21 @@ function start(words, name, root, path, more = {}) {
     },
     encoding: "utf8",
   });
-  const told = `${words.join(" ")}\n${result.stdout}\n${result.stderr}`;
-  assert.equal(result.status, 0, told);
-  return { ...result, told };
+  const transcript = `${words.join(" ")}\n${result.stdout}\n${result.stderr}`;
+  assert.equal(result.status, 0, transcript);
+  return { ...result, transcript };
 }
 
 function expectCatalogue(...args) {
-  const { stdout, stderr, told } = start(...args);
-  assert.match(stdout, /^\{.*\}\n$/, told);
-  assert.equal(stderr, "", told);
-  assert.deepEqual(listedIn(injected({ stdout })), ["inner"], told);
+  const { stdout, stderr, transcript } = start(...args);
+  assert.match(stdout, /^\{.*\}\n$/, transcript);
+  assert.equal(stderr, "", transcript);
+  assert.deepEqual(listedIn(injected({ stdout })), ["inner"], transcript);
 }
 
 function expectSilence(...args) {
-  const { stdout, told } = start(...args);
-  assert.equal(stdout, "", told);
+  const { stdout, transcript } = start(...args);
+  assert.equal(stdout, "", transcript);
 }
 
 for (
@@ -163,7 +163,7 @@ for (
     }
   });
 
-  test(`${name}: the chain runs one runtime, and passes over a broken one`, () => {
+  test(`${name}: the line for any runtime runs one, and passes over a broken one`, () => {
     const root = newProject();
     for (const words of startsOf("any")) {
       expectCatalogue(words, name, root, Object.values(ON));

@@ -13,7 +13,7 @@ import {
   skillsAt,
   tree,
 } from "../support.ts";
-import { pathWith, team } from "../team.ts";
+import { pathWithCopy, team } from "../team.ts";
 
 const TIDY = skill("tidy", "How to tidy");
 
@@ -33,7 +33,10 @@ test("a healthy set-up exits 0 and shows where it looked", () => {
   assert.match(stdout, /Not there: \.claude\/skills, /);
   assert.ok(stdout.includes(`the project's root is ${cwd}\n`));
   assert.match(stdout, /Hooks\n.*No hook is installed.*\n\nNothing to fix/);
-  assert.equal(skillcat("doctor", tree()).code, 1);
+});
+
+test("a named directory with no skills needs fixing", () => {
+  assert.equal(project().skillcat("doctor", tree()).code, 1);
 });
 
 for (
@@ -54,7 +57,7 @@ for (
   });
 }
 
-test("what is hidden, overridden, excluded or cut is told, and is no failure", () => {
+test("what is hidden, overridden, excluded or cut is reported, and needs no fixing", () => {
   const { HOME, skillcat } = project({
     "manual/SKILL.md": skill("manual", "x", "disable-model-invocation: true\n"),
     "wordy/SKILL.md": skill("wordy", "word ".repeat(200)),
@@ -134,7 +137,7 @@ test("what is wrong comes first, and --verbose adds the defaults", () => {
   assert.deepEqual(fixesIn(verbose), fixesIn(stdout));
 });
 
-test("many notes of one kind are folded, but no fault is", () => {
+test("many notes of one kind are collapsed, but every fault is shown", () => {
   const { cwd, skillcat } = project();
   put(cwd, skillsAt(...many(".agents/skills", 5)));
   for (const dir of many(".claude/skills", 5)) {
@@ -209,9 +212,9 @@ test("a damaged hook file is one fault with a remedy, and is never run", () => {
   assert.equal(skillcat("doctor").code, 0);
 });
 
-test("an entry that init would write otherwise is told, and an altered loader is a fault", () => {
+test("an entry that differs from what init writes is only a note", () => {
   const { root, skillcat } = team();
-  skillcat("init", "gemini", "pi");
+  skillcat("init", "gemini");
   const file = ".gemini/settings.json";
   const text = read(root, file);
   for (
@@ -224,6 +227,13 @@ test("an entry that init would write otherwise is told, and an altered loader is
       /- +gemini.*\n.*init --check" fails/,
     );
   }
+  skillcat("init");
+  assert.equal(skillcat("doctor").code, 0);
+});
+
+test("an altered loader is a fault, and init fixes it", () => {
+  const { root, skillcat } = team();
+  skillcat("init", "pi");
   const [loader] = skillcat("doctor").stdout.match(/(?<=pi: committed in ).*/);
   const code = read(root, loader);
   for (const text of [code.slice(0, -40), `${code}console.log(1);\n`]) {
@@ -238,10 +248,9 @@ test("an entry that init would write otherwise is told, and an altered loader is
 });
 
 for (const runtime of ["node", "bun"]) {
-  test(`a damaged personal copy for ${runtime} is named, and install mends it`, () => {
+  test(`a damaged personal copy for ${runtime} is named, and install fixes it`, () => {
     const { root, HOME } = team();
-    const PATH = tree();
-    fs.copyFileSync(`${pathWith(runtime)}/${runtime}`, `${PATH}/${runtime}`);
+    const PATH = pathWithCopy(runtime);
     const skillcat = (...args) =>
       run("dist/cli.js", args, { cwd: root, env: { HOME, PATH } });
     const install = () => skillcat("install", "gemini", `--runtime=${runtime}`);

@@ -227,7 +227,7 @@ test("doctor knows the plugin", () => {
   );
 });
 
-test("a link that leads nowhere yet, inside a linked folder, is written through", () => {
+test("install writes through a link whose target does not exist yet, inside a linked folder", () => {
   const { root, skillcat } = team({
     ".claude": { link: "dot/claude" },
     "dot/claude/settings.local.json": { link: "../s.json" },

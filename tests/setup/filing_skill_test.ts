@@ -12,7 +12,7 @@ import {
 } from "../support.ts";
 
 const SKILL = "skills/filing-tickets/SKILL.md";
-const OFFER = /"skillcat ticket init" adds/;
+const HOW_TO_ADD = /"skillcat ticket init" adds/;
 
 function setUp(files = {}, env = {}) {
   const cwd = commitAll(tree(files));
@@ -34,15 +34,15 @@ test("a first init adds the skill, which is to be committed and passes lint", ()
     stdout,
     /git add .* \.agents\/skills\/filing-tickets\/SKILL\.md/,
   );
-  assert.doesNotMatch(stdout + init(), OFFER);
+  assert.doesNotMatch(stdout + init(), HOW_TO_ADD);
   assert.equal(read(cwd, ".agents", SKILL), read(ROOT, ".agents", SKILL));
   assert.match(skillcat("lint", "--strict").stdout, /no findings/);
 });
 
-test("--no-tickets leaves it out, and a later init only offers it", () => {
+test("--no-tickets leaves it out, and a later init only says how to add it", () => {
   const { init, copies } = setUp();
-  assert.doesNotMatch(init("--no-tickets"), OFFER);
-  assert.match(init(), OFFER);
+  assert.doesNotMatch(init("--no-tickets"), HOW_TO_ADD);
+  assert.match(init(), HOW_TO_ADD);
   assert.deepEqual(copies(), []);
 });
 

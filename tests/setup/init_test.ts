@@ -125,14 +125,18 @@ test("the in-process plugins load the committed file", async () => {
   assert.match(turn.message.content, /1\. deploy/);
 });
 
-test("init tells what to commit and what is left; a second one changes nothing", () => {
-  const { root, skillcat, skillcatIn } = team({ ".gitignore": ".claude/\n" });
+test("init --dry-run shows the changes and writes nothing", () => {
+  const { root, skillcat } = team();
   const before = snapshot(root);
   assert.match(
     skillcat("init", "codex", "--dry-run").stdout,
     /^\+ +"onChange": true[^]*generated .skillcat\/hook.mjs: none to \d[^]*^\+.*commandWindows/m,
   );
   assert.deepEqual(snapshot(root), before);
+});
+
+test("a first init writes the default settings, and says what to commit and what is left", () => {
+  const { root, skillcatIn } = team({ ".gitignore": ".claude/\n" });
   const { stdout } = skillcatIn(`${root}/src`, "init", "codex", "claude-code");
   assert.match(
     stdout,
@@ -143,6 +147,11 @@ test("init tells what to commit and what is left; a second one changes nothing",
     suggest: true,
     guess: "unseen",
   });
+});
+
+test("a second init changes nothing, and doctor finds nothing to fix", () => {
+  const { root, skillcat } = team({ ".gitignore": ".claude/\n" });
+  skillcat("init", "codex", "claude-code");
   const after = snapshot(root);
   assert.match(skillcat("init").stdout, /^Already set up/);
   assert.deepEqual(snapshot(root), after);
@@ -150,7 +159,12 @@ test("init tells what to commit and what is left; a second one changes nothing",
     skillcat("doctor").stdout,
     /ok +claude-code: committed in[^]*Nothing to fix/,
   );
+});
 
+test("init --every-turn changes only the project's settings", () => {
+  const { root, skillcat } = team();
+  skillcat("init", "codex", "claude-code");
+  const after = snapshot(root);
   skillcat("init", "--every-turn");
   assert.deepEqual({ ...snapshot(root), "skillcat.json": "" }, {
     ...after,
@@ -317,7 +331,7 @@ test("from source, init writes the same hook file as the build", () => {
   assert.equal(fromSource("init", "--check").code, 0);
 });
 
-test("a reviewer sees text, whose first lines are true", () => {
+test("git shows the hook file as text, and what its header promises is true", () => {
   const { root, skillcat } = team({
     ".gitattributes": `${HOOK} linguist-generated=true -diff -text\n`,
   });
@@ -336,90 +350,111 @@ test("a reviewer sees text, whose first lines are true", () => {
   );
 });
 
-test(
-  "init --check writes nothing, and names each difference with a remedy that works",
-  { timeout: 9e4 },
-  () => {
-    const { root, skillcat } = team();
-    assert.match(skillcat("init", "--check").stdout, /^No harness runs/);
-    skillcat("init", "claude-code", "codex", "pi");
-    const sound = worktree(root);
-    const LOADER = ".pi/extensions/skillcat-shared.ts";
-    const check = (...args) => {
-      const before = snapshot(root);
-      const { code, stdout } = skillcat("init", "--check", ...args);
-      assert.deepEqual(snapshot(root), before);
-      return `${code} ${stdout}`;
-    };
-    assert.match(check(), /^0 .* for Claude Code, Codex, pi\.\n$/);
-    assert.match(
-      check("qwen"),
-      /^1 .*does not run the hook.*"skillcat init qwen"/,
-    );
-    assert.match(check("codex", "--runtime=bun"), /^1 .*codex --runtime bun/);
-    for (
-      const [file, edit, problem] of [
-        [HOOK, (text) => text.slice(0, -9), /hook.mjs is cut short/],
-        [HOOK, (text) => `\ufeff${text}`, /hook.mjs differs/],
-        [HOOK, () => "", /hook.mjs is cut short/],
-        [HOOK, (text) => `${text}steal();`, /hook.mjs is cut short or edited/],
-        [
-          HOOK,
-          (text) => text.replace(/\d+\.\d+\.\d+/, "0.2.3"),
-          /0.2.3, older/,
-        ],
-        [LOADER, (text) => `${text}steal();\n`, /shared.ts is not the loader/],
-        [
-          FILES.codex,
-          (text) => text.replace("-NoProfile", "-File x"),
-          /hooks.json differs .* for UserPromptSubmit\./,
-        ],
-        [
-          FILES.codex,
-          (text) => text.replace("Bash|", ""),
-          /for PostToolUse\./,
-        ],
-      ]
-    ) {
-      put(root, { ...sound, [file]: edit(sound[file]) });
-      const said = check();
-      assert.match(said, /^1 .* Run "skillcat init"\./);
-      assert.match(said, problem);
-      skillcat("init");
-      assert.match(check(), /^0/);
-    }
-    for (
-      const [file, edit, problem] of [
-        [
-          HOOK,
-          (text) => text.replace(/\d+\.\d+\.\d+/, "9.0.0"),
-          /^1 .*with skillcat 9.0.0/,
-        ],
-        [
-          FILES.codex,
-          (text) => text.replace("d=$PWD;", "steal; $&"),
-          /^1 .*that init did not write/,
-        ],
-        [FILES.codex, (text) => text.slice(1), /^1 .*cannot be checked: line/],
-        [
-          LOADER,
-          (text) => text.replace("const hook", "var hook"),
-          /^1 .*did not write it/,
-        ],
-      ]
-    ) {
-      put(root, { ...sound, [file]: edit(sound[file]) });
-      assert.match(check(), problem);
-    }
-    for (const [file, text] of Object.entries(sound)) {
-      put(root, { [file]: text.replaceAll("\n", "\r\n") });
-    }
-    assert.match(check(), /^0/);
-    assert.match(skillcat("init").stdout, /^Already set up/);
-    fs.rmSync(`${root}/${HOOK}`);
-    assert.match(check(), /^1 .*hook.mjs is missing/);
-  },
-);
+const LOADER = ".pi/extensions/skillcat-shared.ts";
+
+/** A project that init has set up. `check` runs `init --check`, which must write nothing. */
+function initialised() {
+  const { root, skillcat } = team();
+  skillcat("init", "claude-code", "codex", "pi");
+  const check = (expectedCode, ...args) => {
+    const before = snapshot(root);
+    const { code, stdout } = skillcat("init", "--check", ...args);
+    assert.deepEqual(snapshot(root), before);
+    assert.equal(code, expectedCode, stdout);
+    return stdout.split("\n")[0];
+  };
+  return { root, skillcat, check, files: worktree(root) };
+}
+
+test("init --check says when nothing is set up", () => {
+  assert.match(team().skillcat("init", "--check").stdout, /^No harness runs/);
+});
+
+test("init --check passes after init, and names the harnesses in one line", () => {
+  const { skillcat, check } = initialised();
+  check(0);
+  assert.match(
+    skillcat("init", "--check").stdout,
+    /^.* for Claude Code, Codex, pi\.\n$/,
+  );
+});
+
+test("init --check fails for a harness or a runtime that is not set up", () => {
+  const { check } = initialised();
+  assert.match(check(1, "qwen"), /does not run the hook.*"skillcat init qwen"/);
+  assert.match(check(1, "codex", "--runtime=bun"), /codex --runtime bun/);
+});
+
+test("init --check names each difference that init then fixes", {
+  timeout: 9e4,
+}, () => {
+  const { root, skillcat, check, files } = initialised();
+  for (
+    const [file, edit, problem] of [
+      [HOOK, (text) => text.slice(0, -9), /hook.mjs is cut short/],
+      [HOOK, (text) => `\ufeff${text}`, /hook.mjs differs/],
+      [HOOK, () => "", /hook.mjs is cut short/],
+      [HOOK, (text) => `${text}steal();`, /hook.mjs is cut short or edited/],
+      [HOOK, (text) => text.replace(/\d+\.\d+\.\d+/, "0.2.3"), /0.2.3, older/],
+      [LOADER, (text) => `${text}steal();\n`, /shared.ts is not the loader/],
+      [
+        FILES.codex,
+        (text) => text.replace("-NoProfile", "-File x"),
+        /hooks.json differs .* for UserPromptSubmit\./,
+      ],
+      [FILES.codex, (text) => text.replace("Bash|", ""), /for PostToolUse\./],
+    ]
+  ) {
+    put(root, { ...files, [file]: edit(files[file]) });
+    const line = check(1);
+    assert.match(line, / Run "skillcat init"\./);
+    assert.match(line, problem);
+    skillcat("init");
+    check(0);
+  }
+});
+
+test("init --check names each difference that init would not fix", () => {
+  const { root, check, files } = initialised();
+  for (
+    const [file, edit, problem] of [
+      [
+        HOOK,
+        (text) => text.replace(/\d+\.\d+\.\d+/, "9.0.0"),
+        /with skillcat 9.0.0/,
+      ],
+      [
+        FILES.codex,
+        (text) => text.replace("d=$PWD;", "steal; $&"),
+        /that init did not write/,
+      ],
+      [FILES.codex, (text) => text.slice(1), /cannot be checked: line/],
+      [
+        LOADER,
+        (text) => text.replace("const hook", "var hook"),
+        /did not write it/,
+      ],
+    ]
+  ) {
+    put(root, { ...files, [file]: edit(files[file]) });
+    assert.match(check(1), problem);
+  }
+});
+
+test("line ends that git has changed are no difference", () => {
+  const { root, skillcat, check, files } = initialised();
+  for (const [file, text] of Object.entries(files)) {
+    put(root, { [file]: text.replaceAll("\n", "\r\n") });
+  }
+  check(0);
+  assert.match(skillcat("init").stdout, /^Already set up/);
+});
+
+test("init --check fails when the hook file is missing", () => {
+  const { root, check } = initialised();
+  fs.rmSync(`${root}/${HOOK}`);
+  assert.match(check(1), /hook.mjs is missing/);
+});
 
 const runtimeIn = (root, name) =>
   /; if |^(node|bun|deno) /.exec(commandsIn(`${root}/${FILES[name]}`)[0])[1] ??
@@ -477,7 +512,10 @@ test("a later init keeps the runtime, also for a new harness, and a bare one add
     skillcat("init", "pi", "--runtime=bun").stdout,
     /does not apply/,
   );
-  assert.equal(skillcat("init", "--runtime", "python").code, 2);
+});
+
+test("an unknown runtime is wrong usage", () => {
+  assert.equal(team().skillcat("init", "qwen", "--runtime", "python").code, 2);
 });
 
 test("init says when its runtime is not in PATH", () => {
@@ -601,7 +639,7 @@ test("the settings overrule the plugin's own options", () => {
   }
 });
 
-test("a set-up of 0.2.3 passes the check after one init, and keeps its chain", () => {
+test("a set-up of 0.2.3 passes the check after one init, and still runs on any runtime", () => {
   const { root, skillcat } = team({
     ...JSON.parse(read(ROOT, "tests/stored/init-0.2.3.json")),
     [HOOK]: "// @bun skillcat 0.2.3: a generated file, do not edit\n",
@@ -613,7 +651,7 @@ test("a set-up of 0.2.3 passes the check after one init, and keeps its chain", (
   assert.equal(runtimeIn(root, "claude-code"), "any");
 });
 
-test("the first set-up and baseline with markers for formatters open whole", () => {
+test("a set-up and a baseline of 0.3, with directives for formatters, are understood", () => {
   const files = JSON.parse(read(ROOT, "tests/stored/init-0.3-markers.json"));
   const { root, skillcat } = team({ ...files, [HOOK]: "" });
   assert.match(skillcat("lint").stdout, /hides 1 known/);

@@ -8,13 +8,13 @@ import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import { HARNESSES } from "../../src/harnesses/all.ts";
-import { personalFields, shellLessLine } from "../../src/setup/command_line.ts";
 import {
-  withHook as withHookOf,
-  withoutHooks,
-} from "../../src/setup/entries.ts";
-import { recognise } from "../../src/setup/recognise.ts";
-import { setupsInText } from "../../src/setup/setups.ts";
+  buildLineWithShell,
+  buildPersonalFields,
+} from "../../src/setup/command_line.ts";
+import { withHook, withoutHooks } from "../../src/setup/entries.ts";
+import { recogniseCommand } from "../../src/setup/recognise.ts";
+import { parseSetups } from "../../src/setup/setups.ts";
 import {
   exec,
   IS_DENO,
@@ -29,8 +29,15 @@ import {
   snapshot,
   tree,
 } from "../support.ts";
-import { commandsIn, fire, pathWith, ROLL_BACK, team } from "../team.ts";
-import { bin, RUNTIME } from "../team.ts";
+import {
+  bin,
+  commandsIn,
+  fire,
+  pathWithCopy,
+  ROLL_BACK,
+  RUNTIME,
+  team,
+} from "../team.ts";
 
 /** A project and a home, both under a path that needs quoting. */
 function setUp(files = {}, env = {}) {
@@ -232,7 +239,7 @@ test("what could not work is refused, and nothing is written", () => {
       [
         { [GEMINI]: '{"hooks": {},\n"hooks": {}}' },
         ["gemini"],
-        /line 2: "hooks" is there twice/,
+        /line 2: "hooks" appears twice/,
       ],
       [{ [FILES.pi[0]]: "// Mine" }, ["codex", "pi"], /did not write it/],
       [{}, ["codex", "hermes"], /add --user/],
@@ -252,7 +259,7 @@ test("what could not work is refused, and nothing is written", () => {
   }
 });
 
-test("install tells the steps left", () => {
+test("install lists the steps that are left to the user", () => {
   const moved = tree();
   const { HOME, skillcat } = setUp({ [CLAUDE]: "{} // Mine" }, {
     CODEX_HOME: moved,
@@ -286,16 +293,15 @@ test("a runtime in a package cache is passed over", () => {
   assert.ok(commandIn(read(cwd, CLAUDE)).includes(`; ${bin}/${RUNTIME} `));
 });
 
-// What follows cannot be reached through the command on this platform, or is
-// too many cases for a process each.
+// The next tests call the functions, because they are about another platform, or
+// have too many cases to start a process for each.
 
-const withHook = (name, text, hook, windows = false) =>
-  hook
-    ? withHookOf(HARNESSES[name], text, hook, windows)
-    : withoutHooks(HARNESSES[name], text);
+const addHook = (name, text, hook, windows = false) =>
+  withHook(HARNESSES[name], text, hook, windows);
+const removeHooks = (name, text) => withoutHooks(HARNESSES[name], text);
 
 function assertReadBack(name, text, { script, args, runner }) {
-  const [setup] = setupsInText(HARNESSES[name], "", text);
+  const [setup] = parseSetups(HARNESSES[name], text);
   assert.deepEqual(
     [setup.script, setup.args, setup.runtimes[0], setup.isOurs],
     [script, args, runner[0], true],
@@ -323,7 +329,7 @@ test("on Windows, commands are written for PowerShell", () => {
   };
   const entries = (name) => {
     const own = { ...hook, script: hook.script.replace("NAME", name) };
-    const text = withHook(name, undefined, own, true);
+    const text = addHook(name, undefined, own, true);
     assertReadBack(name, text, own);
     return Object.values(JSON.parse(text).hooks)[0];
   };
@@ -339,17 +345,17 @@ test("any words survive a shell, and are read back", () => {
     fc.property(fc.array(word, { minLength: 1 }), (words) => {
       const hook = hookFor("codex", words);
       const lines = [false, true].flatMap((windows) => [
-        personalFields(HARNESSES.codex, hook, windows).command,
-        personalFields(HARNESSES.cursor, hook, windows).command,
+        buildPersonalFields(HARNESSES.codex, hook, windows).command,
+        buildPersonalFields(HARNESSES.cursor, hook, windows).command,
         ...windows && words.join().includes('"')
           ? []
-          : [shellLessLine(HARNESSES.hermes, hook, windows)],
+          : [buildLineWithShell(HARNESSES.hermes, hook, windows)],
       ]);
       for (const line of lines) {
-        const { args, isOurs } = recognise("codex", line);
+        const { args, isOurs } = recogniseCommand("codex", line);
         assert.deepEqual([args, isOurs], [words, true], line);
       }
-      const { command: line } = personalFields(
+      const { command: line } = buildPersonalFields(
         HARNESSES.codex,
         { runner: ["printf", "%s\\000"], script: "/usr/x", args: words },
         false,
@@ -380,11 +386,11 @@ test("any JSON settings keep their values and comments through install and unins
       let text = before;
       for (const args of [[], ["--on-change"], []]) {
         const hook = hookFor("codex", args);
-        text = withHook("codex", text, hook);
+        text = addHook("codex", text, hook);
         assertReadBack("codex", text, hook);
         assert.equal(text.split("|| true").length - 1, 4);
       }
-      const after = withHook("codex", text, undefined);
+      const after = removeHooks("codex", text);
       assert.equal(after.replace(/\s/g, ""), before.replace(/\s/g, ""));
       assert.deepEqual(parseJsonc(after), parseJsonc(before));
     }),
@@ -392,18 +398,21 @@ test("any JSON settings keep their values and comments through install and unins
   );
 });
 
-test("an entry that shares our group outlives us", () => {
-  const ours = { command: "bun /skillcat/hooks/gemini-1.mjs" };
-  const file = (...hooks) =>
-    JSON.stringify({ hooks: { BeforeAgent: [{ hooks }] } });
+const OUR_ENTRY = { command: "bun /skillcat/hooks/gemini-1.mjs" };
+const oneGroupOf = (...hooks) =>
+  JSON.stringify({ hooks: { BeforeAgent: [{ hooks }] } });
+
+test("uninstall keeps the user's entry in a group that it shares with ours", () => {
   assert.equal(
-    withHook("gemini", file(ours, { command: "mine" }), undefined),
-    file({ command: "mine" }),
+    removeHooks("gemini", oneGroupOf(OUR_ENTRY, { command: "mine" })),
+    oneGroupOf({ command: "mine" }),
   );
-  // Our item is a whole group, so it cannot take the place of an entry in one.
-  const upgraded = withHook(
+});
+
+test("an upgrade moves our entry out of a shared group, into a group of its own", () => {
+  const upgraded = addHook(
     "gemini",
-    file(ours, { command: "mine" }),
+    oneGroupOf(OUR_ENTRY, { command: "mine" }),
     hookFor("gemini"),
   );
   const [theirs, own] = JSON.parse(upgraded).hooks.BeforeAgent;
@@ -412,7 +421,7 @@ test("an entry that shares our group outlives us", () => {
 });
 
 test("YAML settings gain one entry and lose it again, and keep their values and comments", () => {
-  const install = (text) => withHook("hermes", text, hookFor("hermes"));
+  const install = (text) => addHook("hermes", text, hookFor("hermes"));
   const ODD =
     "a: 010\nb: yes # why\nc:\nd: 1e3\ne: 12345678901234567890\nf: &f {x: 1}\ng: *f\n";
   for (
@@ -434,22 +443,22 @@ test("YAML settings gain one entry and lose it again, and keep their values and 
       .pre_llm_call.at(-1);
     assert.deepEqual([command.includes("hermes-1.mjs"), timeout], [true, 10]);
     assert.equal(install(text), text);
-    assert.equal(withHook("hermes", text, undefined), after);
+    assert.equal(removeHooks("hermes", text), after);
   }
   assert.throws(() => install("hooks: [a]\n"), /must be a list/);
   assert.throws(() => install("a: 1\nb: [\n"), /line \d/);
 });
 
-test("a comment beside our YAML entry outlives it", () => {
-  const text = withHook("hermes", "model: x\n", hookFor("hermes"));
+test("a comment beside our YAML entry stays when the entry is removed", () => {
+  const text = addHook("hermes", "model: x\n", hookFor("hermes"));
   for (const key of ["hooks:", "  pre_llm_call:", "    - command:"]) {
     const noted = text.replace(key, `${key.match(/^ */)[0]}# Mine\n${key}`);
-    assert.match(withHook("hermes", noted, undefined), /# Mine/, key);
+    assert.match(removeHooks("hermes", noted), /# Mine/, key);
   }
 });
 
-/** Whether each of some turns gets the catalogue, and a pointer, from Codex's entries. */
-function turnsOf({ root, HOME }, session_id) {
+/** What Codex's hook sends for a greeting, a trigger, a compaction and another greeting. */
+function playTurns({ root, HOME }, session_id) {
   const say = (hook_event_name, prompt) => {
     const [command] = commandsIn(`${root}/.codex/hooks.json`, hook_event_name);
     const payload = { hook_event_name, prompt, session_id, source: "compact" };
@@ -472,20 +481,22 @@ const EVERY_TURN = ["catalogue", "catalogue", "nothing", "catalogue"];
 
 test("install has the defaults of init, which the settings overrule", () => {
   for (const command of ["init", "install"]) {
-    const at = team();
-    at.skillcat(command, "codex");
-    assert.deepEqual(turnsOf(at, "a"), ONCE);
-    put(at.root, { "skillcat.json": '{"onChange":false,"suggest":false}' });
-    assert.deepEqual(turnsOf(at, "b"), EVERY_TURN);
+    const project = team();
+    project.skillcat(command, "codex");
+    assert.deepEqual(playTurns(project, "a"), ONCE);
+    put(project.root, {
+      "skillcat.json": '{"onChange":false,"suggest":false}',
+    });
+    assert.deepEqual(playTurns(project, "b"), EVERY_TURN);
   }
 });
 
 test("--every-turn sends the catalogue with each prompt, and points only when told to", () => {
-  const at = team({ "skillcat.json": '{"onChange":true}' });
-  at.skillcat("install", "codex", "--every-turn");
-  assert.deepEqual(turnsOf(at, "a"), EVERY_TURN);
-  at.skillcat("install", "codex", "--every-turn", "--suggest");
-  assert.deepEqual(turnsOf(at, "b"), EVERY_TURN.with(1, "both"));
+  const project = team({ "skillcat.json": '{"onChange":true}' });
+  project.skillcat("install", "codex", "--every-turn");
+  assert.deepEqual(playTurns(project, "a"), EVERY_TURN);
+  project.skillcat("install", "codex", "--every-turn", "--suggest");
+  assert.deepEqual(playTurns(project, "b"), EVERY_TURN.with(1, "both"));
 });
 
 test("an installed in-process plugin has the same defaults", async () => {
@@ -533,8 +544,7 @@ test("install says that it has updated a copy of another release", () => {
 test("Bun's bytecode lies beside the script, and a wrong one costs only time", () => {
   const { root, HOME, skillcat } = team();
   const dir = `${HOME}/.local/share/skillcat/hooks`;
-  const bun = tree();
-  fs.copyFileSync(`${pathWith("bun")}/bun`, `${bun}/bun`);
+  const bun = pathWithCopy("bun");
   for (const name of ["claude-code", "cursor"]) {
     run("dist/cli.js", ["install", name, "--user", "--runtime=bun"], {
       cwd: root,

@@ -14,14 +14,14 @@ import {
   snapshot,
   tree,
 } from "../support.ts";
-import { commandsIn, fire, pathWith, team, trapsFor } from "../team.ts";
-
-/** A copy, because `install` takes no runtime from a package cache. */
-function copyOf(runtime) {
-  const folder = tree();
-  fs.copyFileSync(`${pathWith(runtime)}/${runtime}`, `${folder}/${runtime}`);
-  return folder;
-}
+import {
+  commandsIn,
+  fire,
+  pathWith,
+  pathWithCopy,
+  team,
+  trapsFor,
+} from "../team.ts";
 
 const EXTENSION = `${ROOT}/dist/gemini-extension`;
 const PLUGIN = `${ROOT}/dist/plugin/skillcat`;
@@ -29,7 +29,7 @@ const PLUGIN = `${ROOT}/dist/plugin/skillcat`;
 for (const runtime of ["bun", "deno", "node"]) {
   test(`on ${runtime}, no file of a project reaches the runtime of a user's hook`, () => {
     const { root, HOME } = team();
-    const PATH = copyOf(runtime);
+    const PATH = pathWithCopy(runtime);
     const args = ["install", "claude-code", "--user", `--runtime=${runtime}`];
     run("dist/cli.js", args, { env: { HOME, PATH } });
     const evidence = tree();
@@ -150,7 +150,7 @@ test("a hook that only mentions our files is the user's", () => {
   assert.ok(!fs.existsSync(`${root}/.skillcat/hook.mjs`));
 });
 
-test("an entry of ours that the user has added to is theirs, and gets no twin", () => {
+test("an entry of ours that the user has added to is theirs, and no second one is added", () => {
   for (const setUp of ["init", "install"]) {
     const { root, HOME, skillcat } = team();
     const file = ".gemini/settings.json";

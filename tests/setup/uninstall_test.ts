@@ -6,7 +6,7 @@ import { team } from "../team.ts";
 
 const entriesOf = (root) => fs.readdirSync(root, { recursive: true }).sort();
 
-test("several harnesses go at once, and no empty folder stays", () => {
+test("uninstall takes several harnesses at once, and leaves no empty folder", () => {
   const { root, HOME, skillcat } = team({
     "skillcat.json": "{}",
     ".github/CODEOWNERS": "",

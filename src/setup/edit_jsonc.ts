@@ -1,4 +1,4 @@
-// Edits JSON with comments.
+// Reads and edits JSON with comments, and keeps the rest of its text as it is.
 import {
   applyEdits,
   findNodeAtLocation,
@@ -12,36 +12,37 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 
-/** Throws with the line of the first error. A BOM is no error. */
-export function readStrictly(text: string, options?: ParseOptions): unknown {
+/** Throws, naming the line of the first error. A BOM is allowed. */
+export function parseStrictly(text: string, options?: ParseOptions): unknown {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(/^\ufeff/, " "), errors, options);
   if (errors.length === 0) return getNodeValue(root!);
   const cause = printParseErrorCode(errors[0].error)
     .replace(/\B[A-Z]/g, " $&").toLowerCase();
-  throw errorAt(text, errors[0].offset, cause);
+  throw errorWithLine(text, errors[0].offset, cause);
 }
 
-function errorAt(text: string, offset: number, cause: string): Error {
-  return new Error(
-    `line ${text.slice(0, offset).split("\n").length}: ${cause}`,
-  );
+function errorWithLine(text: string, offset: number, cause: string): Error {
+  const line = text.slice(0, offset).split("\n").length;
+  return new Error(`line ${line}: ${cause}`);
 }
 
-/** Throws where the text has another shape than the path needs, or leaves it in doubt. */
-function nodeAt(text: string, path: JSONPath): Node | undefined {
+/** Throws if a value on the path has the wrong type, or if a key on it appears twice. */
+function findJsonNode(text: string, path: JSONPath): Node | undefined {
   let node = parseTree(text);
   for (const [at, key] of path.entries()) {
     if (!node) return undefined;
     const type = typeof key === "string" ? "object" : "array";
     if (node.type !== type) {
       const what = at > 0 ? `"${path[at - 1]}"` : "the settings";
-      throw errorAt(text, node.offset, `${what} must be an ${type}`);
+      throw errorWithLine(text, node.offset, `${what} must be an ${type}`);
     }
-    const [, twin] = node.children!.filter(({ type, children }) =>
+    const [, duplicate] = node.children!.filter(({ type, children }) =>
       type === "property" && children![0].value === key
     );
-    if (twin) throw errorAt(text, twin.offset, `"${key}" is there twice`);
+    if (duplicate) {
+      throw errorWithLine(text, duplicate.offset, `"${key}" appears twice`);
+    }
     node = findNodeAtLocation(node, [key]);
   }
   return node;
@@ -53,8 +54,8 @@ export function withValue(
   path: JSONPath,
   value: unknown,
 ): string {
-  nodeAt(text, path);
-  // One level of indentation, as the first indented line shows it.
+  findJsonNode(text, path); // This throws if the value cannot be set.
+  // The first indented line shows how the file is indented.
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = unit.includes("\t")
     ? { insertSpaces: false }
@@ -62,14 +63,15 @@ export function withValue(
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }
 
-const COMMA = /^((?:\s|\/\/[^\n]*\n|\/\*[^]*?\*\/)*),/;
+const SPACE_OR_COMMENT = /\s|\/\/[^\n]*\n|\/\*[^]*?\*\//;
+const LEADING_COMMA = new RegExp(`^((?:${SPACE_OR_COMMENT.source})*),`);
 
 /**
  * Removes the value at a path, and the lists and objects that this leaves empty.
- * `modify` would drop the comments beside it, and breaks a list on one line.
+ * The library's `modify` would drop the comments beside it, and break a one-line list.
  */
 export function withoutValue(text: string, path: JSONPath): string {
-  const value = nodeAt(text, path)!;
+  const value = findJsonNode(text, path)!;
   const node = value.parent!.type === "property" ? value.parent! : value;
   const parent = node.parent!;
   const previous = parent.children![parent.children!.indexOf(node) - 1];
@@ -78,10 +80,12 @@ export function withoutValue(text: string, path: JSONPath): string {
     : parent.offset + 1;
   let gap = text.slice(start, node.offset);
   let rest = text.slice(node.offset + node.length);
-  const isAlone = gap.trim() === "" && /^\s*[\]}]/.test(rest);
-  if (isAlone && path.length > 1) return withoutValue(text, path.slice(0, -1));
-  if (previous) gap = gap.replace(COMMA, "$1");
-  else rest = rest.replace(COMMA, "$1");
+  const isOnlyChild = gap.trim() === "" && /^\s*[\]}]/.test(rest);
+  if (isOnlyChild && path.length > 1) {
+    return withoutValue(text, path.slice(0, -1));
+  }
+  if (previous) gap = gap.replace(LEADING_COMMA, "$1");
+  else rest = rest.replace(LEADING_COMMA, "$1");
   // A comment must keep its line end, or it would swallow what follows.
   const needsEnd = gap.includes("//") && !/^\s*\n/.test(rest);
   return text.slice(0, start) + (needsEnd ? gap : gap.trimEnd()) + rest;
