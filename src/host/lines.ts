@@ -1,5 +1,5 @@
 // Reads files that may be very large, line by line or compressed.
-import { closeFile, openFile, readInto } from "./read.ts";
+import { closeFile, openForReading, readInto } from "./read.ts";
 import { bun } from "./runtime.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -23,7 +23,7 @@ export function* linesOf(
   path: string,
   limit: number,
 ): Generator<Uint8Array | undefined> {
-  const file = openFile(path);
+  const file = openForReading(path);
   try {
     let buffer = new Uint8Array(CHUNK_BYTES);
     // The buffer starts with this many bytes of a line that has not ended yet.

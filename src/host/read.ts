@@ -157,7 +157,7 @@ export function readHead(
   buffer: Uint8Array,
   readsAll = false,
 ): Uint8Array {
-  const file = openFile(path);
+  const file = openForReading(path);
   try {
     let size = 0;
     let more;
@@ -196,7 +196,7 @@ export function tryReadHead(
 /** The bytes of a regular file from `start` up to `end`. */
 export function readPart(path: string, start: number, end: number): Uint8Array {
   const buffer = new Uint8Array(end - start);
-  const file = openFile(path);
+  const file = openForReading(path);
   try {
     if (typeof file !== "number") file.seekSync(start, deno!.SeekMode.Start);
     const size = typeof file === "number"
@@ -211,7 +211,7 @@ export function readPart(path: string, start: number, end: number): Uint8Array {
 
 type OpenFile = Deno.FsFile | number;
 
-export function openFile(path: string): OpenFile {
+export function openForReading(path: string): OpenFile {
   return deno ? deno.openSync(path) : fs.openSync(path, "r");
 }
 

@@ -1,4 +1,4 @@
-// Reads and edits JSON with comments, and keeps the rest of its text as it is.
+// Reads, compares and edits JSON with comments, and keeps the rest of its text as it is.
 import {
   applyEdits,
   findNodeAtLocation,
@@ -11,6 +11,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { compare } from "../text/compare.ts";
+import { isMapping } from "../text/mapping.ts";
 
 /** Throws, naming the line of the first error. A BOM is allowed. */
 export function parseStrictly(text: string, options?: ParseOptions): unknown {
@@ -89,4 +91,15 @@ export function withoutValue(text: string, path: JSONPath): string {
   // A comment must keep its line end, or it would swallow what follows.
   const needsEnd = gap.includes("//") && !/^\s*\n/.test(rest);
   return text.slice(0, start) + (needsEnd ? gap : gap.trimEnd()) + rest;
+}
+
+/** Whether two values are equal, whatever the order of their keys. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  const sortKeys = (_: string, value: unknown) => {
+    if (!isMapping(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).sort(([x], [y]) => compare(x, y)),
+    );
+  };
+  return JSON.stringify(a, sortKeys) === JSON.stringify(b, sortKeys);
 }

@@ -14,8 +14,9 @@ import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
 import { readIfThere } from "../skills/read.ts";
 import { groupBy } from "../text/group_by.ts";
+import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
+import { shellWord } from "../text/shell.ts";
 import { parseStrictly } from "./edit_jsonc.ts";
-import { listHookEntries } from "./json_settings.ts";
 import { recogniseLoader } from "./loader.ts";
 import { recogniseCommand, type RecognisedHook } from "./recognise.ts";
 import { RUNTIMES } from "./runtime.ts";
@@ -64,6 +65,33 @@ export function parseSetups(
     entries: group.map(({ entry }) => entry),
     isOurs: group.some(({ hook }) => hook.isOurs),
   }));
+}
+
+/** Lists every hook entry in parsed settings, whether it is in a group or not. */
+export function listHookEntries(data: unknown): Omit<HookEntry, "path">[] {
+  const events = valueAt(data, "hooks");
+  return Object.keys(isMapping(events) ? events : {}).flatMap((event) =>
+    listAt(events, event).flatMap((item, itemIndex) =>
+      listItemEntries(item).map((entry, entryIndex) => ({
+        event,
+        command: readEntryCommand(entry),
+        position: [itemIndex, entryIndex],
+        timeout: valueAt(entry, "timeout"),
+      }))
+    )
+  );
+}
+
+/** An item of an event's list is either a group of entries, or one entry. */
+export function listItemEntries(item: unknown): unknown[] {
+  return valueAt(item, "hooks") ? listAt(item, "hooks") : [item];
+}
+
+export function readEntryCommand(entry: unknown): string {
+  const line = ["command", "bash", "powershell", "exec"]
+    .map((key) => textAt(entry, key)).find(Boolean) ?? "";
+  const args = listAt(entry, "args").map((arg) => shellWord(String(arg)));
+  return [line, ...args].join(" ");
 }
 
 interface FindSetupsOptions {

@@ -8,10 +8,10 @@ import { readIfThere } from "../skills/read.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { shellWord } from "../text/shell.ts";
 import { COMMITTED_HOOK } from "./command_line.ts";
+import { isSameJson } from "./edit_jsonc.ts";
 import { withHook } from "./entries.ts";
 import { checkHookFile } from "./hook_file.ts";
 import { findCommittedSetup, teamTarget } from "./init.ts";
-import { isSameJson } from "./json_settings.ts";
 import type { CommittedRuntime } from "./runtime.ts";
 
 export interface SetupDifference {

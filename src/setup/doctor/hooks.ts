@@ -80,11 +80,11 @@ export function checkHooks(
     return [...checks, ...checkPairs(working)];
   }
 
-  const checks = differences.filter(isAboutHookFile).map((
-    { path, problem, remedy, isHarmless },
-  ) =>
-    (isHarmless ? noteCheck : badCheck)(`${shortPath(path)} ${problem}`, remedy)
-  );
+  const checks = differences.filter(isAboutHookFile).map((difference) => {
+    const { path, problem, remedy, isHarmless } = difference;
+    const text = `${shortPath(path)} ${problem}`;
+    return isHarmless ? noteCheck(text, remedy) : badCheck(text, remedy);
+  });
   const withoutHook: string[] = [];
   for (const harness of Object.values(HARNESSES)) {
     const own = checkHarness(harness);
@@ -175,9 +175,8 @@ function checkSetupFiles(
     const fault = kind !== "manual" && checkHookFile(script, true);
     if (!fault) return checkEvents(loaded);
     const text = `Its script ${fault.problem}: ${script}.`;
-    return [
-      (fault.isHarmless ? noteCheck : badCheck)(text, howToRenew(loaded)),
-    ];
+    const toCheck = fault.isHarmless ? noteCheck : badCheck;
+    return [toCheck(text, howToRenew(loaded))];
   }
   if (differences.some(isAboutHookFile)) {
     return [noteCheck(`It runs ${COMMITTED_HOOK}: see above.`)];
