@@ -1,11 +1,17 @@
+// Defines what a command is, with the flags and operands that several share.
+import { HARNESSES } from "../harnesses/all.ts";
+import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import {
   type Flags,
-  UsageError,
+  oneOf,
+  toArgs,
   type Values,
 } from "../project/settings/flags.ts";
+import { SCAN_FLAGS } from "../project/settings/options.ts";
+import { shellWord } from "../text/shell.ts";
 
-export interface Command<F extends Flags = Flags> {
-  /** The operands as help shows them, such as `NAME [DIR…]`. They are enforced. */
+export interface CliCommand<F extends Flags = Flags> {
+  /** The operands as help shows them, such as `NAME [DIR…]`. Arguments are checked against this. */
   operands: string;
   summary: string;
   /** A command line, without the leading `skillcat`. */
@@ -18,52 +24,43 @@ export interface Command<F extends Flags = Flags> {
 }
 
 /** Gives `run` the types of the command's own flags. */
-export function command<const F extends Flags>(
-  definition: Command<F>,
-): Command {
-  return definition as Command;
+export function defineCommand<const F extends Flags>(
+  definition: CliCommand<F>,
+): CliCommand {
+  return definition as CliCommand;
 }
 
-export function checkOperands({ operands }: Command, given: string[]): void {
-  const names = operands.split(" ").filter(Boolean);
-  const lacking = names[given.length];
-  if (lacking && !lacking.startsWith("[")) {
-    throw new UsageError(`Missing ${lacking}`);
-  }
-  if (given.length > names.length && !operands.includes("…")) {
-    throw new UsageError(
-      `Unexpected argument "${
-        given[names.length]
-      }"; put text with spaces in quotes`,
-    );
-  }
-}
-
-/** Whether a command that takes directories was given none. */
-export function usesDefaultDirs(
-  { operands }: Command,
-  given: string[],
-): boolean {
-  const next = operands.split(" ")[given.length];
-  return next === "[DIR…]" || next === "[PATH…]";
-}
-
-export const TEXT_OR_JSON = {
+export const FORMAT_FLAG = {
   format: { value: ["text", "json"], help: "Default: text" },
 } as const;
 
-export const DRY_RUN = {
+export const DRY_RUN_FLAG = {
   dryRun: { help: "Show the diff and change nothing" },
 } as const;
 
-export const USER = {
-  user: { help: "In the user's settings, not the project's" },
-} as const;
-
-export const WRITE_TO = {
+export const INSTALL_FLAGS = {
+  user: { help: "Edit your user settings, not the project's" },
+  ...DRY_RUN_FLAG,
   writeTo: {
     value: "PATH",
     repeat: true,
-    help: "Let a link in the project lead to this file or folder",
+    help: "Allow writing to this path through a link in the project",
   },
 } as const;
+
+/** Returns each named harness once. Throws a `UsageError` for an unknown name. */
+export function parseHarnesses(names: string[]): Harness[] {
+  return [...new Set(names)].map((name) =>
+    HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)]
+  );
+}
+
+/**
+ * The arguments that make a command in a brief see the same skills as this
+ * one. Each has a space before it.
+ */
+export function formatScanArguments(dirs: string[], values: object): string {
+  // --no-settings is dropped: it would hide what the agent adds to skillcat.json.
+  const flags = toArgs({ ...values, settings: undefined }, SCAN_FLAGS);
+  return [...dirs, ...flags].map((word) => ` ${shellWord(word)}`).join("");
+}

@@ -1,10 +1,9 @@
+// `skillcat eval` runs the skills' trigger tests, and prints the failures and the scores.
 import { shorten } from "../catalogue/shorten.ts";
-import { write } from "../host/process.ts";
-import { guessIn } from "../triggers/suggest.ts";
+import { openProject } from "../project/project.ts";
 import { UsageError } from "../project/settings/flags.ts";
 import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
-import { openProject } from "../project/project.ts";
-import { quote, toJson } from "../text/escape.ts";
+import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
 import { EXAMPLE } from "../triggers/cases.ts";
@@ -13,133 +12,142 @@ import {
   type Evaluation,
   type TriggerCase,
 } from "../triggers/evaluate.ts";
-import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, print } from "./terminal/output.ts";
-import { progress } from "./terminal/progress.ts";
+import { guessIn } from "../triggers/suggest.ts";
+import { defineCommand, FORMAT_FLAG } from "./command.ts";
+import {
+  print,
+  printJson,
+  printNote,
+  reportDiagnostics,
+  showProgress,
+} from "./output.ts";
 
-/** Without --skill, a long report shows this many of each list. */
-const SHOWN = 20;
+/** Without `--skill`, each list in the report stops after this many lines. */
+const MAX_LIST_LINES = 20;
 
-export default command({
+export default defineCommand({
   operands: "[DIR…]",
-  summary: "Run the skills' trigger tests against the suggestions",
+  summary: "Test which prompts get each skill suggested",
   example: "eval --min-recall 0.85",
   flags: {
-    skill: { value: "NAME", help: "Only this skill's tests" },
-    minRecall: { value: "SHARE", help: "Fail below this, such as 0.85 or 85%" },
+    skill: { value: "NAME", help: "Run only this skill's tests" },
+    minRecall: {
+      value: "SHARE",
+      help: "Fail if recall is below this, such as 0.85 or 85%",
+    },
     minQuiet: {
       value: "SHARE",
-      help: "Likewise for the prompts that should not trigger",
+      help: "The same for the prompts that should not trigger",
     },
     ...flagsFor("guess"),
-    ...TEXT_OR_JSON,
+    ...FORMAT_FLAG,
     ...SCAN_FLAGS,
   },
   run(dirs, values) {
-    const minRecall = shareIn("--min-recall", values.minRecall);
-    const minQuiet = shareIn("--min-quiet", values.minQuiet);
-    const result = evaluate(dirs, {
-      ...values,
-      onProgress: progress("Running case"),
-    });
+    const minRecall = parseShare("--min-recall", values.minRecall);
+    const minQuiet = parseShare("--min-quiet", values.minQuiet);
+    const onProgress = showProgress("Running case");
+    const result = evaluate(dirs, { ...values, onProgress });
     const project = openProject(dirs, values, { isShared: true });
     const { cases, diagnostics } = result;
-    if (values.format === "json") write("stdout", toJson(result));
+    if (values.format === "json") printJson(result);
     else if (cases.length > 0) {
-      printResult(result, values.skill ? Infinity : SHOWN, guessIn(project));
+      const maxLines = values.skill ? Infinity : MAX_LIST_LINES;
+      printEvaluation(result, maxLines, guessIn(project));
     }
 
-    const code = noteDiagnostics(diagnostics, project.dirs);
-    const broken = diagnostics.filter(({ rule }) =>
+    const code = reportDiagnostics(diagnostics, project.dirs);
+    if (cases.length === 0) {
+      printNote(
+        `No trigger test was found. Write NAME/evals/triggers.json beside a SKILL.md:\n  ${EXAMPLE}\nAlso add prompts that should not trigger the skill, with "should_trigger": false.`,
+      );
+    }
+    const unreadable = diagnostics.filter(({ rule }) =>
       rule === "triggers-unreadable"
     ).length;
-    const failures = [
-      cases.length === 0 &&
-      `No trigger test was found. Write NAME/evals/triggers.json beside a SKILL.md:\n  ${EXAMPLE}\nAdd prompts that should not bring the skill up, with false.`,
-      broken > 0 && `${plural(broken, "file")} of tests could not be run.`,
-      cases.length > 0 && shortfall("recall", result.recall, minRecall),
-      cases.length > 0 && shortfall("quiet", result.quiet, minQuiet),
-    ].filter((failure) => failure !== false);
-    failures.forEach(note);
-    return failures.length > 0 ? 1 : code;
+    if (unreadable > 0) {
+      printNote(`${plural(unreadable, "file")} of tests could not be run.`);
+    }
+    if (cases.length === 0) return 1;
+    const isRecallEnough = checkMinimum("recall", result.recall, minRecall);
+    const isQuietEnough = checkMinimum("quiet", result.quiet, minQuiet);
+    return isRecallEnough && isQuietEnough && unreadable === 0 ? code : 1;
   },
 });
 
-/** Why a share fails its `--min-` flag; false when it passes. */
-function shortfall(
-  name: string,
-  share: number | null,
-  least?: number,
-): string | false {
-  if (least === undefined) return false;
-  if (share === null) return `--min-${name} has no case to judge by.`;
-  return share < least &&
-    `Too low: ${name} is ${percent(share)}, and ${percent(least)} is needed.`;
-}
-
-function shareIn(flag: string, typed?: string): number | undefined {
-  if (typed === undefined) return undefined;
-  const share = /^[\d.]+%?$/.test(typed)
-    ? Number(typed.replace("%", "e-2"))
-    : NaN;
-  if (share <= 1) return share;
+function parseShare(flag: string, text?: string): number | undefined {
+  if (text === undefined) return undefined;
+  // Unlike a division by 100, "85e-2" gives exactly the same number as "0.85".
+  const share = Number(text.replace("%", "e-2"));
+  if (/^[\d.]+%?$/.test(text) && share <= 1) return share;
   throw new UsageError(
-    `${flag} takes a share such as 0.85 or 85%, not ${quote(typed)}`,
+    `${flag} takes a share such as 0.85 or 85%, not ${quote(text)}`,
   );
 }
 
-function percent(share: number): string {
+/** Returns whether a score meets its `--min-` flag, and says so on stderr if it does not. */
+function checkMinimum(name: string, score: number | null, min?: number) {
+  if (min === undefined || (score !== null && score >= min)) return true;
+  if (score === null) printNote(`--min-${name} has no test case to measure.`);
+  else {
+    const [actual, needed] = [score, min].map(formatPercent);
+    printNote(`Too low: ${name} is ${actual}, and ${needed} is needed.`);
+  }
+  return false;
+}
+
+function formatPercent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
 
-function printResult(
+function printEvaluation(
   { recall, quiet, byPhrase, byGuess, cases, thefts }: Evaluation,
-  most: number,
+  maxLines: number,
   guess: string,
 ): void {
-  const [wanted, unwanted] = [true, false].map((side) =>
-    cases.filter(({ shouldTrigger }) => shouldTrigger === side)
-  );
-  const failing = (all: TriggerCase[]) =>
-    all.filter(({ passed }) => !passed).map(({ skill, prompt, suggested }) =>
-      `${skill}: ${quote(shorten(oneLine(prompt), 120))} got ${
-        suggested.join(", ") || "nothing"
-      }`
-    );
+  const wanted = cases.filter(({ shouldTrigger }) => shouldTrigger);
+  const unwanted = cases.filter(({ shouldTrigger }) => !shouldTrigger);
   const lists = {
-    "Should trigger, and did not": failing(wanted),
-    "Should not trigger, and did": failing(unwanted),
-    "Skills that take each other's prompts": thefts.map((
-      { skill, thief, count },
-    ) => `${thief} came first for ${plural(count, "prompt")} of ${skill}`),
+    "Should trigger, and did not": describeFailedCases(wanted),
+    "Should not trigger, and did": describeFailedCases(unwanted),
+    "Skills that take each other's prompts": thefts.map((theft) => {
+      const prompts = plural(theft.count, "prompt");
+      return `${theft.thief} came first for ${prompts} of ${theft.skill}`;
+    }),
   };
   for (const [title, lines] of Object.entries(lists)) {
     if (lines.length === 0) continue;
     print(title, "bold");
-    for (const line of lines.slice(0, most)) print(`  ${line}`);
-    const more = lines.length - most;
-    if (more > 0) {
-      print(
-        `  and ${more} more; --skill NAME or --format json shows all`,
-        "dim",
-      );
+    for (const line of lines.slice(0, maxLines)) print(`  ${line}`);
+    if (lines.length > maxLines) {
+      const more = `and ${lines.length - maxLines} more`;
+      print(`  ${more}; --skill NAME or --format json shows all`, "dim");
     }
     print("");
   }
-  const outOf = (share: number | null, all: TriggerCase[]) => {
-    if (share === null) return "no cases";
-    const passes = all.filter(({ passed }) => passed).length;
-    return `${percent(share)} (${passes} of ${all.length})`;
-  };
-  print(`Recall: ${outOf(recall, wanted)}`, "bold");
-  print(`Rightly quiet: ${outOf(quiet, unwanted)}`, "bold");
+  print(`Recall: ${formatScore(recall, wanted)}`, "bold");
+  print(`Rightly quiet: ${formatScore(quiet, unwanted)}`, "bold");
   if (recall !== null) {
     print(`Passes by a phrase: ${byPhrase}; on a guess alone: ${byGuess}`);
   }
-  if (guess !== "all" && failing(wanted).length > 0) {
+  if (guess !== "all" && wanted.some(({ passed }) => !passed)) {
     print(
       `"guess" is "${guess}", so a prompt may need a phrase. --guess all tests the descriptions.`,
     );
   }
   print("This tests skillcat's suggestions, not a model.");
+}
+
+function describeFailedCases(cases: TriggerCase[]): string[] {
+  return cases.filter(({ passed }) => !passed).map((failed) => {
+    const prompt = quote(shorten(oneLine(failed.prompt), 120));
+    const suggested = failed.suggested.join(", ") || "nothing";
+    return `${failed.skill}: ${prompt} got ${suggested}`;
+  });
+}
+
+function formatScore(share: number | null, cases: TriggerCase[]): string {
+  if (share === null) return "no cases";
+  const passes = cases.filter(({ passed }) => passed).length;
+  return `${formatPercent(share)} (${passes} of ${cases.length})`;
 }

@@ -1,3 +1,4 @@
+// `skillcat hook` runs a harness's hook. It always exits 0, because other codes block the user's prompt.
 import { HARNESSES } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/harness.ts";
 import { PLAIN_TEXT } from "../harnesses/plain_text.ts";
@@ -6,19 +7,20 @@ import { respondInProcess, runHook } from "../hook/run.ts";
 import { warn } from "../hook/warn.ts";
 import { write } from "../host/process.ts";
 import { oneOf } from "../project/settings/flags.ts";
-import { command } from "./command.ts";
+import { defineCommand } from "./command.ts";
 
-export default command({
+export default defineCommand({
   operands: "HARNESS [DIR…]",
   summary: "Run a harness's hook; it always exits 0",
   example: "hook pre-prompt --budget 10000",
   flags: HOOK_FLAGS,
   isRaw: true,
-  run([typed = "", ...args]) {
+  run([given = "", ...args]) {
     try {
-      const name = oneOf("HARNESS", typed, [...HARNESS_NAMES, "pre-prompt"]);
+      const name = oneOf("HARNESS", given, [...HARNESS_NAMES, "pre-prompt"]);
       const harness = name === "pre-prompt" ? PLAIN_TEXT : HARNESSES[name];
       if (harness.envelope !== "plugin") return runHook(harness, { args });
+      // A plugin has no command to run, so this prints what it would add at a start.
       const call = { moment: "start" as const, folders: ["."] };
       write("stdout", respondInProcess(call, harness, { args }));
     } catch (error) {

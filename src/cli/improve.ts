@@ -1,110 +1,119 @@
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
+// `skillcat improve` adds the lessons of ripe tickets to skills, or prints a brief for an agent to do it.
+import { groupNotUnderstood } from "../history/files.ts";
 import { openProject } from "../project/project.ts";
-import { ticketsIn } from "../project/writing.ts";
 import { UsageError } from "../project/settings/flags.ts";
+import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
+import { ticketsIn } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { maskSecrets } from "../text/secrets.ts";
+import { shellWord } from "../text/shell.ts";
 import { writeBrief } from "../tickets/brief.ts";
-import { improve, type ImproveOptions } from "../tickets/improve.ts";
-import { type Mention, mentionLines } from "../tickets/mentions.ts";
-import { groupNotUnderstood } from "../history/files.ts";
-import { asArguments, skillsScope } from "./brief_scope.ts";
-import { command, DRY_RUN } from "./command.ts";
-import { printDiff } from "./terminal/diff.ts";
 import {
-  note,
-  noteDiagnostics,
+  improve,
+  type Improvement,
+  type ImproveOptions,
+} from "../tickets/improve.ts";
+import { mentionLines } from "../tickets/mentions.ts";
+import { defineCommand, DRY_RUN_FLAG, formatScanArguments } from "./command.ts";
+import { printDiff } from "./diff.ts";
+import {
   print,
-  printDuplicates,
   printLine,
-  ticketCommand,
-} from "./terminal/output.ts";
-import { progress } from "./terminal/progress.ts";
+  printNote,
+  reportDiagnostics,
+  showProgress,
+} from "./output.ts";
+import { formatTicketCommand, printDuplicates } from "./ticket.ts";
 
-const MAX_MENTIONS = 5;
+const MENTIONS_SHOWN = 5;
 
-const STYLES = { done: "good", waiting: "warning", failed: "error" } as const;
+const OUTCOME_STYLES = {
+  done: "good",
+  waiting: "warning",
+  failed: "error",
+} as const;
 
-export default command({
+export default defineCommand({
   operands: "[DIR…]",
   summary: "Turn tickets with 2 or more hits into lines in skills",
   example: "improve --dry-run",
   flags: {
     ...SCAN_FLAGS,
     ...flagsFor("tickets"),
-    ...DRY_RUN,
-    brief: { help: "Print all that an agent needs for the job; write nothing" },
+    ...DRY_RUN_FLAG,
+    brief: { help: "Print instructions for your agent, and change nothing" },
     into: {
       value: "FILE",
       help: "Add the lessons that fit no skill to this file",
     },
-    with: { value: "COMMAND", help: "Have this command word a missing lesson" },
-    timeout: { value: "N", help: "Seconds for that command. Default: 120" },
+    with: { value: "COMMAND", help: "Have this command write missing lessons" },
+    timeout: { value: "N", help: "Seconds to wait for --with. Default: 120" },
   },
   run(dirs, values) {
     const project = openProject(dirs, values);
     const folder = ticketsIn(project);
-    const where = dirs.length > 0 ? folder : values.tickets;
+    // The printed `ticket` commands take no DIR, so they may need `--tickets`.
+    const ticketsFlag = dirs.length > 0 ? folder : values.tickets;
     if (values.brief) {
-      return noteDiagnostics(printBrief(dirs, values, where), project.dirs);
+      const diagnostics = printBrief(dirs, values, ticketsFlag);
+      return reportDiagnostics(diagnostics, project.dirs);
     }
     const report = improve(dirs, values);
-    const { improvements, duplicates = [], diagnostics } = report;
+    const { improvements, duplicates = [] } = report;
     for (const improvement of improvements) {
-      const { ticket, outcome, message, notes, changes } = improvement;
-      const state = outcome === "done" && values.dryRun
-        ? "would be done"
-        : outcome;
-      print(`${ticket.id}: ${state}`, STYLES[outcome]);
-      print(`  ${message}`);
-      if (outcome === "waiting") {
-        const hit = ticketCommand(["hit", ticket.id, "--no-count"], where);
-        print(`  Give it with: ${hit} …`);
-      }
-      for (const text of notes) printLine(`  ${text}`);
-      printMentions(improvement.mentions);
-      if (values.dryRun) {
-        changes.forEach((change) => printDiff(change, maskSecrets));
-      }
+      printImprovement(improvement, values.dryRun, ticketsFlag);
     }
-    const heading = "If these are one problem, merging them would ripen it:";
-    for (const group of duplicates) printDuplicates(heading, group, where);
+    const heading =
+      "If these are one problem, merge them to add up their hits:";
+    for (const group of duplicates) {
+      printDuplicates(heading, group, ticketsFlag);
+    }
     if (improvements.length === 0 && duplicates.length === 0) {
       print(`Nothing to do: no open ticket in ${folder} has 2 or more hits.`);
     }
-    const code = noteDiagnostics(diagnostics, project.dirs);
+    const code = reportDiagnostics(report.diagnostics, project.dirs);
     return improvements.some(({ outcome }) => outcome === "failed") ? 1 : code;
   },
 });
 
-function printMentions(mentions: Mention[]): void {
-  if (mentions.length === 0) return;
-  print(
-    "  These lines name the same command. If one causes the mistake, correct it:",
-  );
-  for (const line of mentionLines(mentions, MAX_MENTIONS)) {
-    printLine(`    ${line}`);
+function printImprovement(
+  { ticket, outcome, message, notes, mentions, changes }: Improvement,
+  dryRun?: boolean,
+  ticketsFlag?: string,
+): void {
+  const state = outcome === "done" && dryRun ? "would be done" : outcome;
+  print(`${ticket.id}: ${state}`, OUTCOME_STYLES[outcome]);
+  print(`  ${message}`);
+  if (outcome === "waiting") {
+    const args = ["hit", ticket.id, "--no-count"];
+    print(`  Give it with: ${formatTicketCommand(args, ticketsFlag)} …`);
   }
+  for (const text of notes) printLine(`  ${text}`);
+  if (mentions.length > 0) {
+    print(
+      "  These lines name the same command. If one causes the mistake, correct it:",
+    );
+    for (const line of mentionLines(mentions, MENTIONS_SHOWN)) {
+      printLine(`    ${line}`);
+    }
+  }
+  if (dryRun) changes.forEach((change) => printDiff(change, maskSecrets));
 }
 
-/** `folder` is the tickets folder, where the ticket commands would not find it by themselves. */
 function printBrief(
   dirs: string[],
   values: ImproveOptions,
-  folder?: string,
+  ticketsFlag?: string,
 ): Diagnostic[] {
   if (values.with !== undefined) {
     throw new UsageError("--brief runs no command, so it takes no --with");
   }
-  const { text, diagnostics } = writeBrief(
-    dirs,
-    { ...values, onProgress: progress("Reading megabyte") },
-    {
-      ticket: asArguments(folder ? ["--tickets", folder] : []),
-      skills: skillsScope(dirs, values),
-    },
-  );
+  const onProgress = showProgress("Reading megabyte");
+  const { text, diagnostics } = writeBrief(dirs, { ...values, onProgress }, {
+    ticket: ticketsFlag ? ` --tickets ${shellWord(ticketsFlag)}` : "",
+    skills: formatScanArguments(dirs, values),
+  });
   if (text) print(text);
-  else note("Nothing to do: no ticket is ripe, and no failure recurs.");
+  else printNote("Nothing to do: no ticket is ripe, and no failure recurs.");
   return groupNotUnderstood(diagnostics);
 }

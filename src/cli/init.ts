@@ -1,3 +1,4 @@
+// `skillcat init` sets a project up in files that a team commits, and says what to do next.
 import { visibleSkills } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
@@ -34,50 +35,46 @@ import { plural } from "../text/plural.ts";
 import { shellWord } from "../text/shell.ts";
 import { FILING_SKILL } from "../tickets/init.ts";
 import { VERSION } from "../version.ts";
-import { command, DRY_RUN } from "./command.ts";
-import { harnessesNamed } from "./harness_names.ts";
-import { printDiff } from "./terminal/diff.ts";
-import { print, printLine, printList } from "./terminal/output.ts";
+import { defineCommand, DRY_RUN_FLAG, parseHarnesses } from "./command.ts";
+import { printDiff } from "./diff.ts";
+import { print, printLine, printList } from "./output.ts";
 
-const CHOICES = HARNESS_NAMES.filter((name) => HARNESSES[name].settings.project)
-  .join(", ");
+const RUNTIME_TITLES = {
+  node: "Node",
+  bun: "Bun",
+  deno: "Deno",
+  any: "any of Bun, Deno and Node",
+};
 
-export default command({
+export default defineCommand({
   operands: "[HARNESS…]",
-  summary: "Set a project up, in files to commit",
+  summary: "Add the hook to a project, in files that your team commits",
   example: "init claude-code codex",
   flags: {
-    check: { help: "Write nothing; exit 1 unless all is as init writes it" },
+    check: { help: "Write nothing; exit 1 if the set-up is missing or stale" },
     runtime: {
       value: COMMITTED_RUNTIMES,
-      help: "What runs the hook. Default: as before, or the project's",
+      help: "What runs the hook. Default: the last choice, or the project's",
     },
     everyTurn: { help: "Send the whole catalogue with each prompt" },
     tickets: { isOn: true, help: "Leave out the skill that files tickets" },
     force: { help: "Replace a hook file that is newer than this skillcat" },
-    ...DRY_RUN,
+    ...DRY_RUN_FLAG,
   },
   run(names, values) {
     const { root } = openProject([], {});
-    if (values.check) return check(root, names, values.runtime);
+    if (values.check) return runInitCheck(root, names, values.runtime);
     const targets = chooseHarnesses(names, root)
       .map((harness) => teamTarget(harness, root, values.runtime));
-    const filing = values.tickets === false
-      ? {}
-      : planFiling(root, isFirstInit(root));
+    const wantsTickets = values.tickets !== false;
+    const filing = wantsTickets ? planFiling(root, isFirstInit(root)) : {};
     const changes = planInit(root, targets, values).concat(filing.change ?? []);
     applyChanges(changes, targets, root, values);
-    for (const change of changes.filter(isEdit)) {
-      const verb = change.before === undefined ? "Wrote" : "Updated";
-      if (values.dryRun) printDiff(change);
-      else print(`${verb} ${shortPath(change.path)}`, "good");
-    }
-    if (!changes.some(isEdit)) {
-      print("Already set up; nothing was changed.", "good");
-    }
-    const textAt = (path: string) =>
+
+    printEdits(changes.filter(isEdit), values.dryRun);
+    const newText = (path: string) =>
       changes.find((change) => change.path === path)!.after!;
-    const newer = newerVersion(textAt(targets[0].script));
+    const newer = newerVersion(newText(targets[0].script));
     if (newer) {
       print(
         `Kept ${COMMITTED_HOOK}: its version, ${newer}, is newer than ${VERSION}. --force replaces it.`,
@@ -87,30 +84,27 @@ export default command({
     printList("Runtime:", describeRuntimes(targets, Boolean(values.runtime)));
     if (values.dryRun) return 0;
 
-    printHowToCommit(root, changes);
-    const offers = targets.map(({ harness }) =>
+    printHowToCommit(root, changes.map(({ path }) => path));
+    const contexts = targets.map(({ harness }) =>
       load(harness, {}, { folders: [root] })
     );
-    printList(
-      "Left to each user:",
-      targets.flatMap((target, at) =>
-        stepsLeft(target, textAt(target.path), offers[at])
-      ),
+    const userSteps = targets.flatMap((target, at) =>
+      stepsLeft(target, newText(target.path), contexts[at])
     );
-    const steps = nextSteps(targets[0].harness, offers[0]);
-    printList("Next:", steps.concat(filing.advice ?? []));
+    printList("Left to each user:", userSteps);
+    const nextSteps = listNextSteps(targets[0].harness, contexts[0]);
+    printList("Next:", nextSteps.concat(filing.advice ?? []));
     return 0;
   },
 });
 
-function check(
+function runInitCheck(
   root: string,
   names: string[],
   runtime?: CommittedRuntime,
 ): number {
-  const harnesses = names.length > 0
-    ? harnessesNamed(names)
-    : committedHarnesses(root);
+  let harnesses = parseHarnesses(names);
+  if (names.length === 0) harnesses = committedHarnesses(root);
   const differences = checkCommitted(root, harnesses, runtime);
   for (const { path, problem, remedy } of differences) {
     printLine(`${shortPath(path)} ${problem}. ${remedy}`, "error");
@@ -119,48 +113,60 @@ function check(
     print(`No harness runs ${COMMITTED_HOOK}. Run "skillcat init".`, "error");
   }
   if (differences.length > 0 || harnesses.length === 0) return 1;
+  const titles = harnesses.map(({ title }) => title).join(", ");
   print(
-    `${COMMITTED_HOOK} is the hook of skillcat ${VERSION}, set up as init would for ${
-      titlesOf(harnesses)
-    }.`,
+    `${COMMITTED_HOOK} is the hook of skillcat ${VERSION}, set up as init would for ${titles}.`,
     "good",
   );
   return 0;
 }
 
-function titlesOf(harnesses: Harness[]): string {
-  return harnesses.map(({ title }) => title).join(", ");
+/** Takes the named harnesses, or else those that the project uses, or else asks. */
+function chooseHarnesses(names: string[], root: string): Harness[] {
+  if (names.length > 0) return parseHarnesses(names);
+  const found = harnessesIn(root);
+  if (found.length > 0) return found;
+  const choices = HARNESS_NAMES
+    .filter((name) => HARNESSES[name].settings.project).join(", ");
+  const answer = askLine(`Which harnesses? (${choices})\n> `)?.match(/[\w-]+/g);
+  if (answer) return parseHarnesses(answer);
+  throw new UsageError(
+    `The project shows no sign of a harness. Name one or more, as in "skillcat init codex": ${choices}`,
+  );
 }
 
-const RUNTIME_TITLES = {
-  node: "Node",
-  bun: "Bun",
-  deno: "Deno",
-  any: "any of Bun, Deno and Node",
-};
+function printEdits(edits: Change[], dryRun?: boolean): void {
+  if (edits.length === 0) print("Already set up; nothing was changed.", "good");
+  for (const edit of edits) {
+    const verb = edit.before === undefined ? "Wrote" : "Updated";
+    if (dryRun) printDiff(edit);
+    else print(`${verb} ${shortPath(edit.path)}`, "good");
+  }
+}
 
-/** Which runtime the entries name, why, and where that does not work. */
-function describeRuntimes(all: TeamTarget[], isAsked: boolean): string[] {
+/** Says which runtime runs each hook, why it was chosen, and where it will not work. */
+function describeRuntimes(all: TeamTarget[], hasFlag: boolean): string[] {
   const titles = (targets: TeamTarget[]) =>
-    titlesOf(targets.map(({ harness }) => harness));
+    targets.map(({ harness }) => harness.title).join(", ");
   const targets = all.filter(({ harness }) => harness.envelope !== "plugin");
-  if (targets.length === 0 && isAsked) {
+  if (targets.length === 0 && hasFlag) {
     return [`--runtime does not apply: the hook runs inside ${titles(all)}.`];
   }
   const lines: string[] = [];
   const groups = groupBy(targets, ({ hook }) => hook.runtime);
   for (const group of groups) {
     const [{ hook: { runtime }, sign }] = group;
-    const whose = groups.length > 1 ? `In ${titles(group)}, the` : "The";
-    let why = isAsked ? "" : ", as before";
+    const start = groups.length > 1 ? `In ${titles(group)}, the` : "The";
+    let why = hasFlag ? "" : ", as before";
     if (sign) why = `, because the project has ${sign}. --runtime changes that`;
-    lines.push(`${whose} hook runs on ${RUNTIME_TITLES[runtime]}${why}.`);
-    const programs = runtime === "any" ? RUNTIMES : [runtime];
-    if (!programs.some(isAvailable)) {
+    lines.push(`${start} hook runs on ${RUNTIME_TITLES[runtime]}${why}.`);
+    if (runtime === "any" && !RUNTIMES.some(isAvailable)) {
       lines.push(
-        runtime === "any"
-          ? "None of them is in PATH, so the hook does nothing on this machine until you install one."
-          : `${runtime} is not in PATH, so the hook does nothing on this machine. Install it, or choose another with --runtime.`,
+        "None of them is in PATH, so the hook does nothing on this machine until you install one.",
+      );
+    } else if (runtime !== "any" && !isAvailable(runtime)) {
+      lines.push(
+        `${runtime} is not in PATH, so the hook does nothing on this machine. Install it, or choose another with --runtime.`,
       );
     }
   }
@@ -169,35 +175,20 @@ function describeRuntimes(all: TeamTarget[], isAsked: boolean): string[] {
   );
   if (failing.length > 0) {
     const names = failing.map(({ harness }) => harness.name).join(" ");
+    const fix =
+      `Name one: "skillcat init ${names} --runtime node", or bun or deno.`;
     lines.push(
-      `On Windows, ${
-        titles(failing)
-      } cannot choose among them. Name one: "skillcat init ${names} --runtime node", or bun or deno.`,
+      `On Windows, ${titles(failing)} cannot choose among them. ${fix}`,
     );
   }
   return lines;
 }
 
-function chooseHarnesses(names: string[], root: string): Harness[] {
-  const found = names.length > 0 ? [] : harnessesIn(root);
-  if (found.length > 0) return found;
-  const typed = names.length > 0
-    ? names
-    : askLine(`Which harnesses? (${CHOICES})\n> `)?.match(/[\w-]+/g);
-  if (!typed) {
-    throw new UsageError(
-      `The project shows no sign of a harness. Name one or more, as in "skillcat init codex": ${CHOICES}`,
-    );
-  }
-  return harnessesNamed(typed);
-}
-
-function printHowToCommit(root: string, changes: Change[]): void {
-  const paths = changes.map(({ path }) => path);
+function printHowToCommit(root: string, paths: string[]): void {
   const ignored = ignoredByGit(root, paths.map((path) => relative(root, path)));
   const words = paths.map((path) => shellWord(relative(absolute("."), path)));
   print(
-    "\nRun the project's formatter, if it has one. Then commit, with the skills:",
+    "\nRun the project's formatter, if it has one. Then commit your skills and these files:",
     "bold",
   );
   print(`  git add ${ignored.length > 0 ? "--force " : ""}${words.join(" ")}`);
@@ -206,22 +197,18 @@ function printHowToCommit(root: string, changes: Change[]): void {
   }
 }
 
-function nextSteps(
-  { name }: Harness,
-  { found, options }: HookContext,
-): string[] {
-  const skills = visibleSkills(found.skills).filter(({ name }) =>
-    name !== FILING_SKILL
-  );
+function listNextSteps(harness: Harness, context: HookContext): string[] {
+  const skills = visibleSkills(context.found.skills)
+    .filter(({ name }) => name !== FILING_SKILL);
   if (skills.length === 0) {
     return ['There is no skill to list yet: "skillcat new NAME" starts one.'];
   }
   const steps = [
-    `"skillcat list --harness ${name}" shows what the model gets.`,
+    `"skillcat list --harness ${harness.name}" shows what the model gets.`,
   ];
-  const { length } = skills.filter((skill) => !hasTriggers(skill));
-  if (options.suggest && length > 0) {
-    const have = `${plural(length, "skill")} ${length === 1 ? "has" : "have"}`;
+  const count = skills.filter((skill) => !hasTriggers(skill)).length;
+  if (context.options.suggest && count > 0) {
+    const have = `${plural(count, "skill")} ${count === 1 ? "has" : "have"}`;
     steps.push(
       `Triggers say when a skill is due, and ${have} none. "skillcat triggers" tells your agent how to write them.`,
     );

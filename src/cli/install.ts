@@ -1,3 +1,4 @@
+// `skillcat install` adds a hook to the user's own settings of each harness.
 import { renderWithinBudget } from "../catalogue/render.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import { type HookContext, load } from "../hook/load.ts";
@@ -13,130 +14,124 @@ import { findSetups } from "../setup/setups.ts";
 import { stepsLeft } from "../setup/steps.ts";
 import { nearest } from "../text/did_you_mean.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { command, DRY_RUN, USER, WRITE_TO } from "./command.ts";
-import { harnessesNamed } from "./harness_names.ts";
-import { printDiff } from "./terminal/diff.ts";
-import { noteDiagnostics, print, printList } from "./terminal/output.ts";
+import { defineCommand, INSTALL_FLAGS, parseHarnesses } from "./command.ts";
+import { printDiff } from "./diff.ts";
+import { print, printList, reportDiagnostics } from "./output.ts";
 
-const { prompt: _fromTheHarness, signalOnly: _ours, ...PASSED_ON } = HOOK_FLAGS;
+// The harness supplies the prompt, and skillcat adds `--signal-only` where it is needed.
+const { prompt: _prompt, signalOnly: _signal, ...FORWARDED_FLAGS } = HOOK_FLAGS;
 
-const FLAGS = {
-  ...USER,
-  ...DRY_RUN,
-  ...WRITE_TO,
-  runtime: { value: RUNTIMES, help: "What runs the hook. Default: this one" },
-  ...PASSED_ON,
-} as const;
-
-export default command({
+export default defineCommand({
   operands: "HARNESS… [DIR…]",
-  summary: "Add a personal hook to each harness",
+  summary: "Add the hook for yourself only",
   example: "install claude-code codex --user",
-  flags: FLAGS,
+  flags: {
+    ...INSTALL_FLAGS,
+    runtime: {
+      value: RUNTIMES,
+      help: "What runs the hook. Default: what runs skillcat now",
+    },
+    ...FORWARDED_FLAGS,
+  },
   run(operands, values) {
     if (values.everyTurn && values.onChange) {
       throw new UsageError("Pass --every-turn or --on-change, not both");
     }
     const place = locate(absolute("."));
-    const { harnesses, dirs } = splitOperands(operands);
-    const args = hookArguments(dirs, values, place.root);
-    const offers = tryHooks(harnesses, args, dirs);
+    const harnesses = parseHarnesses(operands.filter(isHarnessOperand));
+    const dirs = operands.filter((word, at) => !isHarnessOperand(word, at));
+    const args = buildHookArguments(dirs, values, place.root);
+    const contexts = tryHooks(harnesses, args, dirs);
 
     let code = 0;
-    const managed = harnesses.filter((harness) => {
+    const toInstall: Harness[] = [];
+    for (const harness of harnesses) {
       const manual = findSetups(harness, place).find(({ kind, path }) =>
         kind === "manual" &&
         (!values.user || isInside(path, configHome(harness)))
       );
-      if (!manual) return true;
+      if (!manual) {
+        toInstall.push(harness);
+        continue;
+      }
       print(
         `Already installed for ${harness.title}, by a hand-written entry in ${manual.path}`,
         "good",
       );
       print(
-        "It was not changed. Remove that entry if skillcat is to manage the hook and its options.",
+        "It was not changed. Remove that entry to let skillcat manage the hook and its options.",
       );
       if (args.some((arg) => !manual.args.includes(arg))) code = 1;
-      return false;
-    });
+    }
 
-    const installed = install(managed, place.root, args, values);
+    const installed = install(toInstall, place.root, args, values);
     for (const one of installed) printInstalled(one, values.dryRun);
-    printList(
-      "Left to you:",
-      installed.flatMap((one) =>
-        stepsLeft(one, one.change.after!, offers.get(one.harness)!)
-      ),
+    const steps = installed.flatMap((one) =>
+      stepsLeft(one, one.change.after!, contexts.get(one.harness)!)
     );
+    printList("Left to you:", steps);
     return code;
   },
 });
 
-/** A harness's name is never a directory, and a slip for one is refused as such. */
-function splitOperands(
-  operands: string[],
-): { harnesses: Harness[]; dirs: string[] } {
-  const isHarness = (word: string, at: number) =>
-    at === 0 || HARNESS_NAMES.some((name) => name === word) ||
-    (/^[\w-]+$/.test(word) && !tryStat(absolute(word)) &&
-      nearest(word, HARNESS_NAMES));
-  return {
-    harnesses: harnessesNamed(operands.filter(isHarness)),
-    dirs: operands.filter((word, at) => !isHarness(word, at)),
-  };
+/** A misspelt harness counts too, so that it is refused and not taken for a directory. */
+function isHarnessOperand(word: string, at: number): boolean {
+  if (at === 0 || HARNESS_NAMES.some((name) => name === word)) return true;
+  const isPath = !/^[\w-]+$/.test(word) || tryStat(absolute(word));
+  return !isPath && Boolean(nearest(word, HARNESS_NAMES));
 }
 
-/** A path in the project is written from its root, so that the project may move. */
-function hookArguments(
+/** Paths inside the project are written from its root, so that the project can be moved. */
+function buildHookArguments(
   dirs: string[],
-  values: Values<typeof FLAGS>,
+  values: Values<typeof INSTALL_FLAGS & typeof FORWARDED_FLAGS>,
   root: string,
 ): string[] {
-  const fromRoot = (path: string) =>
-    !values.user && isInside(absolute(path), root)
-      ? ROOT_MARK + relative(root, absolute(path))
-      : absolute(path);
+  function toHookPath(typed: string): string {
+    const path = absolute(typed);
+    if (values.user || !isInside(path, root)) return path;
+    return ROOT_MARK + relative(root, path);
+  }
   const ignore = values.ignore?.map((glob) =>
-    glob.startsWith("**/") ? glob : fromRoot(glob)
+    glob.startsWith("**/") ? glob : toHookPath(glob)
   );
-  const settings = values.settings && undefined;
-  return [
-    ...dirs.map(fromRoot),
-    ...toArgs({ ...values, ignore, settings }, PASSED_ON),
-  ];
+  // A hook reads the settings by default, so only `--no-settings` is passed on.
+  const settings = values.settings === false ? false : undefined;
+  const flags = toArgs({ ...values, ignore, settings }, FORWARDED_FLAGS);
+  return [...dirs.map(toHookPath), ...flags];
 }
 
-/** What each hook would find. One that could never print is refused now, not on each prompt. */
+/** Loads and renders as each hook will, so that bad options fail now and not on every prompt. */
 function tryHooks(
   harnesses: Harness[],
   args: string[],
   dirs: string[],
 ): Map<Harness, HookContext> {
   const options = readOptions({ args, defaults: SETUP_DEFAULTS });
-  const offers = new Map<Harness, HookContext>();
+  const contexts = new Map<Harness, HookContext>();
   for (const harness of harnesses) {
     const { title, cap = Infinity } = harness;
     if ((options.budget ?? 0) > cap) {
       throw new UsageError(`--budget is over ${title}'s cap of ${cap}`);
     }
-    const offer = load(harness, options);
-    renderWithinBudget(offer.catalogue, offer.options);
-    offers.set(harness, offer);
+    const context = load(harness, options);
+    renderWithinBudget(context.catalogue, context.options);
+    contexts.set(harness, context);
   }
-  const all = [...offers.values()].flatMap(({ catalogue }) =>
-    catalogue.diagnostics
+  const diagnostics = distinctBy(
+    [...contexts.values()].flatMap(({ catalogue }) => catalogue.diagnostics),
+    ({ rule, path }) => rule + path,
   );
-  const diagnostics = distinctBy(all, ({ rule, path }) => rule + path);
   const named = dirs.map((path) => ({ path: absolute(path) }));
-  if (noteDiagnostics(diagnostics, named) !== 0) {
+  if (reportDiagnostics(diagnostics, named) !== 0) {
     throw new Error("Nothing was installed: a skills directory cannot be read");
   }
-  return offers;
+  return contexts;
 }
 
 function printInstalled(
   { harness, script, change, was }: Installed,
-  dryRun = false,
+  dryRun?: boolean,
 ): void {
   const state = {
     absent: dryRun ? "Would be installed" : "Installed",
@@ -145,5 +140,5 @@ function printInstalled(
   }[was];
   if (dryRun) printDiff(change);
   print(`${state} for ${harness.title} in ${change.path}`, "good");
-  print(`The hook's own copy: ${script}`, "dim");
+  print(`Hook file: ${script}`, "dim");
 }

@@ -1,50 +1,73 @@
+// `skillcat lint` checks skills, fixes what it can, and prints the report in the chosen format.
 import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { fileUrl } from "../host/programs.ts";
 import { errorReason } from "../host/runtime.ts";
-import { maskSecrets } from "../text/secrets.ts";
+import { commonCauses } from "../lint/causes.ts";
 import { toDiagnostic } from "../lint/diagnostic.ts";
 import { explainRule } from "../lint/explain.ts";
-import { addFingerprints } from "../lint/fingerprint.ts";
+import { addFingerprints, type Fingerprinted } from "../lint/fingerprint.ts";
 import { mend } from "../lint/fix.ts";
 import { audit, type Report } from "../lint/lint.ts";
-import { hiddenLines, toGitHub, toMarkdown, toSarif } from "../lint/reports.ts";
+import {
+  countsByRule,
+  hiddenLines,
+  summaryLines,
+  toGitHub,
+  toMarkdown,
+  toSarif,
+} from "../lint/reports.ts";
 import type { Rule } from "../lint/rule.ts";
 import { RULES } from "../lint/rules/all.ts";
 import type { Project } from "../project/project.ts";
 import { UsageError } from "../project/settings/flags.ts";
 import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
 import type { Change } from "../skills/change.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
+import { readWhole } from "../skills/read.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
-import { quote, toJson } from "../text/escape.ts";
+import { escapeUnit, printableLine, quote } from "../text/escape.ts";
+import { groupBy } from "../text/group_by.ts";
+import { LINE_END } from "../text/lines.ts";
 import { plural } from "../text/plural.ts";
-import { command, DRY_RUN } from "./command.ts";
-import { printReport } from "./lint_text.ts";
-import { printDiff } from "./terminal/diff.ts";
-import { note, print } from "./terminal/output.ts";
-import { progress } from "./terminal/progress.ts";
+import { maskSecrets } from "../text/secrets.ts";
+import { defineCommand, DRY_RUN_FLAG } from "./command.ts";
+import { printDiff } from "./diff.ts";
+import {
+  print,
+  printJson,
+  printLine,
+  printNote,
+  showProgress,
+  type Style,
+  styleText,
+} from "./output.ts";
 
-export default command({
+/** A report with more findings than this ends with a count for each rule. */
+const LONG_REPORT = 10;
+const PLACES_SHOWN = 3;
+const SOURCE_WIDTH = 100;
+/** Zero-width characters, and the block of Unicode tags. */
+const HIDDEN_IN_SOURCE = /[\u200b\u2060-\u2064\ufeff]|\udb40./g;
+
+export default defineCommand({
   operands: "[PATH…]",
-  summary: "Audit skills directories, skill folders or SKILL.md files",
+  summary: "Check skills directories, skill folders or SKILL.md files",
   example: "lint --max-warnings 0",
   flags: {
     format: {
       value: ["text", "json", "sarif", "github", "markdown"],
-      help: "Default: text",
+      help: "text (the default), json, sarif, github or markdown",
     },
     unfold: { help: "Show each place of a repeated finding" },
     verbose: { help: "List the info findings too" },
-    fix: {
-      help:
-        "Make the edits whose meaning is certain; with --base, follow moves",
-    },
-    ...DRY_RUN,
+    fix: { help: "Apply the safe fixes; with --base, also follow moved files" },
+    ...DRY_RUN_FLAG,
     base: {
       value: "REV",
       help: "Report only what has broken since this git revision",
     },
-    updateBaseline: { help: "Write the present findings into the baseline" },
+    updateBaseline: { help: "Write the current findings into the baseline" },
     plugin: {
       value: "FILE",
       repeat: true,
@@ -55,103 +78,174 @@ export default command({
     ...SCAN_FLAGS,
   },
   async run(given, values) {
-    const { format = "text", dryRun } = values;
+    const { format = "text", dryRun, plugin = [] } = values;
     if (values.explain !== undefined) return printRule(values.explain);
     if (dryRun && (!values.fix || values.updateBaseline)) {
-      throw new UsageError("--dry-run goes with --fix");
+      throw new UsageError(
+        "--dry-run goes with --fix, and not with --update-baseline",
+      );
     }
-    const rules = (await Promise.all((values.plugin ?? []).map(loadRules)))
-      .flat();
-    const options = {
-      ...values,
-      rules,
-      onProgress: progress("Checking skill"),
-    };
+    const rules = (await Promise.all(plugin.map(importRules))).flat();
+    const onProgress = showProgress("Checking skill");
+    const options = { ...values, rules, onProgress };
 
-    const { changes = [], failures = [], paths = given } = values.fix
-      ? mend(given, options)
-      : {};
+    const fixed = values.fix ? mend(given, options) : undefined;
+    const { changes = [], failures = [], paths = given } = fixed ?? {};
+    const verb = dryRun ? "Would fix" : "Fixed";
     for (const change of changes) {
       if (dryRun && format === "text") printDiff(change, maskSecrets);
-      else note(`${dryRun ? "Would fix" : "Fixed"} ${shortPath(change.path)}`);
+      else printNote(`${verb} ${shortPath(change.path)}`);
     }
 
-    const { project, report, fingerprinted } = audit(
-      paths,
-      options,
-      values.updateBaseline ? noteUpdate : undefined,
-    );
+    const onUpdate = values.updateBaseline ? printBaselineUpdate : undefined;
+    const { project, report, fingerprinted } = audit(paths, options, onUpdate);
     report.diagnostics.push(...failures.map(toDiagnostic));
     fingerprinted.push(...addFingerprints(failures, project));
-    if (format === "text") printReport(report, fingerprinted, values);
-    else if (format === "json") write("stdout", toJson(report));
-    else if (format === "markdown") {
-      write("stdout", toMarkdown(report, project.top));
-    } else {
-      write(
-        "stdout",
-        format === "sarif"
-          ? toSarif(fingerprinted, project.top)
-          : toGitHub(report, project.top),
-      );
-      for (const line of hiddenLines(report)) note(line);
+    const { top } = project;
+    if (format === "text") printLintReport(report, fingerprinted, values);
+    else if (format === "json") printJson(report);
+    else if (format === "markdown") write("stdout", toMarkdown(report, top));
+    else {
+      if (format === "sarif") write("stdout", toSarif(fingerprinted, top));
+      else write("stdout", toGitHub(report, top));
+      for (const line of hiddenLines(report)) printNote(line);
     }
-    return passes(report, project) ? 0 : 1;
+    const hasErrors = report.diagnostics.some((one) =>
+      one.severity === "error"
+    );
+    return checkWarningLimit(report, project) && !hasErrors ? 0 : 1;
   },
 });
-
-function noteUpdate({ path, before, after }: Change): void {
-  note(
-    `${before === after ? "Nothing changed in" : "Wrote"} ${shortPath(path)}`,
-  );
-}
-
-function passes(
-  { diagnostics, baseline, base }: Report,
-  { settings: { maxWarnings, strict }, sources }: Project,
-): boolean {
-  const warnings =
-    diagnostics.filter(({ severity }) => severity === "warning").length;
-  // The setting makes room for old warnings, which are hidden already.
-  const countsNew = (baseline || base) &&
-    sources.maxWarnings?.kind !== "option";
-  const allowed = countsNew ? 0 : maxWarnings ?? (strict ? 0 : Infinity);
-  if (warnings > allowed) {
-    note(
-      countsNew
-        ? `${plural(warnings, "warning")} that the ${
-          base ? "base" : "baseline"
-        } does not have.${
-          maxWarnings
-            ? " The setting lint.maxWarnings does not cover new ones; the flag --max-warnings does."
-            : ""
-        }`
-        : `Too many warnings: ${warnings}, and ${allowed} are allowed.`,
-    );
-  }
-  return warnings <= allowed &&
-    !diagnostics.some(({ severity }) => severity === "error");
-}
 
 function printRule(id: string): number {
   const rule = RULES.find((rule) => rule.id === id);
   if (!rule) {
-    throw new UsageError(
-      `Unknown rule ${quote(id)}${didYouMean(id, RULES.map(({ id }) => id))}`,
-    );
+    const hint = didYouMean(id, RULES.map((rule) => rule.id));
+    throw new UsageError(`Unknown rule ${quote(id)}${hint}`);
   }
   print(explainRule(rule).replace(/^### |```text\n|\n```$/g, ""));
   return 0;
 }
 
-/** Only a flag may name code to run: a cloned project's settings are untrusted. */
-async function loadRules(file: string): Promise<Rule[]> {
+/** Only a flag may name code to run, because a cloned project's settings are untrusted. */
+async function importRules(file: string): Promise<Rule[]> {
   const path = absolute(file);
-  const { default: rules } = await import(fileUrl(path)).catch((error) => {
-    throw new Error(`Cannot load the plugin ${path}: ${errorReason(error)}`, {
-      cause: error,
-    });
+  const { default: rules } = await import(fileUrl(path)).catch((cause) => {
+    const reason = errorReason(cause);
+    throw new Error(`Cannot load the plugin ${path}: ${reason}`, { cause });
   });
   if (Array.isArray(rules)) return rules;
   throw new UsageError(`The default export of ${path} must be a list of rules`);
+}
+
+function printBaselineUpdate({ path, before, after }: Change): void {
+  const verb = before === after ? "Nothing changed in" : "Wrote";
+  printNote(`${verb} ${shortPath(path)}`);
+}
+
+/** Returns whether the warnings are within the limit, and says so on stderr if they are not. */
+function checkWarningLimit(
+  { diagnostics, baseline, base }: Report,
+  { settings: { maxWarnings, strict }, sources }: Project,
+): boolean {
+  const count = diagnostics.filter((one) => one.severity === "warning").length;
+  if (count === 0) return true;
+  // The setting makes room for old warnings, and a base or a baseline hides those
+  // already. So only the flag can allow new ones.
+  if ((baseline || base) && sources.maxWarnings?.kind !== "option") {
+    const known = base ? "base" : "baseline";
+    let text = `${plural(count, "warning")} that the ${known} does not have.`;
+    if (maxWarnings) {
+      text +=
+        " The setting lint.maxWarnings does not cover new ones; the flag --max-warnings does.";
+    }
+    printNote(text);
+    return false;
+  }
+  const allowed = maxWarnings ?? (strict ? 0 : Infinity);
+  if (count <= allowed) return true;
+  printNote(`Too many warnings: ${count}, and ${allowed} are allowed.`);
+  return false;
+}
+
+function printLintReport(
+  report: Report,
+  all: Fingerprinted[],
+  { unfold, verbose }: { unfold?: boolean; verbose?: boolean },
+): void {
+  const listed = all.filter(({ diagnostic }) =>
+    verbose || diagnostic.severity !== "info"
+  );
+  const diagnostics = listed.map(({ diagnostic }) => diagnostic);
+  const groups = unfold ? [] : commonCauses(listed);
+  const grouped = new Set(groups.flat());
+  const single = diagnostics.filter((diagnostic) => !grouped.has(diagnostic));
+  groupBy(single, ({ path }) => path).forEach(printFileFindings);
+  groups.forEach(printFoldedFindings);
+
+  if (diagnostics.length > LONG_REPORT) {
+    for (const [rule, count] of countsByRule(diagnostics)) {
+      print(`${String(count).padStart(5)}  ${rule}`);
+    }
+    print("");
+  }
+  const [totals, ...more] = summaryLines(report);
+  print(totals, "bold");
+  if (listed.length < all.length) print("--verbose lists the info.");
+  for (const line of more) print(line);
+}
+
+function printFileFindings(diagnostics: Diagnostic[]): void {
+  const [{ path }] = diagnostics;
+  const lines = (readWhole(path).text ?? "").split(LINE_END);
+  printLine(shortPath(path), "bold");
+  for (const diagnostic of diagnostics) {
+    const { line, rule, hint } = diagnostic;
+    printFinding(String(line).padStart(5), diagnostic);
+    const source = lines[line - 1]?.slice(0, 10 * SOURCE_WIDTH).trim();
+    // Masking is not enough here: a credential may go on past its line, and a link may lead to one.
+    const mayShowSecret = rule === "secret" || rule === "link-outside";
+    if (source && source !== "---" && !mayShowSecret) {
+      printDetail(`| ${formatSourceLine(source)}`, "dim");
+    }
+    printDetail(hint);
+  }
+  print("");
+}
+
+/** Prints findings that have one cause once, with their first few places. */
+function printFoldedFindings(group: Diagnostic[]): void {
+  const [first] = group;
+  printFinding(`${group.length}×`, first);
+  for (const { path, line, message } of group.slice(0, PLACES_SHOWN)) {
+    const ownMessage = message === first.message ? "" : `  ${message}`;
+    printDetail(`${shortPath(path)}:${line}${ownMessage}`, "dim");
+  }
+  const more = group.length - PLACES_SHOWN;
+  printDetail(`and ${more} more; --unfold shows each`, "dim");
+  printDetail(first.hint);
+  print("");
+}
+
+function printFinding(prefix: string, diagnostic: Diagnostic): void {
+  const { severity, message, rule, installed } = diagnostic;
+  const text = printableLine(installed ? `(installed) ${message}` : message);
+  const parts = [styleText(severity, severity), text, styleText(rule, "dim")];
+  write("stdout", `${prefix}  ${parts.join("  ")}\n`);
+}
+
+function printDetail(text: string, style?: Style): void {
+  printLine(`       ${text}`, style);
+}
+
+/** Masks the secrets in a line, cuts it, and spells out its invisible characters. */
+function formatSourceLine(line: string): string {
+  let text = maskSecrets(line);
+  if (text.length > SOURCE_WIDTH) {
+    text = `${text.slice(0, SOURCE_WIDTH).toWellFormed()}…`;
+  }
+  return text.replace(
+    HIDDEN_IN_SOURCE,
+    (units) => units.split("").map(escapeUnit).join(""),
+  );
 }

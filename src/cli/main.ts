@@ -1,21 +1,20 @@
+// Finds the command that a command line names, checks its arguments and runs it.
 import { errorMessage } from "../host/runtime.ts";
 import {
   canFindPersonalDirs,
   PERSONAL_LEFT_OUT,
 } from "../project/directories.ts";
-import { parseFlags, UsageError } from "../project/settings/flags.ts";
 import { SettingsError } from "../project/settings/file.ts";
+import { parseFlags, UsageError } from "../project/settings/flags.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
-import { checkOperands, type Command, usesDefaultDirs } from "./command.ts";
-import { commandHelp, overview, ticketOverview } from "./help.ts";
-import { note, print } from "./terminal/output.ts";
+import type { CliCommand } from "./command.ts";
+import { formatCommandHelp, formatMainHelp, formatTicketHelp } from "./help.ts";
+import { print, printNote } from "./output.ts";
 
-const ticket = () => import("./ticket.ts");
-
-/** Loaded on demand, so that no command pays for another. */
-const COMMANDS: Record<string, () => Promise<Command>> = {
+/** Each command is loaded on demand, so that it does not slow the start of the others. */
+const COMMAND_LOADERS: Record<string, () => Promise<CliCommand>> = {
   "init": async () => (await import("./init.ts")).default,
   "render": async () => (await import("./render.ts")).default,
   "list": async () => (await import("./list.ts")).default,
@@ -31,54 +30,50 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   "install": async () => (await import("./install.ts")).default,
   "uninstall": async () => (await import("./uninstall.ts")).default,
   "doctor": async () => (await import("./doctor.ts")).default,
-  "ticket init": async () => (await ticket()).init,
-  "ticket add": async () => (await ticket()).add,
-  "ticket hit": async () => (await ticket()).hit,
-  "ticket list": async () => (await ticket()).list,
-  "ticket close": async () => (await ticket()).close,
-  "ticket merge": async () => (await ticket()).merge,
-  "ticket collect": async () => (await ticket()).collect,
+  "ticket init": async () => (await import("./ticket.ts")).ticketInit,
+  "ticket add": async () => (await import("./ticket.ts")).ticketAdd,
+  "ticket hit": async () => (await import("./ticket.ts")).ticketHit,
+  "ticket list": async () => (await import("./ticket.ts")).ticketList,
+  "ticket close": async () => (await import("./ticket.ts")).ticketClose,
+  "ticket merge": async () => (await import("./ticket.ts")).ticketMerge,
+  "ticket collect": async () => (await import("./ticket.ts")).ticketCollect,
   "improve": async () => (await import("./improve.ts")).default,
 };
 
-const HELP = ["--help", "-h", "help"];
+const HELP_WORDS = ["--help", "-h", "help"];
 
 /** Runs a command line and returns its exit code. */
 export async function main(args: string[]): Promise<number> {
-  const wantsHelp = HELP.includes(args[0]);
-  const words = wantsHelp ? args.slice(1) : [...args];
-  const isPair = words[0] === "ticket" && /^[^-]/.test(words[1] ?? "");
-  const name = words.splice(0, isPair ? 2 : 1).join(" ");
-  const isKnown = Object.hasOwn(COMMANDS, name);
+  const wantsHelp = HELP_WORDS.includes(args[0]);
+  const words = args.slice(wantsHelp ? 1 : 0);
+  const hasSubcommand = words[0] === "ticket" && /^[^-]/.test(words[1] ?? "");
+  const name = words.splice(0, hasSubcommand ? 2 : 1).join(" ");
+  const isKnown = Object.hasOwn(COMMAND_LOADERS, name);
   try {
-    if (isKnown) return await run(name, wantsHelp ? ["--help"] : words);
+    if (isKnown) return await runNamed(name, wantsHelp ? ["--help"] : words);
     if (name === "--version" || name === "-V") {
       print(VERSION);
       return 0;
     }
-    if (name !== "" && name !== "ticket") {
-      const known = [...Object.keys(COMMANDS), "ticket", "--help", "--version"];
-      throw new UsageError(
-        `Unknown command ${quote(name)}${didYouMean(name, known)}`,
-      );
+    if (name === "" || name === "ticket") {
+      return await printHelp(name, wantsHelp || HELP_WORDS.includes(words[0]));
     }
-    const isAsked = wantsHelp || HELP.includes(words[0]);
-    const describe = name === "ticket" ? ticketOverview : overview;
-    (isAsked ? print : note)(describe(await loadAll()));
-    return isAsked ? 0 : 2;
+    const known = Object.keys(COMMAND_LOADERS);
+    const hint = didYouMean(name, [...known, "ticket", "--help", "--version"]);
+    throw new UsageError(`Unknown command ${quote(name)}${hint}`);
   } catch (error) {
-    note(`skillcat: ${errorMessage(error)}`);
-    // The library refuses a value that can never work with a RangeError.
+    printNote(`skillcat: ${errorMessage(error)}`);
+    // Wrong usage is always a RangeError, whether a command or the library finds it.
     if (!(error instanceof RangeError)) return 1;
     if (error instanceof SettingsError) return 2;
-    note(`See "skillcat ${isKnown ? `${name} ` : ""}--help".`);
+    printNote(`See "skillcat ${isKnown ? `${name} ` : ""}--help".`);
     return 2;
   }
 }
 
-async function run(name: string, args: string[]): Promise<number> {
-  const command = await COMMANDS[name]();
-  if (command.isRaw && !args.some((arg) => arg === "--help" || arg === "-h")) {
+async function runNamed(name: string, args: string[]): Promise<number> {
+  const command = await COMMAND_LOADERS[name]();
+  if (command.isRaw && !args.includes("--help") && !args.includes("-h")) {
     return await command.run(args, {});
   }
   const { values, operands } = parseFlags(
@@ -86,19 +81,35 @@ async function run(name: string, args: string[]): Promise<number> {
     { ...command.flags, help: { help: "" } },
   );
   if (values.help) {
-    print(commandHelp(name, command));
+    print(formatCommandHelp(name, command));
     return 0;
   }
-  checkOperands(command, operands);
-  if (usesDefaultDirs(command, operands) && !canFindPersonalDirs()) {
-    note(PERSONAL_LEFT_OUT);
+
+  const expected = command.operands.split(" ").filter(Boolean);
+  const omitted = expected[operands.length];
+  if (omitted && !omitted.startsWith("[")) {
+    throw new UsageError(`Missing ${omitted}`);
   }
-  // Unlike a script, a command follows the settings in named directories too.
+  if (operands.length > expected.length && !command.operands.includes("…")) {
+    const extra = operands[expected.length];
+    throw new UsageError(
+      `Unexpected argument "${extra}"; put text with spaces in quotes`,
+    );
+  }
+  const usesDefaultDirs = omitted === "[DIR…]" || omitted === "[PATH…]";
+  if (usesDefaultDirs && !canFindPersonalDirs()) printNote(PERSONAL_LEFT_OUT);
+  // Unlike the library, a command reads skillcat.json even when directories are named.
   return await command.run(operands, { settings: true, ...values });
 }
 
-async function loadAll(): Promise<Map<string, Command>> {
-  const all = new Map<string, Command>();
-  for (const name in COMMANDS) all.set(name, await COMMANDS[name]());
-  return all;
+/** Lists the commands. If the user did not ask for help, a command is missing, which is wrong usage. */
+async function printHelp(name: string, wasAsked: boolean): Promise<number> {
+  const commands = new Map<string, CliCommand>();
+  for (const [key, load] of Object.entries(COMMAND_LOADERS)) {
+    commands.set(key, await load());
+  }
+  const format = name === "ticket" ? formatTicketHelp : formatMainHelp;
+  if (wasAsked) print(format(commands));
+  else printNote(format(commands));
+  return wasAsked ? 0 : 2;
 }

@@ -1,11 +1,12 @@
+// `skillcat new` creates a skill from a template.
 import { createSkill } from "../project/create_skill.ts";
 import { flagsFor } from "../project/settings/options.ts";
-import { command } from "./command.ts";
-import { note, print } from "./terminal/output.ts";
+import { defineCommand } from "./command.ts";
+import { print, printNote } from "./output.ts";
 
-export default command({
+export default defineCommand({
   operands: "NAME [DIR]",
-  summary: "Start a skill",
+  summary: "Create a skill",
   example: 'new deploy --description "How to ship a build, and roll it back"',
   flags: {
     description: { value: "TEXT", help: "What it does and when to use it" },
@@ -14,7 +15,7 @@ export default command({
   run([name, dir], values) {
     print(createSkill(name, { ...values, dir }));
     if (values.description === undefined) {
-      note(
+      printNote(
         "Rewrite its description: an agent picks skills by that line alone.",
       );
     }

@@ -1,25 +1,29 @@
+// `skillcat search` prints the skills that best match a query.
 import { shortPath } from "../host/paths.ts";
-import { write } from "../host/process.ts";
-import { search } from "../triggers/search.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { openProject } from "../project/project.ts";
 import { summaryOf } from "../skills/skill.ts";
-import { toJson } from "../text/escape.ts";
-import { command, TEXT_OR_JSON } from "./command.ts";
-import { note, noteDiagnostics, printLine } from "./terminal/output.ts";
+import { search } from "../triggers/search.ts";
+import { defineCommand, FORMAT_FLAG } from "./command.ts";
+import {
+  printJson,
+  printLine,
+  printNote,
+  reportDiagnostics,
+} from "./output.ts";
 
-export default command({
+export default defineCommand({
   operands: "QUERY [DIR…]",
   summary: "Find the best skills for a task",
   example: 'search "review my SKILL.md" --limit 3',
   flags: {
     ...SCAN_FLAGS,
-    ...TEXT_OR_JSON,
-    limit: { value: "N", help: "The most skills to show. Default: 10" },
+    ...FORMAT_FLAG,
+    limit: { value: "N", help: "Show at most N skills. Default: 10" },
   },
   run([query, ...dirs], values) {
     const { results, diagnostics } = search(query, dirs, values);
-    if (values.format === "json") write("stdout", toJson({ results }));
+    if (values.format === "json") printJson({ results });
     else {
       for (const skill of results) {
         const { name, path, source } = skill;
@@ -28,7 +32,7 @@ export default command({
         printLine(`  ${shortPath(path)}${plugin}`, "dim");
       }
     }
-    if (results.length === 0) note("No skill has any word of the query.");
-    return noteDiagnostics(diagnostics, openProject(dirs, values).dirs);
+    if (results.length === 0) printNote("No skill has any word of the query.");
+    return reportDiagnostics(diagnostics, openProject(dirs, values).dirs);
   },
 });

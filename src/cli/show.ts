@@ -1,45 +1,42 @@
+// `skillcat show` prints one skill's body, files and triggers.
 import { basename, dirname } from "../host/paths.ts";
-import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { sourceOf, takeInventory } from "../project/inventory.ts";
 import { openProject, packageOf } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
+import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { readSkill } from "../skills/contents.ts";
 import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
-import { command } from "./command.ts";
-import { noteDiagnostics, print, printLine } from "./terminal/output.ts";
+import { defineCommand } from "./command.ts";
+import { print, printLine, reportDiagnostics } from "./output.ts";
 
-export default command({
+export default defineCommand({
   operands: "NAME [DIR…]",
   summary: "Print a skill's body, its files and its triggers",
   example: "show writing-skills",
   flags: SCAN_FLAGS,
   run([name, ...dirs], values) {
-    const project = withPublished(openProject(dirs, values));
-    const inventory = takeInventory(project);
+    const inventory = takeInventory(withPublished(openProject(dirs, values)));
     const { skills, shadowed, excluded, diagnostics } = inventory.found;
     const natives = [...inventory.natives, ...inventory.repeats];
     const all = [...skills, ...natives.map(({ skill }) => skill)];
-    const isIt = (skill: Skill) => skill.name === name;
-    const skill = skills.find(isIt) ??
-      skills.find(({ path }) => basename(dirname(path)) === name) ??
-      all.find(isIt) ??
-      [...skills, ...shadowed].find((skill) =>
-        `${basename(packageOf(skill))}:${skill.name}` === name
-      );
-    if (!skill && excluded.some(isIt)) {
-      throw new Error(
-        `${
-          quote(name)
-        } is left out by "include" or "exclude"; --no-settings shows it`,
-      );
+    const hasName = (skill: Skill) => skill.name === name;
+    const hasFolderName = ({ path }: Skill) => basename(dirname(path)) === name;
+    const hasPackageName = (skill: Skill) =>
+      `${basename(packageOf(skill))}:${skill.name}` === name;
+    const skill = skills.find(hasName) ?? skills.find(hasFolderName) ??
+      all.find(hasName) ?? [...skills, ...shadowed].find(hasPackageName);
+    if (!skill && excluded.some(hasName)) {
+      const why = 'is left out by "include" or "exclude"';
+      throw new Error(`${quote(name)} ${why}; --no-settings shows it`);
     }
     if (!skill) {
-      noteDiagnostics(diagnostics, []);
+      reportDiagnostics(diagnostics);
       throw new Error(noSuchSkillMessage(name, all));
     }
-    noteDiagnostics(diagnostics.filter(({ path }) => path === skill.path), []);
+
+    reportDiagnostics(diagnostics.filter(({ path }) => path === skill.path));
     const { body, references, scripts } = readSkill(skill);
     print(`${body}\n`);
     printLine(`Skill: ${skill.path}`, "dim");

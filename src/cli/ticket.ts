@@ -1,11 +1,21 @@
-import { dirname } from "../host/paths.ts";
-import { write } from "../host/process.ts";
+// The `skillcat ticket` commands record, list and collect problems that agents run into.
+import {
+  countNotUnderstood,
+  groupNotUnderstood,
+  NOT_READ,
+} from "../history/files.ts";
 import { HISTORY_FLAGS } from "../history/history.ts";
+import { dirname } from "../host/paths.ts";
 import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
-import { toJson } from "../text/escape.ts";
+import { localDate } from "../text/date.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
-import { findFailures } from "../tickets/collect.ts";
+import { shellWord } from "../text/shell.ts";
+import {
+  type Failure,
+  type FailureReport,
+  findFailures,
+} from "../tickets/collect.ts";
 import { initTickets } from "../tickets/init.ts";
 import { mergeTickets } from "../tickets/merge.ts";
 import {
@@ -20,34 +30,35 @@ import {
   listTickets,
 } from "../tickets/store.ts";
 import type { Ticket } from "../tickets/ticket.ts";
+import { defineCommand, FORMAT_FLAG } from "./command.ts";
 import {
-  countNotUnderstood,
-  groupNotUnderstood,
-  NOT_READ,
-} from "../history/files.ts";
-import { command, TEXT_OR_JSON } from "./command.ts";
-import { printFailures } from "./terminal/failures.ts";
-import {
-  note,
-  noteDiagnostics,
   print,
-  printDuplicates,
-  ticketCommand,
-} from "./terminal/output.ts";
-import { progress } from "./terminal/progress.ts";
-import { printTable } from "./terminal/table.ts";
+  printJson,
+  printLine,
+  printNote,
+  reportDiagnostics,
+  showProgress,
+} from "./output.ts";
+import { printTable } from "./table.ts";
 
-const TICKETS = flagsFor("tickets");
+const TICKETS_FLAG = flagsFor("tickets");
 
-const EVIDENCE = {
+const HIT_FLAGS = {
   skill: { value: "NAME", help: "The skill that should have prevented it" },
   pitfall: { value: "TEXT", help: "The lesson, as something to avoid" },
   procedure: { value: "TEXT", help: "The lesson, as a step to take" },
-  conversation: { value: "ID", help: "One id counts once" },
-  ...TICKETS,
+  conversation: { value: "ID", help: "Count this conversation only once" },
+  ...TICKETS_FLAG,
 } as const;
 
-export const init = command({
+const OUTCOME_LABELS = {
+  "opened": "Opened",
+  "raised": "Raised",
+  "reopened": "Reopened, as its lesson did not help:",
+  "already-counted": "This conversation has already counted for",
+};
+
+export const ticketInit = defineCommand({
   operands: "[DIR]",
   summary: "Add the skill that teaches an agent to file tickets",
   example: "ticket init",
@@ -60,61 +71,63 @@ export const init = command({
   },
 });
 
-export const add = command({
+export const ticketAdd = defineCommand({
   operands: "TITLE",
-  summary: "Record what got in the way; the same title again is another hit",
+  summary: "Record a problem; the same title again counts as another hit",
   example:
     'ticket add "Tag was not pushed" --pitfall "Push with --follow-tags"',
   flags: {
     failure: {
       value: "KEY",
-      help: 'From "ticket collect"; each of its conversations is a hit',
+      help: 'A key from "ticket collect"; each conversation with it is a hit',
     },
-    ...EVIDENCE,
+    ...HIT_FLAGS,
   },
   run([title], values) {
     const recorded = addTicket(title, values);
-    const isKnown = values.failure && recorded.outcome === "already-counted";
-    const verb = isKnown
-      ? "Its conversations have already counted for"
-      : undefined;
-    return printRecorded(recorded, values.tickets, verb);
+    let label = OUTCOME_LABELS[recorded.outcome];
+    if (values.failure && recorded.outcome === "already-counted") {
+      label = "Its conversations have already counted for";
+    }
+    return printRecorded(label, recorded, values.tickets);
   },
 });
 
-export const hit = command({
+export const ticketHit = defineCommand({
   operands: "ID [TITLE]",
   summary: "Count another occurrence of a ticket, perhaps under another title",
   example: "ticket hit tag-was-not-pushed --skill deploy",
   flags: {
-    title: { value: "TEXT", help: "The words in which it was met this time" },
+    title: { value: "TEXT", help: "How you would word the problem this time" },
     count: {
       isOn: true,
-      help: "Record the skill or the lesson, with no new occurrence",
+      help: "Record the skill or the lesson without counting a hit",
     },
-    ...EVIDENCE,
+    ...HIT_FLAGS,
   },
   run([id, title], values) {
     const recorded = hitTicket(id, { title, ...values });
-    const verb = values.count === false ? "Noted for" : undefined;
-    return printRecorded(recorded, values.tickets, verb);
+    const isCounted = values.count !== false;
+    const label = isCounted ? OUTCOME_LABELS[recorded.outcome] : "Noted for";
+    return printRecorded(label, recorded, values.tickets);
   },
 });
 
-export const merge = command({
+export const ticketMerge = defineCommand({
   operands: "FROM INTO",
-  summary: "Join two tickets about one thing",
+  summary: "Merge two tickets about the same problem",
   example: "ticket merge tags-are-missing tag-was-not-pushed",
-  flags: TICKETS,
+  flags: TICKETS_FLAG,
   run([from, into], values) {
     const ticket = mergeTickets(from, into, values);
-    print(`Merged into ${describe(ticket)}`);
+    print(`Merged into ${summariseTicket(ticket)}`);
     const { id, lesson } = findTicket(dirname(ticket.path), from).ticket;
-    const isKept = lesson?.text === ticket.lesson?.text;
-    if (lesson && !isKept && /^(?:open|done)$/.test(ticket.status)) {
-      const flags = ["--no-count", `--${lesson.kind}`, lesson.text];
+    const isLessonLost = lesson && lesson.text !== ticket.lesson?.text;
+    if (isLessonLost && ["open", "done"].includes(ticket.status)) {
+      const { kind, text } = lesson;
+      const args = ["hit", ticket.id, "--no-count", `--${kind}`, text];
       print(`The lesson of ${id} will not be applied. To use it instead:`);
-      print(`  ${ticketCommand(["hit", ticket.id, ...flags], values.tickets)}`);
+      print(`  ${formatTicketCommand(args, values.tickets)}`);
     } else if (ticket.status !== "open") {
       print(`No lesson will be applied, as the ticket is ${ticket.status}.`);
     }
@@ -122,57 +135,55 @@ export const merge = command({
   },
 });
 
-export const collect = command({
+export const ticketCollect = defineCommand({
   operands: "[DIR…]",
   summary: "List the failures that recur in agents' transcripts",
   example: "ticket collect --since 30d",
-  flags: { ...HISTORY_FLAGS, ...TEXT_OR_JSON, ...TICKETS, ...SCAN_FLAGS },
+  flags: { ...HISTORY_FLAGS, ...FORMAT_FLAG, ...TICKETS_FLAG, ...SCAN_FLAGS },
   run(dirs, values) {
-    const report = findFailures(dirs, {
-      ...values,
-      onProgress: progress("Reading megabyte"),
-    });
-    if (values.format === "json") write("stdout", toJson(report));
-    else printFailures(report, values.tickets);
-    noteDiagnostics(groupNotUnderstood(report.diagnostics), []);
+    const onProgress = showProgress("Reading megabyte");
+    const report = findFailures(dirs, { ...values, onProgress });
+    if (values.format === "json") printJson(report);
+    else printFailureReport(report, values.tickets);
+    reportDiagnostics(groupNotUnderstood(report.diagnostics));
     const unread = countNotUnderstood(report.diagnostics);
     if (unread > 0) {
-      note(`${plural(unread, "transcript")} could not be understood.`);
+      printNote(`${plural(unread, "transcript")} could not be understood.`);
     }
-    note(NOT_READ);
+    printNote(NOT_READ);
     return unread > 0 && report.conversations === 0 ? 1 : 0;
   },
 });
 
-export const list = command({
+export const ticketList = defineCommand({
   operands: "",
-  summary: "Show the tickets by hits, and which are ripe",
+  summary: 'List the tickets by hits, and mark those ripe for "improve"',
   example: "ticket list",
-  flags: { ...TICKETS, ...TEXT_OR_JSON },
+  flags: { ...TICKETS_FLAG, ...FORMAT_FLAG },
   run(_, values) {
     const { tickets, duplicates, diagnostics } = listTickets(values);
     if (values.format === "json") {
       const ids = duplicates?.map((group) => group.map(({ id }) => id));
-      write("stdout", toJson({ tickets, duplicates: ids }));
+      printJson({ tickets, duplicates: ids });
     } else if (tickets.length === 0) {
-      note(`No tickets in ${findTicketsFolder(values).folder}`);
+      printNote(`No tickets in ${findTicketsFolder(values).folder}`);
     } else {
       printTickets(tickets);
       for (const group of duplicates ?? []) {
         printDuplicates("\nLikely one problem:", group, values.tickets);
       }
     }
-    return noteDiagnostics(diagnostics, []);
+    return reportDiagnostics(diagnostics);
   },
 });
 
-export const close = command({
+export const ticketClose = defineCommand({
   operands: "ID [REASON]",
   summary: "Close a ticket that needs no lesson",
   example: 'ticket close tag-was-not-pushed --reason "The script does it now"',
   flags: {
-    reason: { value: "TEXT", help: "Why; kept in its history" },
-    ...TICKETS,
+    reason: { value: "TEXT", help: "The reason, for the ticket's history" },
+    ...TICKETS_FLAG,
   },
   run([id, reason], values) {
     print(`Closed ${closeTicket(id, { reason, ...values }).id}`);
@@ -180,46 +191,97 @@ export const close = command({
   },
 });
 
-const OUTCOMES = {
-  "opened": "Opened",
-  "raised": "Raised",
-  "reopened": "Reopened, as its lesson did not help:",
-  "already-counted": "This conversation has already counted for",
-};
+/** A `skillcat ticket` command line that can be pasted. `folder` is the value for `--tickets`. */
+export function formatTicketCommand(args: string[], folder?: string): string {
+  const words = folder ? [...args, "--tickets", folder] : args;
+  return `skillcat ticket ${words.map(shellWord).join(" ")}`;
+}
 
-function describe({ id, hits, status, ripe }: Ticket): string {
+/** Prints similar tickets, and the commands that merge them into the first. */
+export function printDuplicates(
+  heading: string,
+  group: Ticket[],
+  folder?: string,
+): void {
+  print(heading, "bold");
+  for (const { title } of group) print(`  - ${oneLine(title)}`);
+  for (const { id } of group.slice(1)) {
+    printLine(`  ${formatTicketCommand(["merge", id, group[0].id], folder)}`);
+  }
+}
+
+function summariseTicket({ id, hits, status, ripe }: Ticket): string {
   const count = plural(hits, "hit");
   if (ripe) return `${id} (${count}, ripe for "skillcat improve")`;
   return `${id} (${count}${status === "open" ? "" : `, still ${status}`})`;
 }
 
 function printRecorded(
-  { ticket, outcome, similar, diagnostics }: Recorded,
+  label: string,
+  { ticket, similar, diagnostics }: Recorded,
   folder?: string,
-  verb: string = OUTCOMES[outcome],
 ): number {
-  print(`${verb} ${describe(ticket)}`);
+  print(`${label} ${summariseTicket(ticket)}`);
   for (const other of similar.slice(0, 5)) {
     print(`Similar: ${oneLine(other.title)}. If it is the same thing:`);
-    print(`  ${ticketCommand(["merge", ticket.id, other.id], folder)}`);
+    print(`  ${formatTicketCommand(["merge", ticket.id, other.id], folder)}`);
   }
-  return noteDiagnostics(diagnostics, []);
+  return reportDiagnostics(diagnostics);
 }
 
 function printTickets(tickets: Ticket[]): void {
-  printTable(
-    [{ title: "HITS", kind: "number" }, { title: "STATUS" }, {
-      title: "ID",
-      kind: "whole",
-    }, { title: "TITLE" }],
-    tickets.map(({ id, title, status, hits, ripe, reopened }) => ({
-      cells: [
-        String(hits),
-        ripe ? `${status}, ripe` : status,
-        id,
-        `${reopened ? "(its lesson did not help) " : ""}${oneLine(title)}`,
-      ],
-      style: ripe ? "good" : status === "open" ? undefined : "dim",
-    })),
-  );
+  printTable(tickets, [
+    { title: "HITS", kind: "number", cell: ({ hits }) => hits },
+    {
+      title: "STATUS",
+      cell: ({ status, ripe }) => ripe ? `${status}, ripe` : status,
+    },
+    { title: "ID", kind: "whole", cell: ({ id }) => id },
+    {
+      title: "TITLE",
+      cell: ({ title, reopened }) =>
+        (reopened ? "(its lesson did not help) " : "") + oneLine(title),
+    },
+  ], ({ ripe, status }) => {
+    if (ripe) return "good";
+    return status === "open" ? undefined : "dim";
+  });
+}
+
+function printFailureReport(
+  { failures, missingSkills, conversations }: FailureReport,
+  folder?: string,
+): void {
+  failures.forEach(printFailure);
+  if (missingSkills.length > 0) {
+    print("Skills that agents asked for, and that do not exist", "bold");
+    for (const { name, conversations } of missingSkills) {
+      printLine(`  ${name}, in ${plural(conversations, "conversation")}`);
+    }
+    print("");
+  }
+  const read = `Read ${plural(conversations, "conversation")}`;
+  if (failures.length === 0) {
+    return print(`${read}: no recurring failure lacks a ticket.`);
+  }
+  const add = formatTicketCommand(["add", "TITLE", "--failure", "KEY"], folder);
+  print(`${read}: ${plural(failures.length, "recurring failure")}.`);
+  printLine(`Most are a normal part of the work. If one has a lesson: ${add}`);
+}
+
+function printFailure(failure: Failure): void {
+  const { key, command, error, conversations, ticket } = failure;
+  const count = plural(conversations, "conversation");
+  const date = localDate(failure.last);
+  printLine(`${key}  ${command}: ${count}, the last on ${date}`, "bold");
+  printLine(`  ${error}`);
+  if (ticket) {
+    printLine(`  It came back after the lesson of ${ticket}.`, "warning");
+  }
+  for (const example of failure.examples) {
+    printLine(`    $ ${example.command}`, "dim");
+    printLine(`      ${example.error}`, "dim");
+    for (const line of example.next) printLine(`      then: ${line}`, "dim");
+  }
+  print("");
 }

@@ -1,29 +1,29 @@
+// `skillcat triggers` prints a brief from which the user's agent writes triggers.
 import { findSkills, openProject } from "../project/project.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { writeBrief } from "../triggers/brief.ts";
-import { skillsScope } from "./brief_scope.ts";
-import { command } from "./command.ts";
-import { note, noteDiagnostics, print } from "./terminal/output.ts";
+import { defineCommand, formatScanArguments } from "./command.ts";
+import { print, printNote, reportDiagnostics } from "./output.ts";
 
-export default command({
+export default defineCommand({
   operands: "[DIR…]",
-  summary: "Print a brief from which your agent writes triggers",
+  summary: "Print instructions for your agent to write triggers",
   example: "triggers --user",
   flags: {
-    user: { help: "For personal and plugin skills, and your own settings" },
+    user: { help: "Cover personal and plugin skills, in your user settings" },
     ...SCAN_FLAGS,
   },
   run(dirs, { user, ...values }) {
     const project = openProject(dirs, values);
     const { skills, diagnostics } = findSkills(project);
-    const scope = skillsScope(dirs, values);
+    const scope = formatScanArguments(dirs, values);
     const again = `skillcat triggers${user ? " --user" : ""}${scope}`;
     const brief = writeBrief(project, skills, { user, scope, again });
     if (brief) print(brief);
     else {
-      const more = user ? "" : " --user takes personal and plugin skills.";
-      note(`Nothing to do: no skill here lacks triggers.${more}`);
+      const more = user ? "" : " --user covers personal and plugin skills.";
+      printNote(`Nothing to do: no skill here lacks triggers.${more}`);
     }
-    return noteDiagnostics(diagnostics, project.dirs);
+    return reportDiagnostics(diagnostics, project.dirs);
   },
 });
