@@ -34,6 +34,7 @@ const dir = tree({
   "翻译/SKILL.md": skill("翻译", "把文档翻译成中文。".repeat(9)),
   "broken/SKILL.md": "---\nname: broken\n",
 });
+const catalogueBytes = new TextEncoder().encode(render(scan(dir))).length;
 
 test("render prints what the library renders, and exits 0 beside broken skills", () => {
   const args = ["--lang", "ru", "--exclude", "dep*", "--exclude=翻*"];
@@ -62,24 +63,27 @@ test("list shows source, cost, what is hidden or shadowed, and a total", () => {
   assert.match(stdout, /^manual .*\(hidden\)/m);
   assert.match(stdout, /^deploy .*\(shadowed\) The loser/m);
   assert.match(stdout, /3 skills, 1 hidden, 1 shadowed/);
-  const bytes = new TextEncoder().encode(render(scan(dir))).length;
-  assert.ok(stdout.includes(`${bytes} bytes`));
+  assert.ok(stdout.includes(`${catalogueBytes} bytes`));
   assert.ok(!stdout.includes("\x1b"));
+});
+
+test("list prints what scan returns as JSON, with the costs", () => {
   const { costs, ...catalogue } = JSON.parse(
     cli(["list", dir, "--format", "json"]).stdout,
   );
   assert.deepEqual(catalogue, scan(dir));
-  assert.deepEqual([costs.bytes, costs.skills[1]], [bytes, {
-    name: "deploy",
-    bytes: 199,
-    tokens: 50,
-  }]);
+  assert.equal(costs.bytes, catalogueBytes);
+  assert.deepEqual(costs.skills[1], { name: "deploy", bytes: 199, tokens: 50 });
 });
 
-test("on a terminal, list fits the width and has colour unless NO_COLOR is set", () => {
+test("on a terminal, list has colour unless NO_COLOR is set", () => {
   assert.ok(onTerminal(["list", dir], 60).includes("\x1b[1mNAME"));
   const plain = onTerminal(["list", dir], 60, { env: { NO_COLOR: "1" } });
   assert.ok(!plain.includes("\x1b"));
+});
+
+test("on a terminal, list fits the width, counting Chinese characters twice", () => {
+  const plain = onTerminal(["list", dir], 60, { env: { NO_COLOR: "1" } });
   const widths = plain.split("\n\n")[0].split("\n")
     .map((row) => row.replace(/[\u3000-\u9fff]/g, "xx").length);
   assert.equal(Math.max(...widths), 60);
@@ -97,6 +101,9 @@ test("show prints the body and the paths of references and scripts", () => {
   assert.match(stdout, /^# Steps\n\nBODY-TEXT/);
   assert.ok(stdout.includes(`${dir}/deploy/references/cloud/aws.md`));
   assert.ok(stdout.includes(`${dir}/deploy/scripts/check.sh`));
+});
+
+test("show escapes what would control the terminal", () => {
   const odd = tree({ "a/SKILL.md": skill("a", "x", "", "\x1b[2Ja\r\nb") });
   assert.match(cli(["show", "a", odd]).stdout, /^\\u001b\[2Ja\nb\n/);
 });
@@ -106,7 +113,7 @@ test("a file over 5 MiB is listed, but not read whole", () => {
   assert.throws(() => readSkill(scan(big).skills[0]), /limit of 5 MiB/);
 });
 
-test("a mistyped command, flag, value or skill gets a suggestion", () => {
+test("a wrong command, flag, value or skill is named, with the likely fix", () => {
   for (
     const [args, code, message] of [
       [["rendr"], 2, /Did you mean "render"/],
@@ -124,32 +131,35 @@ test("a mistyped command, flag, value or skill gets a suggestion", () => {
   }
 });
 
-test(
-  "help fits one screen, has an example for each command, and the versions agree",
-  {
-    timeout: 3e4,
-  },
-  () => {
-    const { code, stdout } = cli(["--help"]);
-    const lines = stdout.trimEnd().split("\n");
-    assert.ok(lines.length <= 24 && lines.every(({ length }) => length <= 80));
-    const commands = [
-      ...stdout.match(/(?<=^[\w ]{7} )(?!ticket)[a-z]+(?= {2})/gm),
-      ...cli(["ticket", "--help"]).stdout.match(/^ticket [a-z]+/gm),
-    ];
-    assert.deepEqual([code, commands.length], [0, 23]);
-    for (const name of commands) {
-      const help = cli([...name.split(" "), "--help"]).stdout;
-      assert.ok(help.includes(`Example: skillcat ${name}`), name);
-    }
-    for (const file of ["deno.json", "package.json"]) {
-      const { version } = JSON.parse(read(ROOT, file));
-      assert.equal(cli(["--version"]).stdout, `${version}\n`);
-    }
-  },
-);
+test("help fits one screen", () => {
+  const { code, stdout } = cli(["--help"]);
+  const lines = stdout.trimEnd().split("\n");
+  assert.equal(code, 0);
+  assert.ok(lines.length <= 24 && lines.every(({ length }) => length <= 80));
+});
 
-test("a closed pipe is quiet", () => {
+test("each command's help has an example", { timeout: 30_000 }, () => {
+  // In the main help, a command's name starts in the ninth column.
+  const listed = cli(["--help"]).stdout.match(/(?<=^.{7} )[a-z]+(?= {2})/gm);
+  const commands = [
+    ...listed.filter((name) => name !== "ticket"),
+    ...cli(["ticket", "--help"]).stdout.match(/^ticket [a-z]+/gm),
+  ];
+  assert.equal(commands.length, 23);
+  for (const name of commands) {
+    const help = cli([...name.split(" "), "--help"]).stdout;
+    assert.ok(help.includes(`Example: skillcat ${name}`), name);
+  }
+});
+
+test("--version agrees with deno.json and package.json", () => {
+  for (const file of ["deno.json", "package.json"]) {
+    const { version } = JSON.parse(read(ROOT, file));
+    assert.equal(cli(["--version"]).stdout, `${version}\n`);
+  }
+});
+
+test("a command exits 0 with no error when its reader closes the pipe", () => {
   const many = skillsDir(Object.fromEntries(
     Array.from({ length: 200 }, (_, at) => [`s${at}`, "word ".repeat(200)]),
   ));
@@ -163,9 +173,11 @@ test("a closed pipe is quiet", () => {
 });
 
 if (IS_DENO) {
-  test("reading needs only --allow-read, and a missing permission is named", () => {
-    const allow = ["--allow-read"];
-    assert.equal(cli(["list", dir], { allow }).code, 0);
+  test("listing a directory needs only --allow-read", () => {
+    assert.equal(cli(["list", dir], { allow: ["--allow-read"] }).code, 0);
+  });
+
+  test("a missing permission is named, with no stack trace", () => {
     for (
       const [args, allow, flag] of [
         [["list", dir], [], "--allow-read"],
@@ -196,18 +208,21 @@ test("new writes a skill that reads back as typed, and never overwrites", () => 
   assert.deepEqual(snapshot(cwd), before);
 });
 
-test("new refuses a name that is not allowed or is taken", () => {
+test("new refuses a name that is not allowed", () => {
   const cwd = tree();
   for (const name of ["../x", "a/b", ".", "", "A", "a--b", "a".repeat(65)]) {
     assert.throws(() => createSkill(name, { dir: cwd }), RangeError);
   }
   assert.equal(cli(["new", "../x", cwd]).code, 2);
   assert.deepEqual(fs.readdirSync(cwd), []);
+});
+
+test("createSkill refuses a name that another folder's skill has", () => {
   const taken = tree({ "other/SKILL.md": skill("pdf", "x") });
   assert.throws(() => createSkill("pdf", { dir: taken }), /exists at .*other/);
 });
 
-test("list writes a Markdown table in which text stays text", () => {
+test("list escapes the cells of its Markdown table", () => {
   const odd = skillsDir({ a: '"Pipes | <b>tags</b> and [links](x)"' });
   assert.equal(
     cli(["list", odd, "--format=markdown"]).stdout,
@@ -241,7 +256,7 @@ test("the library refuses a value that can never work with a RangeError", () => 
   }
 });
 
-test("createSkill starts from cwd", () => {
+test("createSkill resolves its directory from the cwd option", () => {
   const cwd = tree();
   assert.equal(createSkill("a", { cwd }), `${cwd}/.agents/skills/a/SKILL.md`);
   assert.equal(createSkill("a", { cwd, dir: "kit" }), `${cwd}/kit/a/SKILL.md`);

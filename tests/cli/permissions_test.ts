@@ -26,12 +26,8 @@ test("with every permission, personal skills are listed and nothing is noted", (
 });
 
 if (IS_DENO) {
-  for (
-    const args of [["lint"], ["list"], ["render"], ["show", "deploy"], [
-      "search",
-      "deploy",
-    ]]
-  ) {
+  const commands = ["lint", "list", "render", "show deploy", "search deploy"];
+  for (const args of commands.map((line) => line.split(" "))) {
     test(`${args[0]} needs only --allow-read, and says once what it left out`, () => {
       const { code, stdout, stderr } = cli(args, readOnly);
       assert.equal(stderr, NOTE);
@@ -60,13 +56,11 @@ if (IS_DENO) {
   });
 
   test("a bare scan() and lint() need only --allow-read, and print nothing", () => {
-    const script = `${
-      tree({
-        "audit.js": `import { lint, scan } from "${ROOT}/dist/mod.js";
-          console.log(scan().skills.map(({ name }) => name).join(), lint().checked);`,
-      })
-    }/audit.js`;
-    assert.deepEqual(run(script, [], readOnly), {
+    const folder = tree({
+      "audit.js": `import { lint, scan } from "${ROOT}/dist/mod.js";
+        console.log(scan().skills.map(({ name }) => name).join(), lint().checked);`,
+    });
+    assert.deepEqual(run(`${folder}/audit.js`, [], readOnly), {
       code: 0,
       stdout: "deploy 1\n",
       stderr: "",
