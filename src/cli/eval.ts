@@ -126,9 +126,9 @@ function printEvaluation(
     print("");
   }
   print(`Recall: ${formatScore(recall, wanted)}`, "bold");
-  print(`Rightly quiet: ${formatScore(quiet, unwanted)}`, "bold");
+  print(`Correctly quiet: ${formatScore(quiet, unwanted)}`, "bold");
   if (recall !== null) {
-    print(`Passes by a phrase: ${byPhrase}; on a guess alone: ${byGuess}`);
+    print(`Triggered by a phrase: ${byPhrase}; on a guess alone: ${byGuess}`);
   }
   if (guess !== "all" && wanted.some(({ passed }) => !passed)) {
     print(

@@ -27,7 +27,7 @@ ${lines.join("\n")}
 
 With no DIR, skills come from SKILLS_DIR or skillcat.json, or else from
 .agents/skills and .claude/skills; then from your home directory.
-"skillcat COMMAND --help" shows options and an example; --version, the version.
+Run "skillcat COMMAND --help" for its options, or "skillcat --version".
 Exit codes: 0 success, 1 findings or a failed job, 2 wrong usage.`;
 }
 

@@ -178,7 +178,7 @@ function describeRuntimes(all: TeamTarget[], hasFlag: boolean): string[] {
     const fix =
       `Name one: "skillcat init ${names} --runtime node", or bun or deno.`;
     lines.push(
-      `On Windows, ${titles(failing)} cannot choose among them. ${fix}`,
+      `On Windows, ${titles(failing)} cannot pick a runtime. ${fix}`,
     );
   }
   return lines;
@@ -193,7 +193,10 @@ function printHowToCommit(root: string, paths: string[]): void {
   );
   print(`  git add ${ignored.length > 0 ? "--force " : ""}${words.join(" ")}`);
   if (ignored.length > 0) {
-    print(`  git ignores ${ignored.join(", ")}; hence --force.`, "warning");
+    print(
+      `  git ignores ${ignored.join(", ")}, so --force is needed.`,
+      "warning",
+    );
   }
 }
 

@@ -191,7 +191,7 @@ function printLintReport(
   }
   const [totals, ...more] = summaryLines(report);
   print(totals, "bold");
-  if (listed.length < all.length) print("--verbose lists the info.");
+  if (listed.length < all.length) print("--verbose lists the info findings.");
   for (const line of more) print(line);
 }
 

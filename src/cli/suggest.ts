@@ -137,7 +137,9 @@ function explainNonCandidate(name: string, context: SuggestContext): string {
     ? view?.whyOff(skill)
     : view?.natives().find((native) => hasName(native.skill))?.off;
   if (!off) throw new Error(noSuchSkillMessage(name, context.skills));
-  return `${never} in this harness: it is off, by ${printableLine(off)}.`;
+  return `${never} in this harness: it is switched off (${
+    printableLine(off)
+  }).`;
 }
 
 function printNumberedSkill(at: number, skill: Skill, text: string): void {
@@ -219,7 +221,7 @@ function printScores(shown: Judged[], all: Judged[], threshold: number): void {
   if (shown.length === 0) {
     print("No skill shares a significant word with the prompt.");
   }
-  const best = `The best match needs ${threshold.toFixed(2)}, the threshold`;
+  const best = `The best match needs a score of ${threshold.toFixed(2)}`;
   print(`${best}; the next ${MOST - 1} need ${100 * SHARE}% of its score.`);
 }
 

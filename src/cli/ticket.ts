@@ -55,7 +55,7 @@ const OUTCOME_LABELS = {
   "opened": "Opened",
   "raised": "Raised",
   "reopened": "Reopened, as its lesson did not help:",
-  "already-counted": "This conversation has already counted for",
+  "already-counted": "This conversation was already counted for",
 };
 
 export const ticketInit = defineCommand({
@@ -87,7 +87,7 @@ export const ticketAdd = defineCommand({
     const recorded = addTicket(title, values);
     let label = OUTCOME_LABELS[recorded.outcome];
     if (values.failure && recorded.outcome === "already-counted") {
-      label = "Its conversations have already counted for";
+      label = "The failure's conversations were already counted for";
     }
     return printRecorded(label, recorded, values.tickets);
   },

@@ -164,14 +164,14 @@ function printUnused({ unused, period, isComplete, harnesses }: Usage): void {
   const rest = unused.slice(MAX_UNUSED_GROUPS);
   if (rest.length > 0) {
     const groups = plural(rest.length, "smaller group");
-    print(`  ${groups}: ${summariseGroups(rest)}. --format json has all.`);
+    print(`  ${groups}: ${summariseGroups(rest)}. --format json lists them.`);
   }
   const switches = unused.flatMap(({ switches }) => switches);
   if (switches.some(({ isWholePlugin }) => isWholePlugin)) {
     print("  A plugin that is off also loses its commands, hooks and servers.");
   }
   print(
-    `  Skillcat's "exclude" shortens its own catalogue, and not a harness's listing.`,
+    `  Skillcat's "exclude" shortens only its own catalogue, not a harness's list.`,
   );
 }
 
@@ -235,7 +235,7 @@ function printUsageAdvice({ skills, broadPhrases = [] }: Usage): void {
   printSkillAdvice(
     "Often due and not opened",
     skills.filter(({ due, missed }) => missed >= OFTEN && 2 * missed > due),
-    "A hook with --suggest points at them from now on. If they were not needed, narrow their triggers.",
+    "A hook with --suggest will point at them. If they were not needed, narrow their triggers.",
   );
   if (skills.some(({ suggested }) => suggested > 0)) {
     printSkillAdvice(
@@ -249,7 +249,7 @@ function printUsageAdvice({ skills, broadPhrases = [] }: Usage): void {
   if (broadPhrases.length === 0) return;
   print("\nPhrases that fire on more than a tenth of prompts", "bold");
   for (const { skill, phrase, prompts } of broadPhrases) {
-    printLine(`  ${skill}: ${quote(phrase)}, on ${prompts}`);
+    printLine(`  ${skill}: ${quote(phrase)}, on ${plural(prompts, "prompt")}`);
   }
   print("  Add a word to each, or remove it.");
 }
