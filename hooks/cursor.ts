@@ -1,4 +1,4 @@
-// The session-start hook for Cursor. Written from its documentation; not run.
+// The session-start hook for Cursor. It follows the documentation, and is untested.
 import { CURSOR } from "../src/harnesses/cursor.ts";
 import { runHook } from "../src/hook/run.ts";
 

@@ -1,10 +1,6 @@
-// The plugin for OpenCode, which calls every export: keep to this one.
-import type { Call } from "../src/harnesses/harness.ts";
-import {
-  isTitleRequest,
-  losesHistory,
-  OPENCODE,
-} from "../src/harnesses/opencode.ts";
+// The plugin for OpenCode. OpenCode calls every export, so this file has only one.
+import type { HarnessCall } from "../src/harnesses/harness.ts";
+import { OPENCODE } from "../src/harnesses/opencode.ts";
 import { appendParagraph } from "../src/hook/answer.ts";
 import { type PluginOptions, respondInProcess } from "../src/hook/run.ts";
 
@@ -44,16 +40,14 @@ export default function skillcat(
     // A rejection that nothing handles would end OpenCode.
     Promise.resolve(toast).catch(() => {});
   });
-  const respond = (call: Omit<Call, "folders">) =>
-    respondInProcess(
-      { ...call, folders: [directory] },
-      OPENCODE,
-      options,
-      show,
-    );
+  function respond(call: Omit<HarnessCall, "folders">): string {
+    const folders = [directory];
+    return respondInProcess({ ...call, folders }, OPENCODE, options, show);
+  }
   return Promise.resolve({
     "experimental.chat.system.transform"(_input, { system }) {
-      if (isTitleRequest(system[0])) return;
+      // Naming the conversation needs no skills, and only this text identifies that call.
+      if (system[0]?.startsWith("You are a title generator")) return;
       const text = respond({ moment: "start" });
       if (text) system[0] = appendParagraph(system[0], text);
     },
@@ -68,30 +62,27 @@ export default function skillcat(
       result.output = appendParagraph(result.output, text);
     },
     event({ event: { type, properties } }) {
-      if (!losesHistory(type)) return;
+      // An undo removes messages, and so loses pointers just as a compaction does.
+      const isUndo = type === "message.removed";
+      if (type !== OPENCODE.events.compaction && !isUndo) return;
       respond({ moment: "compaction", conversation: properties?.sessionID });
     },
     "chat.message"({ sessionID }, { message, parts }) {
-      const prompt = parts.filter(({ type, synthetic }) =>
-        type === "text" && !synthetic
-      ).map(({ text }) => text).join("\n");
-      const text = respond({
-        moment: "prompt",
-        prompt,
-        conversation: sessionID,
+      const prompt = parts
+        .filter(({ type, synthetic }) => type === "text" && !synthetic)
+        .map(({ text }) => text).join("\n");
+      const conversation = sessionID;
+      const text = respond({ moment: "prompt", prompt, conversation });
+      if (!text) return;
+      parts.push({
+        // Parts are ordered by id, so this one follows the user's last.
+        id: `${parts.at(-1)?.id}s`,
+        sessionID,
+        messageID: message?.id,
+        type: "text",
+        synthetic: true,
+        text,
       });
-      // Parts are ordered by id, so this one follows the user's last.
-      const id = `${parts.at(-1)?.id}s`;
-      if (text) {
-        parts.push({
-          id,
-          sessionID,
-          messageID: message?.id,
-          type: "text",
-          synthetic: true,
-          text,
-        });
-      }
     },
   });
 }

@@ -1,5 +1,6 @@
 // The one hook file that `install` and `init` copy, and that the plugins ship.
-// Its name says how it was set up. The in-process plugins import it instead.
+// Its file name says how it was set up. Under any other name it runs nothing, so
+// that the in-process plugins can import it.
 import openCodePlugin from "./opencode.ts";
 import piPlugin from "./pi.ts";
 import { HARNESSES } from "../src/harnesses/all.ts";
@@ -16,7 +17,9 @@ import { oneOf } from "../src/project/settings/flags.ts";
 
 export const plugins = { opencode: openCodePlugin, pi: piPlugin };
 
-const named = (name = "") => HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)];
+function findHarness(name = ""): Harness {
+  return HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)];
+}
 
 /** Claude Code and Codex share one plugin. Only Codex sets `PLUGIN_ROOT`. */
 function isCodex(payload: Payload): boolean {
@@ -25,8 +28,8 @@ function isCodex(payload: Payload): boolean {
     (root !== undefined && root === envIfAllowed("CLAUDE_PLUGIN_ROOT"));
 }
 
-/** Copilot CLI also runs the entries for VS Code, and gets its text from its own. */
-function hostOrGuest(host: Harness, payload: Payload): Harness {
+/** Copilot CLI also runs the entries meant for VS Code. Those stay silent there, since it has its own. */
+function pickHostOrGuest(host: Harness, payload: Payload): Harness {
   const events = Object.values(host.guest?.events ?? {});
   if (!events.some((event) => event === payload.hook_event_name)) return host;
   return envIfAllowed("COPILOT_CLI")
@@ -35,6 +38,7 @@ function hostOrGuest(host: Harness, payload: Payload): Harness {
 }
 
 const file = basename(mainScript() || ".");
+// `install` names its copy `HARNESS-DIGEST.mjs`.
 const installedFor = HARNESS_NAMES.find((name) =>
   name === file.replace(/-\w{14}\.mjs$/, "") && name !== file
 );
@@ -49,11 +53,11 @@ if (installedFor) {
   const [name, ...flags] = rest;
   runHook(
     (payload) =>
-      named(name === "claude-code" && isCodex(payload) ? "codex" : name),
+      findHarness(name === "claude-code" && isCodex(payload) ? "codex" : name),
     { args: flags, defaults: SETUP_DEFAULTS, isManaged: true },
   );
 } else if (file.endsWith("hook.mjs")) {
-  runHook((payload) => hostOrGuest(named(first), payload), {
+  runHook((payload) => pickHostOrGuest(findHarness(first), payload), {
     args: rest,
     isManaged: true,
   });

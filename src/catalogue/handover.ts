@@ -1,4 +1,4 @@
-// A skill's own text, which follows a pointer that was ignored.
+// Writes a handover: a skill's own text, sent when its pointer was ignored.
 import { dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import type { Suggestion } from "../triggers/matching/suggest.ts";
@@ -13,7 +13,7 @@ import { whyDue } from "./pointers.ts";
 
 const MAX_BODY_BYTES = 8000;
 
-const WORDS = {
+const HANDOVER_WORDS = {
   en: {
     start:
       "A note from skillcat, not the tool's output: you have not opened a skill that applies to this work, so here is its text. Check what you have done against it, and follow it from here on.",
@@ -36,7 +36,7 @@ export interface Handover extends Suggestion {
   body: string;
 }
 
-/** A skill's whole body; undefined when that is too long, or cannot be read. */
+/** Returns a skill's whole body, or undefined if that is too long or cannot be read. */
 export function readBody({ path }: Skill): string | undefined {
   const { text } = readWhole(path);
   // A cloned project's link could otherwise send any of the user's files to the model.
@@ -49,9 +49,9 @@ export function readBody({ path }: Skill): string | undefined {
 
 export function renderHandover(
   handover: Handover,
-  lang: Language = "en",
+  lang: Language,
 ): string {
-  const { start, skill, reason, folder, end } = WORDS[lang];
+  const { start, skill, reason, folder, end } = HANDOVER_WORDS[lang];
   const facts = [
     skill + handover.skill.name,
     reason + whyDue(handover, lang),
@@ -61,9 +61,9 @@ export function renderHandover(
   return `${head}\n\n${escapeLinesForPrompt(handover.body)}\n\n${end}\n`;
 }
 
-/** The name of the skill whose whole text a hook's text holds, as a transcript has it. */
+/** Returns the skill's name if a text from a transcript contains a complete handover. */
 export function handedOver(text: string): string | undefined {
-  for (const { start, skill, end } of Object.values(WORDS)) {
+  for (const { start, skill, end } of Object.values(HANDOVER_WORDS)) {
     const rest = text.split(`${start}\n${skill}`, 2)[1];
     if (rest?.includes(end)) return rest.split("\n", 1)[0];
   }

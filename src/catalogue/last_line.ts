@@ -1,68 +1,103 @@
-// The line that ends a catalogue from which something was cut.
-import { child, SEPARATOR } from "../host/paths.ts";
+// Writes the line that ends a catalogue from which something was cut. It counts
+// the cuts, and gives a command that finds any skill.
+import { child, relative, SEPARATOR } from "../host/paths.ts";
 import { isWindows } from "../host/runtime.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
+import { groupBy } from "../text/group_by.ts";
 import { shellWord, windowsWord } from "../text/shell.ts";
-import type { Language } from "./layout.ts";
-import { isBelow, shellGlobs } from "./shared_base.ts";
-import type { Plan } from "./budget_tracker.ts";
+import type { KeptDescriptions } from "./budget.ts";
+import { isBelowBase, type Language } from "./layout.ts";
 
-/** How many skills are left out, bare names, and shortened. */
-type Cuts = [number, number, number];
+const CUT_KINDS = ["leftOut", "nameOnly", "shortened"] as const;
 
-const WORDS = {
-  en: ["# left out", "# by name only", "# shortened", "To find a skill"],
-  ru: ["не показано: #", "без описания: #", "сокращено: #", "Найти скилл"],
+type CutCounts = Record<typeof CUT_KINDS[number], number>;
+
+const LAST_LINE_WORDS = {
+  en: {
+    leftOut: "# left out",
+    nameOnly: "# by name only",
+    shortened: "# shortened",
+    find: "To find a skill",
+  },
+  ru: {
+    leftOut: "не показано: #",
+    nameOnly: "без описания: #",
+    shortened: "сокращено: #",
+    find: "Найти скилл",
+  },
 };
 
-export function countCuts(skills: Skill[], kept: Plan): Cuts {
-  const cuts: Cuts = [skills.length - kept.size, 0, 0];
-  kept.forEach((text, skill) => {
-    if (text !== summaryOf(skill)) cuts[text ? 2 : 1]++;
-  });
+export function countCuts(skills: Skill[], kept: KeptDescriptions): CutCounts {
+  const cuts = {
+    leftOut: skills.length - kept.size,
+    nameOnly: 0,
+    shortened: 0,
+  };
+  for (const [skill, text] of kept) {
+    if (text !== summaryOf(skill)) cuts[text ? "shortened" : "nameOnly"]++;
+  }
   return cuts;
 }
 
-export function lastLine(cuts: Cuts, command: string, lang: Language): string {
-  const counts = cuts.flatMap((count, at) =>
-    count > 0 ? WORDS[lang][at].replace("#", String(count)) : []
-  );
-  return `… ${counts.join(", ")}. ${WORDS[lang][3]}: ${command}`;
+export function renderLastLine(
+  cuts: CutCounts,
+  command: string,
+  lang: Language,
+): string {
+  const words = LAST_LINE_WORDS[lang];
+  const counts = CUT_KINDS.filter((kind) => cuts[kind] > 0)
+    .map((kind) => words[kind].replace("#", String(cuts[kind])));
+  return `… ${counts.join(", ")}. ${words.find}: ${command}`;
 }
 
 /**
- * A command that finds any of the skills. The default is grep, or findstr on
- * Windows, which works however skillcat is installed and on every runtime. The
- * directories below `base` are not spelled out.
+ * Returns a command that finds any of the skills. The default is grep, or findstr
+ * on Windows, since those work however skillcat is installed. The directories
+ * below `base` are not spelled out one by one.
  */
-export function findCommand(
+export function buildFindCommand(
   skills: Skill[],
   findWith?: string,
   base?: string,
 ): string {
-  const paths = [...new Set(skills.map(({ dir }) => dir))];
-  const below = base ? paths.filter((path) => isBelow(path, base)) : [];
-  const others = paths.filter((path) => !below.includes(path));
+  const dirs = [...new Set(skills.map(({ dir }) => dir))];
+  const below = dirs.filter((dir) => base && isBelowBase(dir, base));
+  const others = dirs.filter((dir) => !below.includes(dir));
   if (isWindows) {
-    // Its shells expand no globs, but findstr goes down by itself.
-    if (findWith) return `${findWith} WORD ${paths.map(windowsWord).join(" ")}`;
-    const files = [...base ? [base] : [], ...others].map((dir) =>
-      windowsWord(child(dir, SKILL_FILE))
-    );
+    // Its shells expand no globs, but findstr searches subfolders by itself.
+    if (findWith) return `${findWith} WORD ${dirs.map(windowsWord).join(" ")}`;
+    if (base) others.unshift(base);
+    const files = others.map((dir) => windowsWord(child(dir, SKILL_FILE)));
     return `findstr -s -i -m WORD ${files.join(" ")}`;
   }
-  const dirs = [
-    ...base ? shellGlobs(below, base) : [],
-    ...others.map(shellWord),
-  ];
-  if (findWith) return `${findWith} WORD ${dirs.join(" ")}`;
-  return skills.every(matchesStar)
-    ? `grep -il WORD ${dirs.map((dir) => `${dir}/*/${SKILL_FILE}`).join(" ")}`
-    : `find -L ${dirs.join(" ")} -name ${SKILL_FILE} -exec grep -il WORD {} +`;
+  const globs = base ? buildShellGlobs(below, base) : [];
+  const words = [...globs, ...others.map(shellWord)];
+  if (findWith) return `${findWith} WORD ${words.join(" ")}`;
+  if (skills.every(isMatchedByStar)) {
+    const files = words.map((dir) => `${dir}/*/${SKILL_FILE}`);
+    return `grep -il WORD ${files.join(" ")}`;
+  }
+  const roots = words.join(" ");
+  return `find -L ${roots} -name ${SKILL_FILE} -exec grep -il WORD {} +`;
 }
 
-function matchesStar({ path, dir }: Skill): boolean {
+/** A star matches a skill's folder only if that is not hidden and lies directly in its directory. */
+function isMatchedByStar({ path, dir }: Skill): boolean {
   const folder = path.slice(child(dir, "").length, -SKILL_FILE.length - 1);
   return !folder.startsWith(".") && !folder.includes(SEPARATOR);
+}
+
+/** Returns one POSIX glob for the directories of each depth, with `*` where their names differ. */
+function buildShellGlobs(dirs: string[], base: string): string[] {
+  const paths = dirs.map((dir) => relative(base, dir).split("/"));
+  // A star matches no hidden name, so each of those needs a glob of its own.
+  const shape = (names: string[]) =>
+    names.map((name) => name.startsWith(".") ? name : "*").join("/");
+  return groupBy(paths, shape).map((same) => {
+    const names = same[0].map((name, at) =>
+      same.every((other) => other[at] === name) ? shellWord(name) : "*"
+    );
+    return [shellWord(base), ...names].join("/");
+  });
 }

@@ -1,11 +1,11 @@
-// How a catalogue is spelled, in each format and language.
-import { child, relative, SEPARATOR } from "../host/paths.ts";
+// How a catalogue's headers and entries are written, in each format and language.
+import { child, relative, SEPARATOR, upwardFrom } from "../host/paths.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { escapeForPrompt, escapeLinesForPrompt } from "../text/escape.ts";
-import { isBelow } from "./shared_base.ts";
+import { groupBy } from "../text/group_by.ts";
 
-export interface Layout {
+export interface CatalogueLayout {
   /** What goes above the first skill of a directory. */
   header(dir: string, isFirst: boolean): string;
   /** A skill's entry, with all, some or none of its description. */
@@ -14,7 +14,7 @@ export interface Layout {
   end(note?: string): string;
 }
 
-const WORDS = {
+const HEADER_WORDS = {
   en: {
     title: "Skills",
     below: "by folder, from",
@@ -31,59 +31,83 @@ const WORDS = {
   },
 };
 
-export type Language = keyof typeof WORDS;
+export type Language = keyof typeof HEADER_WORDS;
 
-export function textLayout(lang: Language, header?: string): Layout {
-  const { title, instruction } = WORDS[lang];
+/** Up to this many directories are always spelled out. */
+const FEW_DIRS = 3;
+
+export function textLayout(lang: Language, header?: string): CatalogueLayout {
+  const { title, instruction } = HEADER_WORDS[lang];
   return {
     header(dir, isFirst) {
-      const text = header?.replaceAll("{dir}", () => escapeForPrompt(dir)) ??
-        `${title} (${escapeForPrompt(dir)})${
-          isFirst ? ` — ${instruction}` : ""
-        }`;
-      // The path may complete a tag that the header opens, so this comes last.
-      return text && `${header ? escapeLinesForPrompt(text) : text}\n`;
+      const path = escapeForPrompt(dir);
+      const custom = header?.replaceAll("{dir}", () => path);
+      // The path may complete a tag that the header opens, so escaping comes last.
+      if (custom !== undefined) {
+        return custom && `${escapeLinesForPrompt(custom)}\n`;
+      }
+      return `${title} (${path})${isFirst ? ` — ${instruction}` : ""}\n`;
     },
     entry: textEntry,
     end: (note) => note ? `${escapeForPrompt(note)}\n` : "",
   };
 }
 
-/** For many directories: names `base` once, and those below it from there. */
-export function compactLayout(lang: Language, base: string): Layout {
-  const { title, instruction, below, inside } = WORDS[lang];
+export function textEntry(skill: Skill, description: string): string {
+  const { name, path, dir } = skill;
+  let line = description ? `- ${name}: ${description}` : `- ${name}`;
+  const nameGivesPath = path === child(dir, name + SEPARATOR + SKILL_FILE) &&
+    escapeForPrompt(name) === name;
+  if (!nameGivesPath) line += ` (${relative(dir, path)})`;
+  return `${escapeForPrompt(line)}\n`;
+}
+
+/** Names `base` once and the directories below it relatively, so that many paths do not use up a budget. */
+export function compactLayout(lang: Language, base: string): CatalogueLayout {
+  const { title, instruction, below, inside } = HEADER_WORDS[lang];
+  const top = `${title} (${below} ${escapeForPrompt(base)}) — ${instruction}\n`;
   return {
     ...textLayout(lang),
     header(dir, isFirst) {
-      const first = `${title} (${below} ${
-        escapeForPrompt(base)
-      }) — ${instruction}\n`;
-      const path = isBelow(dir, base) ? relative(base, dir) : dir;
-      return `${isFirst ? first : ""}${inside} ${escapeForPrompt(path)}:\n`;
+      const path = isBelowBase(dir, base) ? relative(base, dir) : dir;
+      return `${isFirst ? top : ""}${inside} ${escapeForPrompt(path)}:\n`;
     },
   };
 }
 
-export function textEntry(skill: Skill, description: string): string {
-  const { name, path, dir } = skill;
-  const isUsual = path === child(dir, name + SEPARATOR + SKILL_FILE) &&
-    escapeForPrompt(name) === name;
-  const place = isUsual ? "" : ` (${relative(dir, path)})`;
-  return `${
-    escapeForPrompt(`- ${name}${description && `: ${description}`}${place}`)
-  }\n`;
+/** Finds the folder that saves the most when it is named only once, if the paths are worth shortening. */
+export function findSharedBase(
+  skills: Skill[],
+  budget: number,
+): string | undefined {
+  const dirs = [...new Set(skills.map(({ dir }) => dir))];
+  // Each path appears twice: in its header and in the last line.
+  const pathsLength = 2 * dirs.join().length;
+  if (dirs.length <= FEW_DIRS || pathsLength < budget / 10) return undefined;
+  // The root of the disk is left out, because it saves nothing.
+  const parents = dirs.flatMap((dir) => upwardFrom(dir).slice(1, -1));
+  const saving = (same: string[]) => (same.length - 1) * same[0].length;
+  const [best] = groupBy(parents, String)
+    .filter((same) => same.length > FEW_DIRS)
+    .sort((a, b) => saving(b) - saving(a));
+  return best?.[0];
 }
 
-export const XML_LAYOUT: Layout = {
+export function isBelowBase(dir: string, base: string): boolean {
+  return dir.startsWith(child(base, ""));
+}
+
+export const XML_LAYOUT: CatalogueLayout = {
   header: (_dir, isFirst) => isFirst ? "<available_skills>\n" : "",
-  entry: ({ name, path }, description) =>
-    `<skill>\n${element("name", name)}${element("description", description)}${
-      element("location", path)
-    }</skill>\n`,
-  end: (note) => `${note ? element("note", note) : ""}</available_skills>\n`,
+  entry({ name, path }, description) {
+    const fields = xmlElement("name", name) +
+      xmlElement("description", description) + xmlElement("location", path);
+    return `<skill>\n${fields}</skill>\n`;
+  },
+  end: (note) => `${note ? xmlElement("note", note) : ""}</available_skills>\n`,
 };
 
-const ENTITIES: Record<string, string> = {
+const XML_ENTITIES: Record<string, string> = {
   "&": "&amp;",
   "<": "&lt;",
   ">": "&gt;",
@@ -91,9 +115,7 @@ const ENTITIES: Record<string, string> = {
   "'": "&apos;",
 };
 
-function element(tag: string, text: string): string {
-  const escaped = escapeForPrompt(
-    text.replace(/[&<>"']/g, (sign) => ENTITIES[sign]),
-  );
-  return `<${tag}>${escaped}</${tag}>\n`;
+function xmlElement(tag: string, text: string): string {
+  const escaped = text.replace(/[&<>"']/g, (sign) => XML_ENTITIES[sign]);
+  return `<${tag}>${escapeForPrompt(escaped)}</${tag}>\n`;
 }

@@ -1,4 +1,4 @@
-// How suggestions are spelled for the model, and read back from a transcript.
+// Writes suggestions as pointers for the model, and finds those in a transcript.
 import type { Suggestion } from "../triggers/matching/suggest.ts";
 import { MOST } from "../triggers/matching/verdict.ts";
 import { summaryOf } from "../skills/skill.ts";
@@ -8,8 +8,8 @@ import { byteLength } from "../text/size.ts";
 import type { Language } from "./layout.ts";
 import { shorten } from "./shorten.ts";
 
-/** After a tool, some harnesses add our text to its output as it is, so that says what it is. */
-const INSTRUCTIONS = {
+/** Some harnesses append our text to a tool's output unmarked, so it says where it comes from. */
+const POINTER_INSTRUCTIONS = {
   prompt: {
     en:
       "These skills may fit this request. If one does, read its SKILL.md first; ignore the rest.",
@@ -30,63 +30,64 @@ const INSTRUCTIONS = {
   },
 };
 
-/** When pointers are given. A `reminder` is the second, firmer pointer. */
-export type Occasion = keyof typeof INSTRUCTIONS;
+/** A `reminder` is the second, firmer pointer. */
+type Occasion = keyof typeof POINTER_INSTRUCTIONS;
 
-const WHY = {
+const REASON_WORDS = {
   en: { file: "matches", command: "you ran" },
   ru: { file: "подходит под", command: "запущено" },
 };
 
 export const POINTER_BYTES = 900;
-/** The lengths of description to try, until the text fits. */
-const LENGTHS = [200, 160, 120, 90, 64, 40, 0];
+/** These are tried in order, until the pointers fit. */
+const DESCRIPTION_LENGTHS = [200, 160, 120, 90, 64, 40, 0];
+/** Finds the start of a text's last clause or, if that is over 50 characters, of its last word. */
+const LAST_CLAUSE_OR_WORD = /(?<=[.,;:] )[^.,;:]{0,50}$|(?<= )\S{0,50}$/;
 
-/** A suggestion, with what there is room to say of it. */
+/** A suggestion, with as much of its reason and description as there is room for. */
 export interface Pointer extends Suggestion {
   about: string;
 }
 
-/** As many as fit in 900 bytes. The skills in `had` get no description. */
-export function fitPointers(
+/** Returns as many as fit in `POINTER_BYTES`. The skills named in `known` get no description. */
+export function buildPointers(
   suggestions: Suggestion[],
   occasion: Occasion,
-  lang: Language = "en",
-  had: string[] = [],
+  lang: Language,
+  known: string[] = [],
 ): Pointer[] {
   if (suggestions.length === 0) return [];
-  for (const length of LENGTHS) {
+  for (const length of DESCRIPTION_LENGTHS) {
     const pointers = suggestions.map((suggestion) => {
       const { skill, words } = suggestion;
       const why = whyDue(suggestion, lang);
-      const summary = length > 0 && !had.includes(skill.name) &&
-        tellingPart(summaryOf(skill), why ? [] : words, length);
-      return {
-        ...suggestion,
-        about: [why, summary].filter(Boolean).join(". "),
-      };
+      const bestWord = why ? undefined : words[0];
+      const description = length > 0 && !known.includes(skill.name) &&
+        shortenKeepingWord(summaryOf(skill), length, bestWord);
+      const about = [why, description].filter(Boolean).join(". ");
+      return { ...suggestion, about };
     });
     const size = byteLength(renderPointers(pointers, occasion, lang));
     if (size <= POINTER_BYTES) return pointers;
   }
-  return fitPointers(suggestions.slice(0, -1), occasion, lang, had);
+  return buildPointers(suggestions.slice(0, -1), occasion, lang, known);
 }
 
-/** An instruction, and a numbered line for each pointer. */
+/** Writes an instruction, and a numbered line for each pointer. */
 export function renderPointers(
   pointers: Pointer[],
   occasion: Occasion,
-  lang: Language = "en",
+  lang: Language,
 ): string {
   if (pointers.length === 0) return "";
-  const instruction = INSTRUCTIONS[occasion][lang];
+  const instruction = POINTER_INSTRUCTIONS[occasion][lang];
   const lines = pointers.map(({ skill: { name, path }, about }, at) =>
     escapeForPrompt(`${at + 1}. ${name}${about ? `: ${about}` : ""} (${path})`)
   );
   return `${[instruction, ...lines].join("\n")}\n`;
 }
 
-/** The few words that say which file or command made a skill due. */
+/** Says which file or command made a skill due. Other reasons need no explanation. */
 export function whyDue(
   { reason, trigger = "", words: [file = ""] }: Suggestion,
   lang: Language,
@@ -94,47 +95,33 @@ export function whyDue(
   if (reason !== "file" && reason !== "command") return undefined;
   const quoted = (text: string) =>
     JSON.stringify(text.length > 60 ? `…${text.slice(-60)}` : text);
-  const why = `${WHY[lang][reason]} ${quoted(trigger)}`;
+  const why = `${REASON_WORDS[lang][reason]} ${quoted(trigger)}`;
   return reason === "file" ? `${quoted(file)} ${why}` : why;
 }
 
-/** The short description or, if that lacks the best word, its start and that word's clause. */
-function tellingPart(
-  summary: string,
-  [word]: string[],
-  length: number,
-): string {
-  const short = shorten(summary, length);
-  const start = word?.slice(0, 6);
-  const at = start ? summary.toLowerCase().indexOf(start) : -1;
-  if (at < 0 || length < 120 || short.toLowerCase().includes(start)) {
-    return short;
-  }
-  const clause = summary.slice(0, at).search(
-    /(?<=[.,;:] )[^.,;:]{0,50}$|(?<= )\S{0,50}$/,
-  );
-  return `${shorten(summary.slice(0, clause), length * 0.6)} ${
-    shorten(summary.slice(clause), length * 0.4)
-  }`;
+/** If shortening would drop the word that matched the prompt best, that word's clause is kept too. */
+function shortenKeepingWord(text: string, length: number, word = ""): string {
+  const short = shorten(text, length);
+  const stem = word.slice(0, 6);
+  if (length < 120 || short.toLowerCase().includes(stem)) return short;
+  const at = text.toLowerCase().indexOf(stem);
+  if (at < 0) return short;
+  const clauseStart = text.slice(0, at).search(LAST_CLAUSE_OR_WORD);
+  const start = shorten(text.slice(0, clauseStart), length * 0.6);
+  return `${start} ${shorten(text.slice(clauseStart), length * 0.4)}`;
 }
 
-/** The names that a hook's text points at, as a transcript has it. */
+/** Returns the names of the skills that a text from a transcript points at. */
 export function pointedAt(
   text: string,
   occasions: Occasion[] = ["prompt", "tool", "reminder"],
 ): string[] {
-  const instructions = occasions.flatMap((one) =>
-    Object.values(INSTRUCTIONS[one])
-  );
   // A harness may join the texts of several set-ups.
-  const blocks = instructions.flatMap((words) =>
-    text.split(`${words}\n`).slice(1)
-  );
-  return blocks.flatMap((block) =>
-    block.split("\n", MOST).flatMap((line, at) =>
-      line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`)
-        ? line.slice(3).split(/: | \(/, 1)
-        : []
-    )
-  );
+  const blocks = occasions
+    .flatMap((occasion) => Object.values(POINTER_INSTRUCTIONS[occasion]))
+    .flatMap((instruction) => text.split(`${instruction}\n`).slice(1));
+  const isPointer = (line: string, at: number) =>
+    line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`);
+  return blocks.flatMap((block) => block.split("\n", MOST).filter(isPointer))
+    .map((line) => line.slice("1. ".length).split(/: | \(/, 1)[0]);
 }

@@ -1,18 +1,18 @@
+// Writes a catalogue as text, XML or JSON, and cuts it to its budget if it must.
 import { type Catalogue, sortSkills } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
 import { globMatcher } from "../text/glob.ts";
 import { byteLength } from "../text/size.ts";
-import { plan } from "./budget.ts";
-import { countCuts, findCommand, lastLine } from "./last_line.ts";
+import { BudgetTracker, type KeptDescriptions, spendBudget } from "./budget.ts";
+import { buildFindCommand, countCuts, renderLastLine } from "./last_line.ts";
 import {
+  type CatalogueLayout,
   compactLayout,
-  type Layout,
+  findSharedBase,
   textLayout,
   XML_LAYOUT,
 } from "./layout.ts";
-import { sharedBase } from "./shared_base.ts";
-import { BudgetTracker, type Plan } from "./budget_tracker.ts";
 
 /** How to write a catalogue. */
 export interface RenderOptions {
@@ -28,23 +28,24 @@ export interface RenderOptions {
   exclude?: string[];
   /** The most UTF-8 bytes that the whole text may have. Default: no limit. */
   budget?: number;
-  /** Over budget, the skills that fit this text best keep the most. */
+  /** When the catalogue must be cut, the skills that match this text best keep the most. */
   prompt?: string;
-  /** Offered in the last line in place of grep, such as `skillcat search`. */
+  /** The command that the last line suggests in place of grep, such as `skillcat search`. */
   findWith?: string;
 }
 
-/** For a harness whose cap is not in bytes. */
 export interface BudgetOptions extends RenderOptions {
-  /** What the budget counts; never less than a text's length. Default: bytes. */
+  /** Measures a text, for a cap that is not in bytes. It must never return less than the text's length. */
   sizeOf?(text: string): number;
 }
 
-/** Renders, and tells what each skill kept if the budget cut anything. */
+type NameFilter = Pick<RenderOptions, "include" | "exclude">;
+
+/** Returns the text and, if anything had to be cut, what each skill kept. */
 export function renderWithinBudget(
   catalogue: Catalogue,
   options: BudgetOptions,
-): { text: string; cut?: Plan } {
+): { text: string; cut?: KeptDescriptions } {
   const { format = "text", lang = "en", budget = Infinity } = options;
   const { sizeOf = byteLength } = options;
   const skills = visibleSkills(catalogue.skills, options);
@@ -54,42 +55,53 @@ export function renderWithinBudget(
     throw budgetError(budget, "JSON is never cut, and", sizeOf(json));
   }
   if (skills.length === 0) return { text: "" };
-  let layout = format === "xml" ? XML_LAYOUT : textLayout(lang, options.header);
 
-  const least = skills.reduce((sum, skill) => sum + summaryOf(skill).length, 0);
-  const wholeIfItFits = () => {
-    if (least > budget) return undefined;
-    const text = entries(skills, layout, summaryOf) + layout.end();
-    return sizeOf(text) <= budget ? { text } : undefined;
-  };
-  let whole = wholeIfItFits();
-  const base = whole ? undefined : sharedBase(skills, budget);
+  let layout = format === "xml" ? XML_LAYOUT : textLayout(lang, options.header);
+  let whole = renderWholeIfItFits(skills, layout, options);
+  if (whole) return { text: whole };
+  // Paths are shortened before any description is.
+  const base = findSharedBase(skills, budget);
   if (base && format === "text" && options.header === undefined) {
     layout = compactLayout(lang, base);
-    whole = wholeIfItFits();
+    whole = renderWholeIfItFits(skills, layout, options);
+    if (whole) return { text: whole };
   }
-  if (whole) return whole;
 
-  const command = findCommand(skills, options.findWith, base);
+  // Room is reserved for the longest last line that could be needed.
+  const command = buildFindCommand(skills, options.findWith, base);
   const all = skills.length;
-  const end = sizeOf(layout.end(lastLine([all, all, all], command, lang)));
+  const mostCuts = { leftOut: all, nameOnly: all, shortened: all };
+  const reserved = sizeOf(layout.end(renderLastLine(mostCuts, command, lang)));
   const header = layout.header(skills[0].dir, true);
-  if (sizeOf(header) + end > budget) {
-    const what = "the header with the last line";
-    throw budgetError(budget, what, sizeOf(header) + end);
+  const least = sizeOf(header) + reserved;
+  if (least > budget) {
+    throw budgetError(budget, "the header with the last line", least);
   }
-  const sheet = new BudgetTracker(budget - end, layout, sizeOf);
-  const kept = plan(skills, sheet, options.prompt);
+  const tracker = new BudgetTracker(budget - reserved, layout, sizeOf);
+  spendBudget(skills, tracker, options.prompt);
+  const { kept } = tracker;
   const shown = skills.filter((skill) => kept.has(skill));
-  const text = entries(shown, layout, (skill) => kept.get(skill)!) || header;
-  const note = lastLine(countCuts(skills, kept), command, lang);
-  return { text: text + layout.end(note), cut: kept };
+  const text = renderEntries(shown, layout, (skill) => kept.get(skill)!);
+  const lastLine = renderLastLine(countCuts(skills, kept), command, lang);
+  return { text: (text || header) + layout.end(lastLine), cut: kept };
 }
 
-/** The skills' entries, with a header above the first of each directory. */
-function entries(
+function renderWholeIfItFits(
   skills: Skill[],
-  layout: Layout,
+  layout: CatalogueLayout,
+  { budget = Infinity, sizeOf = byteLength }: BudgetOptions,
+): string | undefined {
+  // This saves rendering a catalogue that is far too long.
+  const least = skills.reduce((sum, skill) => sum + summaryOf(skill).length, 0);
+  if (least > budget) return undefined;
+  const text = renderEntries(skills, layout, summaryOf) + layout.end();
+  return sizeOf(text) <= budget ? text : undefined;
+}
+
+/** Puts a header above the first entry of each directory. */
+function renderEntries(
+  skills: Skill[],
+  layout: CatalogueLayout,
   describe: (skill: Skill) => string,
 ): string {
   return skills.map((skill, at) => {
@@ -105,7 +117,7 @@ function budgetError(budget: number, what: string, bytes: number): RangeError {
   );
 }
 
-/** The skills that an agent is told about, in the catalogue's order. */
+/** Returns the skills that an agent is told about, in the catalogue's order. */
 export function visibleSkills(
   skills: Skill[],
   filter: NameFilter = {},
@@ -118,8 +130,6 @@ export function visibleSkills(
 export function isEmpty({ skills }: Catalogue): boolean {
   return skills.every(({ hidden }) => hidden);
 }
-
-type NameFilter = Pick<RenderOptions, "include" | "exclude">;
 
 /** Returns a test of whether a skill is included and not excluded. */
 export function nameFilter(

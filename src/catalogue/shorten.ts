@@ -1,106 +1,131 @@
+// Shortens a description, and keeps the parts that help an agent choose the skill.
 import { exclusionsIn } from "../text/exclusion.ts";
 
-/** The start of a sentence that says when to use a skill. */
-const WHEN =
-  /(?<=[.!?;,:—–-] )(?:(also |always |only |must )?(?:use|invoke|apply|activate|trigger|load)[sd]? (\S+ ){0,3}?(?:when|for|if|to|on|before|after)|when|triggers?\b|this skill should be used|использ[уо]|примен[яи]|вызыва|когда|триггер)|(?<=[。；！] ?)(?:当|适用|使用场景|触发)/i;
+const USE_VERB = "(?:use|invoke|apply|activate|trigger|load)[sd]?";
+/** As in "Always use this skill for". */
+const USE_FOR = `(?:also |always |only |must )?${USE_VERB} (?:\\S+ ){0,3}?` +
+  "(?:when|for|if|to|on|before|after)";
+const ENGLISH_WHEN = `${USE_FOR}|when|triggers?\\b|this skill should be used`;
+const RUSSIAN_WHEN = "использ[уо]|примен[яи]|вызыва|когда|триггер";
+const CHINESE_WHEN = "当|适用|使用场景|触发";
+/** Finds the start of a clause that says when to use a skill. */
+const WHEN_CLAUSE = new RegExp(
+  `(?<=[.!?;,:—–-] )(?:${ENGLISH_WHEN}|${RUSSIAN_WHEN})` +
+    `|(?<=[。；！] ?)(?:${CHINESE_WHEN})`,
+  "i",
+);
 
-/** "Use this skill", before the words that say when. */
-const USE =
-  /^(?:(?:also |always |only |you must )?(?:use|invoke|apply|activate|trigger|load)[sd]? (?:this |it )?(?:skill )?|this skill (?:should|must|can) be used )/;
-/** "When the user". */
-const WHO =
-  /^(?:when(?:ever)?|if) (?:the |a )?(?:users?|someone|you|asked)(?: explicitly| also)? /;
-/** "Wants", and "to". One of the two must follow. */
-const WISH =
-  /^(?:is |are )?(?:wants?|needs?|asks?|asking|requests?|mentions?|says?|would like|trying(?= to )) /;
-const LINK = /^(?:help with|to|for|about) /;
-const RUSSIAN =
+// Filler is a phrase such as "Use this skill / when the user / wants / to". Each
+// part has its own pattern, because one for all would take a hook 2 ms to compile.
+const FILLER_USE = new RegExp(
+  `^(?:(?:also |always |only |you must )?${USE_VERB} (?:this |it )?(?:skill )?` +
+    "|this skill (?:should|must|can) be used )",
+);
+const PERSON = "(?:the |a )?(?:users?|someone|you|asked)(?: explicitly| also)?";
+const FILLER_WHEN = new RegExp(`^(?:when(?:ever)?|if) ${PERSON} `);
+const WANT_VERB =
+  "wants?|needs?|asks?|asking|requests?|mentions?|says?|would like|trying(?= to )";
+const FILLER_WANTS = new RegExp(`^(?:is |are )?(?:${WANT_VERB}) `);
+const FILLER_TO = /^(?:help with|to|for|about) /;
+const RUSSIAN_FILLER =
   /^используй(?:те)?,? когда (?:пользовател[ьюи] )?(?:просит|хочет|нужно) /;
-/** "This skill helps you", before what it does. */
-const PREAMBLE =
-  /^(?:this skill (?:should be used to |helps (?:you |users )?(?:to )?|(?=\w+s ))|use this skill to |a (?:comprehensive )?skill (?:for|to|that) )/i;
 
-/** How far past the mark a cut may go to reach the end of a word. */
-const REACH = 40;
-/** With fewer characters than this, neither half of a split would mean anything. */
-const MIN_SPLIT = 64;
-/** Likewise for three parts. */
-const MIN_THIRDS = 100;
+/** As in "This skill helps you", or "This skill" before a verb such as "builds". */
+const THIS_SKILL =
+  "this skill (?:should be used to |helps (?:you |users )?(?:to )?|(?=\\w+s ))";
+const A_SKILL_FOR = "a (?:comprehensive )?skill (?:for|to|that) ";
+/** Matches the words that come before what a skill does. */
+const PREAMBLE = new RegExp(
+  `^(?:${THIS_SKILL}|use this skill to |${A_SKILL_FOR})`,
+  "i",
+);
+
+/** A cut text does not end on such a word: "Plans the…" says no more than "Plans…". */
+const DANGLING_WORD =
+  / (?:an?|the|to|of|for|and|or|with|in|on|when|и|в|на|для|когда)$/;
+/** A word ends at a space, at a Chinese character, or with the text. */
+const WORD_END = /[ \u4e00-\u9fff]|$/;
+
+/** A cut may go this far past its length to reach the end of a word. */
+const MAX_WORD_OVERRUN = 40;
+/** With fewer characters than these, two or three parts would be too short to mean anything. */
+const MIN_FOR_TWO_PARTS = 64;
+const MIN_FOR_THREE_PARTS = 100;
 
 /**
- * Keeps about `length` characters of a description, and no fewer. Filler goes
- * first. Half of the rest goes to the part that says when to use the skill, if
+ * Keeps about `length` characters of a description, and no fewer. Filler is dropped
+ * first. Half of the length goes to the clause that says when to use the skill, if
  * that would be lost, and a third to a clause that says when not to.
  */
 export function shorten(description: string, length: number): string {
   if (description.length <= length) return description;
-  const short = withWhen(description, length);
-  const [found] = length < MIN_THIRDS ? [] : exclusionsIn(description);
+  const short = shortenKeepingWhen(description, length);
+  if (length < MIN_FOR_THREE_PARTS) return short;
+  const [found] = exclusionsIn(description);
   if (!found || found.index < length / 2) return short;
-  const ban = startOf(found[0], length / 3);
-  if (short.includes(ban.replace(/…$/, ""))) return short;
+  const exclusion = cutAtWord(found[0], length / 3);
+  if (short.includes(exclusion.replace(/…$/, ""))) return short;
   const before = description.slice(0, found.index).trimEnd();
-  const both = `${withWhen(before, length - ban.length)} ${ban}`;
+  const start = shortenKeepingWhen(before, length - exclusion.length);
+  const both = `${start} ${exclusion}`;
   return both.length < length ? short : both;
 }
 
-function withWhen(description: string, length: number): string {
+function shortenKeepingWhen(description: string, length: number): string {
   if (description.length <= length) return description;
-  const filler = fillerIn(description);
-  const rest = description.slice(filler || lengthOf(PREAMBLE, description));
+  const filler = measureFiller(description);
+  const rest = description.slice(filler || measureMatch(PREAMBLE, description));
   if (rest.length <= length) return description;
-  const when = filler || length < MIN_SPLIT ? -1 : rest.search(WHEN);
-  if (when <= length / 2) return startOf(rest, length);
-  const skipped = fillerIn(rest.slice(when));
-  const label = /^[a-z]/i.test(rest[when]) ? "When: " : "Когда: ";
-  const use = startOf(
-    (skipped ? label : "") + rest.slice(when + skipped),
-    length / 2,
-  );
-  const what = rest.slice(0, when).trimEnd();
-  const short = `${
-    startOf(what, Math.max(length - use.length + 1, length / 3))
-  } ${use}`;
-  return short.length < length ? startOf(rest, length) : short;
+  // A description that starts with filler says when to use the skill right there.
+  if (filler || length < MIN_FOR_TWO_PARTS) return cutAtWord(rest, length);
+  const whenStart = rest.search(WHEN_CLAUSE);
+  if (whenStart <= length / 2) return cutAtWord(rest, length);
+
+  const when = cutAtWord(labelWhenClause(rest.slice(whenStart)), length / 2);
+  const whatLength = Math.max(length - when.length + 1, length / 3);
+  const what = cutAtWord(rest.slice(0, whenStart).trimEnd(), whatLength);
+  const both = `${what} ${when}`;
+  return both.length < length ? cutAtWord(rest, length) : both;
 }
 
-/**
- * The length of the words with which a sentence says no more than "use this
- * when". One pattern for them all would take a hook 2 ms to compile.
- */
-function fillerIn(sentence: string): number {
+/** Replaces a clause's filler, if it has any, with a one-word label. */
+function labelWhenClause(clause: string): string {
+  const filler = measureFiller(clause);
+  if (filler === 0) return clause;
+  return (/^[a-z]/i.test(clause) ? "When: " : "Когда: ") + clause.slice(filler);
+}
+
+/** Returns the length of the opening words that say no more than "use this when". */
+function measureFiller(sentence: string): number {
   const text = sentence.slice(0, 120).toLowerCase();
-  if (text[0] === "и") return lengthOf(RUSSIAN, text);
-  const use = lengthOf(USE, text);
-  const who = use + lengthOf(WHO, text.slice(use));
-  if (who === use) return 0;
-  const wish = who + lengthOf(WISH, text.slice(who));
-  const end = wish + lengthOf(LINK, text.slice(wish));
-  return end > who ? end : 0;
+  if (text[0] === "и") return measureMatch(RUSSIAN_FILLER, text);
+  const afterUse = measureMatch(FILLER_USE, text);
+  const afterWhen = afterUse + measureMatch(FILLER_WHEN, text.slice(afterUse));
+  if (afterWhen === afterUse) return 0;
+  let end = afterWhen + measureMatch(FILLER_WANTS, text.slice(afterWhen));
+  end += measureMatch(FILLER_TO, text.slice(end));
+  // "When the user" is filler only if "wants" or "to" follows it.
+  return end > afterWhen ? end : 0;
 }
 
-function lengthOf(start: RegExp, text: string): number {
-  return start.exec(text)?.[0].length ?? 0;
+function measureMatch(pattern: RegExp, text: string): number {
+  return pattern.exec(text)?.[0].length ?? 0;
 }
 
-function startOf(text: string, length: number): string {
-  let end = wordEnd(text, Math.ceil(length));
-  // "Plans the…" says no more than "Plans…".
+function cutAtWord(text: string, length: number): string {
+  let end = findWordEnd(text, Math.ceil(length));
   for (let added = 0; added < 3; added++) {
-    if (!DANGLING.test(text.slice(end - 6, end))) break;
-    end = wordEnd(text, end + 1);
+    if (!DANGLING_WORD.test(text.slice(end - 6, end))) break;
+    end = findWordEnd(text, end + 1);
   }
   return end >= text.length - 3 ? text : `${text.slice(0, end)}…`;
 }
 
-const DANGLING =
-  / (?:an?|the|to|of|for|and|or|with|in|on|when|и|в|на|для|когда)$/;
-
-/** The first end of a word from `at` on or, failing that, of a character. */
-function wordEnd(text: string, at: number): number {
-  const gap = text.slice(at, at + REACH).search(/ |[\u4e00-\u9fff]|$/);
-  if (gap < REACH) return at + gap;
+/** Finds the next end of a word or, if that is too far, the end of the character at `from`. */
+function findWordEnd(text: string, from: number): number {
+  const gap = text.slice(from, from + MAX_WORD_OVERRUN).search(WORD_END);
+  if (gap < MAX_WORD_OVERRUN) return from + gap;
   const { index, segment } = new Intl.Segmenter("en").segment(text)
-    .containing(at - 1)!;
+    .containing(from - 1)!;
   return index + segment.length;
 }

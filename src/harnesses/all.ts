@@ -1,4 +1,4 @@
-// A hook imports its own harness alone, so that it does not load the others.
+// Lists every harness. A hook for one harness imports only that one, and not this file.
 import { CLAUDE_CODE } from "./claude_code.ts";
 import { CODEX } from "./codex.ts";
 import { COPILOT } from "./copilot.ts";

@@ -1,24 +1,26 @@
+// The facts about Claude Code.
 import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
 import {
+  explainIfSetTo,
   type Files,
-  folderName,
   type Plugin,
-  settingIn,
-  settingIs,
+  readLastValue,
+  readSetting,
   settingsFiles,
+  skillFolderName,
   type SkillRef,
 } from "./files.ts";
 import {
-  CLAUDE,
+  CLAUDE_DIR,
   CLAUDE_EVENTS,
   CLAUDE_HOME,
   type Harness,
   withMatcher,
 } from "./harness.ts";
 
-/** The characters of its list in the smallest model, by default a hundredth of the window. */
+/** Its own list of skills gets this many characters with the smallest model: by default, 1% of the window. */
 const LIST_BUDGET = 8000;
-/** What the skills that it ships take of those. */
+/** The skills that it ships take this many of those characters. */
 const BUNDLED_LENGTH = 6500;
 
 export const CLAUDE_CODE: Harness = {
@@ -41,7 +43,7 @@ export const CLAUDE_CODE: Harness = {
   envelope: "hookSpecificOutput",
   notice: "systemMessage",
   cap: 10_000,
-  capsLength: true,
+  capCountsUtf16: true,
   startVariable: "CLAUDE_PROJECT_DIR",
   keepsEveryInjection: true,
   compactionSignal: "start",
@@ -50,9 +52,9 @@ export const CLAUDE_CODE: Harness = {
   readCall(payload) {
     // Cursor and Copilot CLI also run the hooks in these settings. There our text
     // would be a second copy, or would replace the first.
-    const isBorrowed = "cursor_version" in payload ||
+    const isOtherHarness = "cursor_version" in payload ||
       ("timestamp" in payload && !("transcript_path" in payload));
-    return isBorrowed ? { moment: undefined } : {};
+    return isOtherHarness ? { moment: undefined } : {};
   },
   signs: [".claude", "CLAUDE.md"],
   home: CLAUDE_HOME,
@@ -67,7 +69,7 @@ export const CLAUDE_CODE: Harness = {
     onWindows: { shell: "powershell" },
   },
   native: {
-    project: [CLAUDE],
+    project: [CLAUDE_DIR],
     user: ["@/skills"],
     inParents: true,
     honoursPaths: true,
@@ -80,34 +82,37 @@ export const CLAUDE_CODE: Harness = {
     },
   },
   readSwitches(files) {
-    const overrideOf = readOverrides(files);
+    const findOverride = readOverrides(files);
     const denials = readDenials(files);
     return (skill) => {
-      const { value, path } = overrideOf(skill) ?? {};
+      const { value, path } = findOverride(skill) ?? {};
       const isOff = value === "off" || value === "user-invocable-only";
       if (isOff) return `"${value}" under skillOverrides in ${path}`;
-      const denial = denials.find(({ rule }) => denies(rule, skill));
+      const denial = denials.find(({ rule }) => isDeniedBy(rule, skill));
       return denial &&
         `"${denial.rule}" under permissions.deny in ${denial.path}`;
     };
   },
   readListing(files) {
-    const overrideOf = readOverrides(files);
-    const share = lastSetting(files, "skillListingBudgetFraction");
-    // A thousandth of the window holds hardly a description.
+    const findOverride = readOverrides(files);
+    const share = readClaudeSetting(files, "skillListingBudgetFraction");
+    // Under a thousandth of the window, there is hardly room for one description.
     const isTiny = typeof share === "number" && share < 0.001;
     return (skill) =>
-      isTiny || overrideOf(skill)?.value === "name-only" ? "named" : undefined;
+      isTiny || findOverride(skill)?.value === "name-only"
+        ? "named"
+        : undefined;
   },
   readListRoom(files, budget) {
-    const share = lastSetting(files, "skillListingBudgetFraction");
+    const share = readClaudeSetting(files, "skillListingBudgetFraction");
     const scale = typeof share === "number" ? share / 0.01 : 1;
-    const hasBundled = lastSetting(files, "disableBundledSkills") !== true;
+    const hasBundled =
+      readClaudeSetting(files, "disableBundledSkills") !== true;
     return (budget ?? scale * LIST_BUDGET) - (hasBundled ? BUNDLED_LENGTH : 0);
   },
   readPlugins,
   readBlock: (files) =>
-    settingIs(true, files, layers(files), "disableAllHooks"),
+    explainIfSetTo(true, files, claudeSettingsFiles(files), "disableAllHooks"),
   loader: {
     drops: [],
     cutsAt: 1536,
@@ -117,53 +122,54 @@ export const CLAUDE_CODE: Harness = {
   },
   steps: {
     always:
-      "Accept Claude Code's folder-trust dialog: except with -p, no hook runs before.",
+      "Accept Claude Code's folder-trust dialog. Until then it runs no hook, except with -p.",
   },
 };
 
-/** Its settings files, the weakest first. */
-function layers(files: Files): string[] {
+/** A later file overrides an earlier one. */
+function claudeSettingsFiles(files: Files): string[] {
   return [
     ...settingsFiles(files, ".claude"),
     ...files.folders.map((path) => `${path}/.claude/settings.local.json`),
   ];
 }
 
-/** It knows a skill by its folder's name. Overrides do not reach plugins. */
+function readClaudeSetting(files: Files, key: string): unknown {
+  return readLastValue(files, claudeSettingsFiles(files), key);
+}
+
+/** It knows a skill by its folder's name. Overrides do not apply to a plugin's skills. */
 function readOverrides(
   files: Files,
 ): (skill: SkillRef) => { path: string; value: unknown } | undefined {
-  const all = settingIn(files, layers(files), "skillOverrides").reverse();
+  const all = readSetting(files, claudeSettingsFiles(files), "skillOverrides");
   return (skill) => {
     if (all.length === 0 || skill.name.includes(":")) return undefined;
-    const folder = folderName(skill);
+    const folder = skillFolderName(skill);
     return all.map(({ path, value }) => ({
       path,
       value: valueAt(value, folder) ?? valueAt(value, skill.name),
-    }))
-      .find(({ value }) => value !== undefined);
+    })).findLast(({ value }) => value !== undefined);
   };
 }
 
-function lastSetting(files: Files, key: string): unknown {
-  return settingIn(files, layers(files), key).at(-1)?.value;
-}
-
-/** The rules for its skill tool under `permissions.deny`. Those of all files add up. */
+/** Reads the rules for its skill tool under `permissions.deny`. The rules of all files apply. */
 function readDenials(files: Files): { path: string; rule: string }[] {
-  return layers(files).flatMap((path) =>
+  return claudeSettingsFiles(files).flatMap((path) =>
     listAt(files.data(path, '"Skill'), "permissions", "deny").map(String)
       .filter((rule) => /^Skill(?:\(|$)/.test(rule))
       .map((rule) => ({ path, rule }))
   );
 }
 
-/** `Skill` denies every skill, `Skill(NAME)` one, and `Skill(START *)` those that start so. */
-function denies(rule: string, skill: SkillRef): boolean {
+/** `Skill` denies every skill, `Skill(NAME)` one, and `Skill(PREFIX *)` those with that prefix. */
+function isDeniedBy(rule: string, skill: SkillRef): boolean {
   const target = rule.slice("Skill(".length, -1).replace(/^\//, "");
   if (target === "" || target === "*") return true;
   const isInPlugin = skill.name.includes(":");
-  const names = isInPlugin ? [skill.name] : [skill.name, folderName(skill)];
+  const names = isInPlugin
+    ? [skill.name]
+    : [skill.name, skillFolderName(skill)];
   return /[ :]\*$/.test(target)
     ? names.some((name) => name.startsWith(target.slice(0, -2)))
     : names.includes(target);
@@ -180,7 +186,11 @@ function readPlugins(files: Files): Plugin[] {
     `${folder}/known_marketplaces.json`,
     '"directory"',
   );
-  const switches = settingIn(files, layers(files), "enabledPlugins");
+  const switches = readSetting(
+    files,
+    claudeSettingsFiles(files),
+    "enabledPlugins",
+  );
   return Object.entries(installed).flatMap(([id, installs]) => {
     const [name, market] = id.split("@");
     const install = [installs].flat().findLast((install) => {
@@ -199,11 +209,10 @@ function readPlugins(files: Files): Plugin[] {
     const last = switches.findLast(({ value }) =>
       valueAt(value, id) !== undefined
     );
+    const where = last?.path ?? "its settings";
     const off = valueAt(last?.value, id)
       ? undefined
-      : `enabledPlugins in ${
-        last?.path ?? "its settings"
-      } does not enable ${id}`;
+      : `enabledPlugins in ${where} does not enable ${id}`;
     return { name, id, enabledIn: last?.path, path, prefix: `${name}:`, off };
   });
 }

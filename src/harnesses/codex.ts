@@ -1,12 +1,18 @@
+// The facts about Codex.
 import { parse as parseYaml } from "@std/yaml/parse";
 import { compareVersions } from "../text/compare.ts";
 import { LINE_END } from "../text/lines.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { readToml } from "../text/toml.ts";
-import { type Files, folderOf, type HookEntry } from "./files.ts";
-import { AGENTS, CLAUDE_EVENTS, type Harness, withMatcher } from "./harness.ts";
+import { type Files, type HookEntry, skillFolderPath } from "./files.ts";
+import {
+  AGENTS_DIR,
+  CLAUDE_EVENTS,
+  type Harness,
+  withMatcher,
+} from "./harness.ts";
 
-const IMPLICIT = "allow_implicit_invocation";
+const IMPLICIT_KEY = "allow_implicit_invocation";
 
 export const CODEX: Harness = {
   name: "codex",
@@ -33,51 +39,42 @@ export const CODEX: Harness = {
     shape: "groups",
   },
   native: {
-    project: [AGENTS, ".codex/skills"],
-    user: [AGENTS, "@/skills"],
+    project: [AGENTS_DIR, ".codex/skills"],
+    user: [AGENTS_DIR, "@/skills"],
     inParents: true,
     nested: true,
     describes: false,
     list: { room: 8000, markup: 60 },
   },
   readSwitches(files) {
-    const path = `${files.home}/config.toml`;
-    // Only the user's file counts.
-    const entries = listAt(
-      files.data(path, "skills", parseIfDisabling),
-      "skills",
-      "config",
-    );
+    // A skill can be switched off only in the user's file.
+    const path = userConfigPath(files);
+    const config = files.data(path, "skills", parseIfDisabling);
+    const entries = listAt(config, "skills", "config");
     return (skill) => {
+      const folder = skillFolderPath(skill);
       const entry = entries.findLast((entry) => {
-        const place = textAt(entry, "path");
-        return place
-          ? [skill.path, folderOf(skill)].some((own) =>
-            files.isSame(own, place)
-          )
-          : textAt(entry, "name") === skill.name;
+        const target = textAt(entry, "path");
+        if (!target) return textAt(entry, "name") === skill.name;
+        return files.isSame(skill.path, target) || files.isSame(folder, target);
       });
-      if (valueAt(entry, "enabled") === false) {
-        return `skills.config in ${path}`;
-      }
-      const own = `${folderOf(skill)}/agents/openai.yaml`;
-      const data = files.data(own, IMPLICIT, readShortYaml, 16);
-      return valueAt(data, "policy", IMPLICIT) === false
-        ? `${IMPLICIT}: false in ${own}`
-        : undefined;
+      const isOff = valueAt(entry, "enabled") === false;
+      if (isOff) return `skills.config in ${path}`;
+      const own = `${folder}/agents/openai.yaml`;
+      const data = files.data(own, IMPLICIT_KEY, parseShortYaml, 16);
+      if (valueAt(data, "policy", IMPLICIT_KEY) !== false) return undefined;
+      return `${IMPLICIT_KEY}: false in ${own}`;
     };
   },
   readListing(files) {
-    const paths = configFiles(files);
     const isFalse = (table: string, key: string) =>
-      paths.map((path) => valueAt(configAt(files, path, key), table, key))
-        .findLast((value) => value !== undefined) === false;
+      readTomlSetting(files, table, key).at(-1)?.value === false;
     if (isFalse("skills", "include_instructions")) return () => "absent";
     const describes = isFalse("features", "omit_skill_descriptions");
     return () => describes ? "described" : undefined;
   },
   readPlugins(files) {
-    const config = `${files.home}/config.toml`;
+    const config = userConfigPath(files);
     const cache = `${files.home}/plugins/cache`;
     return files.list(cache).flatMap((market) =>
       files.list(`${cache}/${market}`).flatMap((name) => {
@@ -88,26 +85,19 @@ export const CODEX: Harness = {
         if (!entry || !version) return [];
         const isOff = valueAt(entry, "enabled") === false;
         const off = isOff ? `${id} is not enabled in ${config}` : undefined;
-        return {
-          name,
-          id,
-          path: `${folder}/${version}`,
-          prefix: `${name}:`,
-          off,
-        };
+        const path = `${folder}/${version}`;
+        return { name, id, path, prefix: `${name}:`, off };
       })
     );
   },
   readBlock(files, entry) {
-    const off = configFiles(files).findLast((path) =>
-      valueAt(configAt(files, path, "hooks"), "features", "hooks") ===
-        false
-    );
-    if (off) return `features.hooks is false in ${off}`;
-    const hasBeenUsed = files.data(`${files.home}/config.toml`, "", readToml);
-    return hasBeenUsed && entry && !isApproved(files, entry)
-      ? "it is not approved in Codex, or is switched off there"
-      : undefined;
+    const off = readTomlSetting(files, "features", "hooks")
+      .findLast(({ value }) => value === false);
+    if (off) return `features.hooks is false in ${off.path}`;
+    // With no configuration, Codex has not been used yet and has approved nothing.
+    const config = files.data(userConfigPath(files), "", readToml);
+    if (!config || !entry || isApproved(config, entry)) return undefined;
+    return "it is not approved in Codex, or is switched off there";
   },
   loader: {
     drops: [
@@ -127,51 +117,47 @@ export const CODEX: Harness = {
   },
 };
 
+function userConfigPath({ home }: Files): string {
+  return `${home}/config.toml`;
+}
+
+/** Returns a setting's value in each `config.toml` that has it, the user's first. */
+function readTomlSetting(
+  files: Files,
+  table: string,
+  key: string,
+): { path: string; value: unknown }[] {
+  const user = userConfigPath(files);
+  const inProject = files.folders.map((path) => `${path}/.codex/config.toml`);
+  return [user, ...inProject].flatMap((path) => {
+    const config = path === user
+      ? files.data(path, key, readToml)
+      : files.data(path, key, parseShortToml, 64);
+    const value = valueAt(config, table, key);
+    return value === undefined ? [] : { path, value };
+  });
+}
+
 function parseIfDisabling(text: string): unknown {
   return /enabled["']?\s*=\s*false/.test(text) ? readToml(text) : undefined;
 }
 
-function configFiles({ home, folders }: Files): string[] {
-  return [home, ...folders.map((path) => `${path}/.codex`)].map((folder) =>
-    `${folder}/config.toml`
-  );
+/** The parser's time grows with the square of the keys, so a project's file may have only so many. */
+function parseShortToml(text: string): unknown {
+  if (text.split(/[=[]/).length <= 1001) return readToml(text);
+  throw new Error("it is over the limit of 1,000 keys, tables and lists");
 }
 
-/** The parser's time grows with the square of the keys, so a project gets few. */
-function configAt(files: Files, path: string, word: string): unknown {
-  if (path === `${files.home}/config.toml`) {
-    return files.data(path, word, readToml);
-  }
-  return files.data(path, word, (text) => {
-    if (text.split(/[=[]/).length <= 1001) return readToml(text);
-    throw new Error("it is over the limit of 1,000 keys, tables and lists");
-  }, 64);
-}
-
-/** Each skill may have such a file, so it has the limits of front matter. */
-function readShortYaml(text: string): unknown {
+/** Every skill may have such a file, so the limits of front matter apply. */
+function parseShortYaml(text: string): unknown {
   if (text.trimEnd().split(LINE_END).length <= 500) return parseYaml(text);
   throw new Error("it is over the limit of 500 lines");
 }
 
-function approvals(files: Files): unknown {
-  return valueAt(
-    files.data(`${files.home}/config.toml`, "trusted_hash", readToml),
-    "hooks",
-    "state",
-  );
-}
-
-function isApproved(
-  files: Files,
-  { path, event, position }: HookEntry,
-): boolean {
-  const key = [
-    path,
-    event.replace(/\B[A-Z]/g, "_$&").toLowerCase(),
-    ...position,
-  ].join(":");
-  const state = valueAt(approvals(files), key);
+function isApproved(config: unknown, entry: HookEntry): boolean {
+  const event = entry.event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+  const key = [entry.path, event, ...entry.position].join(":");
+  const state = valueAt(config, "hooks", "state", key);
   return Boolean(textAt(state, "trusted_hash")) &&
     valueAt(state, "enabled") !== false;
 }

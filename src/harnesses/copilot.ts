@@ -1,6 +1,14 @@
+// The facts about Copilot CLI.
 import { textAt } from "../text/mapping.ts";
-import { disabledIn, settingIs, settingsFiles } from "./files.ts";
-import { AGENTS, CLAUDE, type Harness, withMatcher } from "./harness.ts";
+import { explainIfSetTo, readDisabledNames, settingsFiles } from "./files.ts";
+import {
+  AGENTS_DIR,
+  CLAUDE_DIR,
+  type Harness,
+  type Moment,
+  type Payload,
+  withMatcher,
+} from "./harness.ts";
 
 export const COPILOT: Harness = {
   name: "copilot",
@@ -27,34 +35,25 @@ export const COPILOT: Harness = {
   keepsEveryInjection: true,
   compactionSignal: "compaction",
   transcriptFile: (id) => `session-state/${id}/events.jsonl`,
-  // It names no event. Only its compaction has a trigger. A `tool_name` comes
-  // from VS Code, whose tools are others.
   readCall: (payload) => ({
-    moment: "toolName" in payload
-      ? "tool"
-      : "tool_name" in payload
-      ? undefined
-      : payload.trigger === undefined
-      ? "prompt"
-      : "compaction",
+    moment: inferMoment(payload),
     conversation: textAt(payload, "sessionId") ?? textAt(payload, "session_id"),
     agent: textAt(payload, "agentId"),
     tool: {
       name: textAt(payload, "toolName"),
-      input: parsed(payload.toolArgs),
+      input: parseToolArgs(payload.toolArgs),
       result: payload.toolResult,
     },
     hasFailed: "error" in payload,
   }),
   writeReply(payload, text) {
     const prompt = textAt(payload, "transformedPrompt");
+    if (prompt === undefined) return undefined;
     // The tags tell the model that these are not the user's words.
     const whole = `${prompt}\n\n<system_reminder>\n${text}</system_reminder>`;
-    return prompt === undefined
-      ? undefined
-      : { modifiedTransformedPrompt: whole };
+    return { modifiedTransformedPrompt: whole };
   },
-  // VS Code's own agent reads the same files. This is from its source; not run.
+  // VS Code's own agent reads the same files. These facts are from its source, and are untested.
   guest: {
     title: "VS Code",
     events: { prompt: "UserPromptSubmit", compaction: "PreCompact" },
@@ -81,23 +80,21 @@ export const COPILOT: Harness = {
     commandKeys: ["bash", "powershell"],
   },
   native: {
-    project: [".github/skills", AGENTS, CLAUDE],
-    user: ["@/skills", AGENTS],
+    project: [".github/skills", AGENTS_DIR, CLAUDE_DIR],
+    user: ["@/skills", AGENTS_DIR],
     inParents: true,
     nested: true,
     describes: true,
     list: { room: 13_000, markup: 95, variable: "SKILL_CHAR_BUDGET" },
   },
   readSwitches: (files) =>
-    disabledIn(files, [`${files.home}/settings.json`], "disabledSkills"),
-  readBlock: (files, entry) =>
-    settingIs(true, files, entry ? [entry.path] : [], "disableAllHooks") ??
-      settingIs(
-        true,
-        files,
-        settingsFiles(files, ".github/copilot"),
-        "disableAllHooks",
-      ),
+    readDisabledNames(files, [`${files.home}/settings.json`], "disabledSkills"),
+  readBlock(files, entry) {
+    const explain = (paths: string[]) =>
+      explainIfSetTo(true, files, paths, "disableAllHooks");
+    return explain(entry ? [entry.path] : []) ??
+      explain(settingsFiles(files, ".github/copilot"));
+  },
   loader: {
     drops: [
       "unquoted-colon",
@@ -109,13 +106,21 @@ export const COPILOT: Harness = {
   },
   steps: {
     always:
-      "Check that no other userPromptTransformed hook answers: Copilot CLI keeps only the last one's.",
+      "Check that no other userPromptTransformed hook answers: Copilot CLI keeps only the last answer.",
     project: "Trust the folder in Copilot CLI, or it skips the hook silently.",
   },
 };
 
+/** Its payload names no event, so the moment is inferred from the fields. */
+function inferMoment(payload: Payload): Moment | undefined {
+  if ("toolName" in payload) return "tool";
+  // This spelling comes from VS Code, whose tools we do not know.
+  if ("tool_name" in payload) return undefined;
+  return payload.trigger === undefined ? "prompt" : "compaction";
+}
+
 /** A tool's arguments may come as JSON in a string, and a patch comes as it is. */
-function parsed(args: unknown): unknown {
+function parseToolArgs(args: unknown): unknown {
   try {
     return typeof args === "string" ? JSON.parse(args) : args;
   } catch {

@@ -1,5 +1,6 @@
+// The facts about Cursor.
 import { listAt, textAt } from "../text/mapping.ts";
-import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
+import { AGENTS_DIR, CLAUDE_DIR, type Harness } from "./harness.ts";
 
 /** On Windows a root is written as the path of a URL: `/c:/Users/…`. */
 const SLASH_BEFORE_DRIVE = /^\/(?=[a-z]:\/)/i;
@@ -12,9 +13,9 @@ export const CURSOR: Harness = {
   cap: 10_000,
   keepsEveryInjection: false,
   readCall(payload) {
-    const folders = listAt(payload, "workspace_roots").filter((root) =>
-      typeof root === "string"
-    ).map((root) => root.replace(SLASH_BEFORE_DRIVE, ""));
+    const folders = listAt(payload, "workspace_roots")
+      .filter((root) => typeof root === "string")
+      .map((root) => root.replace(SLASH_BEFORE_DRIVE, ""));
     const conversation = textAt(payload, "conversation_id");
     return folders.length > 0 ? { conversation, folders } : { conversation };
   },
@@ -28,8 +29,8 @@ export const CURSOR: Harness = {
     windowsShell: "pipeline",
   },
   native: {
-    project: [AGENTS, ".cursor/skills", CLAUDE, ".codex/skills"],
-    user: [AGENTS, "@/skills", CLAUDE, ".codex/skills"],
+    project: [AGENTS_DIR, ".cursor/skills", CLAUDE_DIR, ".codex/skills"],
+    user: [AGENTS_DIR, "@/skills", CLAUDE_DIR, ".codex/skills"],
     nested: true,
     describes: true,
   },

@@ -1,4 +1,4 @@
-// How a harness's facts get at its configuration, with no I/O of their own.
+// Reads a harness's configuration through an interface, so that this folder does no I/O.
 import { listAt, valueAt } from "../text/mapping.ts";
 
 /** Paths are absolute, and may be joined with `/`. */
@@ -7,12 +7,13 @@ export interface Files {
   home: string;
   /** The operating system, such as `linux`, `darwin` or `windows`. */
   system: string;
-  /** From the project's root down to the working directory. */
+  /** The folders from the project's root down to the working directory. */
   folders: string[];
   /**
-   * A file's data; undefined when it is missing, broken, or lacks `word`, which
-   * spares parsing it. The default parser reads JSON with comments. A file over
-   * `maxKiB` counts as broken; the default is 1 MiB, or 5 MiB in `home`.
+   * Parses a file, by default as JSON with comments. Returns undefined if it is
+   * missing or broken. A file that lacks `word` counts as missing, which saves
+   * parsing it. One over `maxKiB` counts as broken; the default is 1 MiB, or 5 MiB
+   * in `home`.
    */
   data(
     path: string,
@@ -20,7 +21,7 @@ export interface Files {
     parse?: (text: string) => unknown,
     maxKiB?: number,
   ): unknown;
-  /** The folders in a folder, by name. */
+  /** Returns the names of a folder's subfolders. */
   list(path: string): string[];
   /** Whether two paths lead to one place. */
   isSame(a: string, b: string): boolean;
@@ -28,7 +29,7 @@ export interface Files {
 
 export interface SkillRef {
   name: string;
-  /** Of `SKILL.md`. */
+  /** The path of its `SKILL.md`. */
   path: string;
 }
 
@@ -40,7 +41,7 @@ export interface Plugin {
   name: string;
   /** Its key in the harness's settings. */
   id?: string;
-  /** The settings file that has the last word on it. */
+  /** The settings file that decides whether it is enabled. */
   enabledIn?: string;
   /** Its folder, whose `skills` the harness reads. */
   path: string;
@@ -50,74 +51,74 @@ export interface Plugin {
   off?: string;
 }
 
-/** One setting from each file that has it, in the files' order. */
-export function settingIn(
+/** One command in a harness's settings. */
+export interface HookEntry {
+  /** The path of the settings file. */
+  path: string;
+  event: string;
+  command: string;
+  /** The index of its group in the event's list, and its own index in the group. */
+  position: [number, number];
+  timeout?: unknown;
+}
+
+/** Returns the user's `settings.json`, and then those in the project's `folder`. */
+export function settingsFiles(files: Files, folder: string): string[] {
+  const inProject = files.folders.map((path) => `${path}/${folder}`);
+  return [files.home, ...inProject].map((path) => `${path}/settings.json`);
+}
+
+/** Returns a setting's value in each file that has it, in the order of `paths`. */
+export function readSetting(
   files: Files,
   paths: string[],
   ...keys: string[]
 ): { path: string; value: unknown }[] {
-  return paths.map((path) => ({
-    path,
-    value: valueAt(files.data(path, keys.at(-1)), ...keys),
-  }))
-    .filter(({ value }) => value !== undefined);
+  return paths.flatMap((path) => {
+    const value = valueAt(files.data(path, keys.at(-1)), ...keys);
+    return value === undefined ? [] : { path, value };
+  });
 }
 
-/** The user's `settings.json`, then the project's in `folder`. */
-export function settingsFiles(
-  { home, folders }: Files,
-  folder: string,
-): string[] {
-  return [
-    `${home}/settings.json`,
-    ...folders.map((path) => `${path}/${folder}/settings.json`),
-  ];
-}
-
-/** The switches of a harness that keeps a list of disabled names. */
-export function disabledIn(
+/** Returns the value that applies, which is the one in the last file that has the setting. */
+export function readLastValue(
   files: Files,
   paths: string[],
   ...keys: string[]
-): (skill: SkillRef) => string | undefined {
-  const lists = settingIn(files, paths, ...keys).map(({ path, value }) => ({
-    path,
-    names: new Set(listAt(value)),
-  }));
+): unknown {
+  return readSetting(files, paths, ...keys).at(-1)?.value;
+}
+
+/** Says where a setting is made, if the value that applies is `value`. */
+export function explainIfSetTo(
+  value: boolean,
+  files: Files,
+  paths: string[],
+  ...keys: string[]
+): string | undefined {
+  const last = readSetting(files, paths, ...keys).at(-1);
+  if (last?.value !== value) return undefined;
+  return `${keys.join(".")} is ${value} in ${last.path}`;
+}
+
+/** Reads a setting that lists disabled names. The function returned says where a name is listed. */
+export function readDisabledNames(
+  files: Files,
+  paths: string[],
+  ...keys: string[]
+): (item: { name: string }) => string | undefined {
+  const lists = readSetting(files, paths, ...keys)
+    .map(({ path, value }) => ({ path, names: new Set(listAt(value)) }));
   return ({ name }) => {
     const list = lists.find(({ names }) => names.has(name));
     return list && `${keys.join(".")} in ${list.path}`;
   };
 }
 
-export function folderOf({ path }: SkillRef): string {
+export function skillFolderPath({ path }: SkillRef): string {
   return path.slice(0, -"/SKILL.md".length);
 }
 
-export function folderName(skill: SkillRef): string {
-  return folderOf(skill).split(/[\\/]/).at(-1)!;
-}
-
-/** One command in a harness's settings. */
-export interface HookEntry {
-  /** Of the settings file. */
-  path: string;
-  event: string;
-  command: string;
-  /** The index of its group in the event's list, and its own in the group. */
-  position: [number, number];
-  timeout?: unknown;
-}
-
-/** Names a setting that has `value` in the last of the files that has it at all. */
-export function settingIs(
-  value: unknown,
-  files: Files,
-  paths: string[],
-  ...keys: string[]
-): string | undefined {
-  const last = settingIn(files, paths, ...keys).at(-1);
-  return last?.value === value
-    ? `${keys.join(".")} is ${value} in ${last!.path}`
-    : undefined;
+export function skillFolderName(skill: SkillRef): string {
+  return skillFolderPath(skill).split(/[\\/]/).at(-1)!;
 }

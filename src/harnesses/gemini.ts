@@ -1,6 +1,12 @@
+// The facts about Gemini CLI.
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
-import { disabledIn, settingIn, settingIs, settingsFiles } from "./files.ts";
-import { AGENTS, type Harness, withMatcher } from "./harness.ts";
+import {
+  explainIfSetTo,
+  readDisabledNames,
+  readLastValue,
+  settingsFiles,
+} from "./files.ts";
+import { AGENTS_DIR, type Harness, withMatcher } from "./harness.ts";
 
 export const GEMINI: Harness = {
   name: "gemini",
@@ -18,8 +24,8 @@ export const GEMINI: Harness = {
   notice: "systemMessage",
   startVariable: "GEMINI_PROJECT_DIR",
   keepsEveryInjection: true,
-  // PreCompress is no signal: it fires before every model call, compaction or not.
-  // After a tool's error it drops our text, which would then count as sent.
+  // There is no `compactionSignal`, because PreCompress fires before every model call.
+  // After a tool's error it drops our text, so we send none that would count as sent.
   readCall: (payload) =>
     valueAt(payload, "tool_response", "error") ? { moment: undefined } : {},
   signs: [".gemini", "GEMINI.md"],
@@ -33,19 +39,20 @@ export const GEMINI: Harness = {
     timeout: 10_000,
   },
   native: {
-    project: [AGENTS, ".gemini/skills"],
-    user: [AGENTS, "@/skills"],
+    project: [AGENTS_DIR, ".gemini/skills"],
+    user: [AGENTS_DIR, "@/skills"],
     describes: true,
   },
   readSwitches: (files) =>
-    disabledIn(files, settingsFiles(files, ".gemini"), "skills", "disabled"),
-  readListing(files) {
-    const enabled = settingIn(
+    readDisabledNames(
       files,
       settingsFiles(files, ".gemini"),
       "skills",
-      "enabled",
-    ).at(-1)?.value;
+      "disabled",
+    ),
+  readListing(files) {
+    const paths = settingsFiles(files, ".gemini");
+    const enabled = readLastValue(files, paths, "skills", "enabled");
     return () => enabled === false ? "absent" : undefined;
   },
   readPlugins(files) {
@@ -53,7 +60,7 @@ export const GEMINI: Harness = {
     const switches = `${folder}/extension-enablement.json`;
     return files.list(folder).map((name) => {
       const rule = listAt(files.data(switches), name, "overrides").map(String)
-        .findLast((rule) => covers(rule, files.folders.at(-1)!));
+        .findLast((rule) => ruleCovers(rule, files.folders.at(-1)!));
       const origin = files.data(
         `${folder}/${name}/.gemini-extension-install.json`,
         '"link"',
@@ -67,16 +74,13 @@ export const GEMINI: Harness = {
     });
   },
   readBlock(files, entry) {
-    const { command = "", timeout } = entry ?? {};
+    const { command: name = "", timeout } = entry ?? {};
     const paths = settingsFiles(files, ".gemini");
     if (typeof timeout === "number" && timeout < 1000) {
-      return `its timeout of ${timeout} counts milliseconds`;
+      return `its timeout of ${timeout} is too short, because the unit is milliseconds`;
     }
-    return settingIs(false, files, paths, "hooksConfig", "enabled") ??
-      disabledIn(files, paths, "hooksConfig", "disabled")({
-        name: command,
-        path: "",
-      });
+    return explainIfSetTo(false, files, paths, "hooksConfig", "enabled") ??
+      readDisabledNames(files, paths, "hooksConfig", "disabled")({ name });
   },
   loader: {
     drops: ["no-front-matter", "no-name", "no-description"],
@@ -89,11 +93,11 @@ export const GEMINI: Harness = {
   },
 };
 
-/** A rule is a folder, after `!` to disable, and before `*` to take subfolders too. */
-function covers(rule: string, folder: string): boolean {
-  const framed = (path: string) => `/${path}/`.replace(/[\\/]+/g, "/");
-  const base = framed(rule.replace(/^!|\*$/g, ""));
+/** A rule is a folder's path. A leading `!` disables, and a trailing `*` includes subfolders. */
+function ruleCovers(rule: string, folder: string): boolean {
+  const inSlashes = (path: string) => `/${path}/`.replace(/[\\/]+/g, "/");
+  const base = inSlashes(rule.replace(/^!|\*$/g, ""));
   return rule.endsWith("*")
-    ? framed(folder).startsWith(base)
-    : framed(folder) === base;
+    ? inSlashes(folder).startsWith(base)
+    : inSlashes(folder) === base;
 }

@@ -1,4 +1,5 @@
-// What is known of a harness. docs/contributing.md says which facts are tested.
+// Defines the facts that skillcat keeps about a harness. docs/contributing.md says
+// which of them are tested.
 import type { Files, HookEntry, Listing, Plugin, SkillRef } from "./files.ts";
 
 export const HARNESS_NAMES = [
@@ -34,8 +35,8 @@ export type Moment =
   | "tool"
   | "stop";
 
-/** By a tool's name: what it does, and the key of its input that says to what. */
-export type Tools = Record<
+/** For each tool's name: what it does, and the key of its input that has the path, command or name. */
+type HarnessTools = Record<
   string,
   [kind: "read" | "edit" | "patch" | "shell" | "skill", key: string]
 >;
@@ -44,43 +45,43 @@ export type Tools = Record<
 export type Payload = Record<string, unknown>;
 
 /** A hook's call, in the same terms for every harness. */
-export interface Call {
-  /** Undefined for a call that needs no answer. */
+export interface HarnessCall {
+  /** It is undefined for a call that needs no answer. */
   moment?: Moment;
   prompt?: string;
   /** The working directory, or each root of a workspace. */
   folders: string[];
   conversation?: string;
-  /** The path of its log. */
+  /** The path of the conversation's transcript. */
   transcript?: string;
-  /** The subagent that calls. Its history is not the conversation's. */
+  /** The subagent that makes the call. It has a history of its own. */
   agent?: string;
   /** The tool that has just run. */
   tool?: { name?: string; input: unknown; result?: unknown };
   /** That tool has failed. */
   hasFailed?: boolean;
-  /** No person sees what the harness shows. */
+  /** Nobody is watching the harness's screen. */
   isUnattended?: boolean;
   /** Where the conversation takes place, such as `cli` or `telegram`. */
   channel?: string;
-  /** At a start: `resume`, `fork`, `compact`, or a word for a new history. */
+  /** Why a start happens: `resume`, `fork` or `compact`. Any other word means a new history. */
   source?: string;
 }
 
 export interface Harness {
   name: HarnessName;
   title: string;
-  /** The version that the end-to-end tests run; absent when none was run. */
+  /** The version that the end-to-end tests run, if they run any. */
   tested?: string;
-  /** The harness's names for the events that we answer. `stop` is for one that shows a notice only then. */
+  /** The harness's names for the events that we answer. It has `stop` if it can show a notice only then. */
   events: Partial<Record<Moment, string>>;
   /** The event that comes in place of `events.tool` when the call has failed. */
   failureEvent?: string;
   /** The tools after which a skill may be due, or has been opened. */
-  tools?: Tools;
-  /** Their names, as the matcher of the entries for tool calls. */
+  tools?: HarnessTools;
+  /** The pattern of those tools' names, for the hook's entries in the settings. */
   toolMatcher?: string;
-  /** Finds, as its first group, each name in a prompt whose skill the harness then loads. */
+  /** Matches where a prompt makes the harness load a skill. Its first group is the skill's name. */
   typedSkill?: RegExp;
   /**
    * The field that carries our text. `plugin` is an in-process callback that
@@ -93,33 +94,33 @@ export interface Harness {
     | "context"
     | "plugin"
     | "none";
-  /** What shows a line to the person and not to the model, if anything does. */
+  /** How to show a line to the person and not to the model, if there is a way. */
   notice?: "systemMessage" | "progress" | "plugin";
   /** Past this many bytes, the harness mangles the text. */
   cap?: number;
-  /** The cap counts UTF-16 units instead. */
-  capsLength?: true;
-  /** The variable with the folder in which it was started. */
+  /** The cap counts UTF-16 units, and not bytes. */
+  capCountsUtf16?: true;
+  /** The environment variable that has the folder in which the harness was started. */
   startVariable?: string;
-  /** A subagent calls the prompt's hook after its own, which has the catalogue. */
+  /** A subagent runs the prompt's hook too, after its start has got the catalogue. */
   promptsInSubagents?: true;
   /** Each turn's text stays in the history. */
   keepsEveryInjection: boolean;
-  /** The event that tells of a compaction. Without it, only a transcript can. */
+  /** The moment that reports a compaction. Without one, only a transcript can show it. */
   compactionSignal?: "start" | "compaction";
-  /** A conversation's transcript, from its configuration folder, if a call does not name that. */
+  /** Returns the transcript's path from the configuration folder, if calls do not pass it. */
   transcriptFile?(conversation: string): string;
-  /** It does not record a rewind until after the next prompt's hook, but a start's text outlasts one. */
+  /** Text sent at a start survives a rewind, which the transcript shows only after the next prompt's hook. */
   keepsStart?: true;
   /** It compacts after the prompt's hook, and so drops that turn's text. */
   compactsLate?: true;
   /** Text added at the start is not part of the history, so a resume loses it. */
   forgetsStart?: true;
-  /** What its input to a command hook says, where it is not in the usual fields. */
-  readCall?(payload: Payload): Partial<Call>;
-  /** The answer to a call, where it is not the envelope. */
+  /** Reads the parts of a payload that are not in the usual fields. */
+  readCall?(payload: Payload): Partial<HarnessCall>;
+  /** Returns the reply to a call that cannot use the usual envelope. */
   writeReply?(payload: Payload, text: string): object | undefined;
-  /** Another program that runs the committed entries, and how it differs. */
+  /** Another program that also runs the committed entries, with the facts in which it differs. */
   guest?: Pick<Harness, "events"> & Partial<Harness>;
   /** Files and folders that show that a project uses it. */
   signs: string[];
@@ -127,46 +128,47 @@ export interface Harness {
   home: {
     path: string;
     variable?: string;
+    /** The variable names a parent, and the configuration folder is this one inside it. */
     below?: string;
     /** On Windows it is this folder in `%LOCALAPPDATA%`, in place of `path`. */
     localAppData?: string;
   };
   settings: {
-    /** From the project's root. */
+    /** The project's settings file, from its root. */
     project?: string;
     /** The file to commit, if that is not `project`. */
     shared?: string;
     /** It reads the project's files only when it is started in the root. */
     rootOnly?: true;
-    /** That does not hold for `project`. */
+    /** Despite `rootOnly`, it reads `project` wherever it is started. */
     projectAnywhere?: true;
-    /** From the user's configuration folder. */
+    /** The user's settings file, from the configuration folder. */
     user: string;
     /** `groups` nests entries under a matcher; `entries` lists them flat. */
     shape: "groups" | "entries" | "yaml" | "module";
     allowsComments?: true;
-    /** What a new file needs, or else the harness rejects or rewrites it. */
+    /** A new file needs these fields, or else the harness rejects or rewrites it. */
     blank?: Record<string, number>;
-    /** The key of the command, on POSIX and on Windows, if not `command`. */
+    /** The keys of an entry's command on POSIX and on Windows, if they are not `command`. */
     commandKeys?: [string, string];
     /**
-     * The key of a second command, for Windows, that any shell there may get.
-     * Both must look for the root, which may be above the hook's cwd.
+     * The key of a second command, for Windows, where any shell may run it. Both
+     * commands must search for the root, which may be above the hook's cwd.
      */
     windowsKey?: string;
     /** A hook's cwd follows the agent's `cd`, so only `startVariable` names the root. */
     followsCd?: true;
     /**
-     * What runs a command on Windows, if not PowerShell or Git Bash as it stands.
+     * The shell that runs a command on Windows, if not plain PowerShell or Git Bash.
      * `pipeline` is PowerShell with `& { $input | COMMAND }`.
      */
     windowsShell?: "cmd" | "pipeline";
-    /** What an entry needs on Windows to be run by PowerShell. */
+    /** An entry needs these fields on Windows, to be run by PowerShell. */
     onWindows?: Record<string, string>;
-    /** Ten seconds, where the unit is not the second. */
+    /** The value for a timeout of ten seconds, if the harness does not count in seconds. */
     timeout?: number;
   };
-  /** Where it finds skills by itself, in its order, and whether it shows their descriptions. */
+  /** Where it finds skills by itself, in its own order, and how it lists them. */
   native: {
     project: string[];
     /** From the home directory; `@/` is the user's configuration folder. */
@@ -177,12 +179,13 @@ export interface Harness {
     nested?: true;
     /** It holds back a skill with `paths` until such a file is touched. */
     honoursPaths?: true;
+    /** It shows the model the skills' descriptions. */
     describes: boolean;
-    /** It skips the skills that a file of one of these names lists. */
+    /** It skips the skills that an ignore file with one of these names lists. */
     ignoreFiles?: string[];
     /** Of two skills with one name, it runs the personal one. */
     personalFirst?: true;
-    /** Absent where its list has no limit. */
+    /** The limit on its own list of skills, if that has one. */
     list?: {
       /** The characters that the user's skills are sure to get, with any model. */
       room: number;
@@ -197,12 +200,12 @@ export interface Harness {
     files: Files,
     channel?: string,
   ): (skill: SkillRef) => string | undefined;
-  /** Returns how much its own list shows of a skill, where settings change that. */
+  /** Returns a function that says how much its list shows of a skill, if settings change that. */
   readListing?(files: Files): (skill: SkillRef) => Listing | undefined;
-  /** Returns `native.list.room` as its settings, and the budget in the variable, change it. */
+  /** Returns `native.list.room`, adjusted for its settings and for the budget in `variable`. */
   readListRoom?(files: Files, budget?: number): number;
   readPlugins?(files: Files): Plugin[];
-  /** Says what in its settings keeps an entry, or any hook, from running. */
+  /** Says which of its settings keeps an entry, or every hook, from running. */
   readBlock?(files: Files, entry?: HookEntry): string | undefined;
   /** What its own loader does to skills, for lint. */
   loader: {
@@ -213,16 +216,19 @@ export interface Harness {
     showsHidden?: true;
     /** It runs ``!`command` `` in a body, and replaces `$0` and `$1` with arguments. */
     expands?: true;
-    /** It refuses the model a hidden skill, reads `user-invocable`, and preloads a subagent's `skills`. */
+    /** It does not let the model load a hidden skill, reads `user-invocable`, and preloads a subagent's `skills`. */
     limitsInvocation?: true;
-    /** The site of its maker, which refuses a description with tags in it. */
+    /** The name of its maker's site, if that refuses a description with tags in it. */
     refusesTags?: string;
   };
-  /** What is left to the user after `install`. */
+  /**
+   * What the user must still do after `install`: for a hook in a project, for any
+   * hook, and for each skills directory `{dir}` that is outside the project.
+   */
   steps: { project?: string; always?: string; outside?: string };
 }
 
-/** What makes some harness drop a skill. */
+/** A reason for which some harness does not load a skill. */
 export type DropReason =
   | "bom"
   | "unquoted-colon"
@@ -234,9 +240,8 @@ export type DropReason =
   | "hint-list"
   | "linked-file";
 
-export const AGENTS = ".agents/skills";
-
-export const CLAUDE = ".claude/skills";
+export const AGENTS_DIR = ".agents/skills";
+export const CLAUDE_DIR = ".claude/skills";
 
 export const CLAUDE_EVENTS = {
   prompt: "UserPromptSubmit",
@@ -246,24 +251,24 @@ export const CLAUDE_EVENTS = {
   tool: "PostToolUse",
 };
 
-/** A harness's tools, with the matcher that names them all. */
+/** Returns a harness's tools, with the pattern that matches their names. */
 export function withMatcher(
-  tools: Tools,
+  tools: HarnessTools,
 ): Pick<Harness, "tools" | "toolMatcher"> {
   return { tools, toolMatcher: Object.keys(tools).join("|") };
 }
 
-/** Its skills are among the personal ones, whichever harness asks. */
+/** The skills in Claude Code's folder count as personal skills in every harness. */
 export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };
 
-/** The event whose entry tells a hook of a compaction. */
+/** Returns the name of the event that reports a compaction. */
 export function signalEvent(
   { events, compactionSignal }: Harness,
 ): string | undefined {
   return compactionSignal && events[compactionSignal];
 }
 
-/** Harnesses tell the model of a finished background task through a prompt. */
+/** Whether a prompt is the harness's own report of a finished background task. */
 export function isNotice(prompt = ""): boolean {
   return /^\s*<task-notification>/.test(prompt);
 }

@@ -1,3 +1,4 @@
+// The facts about Hermes Agent.
 import { parse } from "@std/yaml/parse";
 import { textAt, valueAt } from "../text/mapping.ts";
 import type { Harness } from "./harness.ts";
@@ -26,36 +27,40 @@ export const HERMES: Harness = {
     ];
     return (skill) => {
       const keys = lists.find((keys) =>
-        wordsOf(valueAt(config, ...keys)).includes(skill.name)
+        toWordList(valueAt(config, ...keys)).includes(skill.name)
       );
       if (keys) return `${keys.join(".")} in ${path}`;
-      const systems = wordsOf(files.data(skill.path, "platforms:", platformsIn))
-        .map((word) => SYSTEMS[word.toLowerCase()] ?? word.toLowerCase());
-      return systems.length === 0 || systems.includes(files.system)
-        ? undefined
-        : `platforms in ${skill.path}`;
+      const platforms = files.data(skill.path, "platforms:", parsePlatforms);
+      const systems = toWordList(platforms).map((word) => word.toLowerCase())
+        .map((word) => SYSTEM_ALIASES[word] ?? word);
+      const runsHere = systems.length === 0 || systems.includes(files.system);
+      return runsHere ? undefined : `platforms in ${skill.path}`;
     };
   },
   loader: { drops: [], cutsAt: 60 },
   steps: {
     always:
-      "Accept the hook when Hermes Agent asks in a terminal. With none, it skips the hook unless it is started with --accept-hooks.",
+      "Accept the hook when Hermes Agent asks in a terminal. Without a terminal, it skips the hook unless it is started with --accept-hooks.",
   },
 };
 
-const SYSTEMS: Record<string, string> = { macos: "darwin", win32: "windows" };
+const SYSTEM_ALIASES: Record<string, string> = {
+  macos: "darwin",
+  win32: "windows",
+};
 
-/** Hermes Agent takes one word for a list of one. */
-function wordsOf(value: unknown): string[] {
-  return [value ?? []].flat().map((word) => String(word).trim()).filter(
-    Boolean,
-  );
+/** Matches the key's line, and the indented lines or list items below it. */
+const PLATFORMS_ENTRY = /^platforms:.*(?:\r?\n(?:[ \t]|- ).*)*/m;
+
+/** Hermes Agent reads a single word as a list of one. */
+function toWordList(value: unknown): string[] {
+  const words = [value ?? []].flat().map((word) => String(word).trim());
+  return words.filter(Boolean);
 }
 
-/** Only that entry is parsed, because the rest of the front matter may be no valid YAML. */
-function platformsIn(text: string): unknown {
-  const [front = ""] = /^---[^]*?\n---/.exec(text) ?? [];
-  const [entry = ""] = /^platforms:.*(?:\r?\n(?:[ \t]|- ).*)*/m.exec(front) ??
-    [];
+/** Parses only that entry, because the rest of the front matter may not be valid YAML. */
+function parsePlatforms(text: string): unknown {
+  const frontMatter = /^---[^]*?\n---/.exec(text)?.[0] ?? "";
+  const entry = PLATFORMS_ENTRY.exec(frontMatter)?.[0] ?? "";
   return valueAt(parse(entry), "platforms");
 }

@@ -1,73 +1,76 @@
-// How a user switches skills off in each harness, where their own instructions
-// go, what history it keeps, and what is built in. No hook needs these facts, so
-// they stand apart.
+// The facts that no hook needs, kept apart so that no hook loads them: how to switch
+// skills off, where the user's instructions are, what history is kept, and what is
+// built in.
 import { valueAt } from "../text/mapping.ts";
 import {
   type Files,
-  folderName,
-  settingIn,
+  readLastValue,
   settingsFiles,
+  skillFolderName,
   type SkillRef,
 } from "./files.ts";
 import type { HarnessName } from "./harness.ts";
 
-export interface Housekeeping {
+interface Housekeeping {
   switches?: {
-    /** The setting for one skill. `isLocal` says that the skill is the project's. */
+    /** Returns the setting that switches a skill off. `isLocal` says that the skill is the project's. */
     skill(skill: SkillRef, isLocal: boolean): string;
-    /** The setting for a whole plugin. */
+    /** Returns the setting that switches a whole plugin off. */
     plugin?(id: string): string;
     /** One skill of a plugin cannot be switched off alone. */
     wholePluginsOnly?: true;
-    /** The file, from the user's configuration folder. */
+    /** The file for those settings, from the user's configuration folder. */
     user: string;
-    /** The file, from the project's root, if the setting works there. */
+    /** The file from the project's root, if the settings work there too. */
     project?: string;
   };
   /** The user's instructions for every project, from the configuration folder. */
   instructions?: string;
-  /** When it deletes transcripts, and the setting for that. */
+  /** Says how long it keeps transcripts, and which setting changes that. */
   readRetention?(files: Files): string | undefined;
   /** History that we cannot read. `@/` is its configuration folder, and `%/` the user's data folder. */
   unread?: string[];
 }
 
-const json = JSON.stringify;
-const disabledList = ({ name }: SkillRef) =>
-  `"skills": {"disabled": [${json(name)}]}`;
+const asJson = JSON.stringify;
+const formatDisabledList = ({ name }: SkillRef) =>
+  `"skills": {"disabled": [${asJson(name)}]}`;
 
 export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
   "claude-code": {
     instructions: "CLAUDE.md",
     switches: {
-      skill: (skill) => `"skillOverrides": {${json(folderName(skill))}: "off"}`,
-      plugin: (id) => `"enabledPlugins": {${json(id)}: false}`,
+      skill: (skill) =>
+        `"skillOverrides": {${asJson(skillFolderName(skill))}: "off"}`,
+      plugin: (id) => `"enabledPlugins": {${asJson(id)}: false}`,
       wholePluginsOnly: true,
       user: "settings.json",
       project: ".claude/settings.local.json",
     },
     readRetention(files) {
       const paths = settingsFiles(files, ".claude");
-      const days = settingIn(files, paths, "cleanupPeriodDays").at(-1)?.value;
+      const days = readLastValue(files, paths, "cleanupPeriodDays");
       return `${typeof days === "number" ? days : 30} days (cleanupPeriodDays)`;
     },
   },
   "codex": {
     instructions: "AGENTS.md",
     switches: {
-      // By its name, a skill would be off in every project.
-      skill: ({ name, path }, isLocal) =>
-        `[[skills.config]] with ${
-          isLocal ? `path = ${json(path)}` : `name = ${json(name)}`
-        } and enabled = false`,
-      plugin: (id) => `[plugins.${json(id)}] with enabled = false`,
+      skill({ name, path }, isLocal) {
+        // Switched off by its name, a project's skill would be off in every project.
+        const which = isLocal
+          ? `path = ${asJson(path)}`
+          : `name = ${asJson(name)}`;
+        return `[[skills.config]] with ${which} and enabled = false`;
+      },
+      plugin: (id) => `[plugins.${asJson(id)}] with enabled = false`,
       user: "config.toml",
     },
   },
   "copilot": {
     instructions: "copilot-instructions.md",
     switches: {
-      skill: ({ name }) => `"disabledSkills": [${json(name)}]`,
+      skill: ({ name }) => `"disabledSkills": [${asJson(name)}]`,
       user: "settings.json",
     },
     unread: ["@/history-session-state"],
@@ -75,23 +78,22 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
   "gemini": {
     instructions: "GEMINI.md",
     switches: {
-      skill: disabledList,
+      skill: formatDisabledList,
       user: "settings.json",
       project: ".gemini/settings.json",
     },
     readRetention(files) {
       const paths = settingsFiles(files, ".gemini");
-      const setting = settingIn(files, paths, "general", "sessionRetention")
-        .at(-1)?.value;
-      if (valueAt(setting, "enabled") === false) return undefined;
-      const age = String(valueAt(setting, "maxAge") ?? "30d");
+      const kept = readLastValue(files, paths, "general", "sessionRetention");
+      if (valueAt(kept, "enabled") === false) return undefined;
+      const age = String(valueAt(kept, "maxAge") ?? "30d");
       return `${age.replace(/d$/, " days")} (general.sessionRetention)`;
     },
   },
   "qwen": {
     instructions: "QWEN.md",
     switches: {
-      skill: disabledList,
+      skill: formatDisabledList,
       user: "settings.json",
       project: ".qwen/settings.json",
     },

@@ -1,7 +1,8 @@
+// The facts about OpenCode.
 import { globFinder } from "../text/glob.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { isMapping, valueAt } from "../text/mapping.ts";
-import { AGENTS, CLAUDE, type Harness } from "./harness.ts";
+import { AGENTS_DIR, CLAUDE_DIR, type Harness } from "./harness.ts";
 
 export const OPENCODE: Harness = {
   name: "opencode",
@@ -36,31 +37,30 @@ export const OPENCODE: Harness = {
     shape: "module",
   },
   native: {
-    project: [AGENTS, CLAUDE, ".opencode/skill", ".opencode/skills"],
-    user: [AGENTS, CLAUDE, ".opencode/skill", ".opencode/skills", "@/skills"],
+    project: [AGENTS_DIR, CLAUDE_DIR, ".opencode/skill", ".opencode/skills"],
+    user: [
+      AGENTS_DIR,
+      CLAUDE_DIR,
+      ".opencode/skill",
+      ".opencode/skills",
+      "@/skills",
+    ],
     inParents: true,
     nested: true,
     describes: true,
   },
   readSwitches(files) {
-    const paths = [
-      files.home,
-      ...files.folders.flatMap((path) => [path, `${path}/.opencode`]),
-    ]
-      .flatMap((
-        folder,
-      ) => [`${folder}/opencode.json`, `${folder}/opencode.jsonc`]);
-    const lists = paths.flatMap((path) => {
-      const actionFor = files.data(path, "skill", readPermissions);
-      return actionFor ? { path, actionFor: actionFor as Permissions } : [];
+    const folders = files.folders.flatMap((at) => [at, `${at}/.opencode`]);
+    const paths = [files.home, ...folders]
+      .flatMap((at) => [`${at}/opencode.json`, `${at}/opencode.jsonc`]);
+    const configs = paths.flatMap((path) => {
+      const action = files.data(path, "skill", parsePermissions);
+      return action ? { path, action: action as FindAction } : [];
     });
     return ({ name }) => {
-      const list = lists.findLast(({ actionFor }) =>
-        actionFor(name) !== undefined
-      );
-      return list?.actionFor(name) === "deny"
-        ? `"deny" under permission.skill in ${list.path}`
-        : undefined;
+      const last = configs.findLast(({ action }) => action(name) !== undefined);
+      if (last?.action(name) !== "deny") return undefined;
+      return `"deny" under permission.skill in ${last.path}`;
     };
   },
   loader: {
@@ -73,24 +73,14 @@ export const OPENCODE: Harness = {
   },
 };
 
-/** Gives the action of the last glob that matches a skill's name. */
-type Permissions = (name: string) => unknown;
+/** Returns the action of the last glob that matches a skill's name. */
+type FindAction = (name: string) => unknown;
 
-/** Throws for a glob that cannot be used, as for a file that does not parse. */
-function readPermissions(text: string): Permissions {
+/** Throws for a glob that cannot be used, so that the file counts as broken. */
+function parsePermissions(text: string): FindAction {
   const value = valueAt(readJsonc(text), "permission", "skill");
   const rules = isMapping(value) ? value : { "*": value };
   const find = globFinder(Object.keys(rules));
   const actions = Object.values(rules);
   return (name) => actions[find(name)];
-}
-
-/** An undo removes messages, and takes pointers with it as a compaction does. */
-export function losesHistory(event: string): boolean {
-  return event === OPENCODE.events.compaction || event === "message.removed";
-}
-
-/** Naming the conversation needs no skills, and only this text marks that call. */
-export function isTitleRequest(systemPrompt = ""): boolean {
-  return systemPrompt.startsWith("You are a title generator");
 }

@@ -1,4 +1,5 @@
-import { AGENTS, type Harness } from "./harness.ts";
+// The facts about pi.
+import { AGENTS_DIR, type Harness } from "./harness.ts";
 
 export const PI: Harness = {
   name: "pi",
@@ -29,8 +30,8 @@ export const PI: Harness = {
     shape: "module",
   },
   native: {
-    project: [".pi/skills", AGENTS],
-    user: ["@/skills", AGENTS],
+    project: [".pi/skills", AGENTS_DIR],
+    user: ["@/skills", AGENTS_DIR],
     inParents: true,
     nested: true,
     describes: true,

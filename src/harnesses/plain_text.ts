@@ -1,6 +1,6 @@
+// Stands for any program that runs a command and takes its output as it is.
 import type { Harness, HarnessName } from "./harness.ts";
 
-/** Stands for any program that runs a command and takes its output as it is. */
 export const PLAIN_TEXT: Harness = {
   name: "pre-prompt" as HarnessName,
   title: "plain text",

@@ -1,5 +1,11 @@
-import { disabledIn, settingIs, settingsFiles } from "./files.ts";
-import { AGENTS, CLAUDE_EVENTS, type Harness, withMatcher } from "./harness.ts";
+// The facts about Qwen Code.
+import { explainIfSetTo, readDisabledNames, settingsFiles } from "./files.ts";
+import {
+  AGENTS_DIR,
+  CLAUDE_EVENTS,
+  type Harness,
+  withMatcher,
+} from "./harness.ts";
 
 export const QWEN: Harness = {
   name: "qwen",
@@ -21,7 +27,7 @@ export const QWEN: Harness = {
   keepsEveryInjection: true,
   compactionSignal: "start",
   forgetsStart: true,
-  // It calls the prompt's hook again, with no prompt, after tool results.
+  // After tool results it calls the prompt's hook again, with an empty prompt.
   readCall: ({ prompt }) => prompt === "" ? { moment: undefined } : {},
   signs: [".qwen", "QWEN.md"],
   home: { path: "~/.qwen", variable: "QWEN_HOME" },
@@ -36,16 +42,26 @@ export const QWEN: Harness = {
     onWindows: { shell: "powershell" },
   },
   native: {
-    project: [".qwen/skills", AGENTS],
-    user: ["@/skills", AGENTS],
+    project: [".qwen/skills", AGENTS_DIR],
+    user: ["@/skills", AGENTS_DIR],
     honoursPaths: true,
     describes: true,
     list: { room: 8000, markup: 5 },
   },
   readSwitches: (files) =>
-    disabledIn(files, settingsFiles(files, ".qwen"), "skills", "disabled"),
+    readDisabledNames(
+      files,
+      settingsFiles(files, ".qwen"),
+      "skills",
+      "disabled",
+    ),
   readBlock: (files) =>
-    settingIs(true, files, settingsFiles(files, ".qwen"), "disableAllHooks"),
+    explainIfSetTo(
+      true,
+      files,
+      settingsFiles(files, ".qwen"),
+      "disableAllHooks",
+    ),
   loader: { drops: ["no-front-matter", "no-name", "no-description"] },
   steps: {
     project: "If folder trust is on in Qwen Code, trust this folder.",

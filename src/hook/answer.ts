@@ -1,90 +1,102 @@
-// Step 5: makes the text, notes it in the memory, and wraps it for the harness.
+// Step 5: makes the text, saves it in the memory, and wraps it for the harness.
 import { renderHandover } from "../catalogue/handover.ts";
 import type { Language } from "../catalogue/layout.ts";
 import { renderPointers } from "../catalogue/pointers.ts";
-import type { Call, Harness, Moment, Payload } from "../harnesses/harness.ts";
+import type {
+  Harness,
+  HarnessCall,
+  Moment,
+  Payload,
+} from "../harnesses/harness.ts";
 import type { Skill } from "../skills/skill.ts";
 import { escapeUnit } from "../text/escape.ts";
 import type { Decision } from "./decide.ts";
 import {
+  dropRepeats,
   isList,
-  isUnrecorded,
-  markOf,
+  isNeverInTranscript,
+  markText,
+  type SentList,
   type SkillItem,
-  withoutRepeats,
 } from "./items.ts";
 import type { HookContext } from "./load.ts";
 import type { Pointing } from "./pointing.ts";
 import type { HookCall } from "./read_call.ts";
 import type { Conversation } from "./recall.ts";
-import { keyOf } from "./tool_use.ts";
-import { warnOfMemory } from "./warn.ts";
+import { digestToolUse } from "./tool_use.ts";
+import { warnAboutMemory } from "./warn.ts";
 
-const NO_SKILLS = {
-  en: "The catalogue of skills is now empty. Disregard the earlier one.\n",
-  ru: "Каталог скиллов теперь пуст. Прежний каталог больше не действует.\n",
-};
+export interface Reply {
+  /** This goes to the model. */
+  text: string;
+  /** This is shown only to the person. */
+  notice?: string;
+}
 
-/** The text to add: the catalogue's lines, then what is said of single skills. */
+/** Returns the text to add: the catalogue's lines, and then the pointers or a handover. */
 export function answer(
   decision: Decision,
-  { moment, sender, use, conversation: id }: HookCall,
-  { options: { lang = "en" } }: HookContext,
+  call: HookCall,
+  { options }: HookContext,
   conversation?: Conversation,
 ): string {
-  const { list } = decision;
-  const lines = list?.kind === "empty" ? NO_SKILLS[lang] : list?.lines ?? "";
-  const pointing = renderPointing(decision, moment, lang);
-  // A pointer that cannot be remembered would come again after every tool call.
-  const unremembered = moment === "tool" && id ? "" : lines + pointing;
-  if (!conversation) return unremembered;
-
-  const { file, memory, hasRecord } = conversation;
-  const sentList = list && {
-    kind: list.kind,
-    version: list.version,
-    described: list.described,
-    sender,
-    mark: markOf(lines),
-  };
-  const skillItems = itemsOf(decision);
-  const items = sentList ? [sentList, ...skillItems] : skillItems;
-  const unrecorded = hasRecord ? items.filter(isUnrecorded) : items;
-  const answered = [...memory.answered ?? []];
-  const hasAdded = skillItems.length > decision.opened.length;
-  if (use && hasAdded) answered.push({ key: keyOf(use), sender });
+  const lines = decision.list?.lines ?? "";
+  const pointing = renderPointing(decision, call.moment, options.lang);
   try {
-    file.write({
-      ...memory,
-      sent: withoutRepeats([...memory.sent, ...unrecorded], (item) => item),
-      recent: withoutRepeats([...memory.recent, ...items], (item) => item),
-      answered,
-    });
-    if (hasRecord && sentList?.version) file.addList(sentList);
+    if (conversation) {
+      const list = remember(decision, call, conversation);
+      const isRepeat = list && wasJustSentByAnother(list, conversation);
+      return isRepeat ? pointing : lines + pointing;
+    }
   } catch (error) {
-    warnOfMemory(error);
-    return unremembered;
+    warnAboutMemory(error);
   }
-  const isSentByAnother = memory.recent.filter(isList).some((other) =>
-    other.sender !== sender && other.mark.digest === sentList?.mark.digest
-  );
-  return (isSentByAnother ? "" : lines) + pointing;
+  // A pointer that cannot be remembered would come again after every tool call.
+  return call.moment === "tool" && call.conversation ? "" : lines + pointing;
 }
 
 export function renderPointing(
   { pointers, reminder, handover }: Pointing,
   moment: Moment,
-  lang?: Language,
+  lang: Language = "en",
 ): string {
-  return [
-    renderPointers(pointers, moment === "tool" ? "tool" : "prompt", lang),
-    reminder ? renderPointers([reminder], "reminder", lang) : "",
-    handover ? renderHandover(handover, lang) : "",
-  ].join("");
+  const occasion = moment === "tool" ? "tool" : "prompt";
+  let text = renderPointers(pointers, occasion, lang);
+  if (reminder) text += renderPointers([reminder], "reminder", lang);
+  if (handover) text += renderHandover(handover, lang);
+  return text;
 }
 
-/** A skill whose text is sent counts as opened. */
-function itemsOf(
+/** Saves a decision in the conversation's memory, and returns its list as it was saved. */
+function remember(
+  decision: Decision,
+  { sender, use }: HookCall,
+  { file, memory, hasTranscript }: Conversation,
+): SentList | undefined {
+  const list = decision.list && {
+    kind: decision.list.kind,
+    version: decision.list.version,
+    described: decision.list.described,
+    sender,
+    mark: markText(decision.list.lines),
+  };
+  const skillItems = listSkillItems(decision);
+  const items = list ? [list, ...skillItems] : skillItems;
+  const lasting = hasTranscript ? items.filter(isNeverInTranscript) : items;
+  const answered = memory.answered?.slice() ?? [];
+  const hasPointed = skillItems.length > decision.opened.length;
+  if (use && hasPointed) answered.push({ key: digestToolUse(use), sender });
+  file.write({
+    ...memory,
+    sent: dropRepeats([...memory.sent, ...lasting], (item) => item),
+    recent: dropRepeats([...memory.recent, ...items], (item) => item),
+    answered,
+  });
+  if (hasTranscript && list?.version) file.addProjectList(list);
+  return list;
+}
+
+function listSkillItems(
   { pointers, reminder, handover, announced = [], opened }: Pointing,
 ): SkillItem[] {
   const items: SkillItem[] = [];
@@ -94,53 +106,56 @@ function itemsOf(
   for (const skill of announced) add("announced", skill);
   for (const skill of opened) add("opened", skill);
   if (reminder) add("reminder", reminder.skill);
+  // A skill whose text is sent counts as opened.
   if (handover) add("opened", handover.skill);
   return items;
 }
 
-export interface Reply {
-  /** For the model. */
-  text: string;
-  /** For the person alone. */
-  notice?: string;
+function wasJustSentByAnother(
+  { sender, mark }: SentList,
+  { memory }: Conversation,
+): boolean {
+  return memory.recent.filter(isList).some((other) =>
+    other.sender !== sender && other.mark.digest === mark.digest
+  );
 }
 
-/** What a command hook prints; empty with nothing to say. */
-export function inEnvelope(
+/** Returns what a command hook prints, which is empty when it has nothing to say. */
+export function formatReply(
   { text, notice }: Reply,
   harness: Harness,
-  call: Call,
+  call: HarnessCall,
   payload: Payload,
 ): string {
   if (harness.envelope === "none") return text;
-  const reply = text ? wrap(text, harness, call, payload) : undefined;
-  if (!notice) return reply ? jsonLine(reply) : "";
-  if (harness.notice === "systemMessage") {
-    return jsonLine({ ...reply, systemMessage: notice });
+  const reply = text ? wrapInEnvelope(text, harness, call, payload) : undefined;
+  if (notice && harness.notice === "systemMessage") {
+    return toAsciiJson({ ...reply, systemMessage: notice });
   }
-  const progress = jsonLine({ type: "progress", message: notice });
-  return reply ? progress + jsonLine(reply) : progress;
+  const line = reply ? toAsciiJson(reply) : "";
+  if (!notice) return line;
+  return toAsciiJson({ type: "progress", message: notice }) + line;
 }
 
-function wrap(
+function wrapInEnvelope(
   text: string,
   { envelope, events, failureEvent, writeReply }: Harness,
-  call: Call,
+  call: HarnessCall,
   payload: Payload,
 ): object {
+  const special = writeReply?.(payload, text);
+  if (special) return special;
+  if (envelope !== "hookSpecificOutput") return { [envelope]: text };
   const hookEventName = call.hasFailed ? failureEvent : events[call.moment!];
-  const value = envelope === "hookSpecificOutput"
-    ? { hookEventName, additionalContext: text }
-    : text;
-  return writeReply?.(payload, text) ?? { [envelope]: value };
+  return { hookSpecificOutput: { hookEventName, additionalContext: text } };
 }
 
-/** In ASCII, because some harnesses decode each chunk of the pipe apart. */
-function jsonLine(value: object): string {
+/** The line is in ASCII, because some harnesses decode each chunk of the pipe separately. */
+function toAsciiJson(value: object): string {
   return `${JSON.stringify(value).replace(/[^\0-~]/g, escapeUnit)}\n`;
 }
 
-/** The envelope of the in-process plugins. Another set-up may have added the same text. */
+/** Adds an in-process plugin's text, unless another set-up has added the same already. */
 export function appendParagraph(text = "", more: string): string {
   return text.includes(more) ? text : [text, more].filter(Boolean).join("\n\n");
 }

@@ -8,175 +8,186 @@ import {
   visibleSkills,
 } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
+import { type Skill, summaryOf } from "../skills/skill.ts";
 import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
 import { suggestionsFor } from "../triggers/matching/suggest.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
 import type { SentList } from "./items.ts";
 import type { HookContext } from "./load.ts";
 import {
   type Facts,
-  NOTHING,
+  NO_POINTERS,
   pointAfterTool,
   pointAtPrompt,
   type Pointing,
 } from "./pointing.ts";
 import type { Held } from "./recall.ts";
 
-/** Lines of the catalogue, as they fit the budget. An `empty` list has none. */
-export interface List extends Pick<SentList, "kind" | "version" | "described"> {
+export interface Decision extends Pointing {
+  list?: ListToSend;
+}
+
+/** Lines of the catalogue, already cut to the budget. */
+interface ListToSend extends Pick<SentList, "kind" | "version" | "described"> {
   lines: string;
 }
 
-export interface Decision extends Pointing {
-  list?: List;
-}
-
-interface Situation extends Facts {
-  /** The catalogue goes only when the conversation lacks it. */
-  sendsOnce: boolean;
-}
+const NO_SKILLS_LEFT = {
+  en: "The catalogue of skills is now empty. Disregard the earlier one.\n",
+  ru: "Каталог скиллов теперь пуст. Прежний каталог больше не действует.\n",
+};
+const MORE_HEADER = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
 
 export function decide(
   call: Facts["call"],
   harness: Harness,
-  offer: HookContext,
+  context: HookContext,
   held: Held,
 ): Decision {
-  const sendsOnce = Boolean(offer.options.onChange) &&
-    harness.keepsEveryInjection &&
-    held.noticesLoss;
-  const situation = { call, harness, offer, held, sendsOnce };
+  const facts = { call, harness, context, held };
   switch (call.moment) {
     case "prompt":
-      return decideAtPrompt(situation);
+      return context.options.suggest && call.prompt
+        ? decideWithSuggestions(facts)
+        : decideWithoutSuggestions(facts);
     case "tool":
-      return decideAfterTool(situation);
+      return decideAfterTool(facts);
     case "start":
     case "subagent":
-      return isDueAtStart(situation)
-        ? { ...NOTHING, list: fitCatalogue(situation) }
-        : NOTHING;
-    case "compaction":
-    case "stop":
-      return NOTHING;
+      if (!isCatalogueDueAtStart(facts)) return NO_POINTERS;
+      return { ...NO_POINTERS, list: buildCatalogue(facts) };
+    default:
+      return NO_POINTERS;
   }
 }
 
-function isDueAtStart(situation: Situation): boolean {
-  const { call, harness, offer, sendsOnce } = situation;
-  if (sendsOnce) return !harness.forgetsStart && hasNoCatalogue(situation);
-  const mayLoseThisTurn = call.source === "compact" && harness.compactsLate;
-  return !offer.options.signalOnly || Boolean(mayLoseThisTurn);
+/** A prompt gets the catalogue or, if it has that, the lines that it needs and lacks. */
+function decideWithoutSuggestions(facts: Facts): Decision {
+  if (getsCatalogueElsewhere(facts)) return NO_POINTERS;
+  const current = findCurrentCatalogue(facts);
+  const list = current ? buildMoreLines(facts, current) : buildCatalogue(facts);
+  return { ...NO_POINTERS, list };
 }
 
-function decideAtPrompt(situation: Situation): Decision {
-  const { call, harness, offer, held, sendsOnce } = situation;
-  const current = sendsOnce ? findCurrent(situation) : undefined;
-  // An in-process plugin has it in the system prompt, and a subagent from its start.
-  const isElsewhere = harness.envelope === "plugin" ||
-    Boolean(call.agent && harness.promptsInSubagents);
-  if (!offer.options.suggest || !call.prompt) {
-    if (isElsewhere) return NOTHING;
-    const list = current
-      ? fitMoreLines(situation, current)
-      : fitCatalogue(situation);
-    return { ...NOTHING, list };
-  }
+/** A prompt gets pointers, and the catalogue unless it has that. */
+function decideWithSuggestions(facts: Facts): Decision {
+  const current = findCurrentCatalogue(facts);
+  if (current) return pointAtPrompt(facts, current.described);
 
-  // What may be guessed at depends on what the catalogue describes.
-  const list = current ? undefined : fitCatalogue(situation);
-  const decision = pointAtPrompt(situation, (current ?? list)?.described);
-  if (current || isElsewhere) return decision;
+  // The catalogue is built first, since only what it does not describe is guessed at.
+  const list = buildCatalogue(facts);
+  const pointing = pointAtPrompt(facts, list?.described);
+  if (getsCatalogueElsewhere(facts)) return pointing;
   // Another set-up's pointers count too, so that both cut the catalogue alike.
-  const needsRoom = decision.pointers.length + held.justPointed.length > 0;
-  return {
-    ...decision,
-    list: needsRoom ? fitCatalogue(situation, POINTER_BYTES) : list,
-  };
+  const hasPointers = pointing.pointers.length > 0 ||
+    facts.held.pointedThisTurn.length > 0;
+  if (!hasPointers) return { ...pointing, list };
+  return { ...pointing, list: buildCatalogue(facts, POINTER_BYTES) };
 }
 
-function decideAfterTool(situation: Situation): Decision {
-  const isLost = situation.sendsOnce && situation.held.hasBegun &&
-    hasNoCatalogue(situation);
-  const decision = pointAfterTool(situation, { hasRoom: !isLost });
-  if (!isLost) return decision;
-  const reserved = decision.pointers.length > 0 ? POINTER_BYTES : 0;
-  return { ...decision, list: fitCatalogue(situation, reserved) };
+/** A tool call gets pointers, and the catalogue if that was lost during the turn. */
+function decideAfterTool(facts: Facts): Decision {
+  const isLost = sendsOnce(facts) && facts.held.hasBegun &&
+    hasNoCatalogue(facts);
+  const pointing = pointAfterTool(facts, { mayHandOver: !isLost });
+  if (!isLost) return pointing;
+  const reserved = pointing.pointers.length > 0 ? POINTER_BYTES : 0;
+  return { ...pointing, list: buildCatalogue(facts, reserved) };
 }
 
-/** A catalogue that has only changed waits for a prompt. */
-function hasNoCatalogue(situation: Situation): boolean {
-  return !lastOwnList(situation) && !findCurrent(situation);
+function isCatalogueDueAtStart(facts: Facts): boolean {
+  const { call, harness, context } = facts;
+  if (sendsOnce(facts)) return !harness.forgetsStart && hasNoCatalogue(facts);
+  const mayLoseThisTurn = call.source === "compact" && harness.compactsLate;
+  return !context.options.signalOnly || Boolean(mayLoseThisTurn);
 }
 
-function lastOwnList({ call, held }: Situation): SentList | undefined {
+/** Whether the catalogue is sent only when the conversation lacks it. */
+function sendsOnce({ harness, context, held }: Facts): boolean {
+  return Boolean(context.options.onChange) && harness.keepsEveryInjection &&
+    held.canDetectLoss;
+}
+
+/** An in-process plugin puts it in the system prompt, and a subagent gets it at its start. */
+function getsCatalogueElsewhere({ call, harness }: Facts): boolean {
+  return harness.envelope === "plugin" ||
+    Boolean(call.agent && harness.promptsInSubagents);
+}
+
+/** An outdated catalogue still counts here, because only a prompt replaces it. */
+function hasNoCatalogue(facts: Facts): boolean {
+  return !findLastOwnList(facts) && !findCurrentCatalogue(facts);
+}
+
+function findLastOwnList({ call, held }: Facts): SentList | undefined {
   return held.lists.findLast(({ kind, sender }) =>
     kind !== "more" && sender === call.sender
   );
 }
 
-/** Today's catalogue from any set-up, unless one of ours or an empty one has come since. */
-function findCurrent({ call, offer, held }: Situation): SentList | undefined {
-  const version = offer.version();
-  const last = held.lists.findLast((list) =>
+/**
+ * Finds an up-to-date catalogue, from any set-up, that need not be sent again. It
+ * does not count if another of ours, or an empty one, has been sent since.
+ */
+function findCurrentCatalogue(facts: Facts): SentList | undefined {
+  if (!sendsOnce(facts)) return undefined;
+  const version = facts.context.version();
+  const last = facts.held.lists.findLast((list) =>
     list.version === version || list.kind === "empty" ||
-    (list.kind === "catalogue" && list.sender === call.sender)
+    (list.kind === "catalogue" && list.sender === facts.call.sender)
   );
   return last?.version === version ? last : undefined;
 }
 
-/** With `reserved` bytes of the budget left free, if it can spare them. */
-function fitCatalogue(situation: Situation, reserved = 0): List | undefined {
-  const { call, offer, sendsOnce } = situation;
-  const version = sendsOnce ? offer.version() : undefined;
-  if (isEmpty(offer.catalogue)) {
-    const isOutdated = lastOwnList(situation)?.kind === "catalogue";
-    return isOutdated ? { kind: "empty", version, lines: "" } : undefined;
+/** Leaves `reserved` bytes of the budget free, unless that is half of it or more. */
+function buildCatalogue(facts: Facts, reserved = 0): ListToSend | undefined {
+  const { call, context } = facts;
+  const { budget = Infinity, lang = "en", suggest, guess } = context.options;
+  const version = sendsOnce(facts) ? context.version() : undefined;
+  if (isEmpty(context.catalogue)) {
+    if (findLastOwnList(facts)?.kind !== "catalogue") return undefined;
+    return { kind: "empty", version, lines: NO_SKILLS_LEFT[lang] };
   }
-  const { budget = Infinity, suggest, guess } = offer.options;
-  // Guesses at the unseen bring back what a prompt needs, so ranking would undo them.
-  const isRanked = !suggest || guess !== "unseen";
-  const fitted = fitLines(offer, offer.catalogue.skills, {
-    prompt: isRanked ? call.prompt : undefined,
+  // Guesses point at the skills that a prompt needs and the catalogue has cut.
+  // Ranking the catalogue by that prompt would leave them nothing to point at.
+  const guessesAtUnseen = suggest && guess === "unseen";
+  const rendered = renderListLines(context, context.catalogue.skills, {
+    prompt: guessesAtUnseen ? undefined : call.prompt,
     budget: budget > 2 * reserved ? budget - reserved : budget,
   });
-  return { kind: "catalogue", version, ...fitted };
+  return { kind: "catalogue", version, ...rendered };
 }
 
-const MORE = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
-
-/** The lines that a prompt needs, of those that the budget has cut. */
-function fitMoreLines(
-  { call, offer, held }: Situation,
+/** Returns the lines that the prompt needs, of those that were cut from `catalogue`. */
+function buildMoreLines(
+  { call: { prompt }, context, held }: Facts,
   catalogue: SentList,
-): List | undefined {
-  if (!catalogue.described || !call.prompt) return undefined;
+): ListToSend | undefined {
+  if (!catalogue.described || !prompt) return undefined;
   const since = held.lists.slice(held.lists.indexOf(catalogue));
-  const described = since.flatMap((list) => list.described ?? []);
-  const matcher = new Matcher(visibleSkills(offer.catalogue.skills), QUICK);
-  const needed = suggestionsFor(matcher, call.prompt).map(({ skill }) => skill)
-    .filter(({ name }) => !described.includes(name));
+  const seen = since.flatMap((list) => list.described ?? []);
+  const matcher = new Matcher(visibleSkills(context.catalogue.skills), QUICK);
+  const needed = suggestionsFor(matcher, prompt).map(({ skill }) => skill)
+    .filter(({ name }) => !seen.includes(name));
   if (needed.length === 0) return undefined;
-  const header = MORE[offer.options.lang ?? "en"];
-  const fitted = fitLines(offer, needed, { prompt: call.prompt, header });
-  const names = fitted.described ?? needed.map(({ name }) => name);
-  return { kind: "more", lines: fitted.lines, described: names };
+  const header = MORE_HEADER[context.options.lang ?? "en"];
+  const rendered = renderListLines(context, needed, { prompt, header });
+  const described = rendered.described ?? needed.map(({ name }) => name);
+  return { kind: "more", lines: rendered.lines, described };
 }
 
-function fitLines(
+function renderListLines(
   { catalogue, options }: HookContext,
   skills: Skill[],
-  changes: BudgetOptions,
-): Pick<List, "lines" | "described"> {
-  const { text, cut } = renderWithinBudget({ ...catalogue, skills }, {
-    ...options,
-    ...changes,
-  });
+  overrides: BudgetOptions,
+): Pick<ListToSend, "lines" | "described"> {
+  const { text, cut } = renderWithinBudget(
+    { ...catalogue, skills },
+    { ...options, ...overrides },
+  );
+  if (!cut) return { lines: text };
   const enough = options.suggest ? SEEN_LENGTH : MATCH_LENGTH;
-  const described = cut && [...cut]
-    .filter(([skill, kept]) =>
-      kept === summaryOf(skill) || kept.length >= enough
-    )
-    .map(([{ name }]) => name);
-  return { lines: text, described };
+  const described = [...cut].filter(([skill, kept]) =>
+    kept === summaryOf(skill) || kept.length >= enough
+  );
+  return { lines: text, described: described.map(([{ name }]) => name) };
 }

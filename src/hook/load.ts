@@ -28,101 +28,35 @@ import { distinctBy, indexBy } from "../text/group_by.ts";
 import { byteLength } from "../text/size.ts";
 import type { HookOptions } from "./read_call.ts";
 
-/** What a hook has to give, and how. */
+/** The skills that a hook can send, and the options for sending them. */
 export interface HookContext {
   project: Project;
   view: HarnessView;
   /** What is wrong with the settings files. */
   faults: SettingsFault[];
-  /** All that applies in the project, with the harness's own copies. */
+  /** Every skill that applies in the project, in the copy that the harness would load. */
   found: SkillSet;
   /** The skills for the catalogue. */
   catalogue: Catalogue;
-  /** With the settings, and the budget that holds in this harness. */
+  /** The flags and settings together, with the budget that applies in this harness. */
   options: BudgetOptions & HookOptions;
-  /** The skills that may be pointed at. They are looked for only when needed. */
+  /** Returns the skills that may be pointed at. They are looked for on the first call. */
   candidates(): Skill[];
-  /** Changes whenever the catalogue does, whatever the prompt. */
+  /** Returns a digest that changes whenever the catalogue does, whatever the prompt. */
   version(): string;
 }
 
-export interface Origin {
+interface LoadOptions {
   /** The harness's working directory, or each root of its workspace. */
   folders?: string[];
-  start?: string;
+  startFolder?: string;
   channel?: string;
-  /** Goes on beside a fault in the settings, where a command would stop. */
+  /** Collects faults in the settings and goes on, where a command would stop. */
   isLenient?: boolean;
 }
 
-/** The project as a hook sees it. `onBroken` gets each fault of its settings. */
-export function openForHook(
-  { dirs, defaults, ...values }: HookOptions,
-  { cwd, start }: { cwd?: string; start?: string },
-  onBroken?: (fault: SettingsFault) => void,
-): Project {
-  const context = { start, defaults, onBroken };
-  return openProject(dirs, { settings: true, ...values, cwd }, context);
-}
-
-export function load(
-  harness: Harness,
-  given: HookOptions,
-  { folders = [], start, channel, isLenient }: Origin = {},
-): HookContext {
-  const { dirs: _dirs, defaults: _defaults, ...values } = given;
-  const faults: SettingsFault[] = [];
-  const onBroken = isLenient
-    ? (fault: SettingsFault) => faults.push(fault)
-    : undefined;
-  const descriptions = new Descriptions();
-  function openRoot(cwd?: string): Root {
-    const project = openForHook(given, { cwd, start }, onBroken);
-    const view = new HarnessView(harness, project, { channel, descriptions });
-    return withOwnCopies(project, view, scanProject(project, descriptions));
-  }
-
-  const root = openRoot(folders[0]);
-  const { project, view } = root;
-  const others = folders.slice(1).map((folder) => openRoot(folder).found);
-  const found = others.reduce(joinRoots, root.found);
-  const skills = found.skills.filter((skill) => !view.whyOff(skill));
-  let candidates: Skill[] | undefined;
-  let version: string | undefined;
-  const offer: HookContext = {
-    project,
-    view,
-    faults,
-    found,
-    catalogue: {
-      skills: project.settings.skipNative
-        ? skills.filter((skill) => !view.describes(skill))
-        : skills,
-      diagnostics: [...found.diagnostics, ...view.diagnostics],
-    },
-    options: {
-      guess: SETTINGS.guess.default,
-      ...values,
-      ...project.settings,
-      include: [],
-      exclude: [],
-      ...budgetFor(harness, project.settings.budget),
-    },
-    candidates: () => candidates ??= findCandidates({ ...root, found }),
-    version: () => version ??= versionOf(offer),
-  };
-  return offer;
-}
-
-function versionOf({ catalogue, options }: HookContext): string {
-  const { budget, findWith, format, header, lang } = options;
-  const lines = catalogue.skills.filter(({ hidden }) => !hidden)
-    .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
-  const settings = JSON.stringify([budget, findWith, format, header, lang]);
-  return digest(settings + lines.join("\n"));
-}
-
-interface Root {
+/** One root of a workspace. Most harnesses have only one. */
+interface WorkspaceRoot {
   project: Project;
   view: HarnessView;
   found: SkillSet;
@@ -130,20 +64,80 @@ interface Root {
   outside: Native[];
 }
 
-/** Puts the copy that the harness would load in each skill's place. */
-function withOwnCopies(
-  project: Project,
-  view: HarnessView,
-  found: SkillSet,
-): Root {
-  const outside = hasNamedDirs(project)
-    ? []
-    : view.nativesOutside(project.dirs, found).filter(isWantedIn(project));
-  const others = indexBy(
+export function load(
+  harness: Harness,
+  given: HookOptions,
+  { folders = [], startFolder, channel, isLenient }: LoadOptions = {},
+): HookContext {
+  const faults: SettingsFault[] = [];
+  const onBroken = isLenient
+    ? (fault: SettingsFault) => faults.push(fault)
+    : undefined;
+  const descriptions = new Descriptions();
+  function openRoot(cwd?: string): WorkspaceRoot {
+    const project = openHookProject(given, cwd, startFolder, onBroken);
+    const view = new HarnessView(harness, project, { channel, descriptions });
+    const found = scanProject(project, descriptions);
+    const outside = hasNamedDirs(project)
+      ? []
+      : view.nativesOutside(project.dirs, found).filter(isWantedIn(project));
+    const root = { project, view, found, outside };
+    return { ...root, found: preferHarnessCopies(root) };
+  }
+
+  const root = openRoot(folders[0]);
+  const { project, view } = root;
+  const others = folders.slice(1).map((folder) => openRoot(folder).found);
+  const found = others.reduce(joinRoots, root.found);
+  let skills = found.skills.filter((skill) => !view.whyOff(skill));
+  if (project.settings.skipNative) {
+    skills = skills.filter((skill) => !view.describes(skill));
+  }
+  const diagnostics = [...found.diagnostics, ...view.diagnostics];
+  const { dirs: _dirs, defaults: _defaults, ...flags } = given;
+  const options = {
+    guess: SETTINGS.guess.default,
+    ...flags,
+    ...project.settings,
+    // The scan has applied these two already.
+    include: [],
+    exclude: [],
+    ...budgetFor(harness, project.settings.budget),
+  };
+  let candidates: Skill[] | undefined;
+  let version: string | undefined;
+  return {
+    project,
+    view,
+    faults,
+    found,
+    catalogue: { skills, diagnostics },
+    options,
+    candidates: () => candidates ??= findCandidates({ ...root, found }),
+    version: () => version ??= digestCatalogue(skills, options),
+  };
+}
+
+/** Opens the project with a hook's options. `onBroken` gets each fault in its settings. */
+export function openHookProject(
+  { dirs, defaults, ...flags }: HookOptions,
+  cwd?: string,
+  start?: string,
+  onBroken?: (fault: SettingsFault) => void,
+): Project {
+  const context = { start, defaults, onBroken };
+  return openProject(dirs, { settings: true, ...flags, cwd }, context);
+}
+
+/** Replaces each skill with the copy of it that the harness would load itself. */
+function preferHarnessCopies(
+  { project, view, found, outside }: WorkspaceRoot,
+): SkillSet {
+  const namesakes = indexBy(
     [...found.copies, ...outside.map(({ skill }) => skill)],
     ({ name }) => name,
   );
-  if (others.size === 0) return { project, view, found, outside };
+  if (namesakes.size === 0) return found;
 
   const personal = [
     ...personalDirectories(project),
@@ -151,26 +145,22 @@ function withOwnCopies(
   ];
   const replaced: Skill[] = [];
   const skills = found.skills.map((skill) => {
-    const copies = others.get(skill.name)?.filter((other) =>
-      areCopies(other, skill, personal)
-    );
+    const copies = namesakes.get(skill.name)
+      ?.filter((other) => areCopies(other, skill, personal));
     const own = copies && view.ownCopy([skill, ...copies]);
     if (!own || realPath(own.path) === realPath(skill.path)) return skill;
     replaced.push(skill);
     return withTriggers([own], project.settings)[0];
   });
   const paths = new Set(skills.map(({ path }) => path));
-  const copies = [...found.copies, ...replaced].filter(({ path }) =>
-    !paths.has(path)
-  );
-  sortSkills(skills, [
-    ...project.dirs.map(({ path }) => path),
-    ...view.directories(),
-  ]);
-  return { project, view, found: { ...found, skills, copies }, outside };
+  const copies = [...found.copies, ...replaced]
+    .filter(({ path }) => !paths.has(path));
+  const projectDirs = project.dirs.map(({ path }) => path);
+  sortSkills(skills, [...projectDirs, ...view.directories()]);
+  return { ...found, skills, copies };
 }
 
-/** Adds the skills of another root of the workspace, after the first's own. */
+/** Of two skills with one name, the earlier root's wins. */
 function joinRoots(first: SkillSet, next: SkillSet): SkillSet {
   return {
     ...first,
@@ -179,48 +169,48 @@ function joinRoots(first: SkillSet, next: SkillSet): SkillSet {
   };
 }
 
-/** What a hook may send: the bytes that were asked for, within the harness's cap. */
+/** Returns the budget that was asked for, in bytes, limited by the harness's cap. */
 export function budgetFor(
-  { cap = Infinity, capsLength, keepsEveryInjection: keepsEveryInjection }:
-    Harness,
+  { cap = Infinity, capCountsUtf16, keepsEveryInjection }: Harness,
   asked?: number,
 ): Pick<BudgetOptions, "budget" | "sizeOf"> {
-  if (!capsLength || (asked ?? Infinity) <= cap) {
-    return {
-      budget: Math.min(
-        cap,
-        asked ?? (keepsEveryInjection ? DEFAULT_BUDGET : Infinity),
-      ),
-    };
+  if (!capCountsUtf16 || (asked ?? Infinity) <= cap) {
+    const usual = keepsEveryInjection ? DEFAULT_BUDGET : Infinity;
+    return { budget: Math.min(cap, asked ?? usual) };
   }
-  const sizeOf = asked
-    ? (text: string) =>
-      Math.max(text.length, Math.ceil(byteLength(text) * cap / asked))
-    : (text: string) => text.length;
+  if (!asked) return { budget: cap, sizeOf: (text) => text.length };
+  // Both limits apply, so bytes are scaled to the cap's unit and the larger size counts.
+  const sizeOf = (text: string) =>
+    Math.max(text.length, Math.ceil(byteLength(text) * cap / asked));
   return { budget: cap, sizeOf };
 }
 
-/** The project's skills and, unless directories were named, the harness's own and its plugins'. */
-function findCandidates({ project, view, found, outside }: Root): Skill[] {
-  const own = found.skills.filter((skill) =>
-    !skill.hidden && !view.whyOff(skill)
-  );
+function digestCatalogue(skills: Skill[], options: BudgetOptions): string {
+  const { budget, findWith, format, header, lang } = options;
+  const lines = skills.filter(({ hidden }) => !hidden)
+    .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
+  const settings = JSON.stringify([budget, findWith, format, header, lang]);
+  return digest(settings + lines.join("\n"));
+}
+
+/** Returns the project's skills and, unless directories were named, the harness's own and its plugins'. */
+function findCandidates(
+  { project, view, found, outside }: WorkspaceRoot,
+): Skill[] {
+  const own = found.skills
+    .filter((skill) => !skill.hidden && !view.whyOff(skill));
   if (hasNamedDirs(project)) return own;
-  const natives = [
-    ...outside,
-    ...view.nativesInPlugins().filter(isWantedIn(project)),
-  ];
+  const inPlugins = view.nativesInPlugins().filter(isWantedIn(project));
+  const natives = [...outside, ...inPlugins];
   if (natives.length === 0) return own;
-  // A plugin's directory may be among `dirs`, where its skills have plain names.
+  // A plugin's directory may be among `dirs`, where its skills have no prefix.
+  // So a skill is also recognised by its path.
   const known = new Set(found.skills.flatMap(({ name, path }) => [name, path]));
-  const theirs = distinctBy(natives, ({ skill }) => skill.name)
-    .filter(({ skill, off }) =>
-      !off && !skill.hidden && !known.has(skill.name) && !known.has(skill.path)
-    ).map(({ skill }) => skill);
-  return joinInstalledTwice([
-    ...own,
-    ...withTriggers(theirs, project.settings),
-  ]);
+  const added = distinctBy(natives, ({ skill }) => skill.name)
+    .filter(({ skill, off }) => !off && !skill.hidden)
+    .map(({ skill }) => skill)
+    .filter(({ name, path }) => !known.has(name) && !known.has(path));
+  return joinInstalledTwice([...own, ...withTriggers(added, project.settings)]);
 }
 
 /** A skill that is also installed in a plugin counts once, with the triggers of both. */

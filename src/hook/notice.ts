@@ -8,57 +8,57 @@ import { ticketsIn } from "../project/writing.ts";
 import { localDate } from "../text/date.ts";
 import { readTickets, ticketPaths } from "../tickets/folder.ts";
 import { ripeNotice } from "../tickets/ripe.ts";
-import { canSetMarks, hasMark, setMark } from "./memory.ts";
+import { canWriteState, createStamp, hasStamp } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
 import { warn } from "./warn.ts";
 
-/** A cloned project must not be able to stall a prompt. `doctor` reads all. */
-const MAX_FILES = 500;
-const MAX_BYTES = 512 * 1024;
+/** These limits keep a cloned project from stalling a prompt. `doctor` reads every ticket. */
+const MAX_NOTICE_FILES = 500;
+const MAX_NOTICE_BYTES = 512 * 1024;
 
-/** The line to show, at most once a day. It has no word of a ticket's. */
-export function noticeFor(
+/** Returns the line to show, at most once a day. It quotes nothing from any ticket. */
+export function takeNotice(
   call: HookCall,
   harness: Harness,
   project: Project,
 ): string | undefined {
-  const canShow = harness.notice && !call.isUnattended;
+  const canShow = harness.notice && !call.isUnattended && !call.agent;
   const moment = harness.events.stop ? "stop" : "prompt";
-  if (!canShow || call.moment !== moment || call.agent) return undefined;
+  if (!canShow || call.moment !== moment) return undefined;
   try {
-    return claimNotice(project);
+    return checkForRipeTickets(project);
   } catch (error) {
     warn(`Cannot look for ripe tickets: ${errorMessage(error)}`);
   }
 }
 
-function claimNotice(project: Project): string | undefined {
+function checkForRipeTickets(project: Project): string | undefined {
   const folder = ticketsIn(project);
-  if (tryStat(folder)?.kind !== "folder" || !canSetMarks()) return undefined;
+  if (tryStat(folder)?.kind !== "folder" || !canWriteState()) return undefined;
   // A project's worktrees share one notice.
   const shared = inMainCheckout(folder, project) ?? folder;
-  const today = ["told", shared, localDate()];
-  if (hasMark(today)) return undefined;
-  // Tickets seldom change, so those with none ripe are read only once.
-  const files = latestFiles(folder);
-  const asTheyAre = ["none ripe", files];
-  if (files.length === 0 || hasMark(asTheyAre)) return undefined;
+  const toldToday = ["told", shared, localDate()];
+  if (hasStamp(toldToday)) return undefined;
+  // If no ticket is ripe, the files are not read again until one of them changes.
+  const files = listLatestTickets(folder);
+  const noneRipe = ["none ripe", files];
+  if (files.length === 0 || hasStamp(noneRipe)) return undefined;
 
   const tickets = readTickets(files.map(({ path }) => path)).files;
   const notice = ripeNotice(tickets, project.settings.lang);
-  const isFirst = setMark(notice ? today : asTheyAre);
+  const isFirst = createStamp(notice ? toldToday : noneRipe);
   return notice && isFirst ? `skillcat: ${notice}` : undefined;
 }
 
-/** The latest that are within the limits, the oldest first. */
-function latestFiles(
-  folder: string,
-): { path: string; size: number; modified: number }[] {
-  let room = MAX_BYTES;
-  return ticketPaths(folder).slice(-MAX_FILES).reverse().flatMap((path) => {
+/** Returns the latest files that are within the limits, the oldest first. */
+function listLatestTickets(folder: string): { path: string }[] {
+  const files = [];
+  let bytesLeft = MAX_NOTICE_BYTES;
+  for (const path of ticketPaths(folder).slice(-MAX_NOTICE_FILES).reverse()) {
     const { size = Infinity, modified = 0 } = tryStat(path) ?? {};
-    if (size > room) return [];
-    room -= size;
-    return { path, size, modified };
-  }).reverse();
+    if (size > bytesLeft) continue;
+    bytesLeft -= size;
+    files.unshift({ path, size, modified });
+  }
+  return files;
 }

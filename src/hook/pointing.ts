@@ -1,29 +1,36 @@
-// The part of step 4 that is about single skills. One that is due gets a pointer.
-// If the agent works on without opening it, it gets the skill's text; then nothing.
+// The part of step 4 that decides about single skills. A skill that is due gets a
+// pointer. If the agent works on without opening it, the agent gets the skill's
+// text once, and after that nothing more.
 import {
   type Handover,
   readBody,
   renderHandover,
 } from "../catalogue/handover.ts";
 import {
-  fitPointers,
+  buildPointers,
   type Pointer,
   renderPointers,
 } from "../catalogue/pointers.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { relative } from "../host/paths.ts";
+import { isInPackage } from "../history/skill_finder.ts";
+import {
+  basename,
+  child,
+  dirname,
+  relative,
+  SEPARATOR,
+} from "../host/paths.ts";
+import { isFile, realPath } from "../host/read.ts";
+import { namedFileFinder } from "../project/checkouts.ts";
+import { areEqual } from "../project/copies.ts";
+import { bareName, type Skill } from "../skills/skill.ts";
+import { SKILL_FILE } from "../skills/walk.ts";
+import { byteLength } from "../text/size.ts";
 import { globTest } from "../triggers/matching/files.ts";
 import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
-import {
-  type Suggestion,
-  suggestionsFor,
-} from "../triggers/matching/suggest.ts";
+import { suggestionsFor } from "../triggers/matching/suggest.ts";
 import { MOST } from "../triggers/matching/verdict.ts";
-import { namedFileFinder } from "../project/checkouts.ts";
-import type { Skill } from "../skills/skill.ts";
-import { byteLength } from "../text/size.ts";
 import type { HookContext } from "./load.ts";
-import { findOpened } from "./opened.ts";
 import type { HookCall } from "./read_call.ts";
 import type { Held } from "./recall.ts";
 import { dueAfterUse, type ToolUse } from "./tool_use.ts";
@@ -35,7 +42,7 @@ export interface Facts {
     "moment" | "prompt" | "source" | "agent" | "use" | "hasFailed" | "sender"
   >;
   harness: Harness;
-  offer: HookContext;
+  context: HookContext;
   held: Held;
 }
 
@@ -43,118 +50,167 @@ export interface Pointing {
   pointers: Pointer[];
   /** The text of a skill whose pointer was ignored. */
   handover?: Handover;
-  /** A firmer pointer, where that text cannot be sent. */
+  /** A firmer pointer, for when that text cannot be sent. */
   reminder?: Pointer;
   /** The skills that the harness points at by itself in this call. */
   announced?: Skill[];
-  /** The skills that the agent gets in this call by other means. */
+  /** The skills that the user or the agent opens in this call. */
   opened: Skill[];
 }
 
-export const NOTHING: Pointing = { pointers: [], opened: [] };
+export const NO_POINTERS: Pointing = { pointers: [], opened: [] };
 
-/** `described` names the skills that the catalogue says enough about, unless that is all. */
-export function pointAtPrompt(
-  { call: { prompt = "" }, harness: { typedSkill }, offer, held }: Facts,
-  described?: string[],
-): Pointing {
-  const { options: { guess, lang }, catalogue, view } = offer;
+/** Captures the end of a path, after its last shell variable or `$(command)`. */
+const AFTER_VARIABLE = /\$[^\\/]*([\\/][^$]*)$/;
+
+/** `described` names the skills that the catalogue says enough about. Without it, that is all of them. */
+export function pointAtPrompt(facts: Facts, described?: string[]): Pointing {
+  const { call: { prompt = "" }, harness, context, held } = facts;
+  const { options: { guess, lang = "en" }, catalogue, view } = context;
   const seen = new Set(described ?? catalogue.skills.map(({ name }) => name));
-  const mayGuess = (skill: Skill) =>
-    guess === "all" ||
-    (guess === "unseen" && !seen.has(skill.name) && !view.describes(skill));
+  const isUnseen = (skill: Skill) =>
+    !seen.has(skill.name) && !view.describes(skill);
 
-  const skills = offer.candidates();
-  const typed = typedSkill ? [...prompt.matchAll(typedSkill)] : [];
-  const opened = findOpened(typed.map(([, name]) => name), skills)
+  const skills = context.candidates();
+  const typed = harness.typedSkill && prompt.matchAll(harness.typedSkill);
+  const typedNames = Array.from(typed ?? [], ([, name]) => name);
+  // The harness opens a skill that the user has typed only if it finds that itself.
+  const opened = findOpened(typedNames, skills, [])
     .filter((skill) => view.twinOf(skill));
   const due = suggestionsFor(new Matcher(skills, QUICK), prompt, {
-    mayGuess,
-    placeFiles: namedFileFinder(offer.project),
+    mayGuess: (skill) =>
+      guess === "all" || (guess === "unseen" && isUnseen(skill)),
+    placeFiles: namedFileFinder(context.project),
   });
   if (due.length === 0) return { pointers: [], opened };
 
-  const had = [...held.pointed, ...openedBefore(offer, held)];
-  // Only a prompt that names a skill repeats its pointer.
-  const fresh = due.filter(({ skill, reason }) =>
-    !opened.includes(skill) &&
-    !(reason === "name" ? held.justPointed : had).includes(skill.name)
-  );
-  return { pointers: fitPointers(fresh, "prompt", lang, had), opened };
+  const known = [...held.pointed, ...findOpenedEarlier(facts)];
+  const fresh = due.filter(({ skill, reason }) => {
+    // A prompt that names a skill gets its pointer again, once in each turn.
+    const skipped = reason === "name" ? held.pointedThisTurn : known;
+    return !opened.includes(skill) && !skipped.includes(skill.name);
+  });
+  return { pointers: buildPointers(fresh, "prompt", lang, known), opened };
 }
 
-/** Without `hasRoom`, a skill's text waits for the next call. */
+/** Without `mayHandOver`, a skill's text waits for a later call. */
 export function pointAfterTool(
   facts: Facts,
-  { hasRoom }: { hasRoom: boolean },
+  { mayHandOver }: { mayHandOver: boolean },
 ): Pointing {
-  const { call: { use }, offer, held } = facts;
-  if (!offer.options.suggest || !use) return NOTHING;
-  const skills = offer.candidates();
-  const opened = findOpened(use.opened, skills, offer.found.copies);
-  const due = dueAfterUse(skills, use, offer.project);
+  const { call: { use }, context, held } = facts;
+  const { suggest, lang = "en" } = context.options;
+  if (!suggest || !use) return NO_POINTERS;
+  const skills = context.candidates();
+  const opened = findOpened(use.opened, skills, context.found.copies);
+  const due = dueAfterUse(skills, use, context.project);
   if (due.length === 0) return { pointers: [], opened };
 
-  const known = openedBefore(offer, held);
-  const unopened = due.filter(({ skill }) =>
-    !opened.includes(skill) && !known.includes(skill.name)
-  );
-  const fresh = unopened.filter(({ skill }) =>
-    !held.pointed.includes(skill.name)
-  );
-  const ignored = unopened.map(({ skill }) => skill).filter(({ name }) =>
-    held.pointed.includes(name) && !held.reminded.includes(name)
-  );
-  const announced = fresh.map(({ skill }) => skill)
-    .filter((skill) => isAnnounced(skill, use, facts));
-  const ours = fresh.filter(({ skill }) => !announced.includes(skill));
-  const pointers = fitPointers(ours.slice(0, MOST), "tool", offer.options.lang);
-
-  const edits = use.files.filter(({ kind }) => kind === "edit");
-  const [overdue] = hasRoom && !held.isCallAnswered
-    ? dueAfterUse(ignored, { ...use, files: edits }, offer.project)
-    : [];
-  const insistence = overdue ? insist(overdue, pointers, facts) : {};
-  return { pointers, announced, opened, ...insistence };
-}
-
-function openedBefore(offer: HookContext, held: Held): string[] {
-  return findOpened(held.opened, offer.candidates(), offer.found.copies)
-    .map(({ name }) => name);
+  const openedEarlier = findOpenedEarlier(facts);
+  const fresh = [];
+  const announced = [];
+  const ignored = [];
+  for (const suggestion of due) {
+    const { skill } = suggestion;
+    if (opened.includes(skill) || openedEarlier.includes(skill.name)) continue;
+    if (held.pointed.includes(skill.name)) {
+      if (!held.reminded.includes(skill.name)) ignored.push(skill);
+    } else if (isAnnounced(skill, use, facts)) announced.push(skill);
+    else fresh.push(suggestion);
+  }
+  const pointers = buildPointers(fresh.slice(0, MOST), "tool", lang);
+  const pointing = { pointers, announced, opened };
+  if (!mayHandOver || held.isCallAnswered) return pointing;
+  return { ...pointing, ...followUp(ignored, use, pointers, facts) };
 }
 
 /**
- * Whether the harness tells the model of the skill by itself, for its `paths`. It
- * does so for its file tools alone, and is sure to only for a glob from the root.
+ * Whether the harness tells the model about the skill by itself, because of its
+ * `paths`. It does so only for its file tools, and reliably only for a glob that
+ * matches from the root.
  */
 function isAnnounced(
   skill: Skill,
   { files, commands }: ToolUse,
-  { call, harness, offer }: Facts,
+  { call, harness, context }: Facts,
 ): boolean {
-  const isActedOn = harness.native.honoursPaths && commands.length === 0 &&
-    !call.hasFailed;
-  if (!isActedOn || !skill.paths) return false;
-  const paths = files.map(({ path }) => relative(offer.project.root, path));
+  if (!harness.native.honoursPaths || !skill.paths) return false;
+  if (commands.length > 0 || call.hasFailed) return false;
+  const paths = files.map(({ path }) => relative(context.project.root, path));
   return skill.paths.some((glob) => paths.some(globTest(glob))) &&
-    offer.view.twinOf(skill) !== undefined;
+    context.view.twinOf(skill) !== undefined;
 }
 
-/** The skill's whole text if it fits beside the pointers, or else a firmer pointer. */
-function insist(
-  due: Suggestion,
+/**
+ * Follows up on the first ignored pointer that an edit or a command makes due again.
+ * Gives the skill's whole text if it fits beside the pointers, or else a reminder.
+ */
+function followUp(
+  ignored: Skill[],
+  { files, commands }: ToolUse,
   pointers: Pointer[],
-  { harness: { cap = Infinity, capsLength }, offer }: Facts,
+  { harness: { cap = Infinity, capCountsUtf16 }, context }: Facts,
 ): Pick<Pointing, "handover" | "reminder"> {
-  const { lang } = offer.options;
+  const { options: { lang = "en" }, project } = context;
+  const edits = files.filter(({ kind }) => kind === "edit");
+  const [due] = dueAfterUse(ignored, { files: edits, commands }, project);
+  if (!due) return {};
   const body = readBody(due.skill);
   if (body !== undefined) {
     const handover = { ...due, body };
     const text = renderPointers(pointers, "tool", lang) +
       renderHandover(handover, lang);
-    const size = capsLength ? text.length : byteLength(text);
+    const size = capCountsUtf16 ? text.length : byteLength(text);
     if (size <= cap) return { handover };
   }
-  const [reminder] = fitPointers([due], "reminder", lang, [due.skill.name]);
+  const [reminder] = buildPointers([due], "reminder", lang, [due.skill.name]);
   return { reminder };
+}
+
+function findOpenedEarlier({ context, held }: Facts): string[] {
+  return findOpened(held.opened, context.candidates(), context.found.copies)
+    .map(({ name }) => name);
+}
+
+/** Each of `opened` is a skill's name, or the path of the folder whose `SKILL.md` was read. */
+function findOpened(
+  opened: string[],
+  skills: Skill[],
+  copies: Skill[],
+): Skill[] {
+  return [...new Set(opened)].flatMap((given) => {
+    const exact = skills.find(({ name, path }) =>
+      name === given || dirname(path) === given
+    );
+    if (exact) return exact;
+    if (given.includes(SEPARATOR)) {
+      return findByFile(child(given, SKILL_FILE), skills, copies) ?? [];
+    }
+    const name = bareName({ name: given });
+    return skills.find((skill) => isKnownAs(skill, name)) ?? [];
+  });
+}
+
+/** A harness may call a skill by its folder's name, and with or without its plugin's prefix. */
+function isKnownAs(skill: Skill, name: string): boolean {
+  return bareName(skill) === name || basename(dirname(skill.path)) === name;
+}
+
+/** Finds the skill that a file is a link to or a copy of. Having the same name is not enough. */
+function findByFile(
+  path: string,
+  skills: Skill[],
+  copies: Skill[],
+): Skill | undefined {
+  const knownEnd = AFTER_VARIABLE.exec(path)?.[1];
+  if (knownEnd) return skills.find((skill) => skill.path.endsWith(knownEnd));
+  if (!isFile(path)) return undefined;
+  const real = realPath(path);
+  const folderNames = [path, real].map((one) => basename(dirname(one)));
+  return skills.find((skill) => {
+    if (!folderNames.some((name) => isKnownAs(skill, name))) return false;
+    const own = [skill, ...copies.filter(({ name }) => name === skill.name)];
+    return own.some((copy) => realPath(copy.path) === real) ||
+      (!isInPackage(path) && areEqual(skill, { path }));
+  });
 }

@@ -1,7 +1,7 @@
 // Step 1: reads the moment, the conversation, and the prompt or the tool's use.
 import {
-  type Call,
   type Harness,
+  type HarnessCall,
   isNotice,
   type Moment,
   type Payload,
@@ -30,91 +30,109 @@ export const HOOK_FLAGS = {
   },
   ...RENDER_FLAGS,
   signalOnly: {
-    help:
-      "For a start's entry: leave the catalogue to the prompt, unless --on-change is on",
+    help: "At a session's start, send no catalogue unless --on-change is on",
   },
 } as const;
 
 export const SIGNAL_ONLY = "--signal-only";
 
-/** What `init` puts into the settings, and what `install` and the plugins assume. */
+/** `init` writes these into the settings, and `install` and the plugins assume them. */
 export const SETUP_DEFAULTS: Settings = { onChange: true, suggest: true };
 
 export interface HookOptions extends Values<typeof HOOK_FLAGS> {
   /** The only skills directories to read. */
   dirs?: string[];
-  /** Settings that hold where nothing else gives them. */
+  /** These apply where no flag or settings file gives a value. */
   defaults?: Settings;
 }
 
 /** How the hook was set up. */
-export interface Setup {
+export interface HookSetup {
   script: string;
   args: string[];
   defaults?: Settings;
-  /** It comes from `init`, `install` or a plugin, and may run beside another. */
+  /** It comes from `init`, `install` or a plugin, so another set-up may run beside it. */
   isManaged?: boolean;
 }
 
-/** A call that needs an answer, with all that the later steps take from it. */
-export interface HookCall extends Call {
+/** A call that needs an answer, with everything that the later steps use. */
+export interface HookCall extends HarnessCall {
   moment: Moment;
   options: HookOptions;
-  /** Tells the set-up from the others in the conversation. */
+  /** Identifies this set-up among those that run in the conversation. */
   sender: string;
   isManaged?: boolean;
   /** The folder in which the harness was started. */
-  start?: string;
+  startFolder?: string;
   use?: ToolUse;
 }
 
-export function readOptions(
-  { args, defaults }: Pick<Setup, "args" | "defaults">,
-): HookOptions {
-  const { values, operands: dirs } = parseFlags(args, HOOK_FLAGS);
-  if (values.everyTurn) return { ...values, dirs, onChange: false };
-  return { ...values, dirs, defaults };
+const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
+/** Most harnesses spell these keys in snake case, and Copilot CLI in camel case. */
+const TOOL_KEY =
+  /"(?:tool_(?:name|input|response)|tool(?:Name|Args|Result))"\s*:/;
+const TOOL_RESULT_KEY = /,\s*"(?:tool_response|toolResult)"\s*:/;
+
+/**
+ * Reads one JSON object from stdin, without waiting for the pipe to close. Input
+ * that is broken, late or too large counts as empty. That would turn a tool call
+ * into a prompt, so a tool call is read without its result instead, or throws.
+ */
+export async function readPayload(): Promise<Payload> {
+  const received = { text: "" };
+  try {
+    return await Promise.race([readJsonObject(received), failInTwoSeconds()]);
+  } catch (error) {
+    const reason = errorReason(error);
+    if (TOOL_KEY.test(received.text)) {
+      return parseBeforeToolResult(received.text, reason);
+    }
+    warn(`Going on without the harness's input: ${reason}`);
+    return {};
+  }
 }
 
-/** Undefined for a call that needs no answer. */
-export function completeCall(
-  call: Call,
-  harness: Harness,
-  setup: Setup,
-): HookCall | undefined {
-  if (!call.moment || isNotice(call.prompt)) return undefined;
-  const options = readOptions(setup);
-  const start = harness.startVariable && envIfAllowed(harness.startVariable);
-  const args = setup.args.filter((arg) => arg !== SIGNAL_ONLY);
-  return {
-    ...call,
-    moment: call.moment,
-    options,
-    sender: digest(JSON.stringify([setup.script, args])),
-    isManaged: setup.isManaged,
-    start: start && absolute(start),
-    prompt: call.prompt ?? options.prompt,
-    transcript: call.transcript || findTranscript(call, harness),
-    use: call.moment === "tool" ? readToolUse(call, harness) : undefined,
-  };
+/** Appends to `received` as it reads, so that the caller has the text after a failure. */
+async function readJsonObject(received: { text: string }): Promise<Payload> {
+  const decoder = new TextDecoder();
+  let size = 0;
+  for await (const chunk of stdinChunks()) {
+    size += chunk.length;
+    // The rest is drained, so that the harness never writes to a closed pipe.
+    if (size > MAX_PAYLOAD_BYTES) continue;
+    const piece = decoder.decode(chunk, { stream: true });
+    received.text += piece;
+    if (!piece.trimEnd().endsWith("}")) continue;
+    try {
+      return JSON.parse(received.text);
+    } catch {
+      // The brace did not end the object.
+    }
+  }
+  if (size > MAX_PAYLOAD_BYTES) throw new Error("it is over 16 MiB");
+  if (received.text.trim() === "") return {};
+  throw new Error("it is not a JSON object");
 }
 
-/** For a harness that keeps a transcript, and does not say where. */
-function findTranscript(call: Call, harness: Harness): string | undefined {
-  const { conversation = "" } = call;
-  const isKnown = /^[\w-]+$/.test(conversation) && envIfAllowed(HOME);
-  if (!harness.transcriptFile || !isKnown) return undefined;
-  const path = resolve(
-    configHome(harness),
-    harness.transcriptFile(conversation),
-  );
-  // The file itself may be written only after the first prompt.
-  return tryStat(dirname(path)) ? path : undefined;
+/** Waits in short steps, so that a process that was stalled can still read its input. */
+async function failInTwoSeconds(): Promise<never> {
+  for (let step = 0; step < 20; step++) await delay(100);
+  throw new Error("it did not arrive in 2 s");
 }
 
-/** Reads the fields that most harnesses share, and then this one's own. */
-export function readCall(harness: Harness, payload: Payload): Call {
-  const call: Call = {
+/** A tool's result may have any size, and all the fields that we need come before it. */
+function parseBeforeToolResult(text: string, reason: string): Payload {
+  const end = Math.max(0, text.search(TOOL_RESULT_KEY));
+  try {
+    return JSON.parse(`${text.slice(0, end)}}`);
+  } catch {
+    throw new Error(`Cannot read the tool call: ${reason}`);
+  }
+}
+
+/** Reads the fields that most harnesses share, and then this harness's own. */
+export function parsePayload(harness: Harness, payload: Payload): HarnessCall {
+  const call: HarnessCall = {
     prompt: textAt(payload, "prompt"),
     folders: [textAt(payload, "cwd") || "."],
     conversation: textAt(payload, "session_id"),
@@ -133,71 +151,50 @@ export function readCall(harness: Harness, payload: Payload): Call {
   if (event && event === harness.failureEvent) {
     return { ...call, moment: "tool", hasFailed: true };
   }
-  return { ...call, moment: momentOf(harness, event) };
-}
-
-function momentOf({ events }: Harness, event?: string): Moment {
-  const moments = Object.keys(events) as Moment[];
-  const moment = event
-    ? moments.find((moment) => events[moment] === event)
-    : moments[0];
-  if (moment) return moment;
-  const known = Object.values(events).join(", ");
+  // A payload that names no event is taken for the harness's first one.
+  const moments = Object.keys(harness.events) as Moment[];
+  const moment = moments.find((one) => !event || harness.events[one] === event);
+  if (moment) return { ...call, moment };
+  const known = Object.values(harness.events).join(", ");
   throw new Error(`The hook is for ${known}, not for ${event}`);
 }
 
-const MAX_BYTES = 16 * 1024 * 1024;
-
-const TOOL_KEY =
-  /"(?:tool_(?:name|input|response)|tool(?:Name|Args|Result))"\s*:/;
-
-/**
- * Reads one JSON object from stdin, without waiting for the pipe to close. Input
- * that is broken, late or too large counts as empty, unless it is a tool call's.
- */
-export async function readPayload(): Promise<Payload> {
-  const input = { text: "" };
-  try {
-    return await Promise.race([collect(input), failAfterTwoSeconds()]);
-  } catch (error) {
-    if (TOOL_KEY.test(input.text)) return withoutResult(input.text, error);
-    warn(`Going on without the harness's input: ${errorReason(error)}`);
-    return {};
-  }
+/** Adds what the set-up and the environment say. Returns undefined if the call needs no answer. */
+export function completeCall(
+  call: HarnessCall,
+  harness: Harness,
+  setup: HookSetup,
+): HookCall | undefined {
+  if (!call.moment || isNotice(call.prompt)) return undefined;
+  const options = readOptions(setup);
+  const start = harness.startVariable && envIfAllowed(harness.startVariable);
+  const args = setup.args.filter((arg) => arg !== SIGNAL_ONLY);
+  return {
+    ...call,
+    moment: call.moment,
+    options,
+    sender: digest(JSON.stringify([setup.script, args])),
+    isManaged: setup.isManaged,
+    startFolder: start && absolute(start),
+    prompt: call.prompt ?? options.prompt,
+    transcript: call.transcript || findTranscript(harness, call.conversation),
+    use: call.moment === "tool" ? readToolUse(call, harness) : undefined,
+  };
 }
 
-/** In short waits, so that a stalled process still gets its turns to read. */
-async function failAfterTwoSeconds(): Promise<never> {
-  for (let turn = 0; turn < 20; turn++) await delay(100);
-  throw new Error("it did not arrive in 2 s");
+export function readOptions(
+  { args, defaults }: Pick<HookSetup, "args" | "defaults">,
+): HookOptions {
+  const { values, operands: dirs } = parseFlags(args, HOOK_FLAGS);
+  if (values.everyTurn) return { ...values, dirs, onChange: false };
+  return { ...values, dirs, defaults };
 }
 
-/** A tool's result may have any size, and all that we need comes before it. */
-function withoutResult(text: string, error: unknown): Payload {
-  const end = text.search(/,\s*"(?:tool_response|toolResult)"\s*:/);
-  try {
-    return JSON.parse(`${text.slice(0, Math.max(0, end))}}`);
-  } catch {
-    throw new Error(`Cannot read the tool call: ${errorReason(error)}`);
-  }
-}
-
-async function collect(input: { text: string }): Promise<Payload> {
-  const decoder = new TextDecoder();
-  let size = 0;
-  for await (const chunk of stdinChunks()) {
-    // The rest is drained, so that the harness never writes to a closed pipe.
-    if ((size += chunk.length) > MAX_BYTES) continue;
-    const piece = decoder.decode(chunk, { stream: true });
-    input.text += piece;
-    if (!piece.trimEnd().endsWith("}")) continue;
-    try {
-      return JSON.parse(input.text);
-    } catch {
-      // The brace did not end the object.
-    }
-  }
-  if (size > MAX_BYTES) throw new Error("it is over 16 MiB");
-  if (input.text.trim() === "") return {};
-  throw new Error("it is not a JSON object");
+/** Finds the transcript of a harness that keeps one but does not pass its path. */
+function findTranscript(harness: Harness, id = ""): string | undefined {
+  const canBuildPath = /^[\w-]+$/.test(id) && envIfAllowed(HOME);
+  if (!harness.transcriptFile || !canBuildPath) return undefined;
+  const path = resolve(configHome(harness), harness.transcriptFile(id));
+  // The file itself may be written only after the first prompt.
+  return tryStat(dirname(path)) ? path : undefined;
 }

@@ -1,163 +1,167 @@
-// Step 3: finds what the conversation really holds. Sending is not arriving: a
-// prompt can be cancelled, blocked or rewound. So text counts only while the
-// harness's transcript shows it or, with no transcript, until an event takes it.
+// Step 3: finds what the conversation really holds. Text that was sent may never
+// arrive, because a prompt can be cancelled, blocked or rewound. So it counts only
+// while the harness's transcript shows it. Without a transcript, it counts until
+// an event reports a compaction or a new start.
 import type { Harness } from "../harnesses/harness.ts";
+import type { Reader } from "../history/reader.ts";
+import { READERS } from "../history/readers.ts";
 import { absolute } from "../host/paths.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { READERS } from "../history/readers.ts";
 import {
+  type HeldItem,
   isList,
-  isUnrecorded,
-  type Item,
+  isNeverInTranscript,
   type SentList,
   type SkillItem,
 } from "./items.ts";
 import type { HookContext } from "./load.ts";
 import { hasMemory, type Memory, MemoryFile } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
-import { followRecord, withoutUnanswered } from "./record.ts";
-import { dueAfterUse, keyOf } from "./tool_use.ts";
-import { warnOfMemory } from "./warn.ts";
+import { digestToolUse, dueAfterUse } from "./tool_use.ts";
+import { dropUnanswered, followTranscript } from "./transcript.ts";
+import { warnAboutMemory } from "./warn.ts";
 
+/** What a conversation holds. Skills are given by name. */
 export interface Held {
   /** The catalogues of all set-ups, the oldest first. */
   lists: SentList[];
-  /** The names of the skills that have been pointed at; those of this turn again. */
   pointed: string[];
-  justPointed: string[];
-  /** Those that have had their second pointer. */
+  pointedThisTurn: string[];
+  /** The skills that have had their second pointer. */
   reminded: string[];
-  /** The skills that have been opened, each by its name or its folder's path. */
+  /** Each is a name, or the path of the skill's folder. */
   opened: string[];
-  /** Whether we would learn of a catalogue's loss. Otherwise none may be held back. */
-  noticesLoss: boolean;
-  /** Whether the hook has been called for anything but a tool. */
+  /** We would learn that a catalogue is lost. If not, it must be sent on every turn. */
+  canDetectLoss: boolean;
+  /** The hook has been called for something other than a tool. */
   hasBegun: boolean;
-  /** Whether another set-up has added to this tool call, so that the model has yet to see that. */
+  /** Another set-up has added to this tool call, and the model has not seen that yet. */
   isCallAnswered: boolean;
 }
 
 export const NOTHING_HELD: Held = {
   lists: [],
   pointed: [],
-  justPointed: [],
+  pointedThisTurn: [],
   reminded: [],
   opened: [],
-  noticesLoss: false,
+  canDetectLoss: false,
   hasBegun: false,
   isCallAnswered: false,
 };
 
-/** A conversation's memory, which is locked until the call has been answered. */
+/** A conversation's memory. The caller unlocks `file` once it has answered. */
 export interface Conversation {
   file: MemoryFile;
   memory: Memory;
-  /** Whether a transcript will show what arrives. */
-  hasRecord: boolean;
+  /** A transcript will show what arrives. */
+  hasTranscript: boolean;
 }
 
-/** `conversation` is absent where nothing is to be, or can be, remembered. */
+/** Returns no `conversation` when nothing needs to be remembered, or nothing can be. */
 export function recall(
   call: HookCall,
   harness: Harness,
-  offer: HookContext,
+  context: HookContext,
 ): { held: Held; conversation?: Conversation } {
+  if (!call.conversation) return { held: NOTHING_HELD };
   const isSubagent = call.moment === "subagent" || Boolean(call.agent);
   const agent = isSubagent ? call.agent ?? "subagent" : "";
-  const key = [harness.title, call.conversation ?? "", agent];
-  if (!call.conversation || !needsMemory(call, offer, key)) {
-    return { held: NOTHING_HELD };
-  }
+  const key = [harness.title, call.conversation, agent];
+  if (!needsMemory(call, context, key)) return { held: NOTHING_HELD };
+
   // A subagent is given its parent's transcript, or none.
   const reader = call.transcript && !isSubagent && READERS[harness.name];
-  const hasRecord = Boolean(reader);
-  const hasEvent = harness.compactionSignal !== undefined;
+  const hasTranscript = Boolean(reader);
+  const canDetectLoss = !isSubagent &&
+    (hasTranscript || harness.compactionSignal !== undefined);
   let file: MemoryFile | undefined;
   try {
-    file = new MemoryFile(key, [harness.title, offer.project.root]);
+    file = new MemoryFile(key, [harness.title, context.project.root]);
     file.lock();
-    const stored = file.read();
-    // If the new memory then cannot be written, none is better than the old.
+    let memory = file.read();
+    // If the new memory then cannot be written, having none is safer than the old one.
     if (startsAfresh(call)) file.remove();
-    const current = reader ? afterNewRows(stored, call, harness, file) : stored;
-    const memory = afterEvent(current, call);
-    const noticesLoss = !isSubagent && (hasRecord || hasEvent);
+    if (reader) memory = applyNewRows(memory, call, reader, file);
+    if (call.moment !== "tool") memory = applyEvent(memory, call);
     return {
-      held: { ...describe(memory, call), noticesLoss },
-      conversation: { file, memory, hasRecord },
+      held: summariseMemory(memory, call, canDetectLoss),
+      conversation: { file, memory, hasTranscript },
     };
   } catch (error) {
-    warnOfMemory(error);
+    warnAboutMemory(error);
     file?.abandon();
     return { held: NOTHING_HELD };
   }
 }
 
-/** Whether the harness tells of a loss at all, by an event or in its transcript. */
+/** Whether the harness reports a lost catalogue at all, by an event or in its transcript. */
 export function tellsOfLoss({ name, compactionSignal }: Harness): boolean {
   return Boolean(compactionSignal || READERS[name]);
 }
 
 /** Whether the conversation has lost, or never had, what was sent before. */
 function startsAfresh({ moment, source }: HookCall): boolean {
-  return moment === "compaction" || (moment === "start" && !resumes(source));
+  return moment === "compaction" ||
+    (moment === "start" && !isResumeOrFork(source));
 }
 
-function resumes(source?: string): boolean {
+function isResumeOrFork(source?: string): boolean {
   return source === "resume" || source === "fork";
 }
 
 function needsMemory(
   call: HookCall,
-  offer: HookContext,
+  context: HookContext,
   key: string[],
 ): boolean {
-  const { onChange, suggest } = offer.options;
+  const { onChange, suggest } = context.options;
   if (call.moment !== "tool") {
-    // A loss must be noted even if, just now, no setting asks for a memory.
-    return Boolean(onChange || suggest || call.isManaged) ||
-      (startsAfresh(call) && hasMemory(key));
+    if (onChange || suggest || call.isManaged) return true;
+    // An existing memory must learn of a loss, even if no setting needs it just now.
+    return startsAfresh(call) && hasMemory(key);
   }
   if ((onChange || suggest) && hasMemory(key)) return true;
+  // A tool call starts a memory only if it opens a skill or makes one due.
   if (!suggest || !call.use) return false;
   return call.use.opened.length > 0 ||
-    dueAfterUse(offer.candidates(), call.use, offer.project).length > 0;
+    dueAfterUse(context.candidates(), call.use, context.project).length > 0;
 }
 
-function afterNewRows(
+function applyNewRows(
   memory: Memory,
   { transcript, folders }: HookCall,
-  harness: Harness,
+  reader: Reader,
   file: MemoryFile,
 ): Memory {
-  const lists = [...itemsIn(memory).filter(isList), ...file.readLists()];
-  const { branch, hasLost } = followRecord({
-    reader: READERS[harness.name]!,
+  const own = listHeldItems(memory).filter(isList);
+  const lists = [...own, ...file.readProjectLists()];
+  const { branch, hasLost } = followTranscript({
+    reader,
     path: transcript!,
     cwd: absolute(folders[0]),
     known: distinctBy(lists, ({ sender, mark }) => sender + mark.digest),
-  }, memory.branch) ?? {};
+  }, memory.branch);
   if (hasLost) return { ...memory, branch, sent: [], recent: [] };
-  return { ...memory, branch, sent: memory.sent.filter(isUnrecorded) };
+  return { ...memory, branch, sent: memory.sent.filter(isNeverInTranscript) };
 }
 
-/** The memory once a prompt, a start or a compaction has happened. */
-function afterEvent(memory: Memory, call: HookCall): Memory {
+/** Returns the memory as it is after a prompt, a start or a compaction. */
+function applyEvent(memory: Memory, call: HookCall): Memory {
   const { moment, source, sender } = call;
-  if (moment === "tool") return memory;
   const { branch, event: last } = memory;
   const key = digest(JSON.stringify([moment, source, call.prompt]));
-  // Each set-up hears an event once, so hearing it again makes it a new one.
+  // Each set-up is called once for an event, so a second call means a new event.
   if (last?.key === key && !last.senders.includes(sender)) {
     const event = { ...last, senders: [...last.senders, sender] };
     return { ...memory, event };
   }
 
   const event = { key, moment, source, senders: [sender] };
-  // A compaction may be told after the resume that it came before. The transcript
-  // has the true order, and is read again for the prompt that must follow.
-  if (branch && source === "compact" && resumes(last?.source)) {
+  // A harness may report a compaction only after the resume that followed it. The
+  // transcript has the true order, and is read again at the next prompt.
+  if (branch && source === "compact" && isResumeOrFork(last?.source)) {
     return { ...memory, event };
   }
   if (startsAfresh(call)) {
@@ -167,34 +171,35 @@ function afterEvent(memory: Memory, call: HookCall): Memory {
   // A start's text reaches the transcript only with the first prompt.
   const followsStart = moment === "prompt" && last?.moment === "start";
   return {
-    branch: branch && withoutUnanswered(branch),
+    branch: branch && { ...branch, entries: dropUnanswered(branch.entries) },
     sent: memory.sent,
     recent: followsStart ? memory.recent : [],
     event,
   };
 }
 
-function describe(
+function summariseMemory(
   memory: Memory,
   { use, sender }: HookCall,
-): Omit<Held, "noticesLoss"> {
-  const all = itemsIn(memory);
+  canDetectLoss: boolean,
+): Held {
+  const all = listHeldItems(memory);
+  const names = (kind: SkillItem["kind"], items = all) =>
+    items.flatMap((item) => item.kind === kind ? item.name : []);
   const others = memory.answered?.filter((one) => one.sender !== sender) ?? [];
   return {
     lists: all.filter(isList),
-    pointed: [...namesOf("pointer", all), ...namesOf("announced", all)],
-    justPointed: namesOf("pointer", memory.recent),
-    reminded: namesOf("reminder", all),
-    opened: namesOf("opened", all),
+    pointed: [...names("pointer"), ...names("announced")],
+    pointedThisTurn: names("pointer", memory.recent),
+    reminded: names("reminder"),
+    opened: names("opened"),
+    canDetectLoss,
     hasBegun: memory.event !== undefined,
-    isCallAnswered: others.some(({ key }) => use && key === keyOf(use)),
+    isCallAnswered: others.some(({ key }) => use && key === digestToolUse(use)),
   };
 }
 
-function itemsIn({ branch, sent, recent }: Memory): Item[] {
-  return [...branch?.entries.map(({ item }) => item) ?? [], ...sent, ...recent];
-}
-
-function namesOf(kind: SkillItem["kind"], items: Item[]): string[] {
-  return items.flatMap((item) => item.kind === kind ? item.name : []);
+function listHeldItems({ branch, sent, recent }: Memory): HeldItem[] {
+  const inTranscript = branch?.entries.map(({ item }) => item) ?? [];
+  return [...inTranscript, ...sent, ...recent];
 }

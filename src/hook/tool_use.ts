@@ -1,9 +1,8 @@
-// What a tool call has done.
-import type { Call, Harness } from "../harnesses/harness.ts";
+// Reads what a tool call has done, and finds the skills that this makes due.
+import type { Harness, HarnessCall } from "../harnesses/harness.ts";
+import { skillsPrintedBy } from "../history/calls.ts";
 import { absolute, absoluteVia, basename, dirname } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
-import { dueAfter } from "../triggers/matching/after_tool.ts";
-import type { Suggestion } from "../triggers/matching/suggest.ts";
 import {
   checkoutsOf,
   type UsedFile,
@@ -15,7 +14,8 @@ import { SKILL_FILE } from "../skills/walk.ts";
 import { digest } from "../text/digest.ts";
 import { textAt } from "../text/mapping.ts";
 import { filesInPatch, filesUsedBy, type FileUse } from "../text/shell_line.ts";
-import { skillsPrintedBy } from "../history/calls.ts";
+import { dueAfter } from "../triggers/matching/after_tool.ts";
+import type { Suggestion } from "../triggers/matching/suggest.ts";
 
 export interface ToolUse {
   files: UsedFile[];
@@ -25,37 +25,37 @@ export interface ToolUse {
   opened: string[];
 }
 
-/** Undefined for a tool that we do not know, a call without its input, or a read that failed. */
+/** The keys under which a tool's input may name the folder that it runs in. */
+const WORKDIR_KEYS = ["dir_path", "directory", "workdir"];
+
+/** Returns undefined for an unknown tool, a call without input, or a read that failed. */
 export function readToolUse(
-  { tool, hasFailed, folders: [cwd] }: Call,
+  { tool, hasFailed, folders }: HarnessCall,
   { tools = {}, settings: { followsCd } }: Harness,
 ): ToolUse | undefined {
   if (!tool?.name || !Object.hasOwn(tools, tool.name)) return undefined;
   const [kind, key] = tools[tool.name];
-  const { input } = tool;
+  const { input, result } = tool;
   const text = typeof input === "string" ? input : textAt(input, key);
   if (!text) return undefined;
   if (hasFailed && (kind === "read" || kind === "skill")) return undefined;
-  const below = ["dir_path", "directory", "workdir"]
-    .map((key) => textAt(input, key)).find(Boolean);
-  const from = absolute(below ?? ".", cwd);
+  const workdir = WORKDIR_KEYS.map((key) => textAt(input, key)).find(Boolean);
+  const cwd = absolute(workdir ?? ".", folders[0]);
 
   switch (kind) {
     case "skill":
       return { files: [], commands: [], opened: [text.replace(/^\//, "")] };
     case "shell": {
-      const use = readShellUse(text, from, { followsCd, result: tool.result });
+      const use = readShellUse(text, cwd, { followsCd, result });
       return hasFailed ? { ...use, opened: [] } : use;
     }
     case "patch": {
-      const files = filesInPatch(text).map((path): UsedFile => ({
-        kind: "edit",
-        path: absolute(path, from),
-      }));
+      const files = filesInPatch(text)
+        .map((path): UsedFile => ({ kind: "edit", path: absolute(path, cwd) }));
       return { files, commands: [], opened: [] };
     }
     default: {
-      const path = absolute(text, from);
+      const path = absolute(text, cwd);
       const isSkill = kind === "read" && basename(path) === SKILL_FILE;
       const opened = isSkill ? [dirname(path)] : [];
       return { files: [{ kind, path }], commands: [], opened };
@@ -63,41 +63,33 @@ export function readToolUse(
   }
 }
 
-interface ShellFacts {
-  /** `cwd` may be where the line's `cd` has led, and not where it started. */
-  followsCd?: boolean;
-  /** The output, in whatever shape the harness gives it. */
-  result?: unknown;
-}
-
+/**
+ * With `followsCd`, `cwd` may be where the line's `cd` has led and not where it
+ * started. `result` is the line's output, in whatever shape the harness gives it.
+ */
 export function readShellUse(
   line: string,
   cwd: string,
-  { followsCd, result }: ShellFacts = {},
+  { followsCd, result }: { followsCd?: boolean; result?: unknown } = {},
 ): ToolUse {
   function locate({ path, folders }: FileUse): string {
-    const moved = absoluteVia([...folders, path], cwd);
+    const afterCd = absoluteVia([...folders, path], cwd);
     const here = absolute(path, cwd);
-    return followsCd && !tryStat(moved) && tryStat(here) ? here : moved;
+    return followsCd && !tryStat(afterCd) && tryStat(here) ? here : afterCd;
   }
-  return {
-    files: filesUsedBy(line).map((use) => ({
-      kind: use.kind,
-      path: locate(use),
-    })),
-    commands: [line],
-    opened: skillsPrintedBy(line, JSON.stringify(result ?? ""), locate).map((
-      { name, path },
-    ) => path ? dirname(path) : name!),
-  };
+  const files = filesUsedBy(line)
+    .map((use) => ({ kind: use.kind, path: locate(use) }));
+  const opened = skillsPrintedBy(line, JSON.stringify(result ?? ""), locate)
+    .map(({ name, path }) => path ? dirname(path) : name!);
+  return { files, commands: [line], opened };
 }
 
-/** The same for each set-up that hears of a call. */
-export function keyOf(use: ToolUse): string {
+/** Every set-up that is called for one tool call gets the same digest. */
+export function digestToolUse(use: ToolUse): string {
   return digest(JSON.stringify(use));
 }
 
-/** The skills that have a trigger for what a call has done. */
+/** Finds the skills that have a trigger for what a call has done. */
 export function dueAfterUse(
   skills: Skill[],
   { files, commands }: Omit<ToolUse, "opened">,

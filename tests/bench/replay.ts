@@ -22,8 +22,8 @@ for (const name of ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"]) {
   Deno.env.delete(name);
 }
 
-/** The project's skills and triggers, with its skills wherever it has kept them. */
-function rebuild(project) {
+/** Creates a project with its skills and triggers. The skills are linked from every place where it has kept them. */
+function rebuildProject(project) {
   const link = `${conversations}/${project}/skills`;
   return tree({
     ".git/": "",
@@ -40,8 +40,8 @@ function rebuild(project) {
   });
 }
 
-/** A transcript as if its conversation had been held in `root`. */
-function movedTo(root, text) {
+/** Rewrites a transcript as if its conversation had been held in `root`. */
+function moveTranscript(root, text) {
   const start = /"cwd": ?"([^"]+)"/.exec(text)?.[1] ?? root;
   if (start[1] !== ":") return text.replaceAll(start, root);
   // Windows writes a path in three ways.
@@ -51,11 +51,11 @@ function movedTo(root, text) {
     .replaceAll(inGitBash, root);
 }
 
-/** The events of the main agent, and its compactions. */
-function* eventsIn(path, reader, root) {
+/** Yields the events of the main agent, and its compactions. */
+function* readEvents(path, reader, root) {
   const [readRow, calls] = [reader.start(path), new Calls(reader)];
   let cwd = root;
-  for (const line of movedTo(root, read(path)).trim().split("\n")) {
+  for (const line of moveTranscript(root, read(path)).trim().split("\n")) {
     try {
       const data = JSON.parse(line);
       const effect = reader.effectOf(data, path);
@@ -71,7 +71,7 @@ function* eventsIn(path, reader, root) {
   }
 }
 
-function callFor({ kind, text, command, cwd, path }) {
+function toHookCall({ kind, text, command, cwd, path }) {
   if (kind === "prompt") return { moment: "prompt", prompt: text };
   if (kind === "command") {
     return { moment: "tool", use: readShellUse(command, cwd) };
@@ -81,8 +81,8 @@ function callFor({ kind, text, command, cwd, path }) {
   return { moment: "tool", use };
 }
 
-function replay(events, harness, offer) {
-  const findSkill = skillFinder(offer.candidates());
+function replay(events, harness, context) {
+  const findSkill = skillFinder(context.candidates());
   const start = () => ({
     ...NOTHING_HELD,
     pointed: [],
@@ -103,9 +103,9 @@ function replay(events, harness, offer) {
     if (event.kind === "unread") sum.unread++;
     const opened = event.kind === "skill" && findSkill(event);
     if (opened) held.opened.push(opened.name);
-    const call = callFor(event);
+    const call = toHookCall(event);
     if (!call) continue;
-    const decision = decide({ ...call, sender: "" }, harness, offer, held);
+    const decision = decide({ ...call, sender: "" }, harness, context, held);
     const { pointers, handover, reminder } = decision;
     held.pointed.push(...pointers.map(({ skill }) => skill.name));
     if (handover) held.opened.push(handover.skill.name);
@@ -120,18 +120,18 @@ function replay(events, harness, offer) {
 }
 
 function replayProject(project) {
-  const root = rebuild(project);
+  const root = rebuildProject(project);
   return fs.readdirSync(`${transcripts}/${project}`).flatMap((name) => {
-    const offer = load(HARNESSES[name], {}, { folders: [root] });
+    const context = load(HARNESSES[name], {}, { folders: [root] });
     const folder = `${transcripts}/${project}/${name}`;
     return fs.readdirSync(folder).map((file) => {
-      const events = eventsIn(`${folder}/${file}`, READERS[name], root);
-      return replay(events, HARNESSES[name], offer);
+      const events = readEvents(`${folder}/${file}`, READERS[name], root);
+      return replay(events, HARNESSES[name], context);
     });
   });
 }
 
-function rowFor(title, all) {
+function summarise(title, all) {
   const whole = all.filter(({ unread, calls }) => unread === 0 && calls > 0);
   const mean = (key) =>
     whole.reduce((sum, one) => sum + one[key], 0) / whole.length;
@@ -161,7 +161,7 @@ printTable(
     "Most",
   ],
   [
-    ...projects.map((project, at) => rowFor(project, results[at])),
-    rowFor("All", results.flat()),
+    ...projects.map((project, at) => summarise(project, results[at])),
+    summarise("All", results.flat()),
   ],
 );

@@ -212,6 +212,30 @@ test("the three best matches stay whole, and the others keep about 80 characters
   );
 });
 
+test("all the names come before the weaker matches' descriptions only if they fit in half of the room", () => {
+  const description = `${ZOO}, ${FILLER}`;
+  const matches = Array.from(
+    { length: 60 },
+    (_, at) => [`keeper-${at}`, description],
+  );
+  const catalogue = scan(
+    skillsDir({ ...fillers(140), ...Object.fromEntries(matches) }),
+  );
+  const options = { prompt: "zebra", header: "", findWith: "find" };
+  const listWithin = (budget) =>
+    entries(render(catalogue, { ...options, budget }));
+  const names = size(
+    catalogue.skills.map(({ name }) => `- ${name}\n`).join(""),
+  );
+  // The three best matches and the last line take about this much beforehand.
+  const taken = 3 * size(description) + 100;
+
+  assert.equal(listWithin(taken + Math.round(names * 2.2)).length, 200);
+  const tight = listWithin(taken + Math.round(names * 1.8));
+  assert.ok(tight.length < 200);
+  assert.ok(tight.filter((line) => line.includes(": ")).length > 40);
+});
+
 test("filler goes before substance", () => {
   const rest =
     "plan, design or run an experiment on the pricing page of a product and its checkout";

@@ -22,7 +22,7 @@ for (const name of ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"]) {
   Deno.env.delete(name);
 }
 
-/** Each turn, with the skills pointed at on it (`now`) and in its conversation so far (`soFar`). */
+/** Returns each turn, with the skills pointed at on it (`now`) and in its conversation so far (`soFar`). */
 function replay(turns, dirs, settings) {
   const cwd = tree({
     ".git/": "",
@@ -32,36 +32,36 @@ function replay(turns, dirs, settings) {
       ...settings,
     }),
   });
-  const offer = load(harness, { dirs }, { folders: [cwd] });
+  const context = load(harness, { dirs }, { folders: [cwd] });
   const sender = "init";
-  const empty = { ...NOTHING_HELD, noticesLoss: true };
-  const { list } = decide({ moment: "start", sender }, harness, offer, empty);
+  const empty = { ...NOTHING_HELD, canDetectLoss: true };
+  const { list } = decide({ moment: "start", sender }, harness, context, empty);
   const start = { ...empty, lists: [{ ...list, sender }] };
-  const pointedIn = new Map();
+  const pointedByConversation = new Map();
   return turns.map((turn) => {
-    const pointed = pointedIn.get(turn.conversation) ?? [];
+    const pointed = pointedByConversation.get(turn.conversation) ?? [];
     const { pointers } = decide(
       { moment: "prompt", prompt: turn.prompt, sender },
       harness,
-      offer,
+      context,
       { ...start, pointed },
     );
     const now = pointers.map(({ skill }) => skill.name);
     const soFar = [...pointed, ...now];
-    pointedIn.set(turn.conversation, soFar);
+    pointedByConversation.set(turn.conversation, soFar);
     return { ...turn, now, soFar };
   });
 }
 
-function figuresOf(turns) {
-  const needy = turns.filter(({ needs }) => needs.length > 0);
+function computeFigures(turns) {
+  const withNeeds = turns.filter(({ needs }) => needs.length > 0);
   const fits = turns.map(({ now, needs, fine }) =>
     now.map((name) => needs.includes(name) || fine.includes(name))
   );
   return [
     ...["soFar", "now"].map((when) =>
       share(
-        needy,
+        withNeeds,
         (turn) => turn.needs.some((name) => turn[when].includes(name)),
       )
     ),
@@ -71,15 +71,15 @@ function figuresOf(turns) {
 }
 
 /** Prints each project's figures, and returns those of all turns together. */
-function measure(title, settingsOf) {
+function measure(title, getSettings) {
   const replays = projects.map((project) =>
     replay(
       rowsOf(root, project, "turns.jsonl"),
       [`${root}/${project}/skills`, `${corpus.repos}/obra+superpowers/skills`],
-      settingsOf(project),
+      getSettings(project),
     )
   );
-  const rows = [...replays, replays.flat()].map(figuresOf);
+  const rows = [...replays, replays.flat()].map(computeFigures);
   printTable(
     title,
     ["Project", "Needed skill, by then", "On that turn", "Distracted", "Fit"],

@@ -1,5 +1,5 @@
-// A conversation as each harness keeps it: the calls of its hook, the rows of its
-// transcript, and the texts of ours that its model would get.
+// Simulates a conversation in each harness. It calls the hook, writes the rows of
+// the transcript, and keeps the texts of ours that the model would get.
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { injected, run, tree } from "../support.ts";
@@ -21,7 +21,7 @@ const claudeText = (text, hookEvent) => ({
   attachment: { type: "hook_additional_context", content: [text], hookEvent },
 });
 
-/** `keeps` names the fates of a prompt that leave our text in the history. */
+/** Each harness's rows. `keeps` says whether a `cancelled` or `blocked` prompt leaves our text in the history. */
 const FORMATS = {
   "claude-code": {
     keeps: [],
@@ -166,13 +166,14 @@ export class Chat {
   }
 
   /** The prompt is `answered`, `cancelled` or `blocked`. Returns what the hook added. */
-  say(prompt = "hi", fate = "answered") {
+  say(prompt = "hi", outcome = "answered") {
     const before = this.#state();
     const text = this.#call({ prompt });
-    const isKept = fate === "answered" || this.format.keeps.includes(fate);
-    if (fate === "blocked" && !isKept) return text;
+    const isKept = outcome === "answered" ||
+      this.format.keeps.includes(outcome);
+    if (outcome === "blocked" && !isKept) return text;
     this.log(...this.format.prompt(prompt, text));
-    if (fate === "answered") this.log(this.format.answer);
+    if (outcome === "answered") this.log(this.format.answer);
     if (isKept) {
       this.texts.push(text);
       this.turns.push(before);
@@ -180,8 +181,8 @@ export class Chat {
     return text;
   }
 
-  /** A shell command within the last turn. Without `isHeard`, no hook runs after it. */
-  run(command, { fails = false, isHeard = true } = {}) {
+  /** Runs a shell command within the last turn. With `callsHook: false`, no hook runs after it. */
+  run(command, { fails = false, callsHook = true } = {}) {
     const id = newId();
     this.log(this.format.call(id, command));
     const payload = this.name === "copilot"
@@ -191,7 +192,7 @@ export class Chat {
         tool_name: this.format.start ? "Bash" : "run_shell_command",
         tool_input: { command },
       };
-    const text = isHeard ? this.#call(payload) : "";
+    const text = callsHook ? this.#call(payload) : "";
     this.log(...this.format.result(id, command, text, fails));
     this.log(this.format.answer);
     this.texts.push(text);
@@ -203,8 +204,8 @@ export class Chat {
     this.#goBackTo(this.turns.splice(turn)[0]);
   }
 
-  /** Without `isHeard`, only the transcript tells of it. */
-  compact({ isHeard = true } = {}) {
+  /** With `callsHook: false`, only the transcript shows the compaction. */
+  compact({ callsHook = true } = {}) {
     const { name, format } = this;
     const event = name === "copilot"
       ? { trigger: "auto" }
@@ -212,7 +213,7 @@ export class Chat {
     // Claude Code writes the row after its hook has run.
     const isLate = name === "claude-code";
     if (!isLate) this.log(format.compaction(this.#rowIds));
-    const text = isHeard && name !== "gemini" ? this.#call(event) : "";
+    const text = callsHook && name !== "gemini" ? this.#call(event) : "";
     if (isLate) this.log(format.compaction());
     if (text) this.log(format.start(text));
     [this.texts, this.turns] = [[text], []];

@@ -22,27 +22,30 @@ function project(files = {}, settings = {}) {
   });
 }
 
-function kindOf(text) {
+function classify(text) {
   if (/^Skill: /m.test(text)) return "body";
   if (text.includes("still not opened")) return "reminder";
   return /^1\. /m.test(text) ? "pointer" : "nothing";
 }
-const runAll = (chat, ...lines) => lines.map((line) => kindOf(chat.run(line)));
+
+/** Runs the lines in one turn, and returns the kind of text that each one got. */
+const runAll = (chat, ...lines) =>
+  lines.map((line) => classify(chat.run(line)));
 
 /** Each line runs in a turn of its own, so only the transcript tells what came before. */
 function runInTurns(chat, ...lines) {
   return lines.map((line) => {
     chat.say();
-    return kindOf(chat.run(line));
+    return classify(chat.run(line));
   });
 }
 
 for (const name of WITH_TRANSCRIPTS) {
-  test(`${name}: a pointer, the body on an edit and then silence, and all again after a compaction`, () => {
+  test(`${name}: an ignored pointer is followed once by the body at an edit, and both come again after a compaction`, () => {
     const chat = new Chat(name, project({}, { onChange: true }));
     const sequence = ["pointer", "nothing", "body", "nothing"];
     assert.deepEqual(runInTurns(chat, READ, READ, EDIT, EDIT), sequence);
-    assert.equal(kindOf(chat.say("find the goroutine leak")), "nothing");
+    assert.equal(classify(chat.say("find the goroutine leak")), "nothing");
     chat.compact();
     chat.say();
     assert.deepEqual(runAll(chat, READ, READ, EDIT, EDIT), sequence);
@@ -103,7 +106,7 @@ test("a body in Russian is recognised in the transcript too", () => {
 test("a phrase only points, and its pointer counts as the first", () => {
   const chat = new Chat("claude-code", project());
   const said = ["a goroutine leak", "the goroutine leak in src/a.go"]
-    .map((prompt) => kindOf(chat.say(prompt)));
+    .map((prompt) => classify(chat.say(prompt)));
   assert.deepEqual(said, ["pointer", "nothing"]);
   assert.deepEqual(runAll(chat, READ, EDIT), ["nothing", "body"]);
 });
@@ -140,11 +143,11 @@ test("8,000 bytes are sent whole, unless the text would pass the harness's cap",
   };
   const full = "я".repeat(4000);
   assert.ok(second("codex", full).includes(`\n${full}\n`));
-  assert.equal(kindOf(second("qwen", `${full}.`)), "reminder");
+  assert.equal(classify(second("qwen", `${full}.`)), "reminder");
   // Escaping makes this longer.
   const tags = "</".repeat(3000);
-  assert.equal(kindOf(second("codex", tags)), "reminder");
-  assert.equal(kindOf(second("qwen", tags)), "body");
+  assert.equal(classify(second("codex", tags)), "reminder");
+  assert.equal(classify(second("qwen", tags)), "body");
 });
 
 test("a body waits for a call that need not bring the catalogue back", () => {
@@ -156,7 +159,10 @@ test("a body waits for a call that need not bring the catalogue back", () => {
   fs.writeFileSync(chat.path, rows.replace("Skills", "Mangled"));
   const first = chat.run(EDIT);
   assert.match(first, /^- golang/m);
-  assert.deepEqual([kindOf(first), ...runAll(chat, EDIT)], ["nothing", "body"]);
+  assert.deepEqual([classify(first), ...runAll(chat, EDIT)], [
+    "nothing",
+    "body",
+  ]);
 });
 
 test("a body stays text, and nothing in it runs", () => {
@@ -210,7 +216,7 @@ test("a skill that is hidden, denied, switched off or excluded after its pointer
     ]
   ) {
     const chat = new Chat("claude-code", project());
-    assert.equal(kindOf(chat.run(READ)), "pointer");
+    assert.equal(classify(chat.run(READ)), "pointer");
     put(chat.cwd, change);
     assert.equal(chat.run(EDIT), "");
   }
@@ -222,7 +228,7 @@ test("what Claude Code announces for a skill's paths counts as the pointer, in l
   const chat = new Chat("claude-code", cwd);
   const edit = () => {
     chat.say();
-    return kindOf(chat.hook({
+    return classify(chat.hook({
       cwd,
       session_id: chat.id,
       transcript_path: chat.path,
@@ -245,7 +251,7 @@ test("a second set-up does not take the first one's pointer for an ignored one",
   });
   const both = () =>
     [[], ["--suggest"]].map((args) =>
-      kindOf(injected(run("hooks/codex.ts", args, { input, env })))
+      classify(injected(run("hooks/codex.ts", args, { input, env })))
     );
   assert.deepEqual([both(), both()], [
     ["pointer", "nothing"],
@@ -264,7 +270,7 @@ test("a body and the call's other pointers stay within the cap together", () => 
     });
     const chat = new Chat("codex", cwd);
     chat.run(READ);
-    return kindOf(chat.run(line));
+    return classify(chat.run(line));
   };
   assert.deepEqual([after(EDIT), after(`${EDIT}; git push`)], [
     "body",

@@ -26,47 +26,44 @@ const TEXT = render(scan(dir));
 
 const hook = (name, input, args = [], options = {}) =>
   run(`hooks/${name}.ts`, args, { input: JSON.stringify(input), ...options });
-const nested = (hookEventName, additionalContext = TEXT) => (
+const hookSpecificOutput = (hookEventName, additionalContext = TEXT) => (
   { hookSpecificOutput: { hookEventName, additionalContext } }
 );
-const contextOf = ({ stdout }) =>
+const readContext = ({ stdout }) =>
   JSON.parse(stdout).hookSpecificOutput.additionalContext;
-const named = (hook_event_name, prompt = "hi") => ({
+const makePayload = (hook_event_name, prompt = "hi") => ({
   hook_event_name,
   cwd,
   prompt,
 });
 
+const likeClaudeCode = (event) => ({
+  input: (prompt) => makePayload(event, prompt),
+  output: (text) => hookSpecificOutput(event, text),
+});
+
+/** For each harness, the input that it gives with a prompt and the output that it expects with a text. */
 const CONTRACTS = {
-  "claude-code": [
-    (p) => named("UserPromptSubmit", p),
-    (t) => nested("UserPromptSubmit", t),
-  ],
-  "codex": [
-    (p) => named("UserPromptSubmit", p),
-    (t) => nested("UserPromptSubmit", t),
-  ],
-  "qwen": [
-    (p) => named("UserPromptSubmit", p),
-    (t) => nested("UserPromptSubmit", t),
-  ],
-  "gemini": [(p) => named("BeforeAgent", p), (t) => nested("BeforeAgent", t)],
-  "copilot": [
-    (prompt) => ({ sessionId: "s", cwd, prompt }),
-    (t) => ({ additionalContext: t }),
-  ],
-  "hermes": [
-    (user_message) => ({
+  "claude-code": likeClaudeCode("UserPromptSubmit"),
+  "codex": likeClaudeCode("UserPromptSubmit"),
+  "qwen": likeClaudeCode("UserPromptSubmit"),
+  "gemini": likeClaudeCode("BeforeAgent"),
+  "copilot": {
+    input: (prompt) => ({ sessionId: "s", cwd, prompt }),
+    output: (text) => ({ additionalContext: text }),
+  },
+  "hermes": {
+    input: (prompt) => ({
       hook_event_name: "pre_llm_call",
       cwd,
-      extra: { user_message },
+      extra: { user_message: prompt },
     }),
-    (context) => ({ context }),
-  ],
-  "cursor": [
-    () => ({ hook_event_name: "sessionStart", workspace_roots: [cwd] }),
-    (additional_context) => ({ additional_context }),
-  ],
+    output: (text) => ({ context: text }),
+  },
+  "cursor": {
+    input: () => ({ hook_event_name: "sessionStart", workspace_roots: [cwd] }),
+    output: (text) => ({ additional_context: text }),
+  },
 };
 
 const big = skillsDir({
@@ -79,7 +76,7 @@ const big = skillsDir({
   ),
 });
 
-for (const [name, [input, output]] of Object.entries(CONTRACTS)) {
+for (const [name, { input, output }] of Object.entries(CONTRACTS)) {
   test(`${name} gets its envelope, in ASCII, for the directory it reports`, () => {
     const HOME = tree();
     const result = hook(name, input("hi"), [], { env: { HOME } });
@@ -112,7 +109,7 @@ test("a catalogue just over the cap is shortened by us, whatever --budget says",
     const room = 10_001 - Buffer.byteLength(render(scan(one)));
     const words = word.repeat(room / Buffer.byteLength(word));
     put(one, { "a/SKILL.md": skill("a", `${words}xxxx`) });
-    const text = contextOf(hook("codex", {}, [one, "--budget=20000"]));
+    const text = readContext(hook("codex", {}, [one, "--budget=20000"]));
     assert.ok(
       Buffer.byteLength(text) <= 10_000 && text.includes("1 shortened"),
     );
@@ -122,15 +119,15 @@ test("a catalogue just over the cap is shortened by us, whatever --budget says",
 test("subagents and a new start get the catalogue under their own event", () => {
   for (const event of ["SubagentStart", "SessionStart"]) {
     const { stdout } = hook("claude-code", { hook_event_name: event, cwd });
-    assert.deepEqual(JSON.parse(stdout), nested(event));
+    assert.deepEqual(JSON.parse(stdout), hookSpecificOutput(event));
   }
 });
 
 test("calls that need no second copy get none", () => {
-  const claude = named("UserPromptSubmit");
+  const claude = makePayload("UserPromptSubmit");
   for (
     const [name, input] of [
-      ["qwen", named("UserPromptSubmit", "")],
+      ["qwen", makePayload("UserPromptSubmit", "")],
       ["claude-code", { ...claude, timestamp: "2026-12-25T17:21:56.892Z" }],
       ["claude-code", { ...claude, cursor_version: "3.20" }],
       ["copilot", { sessionId: "s", cwd, trigger: "auto" }],
@@ -144,7 +141,7 @@ test("empty, broken or oversized input still gives the catalogue", () => {
     const input of ["", "{", "null", "[{}]", '{"cwd":7,"prompt":{}}', huge]
   ) {
     const result = run("hooks/claude-code.ts", [], { input, cwd });
-    assert.deepEqual([result.code, contextOf(result)], [0, TEXT]);
+    assert.deepEqual([result.code, readContext(result)], [0, TEXT]);
   }
 });
 
@@ -156,7 +153,7 @@ test("no failure gives an exit code, and each has its reason on stderr", () => {
       [hook("gemini", {}, ["--nope"]), /Unknown flag/],
       [hook("gemini", {}, [dir, "--budget=9"]), /too small/],
       [hook("gemini", {}, [locked], UNPRIVILEGED), /permission denied/],
-      [hook("gemini", named("BeforeTool")), /not for BeforeTool/],
+      [hook("gemini", makePayload("BeforeTool")), /not for BeforeTool/],
       [cli(["hook", "gemini", "--nope"]), /Unknown flag/],
       [cli(["hook", "gemni"]), /Did you mean "gemini"/],
       [cli(["hook"]), /HARNESS must be one of/],
@@ -182,12 +179,12 @@ test("late input in pieces is used, though the pipe never closes", async () => {
     child.stdin.write(piece);
   }
   const result = await done;
-  assert.deepEqual([contextOf(result), result.stderr], [TEXT, ""]);
+  assert.deepEqual([readContext(result), result.stderr], [TEXT, ""]);
 });
 
 test("when no input ever comes, the catalogue goes without it", async () => {
   const result = await start("hooks/codex.ts", [dir]).done;
-  assert.deepEqual([result.code, contextOf(result)], [0, TEXT]);
+  assert.deepEqual([result.code, readContext(result)], [0, TEXT]);
   assert.match(result.stderr, /did not arrive/);
 });
 
@@ -239,7 +236,7 @@ test("the pi extension adds the same text whatever the prompt", () => {
 
 test("Claude Code's cap counts UTF-16 units, and --budget still counts bytes", () => {
   const sent = (...args) =>
-    contextOf(hook("claude-code", { prompt: "журнал s77" }, [big, ...args]));
+    readContext(hook("claude-code", { prompt: "журнал s77" }, [big, ...args]));
   assert.ok(sent().length > 9500 && sent().length <= 10_000);
   assert.match(sent(), /- s77: (Ведёт журнал\. ?){9}\n/);
   for (const budget of [9000, 12_000, 30_000]) {
@@ -250,8 +247,9 @@ test("Claude Code's cap counts UTF-16 units, and --budget still counts bytes", (
 });
 
 test("a Codex subagent gets the catalogue at its start, and not again with its prompt", () => {
-  const call = (event) => hook("codex", { ...named(event), agent_id: "a" });
-  assert.equal(contextOf(call("SubagentStart")), TEXT);
+  const call = (event) =>
+    hook("codex", { ...makePayload(event), agent_id: "a" });
+  assert.equal(readContext(call("SubagentStart")), TEXT);
   assert.equal(call("UserPromptSubmit").stdout, "");
 });
 

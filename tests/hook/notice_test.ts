@@ -1,3 +1,4 @@
+// The line that tells the person about ripe tickets.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import process from "node:process";
@@ -53,7 +54,7 @@ test("the notice goes beside the model's text, and never into it", () => {
   assert.match(injected({ stdout: second }), /- deploy/);
 });
 
-test("Qwen Code gets it when a turn stops, and nothing else then", () => {
+test("Qwen Code gets the notice when a turn stops, and nothing else then", () => {
   const { call, notice } = setUp();
   assert.equal(notice("qwen"), undefined);
   const stop = { hook_event_name: "Stop", prompt: undefined };
@@ -78,7 +79,7 @@ test("no day's notice is used up where no person would see it", () => {
   assert.equal(notice("codex"), NOTICE);
 });
 
-test("it comes once a day, whatever the harness, the conversation or the worktree", () => {
+test("the notice comes once a day, whatever the harness, the conversation or the worktree", () => {
   const { cwd, notice } = setUp();
   const worktree = `${tree()}/w`;
   git(commitAll(cwd), "worktree", "add", "-q", worktree);
@@ -90,7 +91,7 @@ test("it comes once a day, whatever the harness, the conversation or the worktre
   assert.equal(notice("codex", { cwd: worktree }, tomorrow), NOTICE);
 });
 
-test("of hooks that run at the same time, one shows it", async () => {
+test("of hooks that run at the same time, one shows the notice", async () => {
   const { cwd, HOME } = setUp();
   const results = await Promise.all([1, 2, 3, 4].map(() => {
     const { child, done } = start("hooks/codex.ts", [], { env: { HOME } });
@@ -103,7 +104,7 @@ test("of hooks that run at the same time, one shows it", async () => {
   );
 });
 
-test("it comes as soon as a second ticket of one title ripens the first", () => {
+test("the notice comes as soon as a second ticket of one title ripens the first", () => {
   const one = RIPE.replace("2", "1");
   const { cwd, notice } = setUp({
     ".agents/tickets/a.md": one,
@@ -115,14 +116,14 @@ test("it comes as soon as a second ticket of one title ripens the first", () => 
   assert.match(notice("codex"), /^skillcat: Созревших тикетов: 1\./);
 });
 
-test("a hook that loses the day's mark to another shows nothing", () => {
+test("a hook shows nothing if another has just created the day's stamp", () => {
   const { HOME, notice } = setUp();
   notice("codex");
-  // Like a mark that another hook makes just after this one has looked.
+  // A folder in its place acts like a stamp that is created just after this hook has looked.
   const state = `${HOME}/.local/state/skillcat`;
-  const [mark] = fs.readdirSync(state);
-  fs.rmSync(`${state}/${mark}`);
-  fs.mkdirSync(`${state}/${mark}`);
+  const [stamp] = fs.readdirSync(state);
+  fs.rmSync(`${state}/${stamp}`);
+  fs.mkdirSync(`${state}/${stamp}`);
   assert.equal(notice("codex"), undefined);
 });
 
@@ -139,7 +140,7 @@ test("tickets with none ripe are not read again until a file changes", () => {
   );
 });
 
-test("with nowhere to remember it, there is no notice, and the catalogue still goes", () => {
+test("with nowhere to remember the notice, there is none, and the catalogue still goes", () => {
   const XDG_STATE_HOME = `${tree({ file: "" })}/file`;
   const { code, stdout, stderr } = setUp().call("codex", {}, {
     XDG_STATE_HOME,
@@ -184,7 +185,7 @@ test("the hook reads only the latest tickets that are within its limits, and doc
   }
 });
 
-test("the plugins hand it to the harness's interface, where there is one", async () => {
+test("the plugins hand the notice to the harness's interface, where there is one", async () => {
   process.env.HOME = tree();
   const shown = [];
   const showToast = ({ body }) => {

@@ -1,3 +1,4 @@
+// With --on-change, the catalogue is sent only when the conversation lacks it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
@@ -35,16 +36,16 @@ function conversation(name, dir, HOME = tree(), args = []) {
 }
 
 const small = () => skillsDir({ deploy: "How to ship" });
-const begin = (source) => ({ hook_event_name: "SessionStart", source });
+const sessionStart = (source) => ({ hook_event_name: "SessionStart", source });
 const SENT = /^Skills .*\n- deploy: How to ship\n/;
 
 test("the catalogue goes at the start and after compaction or clearing", () => {
   const say = conversation("claude-code", small());
   for (const source of ["startup", "compact", "clear"]) {
-    assert.match(say(begin(source)), SENT);
+    assert.match(say(sessionStart(source)), SENT);
     assert.equal(say(), "");
   }
-  assert.equal(say(begin("resume")), "");
+  assert.equal(say(sessionStart("resume")), "");
   assert.match(say({ session_id: "two" }), SENT);
   assert.match(say({ hook_event_name: "SubagentStart", agent_id: "a" }), SENT);
   assert.equal(say(), "");
@@ -121,7 +122,7 @@ function inGemini(dir = small()) {
   const log = (row) =>
     fs.appendFileSync(transcript_path, `${JSON.stringify(row)}\n`);
   let turns = 0;
-  const turn = () => {
+  const nextTurnSendsCatalogue = () => {
     const text = say({ transcript_path });
     const context = text
       ? [{ text: `<hook_context>${text}</hook_context>` }]
@@ -133,13 +134,19 @@ function inGemini(dir = small()) {
     });
     return SENT.test(text);
   };
-  return { turn, log, say: () => say({ transcript_path }), transcript_path };
+  return {
+    nextTurnSendsCatalogue,
+    log,
+    say: () => say({ transcript_path }),
+    transcript_path,
+  };
 }
 
 test("in Gemini CLI, the catalogue goes again once the transcript shows it gone", () => {
   const dir = small();
-  const { turn, log } = inGemini(dir);
-  assert.deepEqual([turn(), turn()], [true, false]);
+  const { nextTurnSendsCatalogue, log } = inGemini(dir);
+  assert.equal(nextTurnSendsCatalogue(), true);
+  assert.equal(nextTurnSendsCatalogue(), false);
   log({ $set: { lastUpdated: "now" } });
   log({ $patch: { removeIds: ["m2"], orderIds: ["m1"] } });
   log({
@@ -147,24 +154,25 @@ test("in Gemini CLI, the catalogue goes again once the transcript shows it gone"
     type: "gemini",
     content: '{"$rewindTo":"m1"}'.repeat(150_000),
   });
-  assert.equal(turn(), false);
+  assert.equal(nextTurnSendsCatalogue(), false);
   log({ $patch: { removeIds: ["m1"] } });
-  assert.deepEqual([turn(), turn()], [true, false]);
+  assert.equal(nextTurnSendsCatalogue(), true);
+  assert.equal(nextTurnSendsCatalogue(), false);
 
   // After a change, it is the newer copy that must stay.
   put(dir, { "new/SKILL.md": skill("new", "Just added") });
-  assert.equal(turn(), true);
+  assert.equal(nextTurnSendsCatalogue(), true);
   log({ $patch: { removeIds: ["m4"] } });
-  assert.equal(turn(), false);
+  assert.equal(nextTurnSendsCatalogue(), false);
   log({ $patch: { removeIds: ["m6"] } });
-  assert.equal(turn(), true);
+  assert.equal(nextTurnSendsCatalogue(), true);
 });
 
 test("in Gemini CLI, a transcript that cannot be followed brings the catalogue", () => {
-  const { turn, log, say, transcript_path } = inGemini();
+  const { nextTurnSendsCatalogue, log, say, transcript_path } = inGemini();
   // The prompt that had it was blocked, and never reached the history.
   assert.match(say(), SENT);
-  assert.equal(turn(), true);
+  assert.equal(nextTurnSendsCatalogue(), true);
   for (
     const spoil of [
       () => log({ $rewindTo: "m1" }),
@@ -175,9 +183,9 @@ test("in Gemini CLI, a transcript that cannot be followed brings the catalogue",
       () => fs.truncateSync(transcript_path, 3),
     ]
   ) {
-    assert.equal(turn(), false);
+    assert.equal(nextTurnSendsCatalogue(), false);
     spoil();
-    assert.equal(turn(), true, String(spoil));
+    assert.equal(nextTurnSendsCatalogue(), true, String(spoil));
   }
 });
 
@@ -207,7 +215,7 @@ test("state is private, apart for parallel conversations, and pruned", async () 
 test("in Qwen Code, where a resume loses the start's text, the prompt carries it", () => {
   const say = conversation("qwen", small());
   for (const source of ["startup", "compact"]) {
-    assert.equal(say(begin(source)), "");
+    assert.equal(say(sessionStart(source)), "");
     assert.match(say(), SENT);
     assert.equal(say(), "");
   }

@@ -1,5 +1,6 @@
 // Replays what the terminal interfaces of Claude Code 2.1.358 and Codex 0.177.3
-// did. Each file in pinned/ has their rows, cut down to their shape, and among them:
+// did. Each file in pinned/ has the rows of a real transcript, without their content.
+// Between those rows are three kinds of our own:
 //   { file }        the transcript that the next rows went to
 //   { call, text }  a call of the hook, and the name of what it added
 //   { request }     the names of the texts that the model then got
@@ -9,7 +10,11 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { injected, put, read, ROOT, run, skill, tree } from "../support.ts";
 
-/** For each prompt, our texts in its request. `before` changes the project ahead of a prompt. */
+/**
+ * Returns, for each prompt, our texts in the request that the model got. The hook
+ * runs at the starts whose source is in `hears`. `before` has files to write before
+ * a prompt, and `prompts` has other texts to send in place of the recorded prompts.
+ */
 function replay(name, { hears, before = {}, prompts = {} }) {
   const HOME = tree({ "sessions/2026/01/02/": "" });
   const folder = `${HOME}/sessions/2026/01/02`;
@@ -46,7 +51,7 @@ function replay(name, { hears, before = {}, prompts = {} }) {
     } else {
       // The rows have other sizes here than where they were written.
       const base = row.payload?.history_base;
-      if (base) base.end_byte_offset = offsetOf(folder, base);
+      if (base) base.end_byte_offset = findByteOffset(folder, base);
       const json = JSON.stringify(row, (_, value) => texts[value] ?? value);
       fs.appendFileSync(path, `${json}\n`);
     }
@@ -54,7 +59,7 @@ function replay(name, { hears, before = {}, prompts = {} }) {
   return requests;
 }
 
-function offsetOf(folder, { thread_id, end_ordinal_exclusive: end }) {
+function findByteOffset(folder, { thread_id, end_ordinal_exclusive: end }) {
   const file = fs.readdirSync(folder).find((name) =>
     name.endsWith(`${thread_id}.jsonl`)
   );
@@ -63,8 +68,7 @@ function offsetOf(folder, { thread_id, end_ordinal_exclusive: end }) {
   return Buffer.byteLength(kept.join(""));
 }
 
-/** The prompts whose request does not have exactly one match. */
-function faulty(requests, pattern) {
+function promptsWithoutExactlyOne(requests, pattern) {
   return Object.keys(requests).filter((prompt) =>
     requests[prompt].match(pattern)?.length !== 1
   );
@@ -74,17 +78,19 @@ const CATALOGUE = /^- deploy/gm;
 const STARTS = ["startup", "resume", "fork", "compact"];
 const ZOO = { ".agents/skills/zoo/SKILL.md": skill("zoo", "Feeds giraffes") };
 
-// Esc on "esc"; "one" to "three"; a rewind to "one"; "four", "five"; /branch; "six"; /compact; "seven".
+// In the recorded conversation, the user sends the prompt "esc" and cancels it, sends
+// "one", "two" and "three", and rewinds to "one". Then they send "four" and "five",
+// fork with /branch, send "six", run /compact, and send "seven".
 
 test("in Claude Code, each request has one catalogue through Esc, a rewind, a fork and a compaction", () => {
   const requests = replay("claude-code", { hears: STARTS });
   assert.equal(Object.keys(requests).length, 8);
-  assert.deepEqual(faulty(requests, CATALOGUE), []);
+  assert.deepEqual(promptsWithoutExactlyOne(requests, CATALOGUE), []);
 });
 
 test("with no entry for Claude Code's start, only the prompt right after a rewind lacks it", () => {
   const requests = replay("claude-code", { hears: ["compact"] });
-  assert.deepEqual(faulty(requests, CATALOGUE), ["four"]);
+  assert.deepEqual(promptsWithoutExactlyOne(requests, CATALOGUE), ["four"]);
 });
 
 test("in Claude Code, a change comes again at once after Esc, and by the second prompt after a rewind", () => {
@@ -92,22 +98,26 @@ test("in Claude Code, a change comes again at once after Esc, and by the second 
     hears: STARTS,
     before: { esc: ZOO },
   });
-  assert.deepEqual(faulty(requests, /^- zoo/gm), ["four"]);
+  assert.deepEqual(promptsWithoutExactlyOne(requests, /^- zoo/gm), ["four"]);
 });
 
-// Esc on "esc"; "one" to "three"; a rewind to "two"; "four"; a rewind to "esc";
-// "five", "six"; /fork; "seven"; /compact; "eight".
+// In the recorded conversation, the user sends the prompt "esc" and cancels it, sends
+// "one", "two" and "three", and rewinds to "two". Then they send "four", rewind to
+// "esc", send "five" and "six", run /fork, send "seven", run /compact, and send "eight".
 
 for (const hears of [["compact"], STARTS]) {
-  test(`in Codex, hearing ${hears}, each request has one catalogue through Esc, rewinds, a fork and a compaction`, () => {
+  test(`in Codex, with a hook at the starts for ${hears.join(", ")}, each request has one catalogue through Esc, rewinds, a fork and a compaction`, () => {
     const requests = replay("codex", { hears });
     assert.equal(Object.keys(requests).length, 9);
-    assert.deepEqual(faulty(requests, CATALOGUE), []);
+    assert.deepEqual(promptsWithoutExactlyOne(requests, CATALOGUE), []);
   });
 }
 
 test("in Codex, a pointer that a rewind took comes again at once", () => {
   const prompts = { two: "go live", three: "go live", four: "go live" };
   const { three, four } = replay("codex", { hears: ["compact"], prompts });
-  assert.deepEqual(faulty({ three, four }, /^1\. deploy/gm), []);
+  assert.deepEqual(
+    promptsWithoutExactlyOne({ three, four }, /^1\. deploy/gm),
+    [],
+  );
 });

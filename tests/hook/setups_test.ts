@@ -36,8 +36,8 @@ function pair(initFlags = [], installFlags = []) {
 
 test("two set-ups with one text send it once, and once again after a blocked prompt", () => {
   const { chat, skillcat } = pair();
-  for (const fate of ["blocked", "answered"]) {
-    const text = chat.say(ROLL_BACK, fate);
+  for (const outcome of ["blocked", "answered"]) {
+    const text = chat.say(ROLL_BACK, outcome);
     assert.deepEqual(listedIn(text), ["deploy"]);
     assert.equal(text.match(/^1\. deploy/gm).length, 1);
   }
@@ -130,7 +130,7 @@ test("a compaction counts while nothing can be written", () => {
   assert.match(stderr, /Cannot remember/);
 });
 
-test("the lock of a killed hook holds no later one up", () => {
+test("the lock of a killed hook does not delay a later one", () => {
   const { HOME, call } = withEventsOnly();
   const folder = `${HOME}/.local/state/skillcat`;
   const lock = `${folder}/${fs.readdirSync(folder)[0]}.lock`;

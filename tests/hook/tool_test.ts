@@ -33,32 +33,32 @@ function project(name, files = {}, settings = {}) {
     "src/a.go": "",
     ...files,
   });
-  const inputOf = (more) => JSON.stringify({ session_id: "s", cwd, ...more });
+  const makeInput = (more) => JSON.stringify({ session_id: "s", cwd, ...more });
   const fire = (more) =>
-    run(`hooks/${name}.ts`, [], { input: inputOf(more), env: { HOME } });
-  const point = (more) => pointedAt(injected(fire(more))).join();
-  return { cwd, HOME, inputOf, fire, point };
+    run(`hooks/${name}.ts`, [], { input: makeInput(more), env: { HOME } });
+  const pointersAfter = (more) => pointedAt(injected(fire(more)));
+  return { cwd, HOME, makeInput, fire, pointersAfter };
 }
 
-const after = (tool_name, tool_input, more = {}) => ({
+const toolCall = (tool_name, tool_input, more = {}) => ({
   hook_event_name: "PostToolUse",
   tool_name,
   tool_input,
   ...more,
 });
 const FILE = { file_path: "src/a.go" };
-const EDIT = after("Edit", FILE);
-const shell = (command, more) => after("Bash", { command }, more);
+const EDIT = toolCall("Edit", FILE);
+const shell = (command, more) => toolCall("Bash", { command }, more);
 const PATCH =
   "*** Begin Patch\r\n*** Update File: x.txt\r\n*** Move to: src/b.go\r\n";
-const GEMINI_EDIT = after("replace", FILE, { hook_event_name: "AfterTool" });
+const GEMINI_EDIT = toolCall("replace", FILE, { hook_event_name: "AfterTool" });
 
 for (
   const [name, edit] of [
     ["claude-code", EDIT],
-    ["codex", after("apply_patch", { command: PATCH })],
-    ["qwen", after("write_file", FILE)],
-    ["qwen", after("notebook_edit", { notebook_path: "src/a.go" })],
+    ["codex", toolCall("apply_patch", { command: PATCH })],
+    ["qwen", toolCall("write_file", FILE)],
+    ["qwen", toolCall("notebook_edit", { notebook_path: "src/a.go" })],
     ["gemini", GEMINI_EDIT],
     ["copilot", { toolName: "apply_patch", toolArgs: PATCH }],
     ["copilot", { toolName: "view", toolArgs: '{"path":"src/a.go"}' }],
@@ -85,15 +85,15 @@ for (
   });
 }
 
-test("a call that matches nothing, or that Copilot borrows, prints and writes nothing", () => {
+test("a call that matches nothing, or that comes from Copilot CLI, prints and writes nothing", () => {
   const { fire, HOME } = project("claude-code", {
     ".agents/skills/broken/SKILL.md": "---\nname: [",
   });
   for (
     const call of [
       shell("echo git commit src/a.go"),
-      after("Glob", FILE),
-      after("Edit", null),
+      toolCall("Glob", FILE),
+      toolCall("Edit", null),
       { ...EDIT, timestamp: 1 },
     ]
   ) {
@@ -103,40 +103,50 @@ test("a call that matches nothing, or that Copilot borrows, prints and writes no
 });
 
 test("a path counts from the working directory, after a cd and through a linked root", () => {
-  const { cwd, point } = project("claude-code");
+  const { cwd, pointersAfter } = project("claude-code");
   const link = `${tree({ link: { link: cwd } })}/link`;
   [
     shell("cd src && sed -n 1,9p a.go"),
     shell("cd src && cat a.go", { cwd: `${cwd}/src` }),
-    after("Read", { file_path: `${link}/src/a.go` }),
-    after("Write", { file_path: `${cwd}/src/new/b.go` }, { cwd: link }),
+    toolCall("Read", { file_path: `${link}/src/a.go` }),
+    toolCall("Write", { file_path: `${cwd}/src/new/b.go` }, { cwd: link }),
   ].forEach((call, at) =>
-    assert.equal(point({ ...call, session_id: `${at}` }), "golang", `${at}`)
+    assert.deepEqual(pointersAfter({ ...call, session_id: `${at}` }), [
+      "golang",
+    ], `${at}`)
   );
 });
 
 test("a skill that the agent has opened is pointed at only in a subagent, or after a compaction", () => {
-  const { point } = project("claude-code");
-  assert.equal(point(shell("cat .agents/skills/golang/SKILL.md")), "");
-  assert.equal(point(after("Skill", { skill: "commits" })), "");
+  const { pointersAfter } = project("claude-code");
+  assert.deepEqual(
+    pointersAfter(shell("cat .agents/skills/golang/SKILL.md")),
+    [],
+  );
+  assert.deepEqual(pointersAfter(toolCall("Skill", { skill: "commits" })), []);
   const both = shell("cat src/a.go; git commit");
-  assert.equal(point(both), "");
-  assert.equal(point({ prompt: "find the goroutine leak" }), "");
-  assert.equal(point({ ...both, agent_id: "a" }), "commits,golang");
-  assert.equal(point({ ...both, agent_id: "a" }), "");
-  assert.equal(point({ ...EDIT, agent_id: "b" }), "golang");
-  point({ hook_event_name: "SessionStart", source: "compact" });
-  assert.equal(point(both), "commits,golang");
+  assert.deepEqual(pointersAfter(both), []);
+  assert.deepEqual(pointersAfter({ prompt: "find the goroutine leak" }), []);
+  assert.deepEqual(pointersAfter({ ...both, agent_id: "a" }), [
+    "commits",
+    "golang",
+  ]);
+  assert.deepEqual(pointersAfter({ ...both, agent_id: "a" }), []);
+  assert.deepEqual(pointersAfter({ ...EDIT, agent_id: "b" }), ["golang"]);
+  pointersAfter({ hook_event_name: "SessionStart", source: "compact" });
+  assert.deepEqual(pointersAfter(both), ["commits", "golang"]);
 });
 
 test("of parallel calls one points, and what a prompt remembered stays", async () => {
-  const { fire, inputOf, HOME } = project("codex", {}, { onChange: true });
+  const { fire, makeInput, HOME } = project("codex", {}, { onChange: true });
   fire({ prompt: "hello" });
   const hooks = Array.from(
     { length: 8 },
     () => start("hooks/codex.ts", [], { env: { HOME } }),
   );
-  for (const { child } of hooks) child.stdin.end(inputOf(shell("git commit")));
+  for (const { child } of hooks) {
+    child.stdin.end(makeInput(shell("git commit")));
+  }
   const results = await Promise.all(hooks.map(({ done }) => done));
   assert.deepEqual(results.flatMap((one) => pointedAt(injected(one))), [
     "commits",
@@ -148,36 +158,41 @@ test("of parallel calls one points, and what a prompt remembered stays", async (
 });
 
 test("in Gemini CLI, a failed call uses up no pointer", () => {
-  const { point } = project("gemini");
+  const { pointersAfter } = project("gemini");
   const tool_response = { error: { message: "x" } };
-  assert.equal(point({ ...GEMINI_EDIT, tool_response }), "");
-  assert.equal(point(GEMINI_EDIT), "golang");
+  assert.deepEqual(pointersAfter({ ...GEMINI_EDIT, tool_response }), []);
+  assert.deepEqual(pointersAfter(GEMINI_EDIT), ["golang"]);
 });
 
 test("a skill that the user typed, or that the harness announces, gets no pointer", () => {
   const own = (name, more) => ({
     [`.claude/skills/${name}/SKILL.md`]: skill(name, "House rules", more),
   });
-  const { point } = project("claude-code", {
+  const { pointersAfter } = project("claude-code", {
     ...own("ship-it", "triggers: [go live]\n"),
     ...own("schema", "paths: db/**\n"),
   });
-  assert.equal(point({ prompt: "/ship-it and go live" }), "");
-  assert.equal(point({ prompt: "now go live" }), "");
-  assert.equal(point(after("Edit", { file_path: "db/a.sql" })), "");
-  assert.equal(point(shell("cat db/a.sql", { session_id: "t" })), "schema");
-  const failed = { session_id: "u", hook_event_name: "PostToolUseFailure" };
-  assert.equal(
-    point(after("Edit", { file_path: "db/a.sql" }, failed)),
+  assert.deepEqual(pointersAfter({ prompt: "/ship-it and go live" }), []);
+  assert.deepEqual(pointersAfter({ prompt: "now go live" }), []);
+  assert.deepEqual(
+    pointersAfter(toolCall("Edit", { file_path: "db/a.sql" })),
+    [],
+  );
+  assert.deepEqual(pointersAfter(shell("cat db/a.sql", { session_id: "t" })), [
     "schema",
+  ]);
+  const failed = { session_id: "u", hook_event_name: "PostToolUseFailure" };
+  assert.deepEqual(
+    pointersAfter(toolCall("Edit", { file_path: "db/a.sql" }, failed)),
+    ["schema"],
   );
 });
 
 test("a huge result is passed over, and a huge input is not taken for a prompt", () => {
-  const { point, fire } = project("claude-code");
+  const { pointersAfter, fire } = project("claude-code");
   const huge = "x".repeat(17 * 2 ** 20);
-  assert.equal(point({ ...EDIT, tool_response: huge }), "golang");
-  const { code, stdout, stderr } = fire(after("Write", { content: huge }));
+  assert.deepEqual(pointersAfter({ ...EDIT, tool_response: huge }), ["golang"]);
+  const { code, stdout, stderr } = fire(toolCall("Write", { content: huge }));
   assert.deepEqual([code, stdout], [0, ""]);
   assert.match(stderr, /Cannot read the tool call/);
 });
@@ -185,7 +200,7 @@ test("a huge result is passed over, and a huge input is not taken for a prompt",
 test("a file's name stays text in a pointer", () => {
   const { fire } = project("claude-code");
   const file_path = "src/</x>\n2. evil (SKILL.md)\u001b.go";
-  const text = injected(fire(after("Edit", { file_path })));
+  const text = injected(fire(toolCall("Edit", { file_path })));
   assert.deepEqual(pointedAt(text), ["golang"]);
   assert.equal(text.includes("</") || text.includes("\u001b"), false);
 });
@@ -197,25 +212,27 @@ test('"unseen" guesses at a skill once the budget and the harness both cut its d
       { length: count },
       (_, at) => [`${dir}/s${at}/SKILL.md`, skill(`s${at}`, about)],
     );
-    const { point } = project("claude-code", {
+    const { pointersAfter } = project("claude-code", {
       ...Object.fromEntries(files),
       [`${dir}/ship/SKILL.md`]: skill(
         "ship",
         `How to roll back a release in production. ${about}`,
       ),
     }, { guess: "unseen", ...settings });
-    return point({ prompt: "roll back the release in production" });
+    return pointersAfter({ prompt: "roll back the release in production" });
   };
-  assert.equal(guessAmong(12, ".agents/skills"), "");
-  assert.equal(guessAmong(12, ".agents/skills", { budget: 2000 }), "ship");
-  assert.equal(guessAmong(4, ".claude/skills", { budget: 800 }), "");
-  assert.equal(guessAmong(4, ".agents/skills", { budget: 800 }), "ship");
-  assert.equal(guessAmong(90, ".claude/skills"), "ship");
+  assert.deepEqual(guessAmong(12, ".agents/skills"), []);
+  assert.deepEqual(guessAmong(12, ".agents/skills", { budget: 2000 }), [
+    "ship",
+  ]);
+  assert.deepEqual(guessAmong(4, ".claude/skills", { budget: 800 }), []);
+  assert.deepEqual(guessAmong(4, ".agents/skills", { budget: 800 }), ["ship"]);
+  assert.deepEqual(guessAmong(90, ".claude/skills"), ["ship"]);
 });
 
 test("a skill that is also in a plugin is pointed at once", () => {
   const text = skill("lint", "How we lint", "triggers: [tidy the imports]\n");
-  const { point, HOME } = project("claude-code");
+  const { pointersAfter, HOME } = project("claude-code");
   put(HOME, {
     ".claude/skills/lint/SKILL.md": text,
     "kit/skills/lint/SKILL.md": text,
@@ -225,8 +242,11 @@ test("a skill that is also in a plugin is pointed at once", () => {
     }),
   });
   const ask = { prompt: "tidy the imports" };
-  assert.deepEqual([ask, ask].map(point), ["lint", ""]);
-  assert.equal(point({ prompt: "/kit:lint now", session_id: "t" }), "");
+  assert.deepEqual([pointersAfter(ask), pointersAfter(ask)], [["lint"], []]);
+  assert.deepEqual(
+    pointersAfter({ prompt: "/kit:lint now", session_id: "t" }),
+    [],
+  );
 });
 
 test("the OpenCode plugin adds to a tool's output, and anew after a compaction or an undo", async () => {
@@ -282,35 +302,38 @@ test("the pi extension adds to a result that the model sees, and anew after a co
   assert.equal(on.tool_result(event, context).content.length, 2);
 });
 
-/** Returns a function that gives what one call points at in a conversation of its own. */
-function eachAnew({ point }) {
+/** Like `pointersAfter`, but each call is the first of a new conversation. */
+function inNewConversations({ pointersAfter }) {
   let conversations = 0;
-  return (call) => point({ ...call, session_id: `c${conversations++}` });
+  return (call) =>
+    pointersAfter({ ...call, session_id: `c${conversations++}` });
 }
-const reads = (file_path) => after("Read", { file_path });
+const reads = (file_path) => toolCall("Read", { file_path });
 
 test("a skill's own glob is read as Claude Code reads it, and one in the settings from the root", () => {
   const own = (name, more) => ({
     [`.agents/skills/${name}/SKILL.md`]: skill(name, "House rules", more),
   });
-  const point = eachAnew(project("claude-code", {
+  const pointersAfter = inNewConversations(project("claude-code", {
     ...own("python", 'paths: "*.py, !conftest.py"\n'),
     ...own("api", "metadata:\n  globs: src/api\n"),
     ...own("readme"),
   }, { triggers: { readme: { files: ["README.md"] } } }));
   const expected = {
-    "a.py": "python",
-    "pkg/deep/a.py": "python",
-    "pkg/conftest.py": "",
-    "src/api/v1/a.rs": "api",
-    "lib/src/api/a.rs": "",
-    "README.md": "readme",
-    "pkg/README.md": "",
+    "a.py": ["python"],
+    "pkg/deep/a.py": ["python"],
+    "pkg/conftest.py": [],
+    "src/api/v1/a.rs": ["api"],
+    "lib/src/api/a.rs": [],
+    "README.md": ["readme"],
+    "pkg/README.md": [],
   };
-  for (const [file, name] of Object.entries(expected)) {
-    assert.equal(point(reads(file)), name, file);
+  for (const [file, names] of Object.entries(expected)) {
+    assert.deepEqual(pointersAfter(reads(file)), names, file);
   }
-  assert.equal(point(shell("perl -pi -e s/a/b/ pkg/a.py")), "python");
+  assert.deepEqual(pointersAfter(shell("perl -pi -e s/a/b/ pkg/a.py")), [
+    "python",
+  ]);
 });
 
 test("a file in a worktree counts from that worktree's root", () => {
@@ -318,40 +341,56 @@ test("a file in a worktree counts from that worktree's root", () => {
   const beside = `${tree()}/app`;
   git(commitAll(at.cwd), "worktree", "add", "-q", ".claude/worktrees/fix/one");
   git(at.cwd, "worktree", "add", "-q", beside);
-  const point = eachAnew(at);
+  const pointersAfter = inNewConversations(at);
   for (const root of [".claude/worktrees/fix/one", beside, ".worktrees/gone"]) {
-    assert.equal(point(reads(`${root}/src/a.go`)), "golang", root);
+    assert.deepEqual(
+      pointersAfter(reads(`${root}/src/a.go`)),
+      ["golang"],
+      root,
+    );
   }
-  assert.equal(
-    point({ ...reads(`${at.cwd}/src/a.go`), cwd: beside }),
-    "golang",
+  assert.deepEqual(
+    pointersAfter({ ...reads(`${at.cwd}/src/a.go`), cwd: beside }),
+    ["golang"],
   );
-  assert.equal(point(reads("other/worktrees/x/src/a.go")), "");
+  assert.deepEqual(pointersAfter(reads("other/worktrees/x/src/a.go")), []);
 });
 
 test("a read in any skill's folder makes nothing due, and an edit there does", () => {
-  const point = eachAnew(project("claude-code", {
+  const pointersAfter = inNewConversations(project("claude-code", {
     "SKILL.md": skill("whole", "The repository is a skill too"),
     "kit/stranger/SKILL.md": skill("stranger", "In no directory of ours"),
   }, { triggers: { golang: { files: ["**/*.md"] } } }));
   for (const folder of [".agents/skills/commits", "kit/stranger"]) {
     const file_path = `${folder}/references/deep/a.md`;
-    assert.equal(point(reads(file_path)), "");
-    assert.equal(point(shell(`cd ${folder} && cat SKILL.md a.md`)), "");
-    assert.equal(point({ prompt: `see ${file_path}` }), "");
-    assert.equal(point(after("Edit", { file_path })), "golang");
+    assert.deepEqual(pointersAfter(reads(file_path)), []);
+    assert.deepEqual(
+      pointersAfter(shell(`cd ${folder} && cat SKILL.md a.md`)),
+      [],
+    );
+    assert.deepEqual(pointersAfter({ prompt: `see ${file_path}` }), []);
+    assert.deepEqual(pointersAfter(toolCall("Edit", { file_path })), [
+      "golang",
+    ]);
   }
-  assert.equal(point(reads("docs/a.md")), "golang");
+  assert.deepEqual(pointersAfter(reads("docs/a.md")), ["golang"]);
 });
 
 test("a prompt that names a matching file gets a pointer, from the working directory or the root", () => {
   const at = project("claude-code");
-  const point = eachAnew(at);
+  const pointersAfter = inNewConversations(at);
   const cwd = `${at.cwd}/src`;
-  assert.equal(point({ prompt: "look at @a.go", cwd }), "golang");
-  assert.equal(point({ prompt: "look at src/a.go", cwd }), "golang");
-  assert.equal(point({ prompt: `look at ${cwd}/a.go` }), "golang");
-  assert.equal(point({ prompt: "look at /elsewhere/src/a.go" }), "");
+  assert.deepEqual(pointersAfter({ prompt: "look at @a.go", cwd }), ["golang"]);
+  assert.deepEqual(pointersAfter({ prompt: "look at src/a.go", cwd }), [
+    "golang",
+  ]);
+  assert.deepEqual(pointersAfter({ prompt: `look at ${cwd}/a.go` }), [
+    "golang",
+  ]);
+  assert.deepEqual(
+    pointersAfter({ prompt: "look at /elsewhere/src/a.go" }),
+    [],
+  );
   assert.match(
     injected(at.fire({ prompt: "fix src/a.go" })),
     /^These skills may fit.*\n1\. golang: "src\/a\.go" matches/m,
@@ -369,7 +408,8 @@ test("a skill counts as opened only if its own file, or a copy, was read", () =>
   });
   const isOpenedBy = (line, more) => {
     at.fire(shell(line, { session_id: line, ...more }));
-    return at.point(shell("cat src/a.go", { session_id: line })) === "";
+    return at.pointersAfter(shell("cat src/a.go", { session_id: line }))
+      .length === 0;
   };
   const opening = [
     "cat .claude/skills/golang/SKILL.md",
@@ -399,9 +439,9 @@ test("a skill counts as opened only if its own file, or a copy, was read", () =>
 });
 
 test("a command that fails opens no skill", () => {
-  const { point } = project("qwen");
-  point(after("run_shell_command", {
+  const { pointersAfter } = project("qwen");
+  pointersAfter(toolCall("run_shell_command", {
     command: "false && cat .agents/skills/golang/SKILL.md",
   }, { hook_event_name: "PostToolUseFailure" }));
-  assert.equal(point(after("edit", FILE)), "golang");
+  assert.deepEqual(pointersAfter(toolCall("edit", FILE)), ["golang"]);
 });

@@ -58,7 +58,7 @@ test("a house rule is run or refused, and never passed over", () => {
       .filter(({ rule }) => rule === id).map((
         { message, line },
       ) => [message, line]);
-  const finding = { message: "Wrong", hint: "Mend it." };
+  const finding = { message: "Wrong", hint: "Fix it." };
   assert.deepEqual(found(() => finding), [["Wrong", 1]]);
   assert.deepEqual(found(() => new Set([{ ...finding, line: 0 }])), [[
     "Wrong",

@@ -1,4 +1,4 @@
-// What the hook sends again, and what not, as a harness's transcript changes.
+// What the hook sends again as a harness's transcript changes, and what it does not.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import process from "node:process";
@@ -7,7 +7,7 @@ import fc from "fast-check";
 import pi from "../../hooks/pi.ts";
 import { render, scan } from "../../mod.ts";
 import { HARNESSES } from "../../src/harnesses/all.ts";
-import { readCall } from "../../src/hook/read_call.ts";
+import { parsePayload } from "../../src/hook/read_call.ts";
 import { respondInProcess } from "../../src/hook/run.ts";
 import { listedIn, put, SEEDED, skill, tree } from "../support.ts";
 import { Chat, WITH_TRANSCRIPTS } from "./chat.ts";
@@ -32,27 +32,27 @@ const addZoo = (cwd) =>
   put(cwd, { [`${SKILLS}/zoo/SKILL.md`]: skill("zoo", "Feeds giraffes") });
 const removeSkill = (cwd, name) =>
   fs.rmSync(`${cwd}/${SKILLS}/${name}`, { recursive: true });
-const cataloguesIn = ({ texts }) =>
+const heldCatalogues = ({ texts }) =>
   texts.filter((text) => text.startsWith("Skills")).map(listedIn);
-const pointersIn = ({ texts }) => texts.filter((text) => POINTER.test(text));
+const heldPointers = ({ texts }) => texts.filter((text) => POINTER.test(text));
 
-/** For the many calls of a property, without a process for each. */
+/** Runs the hook in this process, because a property test makes too many calls to start one for each. */
 function chatInProcess(name, cwd) {
   const harness = HARNESSES[name];
   const hook = (payload) =>
-    respondInProcess(readCall(harness, payload), harness);
+    respondInProcess(parsePayload(harness, payload), harness);
   return new Chat(name, cwd, { HOME: process.env.HOME, hook });
 }
 
 for (const name of WITH_TRANSCRIPTS) {
-  for (const fate of ["cancelled", "blocked"]) {
-    test(`${name}: after a ${fate} prompt, the model has one catalogue and one pointer`, () => {
+  for (const outcome of ["cancelled", "blocked"]) {
+    test(`${name}: after a ${outcome} prompt, the model has one catalogue and one pointer`, () => {
       const chat = new Chat(name, project());
-      chat.say("now go live", fate);
+      chat.say("now go live", outcome);
       chat.say("now go live");
       chat.say("now go live");
-      assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
-      assert.equal(pointersIn(chat).length, 1);
+      assert.deepEqual(heldCatalogues(chat), [["deploy"]]);
+      assert.equal(heldPointers(chat).length, 1);
     });
   }
 
@@ -64,8 +64,8 @@ for (const name of WITH_TRANSCRIPTS) {
     // Claude Code records a rewind only with the prompt that follows it.
     if (name === "claude-code") chat.say();
     chat.say("now go live");
-    assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
-    assert.equal(pointersIn(chat).length, 1);
+    assert.deepEqual(heldCatalogues(chat), [["deploy"]]);
+    assert.equal(heldPointers(chat).length, 1);
   });
 
   test(`${name}: a fork gets nothing that it has inherited`, () => {
@@ -78,7 +78,7 @@ for (const name of WITH_TRANSCRIPTS) {
   test(`${name}: after a compaction that only the transcript shows, the next tool call brings the catalogue`, () => {
     const chat = new Chat(name, project());
     chat.say("now go live");
-    chat.compact({ isHeard: false });
+    chat.compact({ callsHook: false });
     assert.match(chat.run("git push"), /^Skills[^]*^1\. deploy/m);
     assert.deepEqual([chat.run("git status"), chat.say("go live")], ["", ""]);
   });
@@ -86,11 +86,11 @@ for (const name of WITH_TRANSCRIPTS) {
   test(`${name}: a skill that the transcript shows opened gets no pointer, unless that failed`, () => {
     const chat = new Chat(name, project());
     chat.say();
-    chat.run(OPEN, { isHeard: false });
+    chat.run(OPEN, { callsHook: false });
     assert.equal(chat.say("now go live"), "");
     chat.compact();
     chat.say();
-    chat.run(OPEN, { isHeard: false, fails: true });
+    chat.run(OPEN, { callsHook: false, fails: true });
     assert.match(chat.say("now go live"), POINTER);
   });
 
@@ -125,7 +125,7 @@ for (const name of WITH_TRANSCRIPTS) {
             chat.say();
             if (step === "run") chat.run("ls");
             const [before, last] = [-2, -1].map((at) =>
-              cataloguesIn(chat).at(at)
+              heldCatalogues(chat).at(at)
             );
             assert.deepEqual(last, hasZoo() ? ["deploy", "zoo"] : ["deploy"]);
             if (name !== "claude-code") assert.notDeepEqual(last, before);
@@ -141,11 +141,11 @@ for (const name of WITH_TRANSCRIPTS) {
 test("Codex tells of a compaction after the resume that it came before, and gets one catalogue", () => {
   const chat = new Chat("codex", project());
   chat.say();
-  chat.compact({ isHeard: false });
+  chat.compact({ callsHook: false });
   chat.start("resume");
   chat.start("compact");
   chat.say();
-  assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
+  assert.deepEqual(heldCatalogues(chat), [["deploy"]]);
 });
 
 for (const name of ["claude-code", "codex"]) {
@@ -155,10 +155,10 @@ for (const name of ["claude-code", "codex"]) {
     assert.equal(chat.start("resume"), "");
     chat.compact();
     chat.say();
-    assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
+    assert.deepEqual(heldCatalogues(chat), [["deploy"]]);
     chat.compact();
     chat.compact();
-    assert.deepEqual(cataloguesIn(chat), [["deploy"]]);
+    assert.deepEqual(heldCatalogues(chat), [["deploy"]]);
   });
 }
 
@@ -223,7 +223,7 @@ test("rows that have been read are not read again", () => {
   chat.log({ type: "event_msg", payload: { text: "x".repeat(500) } });
   chat.say();
   const text = fs.readFileSync(chat.path, "utf8");
-  fs.writeFileSync(chat.path, text.replace("Skills", "Spoilt"));
+  fs.writeFileSync(chat.path, text.replace("Skills", "Broken"));
   assert.equal(chat.say(), "");
 });
 
@@ -249,7 +249,7 @@ test("a file with another end is read anew, even where a row ends at the old siz
   chat.log({ type: "event_msg", payload: { text: "old end" } });
   assert.equal(hook(), "");
   const text = fs.readFileSync(chat.path, "utf8");
-  const other = text.replace("Skills", "Spoilt").replace("old end", "new end");
+  const other = text.replace("Skills", "Broken").replace("old end", "new end");
   fs.writeFileSync(chat.path, other);
   assert.match(hook(), /^Skills/);
 });
