@@ -32,17 +32,17 @@ interface Housekeeping {
   unread?: string[];
 }
 
-const asJson = JSON.stringify;
+const inQuotes = JSON.stringify;
 const formatDisabledList = ({ name }: SkillRef) =>
-  `"skills": {"disabled": [${asJson(name)}]}`;
+  `"skills": {"disabled": [${inQuotes(name)}]}`;
 
 export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
   "claude-code": {
     instructions: "CLAUDE.md",
     switches: {
       skill: (skill) =>
-        `"skillOverrides": {${asJson(skillFolderName(skill))}: "off"}`,
-      plugin: (id) => `"enabledPlugins": {${asJson(id)}: false}`,
+        `"skillOverrides": {${inQuotes(skillFolderName(skill))}: "off"}`,
+      plugin: (id) => `"enabledPlugins": {${inQuotes(id)}: false}`,
       wholePluginsOnly: true,
       user: "settings.json",
       project: ".claude/settings.local.json",
@@ -59,18 +59,18 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
       skill({ name, path }, isLocal) {
         // Switched off by its name, a project's skill would be off in every project.
         const which = isLocal
-          ? `path = ${asJson(path)}`
-          : `name = ${asJson(name)}`;
+          ? `path = ${inQuotes(path)}`
+          : `name = ${inQuotes(name)}`;
         return `[[skills.config]] with ${which} and enabled = false`;
       },
-      plugin: (id) => `[plugins.${asJson(id)}] with enabled = false`,
+      plugin: (id) => `[plugins.${inQuotes(id)}] with enabled = false`,
       user: "config.toml",
     },
   },
   "copilot": {
     instructions: "copilot-instructions.md",
     switches: {
-      skill: ({ name }) => `"disabledSkills": [${asJson(name)}]`,
+      skill: ({ name }) => `"disabledSkills": [${inQuotes(name)}]`,
       user: "settings.json",
     },
     unread: ["@/history-session-state"],

@@ -73,13 +73,11 @@ function remember(
   { sender, use }: HookCall,
   { file, memory, hasTranscript }: Conversation,
 ): SentList | undefined {
-  const list = decision.list && {
-    kind: decision.list.kind,
-    version: decision.list.version,
-    described: decision.list.described,
-    sender,
-    mark: markText(decision.list.lines),
-  };
+  let list: SentList | undefined;
+  if (decision.list) {
+    const { lines, ...rest } = decision.list;
+    list = { ...rest, sender, mark: markText(lines) };
+  }
   const skillItems = listSkillItems(decision);
   const items = list ? [list, ...skillItems] : skillItems;
   const lasting = hasTranscript ? items.filter(isNeverInTranscript) : items;

@@ -91,7 +91,7 @@ test("over budget, a prompt gets only the lines that it needs and has not had", 
   assert.equal(say({ prompt: "feed a giraffe" }), "");
 });
 
-test("in any doubt the catalogue goes", () => {
+test("the catalogue is sent when the memory is damaged", () => {
   const say = conversation("claude-code", small());
   say();
   const file = `${say.state}/${fs.readdirSync(say.state)[0]}`;
@@ -99,13 +99,24 @@ test("in any doubt the catalogue goes", () => {
     fs.writeFileSync(file, damage);
     assert.match(say(), SENT);
   }
+});
+
+test("the catalogue is sent when the memory cannot be written", () => {
+  const say = conversation("claude-code", small());
+  say();
   fs.chmodSync(say.state, 0o500);
   assert.match(say(), SENT);
   fs.chmodSync(say.state, 0o700);
+});
+
+test("the catalogue is sent on every turn of a conversation that has no id", () => {
+  const say = conversation("claude-code", small());
   for (const _turn of [1, 2]) {
     assert.match(say({ session_id: undefined }), SENT);
   }
+});
 
+test("in Gemini CLI, the catalogue is sent on every turn that has no transcript", () => {
   const gemini = conversation("gemini", small());
   for (
     const transcript_path of [undefined, undefined, tree(), "/none", "/none"]

@@ -188,10 +188,15 @@ test("a skill that the user typed, or that the harness announces, gets no pointe
   );
 });
 
-test("a huge result is passed over, and a huge input is not taken for a prompt", () => {
-  const { pointersAfter, fire } = project("claude-code");
-  const huge = "x".repeat(17 * 2 ** 20);
+const huge = "x".repeat(17 * 2 ** 20);
+
+test("a tool call with a huge result still gets its pointer", () => {
+  const { pointersAfter } = project("claude-code");
   assert.deepEqual(pointersAfter({ ...EDIT, tool_response: huge }), ["golang"]);
+});
+
+test("a tool call with a huge input is not taken for a prompt", () => {
+  const { fire } = project("claude-code");
   const { code, stdout, stderr } = fire(toolCall("Write", { content: huge }));
   assert.deepEqual([code, stdout], [0, ""]);
   assert.match(stderr, /Cannot read the tool call/);
