@@ -1,4 +1,4 @@
-// Turns the calls of tools, with their results, into what happened.
+// Joins tool calls with their results, and turns them into events.
 import { absolute, absoluteVia } from "../host/paths.ts";
 import { programName } from "../text/command_words.ts";
 import { distinctBy } from "../text/group_by.ts";
@@ -9,79 +9,88 @@ import {
   filesNamedBy,
   type FileUse,
 } from "../text/shell_line.ts";
-import type { Event, RawEvent, Reader } from "./reader.ts";
+import {
+  type CallEvent,
+  type CommandRun,
+  type RawEvent,
+  type Reader,
+  type ResultEvent,
+  type SkillOpening,
+  toResultEvent,
+  type TranscriptEvent,
+} from "./reader.ts";
 
-/** A command that prints more skills than this looks them over, and uses none. */
-const MOST_AT_ONCE = 3;
+/** A command that prints more skills than this only browses them, and uses none. */
+const MAX_PRINTED_SKILLS = 3;
 
-/** Gemini CLI checks the name against its schema. */
-const NO_SKILL = /unknown skill|not found|one of the allowed values/i;
+/** The last wording is Gemini CLI's, which checks the name against a schema. */
+const UNKNOWN_SKILL_ERROR =
+  /unknown skill|not found|one of the allowed values/i;
 
-type Call = RawEvent & { kind: "call"; cwd: string };
-type Opening = Extract<Event, { kind: "skill" }>;
-type Result = RawEvent & { kind: "result" };
+type OpenCall = CallEvent & { cwd: string };
 
 /** Pairs each call with its result, within one transcript. Either may come first. */
 export class Calls {
   readonly #tools: Reader["tools"];
-  readonly #open = new Map<string, Call>();
-  readonly #early = new Map<string, Result>();
+  readonly #calls = new Map<string, OpenCall>();
+  readonly #results = new Map<string, ResultEvent>();
   readonly #ended = new Set<string>();
 
   constructor({ tools }: Reader) {
     this.#tools = tools;
   }
 
-  /** Whether a result is still without its call. */
+  /** Whether some result still has no call. */
   get hasStrayResult(): boolean {
-    return this.#early.size > 0;
+    return this.#results.size > 0;
   }
 
-  take(raw: RawEvent, cwd: string): Event[] {
+  /** Returns the events that are complete once this one has come. */
+  take(raw: RawEvent, cwd: string): TranscriptEvent[] {
     if (raw.kind === "prompt") return [...this.closeUnanswered(), raw];
-    if (raw.kind !== "call" && raw.kind !== "result") {
-      const isEdit = raw.kind === "edit" && raw.path !== "";
-      return isEdit
-        ? [{ kind: "edit", path: absolute(raw.path, cwd) }]
-        : withPrintedSkills(raw, cwd);
+    if (raw.kind === "command") return expandCommand(raw, cwd);
+    if (raw.kind === "edit" && raw.path !== "") {
+      return [{ kind: "edit", path: absolute(raw.path, cwd) }];
     }
+    if (raw.kind !== "call" && raw.kind !== "result") return [raw];
     const { id } = raw;
     if (this.#ended.has(id)) return [];
-    // The call's folder counts: by its result, a `cd` has moved the shell.
-    if (raw.kind === "call") this.#open.set(id, { ...raw, cwd });
-    else this.#early.set(id, raw);
-    const [call, result] = [this.#open.get(id), this.#early.get(id)];
+    // The call keeps its folder, since a `cd` may have changed it by the time of the result.
+    if (raw.kind === "call") this.#calls.set(id, { ...raw, cwd });
+    else this.#results.set(id, raw);
+    const [call, result] = [this.#calls.get(id), this.#results.get(id)];
     if (!call || !result) return [];
-    this.#open.delete(id);
-    this.#early.delete(id);
+    this.#calls.delete(id);
+    this.#results.delete(id);
     this.#ended.add(id);
-    return this.#eventsOf(call, result);
+    return this.#toEvents(call, result);
   }
 
   /** Counts the calls that have no result as successes, except for commands. */
-  closeUnanswered(): Event[] {
-    const calls = [...this.#open.values()];
+  closeUnanswered(): TranscriptEvent[] {
+    const calls = [...this.#calls.values()];
     for (const { id } of calls) this.#ended.add(id);
-    this.#open.clear();
-    const success = { failed: false, output: "" };
-    return calls.flatMap((call) => this.#eventsOf(call, success))
+    this.#calls.clear();
+    return calls
+      .flatMap((call) =>
+        this.#toEvents(call, toResultEvent(call.id, false, ""))
+      )
       .filter(({ kind }) => kind !== "command");
   }
 
-  #eventsOf(
-    { tool, input, cwd }: Call,
-    { failed, exitCode, output }: Omit<Result, "kind" | "id">,
-  ): Event[] {
+  #toEvents(
+    { tool, input, cwd }: OpenCall,
+    { failed, exitCode, output }: ResultEvent,
+  ): TranscriptEvent[] {
     if (!Object.hasOwn(this.#tools, tool)) return [];
     const [kind, key] = this.#tools[tool];
     const target = textAt(input, key);
     if (kind === "edit") {
+      if (failed) return [];
       const patch = textAt(input) ?? textAt(input, "input") ?? "";
       const paths = target ? [target] : filesInPatch(patch);
-      return failed ? [] : (paths.length > 0 ? paths : ["."]).map((path) => ({
-        kind,
-        path: absolute(path, cwd),
-      }));
+      if (paths.length === 0) paths.push(".");
+      return paths.map((path) => ({ kind, path: absolute(path, cwd) }));
     }
     if (target === undefined) {
       if (failed || kind === "request") return [];
@@ -89,84 +98,85 @@ export class Calls {
     }
     if (kind === "command") {
       const folder = textAt(input, "dir_path") ?? textAt(input, "directory") ??
-        textAt(input, "workdir") ?? ".";
-      const event = { kind, command: target, failed, exitCode, output };
-      return withPrintedSkills(event, absolute(folder, cwd));
+        textAt(input, "workdir");
+      const run = { kind, command: target, failed, exitCode, output };
+      return expandCommand({ ...run, cwd: folder }, cwd);
     }
-    if (kind === "skill" || kind === "request") {
-      const name = target.replace(/^\//, "");
-      if (!failed) return kind === "skill" ? [{ kind, name }] : [];
-      return NO_SKILL.test(output) ? [{ kind: "unknown-skill", name }] : [];
+    if (kind === "read") {
+      if (failed) return [];
+      const path = absolute(target, cwd);
+      if (!namesSkillFile(target)) return [{ kind, path }];
+      return [{ kind, path }, toOpening(path)];
     }
-    if (failed) return [];
-    const path = absolute(target, cwd);
-    return [{ kind, path }, ...isSkillFile(target) ? [openingOf(path)] : []];
+    const name = target.replace(/^\//, "");
+    if (!failed) return kind === "skill" ? [{ kind, name }] : [];
+    const isUnknown = UNKNOWN_SKILL_ERROR.test(output);
+    return isUnknown ? [{ kind: "unknown-skill", name }] : [];
   }
 }
 
-/** The skills that an event opens. A call's result is not waited for. */
+/** Returns the skills that an event opens, without waiting for a call's result. */
 export function skillsOpenedBy(
   raw: RawEvent,
   reader: Reader,
   cwd: string,
-): Opening[] {
+): SkillOpening[] {
   const calls = new Calls(reader);
   return [...calls.take(raw, cwd), ...calls.closeUnanswered()]
     .filter((event) => event.kind === "skill");
 }
 
-/** A command, and the skills that it prints. */
-function withPrintedSkills(event: Event, cwd: string): Event[] {
-  if (event.kind !== "command") return [event];
-  const { command, failed, output } = event;
-  const located = { ...event, cwd: absolute(event.cwd ?? ".", cwd) };
+/** Returns the command with an absolute folder, and then the skills that it prints. */
+function expandCommand(run: CommandRun, from: string): TranscriptEvent[] {
+  const { command, failed, output } = run;
+  const cwd = absolute(run.cwd ?? ".", from);
   // A chain may print a skill, and then fail at a later command.
-  const isPrinted = !failed || /^[\s\d]*description:/m.test(output);
-  if (!isPrinted) return [located];
+  if (failed && !/^[\s\d]*description:/m.test(output)) return [{ ...run, cwd }];
   const locate = ({ folders, path }: FileUse) =>
-    absoluteVia([...folders, path], located.cwd);
-  return [located, ...skillsPrintedBy(command, output, locate)];
+    absoluteVia([...folders, path], cwd);
+  return [{ ...run, cwd }, ...skillsPrintedBy(command, output, locate)];
 }
 
-/** The skills that a shell line prints. `locate` gives a file's absolute path. */
+/** Returns the skills that a shell line prints. `locate` gives a file's absolute path. */
 export function skillsPrintedBy(
   line: string,
   output: string,
   locate: (file: FileUse) => string,
-): Opening[] {
+): SkillOpening[] {
   if (!/SKILL\.md|skillcat\S* show/.test(line)) return [];
   const printed = filesNamedBy(line)
-    .filter(({ kind, path }) => kind === "read" && isSkillFile(path))
-    .filter(({ path }) => !isRefusedIn(output, path))
-    .map((file) => openingOf(locate(file)));
+    .filter(({ kind, path }) => kind === "read" && namesSkillFile(path))
+    .filter(({ path }) => !hasReadError(output, path))
+    .map((file) => toOpening(locate(file)));
   const shown = commandsRunBy(line)
     .filter(([program, verb, name]) =>
       programName(program) === "skillcat" && verb === "show" && name
     )
-    .map(([, , name]): Opening => ({ kind: "skill", name }));
+    .map(([, , name]): SkillOpening => ({ kind: "skill", name }));
   const skills = distinctBy(
     [...printed, ...shown],
     ({ name, path }) => path ?? name!,
   );
-  return skills.length > MOST_AT_ONCE ? [] : skills;
+  return skills.length > MAX_PRINTED_SKILLS ? [] : skills;
 }
 
-const REFUSAL =
-  /^'?(?: for reading)?: (?:No such file|Permission denied|Operation not permitted)/;
+const READ_ERRORS = "No such file|Permission denied|Operation not permitted";
+const READ_ERROR = new RegExp(`^'?(?: for reading)?: (?:${READ_ERRORS})`);
 
-/** A pipe hides the exit code and some harnesses give none, but the program names the file. */
-function isRefusedIn(output: string, path: string): boolean {
-  const written = path.replace(/^~|^.*\$[^/]*/, "");
-  return output.split(written).slice(1).some((rest) => REFUSAL.test(rest));
+/** A pipe hides the exit code and some harnesses give none, so this looks for the file's error. */
+function hasReadError(output: string, path: string): boolean {
+  // The program prints `~` and variables expanded, so only the rest is searched for.
+  const literal = path.replace(/^~|^.*\$[^/]*/, "");
+  return output.split(literal).slice(1).some((rest) => READ_ERROR.test(rest));
 }
 
 /** A variable may stand for the directory, but not for the skill's own folder. */
-function isSkillFile(path: string): boolean {
+function namesSkillFile(path: string): boolean {
   return /(?:^|[\\/])SKILL\.md$/.test(path) &&
     !/[*?]|\$[^\\/]*[\\/]SKILL/.test(path);
 }
 
-/** The transcript may come from Windows. */
-function openingOf(path: string): Opening {
+/** The path may have backslashes, since the transcript may come from Windows. */
+function toOpening(path: string): SkillOpening {
   return { kind: "skill", path: absolute(path.replaceAll("\\", "/")) };
 }

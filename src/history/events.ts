@@ -1,4 +1,4 @@
-// Reads the harnesses' transcripts as one stream of events. It only reads.
+// Reads the harnesses' transcripts as one stream of events.
 import type { HarnessName } from "../harnesses/harness.ts";
 import { absolute, isInside } from "../host/paths.ts";
 import { errorReason } from "../host/runtime.ts";
@@ -8,152 +8,125 @@ import { digest } from "../text/digest.ts";
 import { textAt } from "../text/mapping.ts";
 import { Calls } from "./calls.ts";
 import {
-  isFiledElsewhere,
-  type Transcript,
-  transcriptsIn,
-  unreadableWarning,
-  unreadHistoryOf,
+  findTranscripts,
+  isInOtherProject,
+  type TranscriptFile,
+  warnNotUnderstood,
+  warnUnsupportedHistory,
 } from "./files.ts";
-import type { Event, Row } from "./reader.ts";
+import type { HistoryScope } from "./history.ts";
+import type { TranscriptEvent } from "./reader.ts";
 import { READERS } from "./readers.ts";
-import { rowsOf } from "./rows.ts";
+import { readRows } from "./rows.ts";
 
 /** An event with its conversation and its time. */
-export type ConversationEvent = Event & {
+export type ConversationEvent = TranscriptEvent & {
   harness: HarnessName;
   conversation: string;
-  /** The transcript. A subagent has its own, and one file's events come together. */
+  /** The transcript's path. A subagent has its own, and one file's events come together. */
   transcript: string;
   /** The working directory. */
   folder: string;
-  /** Milliseconds since the epoch. */
+  /** In milliseconds since the epoch. */
   time: number;
   /** When the transcript began. */
   began: number;
-  /** The same in each copy of the event. */
-  id?: string;
 };
 
-/** Tells an event's conversation from all others, of any harness. */
-export function conversationOf(
-  { harness, conversation }: ConversationEvent,
-): string {
-  return `${harness} ${conversation}`;
+/** Returns an id for the event's conversation that is unique across harnesses. */
+export function uniqueConversationId(event: ConversationEvent): string {
+  return `${event.harness} ${event.conversation}`;
 }
 
-export interface Scope {
-  /** The configuration folder of each harness to read. */
-  homes: [HarnessName, string][];
-  /** The folders whose conversations count; undefined for all. */
-  roots?: string[];
-  /** Whether a folder was one of `roots` until it was removed, by its repository's address. */
-  wasCheckout?(folder: string, repository: string): boolean;
-  /** The conversations of all the other folders count instead. */
-  isInverted?: boolean;
-  /** Called with the folder of each conversation that does not count. */
-  onSkipped?(folder: string): void;
-  /** The harnesses with no reader, whose history is named if it is there. */
-  unreadable?: HarnessName[];
-  since: number;
-  onProgress?(done: number, total: number): void;
+/** What earlier transcripts held. A fork or a resumed conversation repeats their rows. */
+interface SeenRows {
+  /** Hashes of the rows' ids. Numbers take a fraction of the memory of strings. */
+  hashes: Set<number>;
+  /** For each conversation, the original from which it descends. */
+  originals: Map<string, string>;
 }
 
-/** Each event once. A file that is not understood, or not whole, goes into `diagnostics`. */
-export function* eventsIn(
-  scope: Scope,
+/** Yields each event once. A file that is not wholly understood goes into `diagnostics`. */
+export function* readEvents(
+  scope: HistoryScope,
   diagnostics: Diagnostic[],
 ): Generator<ConversationEvent> {
-  const names = [
-    ...scope.homes.map(([name]) => name),
-    ...scope.unreadable ?? [],
-  ];
-  diagnostics.push(...names.flatMap(unreadHistoryOf));
-  // An original comes before its forks, so the events that they share are its own.
-  const files = scope.homes.flatMap(([harness, home]) =>
-    transcriptsIn(
-      harness,
-      home,
-      diagnostics,
-      scope.isInverted ? undefined : scope.roots,
-    )
-  )
+  const all = [...scope.harnesses, ...scope.unsupported];
+  diagnostics.push(...all.flatMap(warnUnsupportedHistory));
+  const roots = scope.isInverted ? undefined : scope.roots;
+  // An original comes before its forks, so the events that they share count for it.
+  const files = scope.harnesses
+    .flatMap((harness) => findTranscripts(harness, roots, diagnostics))
     .filter(({ modified }) => modified >= scope.since)
     .sort((a, b) => a.created - b.created || compare(a.path, b.path));
   const megabytes = (size: number) => Math.floor(size / 1e6);
   const total = megabytes(files.reduce((sum, { size }) => sum + size, 0)) + 1;
-  const seen: Seen = { rows: new Set(), families: new Map() };
+  const seen: SeenRows = { hashes: new Set(), originals: new Map() };
   let done = 0;
+  const onRead = (size: number) =>
+    scope.onProgress?.(megabytes(done + size), total);
   for (const file of files) {
     let problem;
-    const onRead = (size: number) =>
-      scope.onProgress?.(megabytes(done + size), total);
     try {
-      problem = yield* eventsOf(file, scope, seen, onRead);
+      problem = yield* readTranscript(file, scope, seen, onRead);
     } catch (error) {
       problem = errorReason(error);
     }
-    if (problem) diagnostics.push(unreadableWarning(file.path, problem));
+    if (problem) diagnostics.push(warnNotUnderstood(file.path, problem));
     done += file.size;
   }
   scope.onProgress?.(total, total);
 }
 
-/** What earlier transcripts held. A fork or a resumed conversation repeats their rows. */
-interface Seen {
-  /** Hashes of the rows' ids. Numbers take a fraction of the memory of strings. */
-  rows: Set<number>;
-  /** For each conversation, the original from which it descends. */
-  families: Map<string, string>;
-}
-
-/** Returns what was not understood, if anything. */
-function* eventsOf(
-  file: Transcript,
-  { roots, since, isInverted = false, onSkipped, wasCheckout }: Scope,
-  seen: Seen,
+/** Yields a file's events, and returns the first thing in it that was not understood. */
+function* readTranscript(
+  { harness, path, modified }: TranscriptFile,
+  scope: HistoryScope,
+  seen: SeenRows,
   onRead: (size: number) => void,
 ): Generator<ConversationEvent, string | undefined> {
-  const { harness, path } = file;
+  const { roots, since, isInverted = false } = scope;
   const reader = READERS[harness]!;
-  const [read, calls] = [reader.start(path), new Calls(reader)];
-  const isOurs = (folder: string, repository?: string) => {
-    // A path of another system, such as D:\app, is not below the working directory.
-    const isInRoots = !roots ||
-      roots.some((root) => isInside(absolute(folder, "/"), root)) ||
-      Boolean(repository && wasCheckout?.(folder, repository));
-    if (isInRoots === isInverted) onSkipped?.(folder);
-    return isInRoots !== isInverted;
-  };
-  let cwd = reader.cwdOf?.(path, roots);
-  if (cwd && !isOurs(cwd)) return undefined;
+  const [parseRow, calls] = [reader.start(path), new Calls(reader)];
+  let cwd = reader.findCwd?.(path, roots);
+  if (cwd && !admitFolder(scope, cwd)) return undefined;
 
-  let conversation: string | undefined,
-    family: string | undefined,
-    began: number | undefined,
-    problem: string | undefined;
-  let [time, isIdle, hasPrompt] = [file.modified, true, false];
-  const locate = (all: Event[], id?: string) =>
-    time < since ? [] : all.map((one): ConversationEvent => ({
-      ...one,
+  let conversation: string | undefined;
+  let original: string | undefined;
+  let began: number | undefined;
+  let problem: string | undefined;
+  let [time, expectsPrompt, hasPrompt] = [modified, false, false];
+  function addContext(events: TranscriptEvent[]): ConversationEvent[] {
+    if (time < since) return [];
+    return events.map((event) => ({
+      ...event,
       harness,
       conversation: conversation ?? path,
       transcript: path,
       folder: cwd!,
       time,
       began: began ?? time,
-      id,
     }));
+  }
 
-  for (const { data, fault } of rowsOf(path, reader.skips, onRead)) {
+  for (
+    const { data, problem: broken } of readRows(path, reader.skips, onRead)
+  ) {
     try {
-      if (fault) throw new Error(fault);
-      isIdle &&= reader.isIdle(data);
-      const row = read(data);
+      if (broken) throw new Error(broken);
+      expectsPrompt ||= !reader.needsNoPrompt(data);
+      const row = parseRow(data);
       if (!row) continue;
-      if (row.cwd && !cwd && !isOurs(row.cwd, row.repository)) return undefined;
+      if (!cwd && row.cwd && !admitFolder(scope, row.cwd, row.repository)) {
+        return undefined;
+      }
       cwd = row.cwd ?? cwd;
       conversation ??= row.session;
-      if (row.family) family ??= familyOf(row.family, seen);
+      if (row.lineage && original === undefined) {
+        const { own, parent } = row.lineage;
+        original = parent ? seen.originals.get(parent) ?? parent : own;
+        seen.originals.set(own, original);
+      }
       const stamp = Date.parse(textAt(data, "timestamp") ?? "");
       if (stamp) [time, began] = [stamp, began ?? stamp];
       if (row.events.length === 0) continue;
@@ -161,36 +134,41 @@ function* eventsOf(
 
       hasPrompt ||= row.events.some(({ kind }) => kind === "prompt");
       const events = row.events.flatMap((raw) => calls.take(raw, cwd!));
-      const id = row.id && `${family ?? ""} ${row.id}`;
-      if (events.length > 0 && (!id || markIfNew(id, seen))) {
-        yield* locate(events, id);
+      if (events.length === 0) continue;
+      if (!row.id || markIfNew(`${original ?? ""} ${row.id}`, seen)) {
+        yield* addContext(events);
       }
     } catch (error) {
       problem ??= errorReason(error);
     }
   }
-  if (cwd) yield* locate(calls.closeUnanswered());
+  if (cwd) yield* addContext(calls.closeUnanswered());
+  else if (roots && isInOtherProject(path, roots) !== isInverted) return;
   if (calls.hasStrayResult) problem ??= "a tool's result has no call";
-  if (!cwd && roots && isFiledElsewhere(path, roots) !== isInverted) {
-    return undefined;
-  }
-  return problem ??
-    (hasPrompt || isIdle ? undefined : "no prompt was found in it");
+  if (expectsPrompt && !hasPrompt) problem ??= "no prompt was found in it";
+  return problem;
 }
 
-function familyOf(
-  { own, parent }: NonNullable<Row["family"]>,
-  { families }: Seen,
-): string {
-  const first = parent ? families.get(parent) ?? parent : own;
-  families.set(own, first);
-  return first;
+/** Whether a conversation in this folder counts. If not, the scope is told of the folder. */
+function admitFolder(
+  { roots, wasCheckout, isInverted, onSkipped }: HistoryScope,
+  folder: string,
+  repository?: string,
+): boolean {
+  // A path from another system, such as D:\app, must not resolve below the working directory.
+  const isInRoots = !roots ||
+    roots.some((root) => isInside(absolute(folder, "/"), root)) ||
+    Boolean(repository && wasCheckout(folder, repository));
+  const counts = isInverted ? !isInRoots : isInRoots;
+  if (!counts) onSkipped?.(folder);
+  return counts;
 }
 
-function markIfNew(id: string, { rows }: Seen): boolean {
-  const hash = digest(id);
-  const key = parseInt(hash.slice(2, 7) + hash.slice(9), 36);
-  if (rows.has(key)) return false;
-  rows.add(key);
+function markIfNew(id: string, { hashes }: SeenRows): boolean {
+  // Ten digits in base 36 are as many as a number holds exactly.
+  const digits = digest(id);
+  const hash = parseInt(digits.slice(2, 7) + digits.slice(9), 36);
+  if (hashes.has(hash)) return false;
+  hashes.add(hash);
   return true;
 }

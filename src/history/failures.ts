@@ -1,10 +1,13 @@
-// Counts the failures in a stream of events, by what failed and how.
+// Counts the failures in past conversations, grouped by command and error.
+import type { Place } from "../project/place.ts";
+import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { digest } from "../text/digest.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { groupBy } from "../text/group_by.ts";
-import { type ConversationEvent, conversationOf } from "./events.ts";
-import { type Fault, faultIn } from "./fault.ts";
+import { findCommandError } from "./command_error.ts";
+import { readEvents, uniqueConversationId } from "./events.ts";
+import { createHistoryScope, type HistoryOptions } from "./history.ts";
 
 /** One time that a command failed. Each text is cut short, and has `↵` for a line break. */
 export interface FailureExample {
@@ -16,95 +19,94 @@ export interface FailureExample {
   next: string[];
 }
 
-/** The first time that a conversation met a failure. */
+/** The first time that a conversation had a failure. */
 export interface Occurrence {
   conversation: string;
-  /** When the conversation began, and when it met the failure. */
+  /** When the conversation began. */
   began: number;
   time: number;
   subject?: string;
   example: FailureExample;
 }
 
-export interface FailureGroup extends Pick<Fault, "command" | "error"> {
+export interface FailureGroup {
   key: string;
+  command: string;
+  error: string;
+  /** By conversation. */
   occurrences: Map<string, Occurrence>;
 }
 
-export interface Tally {
+interface FailureCounts {
+  /** By key. */
   groups: Map<string, FailureGroup>;
   conversations: Set<string>;
-  /** The conversations that asked a harness for a skill that it lacked, by that skill's name. */
+  /** For each skill that a harness did not have, the conversations that asked for it. */
   unknownSkills: Map<string, Set<string>>;
+  diagnostics: Diagnostic[];
 }
 
 const NEXT_COMMANDS = 3;
 const EXAMPLE_LENGTH = 200;
 const NEXT_LENGTH = 120;
 
-export function countFailures(events: Iterable<ConversationEvent>): Tally {
-  const tally: Tally = {
-    groups: new Map(),
-    conversations: new Set(),
-    unknownSkills: new Map(),
-  };
-  /** The examples that still take the commands that follow. */
+export function countFailures(
+  place: Place,
+  options: HistoryOptions,
+): FailureCounts {
+  const groups = new Map<string, FailureGroup>();
+  const conversations = new Set<string>();
+  const unknownSkills = new Map<string, Set<string>>();
+  const diagnostics: Diagnostic[] = [];
+  // These examples are still collecting the commands that follow them.
   let open: FailureExample[] = [];
   let transcript: string | undefined;
-  for (const event of events) {
-    const conversation = conversationOf(event);
-    tally.conversations.add(conversation);
+  const scope = createHistoryScope(place, options);
+  for (const event of readEvents(scope, diagnostics)) {
+    const id = uniqueConversationId(event);
+    conversations.add(id);
     if (event.kind === "prompt" || event.transcript !== transcript) open = [];
     transcript = event.transcript;
     if (event.kind === "unknown-skill") {
       const name = excerpt(event.name, NEXT_LENGTH);
-      const askers = tally.unknownSkills.get(name) ?? new Set();
-      tally.unknownSkills.set(name, askers.add(conversation));
+      unknownSkills.set(name, (unknownSkills.get(name) ?? new Set()).add(id));
     }
     if (event.kind !== "command") continue;
 
     for (const { next } of open) next.push(excerpt(event.command, NEXT_LENGTH));
     open = open.filter(({ next }) => next.length < NEXT_COMMANDS);
-    const fault = faultIn(event);
-    if (!fault) continue;
-    const { occurrences } = groupFor(fault, tally);
-    if (occurrences.has(conversation)) continue;
+    const found = findCommandError(event);
+    if (!found) continue;
+    const { command, error, printed, subject } = found;
+    const key = failureKey(command, error);
+    if (!groups.has(key)) {
+      groups.set(key, { key, command, error, occurrences: new Map() });
+    }
+    const { occurrences } = groups.get(key)!;
+    if (occurrences.has(id)) continue;
     const example = {
-      command: excerpt(event.command, EXAMPLE_LENGTH, fault.subject),
-      error: excerpt(fault.printed, EXAMPLE_LENGTH),
+      command: excerpt(event.command, EXAMPLE_LENGTH, subject),
+      error: excerpt(printed, EXAMPLE_LENGTH),
       next: [],
     };
-    occurrences.set(conversation, {
-      conversation: event.conversation,
-      began: event.began,
-      time: event.time,
-      subject: fault.subject,
-      example,
-    });
+    const { conversation, began, time } = event;
+    occurrences.set(id, { conversation, began, time, subject, example });
     open.push(example);
   }
-  return tally;
+  return { groups, conversations, unknownSkills, diagnostics };
 }
 
-function groupFor(
-  { command, error }: Fault,
-  { groups }: Tally,
-): FailureGroup {
-  const key = keyOf(command, error);
-  if (!groups.has(key)) {
-    groups.set(key, { key, command, error, occurrences: new Map() });
-  }
-  return groups.get(key)!;
-}
-
-/** The command that a failure is most often about. The shell's may be about several, or none. */
-export function commonestSubject(all: Occurrence[]): string | undefined {
+/** Finds the command that a failure is most often about. A shell's own error may have none. */
+export function findCommonestSubject(all: Occurrence[]): string | undefined {
   const subjects = all.flatMap(({ subject }) => subject ?? []);
   return groupBy(subjects, String).sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
-/** Tickets store it. Shells say the same parts in another order, so that plays no part. */
-function keyOf(command: string, error: string): string {
+/**
+ * Tickets store this key, so it must never change. The parts of the error are
+ * sorted, because shells print the same parts in different orders.
+ */
+function failureKey(command: string, error: string): string {
   const parts = error.toLowerCase().split(": ").sort(compare);
   return digest([command, ...parts].join("\n")).slice(-10);
 }

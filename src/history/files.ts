@@ -1,6 +1,5 @@
-// Finds the transcripts of each harness.
-import { HARNESSES } from "../harnesses/all.ts";
-import type { HarnessName } from "../harnesses/harness.ts";
+// Finds each harness's transcripts, and reports the files that cannot be read.
+import type { Harness, HarnessName } from "../harnesses/harness.ts";
 import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
 import {
   absolute,
@@ -16,14 +15,17 @@ import { errorReason } from "../host/runtime.ts";
 import { COMPRESSED } from "../host/unpack.ts";
 import { configHome } from "../project/directories.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { indexBy } from "../text/group_by.ts";
+import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
 import { READERS } from "./readers.ts";
 
-const MAX_LEVELS = 7;
+const MAX_TRANSCRIPT_DEPTH = 7;
 const CLUTTER = /(?:\.DS_Store|Thumbs\.db|\.lock)$/;
 
-export interface Transcript {
+export const NOT_READ =
+  "The transcripts of OpenCode, Cursor and Hermes Agent are not read.";
+
+export interface TranscriptFile {
   harness: HarnessName;
   path: string;
   size: number;
@@ -31,125 +33,109 @@ export interface Transcript {
   modified: number;
 }
 
-export function transcriptsIn(
-  harness: HarnessName,
-  home: string,
+/** Unknown files go into `diagnostics`, unless they belong to a project outside `roots`. */
+export function findTranscripts(
+  harness: Harness,
+  roots: string[] | undefined,
   diagnostics: Diagnostic[],
-  roots?: string[],
-): Transcript[] {
-  const { folders, files, companions } = READERS[harness]!;
-  return folders.map((folder) => child(home, folder)).flatMap((top) => {
-    const others: string[] = [];
-    const below = (path: string, depth: number): Transcript[] => {
-      const name = relative(top, path).replace(COMPRESSED, "");
-      if (companions?.test(name) || CLUTTER.test(name)) return [];
-      try {
-        const info = stat(path);
-        if (info?.kind === "file" && files.test(name)) {
-          return [{ ...info, harness, path }];
+): TranscriptFile[] {
+  const { folders, files, otherFiles = [] } = READERS[harness.name]!;
+  const ignored = [CLUTTER, ...otherFiles];
+  const found: TranscriptFile[] = [];
+  const unknown: string[] = [];
+  function visit(top: string, path: string, depth: number): void {
+    const name = relative(top, path).replace(COMPRESSED, "");
+    if (ignored.some((pattern) => pattern.test(name))) return;
+    try {
+      const info = stat(path);
+      if (info?.kind === "file" && files.test(name)) {
+        found.push({ ...info, harness: harness.name, path });
+      } else if (info?.kind === "folder" && depth < MAX_TRANSCRIPT_DEPTH) {
+        for (const entry of listFolder(path)) {
+          visit(top, child(path, entry.name), depth + 1);
         }
-        if (info?.kind === "folder" && depth < MAX_LEVELS) {
-          return listFolder(path).flatMap(({ name }) =>
-            below(child(path, name), depth + 1)
-          );
-        }
-        if (depth > 0 && !(roots && isFiledElsewhere(path, roots))) {
-          others.push(path);
-        }
-      } catch (error) {
-        diagnostics.push(unreadableWarning(path, errorReason(error)));
+      } else if (depth > 0 && !(roots && isInOtherProject(path, roots))) {
+        unknown.push(path);
       }
-      return [];
-    };
-    const found = below(top, 0);
-    const kindOf = (path: string) => /\.\w+$/.exec(path)?.[0] ?? "";
-    for (const [first, ...more] of indexBy(others, kindOf).values()) {
-      const rest = more.length > 0
-        ? `, nor are ${more.length} more like it`
-        : "";
-      diagnostics.push(
-        unreadWarning(
-          first,
-          `It is no transcript that skillcat knows, and is not read${rest}`,
-        ),
-      );
+    } catch (error) {
+      diagnostics.push(warnNotUnderstood(path, errorReason(error)));
     }
-    return found;
-  });
-}
-
-/** Names a harness's history that is there, in a form for which we have no reader. */
-export function unreadHistoryOf(name: HarnessName): Diagnostic[] {
-  const harness = HARNESSES[name];
-  const data = () =>
-    absolute(envIfAllowed("XDG_DATA_HOME") ?? "~/.local/share");
-  const path = (HOUSEKEEPING[name].unread ?? []).map((path) =>
-    resolve(path.startsWith("@") ? configHome(harness) : data(), path.slice(2))
-  ).find((path) =>
-    tryStat(path)?.kind === "file" || tryListFolder(path).length > 0
-  );
-  return path
-    ? [unreadWarning(path, `This history of ${harness.title} is not read`)]
-    : [];
-}
-
-function unreadWarning(path: string, message: string): Diagnostic {
-  const hint = "What happened in it is missing here.";
-  return {
-    rule: "history-unread",
-    severity: "warning",
-    path,
-    line: 1,
-    message,
-    hint,
-  };
-}
-
-/** Keeps the first transcript for each reason, so that a changed format takes one line. */
-export function groupNotUnderstood(diagnostics: Diagnostic[]): Diagnostic[] {
-  const groups = indexBy(
-    diagnostics,
-    (one) =>
-      one.rule === "transcript-unreadable"
-        ? one.message.replace(/\d+/, "")
-        : String(diagnostics.indexOf(one)),
-  );
-  return [...groups.values()].map(([first, ...more]) =>
-    more.length === 0 ? first : {
-      ...first,
-      message: `${first.message}; likewise ${
-        plural(more.length, "other transcript")
-      }`,
-    }
-  );
+  }
+  for (const folder of folders) {
+    const top = child(configHome(harness), folder);
+    visit(top, top, 0);
+    diagnostics.push(...warnUnknownFiles(unknown.splice(0)));
+  }
+  return found;
 }
 
 /** Some harnesses name a transcript's folder after the project's path, with dashes. */
-export function isFiledElsewhere(path: string, roots: string[]): boolean {
-  const bare = (text: string) =>
+export function isInOtherProject(path: string, roots: string[]): boolean {
+  const simplify = (text: string) =>
     text.toLowerCase().replace(/[^a-z\d]/g, "").slice(0, 100);
   const folder = upwardFrom(path).slice(1, 4).map((path) => basename(path))
     .find((name) => /^-|^[a-z]--/i.test(name));
   return folder !== undefined &&
-    !roots.some((root) => bare(folder).startsWith(bare(root)));
+    !roots.some((root) => simplify(folder).startsWith(simplify(root)));
 }
 
-export function unreadableWarning(path: string, reason: string): Diagnostic {
-  return {
-    rule: "transcript-unreadable",
-    severity: "warning",
-    path,
-    line: 1,
-    message: `Not understood, or not all of it: ${reason}`,
-    hint:
-      "What happened in it may be missing here. The harness may have changed its format.",
-  };
+/** Gives one warning for each extension. */
+function warnUnknownFiles(paths: string[]): Diagnostic[] {
+  const groups = groupBy(paths, (path) => /\.\w+$/.exec(path)?.[0] ?? "");
+  return groups.map(([first, ...more]) => {
+    let message =
+      "It is in no transcript format that skillcat knows, so it is not read";
+    if (more.length > 0) message += `, nor are ${more.length} more like it`;
+    return warnUnread(first, message);
+  });
+}
+
+/** Warns if a harness has history in a format that no reader supports. */
+export function warnUnsupportedHistory(harness: Harness): Diagnostic[] {
+  // A path starts with `@/` for the harness's own folder, and otherwise is in the data folder.
+  for (const written of HOUSEKEEPING[harness.name].unread ?? []) {
+    const base = written.startsWith("@")
+      ? configHome(harness)
+      : absolute(envIfAllowed("XDG_DATA_HOME") ?? "~/.local/share");
+    const path = resolve(base, written.slice(2));
+    if (tryStat(path)?.kind === "file" || tryListFolder(path).length > 0) {
+      return [warnUnread(path, `This history of ${harness.title} is not read`)];
+    }
+  }
+  return [];
+}
+
+function warnUnread(path: string, message: string): Diagnostic {
+  const rule = "history-unread";
+  const hint = "What happened in it is missing here.";
+  return { rule, severity: "warning", path, line: 1, message, hint };
+}
+
+export function warnNotUnderstood(path: string, reason: string): Diagnostic {
+  const rule = "transcript-unreadable";
+  const message = `Not understood, or not all of it: ${reason}`;
+  const hint =
+    "What happened in it may be missing here. The harness may have changed its format.";
+  return { rule, severity: "warning", path, line: 1, message, hint };
 }
 
 export function countNotUnderstood(diagnostics: Diagnostic[]): number {
-  return diagnostics.filter(({ rule }) => rule === "transcript-unreadable")
-    .length;
+  return diagnostics.filter(isNotUnderstood).length;
 }
 
-export const NOT_READ =
-  "The transcripts of OpenCode, Cursor and Hermes Agent are not read.";
+/** Keeps the first transcript for each reason, so that a changed format takes one line. */
+export function groupNotUnderstood(diagnostics: Diagnostic[]): Diagnostic[] {
+  const groups = groupBy(diagnostics, (one) => {
+    if (isNotUnderstood(one)) return one.message.replace(/\d+/, "");
+    return String(diagnostics.indexOf(one));
+  });
+  return groups.map(([first, ...more]) => {
+    if (more.length === 0) return first;
+    const others = plural(more.length, "other transcript");
+    return { ...first, message: `${first.message}; likewise ${others}` };
+  });
+}
+
+function isNotUnderstood({ rule }: Diagnostic): boolean {
+  return rule === "transcript-unreadable";
+}

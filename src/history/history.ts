@@ -1,12 +1,14 @@
-// Which conversations belong to a project.
+// Decides which harnesses and which conversations to read for a project.
 import { HARNESSES } from "../harnesses/all.ts";
-import { HARNESS_NAMES, type HarnessName } from "../harnesses/harness.ts";
+import {
+  type Harness,
+  HARNESS_NAMES,
+  type HarnessName,
+} from "../harnesses/harness.ts";
 import { quote } from "../text/escape.ts";
 import { checkoutsOf, removedCheckoutTest } from "../project/checkouts.ts";
-import { configHome } from "../project/directories.ts";
 import type { Place } from "../project/place.ts";
 import type { ScanOptions } from "../project/project.ts";
-import type { Scope } from "./events.ts";
 import { READERS } from "./readers.ts";
 
 /** Which of the harnesses' conversations to read. */
@@ -15,9 +17,9 @@ export interface HistoryOptions extends ScanOptions {
   harness?: HarnessName | HarnessName[];
   /** A date, or a time back from now such as `30d`, `2w` or `12h`. */
   since?: string | Date;
-  /** Also the conversations that were held outside this project. */
+  /** Whether to read the conversations that were held outside this project too. */
   allProjects?: boolean;
-  /** Called as the transcripts are read, with megabytes. */
+  /** It is called as the transcripts are read, with sizes in megabytes. */
   onProgress?(done: number, total: number): void;
 }
 
@@ -31,7 +33,26 @@ export const HISTORY_FLAGS = {
   allProjects: { help: "Not only this project's conversations" },
 } as const;
 
-export function historyScope(place: Place, options: HistoryOptions): Scope {
+export interface HistoryScope {
+  harnesses: Harness[];
+  /** The harnesses that have no reader. Their history is reported if it exists. */
+  unsupported: Harness[];
+  /** The folders whose conversations count. If it is undefined, all do. */
+  roots?: string[];
+  /** Whether a removed folder was one of `roots`, judging by its repository's address. */
+  wasCheckout(folder: string, repository: string): boolean;
+  /** If it is true, the conversations of all other folders count instead. */
+  isInverted?: boolean;
+  /** It is called with the folder of each conversation that does not count. */
+  onSkipped?(folder: string): void;
+  since: number;
+  onProgress?(done: number, total: number): void;
+}
+
+export function createHistoryScope(
+  place: Place,
+  options: HistoryOptions,
+): HistoryScope {
   const readable = Object.keys(READERS) as HarnessName[];
   const names = [...new Set([options.harness ?? readable].flat())];
   const other = names.find((name) => !readable.includes(name));
@@ -41,34 +62,31 @@ export function historyScope(place: Place, options: HistoryOptions): Scope {
       `The transcripts of ${title} are not read; those of ${others} are`,
     );
   }
+  const unsupported = HARNESS_NAMES.filter((name) => !READERS[name]);
   return {
-    homes: names.map((name) => [name, configHome(HARNESSES[name])]),
-    unreadable: options.harness
+    harnesses: names.map((name) => HARNESSES[name]),
+    unsupported: options.harness
       ? []
-      : HARNESS_NAMES.filter((name) => !READERS[name]),
+      : unsupported.map((name) => HARNESSES[name]),
     roots: options.allProjects ? undefined : checkoutsOf(place),
     wasCheckout: removedCheckoutTest(place),
-    since: timeOf(options.since),
+    since: options.since === undefined ? 0 : parseSince(options.since),
     onProgress: options.onProgress,
   };
 }
 
-const HOURS = { h: 1, d: 24, w: 7 * 24 };
+const UNIT_HOURS: Record<string, number> = { h: 1, d: 24, w: 7 * 24 };
 
-function timeOf(since?: string | Date): number {
-  if (since === undefined) return 0;
-  const text = since instanceof Date ? "" : since;
+function parseSince(since: string | Date): number {
+  const text = String(since);
   const [, count, unit] = /^(\d+)([hdw])$/.exec(text) ?? [];
-  if (unit) return Date.now() - Number(count) * HOURS[unit as "h"] * 3600_000;
-  const isDate = since instanceof Date || /^\d{4}-\d\d-\d\d/.test(text);
-  // A day starts at local midnight.
-  const time = isDate
-    ? new Date(text.length === 10 ? `${text}T00:00` : since).getTime()
-    : NaN;
+  if (unit) return Date.now() - Number(count) * UNIT_HOURS[unit] * 3600_000;
+  let time = since instanceof Date ? since.getTime() : NaN;
+  if (/^\d{4}-\d\d-\d\d/.test(text)) {
+    // A day starts at local midnight.
+    time = Date.parse(text.length === 10 ? `${text}T00:00` : text);
+  }
   if (!Number.isNaN(time)) return time;
-  throw new RangeError(
-    `since takes a date such as 2026-01-31, or a time such as 30d, not ${
-      quote(String(since))
-    }`,
-  );
+  const forms = "a date such as 2026-01-31, or a time such as 30d";
+  throw new RangeError(`since takes ${forms}, not ${quote(text)}`);
 }

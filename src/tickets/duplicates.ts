@@ -1,57 +1,53 @@
-// Tickets that may be one problem in different words.
-import { nearestAmong, overlapsWith } from "../triggers/matching/alike.ts";
+// Finds tickets that may be one problem in different words.
 import { groupBy } from "../text/group_by.ts";
-import type { Ticket, TicketFile } from "./ticket.ts";
-import { isSameTitle } from "./titles.ts";
+import { nearestAmong, overlapsWith } from "../triggers/matching/alike.ts";
+import type { Ticket } from "./ticket.ts";
+import { titleKey } from "./titles.ts";
 
 /** Comparing a ticket with no more others than this keeps the time linear. */
-const MAX_COMPARED = 50;
+const MAX_COMPARED_TICKETS = 50;
 
-/** Returns a function that finds the likely duplicates of a ticket among `files`. */
-export function duplicatesAmong(
-  files: TicketFile[],
-): (file: TicketFile) => TicketFile[] {
-  const live = files.filter(({ ticket }) => ticket.status !== "merged");
-  const texts = live.map(({ ticket }) => wordsOfTicket(ticket));
-  const nearest = nearestAmong(texts, MAX_COMPARED);
-  const titles = overlapsWith(texts);
-  const lessons = overlapsWith(
-    live.map(({ ticket }) => ticket.lesson?.text ?? ""),
-  );
-  return (file) => {
-    const { ticket } = file;
-    const byTitle = titles(ticket.title);
-    const byLesson = lessons(ticket.lesson?.text ?? "");
-    return nearest(wordsOfTicket(ticket)).filter((at) => {
-      const other = live[at];
-      if (other.ticket.id === ticket.id) return false;
-      const isSameSkill = ticket.skill !== undefined &&
-        ticket.skill === other.ticket.skill;
-      const [mine, theirs] = [ticket.lesson?.text, other.ticket.lesson?.text];
-      if (
-        mine && theirs && isSameTitle(mine, theirs) &&
-        ticket.skill === other.ticket.skill
-      ) return true;
-      const { shared, share } = byTitle(at);
-      return (shared >= 2 && share >= 1 / 3) ||
-        (shared >= 1.5 && share >= 0.6) ||
-        (isSameSkill && (share >= 0.5 || byLesson(at).share >= 0.6));
-    }).map((at) => live[at]);
+/** Indexes `tickets`, and returns a function that finds likely duplicates among them. */
+export function createDuplicateFinder(
+  tickets: Ticket[],
+): (ticket: Ticket) => Ticket[] {
+  const live = tickets.filter(({ status }) => status !== "merged");
+  const texts = live.map(joinTicketWords);
+  const findNearest = nearestAmong(texts, MAX_COMPARED_TICKETS);
+  const compareTitle = overlapsWith(texts);
+  const compareLesson = overlapsWith(live.map((one) => one.lesson?.text ?? ""));
+  return (ticket) => {
+    const { id, title, skill, lesson } = ticket;
+    const titleOverlap = compareTitle(title);
+    const lessonOverlap = compareLesson(lesson?.text ?? "");
+    return findNearest(joinTicketWords(ticket)).filter((index) => {
+      const other = live[index];
+      if (other.id === id) return false;
+      const { shared, share } = titleOverlap(index);
+      if (shared >= 2 && share >= 1 / 3) return true;
+      if (shared >= 1.5 && share >= 0.6) return true;
+      if (skill !== other.skill) return false;
+      // Less is enough for two tickets that name the same skill.
+      if (skill && share >= 0.5) return true;
+      if (skill && lessonOverlap(index).share >= 0.6) return true;
+      return lesson && other.lesson &&
+        titleKey(lesson.text) === titleKey(other.lesson.text);
+    }).map((index) => live[index]);
   };
 }
 
-function wordsOfTicket({ title, wordings = [], lesson }: Ticket): string {
+function joinTicketWords({ title, wordings = [], lesson }: Ticket): string {
   return [title, ...wordings, lesson?.text].join("\n");
 }
 
-/** Groups of open tickets in which each is like some other, in the order of `files`. */
-export function duplicateGroups(files: TicketFile[]): Ticket[][] {
-  const open = files.filter(({ ticket }) => ticket.status === "open");
-  const duplicatesOf = duplicatesAmong(open);
-  const groups = new Map(open.map((file) => [file, [file]]));
-  for (const file of open) {
-    for (const other of duplicatesOf(file)) {
-      const [small, large] = [groups.get(file)!, groups.get(other)!]
+/** Returns the groups of open tickets in which each is like another. It keeps their order. */
+export function groupDuplicates(tickets: Ticket[]): Ticket[][] {
+  const open = tickets.filter(({ status }) => status === "open");
+  const findDuplicates = createDuplicateFinder(open);
+  const groups = new Map(open.map((ticket) => [ticket, [ticket]]));
+  for (const ticket of open) {
+    for (const other of findDuplicates(ticket)) {
+      const [small, large] = [groups.get(ticket)!, groups.get(other)!]
         .sort((a, b) => a.length - b.length);
       if (small === large) continue;
       for (const member of small) {
@@ -60,7 +56,6 @@ export function duplicateGroups(files: TicketFile[]): Ticket[][] {
       }
     }
   }
-  return groupBy(open, (file) => groups.get(file)![0].ticket.id)
-    .filter((group) => group.length > 1)
-    .map((group) => group.map(({ ticket }) => ticket));
+  return groupBy(open, (ticket) => groups.get(ticket)![0].id)
+    .filter((group) => group.length > 1);
 }

@@ -1,59 +1,80 @@
-// Changes the keys that we own in a ticket's file, and adds to its history.
+// Changes keys in a ticket's front matter, and keeps every other byte.
 import { frontMatterOf } from "../skills/front_matter/entries.ts";
 import { findEntry } from "../skills/front_matter/fields.ts";
 import { yamlText } from "../skills/front_matter/simple_yaml.ts";
 import { localDate } from "../text/date.ts";
 import { quote } from "../text/escape.ts";
 import { lineEnd, lineStart } from "../text/lines.ts";
-import { oneLine } from "../text/one_line.ts";
+import { byteLength } from "../text/size.ts";
+import { type Lesson, LESSON_KEYS, type Ticket } from "./ticket.ts";
 
-type Value = string | number | string[] | undefined;
+type KeyValue = string | number | string[] | undefined;
 
-/** Sets keys, or removes those set to undefined. Comments and other keys stay. */
-export function withKeys(text: string, values: Record<string, Value>): string {
-  return Object.entries(values).reduce(
-    (text, [key, value]) => withKey(text, key, value),
-    text,
-  );
+/** Sets keys, and removes those whose value is undefined. */
+export function setKeys(text: string, keys: Record<string, KeyValue>): string {
+  for (const key in keys) text = setKey(text, key, keys[key]);
+  return text;
 }
 
-function withKey(text: string, key: string, value: Value): string {
+/** Makes this the ticket's only lesson. */
+export function setLesson(text: string, lesson: Lesson): string {
+  for (const key of LESSON_KEYS) {
+    text = setKey(text, key, key === lesson.kind ? lesson.text : undefined);
+  }
+  return text;
+}
+
+/** Reopens a done ticket, and records that its lesson did not help. */
+export function markReopened(text: string, { lesson }: Ticket): string {
+  const unhelpful = lesson?.text;
+  return setKeys(text, { status: "open", reopened: localDate(), unhelpful });
+}
+
+const QUOTED_VALUE = /"(?:[^"\\]|\\.)*"/.source;
+const LIST_VALUE = String.raw`\[(?:${QUOTED_VALUE}|[^"\]])*\]`;
+const BARE_VALUE = /(?!\[)[^#]*[^#\s]/.source;
+const VALUE_AND_COMMENT = new RegExp(
+  String
+    .raw`^(?:${QUOTED_VALUE}|'[^']*'|${LIST_VALUE}|${BARE_VALUE}|)(\s+#.*)$`,
+);
+
+function setKey(text: string, key: string, value: KeyValue): string {
   const front = frontMatterOf(text);
   const entry = findEntry(front, key);
-  const spelled = Array.isArray(value)
-    ? `[${value.map(quote).join(", ")}]`
-    : typeof value === "string"
-    ? yamlText(value)
-    : value;
-  const start = lineStart(text, entry?.line ?? front.closes);
+  const before = text.slice(0, lineStart(text, entry?.line ?? front.closes));
   if (!entry) {
-    const indent = /^\s*/.exec(front.entries[0]?.lines[0] ?? "")![0];
-    const line = value === undefined
-      ? ""
-      : `${indent}${key}: ${spelled}${lineEnd(text)}`;
-    return text.slice(0, start) + line + text.slice(start);
+    if (value === undefined) return text;
+    const [indent] = /^\s*/.exec(front.entries[0]?.lines[0] ?? "")!;
+    const line = `${indent}${key}: ${formatKeyValue(value)}`;
+    return before + line + lineEnd(text) + text.slice(before.length);
   }
-  const [first] = entry.lines;
   // Indented comments below the value are not part of it.
-  const length =
-    entry.lines.findLastIndex((line) => !/^\s*(?:#|$)/.test(line)) + 1;
-  const rest = text.slice(lineStart(text, entry.line + length));
-  if (value === undefined) return text.slice(0, start) + rest;
-  const comment =
-    /^(?:"(?:[^"\\]|\\.)*"|'[^']*'|\[(?:"(?:[^"\\]|\\.)*"|[^"\]])*\]|(?!\[)[^#]*[^#\s]|)(\s+#.*)$/
-      .exec(first.slice(first.indexOf(":") + 1).replace(/^\s+(?=["'[])/, ""))
-      ?.[1] ?? "";
-  const line = `${first.slice(0, entry.column).trimEnd()} ${spelled}${comment}`;
-  return text.slice(0, start) + line + lineEnd(text) + rest;
+  const last = entry.lines.findLastIndex((line) => !/^\s*(?:#|$)/.test(line));
+  const after = text.slice(lineStart(text, entry.line + last + 1));
+  if (value === undefined) return before + after;
+  const [first] = entry.lines;
+  const old = first.slice(first.indexOf(":") + 1).replace(/^\s+(?=["'[])/, "");
+  const comment = VALUE_AND_COMMENT.exec(old)?.[1] ?? "";
+  const label = first.slice(0, entry.column).trimEnd();
+  const line = `${label} ${formatKeyValue(value)}${comment}`;
+  return before + line + lineEnd(text) + after;
 }
 
-/** Adds a dated line at the end of the file. */
-export function withHistory(text: string, event: string): string {
-  const end = lineEnd(text);
-  const ended = /[\r\n]$/.test(text) ? text : text + end;
-  const lastLine = ended.trimEnd().split(/[\r\n]/).at(-1)!;
-  const gap = /^(?:- | {2}\S)/.test(lastLine) || ended.endsWith(end + end)
-    ? ""
-    : end;
-  return `${ended}${gap}- ${localDate()} ${oneLine(event)}${end}`;
+function formatKeyValue(value: string | number | string[]): string {
+  if (Array.isArray(value)) return `[${value.map(quote).join(", ")}]`;
+  return typeof value === "string" ? yamlText(value) : String(value);
+}
+
+/** Front matter has a size limit, so a list keeps only this many items. */
+export const MAX_LIST_ITEMS = 200;
+
+/** Returns the latest items of a list, each once, or undefined if it has none. */
+export function trimList(list: string[]): string[] | undefined {
+  const items = [...new Set(list)].filter(Boolean);
+  return items.length > 0 ? items.slice(-MAX_LIST_ITEMS) : undefined;
+}
+
+/** Returns the latest wordings that fit in 3,000 bytes. The history keeps them all. */
+export function trimWordings(all: string[]): string[] {
+  return byteLength(all.join()) > 3000 ? trimWordings(all.slice(1)) : all;
 }

@@ -1,3 +1,4 @@
+// Turns ripe tickets into lessons in skills.
 import { errorMessage } from "../host/runtime.ts";
 import { copyFinder } from "../project/copies.ts";
 import {
@@ -7,35 +8,44 @@ import {
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
+import { SETTINGS_FILE } from "../project/settings/file.ts";
 import {
+  namedFileGuard,
   openTickets,
   skillsGuard,
   type TicketsFolder,
 } from "../project/writing.ts";
-import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import type { WriteGuard } from "../skills/write_guard.ts";
 import { readIfThere } from "../skills/read.ts";
 import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
-import { type Choice, choose } from "./choice.ts";
-import { teachCopies } from "./copies.ts";
-import { duplicateGroups } from "./duplicates.ts";
-import { readFolder, readTickets } from "./folder.ts";
-import { learn, type Learned, type Plan } from "./learn.ts";
-import { teachFile } from "./lesson.ts";
-import { type Save, withLock } from "./lock.ts";
 import {
+  type AppliedLesson,
+  applyIfStillRipe,
+  applyLesson,
+  planLessonEdits,
+} from "./apply_lesson.ts";
+import {
+  chooseTarget,
+  findLessonTargets,
+  type LessonChoice,
+  type LessonTargets,
+} from "./choose_target.ts";
+import { groupDuplicates } from "./duplicates.ts";
+import { readFolder } from "./folder.ts";
+import { withTicketsLock } from "./lock.ts";
+import {
+  createMentionFinder,
+  findTriggeredSkills,
+  joinTitleAndLesson,
+  listTicketCode,
+  listTicketCommands,
   type Mention,
   type MentionFinder,
-  mentionFinder,
-  topicOf,
-  triggeredBy,
 } from "./mentions.ts";
 import type { TicketOptions } from "./store.ts";
-import { findTargets, type Targets } from "./targets.ts";
 import type { Ticket, TicketFile } from "./ticket.ts";
 
 /** Where the skills and the tickets are, and who words a missing lesson. */
@@ -54,11 +64,11 @@ export interface ImproveOptions extends ScanOptions, TicketOptions {
 export interface Improvement {
   /** The ticket whose lesson it is. */
   ticket: Ticket;
-  /** `waiting` lacks a skill or a lesson. Only `done` has changed a file. */
+  /** `waiting` means that it lacks a skill or a lesson. Only `done` has changed a file. */
   outcome: "done" | "waiting" | "failed";
   /** What was done, is needed, or went wrong. */
   message: string;
-  /** What else to know: of the skill's copies, and of a trigger that it lacks. */
+  /** Remarks on merged tickets, on the skill's copies, and on a trigger that it lacks. */
   notes: string[];
   /** The lines that already name its command, the likeliest cause of the mistake first. */
   mentions: Mention[];
@@ -70,9 +80,9 @@ export interface Improvement {
 export interface ImproveReport {
   /** One for each ripe ticket. */
   improvements: Improvement[];
-  /** Groups of likely duplicates that would ripen if they were merged; absent with none. */
+  /** Groups of likely duplicates that would ripen if merged. It is absent when there are none. */
   duplicates?: Ticket[][];
-  /** Of the skills and of the tickets. */
+  /** Problems in the skills and in the tickets. */
   diagnostics: Diagnostic[];
 }
 
@@ -89,25 +99,24 @@ export function improve(
   dirs?: string | string[],
   options: ImproveOptions = {},
 ): ImproveReport {
-  return improveFrom(readSources(dirs, options), options);
+  return improveTickets(loadImproveContext(dirs, options), options);
 }
 
-/** All that `improve` reads. The brief shows more of it, and so shares it. */
-export interface Sources {
+/** Everything that `improve` reads. The brief is made from it too. */
+interface ImproveContext {
   project: Project;
   found: SkillSet;
   tickets: TicketsFolder;
   files: TicketFile[];
-  /** The tickets that could not be read. */
-  broken: Diagnostic[];
-  targets: Targets;
+  diagnostics: Diagnostic[];
+  targets: LessonTargets;
   findMentions: MentionFinder;
 }
 
-export function readSources(
+export function loadImproveContext(
   dirs: string | string[] | undefined,
   options: ImproveOptions,
-): Sources {
+): ImproveContext {
   if (!((options.timeout ?? 1) > 0)) {
     throw new RangeError("The timeout must be over 0 seconds");
   }
@@ -115,123 +124,93 @@ export function readSources(
   const tickets = openTickets(project);
   const found = findSkills(project);
   const { files, diagnostics: broken } = readFolder(tickets.folder);
-  const targets = findTargets(project, found, options.into);
-  const findMentions = mentionFinder(project, found.skills);
-  return { project, found, tickets, files, broken, targets, findMentions };
+  const targets = findLessonTargets(project, found, options.into);
+  const diagnostics = [...found.diagnostics, ...broken];
+  const findMentions = createMentionFinder(project, found.skills);
+  return { project, found, tickets, files, diagnostics, targets, findMentions };
 }
 
-export function improveFrom(
-  sources: Sources,
+export function improveTickets(
+  context: ImproveContext,
   options: ImproveOptions,
 ): ImproveReport {
-  const { found, tickets, files, broken, targets, findMentions } = sources;
-  // In a dry run, each ticket sees what the earlier ones would have written.
-  const unwritten = new Map<string, string>();
-  const read = (path: string) => unwritten.get(path) ?? readIfThere(path);
-
-  /** Undefined when another run has done it. */
-  function apply(file: TicketFile, choice: Choice): Learned | undefined {
-    const skill = found.skills.find((skill) => skill === choice.target);
-    const plan = skill
-      ? planForSkill(skill, choice, sources)
-      : planForFile(choice, targets.into!.guard);
-    for (const { path } of plan.teach(read).changes) plan.guard.check(path);
-    tickets.guard.check(tickets.folder);
-    tickets.guard.check(file.ticket.path);
-    const learned = options.dryRun
-      ? learn(file, plan, read, (path, text) => unwritten.set(path, text))
-      : withLock(tickets, (save) => learnIfDue(file, plan, save));
-    if (skill) learned?.notes.push(...triggerAdvice(skill, learned.ticket));
-    return learned;
-  }
-
-  const improvements = files.filter(({ ticket }) => ticket.ripe).flatMap(
-    (file): Improvement | [] => {
-      const { ticket } = file;
-      const mentions = findMentions(topicOf(ticket));
-      const unchanged = { ticket, mentions, notes: [], changes: [] };
-      try {
-        const choice = choose(file, targets, options.with, options.timeout);
-        if (typeof choice === "string") {
-          return { ...unchanged, outcome: "waiting", message: choice };
-        }
-        const learned = apply(file, choice);
-        return learned ? { ...learned, outcome: "done", mentions } : [];
-      } catch (error) {
-        return {
+  const { files, diagnostics, targets, findMentions } = context;
+  const unwritten = options.dryRun ? new Map<string, string>() : undefined;
+  const improvements: Improvement[] = [];
+  for (const file of files.filter(({ ticket }) => ticket.ripe)) {
+    const { ticket } = file;
+    const commands = listTicketCommands(ticket);
+    const mentions = findMentions(commands, joinTitleAndLesson(ticket));
+    const unchanged = { ticket, mentions, notes: [], changes: [] };
+    try {
+      const choice = chooseTarget(file, targets, options.with, options.timeout);
+      if (typeof choice === "string") {
+        improvements.push({
           ...unchanged,
-          outcome: "failed",
-          message: errorMessage(error),
-        };
+          outcome: "waiting",
+          message: choice,
+        });
+        continue;
       }
-    },
-  );
-  const duplicates = duplicateGroups(files).filter((group) =>
-    !group.some(({ ripe }) => ripe)
-  );
-  return {
-    improvements,
-    ...duplicates.length > 0 && { duplicates },
-    diagnostics: [...found.diagnostics, ...broken],
-  };
-}
-
-function planForSkill(
-  skill: Skill,
-  { lesson }: Choice,
-  { project, found, tickets }: Sources,
-): Plan {
-  const others = [...found.copies, ...found.shadowed];
-  const copies = copyFinder(others, personalDirectories(project))(skill);
-  return {
-    lesson,
-    skill: skill.name,
-    place: `the skill ${quote(skill.name)}`,
-    guard: skillsGuard(project, tickets),
-    teach: (read) => teachCopies(skill.path, copies, lesson, read),
-  };
-}
-
-function planForFile({ target, lesson }: Choice, guard: WriteGuard): Plan {
-  return {
-    lesson,
-    place: target.name,
-    guard,
-    teach: (read) => ({
-      changes: teachFile(target.path, lesson, read),
-      equal: [],
-      differing: [],
-    }),
-  };
-}
-
-/** Under the lock: another run may have done the job, or changed the ticket. */
-function learnIfDue(
-  { ticket: seen, absorbed = [] }: TicketFile,
-  plan: Plan,
-  save: Save,
-): Learned | undefined {
-  const paths = [seen.path, ...absorbed.map(({ ticket }) => ticket.path)];
-  const { files, diagnostics: [broken] } = readTickets(paths);
-  if (broken) throw new Error(broken.message);
-  const file = files.find(({ ticket }) => ticket.id === seen.id)!;
-  const { ripe, skill, lesson } = file.ticket;
-  if (!ripe) return undefined;
-  if (skill !== seen.skill || lesson?.text !== seen.lesson?.text) {
-    throw new Error("The ticket changed meanwhile; run improve again");
+      const applied = applyChoice(file, choice, context, unwritten);
+      if (applied) improvements.push({ ...applied, outcome: "done", mentions });
+    } catch (error) {
+      const message = errorMessage(error);
+      improvements.push({ ...unchanged, outcome: "failed", message });
+    }
   }
-  return learn(file, plan, readIfThere, save);
+  const duplicates = groupDuplicates(files.map(({ ticket }) => ticket))
+    .filter((group) => !group.some(({ ripe }) => ripe));
+  if (duplicates.length === 0) return { improvements, diagnostics };
+  return { improvements, duplicates, diagnostics };
 }
 
-/** An agent that runs a command has no cause to open a skill, unless a trigger says so. */
-function triggerAdvice(skill: Skill, ticket: Ticket): string[] {
-  // One word in backticks may as well be a name in the code.
+/**
+ * Returns undefined when another run has applied the lesson meanwhile. A dry run
+ * writes to `unwritten`, so that each ticket sees the edits of the earlier ones.
+ */
+function applyChoice(
+  file: TicketFile,
+  choice: LessonChoice,
+  { project, found, tickets }: ImproveContext,
+  unwritten?: Map<string, string>,
+): AppliedLesson | undefined {
+  const skill = found.skills.find((skill) => skill === choice.target);
+  const copies = skill ? findCopyPaths(skill, found, project) : [];
+  const guard = skill
+    ? skillsGuard(project, tickets)
+    : namedFileGuard(project, choice.target.path);
+  const plan = { ...choice, isSkill: skill !== undefined, copies, guard };
+  const read = (path: string) => unwritten?.get(path) ?? readIfThere(path);
+  for (const { path } of planLessonEdits(plan, read).changes) guard.check(path);
+  tickets.guard.check(tickets.folder);
+  tickets.guard.check(file.ticket.path);
+  const applied = unwritten
+    ? applyLesson(file, plan, read, (path, text) => unwritten.set(path, text))
+    : withTicketsLock(tickets, (save) => applyIfStillRipe(file, plan, save));
+  if (skill) applied?.notes.push(...adviseTrigger(skill, applied.ticket));
+  return applied;
+}
+
+function findCopyPaths(
+  skill: Skill,
+  found: SkillSet,
+  project: Project,
+): string[] {
+  const others = [...found.copies, ...found.shadowed];
+  return copyFinder(others, personalDirectories(project))(skill);
+}
+
+/** An agent that runs a command has no reason to open a skill, unless a trigger says so. */
+function adviseTrigger(skill: Skill, ticket: Ticket): string[] {
+  // A single word in backticks may just as well be a name from the code.
   const command = ticket.command ??
-    topicOf(ticket).commands.find((name) => name.includes(" "));
-  if (!command || triggeredBy(ticket, [skill]).length > 0) return [];
+    listTicketCommands(ticket).find((name) => name.includes(" "));
+  if (!command) return [];
+  const triggered = findTriggeredSkills([skill], listTicketCode(ticket));
+  if (triggered.length > 0) return [];
   return [
-    `No trigger makes the skill due on ${
-      quote(command)
-    }, so an agent may never read this. Add one under "triggers" in ${SETTINGS_FILE}`,
+    `The skill has no trigger for ${quote(command)}, so an agent may never ` +
+    `read this. Add one under "triggers" in ${SETTINGS_FILE}`,
   ];
 }

@@ -1,3 +1,4 @@
+// Sets a project up for tickets: their folder, and the skill on filing them.
 import russian from "./filing_tickets.ru.md" with { type: "text" };
 import english from "../../.agents/skills/filing-tickets/SKILL.md" with {
   type: "text",
@@ -18,7 +19,7 @@ import type { TicketOptions } from "./store.ts";
 /** The name of the skill that teaches an agent to file tickets. */
 export const FILING_SKILL = "filing-tickets";
 
-/** The folder that the skill's two texts name. */
+/** The folder that the skill's text names, in both languages. */
 const USUAL_FOLDER = ".agents/tickets";
 
 /** What {@linkcode initTickets} set up. */
@@ -27,7 +28,7 @@ export interface TicketsSetup {
   tickets: string;
   /** The `SKILL.md` that teaches an agent to file tickets. */
   path: string;
-  /** False when that file was there; it is never overwritten. */
+  /** False when that file already existed. It is never overwritten. */
   created: boolean;
 }
 
@@ -53,7 +54,7 @@ export function initTickets(
   return { tickets, path, created };
 }
 
-/** The skill's file, which names the folder that tickets have once it is there. */
+/** Returns the skill's file, and the tickets folder that will apply once it is written. */
 export function planFilingSkill(
   project: Project,
 ): { path: string; text: string; tickets: string } {
@@ -62,17 +63,16 @@ export function planFilingSkill(
   const text = project.settings.lang === "ru" ? russian : english;
   return {
     path: resolve(skills, FILING_SKILL, SKILL_FILE),
-    text: text.replaceAll(USUAL_FOLDER, () => asWritten(tickets, project)),
+    text: text.replaceAll(USUAL_FOLDER, () => portablePath(tickets, project)),
     tickets,
   };
 }
 
-/** Without this machine's path, where that can be. */
-function asWritten(folder: string, { root }: Project): string {
+/** Spells a path from the project's root or from `~`, so that it works on other machines. */
+function portablePath(folder: string, { root }: Project): string {
   const home = envIfAllowed(HOME) && absolute("~");
   const isInProject = isInside(folder, root) && root !== home;
   if (isInProject) return relative(root, folder) || ".";
-  return home && isInside(folder, home)
-    ? `~/${relative(home, folder)}`
-    : folder;
+  if (home && isInside(folder, home)) return `~/${relative(home, folder)}`;
+  return folder;
 }

@@ -1,8 +1,8 @@
-// One writer at a time in a tickets folder, on any runtime.
+// Lets one process at a time write to a tickets folder, on any runtime.
 //
-// Each contender creates a file of its own and then looks for others; whoever
-// sees none holds the lock. A dead holder's file is removed by its unique name,
-// so two contenders cannot remove each other's by mistake.
+// Each process creates a lock file of its own and then looks for others. The one
+// that sees none holds the lock. Names are unique, so removing a dead process's
+// file can never remove a live one's by mistake.
 import { child } from "../host/paths.ts";
 import { sleep } from "../host/process.ts";
 import { isGone, processId } from "../host/process_ids.ts";
@@ -11,25 +11,29 @@ import { randomId } from "../host/write.ts";
 import type { TicketsFolder } from "../project/writing.ts";
 import type { WriteGuard } from "../skills/write_guard.ts";
 
-const PREFIX = ".lock-";
-/** A live process in another sandbox looks dead, so a lock this young is never removed. */
-const GRACE = 1000;
-/** A holder needs milliseconds; after this long it counts as dead. */
-const EXPIRY = 10_000;
-const PATIENCE = 120_000;
+const LOCK_PREFIX = ".lock-";
+/** A live process in another sandbox looks dead, so a younger lock is never removed. */
+const MIN_LOCK_AGE_MS = 1000;
+/** A write takes milliseconds, so the holder of an older lock counts as dead. */
+const MAX_LOCK_AGE_MS = 10_000;
+const LOCK_TIMEOUT_MS = 120_000;
 
 /** Writes a file atomically, provided that the lock is still held. */
-export type Save = (path: string, text: string, through?: WriteGuard) => void;
+export type SaveFile = (
+  path: string,
+  text: string,
+  through?: WriteGuard,
+) => void;
 
-/** Makes the folder, if it is not there. */
-export function withLock<T>(
+/** Runs `action` under the lock. It makes the folder if that is missing. */
+export function withTicketsLock<T>(
   { folder, guard }: TicketsFolder,
-  action: (save: Save) => T,
+  action: (save: SaveFile) => T,
 ): T {
-  const own = child(folder, `${PREFIX}${processId()}-${randomId()}`);
+  const own = child(folder, `${LOCK_PREFIX}${processId()}-${randomId()}`);
   guard.makeFolder(folder);
   try {
-    acquire(guard, folder, own);
+    acquireLock(guard, folder, own);
     guard.removeAllDrafts(folder);
     return action((path, text, through = guard) => {
       if (!stat(own)) {
@@ -44,12 +48,12 @@ export function withLock<T>(
   }
 }
 
-function acquire(guard: WriteGuard, folder: string, own: string): void {
+function acquireLock(guard: WriteGuard, folder: string, own: string): void {
   const start = Date.now();
-  for (let tries = 1; Date.now() - start < PATIENCE; tries++) {
-    if (!hasRival(guard, folder, own)) {
+  for (let tries = 1; Date.now() - start < LOCK_TIMEOUT_MS; tries++) {
+    if (!hasOtherLock(guard, folder, own)) {
       guard.create(own);
-      if (!hasRival(guard, folder, own)) return;
+      if (!hasOtherLock(guard, folder, own)) return;
       guard.remove(own);
     }
     sleep(Math.random() * Math.min(10 * tries, 150));
@@ -57,15 +61,16 @@ function acquire(guard: WriteGuard, folder: string, own: string): void {
   throw new Error(`Cannot lock ${folder}: it has been busy for two minutes`);
 }
 
-function hasRival(guard: WriteGuard, folder: string, own: string): boolean {
+function hasOtherLock(guard: WriteGuard, folder: string, own: string): boolean {
   return listFolder(folder).some(({ name, kind }) => {
     const path = child(folder, name);
-    const info = kind === "file" && name.startsWith(PREFIX) && path !== own &&
-      stat(path);
+    const isLock = kind === "file" && name.startsWith(LOCK_PREFIX);
+    const info = isLock && path !== own && stat(path);
     if (!info) return false;
     const age = Math.abs(Date.now() - info.modified);
-    const isDead = age > EXPIRY ||
-      (age > GRACE && isGone(Number(name.split("-")[1])));
+    const holder = Number(name.split("-")[1]);
+    const isDead = age > MAX_LOCK_AGE_MS ||
+      (age > MIN_LOCK_AGE_MS && isGone(holder));
     if (isDead) guard.remove(path);
     return !isDead;
   });

@@ -1,9 +1,7 @@
 // Finds the lines of instructions and skills that name a command. One of them
-// may be what causes a mistake, and adding its opposite would not help.
+// may be the cause of a mistake, and then adding its opposite would not help.
 import { basename, isInside, shortPath } from "../host/paths.ts";
 import { isFile, realPath } from "../host/read.ts";
-import { dueAfter } from "../triggers/matching/after_tool.ts";
-import { registerOf } from "../triggers/matching/vocabulary.ts";
 import {
   personalInstructions,
   projectInstructions,
@@ -17,133 +15,146 @@ import { excerpt } from "../text/excerpt.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
 import { classify } from "../text/markdown.ts";
+import { dueAfter } from "../triggers/matching/after_tool.ts";
+import { registerOf } from "../triggers/matching/vocabulary.ts";
 import type { Ticket } from "./ticket.ts";
 
 /** A line that an agent is given, and that names the same command as a ticket. */
 export interface Mention {
-  /** Of an instruction file or a `SKILL.md`. */
+  /** The instruction file or `SKILL.md` that has the line. */
   path: string;
-  /** From 1. */
+  /** The line's number, from 1. */
   line: number;
-  /** At most 200 characters of it. */
+  /** At most 200 characters of the line. */
   text: string;
 }
 
-/** What lines are looked for. */
-export interface Topic {
-  /** Such as `git push`. */
-  commands: string[];
-  /** All that is known of the mistake. Lines that share more of its words come first. */
-  text: string;
-}
-
-interface SourceLine extends Mention {
-  /** The line itself in a code block, or else its code spans. */
+interface InstructionLine extends Mention {
+  /** The whole line if it is in a code block, and otherwise its code spans. */
   code: string[];
 }
 
-/** Gives the lines on a topic, the likeliest cause first. */
-export type MentionFinder = (topic: Topic) => Mention[];
+/**
+ * Finds the lines that name one of `commands`, such as `git push`. Lines that
+ * share more words with the `description` of the mistake come first.
+ */
+export type MentionFinder = (
+  commands: string[],
+  description?: string,
+) => Mention[];
 
-export function mentionFinder(
+/** The files are read when the finder is first called. */
+export function createMentionFinder(
   project: Project,
   skills: Skill[],
 ): MentionFinder {
-  let lines: SourceLine[] | undefined;
-  const paths = () => [
-    ...projectInstructions(project),
-    ...personalInstructions().map(({ path }) => path).filter(isFile),
-    // A clone's link may give any file of the user's as a skill's.
-    ...skills.map(({ path }) => path)
-      .filter((path) =>
-        basename(realPath(path)) === SKILL_FILE ||
-        isInside(realPath(path), project.top)
-      ),
-  ];
-  return (topic) => {
-    lines ??= [...new Set(paths())].flatMap(linesOf);
-    const known = new Set(wordsIn(topic.text));
-    const shared = ({ text }: SourceLine) =>
-      new Set(wordsIn(text).filter((word) => known.has(word))).size;
-    const found = lines.filter(isOn(topic))
-      .map((line) => ({ ...line, score: shared(line) }))
-      .sort((a, b) => b.score - a.score);
+  let lines: InstructionLine[] | undefined;
+  return (commands, description = "") => {
+    lines ??= readInstructionLines(project, skills);
+    const words = splitCommandWords(description);
+    const known = new Set(words);
+    const found = filterByCommands(lines, commands, words).map((line) => {
+      const shared = splitCommandWords(line.text).filter((w) => known.has(w));
+      return { ...line, score: new Set(shared).size };
+    }).sort((a, b) => b.score - a.score);
     return distinctBy(found, ({ path, text }) => path + text.trim())
-      .map(({ path, line, text }) => ({
-        path,
-        line,
-        text: excerpt(text, 200, topic.commands[0]),
-      }));
+      .map(({ path, line, text }) => (
+        { path, line, text: excerpt(text, 200, commands[0]) }
+      ));
   };
 }
 
-/** The first `most`, each as its place and its text, and a count of the rest. */
-export function mentionLines(mentions: Mention[], most: number): string[] {
-  const lines = mentions.slice(0, most)
+function readInstructionLines(
+  project: Project,
+  skills: Skill[],
+): InstructionLine[] {
+  // In a cloned project, a SKILL.md may be a link to any private file of the user's.
+  const skillFiles = skills.map(({ path }) => path).filter((path) => {
+    const real = realPath(path);
+    return basename(real) === SKILL_FILE || isInside(real, project.top);
+  });
+  const paths = new Set([
+    ...projectInstructions(project),
+    ...personalInstructions().map(({ path }) => path).filter(isFile),
+    ...skillFiles,
+  ]);
+  return [...paths].flatMap((path) => {
+    const lines = classify((readWhole(path).text ?? "").split(LINE_END));
+    return lines.map(({ text, kind }, index) => {
+      const code = kind === "code" ? [text] : splitOutCode(text);
+      return { path, line: index + 1, text, code };
+    });
+  });
+}
+
+function filterByCommands(
+  lines: InstructionLine[],
+  commands: string[],
+  description: string[],
+): InstructionLine[] {
+  if (commands.length === 0) {
+    // The description may name a command in plain words, which the instructions have as code.
+    const sentence = ` ${description.join(" ")} `;
+    return lines.filter(({ code }) =>
+      code.map(splitCommandWords)
+        .some(([program, verb]) => sentence.includes(` ${program} ${verb} `))
+    );
+  }
+  const searches = commands.map((command) => {
+    const escaped = command.replace(/[^\w ]/g, "\\$&");
+    const pattern = new RegExp(`(?<![\\w.-])${escaped}(?![\\w/-]|[.:]\\w)`);
+    // Outside code, "make" and "go" are only English words.
+    const isOrdinaryWord = !command.includes(" ") &&
+      (command.length <= 2 || registerOf(command) !== "special");
+    return { pattern, isOrdinaryWord };
+  });
+  return lines.filter(({ code, text }) =>
+    searches.some(({ pattern, isOrdinaryWord }) =>
+      (isOrdinaryWord ? code : [text]).some((part) => pattern.test(part))
+    )
+  );
+}
+
+/** Formats the first `limit` as `path:line: text`, and counts the rest. */
+export function mentionLines(mentions: Mention[], limit: number): string[] {
+  const lines = mentions.slice(0, limit)
     .map(({ path, line, text }) => `${shortPath(path)}:${line}: ${text}`);
   const more = mentions.length - lines.length;
   return more > 0 ? [...lines, `and ${more} more`] : lines;
 }
 
-export function topicOf(ticket: Ticket): Topic {
-  const text = titleAndLesson(ticket);
-  const spans = spansIn(text).flatMap(commandsIn)
-    .map(({ name }) => name.join(" ")).filter((name) => /^\w/.test(name));
-  return { commands: [...new Set([ticket.command ?? [], spans].flat())], text };
-}
-
-/** The skills that a `commands` trigger makes due on what a ticket names. */
-export function triggeredBy(ticket: Ticket, skills: Skill[]): Skill[] {
-  const spans = spansIn(titleAndLesson(ticket));
-  const commands = ticket.command ? [ticket.command, ...spans] : spans;
-  return dueAfter(skills, { commands, files: [] }).map(({ skill }) => skill);
-}
-
-function titleAndLesson({ title, lesson }: Ticket): string {
+export function joinTitleAndLesson({ title, lesson }: Ticket): string {
   return `${title}\n${lesson?.text ?? ""}`;
 }
 
-function linesOf(path: string): SourceLine[] {
-  const lines = classify((readWhole(path).text ?? "").split(LINE_END));
-  return lines.map(({ text, kind }, at) => ({
-    path,
-    line: at + 1,
-    text,
-    code: kind === "code" ? [text] : spansIn(text),
-  }));
+/** Returns the names of the commands that a ticket is about, such as `git push`. */
+export function listTicketCommands(ticket: Ticket): string[] {
+  const names = splitOutCode(joinTitleAndLesson(ticket)).flatMap(commandsIn)
+    .map(({ name }) => name.join(" ")).filter((name) => /^\w/.test(name));
+  return [...new Set([ticket.command ?? [], names].flat())];
 }
 
-function spansIn(text: string): string[] {
-  return text.split("`").filter((_, at) => at % 2 === 1);
+/** Returns the ticket's command and its code spans, whole, for matching against triggers. */
+export function listTicketCode(ticket: Ticket): string[] {
+  const spans = splitOutCode(joinTitleAndLesson(ticket));
+  return ticket.command ? [ticket.command, ...spans] : spans;
 }
 
-function isOn({ commands, text }: Topic): (line: SourceLine) => boolean {
-  const tests = commands.map((command) => {
-    const pattern = wholeWords(command);
-    // As prose, "make" and "go" are only English.
-    const isEnglish = !command.includes(" ") &&
-      (command.length <= 2 || registerOf(command) !== "special");
-    return (line: SourceLine) =>
-      (isEnglish ? line.code : [line.text]).some((part) => pattern.test(part));
-  });
-  if (tests.length > 0) return (line) => tests.some((test) => test(line));
-  // With no code in the ticket, the instructions tell which of its words are a command.
-  const said = ` ${wordsIn(text).join(" ")} `;
-  return ({ code }) =>
-    code.some((part) => {
-      const [program, verb] = wordsIn(part);
-      return said.includes(` ${program} ${verb} `);
-    });
+/** Returns the skills that have a trigger for one of these shell lines. */
+export function findTriggeredSkills(
+  skills: Skill[],
+  commands: string[],
+): Skill[] {
+  return dueAfter(skills, { commands, files: [] }).map(({ skill }) => skill);
 }
 
-function wholeWords(command: string): RegExp {
-  const escaped = command.replace(/[^\w ]/g, "\\$&");
-  return new RegExp(`(?<![\\w.-])${escaped}(?![\\w/-]|[.:]\\w)`);
+/** Returns the parts of a text that are between backticks. */
+function splitOutCode(text: string): string[] {
+  return text.split("`").filter((_, index) => index % 2 === 1);
 }
 
-/** Keeps options and paths whole. */
-function wordsIn(text: string): string[] {
-  return text.toLowerCase().match(
-    /[\p{L}\p{N}-](?:[\p{L}\p{N}_./:-]*[\p{L}\p{N}])?/gu,
-  ) ?? [];
+/** Splits a text into lower-case words, and keeps flags and paths whole. */
+function splitCommandWords(text: string): string[] {
+  const word = /[\p{L}\p{N}-](?:[\p{L}\p{N}_./:-]*[\p{L}\p{N}])?/gu;
+  return text.toLowerCase().match(word) ?? [];
 }

@@ -1,16 +1,18 @@
-import { dirname } from "../host/paths.ts";
-import { mergedText, pointingTo } from "./join.ts";
-import { changeTicket, saveTicket } from "./record.ts";
+// Merges two tickets that the user names, and saves both.
+import { readFolder } from "./folder.ts";
+import { markMerged, mergeTexts } from "./join.ts";
 import {
+  changeTicket,
   findTicket,
-  successorOf,
+  followMerges,
+  followMergesToWrite,
+  saveTicket,
   type TicketOptions,
-  writableSuccessor,
 } from "./store.ts";
 import type { Ticket } from "./ticket.ts";
 
 /**
- * Joins two tickets about one thing, and returns the one that remains. Their
+ * Merges two tickets about one problem, and returns the one that remains. Their
  * hits add up, a conversation that they share counts once, and `into` gains the
  * history of `from`, whose file then points to it. `into` keeps its lesson, but
  * when it is done, a ripe `from` with another lesson reopens it with that one.
@@ -27,24 +29,24 @@ export function mergeTickets(
   into: string,
   options: TicketOptions = {},
 ): Ticket {
-  return changeTicket(from, options, (source, save, files) => {
-    const folder = dirname(source.ticket.path);
-    const target = writableSuccessor(findTicket(folder, into));
-    const [id, targetId] = [source.ticket.id, target.ticket.id];
-    if (id === targetId) throw new RangeError(`Cannot merge ${id} into itself`);
-    if (source.ticket.into) {
-      if (successorOf(source, files).ticket.id === targetId) {
-        return saveTicket(target, target.text, save);
-      }
-      throw new Error(
-        `Cannot merge ${id}: it is already part of ${source.ticket.into}`,
-      );
+  return changeTicket(from, options, (source, save, folder) => {
+    const target = followMergesToWrite(findTicket(folder, into));
+    const { id, into: earlier } = source.ticket;
+    if (id === target.ticket.id) {
+      throw new RangeError(`Cannot merge ${id} into itself`);
     }
-    // The target names what it has taken, so a run that was killed adds nothing twice.
+    if (earlier) {
+      const last = followMerges(source, readFolder(folder).files).ticket;
+      if (last.id !== target.ticket.id) {
+        throw new Error(`Cannot merge ${id}: it is already part of ${earlier}`);
+      }
+      return saveTicket(target, target.text, save);
+    }
+    // A killed run may have saved only the target, whose hits must not be added twice.
     const ticket = target.merged.includes(id)
       ? target.ticket
-      : saveTicket(target, mergedText(source, target), save);
-    saveTicket(source, pointingTo(target, source).text, save);
+      : saveTicket(target, mergeTexts(source, target), save);
+    saveTicket(source, markMerged(source, target).text, save);
     return ticket;
   });
 }

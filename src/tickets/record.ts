@@ -1,22 +1,29 @@
-// Opening, repeating and closing tickets.
+// Opens, raises and closes tickets.
 import { child } from "../host/paths.ts";
 import { linkTarget, stat } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { localDate } from "../text/date.ts";
 import { oneLine } from "../text/one_line.ts";
-import { withFailure } from "./collect.ts";
-import { duplicatesAmong } from "./duplicates.ts";
-import { withHistory, withKeys } from "./edit.ts";
-import { type HitOptions, lessonIn, withHits, withNote } from "./evidence.ts";
-import { readFailure, withOccurrences } from "./filed_failure.ts";
-import { readFolder } from "./folder.ts";
-import { type Save, withLock } from "./lock.ts";
+import { byteLength } from "../text/size.ts";
+import { addFailure, findByFailure, loadFailure } from "./collect.ts";
+import { createDuplicateFinder } from "./duplicates.ts";
+import { setKeys } from "./edit.ts";
 import {
+  addHits,
+  addNote,
+  type HitOptions,
+  readLessonOption,
+} from "./evidence.ts";
+import { readFolder } from "./folder.ts";
+import { type SaveFile, withTicketsLock } from "./lock.ts";
+import {
+  changeTicket,
   findTicket,
   findTicketsFolder,
-  successorOf,
+  followMerges,
+  followMergesToWrite,
+  saveTicket,
   type TicketOptions,
-  writableSuccessor,
 } from "./store.ts";
 import {
   conversationKey,
@@ -24,9 +31,10 @@ import {
   type Ticket,
   type TicketFile,
 } from "./ticket.ts";
-import { isSameTitle, slug, titlesOf } from "./titles.ts";
+import { appendHistory } from "./ticket_history.ts";
+import { hasTitle } from "./titles.ts";
 
-/** What is known of a problem that gets a ticket. */
+/** What is known about a problem that gets a ticket. */
 export interface AddOptions extends HitOptions {
   /** A key from `findFailures`. Each of its conversations is a hit. */
   failure?: string;
@@ -38,13 +46,14 @@ export interface Recorded {
   ticket: Ticket;
   /** With `count: false` it is `already-counted`. */
   outcome: "opened" | "raised" | "reopened" | "already-counted";
-  /** For a new ticket: others that may be about the same thing. */
+  /** For a new ticket, the others that may be about the same problem. */
   similar: Ticket[];
-  /** Broken tickets that were met. */
+  /** One for each ticket that could not be read. */
   diagnostics: Diagnostic[];
 }
 
 const MAX_TITLE = 300;
+const MAX_SLUG_BYTES = 60;
 
 /**
  * Opens a ticket with one hit, or raises the one that has the same title.
@@ -57,57 +66,37 @@ const MAX_TITLE = 300;
  */
 export function addTicket(title: string, options: AddOptions = {}): Recorded {
   checkTitle(title);
-  lessonIn(options);
-  const failure = readFailure(options);
+  readLessonOption(options); // A bad lesson throws before the folder is made.
+  const key = options.failure;
+  const failure = key === undefined ? undefined : loadFailure(key, options);
   const tickets = findTicketsFolder(options);
   const { folder } = tickets;
-  return withLock(tickets, (save) => {
+  return withTicketsLock(tickets, (save) => {
     const { files, conflicted, diagnostics } = readFolder(folder);
     const all = [...files, ...conflicted];
-    const same = (failure && withFailure(all, failure.key)) ??
-      withTitle(all, title);
+    const same = (failure && findByFailure(all, failure.key)) ??
+      findByTitle(all, title);
     if (same) {
-      // Looking a ticket up by its id throws the reason why it cannot be read.
-      const existing = files.includes(same)
-        ? same
-        : findTicket(folder, same.ticket.id);
-      const evidence = { ...options, title };
+      // For a ticket with a git conflict, `findTicket` throws the explanation.
+      const isReadable = files.includes(same);
+      const file = isReadable ? same : findTicket(folder, same.ticket.id);
       const text = failure
-        ? withOccurrences(existing, failure, evidence)
-        : withRepeat(existing, evidence);
-      return { ...record(existing, text, save), diagnostics };
+        ? addFailure(file, failure, { ...options, title })
+        : addRepeat(file, { ...options, title });
+      return { ...saveHit(file, text, save), diagnostics };
     }
     const blank = parseTicket(
-      freePath(folder, title),
-      withKeys("---\nstatus: open\nhits: 0\n---\n", { title }),
+      chooseTicketPath(folder, title),
+      setKeys("---\nstatus: open\nhits: 0\n---\n", { title }),
     );
     const text = failure
-      ? withOccurrences(blank, failure, options)
-      : withHits(blank, 1, options);
-    const file = parseTicket(blank.ticket.path, text);
-    save(file.ticket.path, text);
-    const similar = duplicatesAmong(files)(file).map(({ ticket }) => ticket);
-    return { ticket: file.ticket, outcome: "opened", similar, diagnostics };
+      ? addFailure(blank, failure, options)
+      : addHits(blank, 1, options);
+    const ticket = saveTicket(blank, text, save);
+    const findSimilar = createDuplicateFinder(files.map((one) => one.ticket));
+    const similar = findSimilar(ticket);
+    return { ticket, outcome: "opened", similar, diagnostics };
   });
-}
-
-function checkTitle(title: string): void {
-  if (oneLine(title) !== "" && title.length <= MAX_TITLE) return;
-  throw new RangeError(
-    `A ticket's title must have 1 to ${MAX_TITLE} characters`,
-  );
-}
-
-/** The ticket that a title raises: an open one first, and never a merged one. */
-function withTitle(
-  files: TicketFile[],
-  title: string,
-): TicketFile | undefined {
-  const same = files.filter(({ ticket }) =>
-    titlesOf(ticket).some((other) => isSameTitle(other, title))
-  )
-    .map((file) => successorOf(file, files));
-  return same.find(({ ticket }) => ticket.status === "open") ?? same[0];
 }
 
 /**
@@ -121,15 +110,15 @@ function withTitle(
  */
 export function hitTicket(id: string, options: HitOptions = {}): Recorded {
   if (options.title !== undefined) checkTitle(options.title);
-  lessonIn(options);
+  readLessonOption(options);
   return changeTicket(id, options, (named, save) => {
-    const file = writableSuccessor(named);
-    return record(file, withRepeat(file, options), save);
+    const file = followMergesToWrite(named);
+    return saveHit(file, addRepeat(file, options), save);
   });
 }
 
 /**
- * Closes a ticket for good, so that `improve` passes it by.
+ * Closes a ticket for good, so that `improve` skips it.
  *
  * ```ts
  * import { addTicket, closeTicket } from "skillcat";
@@ -141,67 +130,61 @@ export function closeTicket(
   id: string,
   options: TicketOptions & { reason?: string } = {},
 ): Ticket {
-  return changeTicket(id, options, (named, save, files) => {
-    // One that is only joined in memory is closed with the rest of its title.
-    const file = files.find(({ absorbed }) =>
-      absorbed?.some(({ ticket }) =>
-        ticket.id === named.ticket.id
-      )
-    ) ?? named;
-    const event = options.reason ? `closed: ${options.reason}` : "closed";
-    const text = withKeys(file.text, { status: "closed" });
-    return saveTicket(file, withHistory(text, event), save);
+  return changeTicket(id, options, (named, save, folder) => {
+    // If it is so far merged only in memory, the ticket that absorbed it is closed.
+    const isNamed = ({ ticket }: TicketFile) => ticket.id === named.ticket.id;
+    const { files } = readFolder(folder);
+    const file = files.find(({ absorbed }) => absorbed.some(isNamed)) ?? named;
+    const entry = options.reason ? `closed: ${options.reason}` : "closed";
+    const text = setKeys(file.text, { status: "closed" });
+    return saveTicket(file, appendHistory(text, entry), save);
   });
 }
 
-export function changeTicket<T>(
-  id: string,
-  options: TicketOptions,
-  action: (file: TicketFile, save: Save, files: TicketFile[]) => T,
-): T {
-  const tickets = findTicketsFolder(options);
-  const { folder } = tickets;
-  if (!stat(folder)) throw new Error(`There are no tickets in ${folder}`);
-  return withLock(
-    tickets,
-    (save) => action(findTicket(folder, id), save, readFolder(folder).files),
+function checkTitle(title: string): void {
+  if (oneLine(title) !== "" && title.length <= MAX_TITLE) return;
+  throw new RangeError(
+    `A ticket's title must have 1 to ${MAX_TITLE} characters`,
   );
 }
 
-/** Counts a hit, unless the conversation has had one or `count` is false. */
-function withRepeat(file: TicketFile, options: HitOptions): string {
+/** Finds the ticket that a title raises. It follows merges, and prefers an open one. */
+function findByTitle(all: TicketFile[], title: string): TicketFile | undefined {
+  const same = all.filter(({ ticket }) => hasTitle(ticket, title))
+    .map((file) => followMerges(file, all));
+  return same.find(({ ticket }) => ticket.status === "open") ?? same[0];
+}
+
+/** Counts a hit, unless the conversation already has one or `count` is false. */
+function addRepeat(file: TicketFile, options: HitOptions): string {
   const { conversation, count = true } = options;
   const isCounted = conversation &&
     file.conversations.includes(conversationKey(conversation));
-  return count && !isCounted
-    ? withHits(file, 1, options)
-    : withNote(file, options);
+  if (!count || isCounted) return addNote(file, options);
+  return addHits(file, 1, options);
 }
 
-function record(file: TicketFile, text: string, save: Save): Recorded {
-  const { hits, status } = file.ticket;
+function saveHit(file: TicketFile, text: string, save: SaveFile): Recorded {
   const ticket = saveTicket(file, text, save);
-  const hit = status === "done" ? "reopened" : "raised";
-  const outcome = ticket.hits > hits ? hit : "already-counted";
+  let outcome: Recorded["outcome"] = "already-counted";
+  if (ticket.hits > file.ticket.hits) {
+    outcome = file.ticket.status === "done" ? "reopened" : "raised";
+  }
   return { ticket, outcome, similar: [], diagnostics: [] };
 }
 
-/** Writes the ticket, but only if it can be read again. */
-export function saveTicket(
-  { ticket: { path }, text: old, absorbed = [] }: TicketFile,
-  text: string,
-  save: Save,
-): Ticket {
-  const { ticket } = parseTicket(path, text);
-  if (text !== old || absorbed.length > 0) save(path, text);
-  for (const other of absorbed) save(other.ticket.path, other.text);
-  return ticket;
-}
-
-function freePath(folder: string, title: string): string {
-  const name = `${localDate()}-${slug(title)}`;
+/** Returns an unused path made of today's date and the title's words, in any script. */
+function chooseTicketPath(folder: string, title: string): string {
+  const [first = "ticket", ...words] =
+    title.normalize().toLowerCase().match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? [];
+  let slug = first;
+  for (const word of words) {
+    if (byteLength(`${slug}-${word}`) > MAX_SLUG_BYTES) break;
+    slug += `-${word}`;
+  }
   for (let count = 1;; count++) {
-    const path = child(folder, `${name}${count > 1 ? `-${count}` : ""}.md`);
+    const suffix = count > 1 ? `-${count}` : "";
+    const path = child(folder, `${localDate()}-${slug}${suffix}.md`);
     if (!stat(path) && !linkTarget(path)) return path;
   }
 }

@@ -1,9 +1,10 @@
+// Words the notice that some tickets are ripe.
 import type { Language } from "../catalogue/layout.ts";
 import type { TicketFile } from "./ticket.ts";
 
-const COMMAND = '"skillcat improve --brief"';
+const BRIEF_COMMAND = '"skillcat improve --brief"';
 
-/** What the hook and `doctor` tell a person; undefined when no ticket is ripe. */
+/** Returns what the hook and `doctor` tell a person, or undefined when no ticket is ripe. */
 export function ripeNotice(
   files: TicketFile[],
   lang: Language = "en",
@@ -11,8 +12,8 @@ export function ripeNotice(
   const { length } = files.filter(({ ticket }) => ticket.ripe);
   if (length === 0) return undefined;
   if (lang === "ru") {
-    return `Созревших тикетов: ${length}. Попросите агента выполнить то, что выведет ${COMMAND}.`;
+    return `Созревших тикетов: ${length}. Попросите агента выполнить то, что выведет ${BRIEF_COMMAND}.`;
   }
   const tickets = length === 1 ? "1 ticket is" : `${length} tickets are`;
-  return `${tickets} ripe for a lesson. Ask your agent to follow ${COMMAND}.`;
+  return `${tickets} ripe for a lesson. Ask your agent to follow ${BRIEF_COMMAND}.`;
 }

@@ -1,46 +1,33 @@
-// When two titles are the same, and what file they get.
+// Compares tickets' titles, ignoring case, spacing and meaningless punctuation.
 import { oneLine } from "../text/one_line.ts";
-import { byteLength } from "../text/size.ts";
 import type { Ticket } from "./ticket.ts";
 
-export function titlesOf({ title, wordings = [] }: Ticket): string[] {
-  return [title, ...wordings];
+/** Whether this is the ticket's title, or one of its other wordings. */
+export function hasTitle(ticket: Ticket, title: string): boolean {
+  const key = titleKey(title);
+  return [ticket.title, ...ticket.wordings ?? []]
+    .some((known) => titleKey(known) === key);
 }
 
+/** Returns the title on one line, unless the ticket already has it. */
 export function newWording(ticket: Ticket, title?: string): string | undefined {
-  return title && !titlesOf(ticket).some((other) => isSameTitle(other, title))
-    ? oneLine(title)
-    : undefined;
+  return title && !hasTitle(ticket, title) ? oneLine(title) : undefined;
 }
 
-/** Ignores case, spacing, and punctuation that means nothing. */
-export function isSameTitle(a: string, b: string): boolean {
-  return titleKey(a) === titleKey(b);
-}
+/** Punctuation that changes the meaning, as in `1.10`, `-1` and `C#`. */
+const MEANINGFUL_SIGN = [
+  String.raw`(?<=\d)[.,:/ -](?=\d)`,
+  String.raw`(?<![\p{L}\p{N}])[-.](?=\d)`,
+  String.raw`(?<=\p{L})#`,
+].join("|");
+const IGNORED_SIGN = "[\\p{P}\\p{Cc}\\p{Cf}\\s`]";
+/** It is built on first use, since Unicode classes are slow and every hook loads this file. */
+let signPattern: RegExp | undefined;
 
-/** Signs that change what a number or a name is: 1.10, -1, C#, C++. */
-const MEANINGFUL = String
-  .raw`(?<=\d)[.,:/ -](?=\d)|(?<![\p{L}\p{N}])[-.](?=\d)|(?<=\p{L})#`;
-/** Made on first use: Unicode classes are slow to build, and every hook loads this file. */
-let ignored: RegExp | undefined;
-
+/** Returns a text that is equal for titles that count as the same. */
 export function titleKey(title: string): string {
   const text = title.normalize("NFKC").toUpperCase().replaceAll("Ё", "Е")
     .replaceAll("−", "-");
-  ignored ??= new RegExp(`(${MEANINGFUL})|[\\p{P}\\p{Cc}\\p{Cf}\\s\`]`, "gu");
-  return text.replace(ignored, "$1") || text.trim();
-}
-
-const MAX_BYTES = 60;
-
-/** Letters and digits of any script, with hyphens between the words. */
-export function slug(title: string): string {
-  const words =
-    title.normalize().toLowerCase().match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? [];
-  let name = words.shift() ?? "ticket";
-  for (const word of words) {
-    if (byteLength(`${name}-${word}`) > MAX_BYTES) break;
-    name += `-${word}`;
-  }
-  return name;
+  signPattern ??= new RegExp(`(${MEANINGFUL_SIGN})|${IGNORED_SIGN}`, "gu");
+  return text.replace(signPattern, "$1") || text.trim();
 }

@@ -1,4 +1,4 @@
-// Which skills are installed, where each comes from, and which harnesses list it.
+// Finds the skills that each harness has installed, and those installed twice.
 import type { Plugin } from "../../harnesses/files.ts";
 import type { Harness } from "../../harnesses/harness.ts";
 import { dirname, resolve } from "../../host/paths.ts";
@@ -15,44 +15,38 @@ export interface Installation {
   plugin?: Plugin;
 }
 
-/** A skill that is installed more than once. A link is no second copy. */
+/** A skill that is installed more than once. A link does not count as a copy. */
 export interface InstalledTwice {
-  /** Without a plugin's prefix. */
+  /** Its name, without a plugin's prefix. */
   name: string;
   /** The folder of each copy. */
   folders: string[];
 }
 
-/** Those that are not switched off. */
-export function installationsIn(
+/** Skills that are switched off are left out. */
+export function findInstallations(
   place: Place,
   harnesses: Harness[],
 ): Installation[] {
   return harnesses.flatMap((harness) => {
     const view = new HarnessView(harness, place);
-    const plugins = new Map(
-      view.plugins().map((
-        one,
-      ) => [resolve(place.cwd, one.path, "skills"), one]),
-    );
-    return view.natives().filter(({ off }) => !off).map(({ skill }) => ({
-      skill,
-      harness,
-      plugin: plugins.get(skill.dir),
-    }));
+    const plugins = new Map<string, Plugin>();
+    for (const plugin of view.plugins()) {
+      plugins.set(resolve(place.cwd, plugin.path, "skills"), plugin);
+    }
+    return view.natives().filter(({ off }) => !off)
+      .map(({ skill }) => ({ skill, harness, plugin: plugins.get(skill.dir) }));
   });
 }
 
 /** Different skills may have one name, so the descriptions must agree too. */
-export function installedTwice(skills: Skill[]): InstalledTwice[] {
+export function findInstalledTwice(skills: Skill[]): InstalledTwice[] {
   const files = distinctBy(skills, ({ path }) => realPath(path));
   return [...indexBy(files, bareName)].flatMap(([name, all]) => {
-    const copies = all.filter((one) =>
-      all.some((other) =>
-        other !== one && other.description === one.description
-      )
-    );
-    const folders = copies.map(({ path }) => dirname(path));
+    const byDescription = indexBy(all, ({ description }) => description);
+    const folders = all
+      .filter(({ description }) => byDescription.get(description)!.length > 1)
+      .map(({ path }) => dirname(path));
     return folders.length > 0 ? { name, folders } : [];
   });
 }

@@ -9,25 +9,25 @@ import type { Skill } from "../../skills/skill.ts";
 import { hasTriggers } from "../../skills/triggers.ts";
 import { distinctBy } from "../../text/group_by.ts";
 import { filesUsedBy } from "../../text/shell_line.ts";
-import { type ConversationEvent, conversationOf } from "../events.ts";
+import { type ConversationEvent, uniqueConversationId } from "../events.ts";
 
 /** A phrase that fires so often that it says little. */
 export interface BroadPhrase {
   /** The name of the skill that has it. */
   skill: string;
-  /** As it is declared. */
+  /** The phrase as it is declared. */
   phrase: string;
-  /** The prompts on which it fires. */
+  /** The number of prompts on which it fires. */
   prompts: number;
 }
 
 /** This many events are matched at once, so that a file that recurs is matched once. */
-const BATCH = 500;
+const REPLAY_BATCH = 500;
 
-export class Replay {
+export class TriggerReplay {
   readonly #skills: Skill[];
   readonly #roots: string[];
-  /** One copy of a skill for each of its phrases, as a matcher gives only a skill's first. */
+  /** A matcher reports only a skill's first phrase, so each phrase gets its own copy of the skill. */
   readonly #phrases = new Map<Skill, BroadPhrase & { owner: Skill }>();
   readonly #due = new Map<Skill, Set<string>>();
   #prompts = 0;
@@ -51,7 +51,10 @@ export class Replay {
     if (this.#skills.length === 0) return yield* events;
     const batch: ConversationEvent[] = [];
     for (const event of events) {
-      if (batch.length === BATCH || batch[0]?.transcript !== event.transcript) {
+      if (
+        batch.length === REPLAY_BATCH ||
+        batch[0]?.transcript !== event.transcript
+      ) {
         this.#replay(batch.splice(0));
       }
       batch.push(event);
@@ -60,20 +63,20 @@ export class Replay {
     this.#replay(batch);
   }
 
-  /** The conversations in which a trigger of the skill would have fired. */
-  dueIn(skill: Skill): string[] {
+  /** Lists the conversations in which a trigger of the skill would have fired. */
+  listDueConversations(skill: Skill): string[] {
     return [...this.#due.get(skill) ?? []];
   }
 
-  /** Those that fire on more than a tenth of the prompts, and on more than one. */
-  broadPhrases(): BroadPhrase[] {
+  /** Lists the phrases that fire on more than a tenth of the prompts, and on more than one. */
+  listBroadPhrases(): BroadPhrase[] {
     return [...this.#phrases.values()]
       .filter(({ prompts }) => prompts > Math.max(1, this.#prompts / 10))
       .map(({ skill, phrase, prompts }) => ({ skill, phrase, prompts }))
       .sort((a, b) => b.prompts - a.prompts);
   }
 
-  /** The events are of one transcript. */
+  /** All the events must come from one transcript. */
   #replay(events: ConversationEvent[]): void {
     if (events.length === 0) return;
     const [first] = events;
@@ -82,23 +85,25 @@ export class Replay {
     const isHere = isInProject(first.folder);
     // In another project, only the skills from outside this one could have fired.
     const applies = (skill: Skill) => isHere || !isInProject(skill.path);
-    const mark = (skill: Skill) => {
+    const markDue = (skill: Skill) => {
       const conversations = this.#due.get(skill) ?? new Set();
-      this.#due.set(skill, conversations.add(conversationOf(first)));
+      this.#due.set(skill, conversations.add(uniqueConversationId(first)));
     };
 
-    const phrasesOf = phraseMatcher([...this.#phrases.keys()].filter(applies));
+    const matchPhrases = phraseMatcher(
+      [...this.#phrases.keys()].filter(applies),
+    );
     for (const event of events) {
       if (event.kind !== "prompt" || !event.text) continue;
       this.#prompts++;
-      for (const { skill } of phrasesOf(event.text)) {
+      for (const { skill } of matchPhrases(event.text)) {
         const count = this.#phrases.get(skill)!;
         count.prompts++;
-        mark(count.owner);
+        markDue(count.owner);
       }
     }
     const used = distinctBy(
-      events.flatMap(filesOf),
+      events.flatMap(listUsedFiles),
       ({ kind, path }) => kind + path,
     );
     const files = workFinder(isHere ? this.#roots : [first.folder])(used);
@@ -106,12 +111,12 @@ export class Replay {
       event.kind === "command" ? event.command : []
     );
     const due = dueAfter(this.#skills.filter(applies), { files, commands });
-    for (const { skill } of due) mark(skill);
+    for (const { skill } of due) markDue(skill);
   }
 }
 
 /** As in the hook, a file that a prompt names counts as one that is read. */
-function filesOf(event: ConversationEvent): UsedFile[] {
+function listUsedFiles(event: ConversationEvent): UsedFile[] {
   const locate = (...steps: string[]) => absoluteVia(steps, event.folder);
   switch (event.kind) {
     case "read":

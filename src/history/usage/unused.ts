@@ -22,7 +22,7 @@ export interface UnusedGroup {
   skills: string[];
   /** How many skills the plugin or directory has, used or not. */
   total: number;
-  /** Of their lines in a catalogue. */
+  /** The size of their lines in a catalogue. */
   bytes: number;
   /** One for each harness that was used and lists them by itself. */
   switches: SkillSwitch[];
@@ -32,7 +32,7 @@ export interface UnusedGroup {
 export interface SkillSwitch {
   /** The harness that lists them. */
   harness: HarnessName;
-  /** For the whole plugin, or else for the first skill; null when there is none. */
+  /** The setting for the whole plugin, or else for the first skill. It is null if there is none. */
   setting: string | null;
   /** The file that takes the setting. */
   file?: string;
@@ -40,24 +40,24 @@ export interface SkillSwitch {
   isWholePlugin?: boolean;
 }
 
-export interface Candidate {
+export interface UsageCandidate {
   skill: Skill;
   owner: Owner;
-  /** No other project has it. */
+  /** Whether only this project has the skill. */
   isLocal: boolean;
   isUnused: boolean;
   bytes: number;
 }
 
-/** The dearest first. */
+/** The group that takes the most bytes comes first. */
 export function groupUnused(
-  candidates: Candidate[],
+  candidates: UsageCandidate[],
   installations: Installation[],
   root: string,
 ): UnusedGroup[] {
   const byName = indexBy(installations, ({ skill }) => skill.name);
   const byFile = indexBy(installations, ({ skill }) => realPath(skill.path));
-  const listingsOf = ({ skill }: Candidate) => [
+  const findListings = ({ skill }: UsageCandidate) => [
     ...byFile.get(realPath(skill.path)) ?? [],
     ...byName.get(skill.name) ?? [],
   ];
@@ -70,44 +70,51 @@ export function groupUnused(
     const [{ skill: { dir }, owner, isLocal }] = unused;
     const total = byDir.get(dir)!.length;
     const listings = distinctBy(
-      unused.flatMap(listingsOf),
+      unused.flatMap(findListings),
       ({ harness }) => harness.name,
     );
     const plugin = listings.find(({ skill }) => skill.dir === dir)?.plugin;
-    return {
+    const group: UnusedGroup = {
       dir,
-      ...plugin && { plugin: plugin.id ?? plugin.name },
+      plugin: plugin?.id ?? plugin?.name,
       owner,
       skills: unused.map(({ skill }) => skill.name),
       total,
       bytes: unused.reduce((sum, { bytes }) => sum + bytes, 0),
       switches: listings.map((listing) =>
-        switchOf(listing, unused.length === total, isLocal ? root : undefined)
+        describeSwitch(
+          listing,
+          unused.length === total,
+          isLocal ? root : undefined,
+        )
       ),
     };
+    if (!plugin) delete group.plugin;
+    return group;
   }).sort((a, b) => b.bytes - a.bytes || compare(a.dir, b.dir));
 }
 
 /** `root` is given for a skill that only this project has. */
-function switchOf(
+function describeSwitch(
   { harness, skill, plugin }: Installation,
   isAllUnused: boolean,
   root?: string,
 ): SkillSwitch {
   const { switches } = HOUSEKEEPING[harness.name];
-  const whole = isAllUnused && plugin?.id && switches?.plugin?.(plugin.id);
-  if (!switches || (plugin && !whole && switches.wholePluginsOnly)) {
+  const pluginSetting = isAllUnused && plugin?.id &&
+    switches?.plugin?.(plugin.id);
+  if (!switches || (plugin && !pluginSetting && switches.wholePluginsOnly)) {
     return { harness: harness.name, setting: null };
   }
-  // A project's setting overrides the user's, so a plugin goes off where it was put on.
-  const file = (whole && plugin?.enabledIn) ||
-    (root && switches.project
-      ? resolve(root, switches.project)
-      : resolve(configHome(harness), switches.user));
+  let file = root && switches.project
+    ? resolve(root, switches.project)
+    : resolve(configHome(harness), switches.user);
+  // A project's setting overrides the user's, so a plugin is disabled where it was enabled.
+  if (pluginSetting && plugin?.enabledIn) file = resolve(plugin.enabledIn);
   return {
     harness: harness.name,
-    setting: whole || switches.skill(skill, root !== undefined),
-    file: resolve(file),
-    isWholePlugin: Boolean(whole),
+    setting: pluginSetting || switches.skill(skill, root !== undefined),
+    file,
+    isWholePlugin: Boolean(pluginSetting),
   };
 }

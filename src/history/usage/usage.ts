@@ -1,14 +1,13 @@
+// Reports which skills agents used, and which they never did.
 import { textEntry } from "../../catalogue/layout.ts";
-import { HARNESSES } from "../../harnesses/all.ts";
 import type { HarnessName } from "../../harnesses/harness.ts";
 import { HOUSEKEEPING } from "../../harnesses/housekeeping.ts";
 import { isInside } from "../../host/paths.ts";
 import { isAbsent } from "../../host/read.ts";
-import { filesOf } from "../../project/harness_files.ts";
-import { type Owner, ownerFinder } from "../../project/owner.ts";
-import { withNativeSkills } from "../../project/native_skills.ts";
 import { checkoutsOf } from "../../project/checkouts.ts";
-import { type HistoryOptions, historyScope } from "../history.ts";
+import { filesOf } from "../../project/harness_files.ts";
+import { withNativeSkills } from "../../project/native_skills.ts";
+import { type Owner, ownerFinder } from "../../project/owner.ts";
 import {
   findSkills,
   hasNamedDirs,
@@ -19,16 +18,25 @@ import { bareName, type Skill, summaryOf } from "../../skills/skill.ts";
 import { compare } from "../../text/compare.ts";
 import { distinctBy } from "../../text/group_by.ts";
 import { byteLength } from "../../text/size.ts";
-import { eventsIn, type Scope } from "../events.ts";
-import { isOfPlugin, skillFinder } from "../skill_finder.ts";
-import { type ConversationUsage, type Counts, countUses } from "./count.ts";
-import { type BroadPhrase, Replay } from "./replay.ts";
+import { readEvents } from "../events.ts";
 import {
-  installationsIn,
+  createHistoryScope,
+  type HistoryOptions,
+  type HistoryScope,
+} from "../history.ts";
+import { belongsToPlugin, skillFinder } from "../skill_finder.ts";
+import { countUses, type UseCounts } from "./count_uses.ts";
+import {
+  findInstallations,
+  findInstalledTwice,
   type InstalledTwice,
-  installedTwice,
 } from "./installed.ts";
-import { type Candidate, groupUnused, type UnusedGroup } from "./unused.ts";
+import { type BroadPhrase, TriggerReplay } from "./replay.ts";
+import {
+  groupUnused,
+  type UnusedGroup,
+  type UsageCandidate,
+} from "./unused.ts";
 
 /** Which conversations to count. */
 export type UsageOptions = HistoryOptions;
@@ -37,33 +45,33 @@ export type UsageOptions = HistoryOptions;
 export interface SkillUsage {
   /** The skill's name. */
   name: string;
-  /** Of `SKILL.md`. */
+  /** The path of its `SKILL.md`. */
   path: string;
-  /** The conversations that opened it. */
+  /** How many conversations opened it. */
   uses: number;
-  /** In ISO 8601; null when it was never opened. */
+  /** When it was last opened, in ISO 8601, or null if it never was. */
   lastUsed: string | null;
-  /** The prompts for which it was suggested. */
+  /** For how many prompts it was suggested. */
   suggested: number;
-  /** Of those, how many were followed by its opening. */
+  /** After how many of those it was opened. */
   followed: number;
-  /** The conversations in which it was suggested, and never opened. */
+  /** In how many conversations it was suggested, and never opened. */
   ignored: number;
-  /** The conversations in which the model opened it with no suggestion. */
+  /** In how many conversations the model opened it with no suggestion. */
   unprompted: number;
-  /** The conversations in which one of its triggers would have fired. */
+  /** In how many conversations one of its triggers would have fired. */
   due: number;
-  /** Of those, the ones that never opened it. */
+  /** How many of those never opened it. */
   missed: number;
   /** `uses` in each of the last eight weeks, the oldest first. */
   weeks: number[];
-  /** Of its line in a catalogue; 0 when it is hidden. */
+  /** The size of its line in a catalogue, or 0 when it is hidden. */
   bytes: number;
   /** Whose it is. */
   owner: Owner;
   /**
-   * Only for a skill with no `uses`: the conversations elsewhere that opened it.
-   * For a project's skill, those in folders that no longer exist.
+   * For a skill with no `uses`, how many conversations elsewhere opened it. For a
+   * project's own skill, only those in folders that no longer exist count.
    */
   usesElsewhere?: number;
 }
@@ -74,28 +82,28 @@ export interface Usage {
   conversations: number;
   /** How many prompts they hold. */
   prompts: number;
-  /** The first and the last event, in ISO 8601; null with no conversation. */
+  /** The times of the first and the last event, in ISO 8601, or null with no conversation. */
   period: { from: string; to: string } | null;
   /** The most used first. */
   skills: SkillUsage[];
-  /** The phrases that fire on more than a tenth of the prompts; absent with none. */
+  /** The phrases that fire on more than a tenth of the prompts. It is absent when there are none. */
   broadPhrases?: BroadPhrase[];
-  /** The skills that no conversation opened, here or elsewhere; empty with no conversation. */
+  /** The skills that no conversation opened, here or elsewhere. It is empty with no conversation. */
   unused: UnusedGroup[];
   /** The skills that have more than one copy. */
   installedTwice: InstalledTwice[];
-  /** Whether all the history that bears on `unused` was read and understood. */
+  /** Whether all the history that could affect `unused` was read and understood. */
   isComplete: boolean;
   /** The harnesses whose conversations were read, and after what time each deletes them. */
   harnesses: { name: HarnessName; retention: string | null }[];
   /** The folders that held conversations and no longer exist. They may have been worktrees. */
   goneFolders: string[];
-  /** Of the skills, and of the history that was not read or not understood. */
+  /** Problems in the skills, and history that was not read or not understood. */
   diagnostics: Diagnostic[];
 }
 
-const WEEKS = 8;
-const WEEK = 7 * 24 * 3600 * 1000;
+const WEEKS_SHOWN = 8;
+const WEEK_MS = 7 * 24 * 3600 * 1000;
 
 /**
  * Counts which skills agents opened, from the transcripts that the harnesses
@@ -111,85 +119,73 @@ export function usage(
   options: UsageOptions = {},
 ): Usage {
   const project = openProject(dirs, options);
-  const scope = historyScope(project, options);
+  const scope = createHistoryScope(project, options);
   const { skills: own, shadowed, copies, diagnostics } = findSkills(project);
   const checkouts = checkoutsOf(project);
-  const harnesses = scope.homes.map(([name]) => HARNESSES[name]);
-  const isNew = (skill: Skill) =>
+  const isDistinct = (skill: Skill) =>
     !own.some((source) => isInstalledFrom(source, skill));
-  const skills = withNativeSkills(own, project, harnesses).filter(isNew);
+  const skills = withNativeSkills(own, project, scope.harnesses)
+    .filter(isDistinct);
 
   const skipped = new Set<string>();
+  const onSkipped = (folder: string) => skipped.add(folder);
   const unread: Diagnostic[] = [];
-  const replay = new Replay(skills, checkouts);
-  const events = eventsIn({
-    ...scope,
-    onSkipped: (folder) => skipped.add(folder),
-  }, unread);
-  const counts = countUses(replay.watch(events), skillFinder(skills));
-  const { conversations, prompts, from, to } = counts;
+  const replay = new TriggerReplay(skills, checkouts);
+  const events = replay.watch(readEvents({ ...scope, onSkipped }, unread));
+  const counts = countUses(events, skillFinder(skills));
+  const conversations = counts.conversations.size;
   const goneFolders = [...skipped].filter(isAbsent).sort(compare);
 
   const brokenLocks = new Set<Diagnostic>();
-  const ownerOf = ownerFinder(project, (lock) => brokenLocks.add(lock));
+  const findOwner = ownerFinder(project, (lock) => brokenLocks.add(lock));
   const rows = skills.map((skill) => {
-    const owner = ownerOf(skill);
+    const owner = findOwner(skill);
     const isLocal = owner === "installed"
       ? checkouts.some((root) => isInside(skill.path, root))
       : owner !== "personal";
-    const counted = counts.bySkill.get(skill) ?? new Map();
-    const summary = summarise(skill, owner, counted, replay.dueIn(skill));
+    const due = replay.listDueConversations(skill);
+    const summary = summariseUses(skill, owner, counts, due);
     const isUnused = conversations > 0 && summary.uses === 0;
     return { skill, owner, isLocal, isUnused, bytes: summary.bytes, summary };
   });
   const elsewhere = skipped.size > 0
     ? countElsewhere(rows, scope, goneFolders, unread)
     : undefined;
-  const used = harnesses.filter(({ name }) =>
+  const usedHarnesses = scope.harnesses.filter(({ name }) =>
     counts.harnesses.has(name) || elsewhere?.harnesses.has(name)
   );
-  const installations = installationsIn(project, used);
-  const listed = new Set(
-    [...own, ...installations.map(({ skill }) => skill)].map(({ name }) =>
-      name
-    ),
-  );
-  for (const row of rows.filter(({ isUnused }) => isUnused)) {
-    // Only a harness with no transcript lists it, so nothing is known of its use.
-    row.isUnused = listed.has(row.skill.name);
+  const installations = findInstallations(project, usedHarnesses);
+  const installed = installations.map(({ skill }) => skill);
+  const listed = new Set([...own, ...installed].map(({ name }) => name));
+  for (const row of rows) {
+    // If only a harness with no transcripts lists a skill, nothing is known of its use.
+    row.isUnused &&= listed.has(row.skill.name);
     if (!row.isUnused) continue;
-    const all = elsewhere?.bySkill.get(row.skill)?.values() ?? [];
-    row.summary.usesElsewhere = [...all].filter(({ openings }) =>
-      openings.length > 0
-    ).length;
-    row.isUnused = row.summary.usesElsewhere === 0;
+    const uses = [...elsewhere?.bySkill.get(row.skill)?.values() ?? []];
+    const opened = uses.filter(({ openings }) => openings.length > 0);
+    row.summary.usesElsewhere = opened.length;
+    row.isUnused = opened.length === 0;
   }
 
-  const isNamed = hasNamedDirs(project);
-  const natives = isNamed ? [] : installations.map(({ skill }) => skill);
-  const broadPhrases = replay.broadPhrases();
+  const natives = hasNamedDirs(project) ? [] : installed.filter(isDistinct);
+  const everyCopy = [...own, ...shadowed, ...copies, ...natives];
   const iso = (time: number) => new Date(time).toISOString();
-  return {
+  const { prompts, from, to } = counts;
+  const report: Usage = {
     conversations,
     prompts,
     period: conversations > 0 ? { from: iso(from), to: iso(to) } : null,
     skills: rows.map(({ summary }) => summary)
       .sort((a, b) => b.uses - a.uses || compare(a.name, b.name)),
-    ...broadPhrases.length > 0 && { broadPhrases },
+    broadPhrases: replay.listBroadPhrases(),
     unused: groupUnused(rows, installations, project.root),
-    installedTwice: installedTwice([
-      ...own,
-      ...shadowed,
-      ...copies,
-      ...natives.filter(isNew),
-    ]),
+    installedTwice: findInstalledTwice(everyCopy),
     isComplete: unread.length === 0,
-    harnesses: used.map((harness) => ({
-      name: harness.name,
-      retention: HOUSEKEEPING[harness.name].readRetention?.(
-        filesOf(harness, project, []),
-      ) ?? null,
-    })),
+    harnesses: usedHarnesses.map((harness) => {
+      const { readRetention } = HOUSEKEEPING[harness.name];
+      const retention = readRetention?.(filesOf(harness, project, [])) ?? null;
+      return { name: harness.name, retention };
+    }),
     goneFolders,
     diagnostics: [
       ...diagnostics,
@@ -197,75 +193,76 @@ export function usage(
       ...distinctBy(unread, ({ path }) => path),
     ],
   };
+  if (report.broadPhrases!.length === 0) delete report.broadPhrases;
+  return report;
 }
 
-/** Whether `skill` is what a harness made of `source`, a skill of the project's own plugin. */
+/** Whether `skill` is the installed form of `source`, a skill of the project's own plugin. */
 function isInstalledFrom(source: Skill, skill: Skill): boolean {
   return source.name !== skill.name && source.name === bareName(skill) &&
-    isOfPlugin(source, skill.name.split(":")[0]);
+    belongsToPlugin(source, skill.name.split(":")[0]);
 }
 
 /**
- * Other projects share the personal skills, and a folder that has gone may have
+ * Other projects share the personal skills, and a folder that is gone may have
  * been a worktree. Their conversations are read only when that could matter.
  */
 function countElsewhere(
-  rows: Candidate[],
-  scope: Scope,
+  rows: UsageCandidate[],
+  scope: HistoryScope,
   goneFolders: string[],
   unread: Diagnostic[],
-): Counts | undefined {
-  const matters = ({ isUnused, isLocal }: Candidate) =>
+): UseCounts | undefined {
+  const matters = ({ isUnused, isLocal }: UsageCandidate) =>
     isUnused && (!isLocal || goneFolders.length > 0);
   if (!rows.some(matters)) return undefined;
-  const shared = new Set(rows.flatMap((row) => row.isLocal ? [] : row.skill));
+  const shared = rows.filter(({ isLocal }) => !isLocal);
   const findAny = skillFinder(rows.map(({ skill }) => skill));
-  const findShared = skillFinder([...shared]);
-  return countUses(
-    eventsIn({ ...scope, isInverted: true }, unread),
-    (event) =>
-      (goneFolders.some((folder) => isInside(event.folder, folder))
-        ? findAny
-        : findShared)(event),
-  );
+  const findShared = skillFinder(shared.map(({ skill }) => skill));
+  const events = readEvents({ ...scope, isInverted: true }, unread);
+  return countUses(events, (event) => {
+    const isGone = goneFolders.some((folder) => isInside(event.folder, folder));
+    return isGone ? findAny(event) : findShared(event);
+  });
 }
 
-function summarise(
+/** `due` lists the conversations in which a trigger of the skill would have fired. */
+function summariseUses(
   skill: Skill,
   owner: Owner,
-  byConversation: Map<string, ConversationUsage>,
-  dueIn: string[],
+  { bySkill }: UseCounts,
+  due: string[],
 ): SkillUsage {
-  const usages = [...byConversation.values()];
-  const sum = (of: (use: ConversationUsage) => number | boolean) =>
-    usages.reduce((sum, use) => sum + Number(of(use)), 0);
-  const times = usages.flatMap(({ openings }) => openings.at(-1)?.time ?? [])
+  const byConversation = bySkill.get(skill);
+  const uses = [...byConversation?.values() ?? []];
+  const opened = uses.filter(({ openings }) => openings.length > 0);
+  const ignored = uses.filter((use) => use.suggested > 0 && !use.openings[0]);
+  const unprompted = opened
+    .filter(({ openings: [first] }) =>
+      !first.followsSuggestion && !first.isTyped
+    );
+  const followed = uses.flatMap(({ openings }) => openings)
+    .filter(({ followsSuggestion }) => followsSuggestion);
+  const missed = due.filter((id) => !byConversation?.get(id)?.openings.length);
+  const times = opened.map(({ openings }) => openings.at(-1)!.time)
     .sort((a, b) => a - b);
-  const weeksAgo = times.map((time) =>
-    Math.max(0, Math.floor((Date.now() - time) / WEEK))
-  );
+  const weeks = Array<number>(WEEKS_SHOWN).fill(0);
+  for (const time of times) {
+    const weeksAgo = Math.max(0, Math.floor((Date.now() - time) / WEEK_MS));
+    if (weeksAgo < WEEKS_SHOWN) weeks[WEEKS_SHOWN - 1 - weeksAgo]++;
+  }
   return {
     name: skill.name,
     path: skill.path,
-    uses: times.length,
+    uses: opened.length,
     lastUsed: times.length > 0 ? new Date(times.at(-1)!).toISOString() : null,
-    suggested: sum(({ suggested }) => suggested),
-    followed: sum(({ openings }) =>
-      openings.filter(({ follows }) => follows).length
-    ),
-    ignored: sum(({ suggested, openings }) =>
-      suggested > 0 && openings.length === 0
-    ),
-    unprompted: sum(({ openings: [first] }) =>
-      first !== undefined && !first.follows && !first.isTyped
-    ),
-    due: dueIn.length,
-    missed:
-      dueIn.filter((key) => !byConversation.get(key)?.openings.length).length,
-    weeks: Array.from(
-      { length: WEEKS },
-      (_, at) => weeksAgo.filter((ago) => ago === WEEKS - 1 - at).length,
-    ),
+    suggested: uses.reduce((sum, { suggested }) => sum + suggested, 0),
+    followed: followed.length,
+    ignored: ignored.length,
+    unprompted: unprompted.length,
+    due: due.length,
+    missed: missed.length,
+    weeks,
     bytes: skill.hidden ? 0 : byteLength(textEntry(skill, summaryOf(skill))),
     owner,
   };

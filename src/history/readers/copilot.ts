@@ -1,20 +1,22 @@
-import { textAt, valueAt } from "../text/mapping.ts";
+// Reads Copilot CLI's transcripts.
+import { textAt, valueAt } from "../../text/mapping.ts";
 import {
   type Change,
-  hookEventsIn,
-  idWithTime,
+  findHookEvents,
   type RawEvent,
   type Reader,
-  toolCall,
-  toolResult,
-} from "./reader.ts";
+  readIdWithTime,
+  toCallEvent,
+  toResultEvent,
+} from "../reader.ts";
 
 export const COPILOT_READER: Reader = {
   folders: ["session-state"],
-  companions: /^\.|^[^/]+\/(?!events\.)/,
   files: /^[^/]+(?:\/events)?\.jsonl$/,
+  otherFiles: [/^\./, /^[^/]+\/(?!events\.)/],
   skips: /^\{"type":"(?:hook|assistant|system)\./,
-  isIdle: (row) => /^(?:session|hook|system)\./.test(textAt(row, "type") ?? ""),
+  needsNoPrompt: (row) =>
+    /^(?:session|hook|system)\./.test(textAt(row, "type") ?? ""),
   tools: {
     bash: ["command", "command"],
     powershell: ["command", "command"],
@@ -25,41 +27,39 @@ export const COPILOT_READER: Reader = {
     skill: ["request", "skill"],
   },
   start: () => (row) => ({
-    id: idWithTime(row, "id"),
+    id: readIdWithTime(row, "id"),
     cwd: textAt(row, "data", "context", "cwd"),
     session: textAt(row, "data", "sessionId"),
-    events: rawEventsIn(textAt(row, "type"), valueAt(row, "data")),
+    events: readCopilotEvents(row),
   }),
   effectOf: (row) =>
-    valueAt(row, "agentId")
-      ? undefined
-      : { changes: changesIn(textAt(row, "type"), valueAt(row, "data")) },
+    valueAt(row, "agentId") ? undefined : { changes: readCopilotChanges(row) },
 };
 
-/** A rewind cuts the file back, so no row tells of one. */
-function changesIn(type: string | undefined, data: unknown): Change[] {
-  switch (type) {
+/** A rewind truncates the file, so no row records one. */
+function readCopilotChanges(row: unknown): Change[] {
+  const data = valueAt(row, "data");
+  switch (textAt(row, "type")) {
     case "user.message":
       return [{ kind: "text", text: textAt(data, "transformedContent") ?? "" }];
     case "tool.execution_complete":
       return [{ kind: "text", text: textAt(data, "result", "content") ?? "" }];
-    // It compacts in the background, and keeps what comes in the meantime.
+    // It compacts in the background, and keeps the rows that come in the meantime.
     case "session.compaction_start":
     case "session.compaction_complete":
-      return valueAt(data, "success") === false
-        ? []
-        : [{ kind: "loss", id: textAt(data, "compactionAttemptId") }];
+      if (valueAt(data, "success") === false) return [];
+      return [{ kind: "loss", id: textAt(data, "compactionAttemptId") }];
   }
   return [];
 }
 
-function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
-  const id = valueAt(data, "toolCallId");
-  switch (type) {
+function readCopilotEvents(row: unknown): RawEvent[] {
+  const data = valueAt(row, "data");
+  switch (textAt(row, "type")) {
     case "user.message":
       return [
         { kind: "prompt", text: textAt(data, "content") ?? "" },
-        ...hookEventsIn(textAt(data, "transformedContent") ?? ""),
+        ...findHookEvents(textAt(data, "transformedContent") ?? ""),
       ];
     case "skill.invoked":
       return [{
@@ -69,7 +69,7 @@ function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
         isTyped: textAt(data, "trigger") === "user-invoked",
       }];
     case "tool.execution_start":
-      return [toolCall(data, ["toolCallId", "toolName", "arguments"])];
+      return [toCallEvent(data, ["toolCallId", "toolName", "arguments"])];
     case "tool.execution_complete": {
       const output = textAt(data, "result", "content") ??
         textAt(data, "error", "message") ?? "";
@@ -77,7 +77,8 @@ function rawEventsIn(type: string | undefined, data: unknown): RawEvent[] {
       const code = valueAt(data, "shellExecution", "exitCode") ??
         /with exit code (\d+)>?\s*$/.exec(output.slice(-99))?.[1];
       const outcome = Number(code) || valueAt(data, "success") === false;
-      return [toolResult(id, outcome, output), ...hookEventsIn(output)];
+      const id = valueAt(data, "toolCallId");
+      return [toResultEvent(id, outcome, output), ...findHookEvents(output)];
     }
   }
   return [];
