@@ -5,7 +5,7 @@ import { oneLine } from "../text/one_line.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import type { CommandRun } from "./reader.ts";
 
-export interface CommandError {
+interface CommandError {
   /** The program and its subcommand, or {@linkcode SHELL_COMMAND}. */
   command: string;
   /** The error line, with `…` for the values that differ from one run to the next. */
@@ -21,7 +21,7 @@ export const SHELL_COMMAND = "shell";
 
 const MAX_OUTPUT_LINE = 300;
 const MAX_COMMAND_LENGTH = 10_000;
-/** With no exit code, only this many lines at each end can be errors. The rest is taken as data. */
+/** Unless the exit code shows a failure, errors are looked for only in this many lines at each end. */
 const EDGE_LINES = 10;
 
 // deno-lint-ignore no-control-regex
@@ -165,7 +165,8 @@ function stripDashes(word: string): string {
 }
 
 const VALUE_MASK = "…";
-const QUOTED_TEXT = /(?<!\w)(?:"[^"]*"|[`'][^`']*[`']|‘[^’]*’|“[^”]*”)(?!\w)/g;
+const QUOTED_IN_ERROR =
+  /(?<!\w)(?:"[^"]*"|[`'][^`']*[`']|‘[^’]*’|“[^”]*”)(?!\w)/g;
 /** A path, a glob, an assignment, a variable, a number or a file's name. */
 const VALUE_SIGN = /[\\/*?=$@\d]|\w\.\w/;
 /** Captures the brackets before a word, the word, and the punctuation after it. */
@@ -180,7 +181,7 @@ function maskValues(line: string, command?: NamedCommand): string {
     !word.startsWith("-") && args.includes(word);
   const isValue = (word: string) =>
     !isName(word) && (isOperand(word) || VALUE_SIGN.test(word));
-  return oneLine(line).replace(QUOTED_TEXT, VALUE_MASK)
+  return oneLine(line).replace(QUOTED_IN_ERROR, VALUE_MASK)
     .replace(
       PUNCTUATED_WORD,
       (whole, before, word, after) =>

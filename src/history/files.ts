@@ -92,7 +92,7 @@ function warnUnknownFiles(paths: string[]): Diagnostic[] {
 
 /** Warns if a harness has history in a format that no reader supports. */
 export function warnUnsupportedHistory(harness: Harness): Diagnostic[] {
-  // A path starts with `@/` for the harness's own folder, and otherwise is in the data folder.
+  // `@/` stands for the harness's own folder, and `%/` for the user's data folder.
   for (const written of HOUSEKEEPING[harness.name].unread ?? []) {
     const base = written.startsWith("@")
       ? configHome(harness)

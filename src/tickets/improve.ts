@@ -1,6 +1,7 @@
 // Turns ripe tickets into lessons in skills.
+import { shortPath } from "../host/paths.ts";
 import { errorMessage } from "../host/runtime.ts";
-import { copyFinder } from "../project/copies.ts";
+import { copyFinder, isSameText } from "../project/copies.ts";
 import {
   findSkills,
   openProject,
@@ -20,13 +21,9 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import { readIfThere } from "../skills/read.ts";
 import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
+import { localDate } from "../text/date.ts";
 import { quote } from "../text/escape.ts";
-import {
-  type AppliedLesson,
-  applyIfStillRipe,
-  applyLesson,
-  planLessonEdits,
-} from "./apply_lesson.ts";
 import {
   chooseTarget,
   findLessonTargets,
@@ -34,8 +31,15 @@ import {
   type LessonTargets,
 } from "./choose_target.ts";
 import { groupDuplicates } from "./duplicates.ts";
-import { readFolder } from "./folder.ts";
-import { withTicketsLock } from "./lock.ts";
+import { setKeys } from "./edit.ts";
+import { addDetails } from "./evidence.ts";
+import { readFolder, readTickets } from "./folder.ts";
+import {
+  insertIntoFile,
+  insertIntoSkill,
+  type ReadFile,
+} from "./insert_lesson.ts";
+import { type SaveFile, withTicketsLock } from "./lock.ts";
 import {
   createMentionFinder,
   findTriggeredSkills,
@@ -45,8 +49,9 @@ import {
   type Mention,
   type MentionFinder,
 } from "./mentions.ts";
-import type { TicketOptions } from "./store.ts";
-import type { Ticket, TicketFile } from "./ticket.ts";
+import { saveTicket, type TicketOptions } from "./store.ts";
+import { parseTicket, type Ticket, type TicketFile } from "./ticket.ts";
+import { appendHistory } from "./ticket_history.ts";
 
 /** Where the skills and the tickets are, and who words a missing lesson. */
 export interface ImproveOptions extends ScanOptions, TicketOptions {
@@ -165,6 +170,16 @@ export function improveTickets(
   return { improvements, duplicates, diagnostics };
 }
 
+interface LessonPlan extends LessonChoice {
+  /** The target, unless that is the file given with `--into`. */
+  skill?: Skill;
+  /** The paths of the skill's copies in other harnesses' directories. */
+  copies: string[];
+  guard: WriteGuard;
+}
+
+type AppliedLesson = Omit<Improvement, "outcome" | "mentions">;
+
 /**
  * Returns undefined when another run has applied the lesson meanwhile. A dry run
  * writes to `unwritten`, so that each ticket sees the edits of the earlier ones.
@@ -176,37 +191,136 @@ function applyChoice(
   unwritten?: Map<string, string>,
 ): AppliedLesson | undefined {
   const skill = found.skills.find((skill) => skill === choice.target);
-  const copies = skill ? findCopyPaths(skill, found, project) : [];
+  const others = [...found.copies, ...found.shadowed];
+  const findCopies = copyFinder(others, personalDirectories(project));
+  const copies = skill ? findCopies(skill) : [];
   const guard = skill
     ? skillsGuard(project, tickets)
     : namedFileGuard(project, choice.target.path);
-  const plan = { ...choice, isSkill: skill !== undefined, copies, guard };
+  const plan = { ...choice, skill, copies, guard };
   const read = (path: string) => unwritten?.get(path) ?? readIfThere(path);
   for (const { path } of planLessonEdits(plan, read).changes) guard.check(path);
   tickets.guard.check(tickets.folder);
   tickets.guard.check(file.ticket.path);
-  const applied = unwritten
-    ? applyLesson(file, plan, read, (path, text) => unwritten.set(path, text))
-    : withTicketsLock(tickets, (save) => applyIfStillRipe(file, plan, save));
-  if (skill) applied?.notes.push(...adviseTrigger(skill, applied.ticket));
-  return applied;
+  if (unwritten) {
+    return applyLesson(
+      file,
+      plan,
+      read,
+      (path, text) => unwritten.set(path, text),
+    );
+  }
+  return withTicketsLock(tickets, (save) => {
+    const current = rereadIfRipe(file);
+    return current && applyLesson(current, plan, read, save);
+  });
 }
 
-function findCopyPaths(
-  skill: Skill,
-  found: SkillSet,
-  project: Project,
-): string[] {
-  const others = [...found.copies, ...found.shadowed];
-  return copyFinder(others, personalDirectories(project))(skill);
+/** Returns the edits to the target and its equal copies, and a note on each copy. */
+function planLessonEdits(
+  { target: { path }, lesson, skill, copies }: LessonPlan,
+  read: ReadFile,
+): { changes: Change[]; notes: string[] } {
+  if (!skill) return { changes: insertIntoFile(path, lesson, read), notes: [] };
+  const textAfter = (file: string, changes: Change[]) =>
+    changes.find((change) => change.path === file)?.after ?? read(file)!;
+  const changes = insertIntoSkill(path, lesson, read);
+  const wanted = textAfter(path, changes);
+  const equal: string[] = [];
+  const differing: string[] = [];
+  for (const copy of copies) {
+    let edits: Change[] | undefined;
+    try {
+      edits = insertIntoSkill(copy, lesson, read);
+    } catch {
+      // The skill itself took the lesson, so a copy that cannot take it differs.
+    }
+    // Comparing the texts after the edit lets this run finish one that was killed halfway.
+    if (edits && isSameText(textAfter(copy, edits), wanted)) {
+      changes.push(...edits);
+      equal.push(`Its copy has the lesson too: ${shortPath(copy)}`);
+    } else {
+      differing.push(
+        `This copy differs, and was left alone: ${shortPath(copy)}`,
+      );
+    }
+  }
+  return { changes, notes: [...equal, ...differing] };
+}
+
+/**
+ * The order of the writes makes it safe to be killed: the choice goes into the
+ * ticket, then the line into the skill, and only then is the ticket done. The next
+ * run makes the same choice, and finds the line if it is there.
+ */
+function applyLesson(
+  file: TicketFile,
+  plan: LessonPlan,
+  read: ReadFile,
+  save: SaveFile,
+): AppliedLesson {
+  const { path } = file.ticket;
+  const { name } = plan.target;
+  const { changes, notes } = planLessonEdits(plan, read);
+  const chosen = recordChoice(file, plan);
+  const verb = changes.length > 0 ? "added to" : "already in";
+  const place = plan.skill ? `the skill ${quote(name)}` : name;
+  const message = `${verb} ${place}: ${plan.lesson.text}`;
+  // A failure needs the exact time, to tell which conversations came later.
+  const hasFailure = file.failures.length > 0;
+  const learned = hasFailure ? new Date().toISOString() : localDate();
+  const marked = setKeys(chosen, { status: "done", learned });
+  const after = appendHistory(marked, `done, ${message}`);
+  const { ticket } = parseTicket(path, after);
+
+  saveTicket(file, chosen, save);
+  for (const change of changes) save(change.path, change.after!, plan.guard);
+  save(path, after);
+  const merges = file.absorbed
+    .map(({ ticket }) => `Merged, as it has the same title: ${ticket.id}`);
+  return {
+    ticket,
+    message: message[0].toUpperCase() + message.slice(1),
+    notes: [...merges, ...notes, ...adviseTrigger(plan, ticket)],
+    changes: [...changes, { path, before: file.text, after }],
+  };
+}
+
+/** Returns undefined when another run has finished the ticket. Call it under the lock. */
+function rereadIfRipe(
+  { ticket: seen, absorbed }: TicketFile,
+): TicketFile | undefined {
+  const paths = [seen.path, ...absorbed.map(({ ticket }) => ticket.path)];
+  const { files, diagnostics: [broken] } = readTickets(paths);
+  if (broken) throw new Error(broken.message);
+  const file = files.find(({ ticket }) => ticket.id === seen.id)!;
+  const { ripe, skill, lesson } = file.ticket;
+  if (!ripe) return undefined;
+  if (skill === seen.skill && lesson?.text === seen.lesson?.text) return file;
+  throw new Error("The ticket changed meanwhile; run improve again");
+}
+
+function recordChoice(file: TicketFile, plan: LessonPlan): string {
+  let { ticket, text, isSkillGuessed } = file;
+  const { lesson } = plan;
+  const skill = plan.skill?.name;
+  if (isSkillGuessed) text = setKeys(text, { skill: undefined });
+  const isNewLesson = lesson.text !== ticket.lesson?.text;
+  const isNewSkill = skill && (skill !== ticket.skill || isSkillGuessed);
+  if (!isNewSkill && !isNewLesson) return text;
+  const details = {
+    skill,
+    [lesson.kind]: isNewLesson ? lesson.text : undefined,
+  };
+  return addDetails({ ...file, text }, "chosen by improve", details);
 }
 
 /** An agent that runs a command has no reason to open a skill, unless a trigger says so. */
-function adviseTrigger(skill: Skill, ticket: Ticket): string[] {
+function adviseTrigger({ skill }: LessonPlan, ticket: Ticket): string[] {
   // A single word in backticks may just as well be a name from the code.
   const command = ticket.command ??
     listTicketCommands(ticket).find((name) => name.includes(" "));
-  if (!command) return [];
+  if (!skill || !command) return [];
   const triggered = findTriggeredSkills([skill], listTicketCode(ticket));
   if (triggered.length > 0) return [];
   return [

@@ -15,17 +15,21 @@ import {
 } from "../../project/project.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
 import { bareName, type Skill, summaryOf } from "../../skills/skill.ts";
+import { SKILL_FILE } from "../../skills/walk.ts";
 import { compare } from "../../text/compare.ts";
 import { distinctBy } from "../../text/group_by.ts";
 import { byteLength } from "../../text/size.ts";
-import { readEvents } from "../events.ts";
+import {
+  type ConversationEvent,
+  readEvents,
+  uniqueConversationId,
+} from "../events.ts";
 import {
   createHistoryScope,
   type HistoryOptions,
   type HistoryScope,
 } from "../history.ts";
 import { belongsToPlugin, skillFinder } from "../skill_finder.ts";
-import { countUses, type UseCounts } from "./count_uses.ts";
 import {
   findInstallations,
   findInstalledTwice,
@@ -201,6 +205,90 @@ export function usage(
 function isInstalledFrom(source: Skill, skill: Skill): boolean {
   return source.name !== skill.name && source.name === bareName(skill) &&
     belongsToPlugin(source, skill.name.split(":")[0]);
+}
+
+/** How one conversation used one skill. */
+interface ConversationUsage {
+  suggested: number;
+  /** Whether it has been suggested since it was last opened. */
+  isPending: boolean;
+  openings: {
+    time: number;
+    turn: number;
+    followsSuggestion: boolean;
+    isTyped: boolean;
+    /** Whether its file was read, and not opened by name. */
+    isRead: boolean;
+  }[];
+}
+
+interface UseCounts {
+  conversations: Set<string>;
+  prompts: number;
+  /** The harnesses that held a conversation. */
+  harnesses: Set<HarnessName>;
+  /** The times of the first and the last event. */
+  from: number;
+  to: number;
+  /** By skill, then by conversation. */
+  bySkill: Map<Skill, Map<string, ConversationUsage>>;
+}
+
+function countUses(
+  events: Iterable<ConversationEvent>,
+  findSkill: (
+    event: ConversationEvent & { name?: string; path?: string },
+  ) => Skill | undefined,
+): UseCounts {
+  const conversations = new Set<string>();
+  const harnesses = new Set<HarnessName>();
+  const bySkill: UseCounts["bySkill"] = new Map();
+  let [prompts, from, to] = [0, Infinity, 0];
+  for (const event of events) {
+    const id = uniqueConversationId(event);
+    conversations.add(id);
+    harnesses.add(event.harness);
+    from = Math.min(from, event.time);
+    to = Math.max(to, event.time);
+    if (event.kind === "prompt") prompts++;
+    const isAboutSkill = event.kind === "suggestion" ||
+      event.kind === "skill" ||
+      (event.kind === "edit" && event.path.endsWith(SKILL_FILE));
+    const skill = isAboutSkill && findSkill(event);
+    if (!skill) continue;
+    const all = bySkill.get(skill) ?? new Map<string, ConversationUsage>();
+    const use = all.get(id) ?? { suggested: 0, isPending: false, openings: [] };
+    bySkill.set(skill, all.set(id, use));
+    addToUsage(use, event, prompts);
+  }
+  return { conversations, harnesses, prompts, from, to, bySkill };
+}
+
+function addToUsage(
+  use: ConversationUsage,
+  event: ConversationEvent,
+  turn: number,
+): void {
+  if (event.kind === "suggestion") {
+    use.suggested++;
+    use.isPending = true;
+  } else if (event.kind === "skill") {
+    const { time, isTyped = false, name } = event;
+    const followsSuggestion = use.isPending;
+    use.openings.push({
+      time,
+      turn,
+      followsSuggestion,
+      isTyped,
+      isRead: !name,
+    });
+    use.isPending = false;
+  } else {
+    // An agent reads a file in order to edit it, which does not count as a use.
+    use.openings = use.openings.filter((one) =>
+      one.turn !== turn || !one.isRead
+    );
+  }
 }
 
 /**
