@@ -24,7 +24,8 @@ const callOf = (names, { tool, value }) => ({
   input: { [names[tool][1]]: value },
 });
 
-// Each: the file, its first rows, and the rows of a step. `at` has a row's id and time.
+// Each format gives its file's path, its first rows, and the rows of one step.
+// `at` has the step's id and time.
 const FORMATS = {
   "claude-code": {
     file: ({ cwd, id }) => `.claude/projects/${dashed(cwd)}/${id}.jsonl`,
@@ -269,6 +270,7 @@ const FORMATS = {
   },
 };
 
+/** The harnesses whose transcripts skillcat reads. */
 export const READ = Object.keys(FORMATS);
 
 let count = 0;

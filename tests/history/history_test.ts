@@ -6,7 +6,8 @@ import process from "node:process";
 import { test } from "node:test";
 import zlib from "node:zlib";
 import { usage } from "../../mod.ts";
-import { eventsIn } from "../../src/history/events.ts";
+import { HARNESSES } from "../../src/harnesses/all.ts";
+import { readEvents } from "../../src/history/events.ts";
 import { cli, put, read, rules, skillsAt, tree } from "../support.ts";
 import {
   converse,
@@ -26,25 +27,20 @@ function setUp(more = {}) {
   return {
     HOME,
     cwd,
-    /** The uses of the most used skill, then the diagnostics. */
+    /** Returns the uses of the most used skill, and the diagnostics' rules. */
     counted(options) {
       const result = usage([], { cwd, ...options });
-      return [result.skills[0].uses, ...rules(result)];
+      return { uses: result.skills[0].uses, problems: rules(result) };
     },
     shown: (...args) => cli(["usage", ...args], { cwd, env: { HOME } }),
   };
 }
 
-function commandsIn(HOME, harness) {
-  const folder = { "claude-code": "claude", pi: "pi/agent" }[harness] ??
-    harness;
+/** Returns the commands in the harness's transcripts under the current `HOME`. */
+function readCommands(harness) {
+  const scope = { harnesses: [HARNESSES[harness]], unsupported: [], since: 0 };
   const diagnostics = [];
-  const events = [
-    ...eventsIn(
-      { homes: [[harness, `${HOME}/.${folder}`]], since: 0 },
-      diagnostics,
-    ),
-  ];
+  const events = [...readEvents(scope, diagnostics)];
   assert.deepEqual(diagnostics, []);
   return events.filter(({ kind }) => kind === "command");
 }
@@ -61,14 +57,14 @@ test("a command has its exit code, its folder and both ends of its output", () =
       runs("a", output),
       runs("b", "no", 3),
     ]);
-    const [a, b] = commandsIn(HOME, harness);
+    const [a, b] = readCommands(harness);
     assert.deepEqual([a.exitCode, a.cwd, b.failed], [0, cwd, true], harness);
     assert.match(a.output, /^first\n[^]*\nlast/);
     if (harness !== "pi") assert.equal(b.exitCode, 3);
   }
 });
 
-test("older Codex: commands, polled commands, patches and forks", () => {
+test("older Codex's commands, polled commands, patches and forks are read", () => {
   const { HOME, cwd, counted } = setUp();
   const call = (call_id, name, input, output) =>
     [
@@ -125,7 +121,7 @@ test("older Codex: commands, polled commands, patches and forks", () => {
   save("a", { cli_version: "0.118.0" });
   save("b", { history_mode: "legacy", forked_from_id: "a" });
   assert.deepEqual(
-    commandsIn(HOME, "codex").map((
+    readCommands("codex").map((
       one,
     ) => [one.command, one.failed, one.exitCode, one.output]),
     [
@@ -135,7 +131,7 @@ test("older Codex: commands, polled commands, patches and forks", () => {
       ["rm x", true, undefined, "rejected"],
     ],
   );
-  assert.deepEqual(counted(), [1]);
+  assert.deepEqual(counted(), { uses: 1, problems: [] });
   const patch = {
     type: "custom_tool_call",
     call_id: "7",
@@ -146,7 +142,7 @@ test("older Codex: commands, polled commands, patches and forks", () => {
     type: "response_item",
     payload: patch,
   }]);
-  assert.deepEqual(counted(), [0]);
+  assert.deepEqual(counted(), { uses: 0, problems: [] });
 });
 
 /** What Codex 0.144 records of these scripts, each with the texts that it printed. */
@@ -174,8 +170,7 @@ function saveScripts(HOME, cwd, scripts) {
       ];
     }),
   ];
-  const text = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-  put(HOME, { ".codex/sessions/rollout-a.jsonl": text });
+  put(HOME, { ".codex/sessions/rollout-a.jsonl": jsonLines(rows) });
 }
 
 test("Codex 0.144's commands are read from its scripts", () => {
@@ -193,7 +188,7 @@ test("Codex 0.144's commands are read from its scripts", () => {
     ["text(ALL_TOOLS.length)", "completed", "8"],
   ]);
   assert.deepEqual(
-    commandsIn(HOME, "codex").map((
+    readCommands("codex").map((
       one,
     ) => [one.command, one.cwd, one.exitCode, one.output]),
     [
@@ -219,9 +214,9 @@ test("a script opens a skill, a patch makes that an edit, and a computed command
   const computed = ["await tools.exec_command({cmd: next()})", "completed"];
   for (
     const [more, expected] of [
-      [[patch, "failed"], [1]],
-      [[patch, "completed"], [0]],
-      [computed, [1, "transcript-unreadable"]],
+      [[patch, "failed"], { uses: 1, problems: [] }],
+      [[patch, "completed"], { uses: 0, problems: [] }],
+      [computed, { uses: 1, problems: ["transcript-unreadable"] }],
     ]
   ) {
     saveScripts(HOME, cwd, [opens, more]);
@@ -244,7 +239,7 @@ test("a Codex conversation in a removed worktree counts by its repository", () =
     const path = converse(HOME, "codex", folder, [prompt(), reads(PDF)]);
     const git = `"git":{"repository_url":"${address}"},"cwd"`;
     fs.writeFileSync(path, read(path).replace('"cwd"', git));
-    assert.deepEqual(counted(), [uses], address);
+    assert.deepEqual(counted(), { uses, problems: [] }, address);
   }
 });
 
@@ -287,7 +282,7 @@ test("older Codex gives the exit code after a command of any length", () => {
       `${JSON.stringify(row)}\n`,
     );
   }
-  assert.equal(commandsIn(HOME, "codex")[0].exitCode, 2);
+  assert.equal(readCommands("codex")[0].exitCode, 2);
 });
 
 test("a skill that only a harness with no transcript lists is not called unused", () => {
@@ -316,10 +311,10 @@ test("older Copilot CLI gives the exit code in the text", () => {
     runs("git x", "no\n<shellId: 0 completed with exit code 129>"),
   ]);
   fs.writeFileSync(path, read(path).replace("shellExecution", "other"));
-  assert.equal(commandsIn(HOME, "copilot")[0].exitCode, 129);
+  assert.equal(readCommands("copilot")[0].exitCode, 129);
 });
 
-test("older Gemini CLI: one JSON value, in a folder named by a hash", () => {
+test("older Gemini CLI's single JSON value is read from a folder named by a hash", () => {
   const { HOME, cwd, counted } = setUp();
   const path = converse(tree(), "gemini", cwd, [prompt(), reads(PDF)]);
   const [head, ...messages] = read(path).replaceAll(
@@ -334,7 +329,7 @@ test("older Gemini CLI: one JSON value, in a folder named by a hash", () => {
       2,
     ),
   });
-  assert.deepEqual(counted(), [1]);
+  assert.deepEqual(counted(), { uses: 1, problems: [] });
 });
 
 test("a result before its call and two rows on a line are read; a result alone is named", () => {
@@ -343,9 +338,12 @@ test("a result before its call and two rows on a line are read; a result alone i
   const [, asked, call, result] = read(path).split("\n");
   for (
     const [text, expected] of [
-      [`${asked}\n${result}\n${call}\n`, [1]],
-      [`${asked}${call}\n${result}\n`, [1]],
-      [`${asked}\n${result}\n`, [0, "transcript-unreadable"]],
+      [`${asked}\n${result}\n${call}\n`, { uses: 1, problems: [] }],
+      [`${asked}${call}\n${result}\n`, { uses: 1, problems: [] }],
+      [`${asked}\n${result}\n`, {
+        uses: 0,
+        problems: ["transcript-unreadable"],
+      }],
     ]
   ) {
     fs.writeFileSync(path, text);
@@ -367,10 +365,13 @@ test("archived and compressed transcripts count, and a damaged one is named", ()
     const path = `${HOME}/.codex/archived_sessions/rollout-a.jsonl${end}`;
     put(HOME, { ".codex/archived_sessions/": "" });
     fs.writeFileSync(path, bytes);
-    assert.deepEqual(counted(), [1]);
+    assert.deepEqual(counted(), { uses: 1, problems: [] });
     if (!end) continue;
     fs.writeFileSync(path, bytes.subarray(0, -20));
-    assert.deepEqual(counted(), [0, "transcript-unreadable"]);
+    assert.deepEqual(counted(), {
+      uses: 0,
+      problems: ["transcript-unreadable"],
+    });
   }
 });
 
@@ -401,7 +402,7 @@ test("a skill is opened by any spelling of its path or of the program", () => {
   const uses = (step) => {
     const { HOME, cwd, counted } = setUp();
     converse(HOME, "claude-code", cwd, [prompt(), step]);
-    return counted()[0];
+    return counted().uses;
   };
   for (
     const command of [
@@ -464,10 +465,10 @@ test("plugin:name is a use of the project's own plugin, and of no other", () => 
     invokes("own:pdf"),
   ]);
   const { skills, installedTwice } = usage([], { cwd });
-  assert.deepEqual(skills.map(({ name, uses }) => `${name} ${uses}`), [
-    "ship 1",
-    "idle 0",
-    "pdf 0",
+  assert.deepEqual(skills.map(({ name, uses }) => ({ name, uses })), [
+    { name: "ship", uses: 1 },
+    { name: "idle", uses: 0 },
+    { name: "pdf", uses: 0 },
   ]);
   assert.deepEqual(installedTwice, []);
 });

@@ -22,7 +22,8 @@ function setUp() {
   });
   const counts = (options) =>
     usage([], { cwd, ...options }).skills.filter(({ due }) => due > 0)
-      .map(({ name, due, missed }) => `${name} ${due} ${missed}`).sort();
+      .map(({ name, due, missed }) => ({ name, due, missed }))
+      .sort((a, b) => a.name.localeCompare(b.name));
   return { HOME, cwd, counts };
 }
 
@@ -43,7 +44,11 @@ for (const harness of READ) {
       reads("/elsewhere/README.md"),
       runs("echo git commit"),
     ]);
-    assert.deepEqual(counts(), ["commits 1 1", "deploy 1 1", "golang 3 2"]);
+    assert.deepEqual(counts(), [{ name: "commits", due: 1, missed: 1 }, {
+      name: "deploy",
+      due: 1,
+      missed: 1,
+    }, { name: "golang", due: 3, missed: 2 }]);
   });
 }
 
@@ -60,13 +65,13 @@ test("globs start at a worktree's root, and another project has only personal sk
     ]);
   }
   assert.deepEqual(counts({ allProjects: true }), [
-    "deploy 1 1",
-    "golang 1 1",
-    "mine 2 2",
+    { name: "deploy", due: 1, missed: 1 },
+    { name: "golang", due: 1, missed: 1 },
+    { name: "mine", due: 2, missed: 2 },
   ]);
 });
 
-test("a phrase on more than a tenth of prompts is named, and no prompt is", () => {
+test("a phrase that fires on over a tenth of prompts is reported, without any prompt's text", () => {
   const { HOME, cwd } = setUp();
   converse(
     HOME,

@@ -30,6 +30,8 @@ import {
 
 const NAMES = ["deploy", "idle", "pdf", "zoo"];
 
+const openedOnce = (name) => ({ name, uses: 1, suggested: 0, followed: 0 });
+
 function setUp() {
   const HOME = process.env.HOME = tree();
   const cwd = tree({
@@ -47,19 +49,26 @@ function setUp() {
         ...options,
       });
       const used = skills.filter(({ uses, suggested }) => uses + suggested > 0);
-      return [
+      assert.deepEqual(diagnostics, []);
+      return {
         conversations,
-        ...used.map((s) => `${s.name} ${s.uses} ${s.suggested} ${s.followed}`),
-        ...rules({ diagnostics }),
-      ];
+        used: used.map(({ name, uses, suggested, followed }) => (
+          { name, uses, suggested, followed }
+        )),
+      };
     },
   };
 }
 
 test("a lock that does not parse is named once", () => {
-  const { cwd, counts } = setUp();
+  const { cwd } = setUp();
   put(cwd, { "skills-lock.json": "{" });
-  assert.deepEqual(counts(), [0, "unreadable"]);
+  const result = usage([], { cwd });
+  assert.deepEqual(rules(result), ["unreadable"]);
+  assert.equal(result.conversations, 0);
+  assert.ok(
+    result.skills.every(({ uses, suggested }) => uses + suggested === 0),
+  );
 });
 
 for (const harness of READ) {
@@ -89,24 +98,33 @@ for (const harness of READ) {
     converse(HOME, harness, `${cwd}-other`, [prompt(), invokes("zoo")]);
     fs.appendFileSync(path, '{"type":"half-writ');
     const before = snapshot(HOME);
-    const expected = [2, "deploy 2 1 1", "pdf 1 0 0", "zoo 0 1 0"];
+    const expected = {
+      conversations: 2,
+      used: [
+        { name: "deploy", uses: 2, suggested: 1, followed: 1 },
+        openedOnce("pdf"),
+        { name: "zoo", uses: 0, suggested: 1, followed: 0 },
+      ],
+    };
     assert.deepEqual(counts(), expected);
-    assert.deepEqual(counts({ allProjects: true }), [
-      3,
-      "deploy 2 1 1",
-      "pdf 1 0 0",
-      "zoo 1 1 0",
-    ]);
+    assert.deepEqual(counts({ allProjects: true }), {
+      conversations: 3,
+      used: [
+        { name: "deploy", uses: 2, suggested: 1, followed: 1 },
+        openedOnce("pdf"),
+        { name: "zoo", uses: 1, suggested: 1, followed: 0 },
+      ],
+    });
     assert.deepEqual(
       counts({ harness: READ.filter((other) => other !== harness) }),
-      [0],
+      { conversations: 0, used: [] },
     );
     assert.deepEqual(snapshot(HOME), before);
     converse(HOME, harness, cwd, steps, { id: "fork", from: "first" });
     assert.deepEqual(counts(), expected);
   });
 
-  test(`${harness}: a file that is not understood is named, and is not "no use"`, () => {
+  test(`${harness}: a file that is not understood gives a diagnostic`, () => {
     for (
       const drift of [
         (text) => text.replace(/"(type|role)":"(?!session)/g, '"$1":"new_'),
@@ -142,7 +160,7 @@ test("with nothing understood the command fails, and calls no skill unused", () 
   assert.match(shown("--harness=cursor").stderr, /Cursor are not read/);
 });
 
-test("a tool whose input has changed, and a line over the limit, are told of", () => {
+test("a tool whose input has changed, and a line over the limit, are reported", () => {
   const { HOME, cwd, file } = setUp();
   const path = converse(HOME, "claude-code", cwd, [
     prompt(),
@@ -181,7 +199,10 @@ test("a transcript reads the same with any line ends, and cut at any byte", () =
           bom + text.replaceAll("\n", end),
         );
         fs.writeFileSync(path, bytes.subarray(0, bytes.length - cut));
-        assert.deepEqual(counts(), [1, "deploy 1 0 0"]);
+        assert.deepEqual(counts(), {
+          conversations: 1,
+          used: [openedOnce("deploy")],
+        });
       },
     ),
     { ...SEEDED, numRuns: 60 },
@@ -202,10 +223,13 @@ test("a subagent belongs to its conversation, and a typed command counts", () =>
   put(path.slice(0, -".jsonl".length), {
     "subagents/agent-a.jsonl": read(inner),
   });
-  assert.deepEqual(counts(), [1, "deploy 1 0 0", "pdf 1 0 0"]);
+  assert.deepEqual(counts(), {
+    conversations: 1,
+    used: [openedOnce("deploy"), openedOnce("pdf")],
+  });
 });
 
-test("worktrees, plugins, moved homes and --since", () => {
+test("uses in worktrees, of plugins and under a moved home count, within --since", () => {
   const { HOME, cwd } = setUp();
   fs.rmSync(`${cwd}/.git`, { recursive: true });
   const linked = `${tree()}/linked`;
@@ -246,16 +270,8 @@ test("worktrees, plugins, moved homes and --since", () => {
   }
   assert.deepEqual(used(cwd, "--since=7d"), []);
   const [{ lastUsed, weeks }] = used(cwd);
-  assert.deepEqual([lastUsed, weeks], [new Date(lately + 1000).toISOString(), [
-    0,
-    0,
-    0,
-    0,
-    0,
-    0,
-    1,
-    0,
-  ]]);
+  assert.equal(lastUsed, new Date(lately + 1000).toISOString());
+  assert.deepEqual(weeks, [0, 0, 0, 0, 0, 0, 1, 0]);
   assert.equal(cli(["usage", "--since=lately"], { cwd }).code, 2);
 });
 
@@ -296,7 +312,10 @@ test("a long output of any characters is read, with what follows it", () => {
         suggests("pdf"),
         runs("cat .agents/skills/pdf/SKILL.md", long),
       ]);
-      assert.deepEqual(counts(), [1, "pdf 1 1 1"]);
+      assert.deepEqual(counts(), {
+        conversations: 1,
+        used: [{ name: "pdf", uses: 1, suggested: 1, followed: 1 }],
+      });
     }),
     { ...SEEDED, numRuns: 40 },
   );
@@ -309,14 +328,20 @@ test("a copy of a skill counts, and a namesake in another kind of folder does no
     reads(`${HOME}/gone/.agents/skills/deploy/SKILL.md`),
     reads(`${cwd}/fixtures/pdf/SKILL.md`),
   ]);
-  assert.deepEqual(counts(), [1, "deploy 1 0 0"]);
+  assert.deepEqual(counts(), {
+    conversations: 1,
+    used: [openedOnce("deploy")],
+  });
 });
 
 test("a command that prints three skills uses them, and one that prints four does not", () => {
   const { HOME, cwd, file, counts } = setUp();
   const cat = (names) => [prompt(), runs(`cat ${names.map(file).join(" ")}`)];
   converse(HOME, "claude-code", cwd, cat(NAMES));
-  assert.deepEqual(counts(), [1]);
+  assert.deepEqual(counts(), { conversations: 1, used: [] });
   converse(HOME, "claude-code", cwd, cat(NAMES.slice(1)));
-  assert.deepEqual(counts(), [2, "idle 1 0 0", "pdf 1 0 0", "zoo 1 0 0"]);
+  assert.deepEqual(counts(), {
+    conversations: 2,
+    used: [openedOnce("idle"), openedOnce("pdf"), openedOnce("zoo")],
+  });
 });

@@ -55,7 +55,7 @@ test("one conversation on two branches is one hit", () => {
   assert.deepEqual(hitsIn(mergeBranches(1, "c1").cwd), [2]);
 });
 
-test("a stored ticket with the hits of two branches opens whole", () => {
+test("a stored ticket counts the hits of both its branches", () => {
   const tickets = tree({
     "a.md": read(ROOT, "tests/stored/branched-ticket-0.3.txt"),
   });
@@ -79,7 +79,7 @@ test("every command reports a ticket with conflict markers, and leaves it", () =
   assert.deepEqual(snapshot(`${cwd}/.agents`), before);
 });
 
-test("a hit is refused when the ticket that took it over has a conflict", () => {
+test("a hit is refused when the ticket that it was merged into has a conflict", () => {
   const cwd = tree({
     ".agents/tickets/a.md": "---\nstatus: merged\ninto: b\n---\n",
     ".agents/tickets/b.md":

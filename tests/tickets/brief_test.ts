@@ -31,7 +31,7 @@ function setUp(files = {}) {
   };
 }
 
-/** The rows of the section whose title starts so. */
+/** Returns the rows of the section whose title starts with `title`. */
 function rowsOf(brief, title) {
   const section = brief.split("\n\n## ").find((text) => text.startsWith(title));
   return section?.trim().split("\n").slice(1).map((line) => JSON.parse(line));
@@ -133,7 +133,7 @@ test("improve shows the lines that name a ticket's command, however the ticket n
   }
 });
 
-test("an error of the shell's shows the lines with the command that most often has it", () => {
+test("a shell's own error shows the lines with the command that most often has it", () => {
   const cause = "Search with `grep -r WORD --include=*.go`.";
   const { twice, brief, HOME, cwd } = setUp({
     "AGENTS.md": `Use \`ls\`.\n${cause}\n`,

@@ -23,8 +23,8 @@ const KEYS =
   "title: Tag: lost\nstatus: open\nhits: 2\npitfall: `git push` needs --tags\n";
 const CLEAN = `---\n${KEYS}---\nA note.\n`;
 
-const SLIPS = {
-  "no slip": CLEAN,
+const MISTAKES = {
+  "no mistake": CLEAN,
   "no fences": `${KEYS}\nA note.\n`,
   "no closing fence": `---\n${KEYS}\nA note.\n`,
   "no opening fence": `${KEYS}---\nA note.\n`,
@@ -48,8 +48,8 @@ const SLIPS = {
   "an empty skill": CLEAN.replace("hits", "skill:\nhits"),
 };
 
-for (const [slip, text] of Object.entries(SLIPS)) {
-  test(`a ticket with ${slip} is read, and keeps its text when it is raised`, () => {
+for (const [mistake, text] of Object.entries(MISTAKES)) {
+  test(`a ticket with ${mistake} is read, and keeps its text when it is raised`, () => {
     const tickets = tree({ "a.md": text });
     const summary = () => {
       const { tickets: [one], diagnostics } = listTickets({ tickets });
@@ -64,7 +64,7 @@ for (const [slip, text] of Object.entries(SLIPS)) {
   });
 }
 
-test("what cannot be told is named: a note, an odd count, another ending", () => {
+test("a plain note, an unclear count and another extension are reported as broken", () => {
   const tickets = tree({
     "a.md": "# Notes\n\nStatus: fine\n",
     "b.md": CLEAN.replace("hits: 2", "hits: 1 + 1"),
@@ -86,9 +86,11 @@ function project(tickets) {
   const cwd = tree({ ".git/": "", ...skillsAt(".agents/skills/deploy") });
   put(`${cwd}/.agents/tickets`, tickets);
   const states = () =>
-    listTickets({ cwd }).tickets.map(({ id, status, hits }) =>
-      `${id} ${status} ${hits}`
-    );
+    listTickets({ cwd }).tickets.map(({ id, status, hits }) => ({
+      id,
+      status,
+      hits,
+    }));
   return { cwd, states };
 }
 
@@ -100,7 +102,11 @@ test("the skill's own example, written twice, becomes a lesson", () => {
   );
   const { cwd, states } = project({ "a.md": example, "b.md": example });
   const before = snapshot(cwd);
-  assert.deepEqual(states(), ["a open 2", "b merged 1"]);
+  assert.deepEqual(states(), [{ id: "a", status: "open", hits: 2 }, {
+    id: "b",
+    status: "merged",
+    hits: 1,
+  }]);
   improve([], { cwd, dryRun: true });
   assert.deepEqual(snapshot(cwd), before);
 
@@ -113,7 +119,11 @@ test("the skill's own example, written twice, becomes a lesson", () => {
     read(cwd, ".agents/tickets/b.md"),
     /^status: merged$[^]*^into: a$/m,
   );
-  assert.deepEqual(states(), ["a done 2", "b merged 1"]);
+  assert.deepEqual(states(), [{ id: "a", status: "done", hits: 2 }, {
+    id: "b",
+    status: "merged",
+    hits: 1,
+  }]);
   assert.deepEqual(improve([], { cwd }).improvements, []);
 });
 
@@ -131,7 +141,11 @@ test("tickets of one title have the newest lesson, and any id reaches them", () 
   assert.match(read(ticket.path), /First/);
   const closed = project(both);
   closeTicket("b", { cwd: closed.cwd });
-  assert.deepEqual(closed.states(), ["a closed 2", "b merged 1"]);
+  assert.deepEqual(closed.states(), [{ id: "a", status: "closed", hits: 2 }, {
+    id: "b",
+    status: "merged",
+    hits: 1,
+  }]);
 });
 
 test("a repeat of a done ticket reopens it, unless it is older than the lesson", () => {
@@ -149,13 +163,21 @@ test("a repeat of a done ticket reopens it, unless it is older than the lesson",
     "z.md": done,
     "2026-03-02-b.md": written("Tag lost"),
   });
-  assert.deepEqual(earlier.states(), ["z done 2", "2026-03-02-b merged 1"]);
+  assert.deepEqual(earlier.states(), [{ id: "z", status: "done", hits: 2 }, {
+    id: "2026-03-02-b",
+    status: "merged",
+    hits: 1,
+  }]);
 });
 
-test("a closed ticket takes over no open one of its title", () => {
+test("an open ticket is not merged into a closed one with its title", () => {
   const closed = written("Tag lost").replace("open", "closed");
   const { states } = project({ "a.md": closed, "b.md": written("Tag lost") });
-  assert.deepEqual(states(), ["a closed 1", "b open 1"]);
+  assert.deepEqual(states(), [{ id: "a", status: "closed", hits: 1 }, {
+    id: "b",
+    status: "open",
+    hits: 1,
+  }]);
 });
 
 test("a done ticket that is reopened by its status alone needs a new lesson", () => {
@@ -202,5 +224,9 @@ test("a write that was killed before it marked the repeat does not count it agai
   });
   hitTicket("a", { cwd });
   put(cwd, { ".agents/tickets/b.md": written("x") });
-  assert.deepEqual(states(), ["a open 3", "b merged 1"]);
+  assert.deepEqual(states(), [{ id: "a", status: "open", hits: 3 }, {
+    id: "b",
+    status: "merged",
+    hits: 1,
+  }]);
 });

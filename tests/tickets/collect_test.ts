@@ -51,42 +51,43 @@ function listed(first, second = first) {
   const { talk, failures } = setUp();
   talk([first]);
   talk([second]);
-  return failures().map(({ command, error }) => `${command} > ${error}`);
+  return failures().map(({ command, error }) => ({ command, error }));
 }
 
-const SHROT = fails(
+const MISTYPED_FLAG = fails(
   "git status --shrot src",
   "error: unknown option `shrot'\nusage: git status [<options>]",
 );
 const noMatch = (word) => `(eval):1: no matches found: ${word}`;
 
+// A group's command and error, then the failing step of each conversation.
 // deno-fmt-ignore
 const GROUPS = [
-  ["git status > error: unknown option …", SHROT, fails("git -C web status --brnach", "error: unknown option `brnach'")],
-  ["npm run lint > npm error Missing script: …", fails("cd web && npm run lint", 'npm error Missing script: "lint"')],
-  ["gh api > gh: Not Found (HTTP …)", runs("gh api a/1 | jq .b", "{}\ngh: Not Found (HTTP 404)"), fails("gh api b/2", "gh: Not Found (HTTP 410)")],
-  ["cat > cat: …: No such file or directory", fails("cat notes", "cat: notes: No such file or directory"), fails("cat a/b.md", "cat: a/b.md: No such file or directory")],
-  ["pytest > ModuleNotFoundError: No module named …", fails("uv run pytest -q", "Traceback (most recent call last):\n  File \"error.py\", line 1\nModuleNotFoundError: No module named 'a'"), fails("A=1 timeout 9 pytest", "ModuleNotFoundError: No module named 'b'")],
-  ["ship.py > ship.py: error: unrecognized arguments: --env", fails("python3 bin/ship.py --env", "usage: ship.py\nship.py: error: unrecognized arguments: --env"), fails("./bin/ship.py --env", "ship.py: error: unrecognized arguments: --env")],
-  ["tool sync > Error: unknown flag: --fast", runs("tool sync --fast 2>&1 | tail -5", "\x1b[31mError:\x1b[0m unknown flag: --fast\r\n"), fails("tool sync --fast && make", "Error: unknown flag: --fast")],
-  ["sed > sed: can't read …: No such file or directory", runs("make; sed -n 1p a.go; echo", "ok\nsed: can't read a.go: No such file or directory")],
-  ["сборка > Нет базы …", fails("сборка", "Шаг 1\nНет базы 17"), fails("сборка", "Нет базы 5")],
-  ["lint > Stopped", fails("lint", "a.go\n\treturn error\nStopped")],
-  ["aws sts > Error: bad key AKIAQZ…", fails("aws sts", `Error: bad key ${"AKIA"}QZRLMXVBNTKWSDFH`)],
-  ["shell > no matches found: …", runs("grep -r a --include=*.go . | head", noMatch("--include=*.go")), fails("ls docs/*.md", noMatch("docs/*.md"))],
-  ["shell > cd: …: No such file or directory", fails("cd web && make", "/usr/bin/bash: line 1: cd: web: No such file or directory"), fails("cd src; go test", "(eval):cd:1: no such file or directory: src")],
-  ["shell > python3: command not found", fails("python3 a.py", "bash: python3: command not found"), runs("python3 -V | cat", "zsh:1: command not found: python3")],
-  ["shell > … not found", fails("echo ===", "zsh:1: == not found"), runs("echo =====; ls", "(eval):1: ==== not found")],
-  ["shell > bad substitution", fails("echo ${a^}", "zsh:1: bad substitution"), fails("make; ls ${b^}", "done\nzsh:1: bad substitution")],
-  ["make lint > make: … No rule to make target …. Stop.", runs("make lint 2>&1 | tail", "make: *** No rule to make target 'lint'.  Stop.")],
-  ["mise run check > mise ERROR no task check found", runs("mise run check | tail", "mise ERROR no task check found")],
-  ["pnpm lint > ERR_PNPM_NO_SCRIPT Missing script: lint", runs("pnpm lint | tail", " ERR_PNPM_NO_SCRIPT  Missing script: lint")],
-  ["git push > error: failed to push some refs to …", fails("git add -A && git push && gh pr create", "To x\nerror: failed to push some refs to 'x'")],
+  ["git status", "error: unknown option …", MISTYPED_FLAG, fails("git -C web status --brnach", "error: unknown option `brnach'")],
+  ["npm run lint", "npm error Missing script: …", fails("cd web && npm run lint", 'npm error Missing script: "lint"')],
+  ["gh api", "gh: Not Found (HTTP …)", runs("gh api a/1 | jq .b", "{}\ngh: Not Found (HTTP 404)"), fails("gh api b/2", "gh: Not Found (HTTP 410)")],
+  ["cat", "cat: …: No such file or directory", fails("cat notes", "cat: notes: No such file or directory"), fails("cat a/b.md", "cat: a/b.md: No such file or directory")],
+  ["pytest", "ModuleNotFoundError: No module named …", fails("uv run pytest -q", "Traceback (most recent call last):\n  File \"error.py\", line 1\nModuleNotFoundError: No module named 'a'"), fails("A=1 timeout 9 pytest", "ModuleNotFoundError: No module named 'b'")],
+  ["ship.py", "ship.py: error: unrecognized arguments: --env", fails("python3 bin/ship.py --env", "usage: ship.py\nship.py: error: unrecognized arguments: --env"), fails("./bin/ship.py --env", "ship.py: error: unrecognized arguments: --env")],
+  ["tool sync", "Error: unknown flag: --fast", runs("tool sync --fast 2>&1 | tail -5", "\x1b[31mError:\x1b[0m unknown flag: --fast\r\n"), fails("tool sync --fast && make", "Error: unknown flag: --fast")],
+  ["sed", "sed: can't read …: No such file or directory", runs("make; sed -n 1p a.go; echo", "ok\nsed: can't read a.go: No such file or directory")],
+  ["сборка", "Нет базы …", fails("сборка", "Шаг 1\nНет базы 17"), fails("сборка", "Нет базы 5")],
+  ["lint", "Stopped", fails("lint", "a.go\n\treturn error\nStopped")],
+  ["aws sts", "Error: bad key AKIAQZ…", fails("aws sts", `Error: bad key ${"AKIA"}QZRLMXVBNTKWSDFH`)],
+  ["shell", "no matches found: …", runs("grep -r a --include=*.go . | head", noMatch("--include=*.go")), fails("ls docs/*.md", noMatch("docs/*.md"))],
+  ["shell", "cd: …: No such file or directory", fails("cd web && make", "/usr/bin/bash: line 1: cd: web: No such file or directory"), fails("cd src; go test", "(eval):cd:1: no such file or directory: src")],
+  ["shell", "python3: command not found", fails("python3 a.py", "bash: python3: command not found"), runs("python3 -V | cat", "zsh:1: command not found: python3")],
+  ["shell", "… not found", fails("echo ===", "zsh:1: == not found"), runs("echo =====; ls", "(eval):1: ==== not found")],
+  ["shell", "bad substitution", fails("echo ${a^}", "zsh:1: bad substitution"), fails("make; ls ${b^}", "done\nzsh:1: bad substitution")],
+  ["make lint", "make: … No rule to make target …. Stop.", runs("make lint 2>&1 | tail", "make: *** No rule to make target 'lint'.  Stop.")],
+  ["mise run check", "mise ERROR no task check found", runs("mise run check | tail", "mise ERROR no task check found")],
+  ["pnpm lint", "ERR_PNPM_NO_SCRIPT Missing script: lint", runs("pnpm lint | tail", " ERR_PNPM_NO_SCRIPT  Missing script: lint")],
+  ["git push", "error: failed to push some refs to …", fails("git add -A && git push && gh pr create", "To x\nerror: failed to push some refs to 'x'")],
 ];
 
-for (const [group, first, second] of GROUPS) {
-  test(`two conversations make the group "${group}"`, () => {
-    assert.deepEqual(listed(first, second), [group]);
+for (const [command, error, first, second] of GROUPS) {
+  test(`two conversations are grouped as "${error}" from ${command}`, () => {
+    assert.deepEqual(listed(first, second), [{ command, error }]);
   });
 }
 
@@ -135,7 +136,10 @@ test("paths, numbers and quoted values never change a key", () => {
   fc.assert(
     fc.property(step, step, (first, second) => {
       assert.deepEqual(listed(first, second), [
-        "tool sync > Error: cannot copy … to … after … tries",
+        {
+          command: "tool sync",
+          error: "Error: cannot copy … to … after … tries",
+        },
       ]);
     }),
     { ...SEEDED, numRuns: 30 },
@@ -145,8 +149,11 @@ test("paths, numbers and quoted values never change a key", () => {
 test("every harness's conversation counts once, with its repeats and forks", () => {
   const { talk, failures, cwd, skillcat } = setUp();
   for (const harness of READ) {
-    talk([SHROT, SHROT], { id: harness }, harness);
-    talk([SHROT, SHROT], { id: `${harness}-fork`, from: harness }, harness);
+    talk([MISTYPED_FLAG, MISTYPED_FLAG], { id: harness }, harness);
+    talk([MISTYPED_FLAG, MISTYPED_FLAG], {
+      id: `${harness}-fork`,
+      from: harness,
+    }, harness);
   }
   talk([absent("jq")]);
   talk([absent("jq"), absent("rg"), absent("rg")]);
@@ -169,14 +176,17 @@ test("every harness's conversation counts once, with its repeats and forks", () 
 test("the examples are the latest two, each with up to three commands of its turn", () => {
   const { talk, failures } = setUp();
   const day = (day) => ({ start: Date.UTC(2026, 0, day) });
-  talk([SHROT, runs("a"), prompt(), runs("b")], day(3));
-  talk([SHROT, runs("old")], day(1));
+  talk([MISTYPED_FLAG, runs("a"), prompt(), runs("b")], day(3));
+  talk([MISTYPED_FLAG, runs("old")], day(1));
   talk(
-    [SHROT, ...["c\nd", "e".repeat(999), "f", "g"].map((it) => runs(it))],
+    [
+      MISTYPED_FLAG,
+      ...["c\nd", "e".repeat(999), "f", "g"].map((it) => runs(it)),
+    ],
     day(2),
   );
   const example = {
-    command: SHROT.value,
+    command: MISTYPED_FLAG.value,
     error: "error: unknown option `shrot'",
   };
   assert.deepEqual(failures()[0].examples, [
@@ -216,14 +226,14 @@ test("nothing that is printed has a secret, a prompt or a terminal's escape", ()
 
 test("a filed failure has a hit for each conversation, and is no longer listed", () => {
   const { talk, failures, skillcat, cwd } = setUp();
-  for (const _ of [1, 2, 3]) talk([SHROT]);
+  for (const _ of [1, 2, 3]) talk([MISTYPED_FLAG]);
   const [{ key }] = failures();
   const add = (title) =>
     skillcat("ticket", "add", title, "--failure", key).stdout;
   assert.match(add("A mistyped flag"), /^Opened .*\(3 hits, ripe/);
   assert.deepEqual(failures(), []);
   assert.match(add("Other words"), /already counted.*\(3 hits/);
-  talk([SHROT]);
+  talk([MISTYPED_FLAG]);
   assert.deepEqual(failures(), []);
   assert.match(add("A mistyped flag"), /^Raised .*\(4 hits/);
   assert.equal(listTickets({ cwd }).tickets.length, 1);
@@ -231,8 +241,8 @@ test("a filed failure has a hit for each conversation, and is no longer listed",
 
 test("two failures under one title count a shared conversation once, and stay filed after a merge", () => {
   const { talk, failures, cwd } = setUp();
-  talk([SHROT, absent("jq")]);
-  talk([SHROT]);
+  talk([MISTYPED_FLAG, absent("jq")]);
+  talk([MISTYPED_FLAG]);
   talk([absent("jq")]);
   const [, { ticket }] = failures().map(({ key }) =>
     addTicket("One cause", { cwd, failure: key })
@@ -244,17 +254,17 @@ test("two failures under one title count a shared conversation once, and stay fi
 
 test("a failure is listed again only for a conversation that began after its lesson", () => {
   const { talk, failures, cwd } = setUp();
-  talk([SHROT]);
-  talk([SHROT]);
+  talk([MISTYPED_FLAG]);
+  talk([MISTYPED_FLAG]);
   const [{ key }] = failures();
   const file = (more) => addTicket("A flag", { cwd, failure: key, ...more });
   const { id } = file({ skill: "deploy", pitfall: "Use `--short`." }).ticket;
   improve([], { cwd });
-  talk([SHROT], { start: Date.now() - 900 });
+  talk([MISTYPED_FLAG], { start: Date.now() - 900 });
   assert.deepEqual(failures(), []);
   assert.equal(file().ticket.status, "done");
 
-  talk([SHROT], { start: Date.now() + 1000 });
+  talk([MISTYPED_FLAG], { start: Date.now() + 1000 });
   assert.deepEqual(
     failures().map(({ conversations, ticket }) => [conversations, ticket]),
     [[1, id]],
@@ -263,7 +273,7 @@ test("a failure is listed again only for a conversation that began after its les
   assert.deepEqual([outcome, ticket.hits], ["reopened", 3]);
   assert.match(improve([], { cwd }).improvements[0].message, /did not help/);
   closeTicket(id, { cwd });
-  talk([SHROT], { start: Date.now() + 2000 });
+  talk([MISTYPED_FLAG], { start: Date.now() + 2000 });
   assert.deepEqual(failures(), []);
 });
 
@@ -284,7 +294,7 @@ test("a ticket keeps a failure's command only if the project already names it", 
 test("a key from all projects can be filed, and an unknown one writes nothing", () => {
   const { HOME, cwd, failures, skillcat } = setUp();
   for (const folder of [cwd, tree()]) {
-    converse(HOME, "codex", folder, [prompt(), SHROT]);
+    converse(HOME, "codex", folder, [prompt(), MISTYPED_FLAG]);
   }
   assert.deepEqual(failures(), []);
   const before = snapshot(cwd);
@@ -297,7 +307,7 @@ test("a key from all projects can be filed, and an unknown one writes nothing", 
 
 test("a failure of more conversations than a ticket lists is counted once", () => {
   const { talk, failures, cwd } = setUp();
-  for (let count = 0; count < 205; count++) talk([SHROT]);
+  for (let count = 0; count < 205; count++) talk([MISTYPED_FLAG]);
   const failure = failures()[0].key;
   const hits = [1, 2].map(() => addTicket("x", { cwd, failure }).ticket.hits);
   assert.deepEqual(hits, [200, 200]);
@@ -309,7 +319,9 @@ test("a stored ticket still knows its failures by their keys", () => {
     "../stored/failure-ticket-0.3.4.txt",
   );
   const { talk, failures, cwd } = setUp({ ".agents/tickets/a.md": stored });
-  for (const _ of [1, 2]) talk([SHROT, fails("ls *.x", noMatch("*.x"))]);
+  for (const _ of [1, 2]) {
+    talk([MISTYPED_FLAG, fails("ls *.x", noMatch("*.x"))]);
+  }
   assert.equal(failures({ tickets: tree() }).length, 2);
   assert.deepEqual(failures(), []);
   const [{ hits, command }] = listTickets({ cwd }).tickets;

@@ -23,7 +23,7 @@ function setUp(content = `${head}# Deploy\n\n## Pitfalls\n\n- Old one\n`) {
   return { cwd, dir, tickets, ripen, text: () => read(dir, "deploy/SKILL.md") };
 }
 
-test("the whole loop: a lesson is added when it recurs, once", () => {
+test("a lesson is added once its problem recurs, and only once", () => {
   const { cwd, dir, tickets, text } = setUp();
   const skillcat = (...args) => cli(args, { cwd, env: { SKILLS_DIR: dir } });
   const add = () =>
@@ -142,7 +142,7 @@ test("a ticket that lacks something stays open, and the output says what", () =>
   assert.deepEqual(snapshot(cwd), before);
 });
 
-test("a lesson that did not help is not taken for done again", () => {
+test("a ticket whose lesson did not help waits for a new one", () => {
   const { dir, tickets, ripen, text } = setUp();
   const { id } = ripen("Tag lost", { skill: "deploy", pitfall: "Push tags" });
   improve(dir);
@@ -264,7 +264,7 @@ test("a skill that is only a little ahead of the next is not chosen", () => {
   for (const _hit of [1, 2]) {
     addTicket("Giraffes and zebras ran off", {
       tickets,
-      pitfall: "Shut the gate",
+      pitfall: "Shut the pen",
     });
   }
   const [{ outcome, message }] = improve(`${cwd}/skills`).improvements;

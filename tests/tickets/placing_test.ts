@@ -15,27 +15,30 @@ const COLLECTED =
   `---\nhits: 2\nmistake: flag gh pr --id\nskill: pdf\npitfall: "${LESSON}"\n---\n\n` +
   '- 2026-12-25 opened; conversation "c1"; skill "pdf"; error "unknown flag: --id".\n';
 
-const DUE = {
+const REVIEW_TRIGGER = {
   "skillcat.json": '{"triggers":{"review":{"commands":["gh pr"]}}}',
 };
 
-const other = (name, description, body?) => ({
+const skillFiles = (name, description, body?) => ({
   [`.agents/skills/${name}/SKILL.md`]: skill(name, description, "", body),
 });
 
 const project = (files = {}) =>
   tree({
     ".git/HEAD": "",
-    ...other("pdf", "Fills forms", "Afterwards, run `gh pr view`.\n"),
+    ...skillFiles("pdf", "Fills forms", "Afterwards, run `gh pr view`.\n"),
     [TICKET]: ripe(),
     ...files,
   });
 
-const messageOf = (cwd, options = {}) =>
+const improveMessage = (cwd, options = {}) =>
   improve(undefined, { cwd, ...options }).improvements[0]?.message;
 
-test("a lesson goes to the skill that its command makes due", () => {
-  const cwd = project({ ...other("review", "Reviews"), ...DUE });
+test("a lesson goes to the skill that has a trigger for its command", () => {
+  const cwd = project({
+    ...skillFiles("review", "Reviews"),
+    ...REVIEW_TRIGGER,
+  });
   const [{ message, notes }] =
     improve([], { cwd, into: "AGENTS.md" }).improvements;
   assert.match(message, /^Added to the skill "review"/);
@@ -45,57 +48,63 @@ test("a lesson goes to the skill that its command makes due", () => {
 
 test("a skill that was only open gets no lesson until a person names it", () => {
   const cwd = project({ [TICKET]: COLLECTED });
-  assert.match(messageOf(cwd), /needs a skill.*--into AGENTS\.md/);
+  assert.match(improveMessage(cwd), /needs a skill.*--into AGENTS\.md/);
   hitTicket("t", { cwd, skill: "pdf", count: false });
   assert.match(
     cli(["improve"], { cwd }).stdout,
-    /Added to the skill "pdf".*\n +No trigger makes the skill due on "gh pr"/,
+    /Added to the skill "pdf".*\n +The skill has no trigger for "gh pr"/,
   );
 });
 
 test("an installed skill is not written to, and the file takes its lesson", () => {
   const cwd = project({
-    ...other("review", "Reviews"),
-    ...DUE,
+    ...skillFiles("review", "Reviews"),
+    ...REVIEW_TRIGGER,
     "skills-lock.json": '{"skills":{"review":{}}}',
   });
   const before = snapshot(`${cwd}/.agents/skills`);
-  assert.match(messageOf(cwd), /"review" is installed.*would erase.*--into/);
-  assert.match(messageOf(cwd, { into: "AGENTS.md" }), /^Added to AGENTS\.md/);
+  assert.match(
+    improveMessage(cwd),
+    /"review" is installed.*would erase.*--into/,
+  );
+  assert.match(
+    improveMessage(cwd, { into: "AGENTS.md" }),
+    /^Added to AGENTS\.md/,
+  );
   const into = ".agents/skills/review/SKILL.md";
-  assert.throws(() => messageOf(cwd, { into }), /is installed/);
+  assert.throws(() => improveMessage(cwd, { into }), /is installed/);
   assert.deepEqual(snapshot(`${cwd}/.agents/skills`), before);
 });
 
-test("a lesson waits for a broken lock to be mended", () => {
+test("a lesson waits for a broken lock to be fixed", () => {
   const cwd = project({
-    ...other("review", "Reviews"),
-    ...DUE,
+    ...skillFiles("review", "Reviews"),
+    ...REVIEW_TRIGGER,
     "skills-lock.json": '<<<<<<< HEAD\n{"skills":{}}',
   });
   const before = snapshot(cwd);
-  assert.match(messageOf(cwd), /skills-lock\.json: .*not valid JSON/);
+  assert.match(improveMessage(cwd), /skills-lock\.json: .*not valid JSON/);
   assert.deepEqual(snapshot(cwd), before);
   put(cwd, { "skills-lock.json": '{"skills":{}}' });
-  assert.match(messageOf(cwd), /^Added to the skill "review"/);
+  assert.match(improveMessage(cwd), /^Added to the skill "review"/);
 });
 
 for (
   const [before, after] of [
-    [undefined, "## Lessons\n\n- @\n"],
-    ["\ufeff", "\ufeff## Lessons\n\n- @\n"],
+    [undefined, `## Lessons\n\n- ${LESSON}\n`],
+    ["\ufeff", `\ufeff## Lessons\n\n- ${LESSON}\n`],
     [
       "\ufeff# App\r\n\r\nText",
-      "\ufeff# App\r\n\r\nText\r\n\r\n## Lessons\r\n\r\n- @",
+      `\ufeff# App\r\n\r\nText\r\n\r\n## Lessons\r\n\r\n- ${LESSON}`,
     ],
     [
       "\ufeff## Lessons\n\n* Old\n\n## End\n",
-      "\ufeff## Lessons\n\n* Old\n* @\n\n## End\n",
+      `\ufeff## Lessons\n\n* Old\n* ${LESSON}\n\n## End\n`,
     ],
-    ["# Правила\n", "# Правила\n\n## Уроки\n\n- @\n"],
+    ["# Правила\n", `# Правила\n\n## Уроки\n\n- ${LESSON}\n`],
   ]
 ) {
-  test(`into adds a lesson once to ${JSON.stringify(before)}`, () => {
+  test(`--into adds a lesson once to ${JSON.stringify(before)}`, () => {
     const into = "мои notes/AGENTS.md";
     const cwd = project({
       ...before && { [into]: before },
@@ -105,26 +114,26 @@ for (
     improve(undefined, { cwd, into, dryRun: true });
     assert.deepEqual(snapshot(cwd), untouched);
     improve(undefined, { cwd, into });
-    assert.equal(read(cwd, into), after.replace("@", LESSON));
+    assert.equal(read(cwd, into), after);
     assert.doesNotMatch(read(cwd, TICKET), /^skill:/m);
-    assert.equal(messageOf(cwd, { into }), undefined);
+    assert.equal(improveMessage(cwd, { into }), undefined);
   });
 }
 
-test("into takes no lesson with one hit, and none that imports a file", () => {
+test("--into takes no lesson with one hit, and none that imports a file", () => {
   const cwd = project({
     [TICKET]: ripe(2, "Read @~/notes.txt first."),
     ".agents/tickets/u.md": ripe(1),
   });
   const before = snapshot(cwd);
-  assert.match(messageOf(cwd, { into: "CLAUDE.md" }), /a file's text/);
+  assert.match(improveMessage(cwd, { into: "CLAUDE.md" }), /a file's text/);
   assert.deepEqual(snapshot(cwd), before);
   put(cwd, { [TICKET]: ripe(2, "Ask @README first.") });
-  messageOf(cwd, { into: "CLAUDE.md" });
+  improveMessage(cwd, { into: "CLAUDE.md" });
   assert.match(read(cwd, "CLAUDE.md"), /- Ask `@README` first\.\n$/);
 });
 
-test("into follows a link inside the project, and none out of it", () => {
+test("--into follows a link inside the project, and none out of it", () => {
   const outside = tree({ "a.md": "Mine\n" });
   const cwd = project({
     "out.md": { link: `${outside}/a.md` },
@@ -134,18 +143,21 @@ test("into follows a link inside the project, and none out of it", () => {
     "GEMINI.md": "AGENTS.md",
   });
   for (const into of ["out.md", "docs/new.md", `${cwd}/out.md`]) {
-    assert.throws(() => messageOf(cwd, { into }), /a link leads it out/);
+    assert.throws(() => improveMessage(cwd, { into }), /a link leads it out/);
   }
   assert.throws(
-    () => messageOf(project(), { into: `${cwd}/out.md` }),
+    () => improveMessage(project(), { into: `${cwd}/out.md` }),
     /a link/,
   );
-  assert.throws(() => messageOf(cwd, { into: "GEMINI.md" }), /core\.symlinks/);
+  assert.throws(
+    () => improveMessage(cwd, { into: "GEMINI.md" }),
+    /core\.symlinks/,
+  );
   assert.deepEqual(snapshot(outside), { "a.md": "Mine\n" });
-  messageOf(cwd, { into: "CLAUDE.md" });
+  improveMessage(cwd, { into: "CLAUDE.md" });
   assert.ok(read(cwd, "AGENTS.md").includes(LESSON));
   assert.match(
-    messageOf(project(), { into: `${outside}/a.md` }),
+    improveMessage(project(), { into: `${outside}/a.md` }),
     /^Added to a\.md/,
   );
 });
@@ -162,7 +174,7 @@ const copyIn = (folder) => `${folder}/skills/review/SKILL.md`;
 
 test("equal copies all get the lesson, and a copy that differs is named", () => {
   const cwd = project({
-    ...DUE,
+    ...REVIEW_TRIGGER,
     [copyIn(".agents")]: REVIEW,
     [copyIn(".claude")]: `\ufeff${REVIEW.replaceAll("\n", "\r\n")}`,
     [copyIn(".codex")]: REVIEW,
@@ -179,25 +191,25 @@ test("equal copies all get the lesson, and a copy that differs is named", () => 
 });
 
 test("a run that was killed between two copies is finished by the next", () => {
-  const taught = `${REVIEW}- ${LESSON}\n`;
+  const updated = `${REVIEW}- ${LESSON}\n`;
   const cwd = project({
-    ...DUE,
-    [copyIn(".agents")]: taught,
+    ...REVIEW_TRIGGER,
+    [copyIn(".agents")]: updated,
     [copyIn(".claude")]: REVIEW,
   });
   improve([], { cwd });
-  assert.equal(read(cwd, copyIn(".agents")), taught);
-  assert.equal(read(cwd, copyIn(".claude")), taught);
+  assert.equal(read(cwd, copyIn(".agents")), updated);
+  assert.equal(read(cwd, copyIn(".claude")), updated);
 });
 
 test("a copy behind a link out of the project is not written to", () => {
   const outside = tree({ "review/SKILL.md": REVIEW });
   const cwd = project({
-    ...DUE,
+    ...REVIEW_TRIGGER,
     [copyIn(".agents")]: REVIEW,
     ".codex/skills": { link: outside },
   });
-  assert.match(messageOf(cwd), /a link leads it out/);
+  assert.match(improveMessage(cwd), /a link leads it out/);
   assert.equal(read(outside, "review/SKILL.md"), REVIEW);
 });
 
@@ -216,16 +228,22 @@ test("a generated skill is left alone, with its mark as the reason", () => {
       `<!-- DO NOT EDIT: generated from a template -->\n${REVIEW}`,
     ]
   ) {
-    const cwd = project({ ...DUE, [copyIn(".agents")]: text });
+    const cwd = project({ ...REVIEW_TRIGGER, [copyIn(".agents")]: text });
     assert.match(
-      messageOf(cwd),
+      improveMessage(cwd),
       /"review" is generated \(".*generated.*would erase/i,
     );
-    assert.match(messageOf(cwd, { into: "AGENTS.md" }), /^Added to AGENTS/);
+    assert.match(
+      improveMessage(cwd, { into: "AGENTS.md" }),
+      /^Added to AGENTS/,
+    );
     assert.equal(read(cwd, copyIn(".agents")), text);
   }
   const cwd = project({ "AGENTS.md": "<!-- Generated by a tool -->\n" });
-  assert.throws(() => messageOf(cwd, { into: "AGENTS.md" }), /is generated/);
+  assert.throws(
+    () => improveMessage(cwd, { into: "AGENTS.md" }),
+    /is generated/,
+  );
 });
 
 test("a skill that only speaks of generated things takes a lesson", () => {
@@ -242,8 +260,8 @@ test("a skill that only speaks of generated things takes a lesson", () => {
       ),
     ]
   ) {
-    const cwd = project({ ...DUE, [copyIn(".agents")]: text });
-    assert.match(messageOf(cwd), /^Added to the skill/, text);
+    const cwd = project({ ...REVIEW_TRIGGER, [copyIn(".agents")]: text });
+    assert.match(improveMessage(cwd), /^Added to the skill/, text);
   }
 });
 
@@ -263,7 +281,7 @@ test("a source in the metadata, or a lock's key with a colon, makes a skill inst
     hitTicket("t", { cwd, skill: "react-components", count: false });
     const { severity } = lint([], { cwd }).diagnostics
       .find(({ rule }) => rule === "file-missing");
-    return [severity, /is installed/.test(messageOf(cwd))];
+    return [severity, /is installed/.test(improveMessage(cwd))];
   };
   const lock = { "skills-lock.json": '{"skills":{"react:components":{}}}' };
   assert.deepEqual(resultFor(""), ["error", false]);
@@ -271,7 +289,7 @@ test("a source in the metadata, or a lock's key with a colon, makes a skill inst
   assert.deepEqual(resultFor("", lock), ["info", true]);
 });
 
-test("into takes only a file of instructions, also behind a link", () => {
+test("--into takes only a file of instructions, also behind a link", () => {
   const cwd = project({
     "package.json": "{}\n",
     "a.md": { link: "package.json" },
@@ -282,10 +300,10 @@ test("into takes only a file of instructions, also behind a link", () => {
     assert.deepEqual([code, /takes a Markdown file/.test(stderr)], [2, true]);
   }
   assert.deepEqual(snapshot(cwd), before);
-  assert.match(messageOf(cwd, { into: ".cursorrules" }), /^Added/);
+  assert.match(improveMessage(cwd, { into: ".cursorrules" }), /^Added/);
 });
 
-test("a lesson that was copied from a transcript waits to be worded anew", () => {
+test("a lesson that was copied from a transcript waits to be reworded", () => {
   const stored = read(import.meta.dirname, "../stored/collected-ticket-0.2.txt")
     .replace("hits: 1", "hits: 2\nskill: pdf").replaceAll(
       "--host",
@@ -295,7 +313,7 @@ test("a lesson that was copied from a transcript waits to be worded anew", () =>
   const before = snapshot(cwd);
   for (const args of [["--into", "AGENTS.md"], ["--brief"]]) {
     const { stdout } = cli(["improve", ...args], { cwd });
-    assert.match(stdout, /worded anew.*may hold a password/);
+    assert.match(stdout, /reworded lesson.*may hold a password/);
     assert.doesNotMatch(stdout, /swordfish/);
   }
   assert.deepEqual(snapshot(cwd), before);
@@ -315,18 +333,18 @@ test("a copied lesson counts as worded once a person gives it, or edits it", () 
   const stored = read(import.meta.dirname, "../stored/collected-ticket-0.2.txt")
     .replace("hits: 1", "hits: 2\nskill: pdf");
   const edited = project({ [TICKET]: stored.replace("; use", ", so use") });
-  assert.match(messageOf(edited), /^Added/);
+  assert.match(improveMessage(edited), /^Added/);
   const cwd = project({ [TICKET]: stored });
   const pitfall = "`bin/ship` has no `--hots`; use `--host`.";
   hitTicket("t", { cwd, pitfall, count: false });
-  assert.match(messageOf(cwd), /^Added/);
+  assert.match(improveMessage(cwd), /^Added/);
 });
 
 test("a lesson with a secret is neither recorded nor written", () => {
   const cwd = project({ [TICKET]: ripe(2, `Log in with ${TOKEN} first.`) });
   const before = snapshot(cwd);
   const { stdout } = cli(["improve", "--into", "AGENTS.md"], { cwd });
-  assert.match(stdout, /worded anew.*a secret/);
+  assert.match(stdout, /reworded lesson.*a secret/);
   assert.throws(
     () => hitTicket("t", { cwd, pitfall: `Use ${TOKEN}` }),
     /looks like a GitHub token/,

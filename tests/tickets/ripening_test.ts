@@ -1,4 +1,4 @@
-// One problem in several wordings becomes one ticket.
+// When a ticket ripens, and how one problem in several wordings becomes one ticket.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
@@ -23,6 +23,24 @@ function setUp() {
     skillcat: (...args) => cli(args, { cwd }),
   };
 }
+
+test("a ticket with one hit is not ripe, and improve skips it", () => {
+  const { add, cwd } = setUp();
+  const { ticket } = add("Lost tag", { skill: "deploy", pitfall: "Push tags" });
+  assert.equal(ticket.hits, 1);
+  assert.equal(ticket.ripe, false);
+  assert.deepEqual(improve([], { cwd }).improvements, []);
+});
+
+test("a ticket ripens at its second hit, and improve adds its lesson", () => {
+  const { add, cwd } = setUp();
+  add("Lost tag", { skill: "deploy", pitfall: "Push tags" });
+  const { ticket } = add("Lost tag");
+  assert.equal(ticket.hits, 2);
+  assert.equal(ticket.ripe, true);
+  improve([], { cwd });
+  assert.match(read(cwd, ".agents/skills/deploy/SKILL.md"), /^- Push tags$/m);
+});
 
 test("titles that differ in a number's or a name's signs are separate tickets", () => {
   for (
@@ -83,11 +101,9 @@ for (
     const { improvements: [{ outcome, ticket }], duplicates } = improve([], {
       cwd,
     });
-    assert.deepEqual([outcome, ticket.hits, duplicates], [
-      "done",
-      4,
-      undefined,
-    ]);
+    assert.equal(outcome, "done");
+    assert.equal(ticket.hits, 4);
+    assert.equal(duplicates, undefined);
   });
 }
 
@@ -111,9 +127,9 @@ test("a merge adds hits, counts a shared conversation once, and keeps both histo
   assert.throws(() => mergeTickets(a.id, a.id, { cwd }), /into itself/);
   assert.deepEqual(snapshot(cwd), before);
   const merged = mergeTickets("old-build", "lost-tag", { cwd });
-  assert.deepEqual([merged.hits, merged.wordings, merged.lesson.text], [3, [
-    "Old build",
-  ], "Push tags"]);
+  assert.equal(merged.hits, 3);
+  assert.deepEqual(merged.wordings, ["Old build"]);
+  assert.equal(merged.lesson.text, "Push tags");
   assert.match(
     read(a.path),
     /hit 2; conversation "only Lost tag"[^]*hit 2; conversation "only Old build"/,
@@ -211,6 +227,9 @@ test("filing-tickets keeps its description among 95 skills over budget, in both 
       ),
     );
   }
+});
+
+test("--lang=ru makes new and ticket init write their skills in Russian", () => {
   const cwd = tree();
   assert.match(
     read(cli(["new", "a", "--lang=ru"], { cwd }).stdout.trim()),

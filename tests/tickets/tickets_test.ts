@@ -69,10 +69,8 @@ test("any title gives a safe file name and comes back as typed", () => {
       const { path } = addTicket(title, { tickets }).ticket;
       const [name, ...others] = fs.readdirSync(tickets);
       assert.match(name, /^\d{4}-\d\d-\d\d-[\p{L}\p{M}\p{N}-]+\.md$/u);
-      assert.deepEqual([others, listTickets({ tickets }).tickets[0].title], [
-        [],
-        title,
-      ]);
+      assert.deepEqual(others, []);
+      assert.equal(listTickets({ tickets }).tickets[0].title, title);
       assert.deepEqual(frontOf(path), { status: "open", hits: 1, title });
     }),
     { ...SEEDED, examples },
