@@ -1,5 +1,7 @@
+// Turns ripe tickets into lessons in skills.
+import { shortPath } from "../host/paths.ts";
 import { errorMessage } from "../host/runtime.ts";
-import { copyFinder } from "../project/copies.ts";
+import { copyFinder, isSameText } from "../project/copies.ts";
 import {
   findSkills,
   openProject,
@@ -7,36 +9,49 @@ import {
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
+import { SETTINGS_FILE } from "../project/settings/file.ts";
 import {
+  namedFileGuard,
   openTickets,
   skillsGuard,
   type TicketsFolder,
 } from "../project/writing.ts";
-import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import type { WriteGuard } from "../skills/write_guard.ts";
 import { readIfThere } from "../skills/read.ts";
 import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
+import type { WriteGuard } from "../skills/write_guard.ts";
+import { localDate } from "../text/date.ts";
 import { quote } from "../text/escape.ts";
-import { type Choice, choose } from "./choice.ts";
-import { teachCopies } from "./copies.ts";
-import { duplicateGroups } from "./duplicates.ts";
-import { readFolder, readTickets } from "./folder.ts";
-import { learn, type Learned, type Plan } from "./learn.ts";
-import { teachFile } from "./lesson.ts";
-import { type Save, withLock } from "./lock.ts";
 import {
+  chooseTarget,
+  findLessonTargets,
+  type LessonChoice,
+  type LessonTargets,
+} from "./choose_target.ts";
+import { groupDuplicates } from "./duplicates.ts";
+import { setKeys } from "./edit.ts";
+import { addDetails } from "./evidence.ts";
+import { readFolder, readTickets } from "./folder.ts";
+import {
+  insertIntoFile,
+  insertIntoSkill,
+  type ReadFile,
+} from "./insert_lesson.ts";
+import { type SaveFile, withTicketsLock } from "./lock.ts";
+import {
+  createMentionFinder,
+  findTriggeredSkills,
+  joinTitleAndLesson,
+  listTicketCode,
+  listTicketCommands,
   type Mention,
   type MentionFinder,
-  mentionFinder,
-  topicOf,
-  triggeredBy,
 } from "./mentions.ts";
-import type { TicketOptions } from "./store.ts";
-import { findTargets, type Targets } from "./targets.ts";
-import type { Ticket, TicketFile } from "./ticket.ts";
+import { saveTicket, type TicketOptions } from "./store.ts";
+import { parseTicket, type Ticket, type TicketFile } from "./ticket.ts";
+import { appendHistory } from "./ticket_history.ts";
 
 /** Where the skills and the tickets are, and who words a missing lesson. */
 export interface ImproveOptions extends ScanOptions, TicketOptions {
@@ -54,11 +69,11 @@ export interface ImproveOptions extends ScanOptions, TicketOptions {
 export interface Improvement {
   /** The ticket whose lesson it is. */
   ticket: Ticket;
-  /** `waiting` lacks a skill or a lesson. Only `done` has changed a file. */
+  /** `waiting` means that it lacks a skill or a lesson. Only `done` has changed a file. */
   outcome: "done" | "waiting" | "failed";
   /** What was done, is needed, or went wrong. */
   message: string;
-  /** What else to know: of the skill's copies, and of a trigger that it lacks. */
+  /** Remarks on merged tickets, on the skill's copies, and on a trigger that it lacks. */
   notes: string[];
   /** The lines that already name its command, the likeliest cause of the mistake first. */
   mentions: Mention[];
@@ -70,9 +85,9 @@ export interface Improvement {
 export interface ImproveReport {
   /** One for each ripe ticket. */
   improvements: Improvement[];
-  /** Groups of likely duplicates that would ripen if they were merged; absent with none. */
+  /** Groups of likely duplicates that would ripen if merged. It is absent when there are none. */
   duplicates?: Ticket[][];
-  /** Of the skills and of the tickets. */
+  /** Problems in the skills and in the tickets. */
   diagnostics: Diagnostic[];
 }
 
@@ -89,25 +104,24 @@ export function improve(
   dirs?: string | string[],
   options: ImproveOptions = {},
 ): ImproveReport {
-  return improveFrom(readSources(dirs, options), options);
+  return improveTickets(loadImproveContext(dirs, options), options);
 }
 
-/** All that `improve` reads. The brief shows more of it, and so shares it. */
-export interface Sources {
+/** Everything that `improve` reads. The brief is made from it too. */
+interface ImproveContext {
   project: Project;
   found: SkillSet;
   tickets: TicketsFolder;
   files: TicketFile[];
-  /** The tickets that could not be read. */
-  broken: Diagnostic[];
-  targets: Targets;
+  diagnostics: Diagnostic[];
+  targets: LessonTargets;
   findMentions: MentionFinder;
 }
 
-export function readSources(
+export function loadImproveContext(
   dirs: string | string[] | undefined,
   options: ImproveOptions,
-): Sources {
+): ImproveContext {
   if (!((options.timeout ?? 1) > 0)) {
     throw new RangeError("The timeout must be over 0 seconds");
   }
@@ -115,123 +129,202 @@ export function readSources(
   const tickets = openTickets(project);
   const found = findSkills(project);
   const { files, diagnostics: broken } = readFolder(tickets.folder);
-  const targets = findTargets(project, found, options.into);
-  const findMentions = mentionFinder(project, found.skills);
-  return { project, found, tickets, files, broken, targets, findMentions };
+  const targets = findLessonTargets(project, found, options.into);
+  const diagnostics = [...found.diagnostics, ...broken];
+  const findMentions = createMentionFinder(project, found.skills);
+  return { project, found, tickets, files, diagnostics, targets, findMentions };
 }
 
-export function improveFrom(
-  sources: Sources,
+export function improveTickets(
+  context: ImproveContext,
   options: ImproveOptions,
 ): ImproveReport {
-  const { found, tickets, files, broken, targets, findMentions } = sources;
-  // In a dry run, each ticket sees what the earlier ones would have written.
-  const unwritten = new Map<string, string>();
-  const read = (path: string) => unwritten.get(path) ?? readIfThere(path);
-
-  /** Undefined when another run has done it. */
-  function apply(file: TicketFile, choice: Choice): Learned | undefined {
-    const skill = found.skills.find((skill) => skill === choice.target);
-    const plan = skill
-      ? planForSkill(skill, choice, sources)
-      : planForFile(choice, targets.into!.guard);
-    for (const { path } of plan.teach(read).changes) plan.guard.check(path);
-    tickets.guard.check(tickets.folder);
-    tickets.guard.check(file.ticket.path);
-    const learned = options.dryRun
-      ? learn(file, plan, read, (path, text) => unwritten.set(path, text))
-      : withLock(tickets, (save) => learnIfDue(file, plan, save));
-    if (skill) learned?.notes.push(...triggerAdvice(skill, learned.ticket));
-    return learned;
-  }
-
-  const improvements = files.filter(({ ticket }) => ticket.ripe).flatMap(
-    (file): Improvement | [] => {
-      const { ticket } = file;
-      const mentions = findMentions(topicOf(ticket));
-      const unchanged = { ticket, mentions, notes: [], changes: [] };
-      try {
-        const choice = choose(file, targets, options.with, options.timeout);
-        if (typeof choice === "string") {
-          return { ...unchanged, outcome: "waiting", message: choice };
-        }
-        const learned = apply(file, choice);
-        return learned ? { ...learned, outcome: "done", mentions } : [];
-      } catch (error) {
-        return {
+  const { files, diagnostics, targets, findMentions } = context;
+  const unwritten = options.dryRun ? new Map<string, string>() : undefined;
+  const improvements: Improvement[] = [];
+  for (const file of files.filter(({ ticket }) => ticket.ripe)) {
+    const { ticket } = file;
+    const commands = listTicketCommands(ticket);
+    const mentions = findMentions(commands, joinTitleAndLesson(ticket));
+    const unchanged = { ticket, mentions, notes: [], changes: [] };
+    try {
+      const choice = chooseTarget(file, targets, options.with, options.timeout);
+      if (typeof choice === "string") {
+        improvements.push({
           ...unchanged,
-          outcome: "failed",
-          message: errorMessage(error),
-        };
+          outcome: "waiting",
+          message: choice,
+        });
+        continue;
       }
-    },
-  );
-  const duplicates = duplicateGroups(files).filter((group) =>
-    !group.some(({ ripe }) => ripe)
-  );
-  return {
-    improvements,
-    ...duplicates.length > 0 && { duplicates },
-    diagnostics: [...found.diagnostics, ...broken],
-  };
+      const applied = applyChoice(file, choice, context, unwritten);
+      if (applied) improvements.push({ ...applied, outcome: "done", mentions });
+    } catch (error) {
+      const message = errorMessage(error);
+      improvements.push({ ...unchanged, outcome: "failed", message });
+    }
+  }
+  const duplicates = groupDuplicates(files.map(({ ticket }) => ticket))
+    .filter((group) => !group.some(({ ripe }) => ripe));
+  if (duplicates.length === 0) return { improvements, diagnostics };
+  return { improvements, duplicates, diagnostics };
 }
 
-function planForSkill(
-  skill: Skill,
-  { lesson }: Choice,
-  { project, found, tickets }: Sources,
-): Plan {
+interface LessonPlan extends LessonChoice {
+  /** The target, unless that is the file given with `--into`. */
+  skill?: Skill;
+  /** The paths of the skill's copies in other harnesses' directories. */
+  copies: string[];
+  guard: WriteGuard;
+}
+
+type AppliedLesson = Omit<Improvement, "outcome" | "mentions">;
+
+/**
+ * Returns undefined when another run has applied the lesson meanwhile. A dry run
+ * writes to `unwritten`, so that each ticket sees the edits of the earlier ones.
+ */
+function applyChoice(
+  file: TicketFile,
+  choice: LessonChoice,
+  { project, found, tickets }: ImproveContext,
+  unwritten?: Map<string, string>,
+): AppliedLesson | undefined {
+  const skill = found.skills.find((skill) => skill === choice.target);
   const others = [...found.copies, ...found.shadowed];
-  const copies = copyFinder(others, personalDirectories(project))(skill);
+  const findCopies = copyFinder(others, personalDirectories(project));
+  const copies = skill ? findCopies(skill) : [];
+  const guard = skill
+    ? skillsGuard(project, tickets)
+    : namedFileGuard(project, choice.target.path);
+  const plan = { ...choice, skill, copies, guard };
+  const read = (path: string) => unwritten?.get(path) ?? readIfThere(path);
+  for (const { path } of planLessonEdits(plan, read).changes) guard.check(path);
+  tickets.guard.check(tickets.folder);
+  tickets.guard.check(file.ticket.path);
+  if (unwritten) {
+    return applyLesson(
+      file,
+      plan,
+      read,
+      (path, text) => unwritten.set(path, text),
+    );
+  }
+  return withTicketsLock(tickets, (save) => {
+    const current = rereadIfRipe(file);
+    return current && applyLesson(current, plan, read, save);
+  });
+}
+
+/** Returns the edits to the target and its equal copies, and a note on each copy. */
+function planLessonEdits(
+  { target: { path }, lesson, skill, copies }: LessonPlan,
+  read: ReadFile,
+): { changes: Change[]; notes: string[] } {
+  if (!skill) return { changes: insertIntoFile(path, lesson, read), notes: [] };
+  const textAfter = (file: string, changes: Change[]) =>
+    changes.find((change) => change.path === file)?.after ?? read(file)!;
+  const changes = insertIntoSkill(path, lesson, read);
+  const wanted = textAfter(path, changes);
+  const equal: string[] = [];
+  const differing: string[] = [];
+  for (const copy of copies) {
+    let edits: Change[] | undefined;
+    try {
+      edits = insertIntoSkill(copy, lesson, read);
+    } catch {
+      // The skill itself took the lesson, so a copy that cannot take it differs.
+    }
+    // Comparing the texts after the edit lets this run finish one that was killed halfway.
+    if (edits && isSameText(textAfter(copy, edits), wanted)) {
+      changes.push(...edits);
+      equal.push(`Its copy has the lesson too: ${shortPath(copy)}`);
+    } else {
+      differing.push(
+        `This copy differs, and was left alone: ${shortPath(copy)}`,
+      );
+    }
+  }
+  return { changes, notes: [...equal, ...differing] };
+}
+
+/**
+ * The order of the writes makes it safe to be killed: the choice goes into the
+ * ticket, then the line into the skill, and only then is the ticket done. The next
+ * run makes the same choice, and finds the line if it is there.
+ */
+function applyLesson(
+  file: TicketFile,
+  plan: LessonPlan,
+  read: ReadFile,
+  save: SaveFile,
+): AppliedLesson {
+  const { path } = file.ticket;
+  const { name } = plan.target;
+  const { changes, notes } = planLessonEdits(plan, read);
+  const chosen = recordChoice(file, plan);
+  const verb = changes.length > 0 ? "added to" : "already in";
+  const place = plan.skill ? `the skill ${quote(name)}` : name;
+  const message = `${verb} ${place}: ${plan.lesson.text}`;
+  // A failure needs the exact time, to tell which conversations came later.
+  const hasFailure = file.failures.length > 0;
+  const learned = hasFailure ? new Date().toISOString() : localDate();
+  const marked = setKeys(chosen, { status: "done", learned });
+  const after = appendHistory(marked, `done, ${message}`);
+  const { ticket } = parseTicket(path, after);
+
+  saveTicket(file, chosen, save);
+  for (const change of changes) save(change.path, change.after!, plan.guard);
+  save(path, after);
+  const merges = file.absorbed
+    .map(({ ticket }) => `Merged, as it has the same title: ${ticket.id}`);
   return {
-    lesson,
-    skill: skill.name,
-    place: `the skill ${quote(skill.name)}`,
-    guard: skillsGuard(project, tickets),
-    teach: (read) => teachCopies(skill.path, copies, lesson, read),
+    ticket,
+    message: message[0].toUpperCase() + message.slice(1),
+    notes: [...merges, ...notes, ...adviseTrigger(plan, ticket)],
+    changes: [...changes, { path, before: file.text, after }],
   };
 }
 
-function planForFile({ target, lesson }: Choice, guard: WriteGuard): Plan {
-  return {
-    lesson,
-    place: target.name,
-    guard,
-    teach: (read) => ({
-      changes: teachFile(target.path, lesson, read),
-      equal: [],
-      differing: [],
-    }),
-  };
-}
-
-/** Under the lock: another run may have done the job, or changed the ticket. */
-function learnIfDue(
-  { ticket: seen, absorbed = [] }: TicketFile,
-  plan: Plan,
-  save: Save,
-): Learned | undefined {
+/** Returns undefined when another run has finished the ticket. Call it under the lock. */
+function rereadIfRipe(
+  { ticket: seen, absorbed }: TicketFile,
+): TicketFile | undefined {
   const paths = [seen.path, ...absorbed.map(({ ticket }) => ticket.path)];
   const { files, diagnostics: [broken] } = readTickets(paths);
   if (broken) throw new Error(broken.message);
   const file = files.find(({ ticket }) => ticket.id === seen.id)!;
   const { ripe, skill, lesson } = file.ticket;
   if (!ripe) return undefined;
-  if (skill !== seen.skill || lesson?.text !== seen.lesson?.text) {
-    throw new Error("The ticket changed meanwhile; run improve again");
-  }
-  return learn(file, plan, readIfThere, save);
+  if (skill === seen.skill && lesson?.text === seen.lesson?.text) return file;
+  throw new Error("The ticket changed meanwhile; run improve again");
 }
 
-/** An agent that runs a command has no cause to open a skill, unless a trigger says so. */
-function triggerAdvice(skill: Skill, ticket: Ticket): string[] {
-  // One word in backticks may as well be a name in the code.
+function recordChoice(file: TicketFile, plan: LessonPlan): string {
+  let { ticket, text, isSkillGuessed } = file;
+  const { lesson } = plan;
+  const skill = plan.skill?.name;
+  if (isSkillGuessed) text = setKeys(text, { skill: undefined });
+  const isNewLesson = lesson.text !== ticket.lesson?.text;
+  const isNewSkill = skill && (skill !== ticket.skill || isSkillGuessed);
+  if (!isNewSkill && !isNewLesson) return text;
+  const details = {
+    skill,
+    [lesson.kind]: isNewLesson ? lesson.text : undefined,
+  };
+  return addDetails({ ...file, text }, "chosen by improve", details);
+}
+
+/** An agent that runs a command has no reason to open a skill, unless a trigger says so. */
+function adviseTrigger({ skill }: LessonPlan, ticket: Ticket): string[] {
+  // A single word in backticks may just as well be a name from the code.
   const command = ticket.command ??
-    topicOf(ticket).commands.find((name) => name.includes(" "));
-  if (!command || triggeredBy(ticket, [skill]).length > 0) return [];
+    listTicketCommands(ticket).find((name) => name.includes(" "));
+  if (!skill || !command) return [];
+  const triggered = findTriggeredSkills([skill], listTicketCode(ticket));
+  if (triggered.length > 0) return [];
   return [
-    `No trigger makes the skill due on ${
-      quote(command)
-    }, so an agent may never read this. Add one under "triggers" in ${SETTINGS_FILE}`,
+    `The skill has no trigger for ${quote(command)}, so an agent may never ` +
+    `read this. Add one under "triggers" in ${SETTINGS_FILE}`,
   ];
 }
