@@ -1,15 +1,15 @@
-// What a folder's `.git` tells, without running git.
+// Finds out from a folder's `.git` what kind of checkout it is, without running git.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { realPath, tryStat } from "../host/read.ts";
 import { readWhole } from "./read.ts";
 
 export interface Checkout {
   kind: "main" | "submodule" | "worktree";
-  /** Of a linked worktree: the main checkout, unless the repository is bare. */
+  /** A linked worktree's main checkout. A bare repository has none. */
   main?: string;
 }
 
-/** Undefined when the folder is not the top of a checkout. */
+/** Returns undefined when the folder is not the top of a checkout. */
 export function checkoutAt(folder: string): Checkout | undefined {
   const path = child(folder, ".git");
   const info = tryStat(path);
@@ -17,23 +17,19 @@ export function checkoutAt(folder: string): Checkout | undefined {
   const written = info.kind === "file" &&
     /^gitdir: (.*\S)/.exec(readWhole(path).text ?? "")?.[1];
   if (!written) return { kind: "main" };
-  const store = resolve(folder, written);
-  if (basename(dirname(store)) === "worktrees") {
-    const common = dirname(dirname(store));
-    return {
-      kind: "worktree",
-      main: basename(common) === ".git" && pointsBack(store, folder)
-        ? dirname(common)
-        : undefined,
-    };
+  const gitDir = resolve(folder, written);
+  if (basename(dirname(gitDir)) === "worktrees") {
+    const common = dirname(dirname(gitDir));
+    const hasMain = basename(common) === ".git" && pointsBack(gitDir, folder);
+    return { kind: "worktree", main: hasMain ? dirname(common) : undefined };
   }
-  return { kind: /[\\/]modules[\\/]/.test(store) ? "submodule" : "main" };
+  return { kind: /[\\/]modules[\\/]/.test(gitDir) ? "submodule" : "main" };
 }
 
-/** Anyone can write a `.git` file. Only git's record in the main checkout proves it. */
-function pointsBack(store: string, folder: string): boolean {
-  const record = child(store, "gitdir");
+/** Anyone can write a `.git` file, so the main checkout's own record must name the worktree too. */
+function pointsBack(gitDir: string, folder: string): boolean {
+  const record = child(gitDir, "gitdir");
   const written = tryStat(record) && readWhole(record).text?.trim();
-  const top = written && dirname(resolve(realPath(store), written));
+  const top = written && dirname(resolve(realPath(gitDir), written));
   return Boolean(top && tryStat(top) && realPath(top) === realPath(folder));
 }

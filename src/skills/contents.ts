@@ -1,4 +1,4 @@
-// Reads a skill whole: its body and the files beside it.
+// Reads a whole skill: its body and the files beside it.
 import { child, dirname, isInside } from "../host/paths.ts";
 import { type Kind, listFolder, realPath, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
@@ -7,48 +7,45 @@ import { frontMatterOf } from "./front_matter/entries.ts";
 import { toObject } from "./front_matter/fields.ts";
 import { readText } from "./read.ts";
 import type { Skill } from "./skill.ts";
-import { IGNORED, MAX_DEPTH } from "./walk.ts";
+import { IGNORED, MAX_WALK_DEPTH } from "./walk.ts";
 
 const MAX_CONTENTS = 10_000;
 
-/** What follows the front matter, with LF line ends. */
+/** Returns the text after the front matter, with LF line ends and no BOM. */
 export function bodyOf(text: string, front = frontMatterOf(text)): string {
   const body = text.slice(lineStart(text, front.closes + 1));
-  return (body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body).replace(
-    /^\ufeff/,
-    "",
-  );
+  const unified = body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body;
+  return unified.replace(/^\ufeff/, "");
 }
 
 /** Something that lies in a skill's folder, at any depth. */
 export interface Content {
-  /** From the skill's folder, with `/`. */
+  /** Its path from the skill's folder, with `/`. */
   name: string;
   path: string;
-  /** Of the target, for a link; undefined when that leads nowhere. */
+  /** For a link, this is the target's kind, or undefined if there is no target. */
   kind?: Kind;
   isLink: boolean;
-  /** Why it could not be looked into. */
+  /** Why it could not be read. */
   failure?: string;
 }
 
-/** Everything below a folder, sorted by name. Follows each linked folder once. */
+/** Lists everything below a folder, sorted by name. It follows each linked folder once. */
 export function listContents(root: string): Content[] {
   const contents: Content[] = [];
   const followed = new Set<string>();
 
-  function isNewPlace(link: string): boolean {
+  function shouldFollow(link: string): boolean {
     const real = realPath(link);
-    if (followed.has(real) || isInside(realPath(dirname(link)), real)) {
-      return false;
-    }
+    if (followed.has(real)) return false;
+    // A link to a folder above itself would make a cycle.
+    if (isInside(realPath(dirname(link)), real)) return false;
     followed.add(real);
     return true;
   }
 
   function enter(folder: string, prefix: string, depth: number): void {
-    const entries = listFolder(folder);
-    for (const { name, kind } of entries) {
+    for (const { name, kind } of listFolder(folder)) {
       if (IGNORED.includes(name)) continue;
       const path = child(folder, name);
       const isLink = kind === "link";
@@ -56,11 +53,11 @@ export function listContents(root: string): Content[] {
       contents.push(content);
       try {
         if (isLink) content.kind = stat(path)?.kind;
-        if (content.kind !== "folder" || (isLink && !isNewPlace(path))) {
-          continue;
-        }
-        if (depth === MAX_DEPTH) content.failure = `it is ${depth} levels down`;
-        else if (contents.length > MAX_CONTENTS) {
+        if (content.kind !== "folder") continue;
+        if (isLink && !shouldFollow(path)) continue;
+        if (depth === MAX_WALK_DEPTH) {
+          content.failure = `it is ${depth} levels down`;
+        } else if (contents.length > MAX_CONTENTS) {
           content.failure = "the skill has over 10,000 files";
         } else enter(path, `${content.name}/`, depth + 1);
       } catch (error) {
@@ -96,14 +93,14 @@ export interface SkillContents {
 export function readSkill(skill: Pick<Skill, "path">): SkillContents {
   const files = listContents(dirname(skill.path))
     .filter(({ kind }) => kind === "file");
-  const under = (prefix: string) =>
+  const listUnder = (prefix: string) =>
     files.filter(({ name }) => name.startsWith(prefix)).map(({ path }) => path);
   const text = readText(skill.path);
   const front = frontMatterOf(text);
   return {
     frontMatter: toObject(front),
     body: bodyOf(text, front).replace(/^\n+/, "").trimEnd(),
-    references: under("references/"),
-    scripts: under("scripts/"),
+    references: listUnder("references/"),
+    scripts: listUnder("scripts/"),
   };
 }

@@ -1,3 +1,4 @@
+// Writes a new skill from a template.
 import { child } from "../host/paths.ts";
 import { linkTarget, stat } from "../host/read.ts";
 import { quote } from "../text/escape.ts";
@@ -9,7 +10,7 @@ import { scanDirectories } from "./scan.ts";
 import { MAX_LENGTH, nameProblem } from "./specification.ts";
 import { SKILL_FILE } from "./walk.ts";
 
-const WORDS = {
+const SKILL_TEMPLATES = {
   en: {
     description: (topic: string) =>
       `How to work on ${topic}. Use for ${topic} tasks.`,
@@ -31,14 +32,13 @@ export function writeSkill(
   dir: string,
   { description: text, lang = "en" }: {
     description?: string;
-    lang?: keyof typeof WORDS;
+    lang?: keyof typeof SKILL_TEMPLATES;
   },
 ): string {
   const refusal = `Cannot create the skill ${quote(name)}`;
   const topic = name.replaceAll("-", " ");
-  const description = oneLine(
-    text ?? WORDS[lang].description(topic),
-  );
+  const template = SKILL_TEMPLATES[lang];
+  const description = oneLine(text ?? template.description(topic));
   const problem = nameProblem(name);
   if (problem) throw new RangeError(`${refusal}: the name ${problem}`);
   if (!description || codePoints(description) > MAX_LENGTH.description) {
@@ -48,11 +48,10 @@ export function writeSkill(
   }
 
   const path = child(child(dir, name), SKILL_FILE);
-  const taken = stat(path) || linkTarget(path)
-    ? path
-    : scanDirectories([{ path: dir, isNamed: false }]).skills.find((skill) =>
-      skill.name === name
-    )?.path;
+  const findNamesake = () =>
+    scanDirectories([{ path: dir, isNamed: false }]).skills
+      .find((skill) => skill.name === name)?.path;
+  const taken = stat(path) || linkTarget(path) ? path : findNamesake();
   if (taken) throw new Error(`${refusal}: it exists at ${taken}`);
   guard.write(
     path,
@@ -63,7 +62,7 @@ description: ${yamlText(description)}
 
 # ${topic[0].toUpperCase()}${topic.slice(1)}
 
-${WORDS[lang].body}
+${template.body}
 `,
   );
   return path;

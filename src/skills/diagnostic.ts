@@ -1,3 +1,4 @@
+// Defines a diagnostic, and the problems that reading skills can meet.
 /** An error means that a skill will not load or will not work. */
 export type Severity = "error" | "warning" | "info";
 
@@ -17,13 +18,13 @@ export interface Diagnostic {
   hint: string;
   /** The other path involved, such as the skill that shadows this one. */
   related?: string;
-  /** Set when `lint --fix` can mend it. */
+  /** Set when `lint --fix` can fix it. */
   fixable?: boolean;
   /** Set by lint in a skill that was installed from elsewhere, which an update overwrites. */
   installed?: boolean;
 }
 
-/** The findings that reading skills can meet. Lint has the same ids. */
+/** The rules that a scan reports, with their severities. Lint uses the same ids. */
 export const SEVERITIES = {
   "no-skills": "error",
   "directory-missing": "error",
@@ -51,7 +52,7 @@ export const SEVERITIES = {
   "description-missing": "error",
 } as const;
 
-/** A diagnostic that has yet to be given its path. */
+/** A diagnostic without its path and severity. */
 export interface ScanFinding {
   rule: keyof typeof SEVERITIES;
   line?: number;
@@ -61,8 +62,8 @@ export interface ScanFinding {
 }
 
 export function diagnose(path: string, finding: ScanFinding): Diagnostic {
-  const { rule, line = 1, ...words } = finding;
-  return { rule, severity: SEVERITIES[rule], path, line, ...words };
+  const { rule, line = 1, ...rest } = finding;
+  return { rule, severity: SEVERITIES[rule], path, line, ...rest };
 }
 
 export function unreadable(path: string, reason: string): Diagnostic {

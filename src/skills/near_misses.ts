@@ -1,4 +1,4 @@
-// Files that were meant to be skills, but that a scan does not list.
+// Finds the files that were meant to be skills, but that a scan does not list.
 import { child, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
@@ -13,10 +13,13 @@ import {
   walk,
 } from "./walk.ts";
 
-const SAME_NAME = /^skill\.md(?:\.txt|\.md)?$/i;
-const CLOSE_NAME = /^(?:skills\.md|skill\.(?:markdown|txt))$/i;
-const SKILLS = /[\\/]skills$/;
-const SKILLS_OF_HARNESS = /[\\/]\.[^\\/]+[\\/]skills$/;
+/** SKILL.md in another case, or with a second extension. */
+const SKILL_FILE_VARIANT = /^skill\.md(?:\.txt|\.md)?$/i;
+const SKILL_FILE_MISTAKE = /^(?:skills\.md|skill\.(?:markdown|txt))$/i;
+const LOOSE_MARKDOWN = /^(?!readme|index).*\.md$/i;
+const ENDS_IN_SKILLS = /[\\/]skills$/;
+/** A path such as `.claude/skills`. */
+const ENDS_IN_HARNESS_SKILLS = /[\\/]\.[^\\/]+[\\/]skills$/;
 
 /** For a wrong file name, `related` is the path that the file should have. */
 export function nearMisses(
@@ -24,105 +27,114 @@ export function nearMisses(
   found: Walk,
   recursive = false,
 ): Diagnostic[] {
-  const parents = new Set(
-    found.skills.map(({ path, name }) => path.slice(0, -name.length - 1)),
-  );
-  // In a whole repository, most folders and Markdown files are no skills.
-  const holdsSkills = ({ path, depth }: Folder) =>
-    (depth === 0 && !recursive) || parents.has(path) ||
-    // Deeper than a plugin's, only a harness's folder is meant for skills.
-    (depth <= 3 ? SKILLS : SKILLS_OF_HARNESS).test(path);
-  const isAmongSkills = ({ path }: Folder) =>
-    [path, dirname(path)].some((at) =>
-      SKILLS_OF_HARNESS.test(at) || (SKILLS.test(at) && parents.has(at))
-    );
-  const inner = found.others.filter(({ depth }) => depth === 1 && !recursive);
-  const ignoresIn = (dir: string) =>
+  const parents = new Set(found.skills.map(getParentPath));
+  const getIgnores = (dir: string) =>
     dirs.find(({ path }) => path === dir)?.ignores;
-  const deep = walk(
-    inner.map(({ path, dir }) => ({
+  const linkedDirs = dirs.flatMap(({ path }) =>
+    textLink(path) ?? textLink(dirname(path)) ?? []
+  );
+  const misnamed = found.others.flatMap((folder) =>
+    findMisnamedFiles(folder, parents, recursive)
+      .filter(({ path }) => !getIgnores(folder.dir)?.(path))
+  );
+  // A link to a skill's folder has no dot at its start and no extension.
+  const linkedSkills = found.others
+    .filter((folder) => isMeantForSkills(folder, parents, recursive))
+    .flatMap(({ path, entries }) =>
+      entries
+        .filter(({ name, kind }) => kind === "file" && !/^\.|\.\w+$/.test(name))
+        .flatMap(({ name }) => textLink(child(path, name)) ?? [])
+    );
+  const notEntered = found.others
+    .filter(({ depth }) => depth === 1 && !recursive)
+    .map(({ path, dir }) => ({
       path,
       isNamed: false,
-      ignores: ignoresIn(dir),
-    })),
-    true,
-  );
-  return [
-    ...dirs.flatMap(({ path }) =>
-      textLink(path) ?? textLink(dirname(path)) ?? []
-    ),
-    ...found.others.flatMap((folder) =>
-      findMisnamed(
-        folder,
-        holdsSkills(folder),
-        isAmongSkills(folder),
-        !recursive,
-      ).filter(({ path }) => !ignoresIn(folder.dir)?.(path))
-    ),
-    ...found.others.filter(holdsSkills).flatMap(({ path, entries }) =>
-      entries.filter(({ name, kind }) =>
-        kind === "file" && !/^\.|\.\w+$/.test(name)
-      )
-        .flatMap(({ name }) => textLink(child(path, name)) ?? [])
-    ),
-    ...deep.skills.map(tooDeep),
-  ];
+      ignores: getIgnores(dir),
+    }));
+  const tooDeep = walk(notEntered, true).skills.map(diagnoseTooDeep);
+  return [...linkedDirs, ...misnamed, ...linkedSkills, ...tooDeep];
 }
 
-function findMisnamed(
+function getParentPath({ path, name }: Folder): string {
+  return path.slice(0, -name.length - 1);
+}
+
+/** In a whole repository, few folders are. `parents` are those that hold a skill already. */
+function isMeantForSkills(
+  { path, depth }: Folder,
+  parents: Set<string>,
+  recursive: boolean,
+): boolean {
+  if ((depth === 0 && !recursive) || parents.has(path)) return true;
+  // A plugin's `skills` is at most three levels down. Deeper, only a harness's counts.
+  return (depth <= 3 ? ENDS_IN_SKILLS : ENDS_IN_HARNESS_SKILLS).test(path);
+}
+
+function findMisnamedFiles(
   folder: Folder,
-  holdsSkills: boolean,
-  standsAmongSkills: boolean,
-  isSure: boolean,
+  parents: Set<string>,
+  recursive: boolean,
 ): Diagnostic[] {
   const names = folder.entries.map(({ name }) => name);
   if (names.includes(SKILL_FILE)) return [];
-  const candidates = names.filter((name) => SAME_NAME.test(name));
+  const holdsSkills = isMeantForSkills(folder, parents, recursive);
+  const isAmongSkills = [folder.path, dirname(folder.path)].some((path) =>
+    ENDS_IN_HARNESS_SKILLS.test(path) ||
+    (ENDS_IN_SKILLS.test(path) && parents.has(path))
+  );
   return names.flatMap((name) => {
-    const isSame = SAME_NAME.test(name);
-    const isLoose = !isSame && holdsSkills &&
-      /^(?!readme|index).*\.md$/i.test(name);
-    if (!isSame && !isLoose && !CLOSE_NAME.test(name)) return [];
+    const isVariant = SKILL_FILE_VARIANT.test(name);
+    const isLoose = !isVariant && holdsSkills && LOOSE_MARKDOWN.test(name);
+    if (!isVariant && !isLoose && !SKILL_FILE_MISTAKE.test(name)) return [];
     const path = child(folder.path, name);
-    const stem = isLoose ? name.slice(0, -".md".length) : "";
+    const newFolder = isLoose ? name.slice(0, -".md".length) : "";
     try {
       if (stat(path)?.kind !== "file") return [];
       const read = readDescription(path);
-      // In a whole repository, a page of the docs has a description too, and a site serves its skill.md.
-      const isNamedForPlace = read.name === (isLoose ? stem : folder.name);
-      const isMeant = isSure
-        ? isSame || read.name || read.description
-        : read.name && (isNamedForPlace || standsAmongSkills);
-      if (!isMeant) return [];
+      // A whole repository needs more evidence: its docs have descriptions too,
+      // and a site may serve a skill.md.
+      const hasFittingName = read.name === (isLoose ? newFolder : folder.name);
+      const isMeantAsSkill = recursive
+        ? read.name && (hasFittingName || isAmongSkills)
+        : isVariant || read.name || read.description;
+      if (!isMeantAsSkill) return [];
     } catch (error) {
       return unreadable(path, errorReason(error));
     }
+    const target = newFolder ? child(folder.path, newFolder) : folder.path;
     const diagnostic = diagnose(path, {
       rule: "wrong-file-name",
       message: isLoose
         ? "A loose file is not a skill: it needs a folder of its own"
         : `Not a skill: the file must be named exactly ${SKILL_FILE}`,
-      hint: `Rename it to ${stem && `${stem}/`}${SKILL_FILE}.`,
-      related: child(stem ? child(folder.path, stem) : folder.path, SKILL_FILE),
+      hint: `Rename it to ${newFolder && `${newFolder}/`}${SKILL_FILE}.`,
+      related: child(target, SKILL_FILE),
     });
-    // With two candidates, or in a directory that holds other skills, renaming
-    // would be a guess.
-    const isCertain = isSame && candidates.length === 1 &&
-      (folder.depth > 0 ||
-        !folder.entries.some(({ name, kind }) =>
-          kind !== "file" && stat(child(child(folder.path, name), SKILL_FILE))
-        ));
-    return isCertain ? { ...diagnostic, fixable: true } : diagnostic;
+    if (isVariant && isSafeToRename(folder)) diagnostic.fixable = true;
+    return diagnostic;
   });
 }
 
-function tooDeep({ path, name }: Folder): Diagnostic {
-  return diagnose(child(path, SKILL_FILE), {
+/** With two candidates, or in a directory that holds other skills, renaming would be a guess. */
+function isSafeToRename({ path, depth, entries }: Folder): boolean {
+  const candidates = entries.filter(({ name }) =>
+    SKILL_FILE_VARIANT.test(name)
+  );
+  if (candidates.length !== 1) return false;
+  return depth > 0 ||
+    !entries.some(({ name, kind }) =>
+      kind !== "file" && stat(child(child(path, name), SKILL_FILE))
+    );
+}
+
+function diagnoseTooDeep(folder: Folder): Diagnostic {
+  const parent = getParentPath(folder);
+  return diagnose(child(folder.path, SKILL_FILE), {
     rule: "too-deep",
     message:
       "The skill is too deep: it is not directly under the skills directory",
-    hint: `Move its folder up, name ${
-      path.slice(0, -name.length - 1)
-    } as a directory, or pass --recursive.`,
+    hint:
+      `Move its folder up, name ${parent} as a directory, or pass --recursive.`,
   });
 }

@@ -1,3 +1,4 @@
+// Words the error for a skill name that does not exist.
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import type { Skill } from "./skill.ts";

@@ -1,4 +1,4 @@
-// Globs for paths: those that `dirs` expands, and those that `ignore` matches.
+// Expands the globs of the `dirs` setting, and matches paths against those of `ignore`.
 import {
   absolute,
   child,
@@ -18,10 +18,15 @@ import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
 import { globMatcher, globProblem, isGlob } from "../text/glob.ts";
 import { readGlobs } from "../text/glob_syntax.ts";
-import { distinctBy, groupBy } from "../text/group_by.ts";
-import { isForeign, MAX_DEPTH, MAX_OUTSIDE, mayBeEntered } from "./walk.ts";
+import { distinctBy, indexBy } from "../text/group_by.ts";
+import {
+  isForeignFolder,
+  MAX_OUTSIDE_FOLDERS,
+  MAX_WALK_DEPTH,
+  mayBeEntered,
+} from "./walk.ts";
 
-/** The folder before a glob's first wildcard, and the glob from there on. */
+/** Splits a glob into the folder before its first wildcard, and the rest. */
 function splitAtWildcard(
   glob: string,
   from: string,
@@ -44,9 +49,8 @@ export function pathGlobProblem(
   globs: string[],
   from: string,
 ): string | undefined {
-  const rests = globs.filter(isGlob).map((glob) =>
-    splitAtWildcard(glob, from).rest
-  );
+  const rests = globs.filter(isGlob)
+    .map((glob) => splitAtWildcard(glob, from).rest);
   const goesUp = (glob: string) => {
     const segments = glob.split("/");
     const first = segments.findIndex(isGlob);
@@ -55,9 +59,8 @@ export function pathGlobProblem(
   const problem = globProblem(rests);
   if (problem) return problem;
   const at = readGlobs(rests).findIndex(({ any }) => any.some(goesUp));
-  return at < 0
-    ? undefined
-    : `${quote(rests[at].slice(0, 80))}: ".." cannot follow a wildcard`;
+  if (at < 0) return undefined;
+  return `${quote(rests[at].slice(0, 80))}: ".." cannot follow a wildcard`;
 }
 
 /** Returns a test of whether a path, or a folder that it is in, matches a glob. */
@@ -65,8 +68,8 @@ export function pathMatcher(
   globs: string[],
   from: string,
 ): (path: string) => boolean {
-  const keyOf = (path: string) => isWindows ? path.toLowerCase() : path;
-  const matcherOf = (some: { rest: string }[]) =>
+  const toKey = (path: string) => isWindows ? path.toLowerCase() : path;
+  const createMatcher = (some: { rest: string }[]) =>
     some.some(({ rest }) => rest === "")
       ? () => true
       : globMatcher(some.map(({ rest }) => rest), { orInside: true });
@@ -74,18 +77,17 @@ export function pathMatcher(
     const { base, rest } = splitAtWildcard(glob, from);
     return { glob, base, rest: rest.replace(/(?:^|\/)\*\*$/, "") };
   });
-  const byBase = new Map(
-    groupBy(parts, ({ base }) => keyOf(base)).map((
-      same,
-    ) => [keyOf(same[0].base), matcherOf(same)]),
-  );
+  const byBase = new Map<string, (path: string) => boolean>();
+  for (const [key, same] of indexBy(parts, ({ base }) => toKey(base))) {
+    byBase.set(key, createMatcher(same));
+  }
   // A glob that starts with `**/` also applies outside `from`, as in the personal directories.
-  const anywhere = matcherOf(
+  const anywhere = createMatcher(
     parts.filter(({ glob, rest }) => rest && glob.startsWith("**/")),
   );
   return (path) => {
     for (let base = path;; base = dirname(base)) {
-      if (byBase.get(keyOf(base))?.(relative(base, path))) return true;
+      if (byBase.get(toKey(base))?.(relative(base, path))) return true;
       if (dirname(base) === base) break;
     }
     return !isInside(path, from) && anywhere(relative(from, path));
@@ -93,19 +95,19 @@ export function pathMatcher(
 }
 
 /** How many folders globs may visit. One that is visited again counts again. */
-const MAX_VISITS = 200_000;
+const MAX_GLOB_VISITS = 200_000;
 
-interface Folder {
+interface GlobFolder {
   path: string;
-  /** Where it is, with links resolved. */
+  /** Its path with links resolved. */
   real: string;
 }
 
-type Listing = { inner: FolderEntry[]; isForeign: boolean };
+type GlobListing = { inner: FolderEntry[]; isForeign: boolean };
 
 /**
- * The folders that a glob matches, in order; a plain path is itself. Throws a
- * `RangeError` at a limit.
+ * Returns the folders that a glob matches, sorted. A plain path is returned whether
+ * it exists or not. Throws a `RangeError` when the search reaches a limit.
  */
 export function expand(
   glob: string,
@@ -115,16 +117,16 @@ export function expand(
   const { base, rest } = splitAtWildcard(glob, from);
   if (rest === "") return [base];
   const [{ any, none }] = readGlobs([rest]);
-  const isBarred = globMatcher(none);
-  const search = new Search(glob, from, ignores);
+  const isExcluded = globMatcher(none);
+  const search = new GlobSearch(glob, from, ignores);
   const paths = any.flatMap((one) => search.follow(base, one))
-    .filter((path) => !isBarred(relative(base, path)));
+    .filter((path) => !isExcluded(relative(base, path)));
   return [...new Set(paths)].sort(compare);
 }
 
 /** Keeps the search for one glob, with all its alternatives, within the limits. */
-class Search {
-  readonly #listings = new Map<string, Listing>();
+class GlobSearch {
+  readonly #listings = new Map<string, GlobListing>();
   readonly #realFrom: string;
   #visits = 0;
   #outside = 0;
@@ -134,79 +136,80 @@ class Search {
     readonly from: string,
     readonly ignores?: (path: string) => boolean,
   ) {
-    this.#realFrom = folderAt(from)[0]?.real ?? from;
+    this.#realFrom = resolveFolder(from)[0]?.real ?? from;
   }
 
-  /** The folders below `base` that a glob without braces matches. */
+  /** Finds the folders below `base` that a glob without braces matches. */
   follow(base: string, glob: string): string[] {
-    let folders = folderAt(base);
+    let folders = resolveFolder(base);
     const segments = glob.split("/").filter(Boolean);
     for (const [at, segment] of segments.entries()) {
       if (segment === "**" && segments[at - 1] === "**") continue;
       const next = this.#step(folders, segment).sort((a, b) =>
         compare(child(a.path, ""), child(b.path, ""))
       );
-      // Links may lead to one folder by many ways, and the first is enough.
+      // Links may give one folder many paths, and the first is enough.
       folders = distinctBy(next, ({ real }) => real);
     }
     return folders.map(({ path }) => path);
   }
 
-  #step(folders: Folder[], segment: string): Folder[] {
-    if (segment === "**") return this.#withAllBelow(folders);
+  #step(folders: GlobFolder[], segment: string): GlobFolder[] {
+    if (segment === "**") return this.#addDescendants(folders);
     if (!isGlob(segment)) {
       this.#count(folders.length);
-      return folders.flatMap(({ path }) => folderAt(resolve(path, segment)));
+      return folders.flatMap(({ path }) =>
+        resolveFolder(resolve(path, segment))
+      );
     }
     const matches = globMatcher([segment]);
     return folders.flatMap((folder) =>
-      this.#foldersIn(folder, ({ name }) => matches(name))
+      this.#listSubfolders(folder, ({ name }) => matches(name))
     );
   }
 
   /** Links are not followed, so there is no cycle. */
-  #withAllBelow(folders: Folder[]): Folder[] {
+  #addDescendants(folders: GlobFolder[]): GlobFolder[] {
+    const isRealFolder = ({ kind }: FolderEntry) => kind === "folder";
     const found = new Map(
       folders.map((folder) => [folder.real, { ...folder, depth: 0 }]),
     );
     for (const { depth, ...folder } of found.values()) {
-      if (depth === MAX_DEPTH) break;
-      for (
-        const next of this.#foldersIn(folder, ({ kind }) => kind === "folder")
-      ) {
-        if (!found.has(next.real)) {
-          found.set(next.real, { ...next, depth: depth + 1 });
-        }
+      if (depth === MAX_WALK_DEPTH) break;
+      for (const next of this.#listSubfolders(folder, isRealFolder)) {
+        if (found.has(next.real)) continue;
+        found.set(next.real, { ...next, depth: depth + 1 });
       }
     }
     return [...found.values()];
   }
 
-  #foldersIn(
-    parent: Folder,
+  #listSubfolders(
+    parent: GlobFolder,
     isWanted: (entry: FolderEntry) => boolean,
-  ): Folder[] {
+  ): GlobFolder[] {
     const entries = this.#list(parent).inner;
     this.#count(entries.length);
     return entries.filter(isWanted).flatMap(({ name, kind }) => {
       const path = child(parent.path, name);
       if (this.ignores?.(path)) return [];
-      return kind === "link"
-        ? folderAt(path)
-        : { path, real: child(parent.real, name) };
+      if (kind === "link") return resolveFolder(path);
+      return { path, real: child(parent.real, name) };
     }).filter((folder) => !this.#list(folder).isForeign);
   }
 
-  #list({ path, real }: Folder): Listing {
+  #list({ path, real }: GlobFolder): GlobListing {
     const known = this.#listings.get(real);
     if (known) return known;
-    if (!isInside(real, this.#realFrom) && ++this.#outside > MAX_OUTSIDE) {
-      throw this.#tooWide("5,000 folders outside that one");
+    if (
+      !isInside(real, this.#realFrom) && ++this.#outside > MAX_OUTSIDE_FOLDERS
+    ) {
+      throw this.#limitError("5,000 folders outside that one");
     }
     const entries = tryListFolder(path);
     const listing = {
       inner: entries.filter(mayBeEntered),
-      isForeign: isForeign({ path, entries }),
+      isForeign: isForeignFolder({ path, entries }),
     };
     this.#listings.set(real, listing);
     return listing;
@@ -214,10 +217,12 @@ class Search {
 
   #count(visits: number): void {
     this.#visits += visits;
-    if (this.#visits > MAX_VISITS) throw this.#tooWide("200,000 folders");
+    if (this.#visits > MAX_GLOB_VISITS) {
+      throw this.#limitError("200,000 folders");
+    }
   }
 
-  #tooWide(limit: string): RangeError {
+  #limitError(limit: string): RangeError {
     const cause =
       `the search stopped at the limit of ${limit}. Narrow the glob, or add to "ignore"`;
     return new RangeError(
@@ -226,9 +231,8 @@ class Search {
   }
 }
 
-/** The folder that a path leads to, if there is one. */
-function folderAt(path: string): Folder[] {
-  return tryStat(path)?.kind === "folder"
-    ? [{ path, real: realPath(path) }]
-    : [];
+/** Returns the folder that a path leads to, in a list that is empty if there is none. */
+function resolveFolder(path: string): GlobFolder[] {
+  if (tryStat(path)?.kind !== "folder") return [];
+  return [{ path, real: realPath(path) }];
 }

@@ -1,4 +1,4 @@
-// Reads a text file whole.
+// Reads a whole text file, within a limit on its size.
 import { readHead, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import {
@@ -10,15 +10,18 @@ import {
 
 export const FILE_LIMIT = 5 * 1024 * 1024;
 
-const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const strictDecoder = new TextDecoder("utf-8", {
+  fatal: true,
+  ignoreBOM: true,
+});
+let fileBuffer: Uint8Array | undefined;
 
-type Whole = { text: string; problem?: undefined } | {
-  text?: undefined;
-  problem: Diagnostic;
-};
+type TextOrProblem =
+  | { text: string; problem?: undefined }
+  | { text?: undefined; problem: Diagnostic };
 
 /** Reads a UTF-8 file of at most 5 MiB. The text keeps its BOM and line ends. */
-export function readWhole(path: string): Whole {
+export function readWhole(path: string): TextOrProblem {
   try {
     // Opening a pipe would hang.
     if (stat(path)?.kind === "file") return readListed(path);
@@ -28,32 +31,31 @@ export function readWhole(path: string): Whole {
   }
 }
 
-let buffer: Uint8Array | undefined;
-
-/** Like {@linkcode readWhole}, for what is known to be a regular file. */
-export function readListed(path: string): Whole {
+/** Like {@linkcode readWhole}, for a path that is known to be a regular file. */
+export function readListed(path: string): TextOrProblem {
   let bytes: Uint8Array;
   try {
-    bytes = readHead(path, buffer ??= new Uint8Array(FILE_LIMIT + 1), true);
+    fileBuffer ??= new Uint8Array(FILE_LIMIT + 1);
+    bytes = readHead(path, fileBuffer, true);
   } catch (error) {
     return { problem: unreadable(path, errorReason(error)) };
   }
-  if (bytes.length > FILE_LIMIT) return { problem: tooLarge(path) };
+  if (bytes.length > FILE_LIMIT) return { problem: fileTooLarge(path) };
   try {
-    return { text: strict.decode(bytes) };
+    return { text: strictDecoder.decode(bytes) };
   } catch {
     return { problem: diagnose(path, NOT_UTF8) };
   }
 }
 
-/** Like {@linkcode readWhole}, for a caller that cannot go on without the text. */
+/** Like {@linkcode readWhole}, but throws when the file cannot be read. */
 export function readText(path: string): string {
   const { text, problem } = readWhole(path);
   if (problem) throw new Error(`${path}: ${problem.message}`);
   return text;
 }
 
-function tooLarge(path: string): Diagnostic {
+function fileTooLarge(path: string): Diagnostic {
   return diagnose(path, {
     rule: "file-too-large",
     message: "The file is over the limit of 5 MiB and was not read whole",
@@ -61,6 +63,7 @@ function tooLarge(path: string): Diagnostic {
   });
 }
 
+/** Like {@linkcode readText}, but returns undefined for a missing file. */
 export function readIfThere(path: string): string | undefined {
   return stat(path) && readText(path);
 }

@@ -1,8 +1,10 @@
+// Scans skills directories: finds the skills, reads them, and settles duplicate names.
 import { child } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
+import { groupBy } from "../text/group_by.ts";
 import { oneLine } from "../text/one_line.ts";
 import {
   diagnose,
@@ -10,7 +12,7 @@ import {
   type ScanFinding,
   unreadable,
 } from "./diagnostic.ts";
-import { byPrecedence, type Claim, duplicate } from "./precedence.ts";
+import { type Claim, duplicate, sortByPrecedence } from "./precedence.ts";
 import { Descriptions, type Skill } from "./skill.ts";
 import { textLink } from "./text_links.ts";
 import { limitTriggers } from "./triggers.ts";
@@ -18,7 +20,7 @@ import { type Directory, type Folder, SKILL_FILE, walk } from "./walk.ts";
 
 /** The skills that were found, and what went wrong on the way. */
 export interface Catalogue {
-  /** By directory in order of precedence, then by name in code point order. */
+  /** Sorted by directory in order of precedence, then by name in code point order. */
   skills: Skill[];
   /** What is wrong with the skills and their directories. */
   diagnostics: Diagnostic[];
@@ -35,7 +37,7 @@ export interface Catalogue {
 export interface SkillSet extends Catalogue {
   /** The skills that lost their name to an earlier one. */
   shadowed: Skill[];
-  /** The other copies of the skills. Once compared, those that differ are in `shadowed`. */
+  /** The other copies of the skills. After they are compared, those that differ move to `shadowed`. */
   copies: Skill[];
   /** The skills that `include` and `exclude` leave out. */
   excluded: Skill[];
@@ -70,7 +72,7 @@ export function scanDirectories(
   };
 }
 
-/** Sorts in place: by directory, by default as first met, and then by name. */
+/** Sorts in place by directory, and then by name. By default, directories keep the order in which they appear. */
 export function sortSkills(
   skills: Skill[],
   dirs = [...new Set(skills.map(({ dir }) => dir))],
@@ -91,40 +93,40 @@ export function loadSkills(
   const diagnostics: Diagnostic[] = [];
   const findings = new Map<Skill, ScanFinding[]>();
   const nameless = new Set<string>();
-  const rivals = new Map<string, Skill[]>();
-  for (const { path: folder, name: folderName, dir, described } of folders) {
-    const path = child(folder, SKILL_FILE);
+  const all: Skill[] = [];
+  for (const folder of folders) {
+    const path = child(folder.path, SKILL_FILE);
     try {
-      const { name: given, description, more, findings: own } = described ??
-        descriptions.read(path);
-      if (!given) {
+      const read = folder.described ?? descriptions.read(path);
+      if (!read.name) {
         const link = textLink(path);
         if (link) diagnostics.push(link);
-        // Reached twice, such a file would take two folders' names.
+        // A file with no name that is reached twice would take the names of two folders.
         if (link || nameless.has(realPath(path))) continue;
         nameless.add(realPath(path));
       }
-      const name = given || oneLine(folderName) || quote(folderName);
-      const skill = { name, description, path, dir, ...more };
-      if (own.length > 0) findings.set(skill, own);
-      if (rivals.has(name)) rivals.get(name)!.push(skill);
-      else rivals.set(name, [skill]);
+      const name = read.name || oneLine(folder.name) || quote(folder.name);
+      const { description, more } = read;
+      const skill = { name, description, path, dir: folder.dir, ...more };
+      if (read.findings.length > 0) findings.set(skill, read.findings);
+      all.push(skill);
     } catch (error) {
       diagnostics.push(unreadable(path, errorReason(error)));
     }
   }
 
-  const [skills, shadowed]: Skill[][] = [[], []];
-  for (const all of rivals.values()) {
-    const ranked = all.length > 1 ? byPrecedence(all, claim) : all;
-    for (const skill of ranked) {
+  const skills: Skill[] = [];
+  const shadowed: Skill[] = [];
+  for (const same of groupBy(all, ({ name }) => name)) {
+    const sorted = same.length > 1 ? sortByPrecedence(same, claim) : same;
+    for (const skill of sorted) {
       for (const finding of findings.get(skill) ?? []) {
         diagnostics.push(diagnose(skill.path, finding));
       }
-      if (skill === ranked[0]) skills.push(skill);
+      if (skill === sorted[0]) skills.push(skill);
       else {
         shadowed.push(skill);
-        diagnostics.push(duplicate(skill, ranked[0]));
+        diagnostics.push(duplicate(skill, sorted[0]));
       }
     }
   }

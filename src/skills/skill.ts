@@ -1,3 +1,4 @@
+// Defines a skill, and reads what the front matter of its SKILL.md says about it.
 import { readHead, tryReadHead } from "../host/read.ts";
 import { isMapping } from "../text/mapping.ts";
 import { oneLine } from "../text/one_line.ts";
@@ -7,77 +8,62 @@ import {
   type FrontMatter,
   parseFrontMatter,
 } from "./front_matter/entries.ts";
-import { type Field, invalidYaml, parseWhole } from "./front_matter/fields.ts";
-import { readKey } from "./front_matter/keys.ts";
-import { readUsual } from "./front_matter/usual_head.ts";
+import {
+  type Field,
+  invalidYaml,
+  OPTIONAL_KEYS,
+  parseWhole,
+  readScannedKey,
+} from "./front_matter/fields.ts";
+import { YAML_UNSAFE_CHARACTERS } from "./front_matter/simple_yaml.ts";
 import { readTriggers, type Triggers } from "./triggers.ts";
 
 /** A folder with a `SKILL.md`, as its front matter describes it. */
 export interface Skill {
-  /** From the front matter, or else the folder's name. One line. */
+  /** From the front matter, or else the folder's name. It is one line. */
   name: string;
-  /** One line; empty when the skill has none. */
+  /** One line, which is empty when the skill has no description. */
   description: string;
   /** Absolute path of `SKILL.md`. */
   path: string;
   /** Absolute path of the skills directory in which it was found. */
   dir: string;
-  /** `disable-model-invocation: true`: listed and linted, but not rendered. */
+  /** Set by `disable-model-invocation: true`. It is listed and linted, but not rendered. */
   hidden: boolean;
-  /** `pinned: true` under `metadata`: the last to be cut by a budget. */
+  /** Set by `pinned: true` under `metadata`. A budget cuts such a skill last. */
   pinned: boolean;
   /** `when_to_use`, on one line. It is shown and ranked after the description. */
   whenToUse?: string;
-  /** `paths`: some harnesses list the skill only once such a file is touched. */
+  /** The globs of `paths`. Some harnesses list the skill only once such a file is touched. */
   paths?: string[];
   /** The globs of `paths` and `metadata.globs`. One with no folder in it matches at any depth. */
   globs?: string[];
-  /** What makes it due: its own triggers, with those in the settings in their place. */
+  /** What makes it due. Triggers in the settings replace the skill's own. */
   triggers?: Triggers;
 }
 
-/** A skill's name without its plugin's. */
+/** Returns a skill's name without the `plugin:` before it. */
 export function bareName({ name }: Pick<Skill, "name">): string {
   return name.slice(name.lastIndexOf(":") + 1);
 }
 
-/** All that the agent decides on: the description, then `when_to_use`. */
+/** Joins the description and `when_to_use`, which are all that the agent decides on. */
 export function summaryOf({ description, whenToUse }: Skill): string {
   if (!whenToUse || !description) return whenToUse ?? description;
-  return `${description}${
-    /[.!?。…]$/.test(description) ? "" : "."
-  } ${whenToUse}`;
+  const stop = /[.!?。…]$/.test(description) ? "" : ".";
+  return `${description}${stop} ${whenToUse}`;
 }
 
-/** What the front matter says of a skill. `name` is empty when it gives none. */
+/** What the front matter says about a skill. `name` is empty when it gives none. */
 export interface Description extends Pick<Skill, "name" | "description"> {
   more: Omit<Skill, "name" | "description" | "path" | "dir">;
   findings: ScanFinding[];
 }
 
-const shortHead = new Uint8Array(4096);
-const longHead = new Uint8Array(2 * FRONT_MATTER_LIMIT);
-const decoder = new TextDecoder();
-
-/** Reads what a file's front matter says, and little else of the file. */
-export function readDescription(
-  path: string,
-  head: Uint8Array = readHead(path, shortHead),
-): Description {
-  const start = withoutBody(head);
-  return describeUsual(decoder.decode(start)) ?? describe(
-    parseFrontMatter(start, head.length < shortHead.length) ??
-      parseFrontMatter(readHead(path, longHead)),
-  );
-}
-
-/** Like {@linkcode describe}, and quicker, for a text with the usual head. */
-function describeUsual(text: string): Description | undefined {
-  const usual = readUsual(text.slice(0, shortHead.length));
-  if (!usual) return undefined;
-  const { name, description, hidden } = usual;
-  return { name, description, more: { hidden, pinned: false }, findings: [] };
-}
+const shortBuffer = new Uint8Array(4096);
+const longBuffer = new Uint8Array(2 * FRONT_MATTER_LIMIT);
+const headDecoder = new TextDecoder();
+const [LF, DASH] = [10, 45];
 
 /** Reads each file once, for all the scans that share it. */
 export class Descriptions {
@@ -89,62 +75,123 @@ export class Descriptions {
     return description;
   }
 
-  /** Undefined where there may be no such file. */
+  /** Like `read`, but returns undefined unless the path is a file that can be read. */
   peek(path: string): Description | undefined {
     if (this.#known.has(path)) return this.#known.get(path);
-    const head = tryReadHead(path, shortHead);
+    const head = tryReadHead(path, shortBuffer);
     return head && this.read(path, head);
   }
 }
 
-/** Cuts after the closing `---`. Not decoding the body makes a scan about 30% shorter. */
-function withoutBody(head: Uint8Array): Uint8Array {
-  const [LF, DASH] = [10, 45];
+/** Reads what a file's front matter says, and little else of the file. */
+export function readDescription(
+  path: string,
+  head: Uint8Array = readHead(path, shortBuffer),
+): Description {
+  const start = cutAfterFence(head);
+  const usual = describeUsualForm(headDecoder.decode(start));
+  if (usual) return usual;
+  const isWholeFile = head.length < shortBuffer.length;
+  if (isWholeFile) return describe(parseFrontMatter(start));
+  // The last line may be cut, and then look like a closing fence.
+  const front = parseFrontMatter(start.subarray(0, start.lastIndexOf(LF) + 1));
+  if (!front.finding) return describe(front);
+  return describe(parseFrontMatter(readHead(path, longBuffer)));
+}
+
+/** Not decoding the body makes a scan about 30% faster. */
+function cutAfterFence(head: Uint8Array): Uint8Array {
   if (head[0] !== DASH) return head;
   for (let at = head.indexOf(LF); at >= 0; at = head.indexOf(LF, at + 1)) {
     const isFence = head[at + 1] === DASH && head[at + 2] === DASH &&
       head[at + 3] === DASH && head[at + 4] === LF;
-    if (isFence) return head.subarray(0, at + 6);
+    if (isFence) return head.subarray(0, at + 5);
   }
   return head;
 }
 
+const USUAL_FORM = buildUsualForm();
+const OPTIONAL_KEY_NAMES = OPTIONAL_KEYS.map((key) => key.split(".").at(-1));
+/** Anything that looks like an optional key, at any depth. */
+const OPTIONAL_KEY = new RegExp(
+  `(?:${OPTIONAL_KEY_NAMES.join("|")})["']?\\s*:`,
+);
+/** The one optional key that many skills have. */
+const HIDDEN_LINE = /^disable-model-invocation: true\n(?! )/m;
+
+/** Nearly all front matter has a name, a description, and then keys that a scan does not read. */
+function buildUsualForm(): RegExp {
+  // U+FFFD may stand for bytes that are not UTF-8.
+  const unsafe = `${YAML_UNSAFE_CHARACTERS}\\ufffd`;
+  const rest = `[^${unsafe}]*`;
+  const notNull = "(?!null|Null|NULL)";
+  const name = `name: (["']?)(${notNull}\\w[\\w-]*)\\1\\n`;
+  const plain = `(${notNull}[\\w\\xc0-\\u167f\\u3041-\\ud7ff]${rest})`;
+  const quoted = `'(${rest})'|"([^"\\\\${unsafe}]*)"`;
+  const block = `[>|]-?((?:\\n+  [^\\s${unsafe}]${rest})+)`;
+  const description = `description: (?:${plain}|${quoted}|${block})\\n`;
+  const otherKey = "(?!name:|description:)[a-z][a-z_-]*:(?!/)";
+  const otherEntry = `${otherKey}${rest}\\n(?: ${rest}\\n)*`;
+  return new RegExp(`^---\\n${name}${description}((?:${otherEntry})*)---\\n`);
+}
+
+/** A fast path for {@linkcode describe}. It returns undefined for anything unusual or doubtful. */
+export function describeUsualForm(text: string): Description | undefined {
+  const match = USUAL_FORM.exec(text);
+  if (!match) return undefined;
+  const { 2: name, 3: plain, 4: single, 5: double, 6: block, 7: rest } = match;
+  const hidden = rest !== "" && OPTIONAL_KEY.test(rest);
+  if (hidden && OPTIONAL_KEY.test(rest.replace(HIDDEN_LINE, ""))) {
+    return undefined;
+  }
+  const description = oneLine(
+    plain ?? single?.replaceAll("''", "'") ?? double ?? block,
+  );
+  const isDoubtful = plain
+    ? /: | #|:$/.test(description)
+    : single?.replaceAll("''", "").includes("'");
+  if (!description || isDoubtful) return undefined;
+  return { name, description, more: { hidden, pinned: false }, findings: [] };
+}
+
 export function describe(front: FrontMatter): Description {
-  const name = readKey(front, "name");
-  const description = readKey(front, "description");
-  const whenToUse = textsOf(readKey(front, "when_to_use")).join("; ");
-  const paths = textsOf(readKey(front, "paths"));
+  const name = readScannedKey(front, "name");
+  const description = readScannedKey(front, "description");
+  const whenToUse = listTexts(readScannedKey(front, "when_to_use")).join("; ");
+  const paths = listTexts(readScannedKey(front, "paths"));
   const triggers = readTriggers(front);
-  const shape = front.finding ?? front.conflict ?? shapeFinding(front);
-  const findings = shape ? [shape] : [
-    name?.finding ?? typeFinding("name", name),
-    description?.finding ?? typeFinding("description", description) ??
-      missingFault(front, description),
-  ].filter((finding) => finding !== undefined);
+  const more: Description["more"] = {
+    hidden: isSetToTrue(readScannedKey(front, "disable-model-invocation")),
+    pinned: isSetToTrue(readScannedKey(front, "metadata.pinned")),
+  };
+  if (whenToUse) more.whenToUse = whenToUse;
+  if (paths.length > 0) more.paths = paths;
+  if (triggers?.files) more.globs = triggers.files;
+  if (triggers) more.triggers = triggers;
+
+  const blockFinding = front.finding ?? front.conflict ?? checkIsMapping(front);
+  const findings = blockFinding ? [blockFinding] : [
+    checkIsText("name", name),
+    checkIsText("description", description) ??
+      checkHasDescription(front, description),
+  ];
   return {
     name: name && !isCollection(name.value) ? name.text : "",
     description: description?.text ?? "",
-    more: {
-      hidden: isTrue(readKey(front, "disable-model-invocation")?.value),
-      pinned: isTrue(readKey(front, "metadata.pinned")?.value),
-      ...whenToUse && { whenToUse },
-      ...paths.length > 0 && { paths },
-      ...triggers?.files && { globs: triggers.files },
-      ...triggers && { triggers },
-    },
-    findings,
+    more,
+    findings: findings.filter((finding) => finding !== undefined),
   };
 }
 
-/** A value that may be one text or a list of them. */
-function textsOf(field?: Field): string[] {
+/** Reads a value that may be one text or a list of them. */
+function listTexts(field?: Field): string[] {
   const items = Array.isArray(field?.value) ? field.value : [field?.text];
-  return items.filter((item) => typeof item === "string").map(oneLine).filter(
-    Boolean,
-  );
+  return items.filter((item) => typeof item === "string").map(oneLine)
+    .filter(Boolean);
 }
 
-function isTrue(value: unknown): boolean {
+function isSetToTrue(field?: Field): boolean {
+  const value = field?.value;
   return value === true || (typeof value === "string" && /^true$/i.test(value));
 }
 
@@ -152,7 +199,7 @@ function isCollection(value: unknown): boolean {
   return Array.isArray(value) || isMapping(value);
 }
 
-function shapeFinding(front: FrontMatter): ScanFinding | undefined {
+function checkIsMapping(front: FrontMatter): ScanFinding | undefined {
   if (front.entries.length > 0 || front.strays.length === 0) return undefined;
   const { value, error } = parseWhole(front);
   const [line] = front.strays;
@@ -167,7 +214,8 @@ function shapeFinding(front: FrontMatter): ScanFinding | undefined {
   };
 }
 
-function typeFinding(key: string, field?: Field): ScanFinding | undefined {
+function checkIsText(key: string, field?: Field): ScanFinding | undefined {
+  if (field?.finding) return field.finding;
   if (!field || !isCollection(field.value)) return undefined;
   const shape = Array.isArray(field.value) ? "a list" : "a mapping";
   return {
@@ -178,11 +226,12 @@ function typeFinding(key: string, field?: Field): ScanFinding | undefined {
   };
 }
 
-function missingFault(
+function checkHasDescription(
   front: FrontMatter,
   field?: Field,
 ): ScanFinding | undefined {
-  return field?.text ? undefined : {
+  if (field?.text) return undefined;
+  return {
     rule: "description-missing",
     line: field?.line ?? front.opens,
     message:

@@ -8,7 +8,7 @@ export const MAX_LENGTH = {
   compatibility: 500,
 } as const;
 
-/** Why a name is not allowed, to follow "the name"; undefined when it is. */
+/** Says why a name is not allowed, in words that follow "the name". Undefined means that it is. */
 export function nameProblem(name: string): string | undefined {
   if (name === "") return "is empty";
   if (codePoints(name) > MAX_LENGTH.name) {
@@ -22,17 +22,17 @@ export function nameProblem(name: string): string | undefined {
   if (name.includes("--")) return "must not have two hyphens in a row";
 }
 
-const MAX_LINES = 500;
-const MAX_TOKENS = 5000;
+const MAX_BODY_LINES = 500;
+const MAX_BODY_TOKENS = 5000;
 
-/** How a body is longer than the advice; undefined when it is not. */
+/** Says how much longer a body is than the specification advises, if it is longer. */
 export function excess(body: string): string | undefined {
   const lines = body.trim().split("\n").length;
-  if (lines > MAX_LINES) {
-    return `${lines} lines; the advice is ${MAX_LINES}`;
+  if (lines > MAX_BODY_LINES) {
+    return `${lines} lines; the advice is ${MAX_BODY_LINES}`;
   }
   const tokens = estimateTokens(byteLength(body));
-  return tokens > MAX_TOKENS
-    ? `about ${tokens} tokens; the advice is ${MAX_TOKENS}`
-    : undefined;
+  if (tokens > MAX_BODY_TOKENS) {
+    return `about ${tokens} tokens; the advice is ${MAX_BODY_TOKENS}`;
+  }
 }

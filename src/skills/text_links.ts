@@ -1,28 +1,29 @@
 // deno-lint-ignore-file no-control-regex
-// With core.symlinks=false, git writes a link as a file that holds its target.
+// Detects a link that git has written as a file that holds the link's target, as
+// it does with core.symlinks=false.
 import { dirname, resolve } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import { quote } from "../text/escape.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import { readWhole } from "./read.ts";
 
-const MAX_SIZE = 1024;
+const MAX_TEXT_LINK_SIZE = 1024;
 
-/** A diagnostic when the file is only the path of a folder or a Markdown file. */
+/** Returns a diagnostic when the file holds only the path of a folder or a Markdown file. */
 export function textLink(path: string): Diagnostic | undefined {
   const info = tryStat(path);
-  if (info?.kind !== "file" || info.size > MAX_SIZE) return undefined;
+  if (info?.kind !== "file" || info.size > MAX_TEXT_LINK_SIZE) return undefined;
   const target = readWhole(path).text?.trimEnd() ?? "";
   if (!/^[^\0-\x1f]+$/.test(target)) return undefined;
   const kind = tryStat(resolve(dirname(path), target))?.kind;
   const isLink = target.startsWith("../") || kind === "folder" ||
     (kind && target.endsWith(".md"));
   if (!isLink) return undefined;
+  const quoted = quote(target);
   return diagnose(path, {
     rule: "link-as-text",
-    message: `This link to ${
-      quote(target)
-    } is a text file, as git writes links with core.symlinks=false`,
+    message:
+      `This link to ${quoted} is a text file, as git writes links with core.symlinks=false`,
     hint:
       'Run "git config core.symlinks true", delete the file and check it out again. Windows needs Developer Mode for that.',
   });

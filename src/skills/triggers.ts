@@ -1,11 +1,11 @@
-// What makes a skill due, and the triggers that a skill declares itself.
+// Defines triggers and their limits, and reads those in a skill's front matter.
 import { quote } from "../text/escape.ts";
 import { globProblem } from "../text/glob.ts";
 import { oneLine } from "../text/one_line.ts";
 import { plural } from "../text/plural.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import type { FrontMatter } from "./front_matter/entries.ts";
-import { readKey } from "./front_matter/keys.ts";
+import { readScannedKey } from "./front_matter/fields.ts";
 
 /** What makes a skill due. */
 export interface Triggers {
@@ -15,29 +15,32 @@ export interface Triggers {
   files?: string[];
   /** The agent has run a command that starts with the words of one of these. */
   commands?: string[];
-  /** `false`: the skill is never suggested on a guess. */
+  /** When `false`, the skill is never suggested on a guess. */
   guess?: boolean;
 }
 
 export const TRIGGER_KINDS = ["phrases", "files", "commands"] as const;
-export type TriggerKind = typeof TRIGGER_KINDS[number];
+type TriggerKind = typeof TRIGGER_KINDS[number];
 
-/** For one kind of one skill. A cloned project must not be able to stall a prompt. */
+/** The limit for each kind in each skill. It keeps a cloned project from stalling a prompt. */
 export const MAX_TRIGGERS = 100;
 export const MAX_TRIGGER_LENGTH = 200;
 const MAX_GLOBS_LENGTH = 2048;
-const TOO_MANY = `more than ${MAX_TRIGGERS} items`;
+const TOO_MANY_TRIGGERS = `more than ${MAX_TRIGGERS} items`;
 
-/** A bound on the globs' length with their braces written out, found without writing them out. */
+/** Returns an upper bound on the globs' length once their alternatives are expanded, without expanding them. */
 export function writtenLength(globs: string[]): number {
-  const lengthOf = (glob: string) =>
-    !/[{(]/.test(glob)
-      ? glob.length
-      : glob.replaceAll("?(", "(|").split(/[{(]/).reduce(
-        (length, group) => length * group.split(/[,|]/).length,
-        glob.length,
-      );
-  return globs.reduce((sum, glob) => sum + lengthOf(glob), 0);
+  let total = 0;
+  for (const glob of globs) {
+    let length = glob.length;
+    // `?(a)` has an empty alternative too.
+    const groups = glob.replaceAll("?(", "(|").split(/[{(]/);
+    if (groups.length > 1) {
+      for (const group of groups) length *= group.split(/[,|]/).length;
+    }
+    total += length;
+  }
+  return total;
 }
 
 /** Whether anything but a name or a guess can make the skill due. */
@@ -45,7 +48,7 @@ export function hasTriggers({ triggers }: { triggers?: Triggers }): boolean {
   return TRIGGER_KINDS.some((kind) => triggers?.[kind]?.length);
 }
 
-/** Names a trigger that cannot work, and says why. */
+/** Says what is wrong with a trigger, in words that follow "cannot have". Undefined means nothing is. */
 export function triggerProblem(
   kind: TriggerKind,
   trigger: unknown,
@@ -66,7 +69,7 @@ export function listProblem(
   triggers: string[],
   parsesGlobs = true,
 ): string | undefined {
-  if (triggers.length > MAX_TRIGGERS) return TOO_MANY;
+  if (triggers.length > MAX_TRIGGERS) return TOO_MANY_TRIGGERS;
   if (kind !== "files") return undefined;
   if (writtenLength(triggers) > MAX_GLOBS_LENGTH) {
     return "globs of over 2,048 characters, counting each once for each of its alternatives";
@@ -74,31 +77,34 @@ export function listProblem(
   if (parsesGlobs) return globProblem(triggers);
 }
 
-const OWN_KEYS = [
+const TRIGGER_KEYS = [
   ["triggers", "phrases"],
   ["metadata.triggers", "phrases"],
   ["paths", "files"],
   ["metadata.globs", "files"],
 ] as const;
 
-/** The triggers in a skill's front matter. One that cannot work, or a list that is past a limit, is left out and goes to `onProblem`. */
+/**
+ * Reads the triggers in a skill's front matter. A trigger that cannot work, or a
+ * list that is over a limit, is left out and reported to `onProblem`.
+ */
 export function readTriggers(
   front: FrontMatter,
   onProblem?: (message: string, line: number) => void,
 ): Triggers | undefined {
-  // A scan need not pay for parsing, as a malformed glob matches nothing.
+  // A scan saves the time of parsing globs, since a malformed one matches nothing.
   const parsesGlobs = onProblem !== undefined;
   let triggers: Triggers | undefined;
-  for (const [key, kind] of OWN_KEYS) {
-    const field = readKey(front, key);
+  for (const [key, kind] of TRIGGER_KEYS) {
+    const field = readScannedKey(front, key);
     if (field?.value === undefined || field.value === null) continue;
     const accept = (problem?: string) => {
       if (problem) onProblem?.(`"${key}" cannot have ${problem}`, field.line);
       return !problem;
     };
-    const items = itemsOf(field.value, kind);
+    const items = listTriggerItems(field.value, kind);
     if (items.length > MAX_TRIGGERS) {
-      accept(TOO_MANY);
+      accept(TOO_MANY_TRIGGERS);
       continue;
     }
     const usable = items.filter((item) =>
@@ -112,7 +118,7 @@ export function readTriggers(
   return triggers;
 }
 
-/** Takes the triggers from the skills that come after the limit for one scan, and says so. */
+/** Once the triggers of one scan are over their limit, removes those of the remaining skills and reports it. */
 export function limitTriggers(
   skills: { path: string; triggers?: Triggers }[],
 ): Diagnostic[] {
@@ -124,35 +130,30 @@ export function limitTriggers(
     return room < 0;
   });
   for (const skill of late) delete skill.triggers;
-  return late.slice(0, 1).map(({ path }) =>
-    diagnose(path, {
-      rule: "trigger-invalid",
-      message:
-        `The skills' own triggers are over the limit of 256 KiB, so those of ${
-          plural(late.length, "skill")
-        } are left out, from this one on`,
-      hint: "Shorten the longest lists, or read fewer directories.",
-    })
-  );
+  if (late.length === 0) return [];
+  const count = plural(late.length, "skill");
+  return [diagnose(late[0].path, {
+    rule: "trigger-invalid",
+    message:
+      `The skills' own triggers are over the limit of 256 KiB, so those of ${count} are left out, from this one on`,
+    hint: "Shorten the longest lists, or read fewer directories.",
+  })];
 }
 
-/** The items of a list, or of a text with commas. A number such as 404 is a word too. */
-function itemsOf(value: unknown, kind: TriggerKind): unknown[] {
-  const items = typeof value === "string"
-    ? splitAtCommas(value, kind).map((item) =>
-      item.trim().replace(/^["']|["']$/g, "")
-    )
-    : Array.isArray(value)
-    ? value
-    : [value];
-  return items.map((item) =>
-    typeof item === "string" || typeof item === "number"
-      ? oneLine(String(item))
-      : item
-  ).filter((item) => item !== "");
+/** Returns the items of a list, or of a text with commas. A number such as 404 becomes text. */
+function listTriggerItems(value: unknown, kind: TriggerKind): unknown[] {
+  let items: unknown[] = Array.isArray(value) ? value : [value];
+  if (typeof value === "string") {
+    items = splitAtCommas(value, kind)
+      .map((item) => item.trim().replace(/^["']|["']$/g, ""));
+  }
+  return items.map((item) => {
+    const isText = typeof item === "string" || typeof item === "number";
+    return isText ? oneLine(String(item)) : item;
+  }).filter((item) => item !== "");
 }
 
-/** A comma inside a glob's braces divides nothing. */
+/** A comma inside a glob's braces does not separate items. */
 function splitAtCommas(text: string, kind: TriggerKind): string[] {
   if (kind !== "files") return text.split(/[,，、]/);
   const items = [""];

@@ -1,5 +1,5 @@
 // Finds the SKILL.md files under skills directories.
-import { basename, child, isInside } from "../host/paths.ts";
+import { basename, child, dirname, isInside } from "../host/paths.ts";
 import {
   type FolderEntry,
   isFile,
@@ -15,10 +15,10 @@ import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
 import { type Description, Descriptions } from "./skill.ts";
 
 export const SKILL_FILE = "SKILL.md";
-export const MAX_DEPTH = 8;
-const MAX_FOLDERS = 200_000;
-/** A project could otherwise have the whole disk searched on each prompt. */
-export const MAX_OUTSIDE = 5_000;
+export const MAX_WALK_DEPTH = 8;
+const MAX_WALKED_FOLDERS = 200_000;
+/** The limit for folders outside the project, which could otherwise have the whole disk searched on each prompt. */
+export const MAX_OUTSIDE_FOLDERS = 5_000;
 
 /** Folders that are never entered. */
 export const IGNORED: string[] = [".git", "node_modules"];
@@ -26,11 +26,11 @@ export const IGNORED: string[] = [".git", "node_modules"];
 export interface Directory {
   /** Absolute. */
   path: string;
-  /** Asked for by name, so that its absence is an error. */
+  /** Whether the user named it, in which case it is an error if it is missing. */
   isNamed: boolean;
   /** Whether a folder or a `SKILL.md` below it is to be left out. */
   ignores?(path: string): boolean;
-  /** The real path of the project that asks for it. Little is searched outside that. */
+  /** The real path of the project that asks for it. Few folders outside that are searched. */
   project?: string;
 }
 
@@ -42,7 +42,7 @@ export interface Folder {
   dir: string;
   /** 0 for the skills directory itself. */
   depth: number;
-  /** May be empty for a skill. */
+  /** Empty when the walk found the folder's SKILL.md without listing it. */
   entries: FolderEntry[];
   /** What its SKILL.md says, if the walk has already read it. */
   described?: Description;
@@ -56,7 +56,7 @@ export interface Walk {
   diagnostics: Diagnostic[];
 }
 
-/** Goes breadth first, in code point order, and stops at each skill. */
+/** Walks breadth first, in code point order, and does not go inside a skill. */
 export function walk(
   dirs: Directory[],
   recursive = false,
@@ -65,69 +65,84 @@ export function walk(
   const found: Walk = { skills: [], others: [], diagnostics: [] };
   const { diagnostics } = found;
   const entered = new Set<string>();
-  const unsearched: string[] = [];
+  const tooDeep: string[] = [];
   let visited = 0;
   let outside = 0;
+  let isCaseSensitive: boolean | undefined;
 
   // Reading SKILL.md is faster than listing its folder. Where the file system
   // ignores case, that would also find skill.md, so each directory is tested once.
-  let isCaseSensitive: boolean | undefined;
-  function isSurelySkill(folder: Folder): boolean {
+  function hasSkillFile(folder: Folder): boolean {
     const path = child(folder.path, SKILL_FILE);
-    // In a whole repository most folders have none, and a failed read is slow.
+    // In a whole repository most folders have no such file, and a failed read is slow.
     if (!recursive) folder.described = descriptions.peek(path);
-    return (recursive ? isFile(path) : folder.described !== undefined) &&
-      (isCaseSensitive ??= !isFile(child(folder.path, "sKILL.md")));
+    const exists = recursive ? isFile(path) : folder.described !== undefined;
+    if (!exists) return false;
+    return isCaseSensitive ??= !isFile(child(folder.path, "sKILL.md"));
   }
 
-  function visit(
-    folder: Folder,
-    queue: Folder[],
-    { ignores, project }: Directory,
-  ): void {
+  function visit(folder: Folder, queue: Folder[], directory: Directory): void {
     const { path, dir, depth } = folder;
-    if (depth > 0 && isSurelySkill(folder)) {
-      return void found.skills.push(folder);
+    if (depth > 0 && hasSkillFile(folder)) {
+      found.skills.push(folder);
+      return;
     }
     folder.entries = listFolder(path);
-    // In a whole repository, a folder of that name is the route of a site.
+    // In a whole repository, a folder named SKILL.md is the route of a site.
     const file = folder.entries.find(({ name, kind }) =>
       name === SKILL_FILE && !(recursive && kind === "folder")
     );
     if (file && depth > 0) {
-      if (isReadable(child(path, SKILL_FILE), file, diagnostics)) {
-        found.skills.push(folder);
-      }
+      const problem = checkIsRegularFile(child(path, SKILL_FILE), file);
+      if (problem) diagnostics.push(problem);
+      else found.skills.push(folder);
       return;
     }
-    if (depth > 0 && isForeign(folder)) return;
-    if (depth === 0 || recursive) {
-      const real = realPath(path);
-      if (entered.has(real)) return;
-      entered.add(real);
-      if (project && !isInside(real, project) && ++outside > MAX_OUTSIDE) {
-        diagnostics.push(folderLimit(dir, "5,000 folders outside the project"));
-        queue.length = 0;
-        return;
-      }
+    if (depth > 0 && isForeignFolder(folder)) return;
+    if (depth > 0 && !recursive) {
+      found.others.push(folder);
+      return;
+    }
+
+    const real = realPath(path);
+    if (entered.has(real)) return;
+    entered.add(real);
+    const isOutside = directory.project && !isInside(real, directory.project);
+    if (isOutside && ++outside > MAX_OUTSIDE_FOLDERS) {
+      diagnostics.push(folderLimit(dir, "5,000 folders outside the project"));
+      queue.length = 0;
+      return;
     }
     found.others.push(folder);
     if (file) diagnostics.push(directoryIsSkill(path));
-    if (depth > 0 && !recursive) return;
     const inner = folder.entries.filter(mayBeEntered);
-    if (depth < MAX_DEPTH) {
-      for (const { name, kind } of inner) {
-        const next = child(path, name);
-        if (ignores?.(child(next, SKILL_FILE))) continue;
-        if (
-          kind === "link" &&
-          !leadsToFolder(next, folder, recursive, diagnostics)
-        ) {
-          continue;
-        }
-        queue.push({ path: next, name, dir, depth: depth + 1, entries: [] });
-      }
-    } else if (inner.length > 0) unsearched.push(path);
+    if (depth === MAX_WALK_DEPTH) {
+      if (inner.length > 0) tooDeep.push(path);
+      return;
+    }
+    for (const { name, kind } of inner) {
+      const next = child(path, name);
+      if (directory.ignores?.(child(next, SKILL_FILE))) continue;
+      if (kind === "link" && !leadsToFolder(next)) continue;
+      queue.push({ path: next, name, dir, depth: depth + 1, entries: [] });
+    }
+  }
+
+  function leadsToFolder(link: string): boolean {
+    try {
+      const kind = stat(link)?.kind;
+      if (kind) return kind === "folder";
+      // In a whole repository, a link is seldom meant to be a skill.
+      const isForSkill = !recursive ||
+        (basename(dirname(link)) === "skills" && !basename(link).includes("."));
+      // A skill that comes with a package appears once the package is installed.
+      const isInPackage = linkTarget(link)?.includes("node_modules");
+      const severity = isForSkill && !isInPackage ? "error" : "info";
+      diagnostics.push({ ...danglingLink(link), severity });
+    } catch (error) {
+      diagnostics.push(unreadable(link, errorReason(error)));
+    }
+    return false;
   }
 
   for (const directory of dirs) {
@@ -135,7 +150,7 @@ export function walk(
     isCaseSensitive = undefined;
     const queue = [{ path: dir, name: "", dir, depth: 0, entries: [] }];
     for (const folder of queue) {
-      if (folder.depth > 0 && ++visited > MAX_FOLDERS) {
+      if (folder.depth > 0 && ++visited > MAX_WALKED_FOLDERS) {
         diagnostics.push(folderLimit(dir, "200,000 folders"));
         return found;
       }
@@ -149,7 +164,7 @@ export function walk(
       }
     }
   }
-  if (unsearched.length > 0) diagnostics.push(depthLimit(unsearched));
+  if (tooDeep.length > 0) diagnostics.push(depthLimit(tooDeep));
   return found;
 }
 
@@ -157,11 +172,8 @@ export function mayBeEntered({ name, kind }: FolderEntry): boolean {
   return (kind === "folder" || kind === "link") && !IGNORED.includes(name);
 }
 
-/**
- * Whether a folder is a linked worktree, which repeats the project, or a Python
- * environment.
- */
-export function isForeign(
+/** Whether a folder is a Python environment, or a linked worktree, which repeats the project. */
+export function isForeignFolder(
   { path, entries }: Pick<Folder, "path" | "entries">,
 ): boolean {
   return entries.some(({ name, kind }) =>
@@ -171,43 +183,16 @@ export function isForeign(
   );
 }
 
-function leadsToFolder(
-  path: string,
-  parent: Folder,
-  recursive: boolean,
-  diagnostics: Diagnostic[],
-): boolean {
-  try {
-    const kind = stat(path)?.kind;
-    // In a whole repository, a link is seldom meant to be a skill.
-    const isForSkill = !recursive ||
-      (basename(parent.path) === "skills" && !basename(path).includes("."));
-    if (!kind) {
-      // A skill that comes with a package is there once that is installed.
-      const isInPackage = linkTarget(path)?.includes("node_modules");
-      const severity = isForSkill && !isInPackage ? "error" : "info";
-      diagnostics.push({ ...danglingLink(path), severity });
-    }
-    return kind === "folder";
-  } catch (error) {
-    diagnostics.push(unreadable(path, errorReason(error)));
-    return false;
-  }
-}
-
-/** Opening a FIFO would hang, so the kind is checked first. */
-function isReadable(
+/** Opening a pipe would hang, so the kind is checked first. */
+function checkIsRegularFile(
   path: string,
   entry: FolderEntry,
-  diagnostics: Diagnostic[],
-): boolean {
+): Diagnostic | undefined {
   const kind = entry.kind === "link" ? stat(path)?.kind : entry.kind;
-  if (kind === "file") return true;
+  if (kind === "file") return undefined;
+  if (!kind) return danglingLink(path);
   const what = kind === "folder" ? "a folder" : "a pipe, socket or device";
-  diagnostics.push(
-    kind ? unreadable(path, `it is ${what}`) : danglingLink(path),
-  );
-  return false;
+  return unreadable(path, `it is ${what}`);
 }
 
 function danglingLink(path: string): Diagnostic {
@@ -240,7 +225,7 @@ function depthLimit([path, ...others]: string[]): Diagnostic {
   const more = others.length > 0 ? `, like ${others.length} other folders` : "";
   return diagnose(path, {
     rule: "depth-limit",
-    message: `Not searched further: it is ${MAX_DEPTH} levels down${more}`,
+    message: `Not searched further: it is ${MAX_WALK_DEPTH} levels down${more}`,
     hint: "If it holds skills, name it as a skills directory.",
   });
 }

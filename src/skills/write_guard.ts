@@ -16,38 +16,39 @@ import type { Change } from "./change.ts";
 import { checkoutAt } from "./checkout.ts";
 
 /** Where a guard lets writes go. All paths are absolute. */
-export interface Places {
-  /** Places such as the project, which no link may lead a write out of. */
+interface WritablePlaces {
+  /** Places such as the project. A write must stay inside them, even through a link. */
   confined?: string[];
-  /** The user's own folders, whose links the user made: those may lead anywhere. */
+  /** The user's own folders. The user made the links in them, so those may lead anywhere. */
   own?: string[];
-  /** The sentence with which a refusal tells how to allow the write. */
+  /** A sentence for the refusal, which says how to allow the write. */
   advice?: string;
 }
 
 export class WriteGuard {
-  #places: Places;
-  #tidied = new Set<string>();
+  #places: WritablePlaces;
+  #cleanedFolders = new Set<string>();
 
-  constructor(places: Places) {
+  constructor(places: WritablePlaces) {
     this.#places = places;
   }
 
   allows(path: string, real: string = followLinks(path)): boolean {
     const { own = [], confined = [] } = this.#places;
-    const isKeptIn = (place: string) => !leavesClone(place, path, real);
-    return own.some((place) => isInside(path, place) && isKeptIn(place)) ||
-      confined.some((place) => endsIn(place, path, real) && isKeptIn(place));
+    const keepsToClone = (place: string) => !leavesClone(place, path, real);
+    return own.some((place) => isInside(path, place) && keepsToClone(place)) ||
+      confined.some((place) =>
+        staysInside(place, path, real) && keepsToClone(place)
+      );
   }
 
   /** Returns the real path, or throws when it may not be changed. */
   check(path: string, real: string = followLinks(path)): string {
     if (this.allows(path, real)) return real;
-    const reason = hasGitFolder(real)
-      ? `it leads into git's own files, to ${real}`
-      : real === path
-      ? "it is outside the project"
-      : `a link leads it out of its project or directory, to ${real}`;
+    let reason = `a link leads it out of its project or directory, to ${real}`;
+    if (hasGitFolder(real)) {
+      reason = `it leads into git's own files, to ${real}`;
+    } else if (real === path) reason = "it is outside the project";
     const message = `${reason}. ${this.#places.advice ?? ""}`.trim();
     throw new Error(`Cannot change ${path}: ${message}`, {
       cause: new Error(message),
@@ -71,7 +72,7 @@ export class WriteGuard {
     disk.createFile(this.#checkEntry(path), "");
   }
 
-  /** Removes a file, or a link and not its target, unless it is gone. */
+  /** Removes a file if it exists. For a link, it removes the link and not the target. */
   remove(path: string): void {
     const entry = this.#checkEntry(path);
     this.#removeDraftsOnce(dirname(entry));
@@ -81,9 +82,9 @@ export class WriteGuard {
   /** Removes the folders above a path while they are empty, may be changed and are not in `kept`. */
   removeEmptyParents(path: string, kept: string[]): void {
     for (const folder of upwardFrom(dirname(path))) {
-      const isFree = !kept.includes(folder) && this.allows(folder) &&
+      const mayRemove = !kept.includes(folder) && this.allows(folder) &&
         !linkTarget(folder);
-      if (!isFree || !disk.removeIfEmpty(folder)) return;
+      if (!mayRemove || !disk.removeIfEmpty(folder)) return;
     }
   }
 
@@ -95,14 +96,14 @@ export class WriteGuard {
     disk.setMode(this.check(path), mode);
   }
 
-  /** Writes or removes the text of a change. */
+  /** Writes or removes a change's file. It does not rename it or set its mode. */
   save({ path, before, after }: Change): void {
     if (after === before) return;
     if (after === undefined) this.remove(path);
     else this.write(path, after);
   }
 
-  /** Gives `action` a path in `folder` at which to make a temporary folder. */
+  /** Gives `action` a path in `folder` for a temporary folder, and removes that afterwards. */
   withDraftFolder<T>(folder: string, action: (draft: string) => T): T {
     const draft = child(folder, disk.draftName());
     const real = this.#checkEntry(draft);
@@ -114,7 +115,7 @@ export class WriteGuard {
     }
   }
 
-  /** For the holder of a folder's lock, who knows that no draft there is in use. */
+  /** Call this only while holding the folder's lock, when no draft there can be in use. */
   removeAllDrafts(folder: string): void {
     disk.removeDrafts(this.check(folder), true);
   }
@@ -125,12 +126,13 @@ export class WriteGuard {
   }
 
   #removeDraftsOnce(folder: string): void {
-    if (!this.#tidied.has(folder)) disk.removeDrafts(folder);
-    this.#tidied.add(folder);
+    if (!this.#cleanedFolders.has(folder)) disk.removeDrafts(folder);
+    this.#cleanedFolders.add(folder);
   }
 }
 
-function endsIn(place: string, path: string, real: string): boolean {
+/** Whether `path`, which really leads to `real`, stays inside `place` and out of its `.git`. */
+function staysInside(place: string, path: string, real: string): boolean {
   if (!isAllowed({ name: "read", path: place })) return false;
   const top = followLinks(place);
   if (!isInside(real, top) || hasGitFolder(relative(top, real))) return false;
@@ -139,14 +141,14 @@ function endsIn(place: string, path: string, real: string): boolean {
   return real === resolve(top, relative(place, path)) || !holdsHome(top);
 }
 
-/** A clone may lie in an allowed place. Its links must stay in the clone. */
+/** A cloned repository inside an allowed place is untrusted, so its links must stay inside it. */
 function leavesClone(place: string, path: string, real: string): boolean {
   const clone = upwardFrom(dirname(path)).find((folder) => {
     const checkout = folder !== place && isInside(folder, place) &&
       checkoutAt(folder);
     return checkout && checkout.main !== place;
   });
-  return clone !== undefined && !endsIn(clone, path, real);
+  return clone !== undefined && !staysInside(clone, path, real);
 }
 
 /** A write into `.git` could make git run a command, through a hook or its configuration. */

@@ -9,23 +9,26 @@ import type { Directory } from "../skills/walk.ts";
 import { readJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 
-export interface Case {
+export interface WrittenCase {
   prompt: string;
   shouldTrigger: boolean;
-  /** The skill that it expects, where it names one; null when it expects none. */
+  /** The skill that it expects, if it names one. Null means that it expects no skill. */
   expected?: string | null;
 }
 
 const MAX_CASES = 10_000;
 
-/** A file that is not understood whole gives a diagnostic and no case. */
+export const EXAMPLE =
+  '[{ "query": "ship version 2", "should_trigger": true }]';
+
+/** A file with anything wrong in it gives a diagnostic and no cases. */
 export function readCases(
   skill: Skill,
   diagnostics: Diagnostic[],
   ignores?: Directory["ignores"],
-): Case[] {
+): WrittenCase[] {
   const folder = child(dirname(skill.path), "evals");
-  const attempt = <T>(path: string, read: () => T[]): T[] => {
+  const tryRead = <T>(path: string, read: () => T[]): T[] => {
     try {
       return read();
     } catch (error) {
@@ -40,24 +43,19 @@ export function readCases(
       return [];
     }
   };
-  return attempt(
-    folder,
-    () => stat(folder)?.kind === "folder" ? listFolder(folder) : [],
-  )
+  const list = () => stat(folder)?.kind === "folder" ? listFolder(folder) : [];
+  return tryRead(folder, list)
     .filter(({ name }) => /^[^.].*\.json$/i.test(name))
     .map(({ name }) => child(folder, name))
     .filter((path) => !ignores?.(path))
-    .flatMap((path) => attempt(path, () => casesIn(path)));
+    .flatMap((path) => tryRead(path, () => readCaseFile(path)));
 }
 
-export const EXAMPLE =
-  '[{ "query": "ship version 2", "should_trigger": true }]';
-
-function casesIn(path: string): Case[] {
+function readCaseFile(path: string): WrittenCase[] {
   const { text, problem } = readWhole(path);
   if (problem) throw new Error(problem.message);
   const data = readJsonc(text);
-  const casesOn = (side: string, should_trigger: boolean) =>
+  const readSide = (side: string, should_trigger: boolean) =>
     listAt(data, "trigger", side).map((item) => ({
       prompt: textAt(item, "prompt") ?? item,
       should_trigger,
@@ -65,18 +63,17 @@ function casesIn(path: string): Case[] {
   const items = [
     ...listAt(data),
     ...["queries", "evals", "cases"].flatMap((key) => listAt(data, key)),
-    ...casesOn("positive", true),
-    ...casesOn("negative", false),
+    ...readSide("positive", true),
+    ...readSide("negative", false),
   ];
   if (items.length === 0) throw new Error("it has no list of cases");
   if (items.length > MAX_CASES) {
     throw new Error("it is over the limit of 10,000 cases");
   }
   return items.map((item, at) => {
-    const prompt = ["query", "prompt", "question", "q"].map((key) =>
-      textAt(item, key)
-    ).find((text) => text?.trim());
-    const expectation = expectationOf(item);
+    const prompt = ["query", "prompt", "question", "q"]
+      .map((key) => textAt(item, key)).find((text) => text?.trim());
+    const expectation = readExpectation(item);
     if (!prompt) throw new Error(`case ${at + 1} has no "query"`);
     if (!expectation) {
       throw new Error(
@@ -87,7 +84,9 @@ function casesIn(path: string): Case[] {
   });
 }
 
-function expectationOf(item: unknown): Omit<Case, "prompt"> | undefined {
+function readExpectation(
+  item: unknown,
+): Omit<WrittenCase, "prompt"> | undefined {
   const should = valueAt(item, "should_trigger");
   if (should !== undefined) {
     return typeof should === "boolean" ? { shouldTrigger: should } : undefined;
@@ -98,7 +97,7 @@ function expectationOf(item: unknown): Omit<Case, "prompt"> | undefined {
   }
   const word = textAt(item, "expect");
   if (word) return { shouldTrigger: word.toLowerCase() === "trigger" };
-  // A test of output takes for granted that the skill is used.
+  // A test of a skill's output assumes that the skill is used.
   const testsOutput = ["expected_output", "assertions", "expectations"]
     .some((key) => valueAt(item, key) !== undefined);
   return testsOutput ? { shouldTrigger: true } : undefined;

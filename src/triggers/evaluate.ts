@@ -1,7 +1,5 @@
+// The library's `evaluate`, which runs the skills' trigger tests.
 import { visibleSkills } from "../catalogue/render.ts";
-import { judgeOptionsIn } from "./suggest.ts";
-import { Matcher, QUICK } from "./matching/matcher.ts";
-import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
 import {
   findSkills,
   openProject,
@@ -10,16 +8,19 @@ import {
 import { withPublished } from "../project/published.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
-import type { Skill } from "../skills/skill.ts";
+import { bareName, type Skill } from "../skills/skill.ts";
 import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/plural.ts";
-import { type Case, readCases } from "./cases.ts";
+import { readCases, type WrittenCase } from "./cases.ts";
+import { Matcher, QUICK } from "./matching/matcher.ts";
+import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
+import { judgeOptionsIn } from "./suggest.ts";
 
 /** Which trigger tests to run. */
 export interface EvaluateOptions extends ScanOptions {
   /** Which skills may be suggested by their words alone. Default: as in the project's hook, or else `"all"`. */
   guess?: "all" | "unseen" | "none";
-  /** Only this skill's cases. It still competes with all the others. */
+  /** Run only this skill's cases. It still competes with all the others. */
   skill?: string;
   /** Called after each case. */
   onProgress?(done: number, total: number): void;
@@ -33,7 +34,7 @@ export interface TriggerCase {
   prompt: string;
   /** Whether the skill should be suggested for the prompt. */
   shouldTrigger: boolean;
-  /** Names, best first. */
+  /** The names of the suggested skills, best first. */
   suggested: string[];
   /** Why the skill was suggested; absent when it was not. */
   reason?: Suggestion["reason"];
@@ -43,9 +44,9 @@ export interface TriggerCase {
 
 /** The result of {@linkcode evaluate}. */
 export interface Evaluation {
-  /** Of the prompts that should trigger their skill, the share that did; null with none. */
+  /** Of the prompts that should trigger their skill, the share that did. Null when there are none. */
   recall: number | null;
-  /** Of the prompts that should not, the share that did not; null with none. */
+  /** Of the prompts that should not, the share that did not. Null when there are none. */
   quiet: number | null;
   /** How many prompts that should trigger their skill did so by a phrase. */
   byPhrase: number;
@@ -53,9 +54,9 @@ export interface Evaluation {
   byGuess: number;
   /** Every test that was run. */
   cases: TriggerCase[];
-  /** Where `thief` came first for a prompt of `skill`, the most frequent first. */
+  /** How often another skill, `thief`, came first for a prompt of `skill`. The highest counts come first. */
   thefts: { skill: string; thief: string; count: number }[];
-  /** Of the skills, and of the test files that were not run. */
+  /** What is wrong with the skills, and with the test files that were not run. */
   diagnostics: Diagnostic[];
 }
 
@@ -82,92 +83,76 @@ export function evaluate(
   const matcher = new Matcher(visibleSkills(skills), QUICK);
   const judging = judgeOptionsIn(project, matcher.skills);
   const shown = new Set(matcher.skills.map(({ name }) => name));
+  const isSelected = (name: string) => only === undefined || name === only;
+  // Every skill's tests are read, since a test may expect another skill.
   const tests = skills.flatMap((skill) => {
-    const told = only === undefined || only === skill.name ? diagnostics : [];
+    const reported = isSelected(skill.name) ? diagnostics : [];
     const dir = project.dirs.find(({ path }) => path === skill.dir);
-    const own = readCases(skill, told, dir?.ignores);
-    if (!skill.hidden) return own.map((one) => withSkill(one, skill, shown));
-    if (own.length > 0) told.push(skippedWarning(skill, own.length));
+    const own = readCases(skill, reported, dir?.ignores);
+    if (!skill.hidden) return own.map((one) => assignSkill(one, skill, shown));
+    if (own.length > 0) reported.push(skippedWarning(skill, own.length));
     return [];
-  }).filter(({ skill }) => only === undefined || skill === only);
+  }).filter(({ skill }) => isSelected(skill));
 
   const cases = tests.map((test, at): TriggerCase => {
     const { skill, prompt, shouldTrigger, expected } = test;
-    const all = suggestionsFor(matcher, prompt, judging);
-    const suggested = all.map((it) => it.skill.name);
-    const reason = all[suggested.indexOf(skill)]?.reason;
-    const isTriggered = expected === null
-      ? suggested.length > 0
-      : suggested.includes(skill);
+    const suggestions = suggestionsFor(matcher, prompt, judging);
+    const suggested = suggestions.map(({ skill }) => skill.name);
+    const reason = suggestions[suggested.indexOf(skill)]?.reason;
+    const isTriggered = expected === null ? suggested.length > 0 : !!reason;
     const passed = isTriggered === shouldTrigger;
     onProgress?.(at + 1, tests.length);
-    return {
-      skill,
-      prompt,
-      shouldTrigger,
-      suggested,
-      ...reason && { reason },
-      passed,
-    };
+    const result = { skill, prompt, shouldTrigger, suggested };
+    return reason ? { ...result, reason, passed } : { ...result, passed };
   });
-  const [recall, quiet] = [true, false].map((side) => {
-    const own = cases.filter(({ shouldTrigger }) => shouldTrigger === side);
-    return own.length > 0
-      ? own.filter(({ passed }) => passed).length / own.length
-      : null;
-  });
-  const [byPhrase, byGuess] = ["phrase", "guess"].map((kind) =>
-    cases.filter(({ shouldTrigger, reason }) =>
-      shouldTrigger && reason === kind
-    ).length
-  );
+  const positive = cases.filter(({ shouldTrigger }) => shouldTrigger);
   return {
-    recall,
-    quiet,
-    byPhrase,
-    byGuess,
+    recall: measurePassRate(positive),
+    quiet: measurePassRate(cases.filter(({ shouldTrigger }) => !shouldTrigger)),
+    byPhrase: positive.filter(({ reason }) => reason === "phrase").length,
+    byGuess: positive.filter(({ reason }) => reason === "guess").length,
     cases,
-    thefts: theftsIn(cases),
+    thefts: countThefts(positive),
     diagnostics,
   };
 }
 
-/** A case that expects a skill which is absent only tests that its owner stays quiet. */
-function withSkill(
-  test: Case,
+/** Decides which skill a case tests. If it expects a skill that is absent, its owner must not trigger. */
+function assignSkill(
+  test: WrittenCase,
   owner: Skill,
   shown: Set<string>,
-): Case & { skill: string } {
+): WrittenCase & { skill: string } {
   const { expected } = test;
   if (!expected) return { ...test, skill: owner.name };
-  const names = [expected, expected.split(":").at(-1)!];
+  const names = [expected, bareName({ name: expected })];
   const skill = names.find((name) => shown.has(name));
   if (skill) return { ...test, skill };
   return { ...test, skill: owner.name, shouldTrigger: false };
 }
 
-function theftsIn(cases: TriggerCase[]): Evaluation["thefts"] {
-  const stolen = cases.filter((
-    { skill, shouldTrigger, suggested: [first = skill] },
-  ) => shouldTrigger && first !== skill);
-  return groupBy(stolen, ({ skill, suggested }) => `${skill}\0${suggested[0]}`)
-    .map((same) => ({
-      skill: same[0].skill,
-      thief: same[0].suggested[0],
-      count: same.length,
-    }))
+function measurePassRate(cases: TriggerCase[]): number | null {
+  if (cases.length === 0) return null;
+  return cases.filter(({ passed }) => passed).length / cases.length;
+}
+
+function countThefts(positive: TriggerCase[]): Evaluation["thefts"] {
+  const thefts = positive
+    .map(({ skill, suggested }) => ({ skill, thief: suggested[0] ?? skill }))
+    .filter(({ skill, thief }) => thief !== skill);
+  return groupBy(thefts, ({ skill, thief }) => `${skill}\0${thief}`)
+    .map((same) => ({ ...same[0], count: same.length }))
     .sort((a, b) => b.count - a.count);
 }
 
 function skippedWarning({ path }: Skill, count: number): Diagnostic {
+  const tests = plural(count, "trigger test");
   return {
     rule: "triggers-skipped",
     severity: "warning",
     path,
     line: 1,
-    message: `Skipped its ${
-      plural(count, "trigger test")
-    }: a hidden skill is never suggested`,
+    message: `Skipped its ${tests}: a hidden skill is never suggested`,
     hint: "Remove disable-model-invocation, or the tests.",
   };
 }

@@ -1,11 +1,15 @@
-import { searchWith, thoroughMatcher } from "./matching/search.ts";
-import { toSuggestion } from "./matching/suggest.ts";
+// The library's `search`, which finds the best skills for a query.
 import { sourceOf, takeInventory } from "../project/inventory.ts";
 import { openProject, type ScanOptions } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
 import { checkOptions } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
+import { findNamedSkills } from "./matching/naming.ts";
+import { thoroughMatcher } from "./matching/search.ts";
+import { toSuggestion } from "./matching/suggest.ts";
+import { judgeMatches } from "./matching/verdict.ts";
+import { fold } from "./matching/words.ts";
 
 /** Where to search, and how many skills to return. */
 export interface SearchOptions extends ScanOptions {
@@ -20,7 +24,7 @@ export interface SearchResults {
    * `source` is the skill's directory, or the plugin that it comes with.
    */
   results: (Skill & { score: number; source: string })[];
-  /** Of the skills that were searched. */
+  /** What is wrong with the skills that were searched. */
   diagnostics: Diagnostic[];
 }
 
@@ -49,8 +53,12 @@ export function search(
   );
   const shown = [...skills, ...usable.map(({ skill }) => skill)]
     .filter(({ hidden }) => !hidden);
-  const matches = searchWith(thoroughMatcher(shown, diagnostics), query);
-  const results = matches.slice(0, options.limit ?? 10);
+  const named = findNamedSkills(query, shown);
+  // A query that is exactly a name finds that skill first.
+  const exact = shown.find(({ name }) => fold(name) === fold(query.trim()));
+  if (exact) named.set(exact, "asked");
+  const matches = thoroughMatcher(shown, diagnostics).rank(query);
+  const results = judgeMatches(matches, named).slice(0, options.limit ?? 10);
   return {
     results: results.map(toSuggestion).map(({ skill, score }) => ({
       ...skill,

@@ -1,8 +1,6 @@
+// The library's `suggest`, and the rule for which skills may be guessed at.
 import { DEFAULT_BUDGET, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { renderWithinBudget, visibleSkills } from "../catalogue/render.ts";
-import { Matcher, QUICK } from "./matching/matcher.ts";
-import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
-import type { JudgeOptions } from "./matching/verdict.ts";
 import { namedFileFinder } from "../project/checkouts.ts";
 import type { Project } from "../project/project.ts";
 import {
@@ -12,6 +10,9 @@ import {
 } from "../project/settings/options.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { type Skill, summaryOf } from "../skills/skill.ts";
+import { Matcher, QUICK } from "./matching/matcher.ts";
+import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
+import type { JudgeOptions } from "./matching/verdict.ts";
 
 /** Which skills of a catalogue may be suggested. */
 export interface SuggestOptions {
@@ -29,8 +30,8 @@ export interface SuggestOptions {
 type Guess = NonNullable<SuggestOptions["guess"]>;
 
 /**
- * The skills that fit a prompt: at most three, best first, and for most prompts
- * none. Reads the start of the likeliest skills' bodies.
+ * Returns at most three skills that fit a prompt, best first. Most prompts get
+ * none. It reads the start of the likeliest skills' bodies.
  *
  * ```ts
  * import { scan, suggest } from "skillcat";
@@ -46,28 +47,31 @@ export function suggest(
   checkOptions({ guess: options.guess });
   const skills = visibleSkills(catalogue.skills, options);
   return suggestionsFor(new Matcher(skills, QUICK), prompt, {
-    mayGuess: guessTest(skills, options.guess),
+    mayGuess: createGuessTest(skills, options.guess),
   });
 }
 
-/** A project's `guess`. One that neither sets it nor has a hook that points tests its descriptions. */
+/**
+ * Returns a project's `guess` setting. A project that sets neither it nor `suggest`
+ * gets "all", so that `eval` and `suggest` test its descriptions.
+ */
 export function guessIn({ settings }: Project): Guess {
   return settings.guess ?? (settings.suggest ? SETTINGS.guess.default : "all");
 }
 
-/** How the project's hook would judge a first prompt, as far as that is the same in each harness. */
+/** Returns the options with which the project's hook judges a first prompt, apart from what depends on the harness. */
 export function judgeOptionsIn(
   project: Project,
   skills: Skill[],
 ): JudgeOptions {
   return {
-    mayGuess: guessTest(skills, guessIn(project), project.settings),
+    mayGuess: createGuessTest(skills, guessIn(project), project.settings),
     placeFiles: namedFileFinder(project),
   };
 }
 
-/** Outside a conversation, what is unseen is what a hook's catalogue would cut. */
-function guessTest(
+/** Outside a conversation, a skill is unseen if a hook's catalogue would cut its description short. */
+function createGuessTest(
   skills: Skill[],
   guess: Guess = "all",
   { budget = DEFAULT_BUDGET, lang, header, findWith }: Settings = {},
@@ -75,8 +79,8 @@ function guessTest(
   if (guess !== "unseen") return () => guess === "all";
   const options = { budget, lang, header, findWith };
   const { cut } = renderWithinBudget({ skills, diagnostics: [] }, options);
+  if (!cut) return () => false;
   return (skill) =>
-    cut !== undefined &&
     (cut.get(skill) ?? "").length <
       Math.min(SEEN_LENGTH, summaryOf(skill).length);
 }

@@ -1,15 +1,18 @@
 // Usage: deno task tune CORPUS TRIGGERS
 // Chooses the ranking's weights and threshold on three sets of skills, and
 // measures them on the fourth, in turn. Then chooses them on all four.
-import { Matcher, QUICK } from "../../src/triggers/matching/matcher.ts";
-import { namingIn } from "../../src/triggers/matching/naming.ts";
-import { queryOf } from "../../src/triggers/matching/query.ts";
-import { requestsIn } from "../../src/triggers/matching/requests.ts";
-import { scoreAll } from "../../src/triggers/matching/score.ts";
+import {
+  Matcher,
+  QUICK,
+  scoreSkills,
+} from "../../src/triggers/matching/matcher.ts";
+import { findNamedSkills } from "../../src/triggers/matching/naming.ts";
+import { parseQuery } from "../../src/triggers/matching/query.ts";
+import { findRequests } from "../../src/triggers/matching/typed.ts";
 import {
   isSuggested,
+  judgeMatches,
   thresholdAmong,
-  verdicts,
 } from "../../src/triggers/matching/verdict.ts";
 import { corpusAt } from "../corpus/corpus.ts";
 import { mean, percent, promptSets, share } from "../corpus/prompts.ts";
@@ -40,37 +43,28 @@ const sets = promptSets(corpusAt(Deno.args[0]), Deno.args[1]).map((set) => {
     set.catalogue.skills.filter(({ hidden }) => !hidden),
     QUICK,
   );
-  const gathered = (prompt, skill) => ({
+  const prepareCase = (prompt, skill) => ({
     skill,
     rise: thresholdAmong(matcher.skills.length) - thresholdAmong(0),
-    named: namingIn(prompt, matcher.skills),
-    views: requestsIn(prompt).map(queryOf).map((query) => ({
-      query,
-      ...matcher.gather(query),
-    })),
+    named: findNamedSkills(prompt, matcher.skills),
+    counts: findRequests(prompt).map((text) => matcher.count(parseQuery(text))),
   });
   return {
     title: set.title,
-    prompts: set.prompts.map(({ prompt, skill }) => gathered(prompt, skill)),
-    ordinary: set.ordinary.map((prompt) => gathered(prompt)),
+    prompts: set.prompts.map(({ prompt, skill }) => prepareCase(prompt, skill)),
+    ordinary: set.ordinary.map((prompt) => prepareCase(prompt)),
   };
 });
 
-function ranked({ skill, rise, named, views }, weights) {
-  const matches = views.flatMap(({ query, rarities, evidence }) =>
-    scoreAll(query, rarities, evidence, weights).slice(0, 6).map((
-      { evidence, score, shares },
-    ) => ({
-      skill: evidence.skill,
-      score,
-      words: [...shares.keys()].map((word) => query.words[word]),
-    }))
-  ).sort((a, b) => b.score - a.score)
+function rankCase({ skill, rise, named, counts }, weights) {
+  const matches = counts
+    .flatMap((request) => scoreSkills(request, weights).slice(0, 6))
+    .sort((a, b) => b.score - a.score)
     .filter(({ skill }, at, all) =>
       all.findIndex((other) => other.skill === skill) === at
     );
   const suggested = (threshold) =>
-    verdicts(matches, named, threshold + rise).filter(isSuggested);
+    judgeMatches(matches, named, threshold + rise).filter(isSuggested);
   const level = named.size > 0
     ? Infinity
     : (suggested(-rise)[0]?.score ?? 0) - rise;
@@ -81,14 +75,17 @@ function ranked({ skill, rise, named, views }, weights) {
   };
 }
 
-/** Suggested, first and noise, at the given threshold or at the one for `NOISE`. */
+/**
+ * Measures how often the needed skill is suggested, how often it is first, and how
+ * often an ordinary message gets a suggestion. The default threshold gives `NOISE`.
+ */
 function measure(sets, weights, given) {
   const levels = sets.flatMap(({ ordinary }) =>
-    ordinary.map((one) => ranked(one, weights).level)
+    ordinary.map((one) => rankCase(one, weights).level)
   ).sort((a, b) => b - a);
   const threshold = given ?? levels[Math.floor(levels.length * NOISE)] + 1e-6;
   const places = sets.map(({ prompts }) =>
-    prompts.map((one) => ranked(one, weights).place(threshold))
+    prompts.map((one) => rankCase(one, weights).place(threshold))
   );
   return {
     threshold,
@@ -100,18 +97,14 @@ function measure(sets, weights, given) {
   };
 }
 
-function choose(sets) {
+function chooseWeights(sets) {
   const merit = (weights) => mean(measure(sets, weights).figures.slice(0, 2));
   let weights = Object.fromEntries(
     Object.entries(RANGES).map(([name, range]) => [name, range[2]]),
   );
   let best = merit(weights);
-  for (
-    const [name, range] of [
-      ...Object.entries(RANGES),
-      ...Object.entries(RANGES),
-    ]
-  ) {
+  const round = Object.entries(RANGES);
+  for (const [name, range] of [...round, ...round]) {
     for (const value of range.filter((value) => value !== weights[name])) {
       const tried = { ...weights, [name]: value };
       const result = merit(tried);
@@ -122,10 +115,12 @@ function choose(sets) {
   return { weights, ...measure(sets, weights) };
 }
 
-const all = choose(sets);
+const all = chooseWeights(sets);
 console.log("Chosen on all four:", all);
 const rows = sets.map((set) => {
-  const { weights, threshold } = choose(sets.filter((other) => other !== set));
+  const { weights, threshold } = chooseWeights(
+    sets.filter((other) => other !== set),
+  );
   return [set.title, ...measure([set], weights, threshold).figures];
 });
 rows.push(["Mean", ...[1, 2, 3].map((at) => mean(rows.map((row) => row[at])))]);

@@ -1,9 +1,10 @@
+// Checks that the real skills of the corpus are read as YAML parsers read them.
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { scan } from "../../mod.ts";
 import { frontMatterOf } from "../../src/skills/front_matter/entries.ts";
-import { simpleValue } from "../../src/skills/front_matter/simple_yaml.ts";
+import { readSimpleValue } from "../../src/skills/front_matter/simple_yaml.ts";
 import { parseYaml } from "../../src/skills/front_matter/yaml.ts";
 import { cli, exec, read, ROOT } from "../support.ts";
 import { corpusAt } from "./corpus.ts";
@@ -61,10 +62,12 @@ test("Deno, Bun and Node render the same bytes, and only descriptions", () => {
 test("what is read without the YAML parser is what the parser reads", () => {
   const entries = corpus.expected
     .flatMap(({ path }) => frontMatterOf(read(corpus.root, path)).entries);
-  const direct = entries.filter((entry) => simpleValue(entry) !== undefined);
+  const direct = entries.filter((entry) =>
+    readSimpleValue(entry) !== undefined
+  );
   for (const entry of direct) {
     assert.deepEqual(parseYaml(entry.lines.join("\n")).value, {
-      [entry.key]: simpleValue(entry),
+      [entry.key]: readSimpleValue(entry),
     });
   }
   console.log(`${direct.length} of ${entries.length} values are read directly`);

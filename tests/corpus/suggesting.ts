@@ -1,4 +1,4 @@
-// The figures in docs/suggestions.md, as a gate.
+// Checks that the figures in docs/suggestions.md still hold.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
@@ -11,10 +11,10 @@ import { mean, percent, promptSets, share } from "./prompts.ts";
 const corpus = corpusAt(Deno.args[0]);
 const sets = promptSets(corpus, Deno.args[1] ?? `${corpus.root}/../triggers`);
 
-const placeOf = (catalogue, prompt, name) =>
+const findPlace = (catalogue, prompt, name) =>
   suggest(catalogue, prompt).findIndex(({ skill }) => skill.name === name);
 
-/** It has its line, with 80 characters of its description or all of it. */
+/** Whether the catalogue shows the skill's whole description, or at least 80 characters of it. */
 function isDescribed(catalogue, prompt, name) {
   const line = render(catalogue, { budget: 10_000, prompt }).split("\n").find((
     line,
@@ -27,7 +27,7 @@ function isDescribed(catalogue, prompt, name) {
 test("the needed skill is suggested, and ordinary messages are left alone", () => {
   const rows = sets.map(({ title, catalogue, prompts, ordinary }) => {
     const places = prompts.map(({ prompt, skill }) =>
-      placeOf(catalogue, prompt, skill)
+      findPlace(catalogue, prompt, skill)
     );
     return [
       `${title} (${catalogue.skills.length})`,
@@ -91,7 +91,7 @@ test("a paste does not drown the request", () => {
           share(
             some(prompts),
             ({ prompt, skill }, at) =>
-              placeOf(catalogue, around(prompt, at), skill) >= 0,
+              findPlace(catalogue, around(prompt, at), skill) >= 0,
           )
         ),
       ),

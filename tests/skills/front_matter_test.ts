@@ -6,11 +6,10 @@ import { parse, stringify } from "yaml";
 import { render, scan } from "../../mod.ts";
 import { frontMatterOf } from "../../src/skills/front_matter/entries.ts";
 import {
-  simpleCollection,
-  simpleValue,
+  readSimpleCollection,
+  readSimpleValue,
 } from "../../src/skills/front_matter/simple_yaml.ts";
-import { describe } from "../../src/skills/skill.ts";
-import { readUsual } from "../../src/skills/front_matter/usual_head.ts";
+import { describe, describeUsualForm } from "../../src/skills/skill.ts";
 import { parseYaml } from "../../src/skills/front_matter/yaml.ts";
 import { put, rules, SEEDED, tree } from "../support.ts";
 
@@ -253,7 +252,7 @@ test("what is read without the YAML parser is what the parser reads", () => {
         `---\nkey: ${source}\n---`.replace(": \n", ":\n"),
       );
       const [entry] = front.entries;
-      const value = entry && simpleValue(entry);
+      const value = entry && readSimpleValue(entry);
       if (value === undefined) return;
       direct++;
       assert.deepEqual(parseYaml(entry.lines.join("\n")), {
@@ -281,7 +280,7 @@ test("so is a list or a mapping of one level", () => {
     fc.property(fc.array(item, { minLength: 1, maxLength: 3 }), (items) => {
       const [entry] =
         frontMatterOf(`---\nkey:\n${items.join("\n")}\n---`).entries;
-      const value = entry && simpleCollection(entry);
+      const value = entry && readSimpleCollection(entry);
       if (value === undefined) return;
       direct++;
       assert.deepEqual(parseYaml(entry.lines.join("\n")), {
@@ -323,14 +322,10 @@ test("the usual head reads the same by one pattern as by its fields", () => {
   let direct = 0;
   fc.assert(
     fc.property(head, (head) => {
-      const usual = readUsual(head);
+      const usual = describeUsualForm(head);
       if (!usual) return;
       direct++;
-      const { hidden, ...texts } = usual;
-      assert.deepEqual(
-        describe(frontMatterOf(head)),
-        { ...texts, more: { hidden, pinned: false }, findings: [] },
-      );
+      assert.deepEqual(usual, describe(frontMatterOf(head)));
     }),
     { ...SEEDED, numRuns: 20_000 },
   );

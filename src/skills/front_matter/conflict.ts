@@ -1,11 +1,11 @@
-// The markers that git leaves in a file when a merge has a conflict.
+// Handles the markers that git leaves in a file when a merge has a conflict.
 import type { ScanFinding } from "../diagnostic.ts";
 
 export function isMarker(line: string): boolean {
   return /^(?:[<>|]{7}(?: |$)|={7}$)/.test(line);
 }
 
-/** Blanks the markers and the other sides, so that each line keeps its number. */
+/** Keeps the first side of each conflict. The rest is blanked, so that each line keeps its number. */
 export function firstSide(lines: string[]): string[] {
   let isOther = false;
   return lines.map((line) => {

@@ -1,15 +1,15 @@
 // Reads one value of the front matter as its author meant it.
 import { quote } from "../../text/escape.ts";
-import { isMapping } from "../../text/mapping.ts";
+import { isMapping, valueAt } from "../../text/mapping.ts";
 import { onceEach } from "../../text/once_each.ts";
 import { oneLine } from "../../text/one_line.ts";
 import type { ScanFinding } from "../diagnostic.ts";
 import type { Entry, FrontMatter } from "./entries.ts";
-import { simpleCollection, simpleValue } from "./simple_yaml.ts";
-import { type Parsed, parseYaml } from "./yaml.ts";
+import { readSimpleCollection, readSimpleValue } from "./simple_yaml.ts";
+import { type ParsedYaml, parseYaml } from "./yaml.ts";
 
 export interface Field {
-  /** What YAML reads or, where it reads nothing, the text as written. */
+  /** What YAML reads, or the text as written if it is not valid YAML. */
   value: unknown;
   /** The value as text on one line. `007` stays `007`. */
   text: string;
@@ -18,22 +18,49 @@ export interface Field {
   finding?: ScanFinding;
 }
 
-/** The whole block as YAML reads it. */
-export const parseWhole: (front: FrontMatter) => Parsed = onceEach((
-  { block },
-) => parseYaml(block));
+/** Parses the whole block as YAML, once. */
+export const parseWhole: (front: FrontMatter) => ParsedYaml = onceEach(
+  (front) => parseYaml(front.block),
+);
 
-/** The entry for a lower-case key: the last with a value, `name` before `Name`. */
+/**
+ * Finds the entry for a lower-case key, in any case. An entry with a value beats an
+ * empty one, then `name` beats `Name`, and then the last one wins.
+ */
 export function findEntry(front: FrontMatter, key: string): Entry | undefined {
+  const rank = (entry: Entry) =>
+    (sourceOf(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
   return front.entries.filter((entry) => entry.key.toLowerCase() === key)
-    .sort((a, b) => weight(a, key) - weight(b, key)).at(-1);
+    .sort((a, b) => rank(a) - rank(b)).at(-1);
 }
 
-function weight(entry: Entry, key: string): number {
-  return (sourceOf(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
+/**
+ * The keys that a scan reads besides `name` and `description`. A dot goes one level
+ * down. The fast path in skill.ts needs this list to be complete.
+ */
+export const OPTIONAL_KEYS = [
+  "when_to_use",
+  "paths",
+  "disable-model-invocation",
+  "triggers",
+  "metadata.pinned",
+  "metadata.triggers",
+  "metadata.globs",
+] as const;
+
+export function readScannedKey(
+  front: FrontMatter,
+  key: "name" | "description" | typeof OPTIONAL_KEYS[number],
+): Field | undefined {
+  const [outer, inner] = key.split(".");
+  if (!inner) return readField(front, outer);
+  // A nested value needs the YAML parser, so its key is first looked for as text.
+  if (!front.block.includes(inner)) return undefined;
+  const field = readField(front, outer);
+  return field && { ...field, value: valueAt(field.value, inner) };
 }
 
-/** The field with a lower-case key, or undefined when there is none. */
+/** Reads the field with a lower-case key, if there is one. */
 export function readField(front: FrontMatter, key: string): Field | undefined {
   const entry = findEntry(front, key);
   if (entry) return readEntry(front, entry);
@@ -48,56 +75,60 @@ export function readField(front: FrontMatter, key: string): Field | undefined {
 
 export function readEntry(front: FrontMatter, entry: Entry): Field {
   const { key, line } = entry;
-  const simple = simpleValue(entry);
+  const simple = readSimpleValue(entry);
   if (simple !== undefined) {
     return { value: simple, text: oneLine(String(simple)), line };
   }
 
   const source = sourceOf(entry);
-  const { value, error } = parseValue(front, entry);
-  if (error !== undefined) {
-    const text =
-      /^(["']).*\1$/.test(source) && !source.includes(`${source[0]} `)
-        ? source.slice(1, -1).trim()
-        : source.replace(/^[|>][+-]?(?: |$)/, "");
-    const cause = /^[-?,[\]{}&*!|>'"%@`]/.test(source)
-      ? `YAML gives the ${source[0]} at its start a meaning`
-      : /:(?: |$)/.test(source)
-      ? "it has a colon outside quotes"
-      : error;
-    const finding = invalidYaml(line, `The value of "${key}"`, cause);
-    return { value: text, text, line, finding };
-  }
+  const { value, error } = parseEntryValue(front, entry);
+  if (error !== undefined) return recoverInvalidValue(entry, source, error);
 
-  const isUnquoted = !/^["'|>[{&!*]/.test(source) &&
-    (typeof value !== "object" || value === null || value instanceof Date);
-  const comment = isUnquoted ? source.search(/(?:^| )#/) : -1;
-  const kept = comment < 0 ? source : source.slice(0, comment);
-  const text = typeof value === "string"
-    ? oneLine(value)
-    : value === null
-    ? ""
-    : kept;
-  const lost = source.slice(kept.length).trim();
-  // `# note` after a short value is a comment that the author meant.
-  const isCut = lost !== "" && (key === "description" || /^#\S/.test(lost)) &&
-    !(kept !== "" && entry.lines.at(-1)!.trim() === lost && /^# /.test(lost));
-  return {
-    value,
-    text,
-    line,
-    finding: isCut ? cutByComment(entry, lost) : undefined,
-  };
+  const isScalar = typeof value !== "object" || value === null ||
+    value instanceof Date;
+  const isUnquoted = isScalar && !/^["'|>[{&!*]/.test(source);
+  const commentStart = isUnquoted ? source.search(/(?:^| )#/) : -1;
+  const kept = commentStart < 0 ? source : source.slice(0, commentStart);
+  let text = kept;
+  if (typeof value === "string") text = oneLine(value);
+  else if (value === null) text = "";
+
+  const comment = source.slice(kept.length).trim();
+  // `# note` is a real comment on a line of its own, and after any value but the description.
+  const isOwnLineNote = kept !== "" && comment.startsWith("# ") &&
+    entry.lines.at(-1)!.trim() === comment;
+  const isCut = comment !== "" && !isOwnLineNote &&
+    (key === "description" || /^#\S/.test(comment));
+  const finding = isCut ? cutByComment(entry, comment) : undefined;
+  return { value, text, line, finding };
 }
 
-/** Each entry with its value. */
+/** Takes the text of a value that is not valid YAML as it is written, without its quotes or block mark. */
+function recoverInvalidValue(
+  { key, line }: Entry,
+  source: string,
+  error: string,
+): Field {
+  const isQuoted = /^(["']).*\1$/.test(source) &&
+    !source.includes(`${source[0]} `);
+  const text = isQuoted
+    ? source.slice(1, -1).trim()
+    : source.replace(/^[|>][+-]?(?: |$)/, "");
+  let cause = error;
+  if (/^[-?,[\]{}&*!|>'"%@`]/.test(source)) {
+    cause = `YAML gives the ${source[0]} at its start a meaning`;
+  } else if (/:(?: |$)/.test(source)) cause = "it has a colon outside quotes";
+  const finding = invalidYaml(line, `The value of "${key}"`, cause);
+  return { value: text, text, line, finding };
+}
+
 export function readEntries(front: FrontMatter): (Entry & Field)[] {
   return front.entries.map((entry) =>
     Object.assign(readEntry(front, entry), entry)
   );
 }
 
-/** The front matter as an object. `fields` saves reading the entries again. */
+/** Turns the front matter into an object. Passing `fields` saves reading the entries again. */
 export function toObject(
   front: FrontMatter,
   fields = readEntries(front),
@@ -108,18 +139,18 @@ export function toObject(
   return Object.fromEntries(fields.map(({ key, value }) => [key, value]));
 }
 
-/** The value's source text, folded onto one line. */
+/** Returns an entry's value as it is written, on one line. */
 export function sourceOf({ lines, column }: Entry): string {
   return oneLine(lines.join("\n").slice(column));
 }
 
-function parseValue(front: FrontMatter, entry: Entry): Parsed {
-  const simple = simpleCollection(entry);
+function parseEntryValue(front: FrontMatter, entry: Entry): ParsedYaml {
+  const simple = readSimpleCollection(entry);
   if (simple) return { value: simple };
   const { key, lines, column } = entry;
   const own = [`${key}: ${lines[0].slice(column)}`, ...lines.slice(1)];
   const alone = parseYaml(own.join("\n"));
-  // An alias is valid only beside its anchor.
+  // An alias is valid only together with its anchor, so the whole block is tried next.
   const { value } = alone.error === undefined ? alone : parseWhole(front);
   if (!isMapping(value)) return alone;
   return { value: key in value ? value[key] : Object.values(value)[0] };

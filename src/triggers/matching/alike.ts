@@ -1,60 +1,61 @@
-// Whether two short texts, such as the titles of tickets, speak of one thing.
+// Measures how alike short texts are, such as the titles of tickets.
 import { indexBy } from "../../text/group_by.ts";
-import { queryOf } from "./query.ts";
-import { tallier } from "./tally.ts";
+import { parseQuery } from "./query.ts";
+import { createWordCounter } from "./tally.ts";
 import { fold } from "./words.ts";
 
-/** What a shared word of each kind tells. */
-const WORTH = { special: 1, everyday: 1, fragment: 1, work: 0.5 };
+const WEIGHT_BY_KIND = { special: 1, everyday: 1, fragment: 1, work: 0.5 };
 
-/** The worth of the words that a text shares with another, and their share of its own. */
 interface Overlap {
+  /** The weight of the words that both texts have. */
   shared: number;
+  /** That weight, as a share of the weight of all the new text's words. */
   share: number;
 }
 
-/** Returns a function that compares one more text with each of `texts`, by its index. */
+/** Returns a function that compares a new text with any one of `texts`, chosen by its index. */
 export function overlapsWith(
   texts: string[],
 ): (text: string) => (at: number) => Overlap {
   const folded = texts.map((text) =>
-    fold(queryOf(text).words.map((word) => word.text).join(" "))
+    fold(parseQuery(text).words.map((word) => word.text).join(" "))
   );
   return (text) => {
-    const query = queryOf(text);
-    const tally = tallier(query);
-    const whole = query.words.reduce((sum, { kind }) => sum + WORTH[kind], 0);
+    const query = parseQuery(text);
+    const count = createWordCounter(query);
+    const weights = query.words.map(({ kind }) => WEIGHT_BY_KIND[kind]);
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
     return (at) => {
       let shared = 0;
-      tally(folded[at])?.counts.forEach((_, word) => {
-        const { kind, text } = query.words[word];
-        // In unspaced scripts a pair of signs counts, so its single signs must not.
-        shared += text.length > 1 ? WORTH[kind] : 0;
-      });
-      return { shared, share: shared / whole };
+      for (const word of count(folded[at])?.counts.keys() ?? []) {
+        // In unspaced text a pair of characters counts, so its halves must not.
+        if (query.words[word].text.length > 1) shared += weights[word];
+      }
+      return { shared, share: shared / total };
     };
   };
 }
 
 /**
- * Returns a function that gives the indexes of at most `limit` texts that are
- * worth comparing with one more: those that share its rarest words.
+ * Returns a function that picks the texts that are worth comparing with a new one.
+ * It gives the indexes of at most `limit` texts, those that share its rarest words.
  */
 export function nearestAmong(
   texts: string[],
   limit: number,
 ): (text: string) => number[] {
   if (texts.length <= limit) return () => [...texts.keys()];
-  const stemsOf = (text: string) =>
-    queryOf(text).words.map(({ patterns }) => patterns[0].start);
-  const index = indexBy(
-    texts.flatMap((text, at) => stemsOf(text).map((stem) => ({ stem, at }))),
-    ({ stem }) => stem,
+  const listPrefixes = (text: string) =>
+    parseQuery(text).words.map(({ prefixes }) => prefixes[0].start);
+  const uses = texts.flatMap((text, at) =>
+    listPrefixes(text).map((prefix) => ({ prefix, at }))
   );
+  const byPrefix = indexBy(uses, ({ prefix }) => prefix);
   return (text) => {
-    const rarestFirst = stemsOf(text).map((stem) => index.get(stem) ?? [])
+    const rarestFirst = listPrefixes(text)
+      .map((prefix) => byPrefix.get(prefix) ?? [])
       .sort((a, b) => a.length - b.length)
-      .flatMap((holders) => holders.slice(0, limit).map(({ at }) => at));
+      .flatMap((same) => same.slice(0, limit).map(({ at }) => at));
     return [...new Set(rarestFirst)].slice(0, limit).sort((a, b) => a - b);
   };
 }

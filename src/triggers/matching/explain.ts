@@ -1,9 +1,9 @@
-// Says in words why a match was, or was not, suggested.
+// Explains why a match was or was not suggested, and proposes a phrase that would match.
 import { quote } from "../../text/escape.ts";
-import { phraseFrom } from "./phrases.ts";
-import { sentencesIn } from "./requests.ts";
-import { splitBans, typedIn } from "./typed.ts";
+import { createPhraseTest, isGrammar, segmentWords } from "./phrases.ts";
+import { findSentences, splitBans, typedIn } from "./typed.ts";
 import { type Judged, MOST, SHARE, type Verdict } from "./verdict.ts";
+import { fold, isUnspaced, LITERAL } from "./words.ts";
 
 /** `all` is every match for the prompt, best first. */
 export function reasonFor(
@@ -14,36 +14,46 @@ export function reasonFor(
   const best =
     all.find(({ verdict }) => verdict !== "named" && verdict !== "thin") ??
       all[0];
-  const [own, needed, top] = [score, threshold, best.score].map((n) =>
-    n.toFixed(2)
-  );
+  const [own, needed, top] = [score, threshold, best.score]
+    .map((value) => value.toFixed(2));
   const trigger = quote(fired?.trigger ?? "");
+  const file = quote(fired?.file ?? "");
+  const share = `${100 * SHARE}%`;
   const reasons: Record<Verdict, string> = {
     named: "the prompt names it",
     phrase: `the prompt has its phrase ${trigger}`,
-    file: `the prompt names ${
-      quote(fired?.file ?? "")
-    }, which matches ${trigger}`,
+    file: `the prompt names ${file}, which matches ${trigger}`,
     fits: "it fits",
     banned: "the prompt forbids it",
     excluded: "its description rules this out",
-    unguessed: `"guess" allows no guess at it`,
+    unguessed: `the "guess" setting does not allow guessing it`,
     loaded: "the harness loads it itself",
     twin: "another copy of it is suggested",
     weak: `its score of ${own} is below the threshold of ${needed}`,
     thin: `it has only one everyday word, ${quote(words[0]?.text ?? "")}`,
-    behind: `it has under ${
-      100 * SHARE
-    }% of the ${top} that ${best.skill.name} scores`,
+    behind:
+      `it has under ${share} of the ${top} that ${best.skill.name} scores`,
     crowded: `${MOST} other skills come first`,
   };
   return reasons[verdict];
 }
 
-/** A phrase that would match the prompt: from the sentence that has `word`, or else the first. */
+/** Proposes a phrase that would match the prompt, from a sentence that has `word` if possible. */
 export function phraseFor(prompt: string, word = ""): string | undefined {
-  const sentences = sentencesIn(splitBans(typedIn(prompt)).wanted);
+  const sentences = findSentences(splitBans(typedIn(prompt)).wanted);
   const best = sentences.filter((text) => text.toLowerCase().includes(word));
   return [...best, ...sentences].slice(0, 20)
-    .map((sentence) => phraseFrom(sentence, word)).find(Boolean);
+    .map((sentence) => pickWordPair(sentence, word)).find(Boolean);
+}
+
+/** Picks two neighbouring words of a sentence, as typed, if they would work as a phrase. */
+function pickWordPair(sentence: string, near: string): string | undefined {
+  const prose = sentence.split(LITERAL).filter((_, at) => at % 2 === 0);
+  const words = segmentWords(prose.join(" ").slice(0, 2000).toLowerCase())
+    .filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment)
+    .filter((word) => !/\d/.test(word) && !isGrammar(fold(word)));
+  const at = Math.max(0, Math.min(words.indexOf(near), words.length - 2));
+  const pair = words.slice(at, at + 2);
+  const phrase = pair.join(pair.every(isUnspaced) ? "" : " ");
+  return createPhraseTest(sentence)(phrase) ? phrase : undefined;
 }

@@ -1,44 +1,40 @@
-// File triggers: which files a skill's globs match, and which a prompt names.
+// Finds the files that a prompt names, and matches files against a skill's globs.
 import type { Skill } from "../../skills/skill.ts";
 import { globMatcher } from "../../text/glob.ts";
 import { oncePerText } from "../../text/once_each.ts";
-import { unpastedLinesIn } from "./requests.ts";
+import { findUnpastedLines } from "./typed.ts";
 
-export interface FileMatch {
-  glob: string;
-  file: string;
-}
+const OUTSIDE_ROOT = /^(?:\.\.\/|~?\/|\w:\/)/;
 
-/** The first of a skill's globs that one of the files matches. Files count from the project's root. */
+/** Finds the first of a skill's globs that matches one of the files, which are relative to the project's root. */
 export function matchFiles(
   { triggers, globs: own }: Pick<Skill, "triggers" | "globs">,
   files: string[],
-): FileMatch | undefined {
+): { glob: string; file: string } | undefined {
   const globs = triggers?.files;
   if (!globs || files.length === 0) return undefined;
-  const testOf = (glob: string) => globTest(glob, own?.includes(glob));
-  const bans = globs.filter(isBan);
+  const createTest = (glob: string) => globTest(glob, own?.includes(glob));
+  const negated = globs.filter(isBan).map(createTest);
   const allowed = files.filter((file) =>
-    !LEAVES_ROOT.test(file) && !bans.some((ban) => testOf(ban)(file))
+    !OUTSIDE_ROOT.test(file) && !negated.some((matches) => matches(file))
   );
   if (allowed.length === 0) return undefined;
   for (const glob of globs.filter((glob) => !isBan(glob))) {
-    const file = allowed.find(testOf(glob));
+    const file = allowed.find(createTest(glob));
     if (file) return { glob, file };
   }
 }
 
-const LEAVES_ROOT = /^(?:\.\.\/|~?\/|\w:\/)/;
-
-/** A glob after `!` takes files out. */
+/** Whether a glob starts with `!`, and so leaves files out. `!(` starts a group instead. */
 export function isBan(glob: string): boolean {
   return /^!(?!\()/.test(glob);
 }
 
 /**
- * A glob in the settings starts at the root. One in a skill's front matter is read
- * as Claude Code reads `paths`: with no folder in it, it matches at any depth, and
- * a folder matches with all that it holds.
+ * Returns a test of whether a file matches a trigger's glob. A glob in the settings
+ * starts at the root. One in a skill's front matter is read as Claude Code reads
+ * `paths`: with no folder in it, it matches at any depth, and a folder matches
+ * all that it holds.
  */
 export function globTest(
   glob: string,
@@ -46,22 +42,23 @@ export function globTest(
 ): (file: string) => boolean {
   const written = isBan(glob) ? glob.slice(1) : glob;
   const isAnywhere = isInSkill && !written.slice(0, -1).includes("/");
-  const placed = isAnywhere ? `**/${written}` : written;
-  const forms = isInSkill ? [placed, `${placed}/`] : [placed];
+  const rooted = isAnywhere ? `**/${written}` : written;
+  const forms = isInSkill ? [rooted, `${rooted}/`] : [rooted];
+  // Most globs fail on their fixed text, and then need not be compiled.
   const text = plainTextOf(written);
   return (file) =>
-    file.includes(text) && forms.some((form) => compile(form)(file));
+    file.includes(text) && forms.some((form) => compileTriggerGlob(form)(file));
 }
 
-/** The longest text that every match has. Most globs fail on that, and need no compiling. */
+/** Returns the longest piece of text that every match of the glob has. */
 export function plainTextOf(glob: string): string {
   const beforeGroups = glob.split(/[@!+]?[[{(\\]/, 1)[0];
   const texts = beforeGroups.replace(/^\.\//, "").split(/[*?/]/);
   return texts.reduce((best, text) => text.length > best.length ? text : best);
 }
 
-/** Each glob is compiled once. A malformed one, which lint reports, matches nothing. */
-const compile = oncePerText((written): (file: string) => boolean => {
+/** A malformed glob, which lint reports, matches nothing. */
+const compileTriggerGlob = oncePerText((written): (file: string) => boolean => {
   const glob = written.replace(/^\.?\//, "").replace(/\/$/, "/**");
   try {
     return globMatcher([glob]);
@@ -70,36 +67,40 @@ const compile = oncePerText((written): (file: string) => boolean => {
   }
 });
 
-/** Nobody names more by hand, and each is tried on every glob. */
-const MAX_NAMED = 20;
+/** Nobody names more paths by hand, and each is tried on every glob. */
+const MAX_NAMED_PATHS = 20;
 
-const ADDRESS = /\b[a-z]{2,9}:\/\/\S+|\w[\w.+-]{0,63}@\w\S*/gi;
-/** Chinese and Japanese put no space around a path, and yet a path may have their signs. */
-const WORD = /(?:\\ |[^\s`"'“”«»,;!?<>|，。：；！？（）])+/g;
-const SPACED_RUN = /[\w@~./\\\xc0-\u052f-]+/g;
-const AFTER_AT_SIGN = /(?<=@")[^"\n]{1,300}(?=")/g;
-/** Brackets and stops around a path, and a line's number after it. */
+const URL_OR_EMAIL = /\b[a-z]{2,9}:\/\/\S+|\w[\w.+-]{0,63}@\w\S*/gi;
+/** It ends at punctuation, or at a space that is not escaped. */
+const PATH_CANDIDATE = /(?:\\ |[^\s`"'“”«»,;!?<>|，。：；！？（）])+/g;
+const ASIAN_CHARACTER = /[\u0e00-\ud7ff]/;
+const NON_ASIAN_RUN = /[\w@~./\\\xc0-\u052f-]+/g;
+/** The path in `@"my notes.md"`. */
+const QUOTED_MENTION = /(?<=@")[^"\n]{1,300}(?=")/g;
+/** The text of a Markdown link, or opening brackets. */
 const BEFORE_PATH = /^(?:.*\]\(|[(*[]{1,3})/;
+/** A line number such as `:12` or `#L3-L9`, and closing punctuation. */
 const AFTER_PATH = /(?:(?::|#L)\d[\d:L-]{0,20})?[).:*\]]{0,5}$/;
-/** It has a folder or an extension, or is called as Makefile and Dockerfile are. */
-const FILE_NAME = /\/.|(?:\S\.|^\.)[a-z]\w{0,9}$|^[A-Z][a-z]+file$/;
-const PRODUCT =
+/** It has a folder or an extension, or it is named like Makefile and Dockerfile. */
+const LIKELY_FILE = /\/.|(?:\S\.|^\.)[a-z]\w{0,9}$|^[A-Z][a-z]+file$/;
+const JS_PRODUCT_NAME =
   /^(?:node|next|nuxt|nest|vue|react|express|angular|ember|three|chart|d3)\.js$/i;
 
-/** The paths that a request names, with or without `@`. Code blocks and logs name none. */
+/** Finds the paths that a request names, with or without `@`, outside code blocks and logs. */
 export function pathsNamedIn(request: string): string[] {
-  const text = unpastedLinesIn(request).join("\n").replace(ADDRESS, " ");
-  const words = (text.match(WORD) ?? []).flatMap((word) =>
-    /[\u0e00-\ud7ff]/.test(word)
-      ? [word, ...word.match(SPACED_RUN) ?? []]
-      : word
-  );
+  const text = findUnpastedLines(request).join("\n").replace(URL_OR_EMAIL, " ");
+  const words = (text.match(PATH_CANDIDATE) ?? []).flatMap((word) => {
+    if (!ASIAN_CHARACTER.test(word)) return word;
+    // Chinese and Japanese put no space around a path, but a path may also have
+    // their characters, so both readings are tried.
+    return [word, ...word.match(NON_ASIAN_RUN) ?? []];
+  });
   const paths = words.flatMap((word) => {
     const bare = word.slice(0, 300).replace(BEFORE_PATH, "")
       .replace(AFTER_PATH, "").replaceAll("\\ ", " ").replaceAll("\\", "/");
     if (/^@./.test(bare)) return bare.slice(1);
-    return FILE_NAME.test(bare) && !PRODUCT.test(bare) ? bare : [];
+    return LIKELY_FILE.test(bare) && !JS_PRODUCT_NAME.test(bare) ? bare : [];
   });
-  return [...new Set([...text.match(AFTER_AT_SIGN) ?? [], ...paths])]
-    .slice(0, MAX_NAMED).map((path) => path.replace(/^\.\//, ""));
+  return [...new Set([...text.match(QUOTED_MENTION) ?? [], ...paths])]
+    .slice(0, MAX_NAMED_PATHS).map((path) => path.replace(/^\.\//, ""));
 }

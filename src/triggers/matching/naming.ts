@@ -1,50 +1,57 @@
-// Whether a prompt asks for a skill by its name.
+// Finds the skills that a prompt names.
 import { bareName, type Skill } from "../../skills/skill.ts";
 import { registerOf } from "./vocabulary.ts";
 import { fold, LITERAL, namesIn } from "./words.ts";
 
 /**
  * `asked` can only mean the skill: a name of several words, `/name`, `$name` or
- * "the name skill". `mentioned` is a one-word name that is no everyday word.
+ * "the name skill". `mentioned` is a one-word name that is not an everyday word.
  */
 export type Naming = "asked" | "mentioned";
 
-export function namingIn(text: string, skills: Skill[]): Map<Skill, Naming> {
-  // A name inside a path or an address names a folder or a page.
-  const prompt = text.split(LITERAL).filter((piece, at) =>
-    at % 2 === 0 || !/[./\\@]/.test(piece) ||
-    skills.some(({ name }) => name === piece.replace(/^\//, ""))
-  ).join("");
-  const isSpelled = namesIn(prompt);
+export function findNamedSkills(
+  prompt: string,
+  skills: Skill[],
+): Map<Skill, Naming> {
+  // A name inside a path or an address names a folder or a page, not the skill.
+  const isPath = (literal: string) =>
+    /[./\\@]/.test(literal) &&
+    !skills.some(({ name }) => name === literal.replace(/^\//, ""));
+  const text = prompt.split(LITERAL)
+    .filter((piece, at) => at % 2 === 0 || !isPath(piece)).join("");
+  const hasName = namesIn(text);
   const named = new Map<Skill, Naming>();
   for (const skill of skills) {
     // A plugin's skill may be called without the plugin's name.
     const name = bareName(skill);
-    if (!isSpelled(name)) continue;
-    if (/[-_ ]/.test(name) || isCalled(fold(name), fold(prompt))) {
+    if (!hasName(name)) continue;
+    if (/[-_ ]/.test(name) || isCalledAsSkill(fold(name), fold(text))) {
       named.set(skill, "asked");
-    } else if (!isEveryday(name, skill, skills)) named.set(skill, "mentioned");
+    } else if (!isEverydayName(skill, skills)) named.set(skill, "mentioned");
   }
   return named;
 }
 
-function isCalled(name: string, prompt: string): boolean {
-  const word = name.replace(/[^\w\xc0-\uffff]/g, "\\$&");
-  const noun = "(?:skill|скилл?|навык)[а-я]{0,2}";
-  const end = "(?![\\wа-я/-]|\\.\\w)";
+function isCalledAsSkill(name: string, prompt: string): boolean {
+  const escaped = name.replace(/[^\w\xc0-\uffff]/g, "\\$&");
+  // These three match `/name` or `$plugin:name`, "skill name" and "name skill".
+  const signBefore = "(?:^|[\\s(`])[/$](?:[\\w-]{1,64}:)?";
+  const nounBefore = "(?:skill|скилл?|навык)[а-я]{0,2}:? [`\"'«]?";
+  const nounAfter = "[`\"']? ?(?:skill|技能)";
+  const nameEnd = "(?![\\wа-я/-]|\\.\\w)";
   return new RegExp(
-    `(?:(?:^|[\\s(\`])[/$](?:[\\w-]{1,64}:)?|${noun}:? [\`"'«]?)${word}${end}|${word}[\`"']? ?(?:skill|技能)`,
+    `(?:${signBefore}|${nounBefore})${escaped}${nameEnd}|${escaped}${nounAfter}`,
   ).test(prompt);
 }
 
-/** Whether a name is also a plain word: by our lists, its ending, or other skills' descriptions. */
-function isEveryday(name: string, own: Skill, skills: Skill[]): boolean {
-  const word = fold(name);
-  if (
-    /^[^ -~]|^.$|(?:ing|tion|ment|ity)s?$/.test(word) ||
-    registerOf(word) !== "special"
-  ) return true;
-  return skills.some((skill) =>
-    skill !== own && skill.description.includes(` ${word} `)
-  );
+/** Whether a name is also an ordinary word, judging by its form, our lists and the other descriptions. */
+function isEverydayName(skill: Skill, skills: Skill[]): boolean {
+  const word = fold(bareName(skill));
+  const isNotEnglish = /^[^ -~]/.test(word);
+  const isCommonNoun = /(?:ing|tion|ment|ity)s?$/.test(word);
+  return isNotEnglish || isCommonNoun || word.length === 1 ||
+    registerOf(word) !== "special" ||
+    skills.some((other) =>
+      other !== skill && other.description.includes(` ${word} `)
+    );
 }

@@ -1,76 +1,76 @@
 // Turns a request into the words, and pairs of words, to look for.
-import { type Register, registerOf } from "./vocabulary.ts";
-import { fold, IS_UNSPACED, withoutEnding, wordsOf } from "./words.ts";
+import { registerOf, type WordClass } from "./vocabulary.ts";
+import { fold, isUnspaced, withoutEnding, wordsOf } from "./words.ts";
 
-/** Something to look for at the start of a word, or anywhere in unspaced text. */
-export interface Pattern {
+/** Text to look for at the start of a word, or anywhere in unspaced text. */
+export interface Prefix {
   start: string;
-  /** How many more letters that word may have. */
+  /** How many more letters the word may have. */
   tail: number;
-  /** 1 for a form of the word; less for a word that only starts alike. */
+  /** 1 finds a form of the same word. Less finds a word that only starts alike. */
   strength: number;
 }
 
-export interface Word {
+export interface QueryWord {
   /** As typed, in lower case. */
   text: string;
-  /** `fragment` is a piece of a path or an identifier, a number, or one sign. */
-  kind: Exclude<Register, "function"> | "fragment";
-  patterns: Pattern[];
+  /** A `fragment` is a piece of a path or an identifier, a number, or one character. */
+  kind: Exclude<WordClass, "grammar"> | "fragment";
+  /** The strongest come first. */
+  prefixes: Prefix[];
 }
 
 export interface Query {
-  /** Each once, in order, without the words of grammar. */
-  words: Word[];
-  /** The indexes of the words that follow each other, by {@linkcode pairOf}. */
+  /** Each word once, in order, without the words of grammar. */
+  words: QueryWord[];
+  /** The words that follow each other, as {@linkcode encodePair} gives them. */
   pairs: Set<number>;
-  /** In words. A sign of an unspaced script is half of one. */
+  /** In words. Two characters of unspaced text count as about one. */
   length: number;
 }
 
-const MAX_WORDS = 256;
-const LOOSE = 0.25;
-const CODE = /`|\w[_/\\.(=[]\w|^--\w|^[a-z]+[A-Z]|[а-я][А-Я]/;
+const MAX_QUERY_WORDS = 256;
+const LOOSE_STRENGTH = 0.25;
 
-export function pairOf(a: number, b: number): number {
-  return Math.min(a, b) * MAX_WORDS + Math.max(a, b);
+/** Packs the indexes of two words, in either order, into one number. */
+export function encodePair(a: number, b: number): number {
+  return Math.min(a, b) * MAX_QUERY_WORDS + Math.max(a, b);
 }
 
-export function wordsOfPair(pair: number): number[] {
-  return [Math.floor(pair / MAX_WORDS), pair % MAX_WORDS];
+export function decodePair(pair: number): number[] {
+  return [Math.floor(pair / MAX_QUERY_WORDS), pair % MAX_QUERY_WORDS];
 }
 
-export function queryOf(request: string): Query {
+export function parseQuery(request: string): Query {
   const query: Query = { words: [], pairs: new Set(), length: 0 };
-  const indexes = new Map<string, number>();
+  const indexByStem = new Map<string, number>();
   let previous: number | undefined;
   // In "A/B test", the two letters are one word.
-  const tokens = request.replace(/\b(\w)\/(\w)\b/g, "$1$2").match(
-    /`[^`\n]{1,200}`|[^\s`]+/g,
-  ) ?? [];
-  for (const token of tokens) {
-    const [typed, folded] = [token.toLowerCase(), fold(token)];
+  const joined = request.replace(/\b(\w)\/(\w)\b/g, "$1$2");
+  // A token is a span of inline code, or the text between two spaces.
+  for (const token of joined.match(/`[^`\n]{1,200}`|[^\s`]+/g) ?? []) {
+    const typed = token.toLowerCase();
+    const folded = fold(token);
     for (const word of wordsOf(folded)) {
-      const kind = kindOf(word, CODE.test(token));
+      const kind = classifyQueryWord(word, token);
       if (!kind) continue;
       const stem = stemOf(word);
-      if (!indexes.has(stem)) {
-        if (indexes.size === MAX_WORDS) return query;
-        indexes.set(stem, indexes.size);
+      if (!indexByStem.has(stem)) {
+        if (indexByStem.size === MAX_QUERY_WORDS) return query;
+        indexByStem.set(stem, indexByStem.size);
         const at = folded.indexOf(word);
         const text = typed.length === folded.length
           ? typed.slice(at, at + word.length)
           : word.normalize();
-        query.words.push({ text, kind, patterns: patternsOf(word, stem) });
-        query.length += IS_UNSPACED.test(word) ? 0.25 : 1;
+        query.words.push({ text, kind, prefixes: choosePrefixes(word, stem) });
+        query.length += isUnspaced(word) ? 0.25 : 1;
       }
-      const index = indexes.get(stem)!;
-      if (query.words[index].kind === "fragment") {
-        query.words[index].kind = kind;
-      }
+      const index = indexByStem.get(stem)!;
+      const known = query.words[index];
+      if (known.kind === "fragment") known.kind = kind;
       if (word.length === 1) continue;
       if (previous !== undefined && previous !== index) {
-        query.pairs.add(pairOf(previous, index));
+        query.pairs.add(encodePair(previous, index));
       }
       previous = index;
     }
@@ -78,17 +78,24 @@ export function queryOf(request: string): Query {
   return query;
 }
 
-/** Undefined for a word that says nothing. */
-function kindOf(word: string, isInCode: boolean): Word["kind"] | undefined {
-  const register = registerOf(word);
-  if (register === "function" || /^\d\d?$/.test(word)) return undefined;
-  if (!IS_UNSPACED.test(word)) {
-    return isInCode || /^.$|^\d+$/.test(word) ? "fragment" : register;
-  }
-  if ([...word].some((sign) => registerOf(sign) === "function")) {
-    return undefined;
-  }
-  return word.length === 1 ? "fragment" : register;
+/** Returns undefined for a word that says nothing about the subject. */
+function classifyQueryWord(
+  word: string,
+  token: string,
+): QueryWord["kind"] | undefined {
+  const kind = registerOf(word);
+  if (kind === "grammar" || /^\d\d?$/.test(word)) return undefined;
+  if (isUnspaced(word)) {
+    const hasGrammar = [...word].some((one) => registerOf(one) === "grammar");
+    if (hasGrammar) return undefined;
+  } else if (looksLikeCode(token) || /^\d+$/.test(word)) return "fragment";
+  return word.length === 1 ? "fragment" : kind;
+}
+
+function looksLikeCode(token: string): boolean {
+  const hasCodeSigns = /`|\w[_/\\.(=[]\w|^--\w/.test(token);
+  const isCamelCase = /^[a-z]+[A-Z]|[а-я][А-Я]/.test(token);
+  return hasCodeSigns || isCamelCase;
 }
 
 /** `tagging` is `tag`. */
@@ -99,38 +106,39 @@ export function stemOf(word: string): string {
   return word.slice(0, 3) + withoutEnding(start).slice(3);
 }
 
-function patternFor(start: string, tail: number, strength = 1): Pattern {
-  return { start, tail, strength };
-}
-
 /** Inflection changes the end of a word, so a word is looked for by its start. */
-function patternsOf(word: string, stem: string): Pattern[] {
-  if (IS_UNSPACED.test(word)) return [patternFor(word, Infinity)];
-  // The signs of `c++` and `c#` follow the word.
-  if (word.length < 3 || /[+#]$/.test(word)) return [patternFor(word, 0)];
+function choosePrefixes(word: string, stem: string): Prefix[] {
+  const prefix = (start: string, tail: number, strength = 1) => ({
+    start,
+    tail,
+    strength,
+  });
+  if (isUnspaced(word)) return [prefix(word, Infinity)];
+  // A very short word, `c++` and `c#` must match exactly.
+  if (word.length < 3 || /[+#]$/.test(word)) return [prefix(word, 0)];
+  // Many words share three letters, so the longer forms of such a stem are spelled out.
   if (stem.length === 3) {
     const doubled = stem + stem[2];
     const forms = [`${stem}ing`, `${stem}ed`, `${doubled}ing`, `${doubled}ed`];
     return [
-      patternFor(stem, word.length === 3 ? 1 : 2),
-      ...forms.map((form) => patternFor(form, 0)),
-      patternFor(stem, 4, LOOSE),
+      prefix(stem, word.length === 3 ? 1 : 2),
+      ...forms.map((form) => prefix(form, 0)),
+      prefix(stem, 4, LOOSE_STRENGTH),
     ];
   }
   return [
-    patternFor(stem.slice(0, 6), stem.length < 6 ? 4 : Infinity),
-    ...latinSpellings(stem).map((start) => patternFor(start, Infinity)),
-    patternFor(stem.slice(0, 4), Infinity, LOOSE),
+    prefix(stem.slice(0, 6), stem.length < 6 ? 4 : Infinity),
+    ...transliterate(stem.slice(0, 5)).map((start) => prefix(start, Infinity)),
+    prefix(stem.slice(0, 4), Infinity, LOOSE_STRENGTH),
   ];
 }
 
-const CYRILLIC = "абвгдезиклмнопрстуфхцэ";
-const LATIN = "abvgdeziklmnoprstufhce";
+const CYRILLIC_LETTERS = "абвгдезиклмнопрстуфхцэ";
+const LATIN_LETTERS = "abvgdeziklmnoprstufhce";
 
-/** How a Cyrillic word starts in Latin letters: `диаграмма` finds `diagram`. */
-function latinSpellings(stem: string): string[] {
-  const start = stem.slice(0, 5);
-  const latin = [...start].map((letter) => LATIN[CYRILLIC.indexOf(letter)])
-    .join("");
-  return latin.length < start.length ? [] : [latin, latin.replaceAll("k", "c")];
+/** Returns the Latin spellings of Cyrillic text, so that `диаграмма` finds `diagram`. */
+function transliterate(text: string): string[] {
+  const latin = [...text]
+    .map((letter) => LATIN_LETTERS[CYRILLIC_LETTERS.indexOf(letter)]).join("");
+  return latin.length < text.length ? [] : [latin, latin.replaceAll("k", "c")];
 }

@@ -1,5 +1,6 @@
+// Turns judged matches into the suggestions that callers see.
 import type { Skill } from "../../skills/skill.ts";
-import type { Match, Matcher } from "./matcher.ts";
+import type { Matcher } from "./matcher.ts";
 import {
   isSuggested,
   judge,
@@ -9,11 +10,11 @@ import {
 
 /** A skill that is due. */
 export interface Suggestion {
-  /** As it is in the catalogue. */
+  /** The skill, as the catalogue has it. */
   skill: Skill;
-  /** On one scale for any number of skills. About 1 is a fair match, 2 a strong one. */
+  /** The scale is the same for any number of skills. About 1 is a fair match, 2 a strong one. */
   score: number;
-  /** The words of the prompt that the skill has, the most telling first; or the file that matched. */
+  /** The words of the prompt that the skill has, the most important first, or else the file that matched. */
   words: string[];
   /** The prompt names it, one of its triggers matched, or it only shares words with the prompt. */
   reason: "name" | "phrase" | "file" | "command" | "guess";
@@ -21,7 +22,7 @@ export interface Suggestion {
   trigger?: string;
 }
 
-/** At most three, best first. */
+/** Returns at most three suggestions, best first. */
 export function suggestionsFor(
   matcher: Matcher,
   prompt: string,
@@ -30,7 +31,7 @@ export function suggestionsFor(
   return judge(matcher, prompt, options).filter(isSuggested).map(toSuggestion);
 }
 
-export function toSuggestion(match: Match & Partial<Judged>): Suggestion {
+export function toSuggestion(match: Judged): Suggestion {
   const { skill, verdict, fired } = match;
   const score = Math.round(match.score * 1000) / 1000;
   const words = match.words.map(({ text }) => text);

@@ -1,85 +1,84 @@
-// Counts a query's words in texts. No text is split into words: one pattern
-// finds the few that could match, which keeps a hook fast.
+// Counts a query's words in texts. To keep a hook fast, a text is not split into
+// words: one pattern finds the few words that could match.
 import { indexBy } from "../../text/group_by.ts";
 import { matchesIn } from "../../text/matches.ts";
-import { pairOf, type Pattern, type Query } from "./query.ts";
-import { countWords, wordsStarting } from "./words.ts";
+import { encodePair, type Query } from "./query.ts";
+import { buildPrefixFinder, countWords } from "./words.ts";
 
-/** What one text has of a query. Words are their indexes in the query. */
-export interface Tally {
+/** What one text has of a query. A word is known by its index in the query. */
+export interface WordCounts {
   counts: Map<number, number>;
-  /** The pairs whose words are at most one word apart in the text. */
+  /** The query's pairs that have at most one word between them in the text. */
   pairs: Set<number>;
 }
 
-/** The patterns by first letter, each with its word. A word's strongest comes first. */
-type Table = Map<string, (Pattern & { word: number })[]>;
-
-interface Hit {
+interface Occurrence {
   word: number;
   strength: number;
   /** Where it starts in the text. */
   at: number;
 }
 
-/** Returns a function that tallies a folded text; undefined when it has nothing. */
-export function tallier(query: Query): (text: string) => Tally | undefined {
-  const all = query.words.flatMap(({ patterns }, word) =>
-    patterns.map((pattern) => ({ ...pattern, word }))
+/** Returns a function that counts the query's words in a folded text, or gives undefined if there are none. */
+export function createWordCounter(
+  query: Query,
+): (text: string) => WordCounts | undefined {
+  const all = query.words.flatMap(({ prefixes }, word) =>
+    prefixes.map((prefix) => ({ ...prefix, word }))
   );
-  const table: Table = indexBy(all, ({ start }) => start[0]);
-  const finder = wordsStarting(all.map(({ start }) => start));
+  const byFirstLetter = indexBy(all, ({ start }) => start[0]);
+  const finder = buildPrefixFinder(all.map(({ start }) => start));
   return (text) => {
-    const hits = hitsIn(text, finder, table);
-    if (hits.length === 0) return undefined;
-    return { counts: countsOf(hits), pairs: pairsOf(hits, text, query.pairs) };
+    const found: Occurrence[] = [];
+    for (const { 0: candidate, index: at } of matchesIn(text, finder)) {
+      // Only the first prefix of a word that matches, its strongest, is counted.
+      let matched;
+      for (const prefix of byFirstLetter.get(text[at])!) {
+        const { start, tail, strength, word } = prefix;
+        const isTooLong = candidate.length > start.length + tail;
+        if (word !== matched && !isTooLong && text.startsWith(start, at)) {
+          found.push({ word, strength, at });
+          matched = word;
+        }
+      }
+    }
+    if (found.length === 0) return undefined;
+    return { counts: addUp(found), pairs: findPairs(found, text, query.pairs) };
   };
 }
 
-function hitsIn(text: string, finder: RegExp, table: Table): Hit[] {
-  const hits: Hit[] = [];
-  for (const { 0: found, index: at } of matchesIn(text, finder)) {
-    let matched;
-    for (const { start, tail, strength, word } of table.get(text[at])!) {
-      if (word === matched) continue;
-      if (found.length <= start.length + tail && text.startsWith(start, at)) {
-        hits.push({ word, strength, at });
-        matched = word;
-      }
-    }
-  }
-  return hits;
-}
-
-function countsOf(hits: Hit[]): Map<number, number> {
+function addUp(found: Occurrence[]): Map<number, number> {
   const counts = new Map<number, number>();
-  for (const { word, strength } of hits) {
+  for (const { word, strength } of found) {
     // Words that only start alike never add up to as much as the word itself.
     const count = counts.get(word) ?? 0;
-    counts.set(
-      word,
-      strength < 1 ? Math.max(count, strength) : Math.floor(count) + 1,
-    );
+    if (strength < 1) counts.set(word, Math.max(count, strength));
+    else counts.set(word, Math.floor(count) + 1);
   }
   return counts;
 }
 
 /** Two words and what is between them seldom take more characters than this. */
-const NEAR = 100;
+const MAX_PAIR_SPAN = 100;
 
-function pairsOf(hits: Hit[], text: string, wanted: Set<number>): Set<number> {
+function findPairs(
+  found: Occurrence[],
+  text: string,
+  wanted: Set<number>,
+): Set<number> {
   const pairs = new Set<number>();
-  for (let next = 1; next < hits.length; next++) {
-    const hit = hits[next];
-    for (let back = next - 1; hit.at - hits[back]?.at <= NEAR; back--) {
-      const other = hits[back];
-      const pair = pairOf(hit.word, other.word);
-      if (
-        hit.strength === 1 && other.strength === 1 && other.at < hit.at &&
-        wanted.has(pair) && !pairs.has(pair) &&
-        countWords(text.slice(other.at, hit.at)) <= 2
-      ) pairs.add(pair);
+  const exact = found.filter(({ strength }) => strength === 1);
+  exact.forEach((second, index) => {
+    for (let back = index - 1; back >= 0; back--) {
+      const first = exact[back];
+      if (second.at - first.at > MAX_PAIR_SPAN) break;
+      const pair = encodePair(first.word, second.word);
+      const isNew = first.at < second.at && wanted.has(pair) &&
+        !pairs.has(pair);
+      if (isNew && countWords(text.slice(first.at, second.at)) <= 2) {
+        pairs.add(pair);
+      }
     }
-  }
+  });
   return pairs;
 }

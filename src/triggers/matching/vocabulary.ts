@@ -1,8 +1,8 @@
-// How much a word says before any skill is looked at. The lists are general
-// English, Russian and Chinese, folded; they hold nothing about any one set of skills.
+// Classifies a word by how much it says about a subject. The lists are general
+// English, Russian and Chinese, folded, and are not fitted to any set of skills.
 
 /** Words of grammar and of courtesy. */
-const FUNCTION_WORDS = onOneLine(`
+const GRAMMAR_WORDS = joinWordList(`
 a about above after again against all almost along already also although
 always am among an and another any anyone anything are aren around as at be
 because been before being below between both but by can cannot could couldn
@@ -31,7 +31,7 @@ yeah yes yet you your yours а без бы был была были было б�
 `);
 
 /** Words that any request to a programmer has, whatever its subject. */
-const WORK_WORDS = onOneLine(`
+const WORK_WORDS = joinWordList(`
 actually add argument back bad better break bug call case change check class
 code command comment const correct current default delete different
 directory edit empty end error example exception expect fail false file find
@@ -49,7 +49,7 @@ variable version way work write wrong возьми вывод добавь за�
 `);
 
 /** Other words in daily use. */
-const EVERYDAY_WORDS = onOneLine(`
+const EVERYDAY_WORDS = joinWordList(`
 able accept access account across act action active ad address admin advice
 age agent alert align allow amount analysis analytics analyze answer api app
 appear apply approach approve architecture archive area array art article
@@ -122,10 +122,11 @@ whole wide win window word worker workflow world worth wrap year yesterday
 zero
 `);
 
-export type Register = "function" | "work" | "everyday" | "special";
+/** A `special` word is on none of the lists, and so says the most. */
+export type WordClass = "grammar" | "work" | "everyday" | "special";
 
-export function registerOf(word: string): Register {
-  if (FUNCTION_WORDS.includes(` ${word} `)) return "function";
+export function registerOf(word: string): WordClass {
+  if (GRAMMAR_WORDS.includes(` ${word} `)) return "grammar";
   // The lists have dictionary forms, so each form that the word may have is tried.
   const stem = word.replace(/(?:ing|ed|es|ly|er|s)$/, "");
   const forms = stem === word || stem.length < 3
@@ -138,6 +139,6 @@ export function registerOf(word: string): Register {
 }
 
 /** Searching a string for a prompt's few words is faster than building a set. */
-function onOneLine(list: string): string {
+function joinWordList(list: string): string {
   return list.replaceAll("\n", " ");
 }

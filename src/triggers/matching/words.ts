@@ -1,41 +1,59 @@
-// Turns text in any language into words.
+// Splits text in any language into words.
 // Ranges stand in for \p{L}, whose tables take a hook a millisecond to build.
 import { indexBy } from "../../text/group_by.ts";
 
+/** Digits, and the letters of the scripts that put spaces between words. */
 const SPACED = "0-9a-z\\xdf-\\u0dff\\u10a0-\\u177f\\u1d00-\\u1fff";
-/** Thai, Lao, Tibetan, Burmese, Khmer, kana and Han. */
+/** The scripts that do not: Thai, Lao, Tibetan, Burmese, Khmer, kana and Han. */
 const UNSPACED = "\\u0e00-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff";
 
-const WORD = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
+/** A word, which may end as `c++` and `c#` do, or a run of unspaced text. */
+const WORD_OR_RUN = new RegExp(`[${SPACED}]+(?:\\+\\+|#)?|[${UNSPACED}]+`, "g");
+const WORD_OR_CHARACTER = new RegExp(`[${SPACED}]+|[${UNSPACED}]`, "g");
+const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`);
+/** One word, or several that are joined by `-` or `_`. */
 const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
-const IS_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
-const UNIT = new RegExp(`[${SPACED}]+|[${UNSPACED}]`, "g");
-export const IS_UNSPACED = new RegExp(`[${UNSPACED}]`);
+const WHOLE_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
+
+const PATH_CHARACTER = "[\\w\\xc0-\\u052f~%+=&#-]";
+const PATH_PART = `${PATH_CHARACTER}+`;
+/** A slash, a backslash, an `@`, or the dot before an extension. */
+const PATH_SEPARATOR = "(?:[/\\\\@]\\.?|\\.(?=[a-z]))";
+/** `/name` is not among these, because it calls a skill. */
+const LITERAL_FORMS = {
+  url: "[a-z]{2,9}://[!-~]*[\\w/]",
+  path: `[./\\\\@]{0,3}${PATH_PART}(?:${PATH_SEPARATOR}${PATH_PART})+`,
+  relativeFile: `\\.{1,2}/${PATH_PART}`,
+  folder: `${PATH_PART}/(?!\\w)`,
+  flag: "--\\w[\\w-]*",
+  snakeCase: "[a-zA-Z\\d]+_\\w+",
+  camelCase: "[a-z]{2,}[A-Z]\\w*",
+};
+/** Splitting by this leaves prose at the even indexes, and paths and the like at the odd ones. */
+export const LITERAL = new RegExp(
+  `(?<!${PATH_CHARACTER})(${Object.values(LITERAL_FORMS).join("|")})`,
+);
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
 export function fold(text: string): string {
   return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "");
 }
 
-const PLAIN = "\\w\\xc0-\\u052f~%+=&#-";
-/**
- * A path, an address, a file's name, a flag or an identifier, as one group.
- * `/name` is a call, and no path.
- */
-export const LITERAL = new RegExp(
-  `(?<![${PLAIN}])((?:[a-z]{2,9}://[!-~]*[\\w/]|[./\\\\@]{0,3}[${PLAIN}]+(?:(?:[/\\\\@]\\.?|\\.(?=[a-z]))[${PLAIN}]+)+|\\.{1,2}/[${PLAIN}]+|[${PLAIN}]+/(?!\\w)|--\\w[\\w-]*|[a-zA-Z\\d]+_\\w+|[a-z]{2,}[A-Z]\\w*))`,
-);
-
-/** The words of folded text. Text in an unspaced script stays in one piece. */
-export function runsOf(folded: string): string[] {
-  return folded.match(WORD) ?? [];
+/** Whether the text has a character of a script that is written without spaces. */
+export function isUnspaced(text: string): boolean {
+  return UNSPACED_CHARACTER.test(text);
 }
 
-/** The words of folded text. Unspaced scripts give each character and pair. */
+/** Splits folded text into words. A run of unspaced text stays in one piece. */
+export function splitRuns(folded: string): string[] {
+  return folded.match(WORD_OR_RUN) ?? [];
+}
+
+/** Splits folded text into words. In unspaced text, each character and each pair is one. */
 export function wordsOf(folded: string): string[] {
   const words = [];
-  for (const run of runsOf(folded)) {
-    if (!IS_UNSPACED.test(run)) words.push(run);
+  for (const run of splitRuns(folded)) {
+    if (!isUnspaced(run)) words.push(run);
     else {
       for (let at = 0; at < run.length; at++) {
         words.push(run[at]);
@@ -46,6 +64,11 @@ export function wordsOf(folded: string): string[] {
   return words;
 }
 
+/** Counts the words of folded text. In unspaced text, each character is one. */
+export function countWords(folded: string): number {
+  return folded.match(WORD_OR_CHARACTER)?.length ?? 0;
+}
+
 const ENDING =
   /(?:ing|ed|[aeiouy]{0,3}s?|[аеиоуыэюяь]{1,3}[мхв]?|ами|ями|ого|ить|ать)$/;
 
@@ -54,39 +77,34 @@ export function withoutEnding(word: string): string {
   return word.slice(0, 3) + word.slice(3).replace(ENDING, "");
 }
 
-/** How many words folded text has. Each unspaced sign counts as one. */
-export function countWords(folded: string): number {
-  return folded.match(UNIT)?.length ?? 0;
-}
-
 /**
- * A global pattern for the words, and the unspaced signs, at which folded text
- * may have one of `starts`. It looks at four letters, so it also finds others.
+ * Builds a global pattern that finds the words of folded text that start with one
+ * of `prefixes`. It compares only four letters, or one unspaced character, so it
+ * finds some other words too.
  */
-export function wordsStarting(starts: string[]): RegExp {
-  const heads = new Set(starts.map((start) => /^[^+#]{1,4}/.exec(start)![0]));
-  let signs = "";
+export function buildPrefixFinder(prefixes: string[]): RegExp {
+  const starts = new Set(prefixes.map((text) => /^[^+#]{1,4}/.exec(text)![0]));
+  let characters = "";
   const branches = [];
-  for (const [first, same] of indexBy([...heads], (head) => head[0])) {
-    const rests = same.map((head) => head.slice(1)).join("|");
-    if (IS_UNSPACED.test(first)) signs += first;
+  for (const [first, same] of indexBy([...starts], (start) => start[0])) {
+    const rests = same.map((start) => start.slice(1)).join("|");
+    if (isUnspaced(first)) characters += first;
     else branches.push(`${first}(?:${rests})`);
   }
-  const start = branches.join("|") || "[]";
-  return new RegExp(`(?<![${SPACED}])(?:${start})[${SPACED}]*|[${signs}]`, "g");
+  const word = `(?<![${SPACED}])(?:${branches.join("|") || "[]"})[${SPACED}]*`;
+  return new RegExp(`${word}|[${characters}]`, "g");
 }
 
-/** Returns a test of whether a prompt spells out a name, whole. */
+/** Returns a test of whether the prompt has the whole of a name. */
 export function namesIn(prompt: string): (name: string) => boolean {
   const text = fold(prompt);
-  // Korean, for one, joins its particles to a Latin name.
+  // Some languages, such as Korean, attach their particles to a Latin name.
   const latin = text.replace(/[\u0370-\u1fff]+/g, " ");
-  const compounds = new Set(
-    `${text} ${latin === text ? "" : latin}`.match(COMPOUND),
-  );
+  const searched = latin === text ? text : `${text} ${latin}`;
+  const compounds = new Set(searched.match(COMPOUND));
   return (name) => {
     const folded = fold(name);
-    if (IS_COMPOUND.test(folded)) return compounds.has(folded);
+    if (WHOLE_COMPOUND.test(folded)) return compounds.has(folded);
     if (folded === "" || !text.includes(folded)) return false;
     const words = new Set(wordsOf(text));
     return wordsOf(folded).every((word) => words.has(word));
