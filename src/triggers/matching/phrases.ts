@@ -2,7 +2,7 @@
 import type { Skill } from "../../skills/skill.ts";
 import { distinctBy, indexBy } from "../../text/group_by.ts";
 import { oncePerText } from "../../text/once_each.ts";
-import { stemOf } from "./query.ts";
+import { stemWord } from "./stem.ts";
 import { findSentences, splitBans, typedIn } from "./typed.ts";
 import { registerOf } from "./vocabulary.ts";
 import { fold, isUnspaced, LITERAL, splitRuns } from "./words.ts";
@@ -215,11 +215,7 @@ function isArticle(word: string): boolean {
 }
 
 function toTerm(word: string): Term {
-  const stem = stemOf(word.replace(/^(pr|ci|ui|db|id)s$/, "$1"));
-  // "Verified" is "verify", "crear" is "crea", and "using" is "use".
-  const root = stem.replace(/^(.{3,}?)(?:i|[ai]r)$/, "$1")
-    .replace(/^(go$|..(?=ing$|ed$)).*/, "$1e");
-  return { word, stem: root };
+  return { word, stem: stemWord(word) };
 }
 
 /** Whether a word of a sentence is a form of a phrase's term. */

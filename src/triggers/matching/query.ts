@@ -1,6 +1,7 @@
 // Turns a request into the words, and pairs of words, to look for.
+import { stemWord } from "./stem.ts";
 import { registerOf, type WordClass } from "./vocabulary.ts";
-import { fold, isUnspaced, withoutEnding, wordsOf } from "./words.ts";
+import { fold, isUnspaced, wordsOf } from "./words.ts";
 
 /** Text to look for at the start of a word, or anywhere in unspaced text. */
 export interface Prefix {
@@ -54,7 +55,7 @@ export function parseQuery(request: string): Query {
     for (const word of wordsOf(folded)) {
       const kind = classifyQueryWord(word, token);
       if (!kind) continue;
-      const stem = stemOf(word);
+      const stem = stemWord(word);
       if (!indexByStem.has(stem)) {
         if (indexByStem.size === MAX_QUERY_WORDS) return query;
         indexByStem.set(stem, indexByStem.size);
@@ -98,14 +99,6 @@ function looksLikeCode(token: string): boolean {
   return hasCodeSigns || isCamelCase;
 }
 
-/** `tagging` is `tag`. */
-const DOUBLED = /([bgmnpt])\1(?:ing|ed)$/;
-
-export function stemOf(word: string): string {
-  const start = word.slice(0, 40).replace(DOUBLED, "$1");
-  return word.slice(0, 3) + withoutEnding(start).slice(3);
-}
-
 /** Inflection changes the end of a word, so a word is looked for by its start. */
 function choosePrefixes(word: string, stem: string): Prefix[] {
   const prefix = (start: string, tail: number, strength = 1) => ({
@@ -115,14 +108,16 @@ function choosePrefixes(word: string, stem: string): Prefix[] {
   });
   if (isUnspaced(word)) return [prefix(word, Infinity)];
   // A very short word, `c++` and `c#` must match exactly.
-  if (word.length < 3 || /[+#]$/.test(word)) return [prefix(word, 0)];
+  if (stem.length < 3 || /[+#]$/.test(word)) {
+    return [prefix(stem, 0), prefix(word, 0)];
+  }
   // Many words share three letters, so the longer forms of such a stem are spelled out.
   if (stem.length === 3) {
     const doubled = stem + stem[2];
     const forms = [`${stem}ing`, `${stem}ed`, `${doubled}ing`, `${doubled}ed`];
     return [
       prefix(stem, word.length === 3 ? 1 : 2),
-      ...forms.map((form) => prefix(form, 0)),
+      ...[word, ...forms].map((form) => prefix(form, 0)),
       prefix(stem, 4, LOOSE_STRENGTH),
     ];
   }

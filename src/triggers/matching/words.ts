@@ -69,14 +69,6 @@ export function countWords(folded: string): number {
   return folded.match(WORD_OR_CHARACTER)?.length ?? 0;
 }
 
-const ENDING =
-  /(?:ing|ed|[aeiouy]{0,3}s?|[аеиоуыэюяь]{1,3}[мхв]?|ами|ями|ого|ить|ать)$/;
-
-/** Drops an English or Russian ending. The first three letters always stay. */
-export function withoutEnding(word: string): string {
-  return word.slice(0, 3) + word.slice(3).replace(ENDING, "");
-}
-
 /**
  * Builds a global pattern that finds the words of folded text that start with one
  * of `prefixes`. It compares only four letters, or one unspaced character, so it
