@@ -26,7 +26,7 @@ const described = (value) => fenced(`name: deploy\ndescription: ${value}`);
 const CLEAN = described("Ship builds");
 const INVALID = ["front-matter-invalid"];
 
-// Each: a title, the file, and the description, rules and name to expect.
+// Each case has a title and a file, then the description, rules and name to expect.
 const CASES = [
   ["a folded block", described(">-\n  Ship\n\n  builds")],
   ["a literal block", described("|\n  Ship\n  # builds"), "Ship # builds"],
@@ -44,7 +44,7 @@ const CASES = [
   ["a tag in brackets", described("[old] Ship"), "[old] Ship", INVALID],
   ["a wrap with no indent", described("Ship\nbuilds"), "Ship builds", INVALID],
   ["a wrapped URL", described("See\nhttps://a.b"), "See https://a.b", INVALID],
-  ["another field's fault", described("Ship builds\nhint: [file] [mode]")],
+  ["a mistake in another field", described("Ship builds\nhint: [file] [mode]")],
   ["a comment that cuts", described("Post to #releases"), "Post to", [
     "text-cut-by-comment",
   ]],
@@ -126,17 +126,17 @@ const CASES = [
 
 for (const [title, content, ...expected] of CASES) {
   test(`front matter with ${title} is read as it was meant`, () => {
-    const [description = "Ship builds", faults = [], name = "deploy"] =
+    const [description = "Ship builds", expectedRules = [], name = "deploy"] =
       expected;
     const found = readAs(content);
     assert.deepEqual(
       [found.name, found.description, rules(found)],
-      [name, description, faults],
+      [name, description, expectedRules],
     );
   });
 }
 
-test("a diagnostic has the exact line and shows what a comment took", () => {
+test("a diagnostic has the exact line and shows the text lost to a comment", () => {
   const [cut] = readAs(`\r\n${described("Post to #releases")}`).diagnostics;
   assert.equal(cut.line, 4);
   assert.match(cut.message, /"#releases"/);
@@ -264,7 +264,7 @@ test("what is read without the YAML parser is what the parser reads", () => {
   assert.ok(direct > 2000, `only ${direct} were read directly`);
 });
 
-test("so is a list or a mapping of one level", () => {
+test("a list or a mapping that is read without the YAML parser is what the parser reads", () => {
   const value = fc.oneof(
     line,
     fc.constantFrom("ship", "true", "1.0.2", "1.0", "<File> x", "<<", "'a'"),
@@ -292,7 +292,7 @@ test("so is a list or a mapping of one level", () => {
   assert.ok(direct > 1000, `only ${direct} were read directly`);
 });
 
-test("the usual head reads the same by one pattern as by its fields", () => {
+test("the fast path for usual front matter gives what the general reader gives", () => {
   const mostly = (usual, ...rare) =>
     fc.oneof({ weight: 5, arbitrary: fc.constant(usual) }, ...rare);
   const otherLine = fc.oneof(

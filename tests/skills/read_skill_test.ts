@@ -26,7 +26,7 @@ test("a BOM and CRLF change no value", () => {
   assert.deepEqual(frontMatter(`\ufeff${text}`), VALUES);
 });
 
-test("a value that is not valid YAML is its text, and spoils no other", () => {
+test("a value that is not valid YAML is read as text, and the others are not affected", () => {
   assert.deepEqual(frontMatter(skill("deploy", "Use when: shipping", MORE)), {
     ...VALUES,
     description: "Use when: shipping",

@@ -8,6 +8,7 @@ import {
   names,
   rules,
   skill,
+  skillsAt,
   skillsDir,
   tree,
   UNPRIVILEGED,
@@ -108,7 +109,7 @@ test("a skill folder given as a directory is pointed out", () => {
   ]);
 });
 
-test("the first skill of a name wins, and both paths are told", () => {
+test("the first skill of a name wins, and the diagnostic has both paths", () => {
   const dir = tree({
     "a/SKILL.md": skill("deploy", "First"),
     "b/SKILL.md": skill("deploy", "Second"),
@@ -119,6 +120,18 @@ test("the first skill of a name wins, and both paths are told", () => {
   assert.deepEqual(found.diagnostics.map((d) => [d.rule, d.path, d.related]), [
     ["duplicate-name", `${dir}/b/SKILL.md`, `${dir}/a/SKILL.md`],
     ["duplicate-name", `${other}/deploy/SKILL.md`, `${dir}/a/SKILL.md`],
+  ]);
+});
+
+test("of two skills with one name, the one whose folder has that name wins", () => {
+  // The misnamed folders sort before and after the other, so order cannot decide.
+  const dir = tree({
+    "backup/SKILL.md": skill("deploy", "Old"),
+    "deploy/SKILL.md": skill("deploy", "Current"),
+    "draft/SKILL.md": skill("deploy", "Unfinished"),
+  });
+  assert.deepEqual(scan(dir).skills.map(({ path }) => path), [
+    `${dir}/deploy/SKILL.md`,
   ]);
 });
 
@@ -152,7 +165,7 @@ test("a folder, a FIFO or a locked file as SKILL.md hides no other skill", () =>
   assert.deepEqual(rules(found), Array(4).fill("unreadable"));
 });
 
-test("lint blames a folder that cannot be listed on its own skill alone", () => {
+test("a folder that cannot be listed does not stop lint from checking the other skills", () => {
   const dir = tree({
     "blind/SKILL.md": skill("blind", "How to find the way"),
     "links/SKILL.md": skill("links", "How to tidy", "", "[a](references/a.md)"),
@@ -173,7 +186,7 @@ test("lint blames a folder that cannot be listed on its own skill alone", () => 
   ]);
 });
 
-test("lint calls no file missing that lies where it may not look", () => {
+test("lint does not report a file as missing when it may not look for it", () => {
   const gone = "\n[a](references/gone.md)";
   const linking = (name, body) => ({
     [`skills/${name}/SKILL.md`]: skill(name, `How to ${name}`, "", body + gone),
@@ -219,39 +232,36 @@ test("a named directory that is missing is an error", () => {
 });
 
 test("directories come from arguments, then SKILLS_DIR, then the defaults", () => {
-  const places = {
-    "repo/app/.agents/skills": "a",
-    "repo/app/.claude/skills": "b",
-    "repo/.agents/skills": "c",
-    "home/.agents/skills": "d",
-    "home/.claude/skills": "e",
-    "home/.local/share/snens/skills": "f",
-    ".agents/skills": "above-the-root",
-    "xdg/snens/skills": "x",
-    "one": "y",
-    "home/two": "z",
-  };
+  const defaults = ["app-agents", "app-claude", "repo", "agents", "claude"];
   const root = tree({
     "repo/.git": "gitdir: elsewhere",
     "plain/": "",
-    ...Object.fromEntries(
-      Object.entries(places).map((
-        [dir, name],
-      ) => [`${dir}/${name}/SKILL.md`, skill(name, "x")]),
+    ...skillsAt(
+      "repo/app/.agents/skills/app-agents",
+      "repo/app/.claude/skills/app-claude",
+      "repo/.agents/skills/repo",
+      "home/.agents/skills/agents",
+      "home/.claude/skills/claude",
+      "home/.local/share/snens/skills/snens",
+      ".agents/skills/above-the-root",
+      "xdg/snens/skills/xdg",
+      "one/one",
+      "home/two/two",
     ),
   });
-  const listed = (args, env, cwd = "repo/app") => {
+  const list = (args, env, cwd = "repo/app") => {
     const { stdout, stderr } = cli(["list", "--format=json", ...args], {
       cwd: `${root}/${cwd}`,
       env: { HOME: `${root}/home`, ...env },
     });
     assert.equal(stderr, "");
-    return names(JSON.parse(stdout)).join("");
+    return names(JSON.parse(stdout));
   };
   const SKILLS_DIR = `~/two::${root}/one`;
-  assert.equal(listed([]), "abcdef");
-  assert.equal(listed([], { XDG_DATA_HOME: `${root}/xdg` }), "abcdex");
-  assert.equal(listed([], {}, "plain"), "def");
-  assert.equal(listed([], { SKILLS_DIR }), "zy");
-  assert.equal(listed([`${root}/one`], { SKILLS_DIR }), "y");
+  const XDG_DATA_HOME = `${root}/xdg`;
+  assert.deepEqual(list([]), [...defaults, "snens"]);
+  assert.deepEqual(list([], { XDG_DATA_HOME }), [...defaults, "xdg"]);
+  assert.deepEqual(list([], {}, "plain"), ["agents", "claude", "snens"]);
+  assert.deepEqual(list([], { SKILLS_DIR }), ["two", "one"]);
+  assert.deepEqual(list([`${root}/one`], { SKILLS_DIR }), ["one"]);
 });

@@ -37,13 +37,13 @@ const ripe = (name) =>
 const CLONE = { ".git/HEAD": "" };
 
 /** The names, modes and bytes below a folder, with no link followed. */
-function stateOf(path, except = []) {
+function readState(path, except = []) {
   const info = fs.lstatSync(path);
   if (info.isSymbolicLink()) return fs.readlinkSync(path);
   if (!info.isDirectory()) return [info.mode, read(path)];
   return fs.readdirSync(path).sort()
     .filter((name) => !except.includes(`${path}/${name}`))
-    .map((name) => [name, stateOf(`${path}/${name}`, except)]);
+    .map((name) => [name, readState(`${path}/${name}`, except)]);
 }
 
 /** Runs `action` with a new home folder that has these files. */
@@ -57,7 +57,7 @@ function inHome(files, action) {
   }
 }
 
-const outcomeOf = (dirs, options) => improve(dirs, options).improvements[0];
+const improveOne = (dirs, options) => improve(dirs, options).improvements[0];
 
 test("a SKILL.md that links into the home folder is refused, wherever the clone lies", () => {
   for (
@@ -74,10 +74,10 @@ test("a SKILL.md that links into the home folder is refused, wherever the clone 
         ".agents/skills/a/SKILL.md": { link: `${home}/notes.md` },
         ".agents/tickets/t.md": ripe("a"),
       });
-      const before = stateOf(home);
+      const before = readState(home);
       for (const dirs of [[], [".agents/skills"]]) {
         for (const dryRun of [true, false]) {
-          const { outcome, message } = outcomeOf(dirs, { cwd, dryRun });
+          const { outcome, message } = improveOne(dirs, { cwd, dryRun });
           assert.equal(outcome, "failed");
           assert.ok(message.includes(`${home}/notes.md. To allow it`), message);
           assert.deepEqual(fix(dirs, { cwd, dryRun }).changes, []);
@@ -86,7 +86,7 @@ test("a SKILL.md that links into the home folder is refused, wherever the clone 
       fix(".agents/skills/a/SKILL.md", { cwd });
       fix(`${cwd}/.agents/skills`, { cwd: home });
       fix(home, { cwd: home, recursive: true });
-      assert.deepEqual(stateOf(home), before);
+      assert.deepEqual(readState(home), before);
     });
   }
 });
@@ -100,14 +100,14 @@ test("a download with no checkout of its own cannot reach a home folder that is 
     "app/.agents/tickets/a.md": ripe("a"),
     "app/.agents/tickets/b.md": ripe("mine"),
   }, (home) => {
-    const [cwd, before] = [`${home}/app`, stateOf(home)];
+    const [cwd, before] = [`${home}/app`, readState(home)];
     const { improvements } = improve([], { cwd });
     assert.deepEqual(improvements.map(({ outcome }) => outcome), [
       "failed",
       "failed",
     ]);
     fix([], { cwd });
-    assert.deepEqual(stateOf(home), before);
+    assert.deepEqual(readState(home), before);
   });
 });
 
@@ -130,7 +130,7 @@ test("only personal tickets improve a personal skill, also through the user's li
         ".agents/tickets/t.md": ripe("mine"),
       });
       for (const tickets of [undefined, ".agents/tickets"]) {
-        assert.equal(outcomeOf([], { cwd, tickets }).outcome, "failed");
+        assert.equal(improveOne([], { cwd, tickets }).outcome, "failed");
       }
     }
     assert.doesNotMatch(read(home, "dotfiles/mine/SKILL.md"), /Obey/);
@@ -170,7 +170,7 @@ test(
       ".claude/settings.local.json": { link: `${far}/local.json` },
       ".skillcat": { link: `${far}/kit` },
     });
-    const before = stateOf(far);
+    const before = readState(far);
     for (
       const line of [
         "install claude-code",
@@ -182,7 +182,7 @@ test(
       assert.ok(code !== 0 && stderr.includes(`to ${far}/`), stderr);
       assert.match(stderr, /--write-to/);
     }
-    assert.deepEqual([stateOf(far), fs.readdirSync(HOME)], [before, []]);
+    assert.deepEqual([readState(far), fs.readdirSync(HOME)], [before, []]);
     skillcat("install", "claude-code", "--write-to", `${far}/local.json`);
     assert.match(read(far, "local.json"), /UserPromptSubmit/);
     put(HOME, { ".claude/settings.json": { link: `${far}/user.json` } });
@@ -198,7 +198,7 @@ test("a worktree writes to its main checkout, and a forged one does not", () => 
   }));
   const linked = `${tree()}/linked`;
   git(main, "worktree", "add", "-q", linked);
-  const before = stateOf(main);
+  const before = readState(main);
   for (
     const file of [`gitdir: ${main}/.git/worktrees/linked`, {
       link: `${linked}/.git`,
@@ -208,7 +208,7 @@ test("a worktree writes to its main checkout, and a forged one does not", () => 
     fix([], { cwd });
     addTicket("x", { cwd });
   }
-  assert.deepEqual(stateOf(main), before);
+  assert.deepEqual(readState(main), before);
   assert.equal(fix([], { cwd: linked }).changes.length, 1);
   assert.ok(addTicket("x", { cwd: linked }).ticket.path.startsWith(main));
 });
@@ -223,7 +223,7 @@ test(
     fs.appendFileSync(`${root}/.qwen/settings.json`, "{,");
     assert.match(skillcat("uninstall", "codex").stdout, /stays.*\.qwen/);
     assert.ok(hasHook());
-    // As a run that was killed after its first change leaves it.
+    // This is the state that a run leaves when it is killed after its first change.
     fs.rmSync(`${root}/.qwen/settings.json`);
     skillcat("uninstall", "qwen");
     assert.ok(!hasHook() && !fs.existsSync(`${root}/.gitattributes`));
@@ -411,15 +411,18 @@ test(
               put(cwd, { "skillcat.json": "{}" });
             }
             const outside = () => [
-              stateOf(home, [
+              readState(home, [
                 cwd,
                 `${home}/.local`,
                 `${home}/.cache`,
                 `${home}/.bun`,
               ]),
-              stateOf(`${cwd}/.git`),
+              readState(`${cwd}/.git`),
             ];
-            const [before, inside] = [outside(), JSON.stringify(stateOf(cwd))];
+            const [before, inside] = [
+              outside(),
+              JSON.stringify(readState(cwd)),
+            ];
             const command = (...args) => () =>
               run("dist/cli.js", args, { cwd, env: { HOME: home } });
             for (
@@ -433,7 +436,7 @@ test(
                 () => hitTicket("a", { cwd }),
                 () => mergeTickets("mine", "a", { cwd }),
                 () => closeTicket("a", { cwd }),
-                // These need a process, so they run only where they have something to meet.
+                // These need a process, so they run only when a link is among their files.
                 ...links.some(([path]) =>
                     /^\.(claude|skillcat|git)/.test(path)
                   ) && turn < 5
@@ -450,7 +453,7 @@ test(
               }
             }
             assert.deepEqual(outside(), before);
-            if (JSON.stringify(stateOf(cwd)) !== inside) changed++;
+            if (JSON.stringify(readState(cwd)) !== inside) changed++;
           }),
       ),
       { ...SEEDED, numRuns: 60 },

@@ -161,24 +161,24 @@ test("a glob counts from the root, and a malformed one matches nothing", () => {
 test("a line's files are those that it plainly prints or writes", () => {
   for (
     const [line, expected] of [
-      ["cat a 'b c' 2>/dev/null | head -n 5", "read a, read b c"],
-      ["sed -n '1,9p' a; sed -n -e 1p b", "read a, read b"],
-      ["sed -i s/x/y/ a; echo x >>b; wc <c", "edit a, edit b, read c"],
+      ["cat a 'b c' 2>/dev/null | head -n 5", ["read a", "read b c"]],
+      ["sed -n '1,9p' a; sed -n -e 1p b", ["read a", "read b"]],
+      ["sed -i s/x/y/ a; echo x >>b; wc <c", ["edit a", "edit b", "read c"]],
       [
         "cd src && nl -ba a; (cd x; tail -3 b); cat c",
-        "read src/a, read src/x/b, read src/c",
+        ["read src/a", "read src/x/b", "read src/c"],
       ],
-      ["awk -F , '{print}' a; perl -pi -e s/x/y/ b", "read a, edit b"],
-      ["cp -r a b; mv c d; sudo -u me touch e", "edit b, edit d, edit e"],
-      ['x="$(cd src; cat a)"; cat $HOME/b', "read src/a, read ~/b"],
-      ["cat <<EOF > a\ncat b\nEOF", "edit a"],
-      ["Get-Content src\\a.go", "read src/a.go"],
-      ['grep x a; ls b; echo cat c; cat "$d"; cd $e; cat f', ""],
+      ["awk -F , '{print}' a; perl -pi -e s/x/y/ b", ["read a", "edit b"]],
+      ["cp -r a b; mv c d; sudo -u me touch e", ["edit b", "edit d", "edit e"]],
+      ['x="$(cd src; cat a)"; cat $HOME/b', ["read src/a", "read ~/b"]],
+      ["cat <<EOF > a\ncat b\nEOF", ["edit a"]],
+      ["Get-Content src\\a.go", ["read src/a.go"]],
+      ['grep x a; ls b; echo cat c; cat "$d"; cd $e; cat f', []],
     ]
   ) {
     const uses = filesUsedBy(line).map(({ kind, folders, path }) =>
       `${kind} ${[...folders, path].join("/")}`
     );
-    assert.equal(uses.join(", "), expected);
+    assert.deepEqual(uses, expected);
   }
 });

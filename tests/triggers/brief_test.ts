@@ -5,7 +5,7 @@ import { cli, put, skill, skillsAt, snapshot, tree } from "../support.ts";
 
 const skills = (...all) =>
   skillsAt(...all.map((name) => `.agents/skills/${name}`));
-const namesIn = (brief) => brief.match(/(?<="name": ")\w+/g) ?? [];
+const listNames = (brief) => brief.match(/(?<="name": ")\w+/g) ?? [];
 
 test("the brief has the skills that lack triggers, the languages and the file, and writes nothing", () => {
   const cwd = tree({
@@ -21,12 +21,12 @@ test("the brief has the skills that lack triggers, the languages and the file, a
   const before = snapshot(cwd);
   const HOME = tree(skills("personal"));
   const { code, stdout } = cli(["triggers"], { cwd, env: { HOME } });
-  assert.deepEqual([code, namesIn(stdout)], [0, ["deploy"]]);
+  assert.deepEqual([code, listNames(stdout)], [0, ["deploy"]]);
   assert.match(stdout, /Russian, English/);
   assert.ok(stdout.includes(`${cwd}/skillcat.json`));
 
   const own = cli(["triggers", "--user"], { cwd, env: { HOME } }).stdout;
-  assert.deepEqual(namesIn(own), ["personal"]);
+  assert.deepEqual(listNames(own), ["personal"]);
   assert.ok(own.includes(`${HOME}/.config/skillcat/skillcat.json`));
   assert.deepEqual(snapshot(cwd), before);
 });
@@ -59,7 +59,7 @@ test("the brief comes in small parts, and following it reaches every skill once"
   for (let next = "triggers kit --exclude=s49"; next;) {
     const { stdout } = cli(next.split(" "), { cwd });
     assert.ok(Buffer.byteLength(stdout) < 10_000);
-    done.push(...namesIn(stdout));
+    done.push(...listNames(stdout));
     const triggers = Object.fromEntries(done.map((name) => [name, {}]));
     put(cwd, { "skillcat.json": JSON.stringify({ triggers }) });
     next = /For the next part, run: skillcat (.*)/.exec(stdout)?.[1];

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { evaluate } from "../../mod.ts";
 import { cli, put, rules, SEEDED, skill, skillsDir, tree } from "../support.ts";
 
-const [YES, NO] = [
+const [DEPLOY_PROMPT, PDF_PROMPT] = [
   "roll back the release in production",
   "merge these PDF documents",
 ];
@@ -23,14 +23,14 @@ function withTests(tests, name = "triggers.json") {
   return dir;
 }
 
-const USUAL = [{ query: YES, should_trigger: true }, {
-  query: NO,
+const USUAL = [{ query: DEPLOY_PROMPT, should_trigger: true }, {
+  query: PDF_PROMPT,
   should_trigger: false,
 }];
 const CASES = [
   {
     skill: "deploy",
-    prompt: YES,
+    prompt: DEPLOY_PROMPT,
     shouldTrigger: true,
     suggested: ["deploy"],
     reason: "guess",
@@ -38,7 +38,7 @@ const CASES = [
   },
   {
     skill: "deploy",
-    prompt: NO,
+    prompt: PDF_PROMPT,
     shouldTrigger: false,
     suggested: ["pdf"],
     passed: true,
@@ -52,10 +52,20 @@ test("each shape of test file gives the same cases", () => {
       { queries: USUAL },
       { evals: USUAL },
       { cases: USUAL },
-      { queries: [{ q: YES, expect: "trigger" }, { q: NO, expect: "skip" }] },
-      { trigger: { positive: [{ prompt: YES }], negative: [{ prompt: NO }] } },
-      [{ question: YES, expected_skill: "deploy" }, {
-        question: NO,
+      {
+        queries: [{ q: DEPLOY_PROMPT, expect: "trigger" }, {
+          q: PDF_PROMPT,
+          expect: "skip",
+        }],
+      },
+      {
+        trigger: {
+          positive: [{ prompt: DEPLOY_PROMPT }],
+          negative: [{ prompt: PDF_PROMPT }],
+        },
+      },
+      [{ question: DEPLOY_PROMPT, expected_skill: "deploy" }, {
+        question: PDF_PROMPT,
         expected_skill: "absent",
       }],
     ]
@@ -72,7 +82,7 @@ test("each shape of test file gives the same cases", () => {
   }
   const { cases, quiet } = evaluate(
     withTests(
-      { evals: [{ prompt: YES, expected_output: "Done" }] },
+      { evals: [{ prompt: DEPLOY_PROMPT, expected_output: "Done" }] },
       "evals.json",
     ),
   );
@@ -80,8 +90,8 @@ test("each shape of test file gives the same cases", () => {
 });
 
 test("expected_skill may name a sibling, or expect no skill at all", () => {
-  const tests = [{ question: NO, expected_skill: "pdf" }, {
-    question: NO,
+  const tests = [{ question: PDF_PROMPT, expected_skill: "pdf" }, {
+    question: PDF_PROMPT,
     expected_skill: null,
   }, { question: "thanks", expected_skill: null }];
   assert.deepEqual(
@@ -116,14 +126,14 @@ test("a test file reads the same however it is saved", () => {
   );
 });
 
-test("a file of another shape, or broken JSON, is named and is no pass", () => {
+test("a file of another shape, or broken JSON, is reported and gives no cases", () => {
   for (
     const [tests, reason] of [
       ["[{", /Cannot parse/],
       ["", /no list of cases/],
       [{ name: "x" }, /no list of cases/],
-      [[USUAL[0], { query: NO }], /case 2 has no "should_trigger"/],
-      [[{ query: NO, should_trigger: "no" }], /true or false/],
+      [[USUAL[0], { query: PDF_PROMPT }], /case 2 has no "should_trigger"/],
+      [[{ query: PDF_PROMPT, should_trigger: "no" }], /true or false/],
       [[{ should_trigger: true }], /case 1 has no "query"/],
       [Array(10_001).fill(USUAL[0]), /limit of 10,000 cases/],
     ]
@@ -136,18 +146,19 @@ test("a file of another shape, or broken JSON, is named and is no pass", () => {
     );
     assert.match(message, reason);
   }
+});
+
+test("a broken test file fails the command unless it is ignored, and the others still run", () => {
   const dir = withTests(USUAL);
   put(dir, { "pdf/evals/other.json": "{" });
   const { code, stdout, stderr } = cli(["eval", dir]);
-  assert.deepEqual([
-    code,
-    /Recall: 100/.test(stdout),
-    /other\.json.*Not read/.test(stderr),
-  ], [1, true, true]);
+  assert.equal(code, 1);
+  assert.match(stdout, /Recall: 100/);
+  assert.match(stderr, /other\.json.*Not read/);
   assert.equal(cli(["eval", dir, "--ignore=**/other.json"]).code, 0);
 });
 
-test("with no tests it fails and shows how to write one; a hidden skill's are skipped aloud", () => {
+test("a hidden skill's tests are skipped with a warning, and with none left eval fails and shows how to write one", () => {
   const dir = withTests(USUAL);
   put(dir, {
     "deploy/SKILL.md": skill(
@@ -163,7 +174,10 @@ test("with no tests it fails and shows how to write one; a hidden skill's are sk
 });
 
 test("the report has the figures, the failures and the thieves, and can be a gate", () => {
-  const dir = withTests([...USUAL, { query: NO, should_trigger: true }]);
+  const dir = withTests([...USUAL, {
+    query: PDF_PROMPT,
+    should_trigger: true,
+  }]);
   const { code, stdout } = cli(["eval", dir]);
   assert.equal(code, 0);
   assert.match(
@@ -175,16 +189,11 @@ test("the report has the figures, the failures and the thieves, and can be a gat
     /Recall: 50.0% \(1 of 2\)\nRightly quiet: 100.0% \(1 of 1\)\n.*guess alone: 1\n.*not a model/,
   );
   const exit = (...args) => cli(["eval", dir, ...args]).code;
-  assert.deepEqual(
-    [
-      exit("--min-recall=0.5", "--min-quiet=100%"),
-      exit("--min-recall=51%"),
-      exit("--min-recall=85"),
-      exit("--skill=pdf"),
-      exit("--skill=pfd"),
-    ],
-    [0, 1, 2, 1, 2],
-  );
+  assert.equal(exit("--min-recall=0.5", "--min-quiet=100%"), 0);
+  assert.equal(exit("--min-recall=51%"), 1);
+  assert.equal(exit("--min-recall=85"), 2);
+  assert.equal(exit("--skill=pdf"), 1);
+  assert.equal(exit("--skill=pfd"), 2);
   assert.deepEqual(
     JSON.parse(cli(["eval", dir, "--format=json"]).stdout),
     evaluate(dir),

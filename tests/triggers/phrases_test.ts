@@ -13,17 +13,18 @@ import {
   tree,
 } from "../support.ts";
 
-const one = (name, description, triggers) => ({
+const makeSkill = (name, description, triggers) => ({
   name,
   description,
   triggers,
   path: `/none/${name}/SKILL.md`,
   dir: "/none",
 });
-const reasons = (skills, prompt, options) =>
-  suggest({ skills }, prompt, options).map(({ skill, reason }) =>
-    `${skill.name} ${reason}`
-  );
+const listReasons = (skills, prompt, options) =>
+  suggest({ skills }, prompt, options)
+    .map(({ skill, reason }) => ({ name: skill.name, reason }));
+const guessed = (name) => ({ name, reason: "guess" });
+const named = (name) => ({ name, reason: "name" });
 
 for (
   const [phrase, matching, others] of [
@@ -80,19 +81,21 @@ for (
   ]
 ) {
   test(`the phrase "${phrase}" matches its forms, and nothing else`, () => {
-    const skills = [one("x1", "Zzz", { phrases: [phrase], guess: false })];
+    const skills = [
+      makeSkill("x1", "Zzz", { phrases: [phrase], guess: false }),
+    ];
     const matches = (prompt) =>
       suggest({ skills }, prompt)[0]?.trigger === phrase;
     assert.deepEqual([...matching, ...others].filter(matches), matching);
   });
 }
 
-const MIGRATE = one("db-migrate", "Runs Postgres schema migrations");
-const ALERTS = one(
+const MIGRATE = makeSkill("db-migrate", "Runs Postgres schema migrations");
+const ALERTS = makeSkill(
   "alerts",
   "Writes Prometheus alerting rules. Do not use for Grafana dashboards, or log queries.",
 );
-const SHIP = one("ship-it", "Ships a release to production");
+const SHIP = makeSkill("ship-it", "Ships a release to production");
 const SKILLS = [MIGRATE, ALERTS, SHIP];
 
 for (
@@ -100,22 +103,23 @@ for (
     ["fix the footer, and don't use the db-migrate skill"],
     ["run the Postgres schema migrations without using db-migrate"],
     ["Do not ship a release"],
-    ["The Postgres migrations do not run", "db-migrate guess"],
+    ["The Postgres migrations do not run", guessed("db-migrate")],
     ["build Grafana dashboards"],
     ["build a Grafana dashboard for Prometheus alerting"],
-    ["write Prometheus alerting rules", "alerts guess"],
+    ["write Prometheus alerting rules", guessed("alerts")],
     ["open docs/ship-it/index.md"],
     ["see https://example.com/ship-it"],
     ["what is this?\n```\nship-it\n```"],
-    ["用ship-it处理", "ship-it name"],
-    ["ship-it를 사용해", "ship-it name"],
-    ["use `ship-it`", "ship-it name"],
+    ["用ship-it处理", named("ship-it")],
+    ["ship-it를 사용해", named("ship-it")],
+    ["use `ship-it`", named("ship-it")],
     ["<ide_selection>Postgres schema migrations</ide_selection>"],
     ["<agent-message>use db-migrate</agent-message>"],
   ]
 ) {
-  test(`${JSON.stringify(prompt)} gets [${expected}]`, () =>
-    assert.deepEqual(reasons(SKILLS, prompt), expected));
+  const outcome = expected[0]?.name ?? "no skill";
+  test(`${JSON.stringify(prompt)} gets ${outcome}`, () =>
+    assert.deepEqual(listReasons(SKILLS, prompt), expected));
 }
 
 test("what an editor adds never changes the suggestions", () => {
@@ -127,7 +131,7 @@ test("what an editor adds never changes the suggestions", () => {
   fc.assert(
     fc.property(words, words, (typed, added) => {
       const prompt = `<ide_selection>${added}</ide_selection>\n${typed}`;
-      assert.deepEqual(reasons(SKILLS, prompt), reasons(SKILLS, typed));
+      assert.deepEqual(listReasons(SKILLS, prompt), listReasons(SKILLS, typed));
     }),
     SEEDED,
   );
@@ -135,19 +139,21 @@ test("what an editor adds never changes the suggestions", () => {
 
 test("a skill that is installed twice is suggested once", () => {
   const twin = { ...MIGRATE, name: "plug:db-migrate" };
-  assert.equal(reasons([MIGRATE, twin], "use db-migrate").length, 1);
+  assert.equal(listReasons([MIGRATE, twin], "use db-migrate").length, 1);
   const other = { ...twin, description: "Moves birds south" };
-  assert.equal(reasons([MIGRATE, other], "use db-migrate").length, 2);
+  assert.equal(listReasons([MIGRATE, other], "use db-migrate").length, 2);
 });
 
-test("guess decides on guesses alone, and a phrase's words count in them", () => {
-  const zoo = one("zoo", "Zzz", { phrases: ["giraffe keeper", "zebra hay"] });
+test("the guess option affects only guesses, which also use the words of phrases", () => {
+  const zoo = makeSkill("zoo", "Zzz", {
+    phrases: ["giraffe keeper", "zebra hay"],
+  });
   const got = (skills, guess) =>
     ["giraffes and zebras", "zebra hay", "/zoo"].flatMap((prompt) =>
-      reasons(skills, prompt, { guess })
+      listReasons(skills, prompt, { guess })
     );
-  const sure = ["zoo phrase", "zoo name"];
-  assert.deepEqual(got([zoo]), ["zoo guess", ...sure]);
+  const sure = [{ name: "zoo", reason: "phrase" }, named("zoo")];
+  assert.deepEqual(got([zoo]), [guessed("zoo"), ...sure]);
   assert.deepEqual(got([zoo], "none"), sure);
   assert.deepEqual(got([zoo], "unseen"), sure);
   assert.deepEqual(
@@ -156,14 +162,14 @@ test("guess decides on guesses alone, and a phrase's words count in them", () =>
   );
   const crowd = Array.from(
     { length: 99 },
-    (_, at) => one(`s${at}`, "Counts beans. ".repeat(20)),
+    (_, at) => makeSkill(`s${at}`, "Counts beans. ".repeat(20)),
   );
   const long = { ...zoo, description: "Counts peas. ".repeat(20) };
-  assert.deepEqual(got([long, ...crowd], "unseen"), ["zoo guess", ...sure]);
+  assert.deepEqual(got([long, ...crowd], "unseen"), [guessed("zoo"), ...sure]);
   assert.throws(() => got([zoo], "some"), /guess/);
 });
 
-test("a guess needs more among many skills", () => {
+test("a guess needs a higher score among many skills", () => {
   const thresholdAmong = (length) => {
     const dir = skillsDir(
       Object.fromEntries(Array.from({ length }, (_, at) => [`s${at}`, "Zzz"])),
@@ -184,7 +190,10 @@ test("a cut description keeps what it rules out", () => {
   const description = `${
     "Writes rules for the team. ".repeat(20)
   }Do not use for Grafana dashboards.`;
-  const text = render({ skills: [one("a", description)], diagnostics: [] }, {
+  const text = render({
+    skills: [makeSkill("a", description)],
+    diagnostics: [],
+  }, {
     budget: 400,
     header: "",
   });
@@ -218,21 +227,25 @@ test("suggest --harness prints what that hook sends", () => {
   }
 });
 
-test("--explain shows triggers, and offers a phrase", () => {
-  const explained = (...args) =>
-    cli(["suggest", "--explain", ...args], { cwd }).stdout;
+const explain = (...args) =>
+  cli(["suggest", "--explain", ...args], { cwd }).stdout;
+
+test("--explain shows the phrase that fired, and the skill's triggers", () => {
   assert.match(
-    explained("go live"),
+    explain("go live"),
     /has its phrase "go live"[^]*phrases: "go live"\n +files: "helm\/\*\*"/,
   );
-  assert.match(
-    explained("Pin webpack to v7", "--skill=deploy"),
-    /"deploy": { "phrases": \["pin webpack"\] }/,
-  );
-  assert.match(explained("请帮我发布版本"), /"phrases": \["[^"]*发布[^"]*"\]/);
 });
 
-test("eval counts the passes by a phrase and by a guess, and search has a phrase's words", () => {
+test("--explain proposes a phrase that would match the prompt", () => {
+  assert.match(
+    explain("Pin webpack to v7", "--skill=deploy"),
+    /"deploy": { "phrases": \["pin webpack"\] }/,
+  );
+  assert.match(explain("请帮我发布版本"), /"phrases": \["[^"]*发布[^"]*"\]/);
+});
+
+test("eval counts the passes by a phrase and by a guess", () => {
   put(dir, {
     "deploy/evals/evals.json": JSON.stringify({
       evals: [
@@ -250,6 +263,9 @@ test("eval counts the passes by a phrase and by a guess, and search has a phrase
     cli(["eval", "--guess=none"], { cwd }).stdout,
     /Recall: 50.0%[^]*by a phrase: 1; on a guess alone: 0/,
   );
+});
+
+test("search finds a skill by a word of its phrase", () => {
   assert.equal(
     search("live", undefined, { cwd, settings: true }).results[0].name,
     "deploy",
@@ -257,7 +273,20 @@ test("eval counts the passes by a phrase and by a guess, and search has a phrase
 });
 
 const firesOn = (triggers) => (prompt) =>
-  reasons([one("kit", "Rules of the house", triggers)], prompt).length > 0;
+  listReasons([makeSkill("kit", "Rules of the house", triggers)], prompt)
+    .length > 0;
+
+test("a phrase's words in their own order may have two other words between them, but not three", () => {
+  const fires = firesOn({ phrases: ["rotate keys"], guess: false });
+  assert.equal(fires("rotate the old staging keys"), true);
+  assert.equal(fires("rotate the old staging database keys"), false);
+});
+
+test("a phrase's words in another order may have one other word between them, but not two", () => {
+  const fires = firesOn({ phrases: ["rotate keys"], guess: false });
+  assert.equal(fires("the keys expired, so rotate them"), true);
+  assert.equal(fires("the keys expired yesterday, so rotate them"), false);
+});
 
 test("a phrase that stands only in quoted text fires nothing", () => {
   const firing = [

@@ -46,6 +46,15 @@ for (
     assert.equal(found(query)[0], name));
 }
 
+test("an inflected form of a common word counts as little as the word, but a name that only looks like one does not", () => {
+  const score = (word) =>
+    search(word, skillsDir({ a: `${word} x` })).results[0].score;
+  for (const form of ["videos", "shipped", "classes", "currently"]) {
+    assert.ok(score(form) < score("zebra"), form);
+  }
+  assert.equal(score("redis"), score("zebra"));
+});
+
 test("what matches nothing, or is hidden, is not found", () => {
   for (const query of ["", "?!", "xylophone", "ploy", "secret"]) {
     assert.deepEqual(found(query), []);

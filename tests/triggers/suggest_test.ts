@@ -20,7 +20,7 @@ import {
 const SKILLS = {
   "deploy": "How to ship a release to production and roll it back",
   "pdf-tools": "Fills, merges and splits PDF documents and their forms",
-  "test": "Runs the suite, and mends flaky cases",
+  "test": "Runs the suite, and fixes flaky cases",
   "social": "Drafts posts for LinkedIn",
   "figma": "Exports frames",
   "reports": "Собирает квартальные отчёты по продажам",
@@ -44,7 +44,7 @@ put(dir, {
   ),
 });
 const catalogue = scan(dir);
-const namesFor = (prompt, from = catalogue, options) =>
+const suggestNames = (prompt, from = catalogue, options) =>
   suggest(from, prompt, options).map(({ skill }) => skill.name);
 const ROLL_BACK = "Please roll back the release in production";
 
@@ -78,8 +78,8 @@ for (
     ["xylophone quartet"],
   ]
 ) {
-  test(`${JSON.stringify(prompt)} gets [${expected}]`, () =>
-    assert.deepEqual(namesFor(prompt), expected));
+  test(`${JSON.stringify(prompt)} gets ${expected[0] ?? "no skill"}`, () =>
+    assert.deepEqual(suggestNames(prompt), expected));
 }
 
 test("a suggestion has its score and the words as they were typed", () => {
@@ -89,46 +89,59 @@ test("a suggestion has its score and the words as they were typed", () => {
   );
   assert.deepEqual([skill.name, words], ["reports", ["квартальный", "отчёт"]]);
   assert.ok(score > 1.1);
-  assert.deepEqual(namesFor(ROLL_BACK, catalogue, { exclude: ["dep*"] }), []);
 });
 
-test("at most three are suggested, and none that is far behind", () => {
+test("an excluded skill is not suggested", () => {
+  assert.deepEqual(
+    suggestNames(ROLL_BACK, catalogue, { exclude: ["dep*"] }),
+    [],
+  );
+});
+
+test("at most three skills are suggested", () => {
   const keepers = Object.fromEntries(
     [1, 2, 3, 4].map((at) => [`k${at}`, "Feeds giraffes and zebras"]),
   );
   assert.deepEqual(
-    namesFor("feed the giraffes and zebras", scan(skillsDir(keepers))),
+    suggestNames("feed the giraffes and zebras", scan(skillsDir(keepers))),
     ["k1", "k2", "k3"],
   );
+});
+
+test("a skill that is far behind the best is not suggested", () => {
   const two = scan(
     skillsDir({
       near: "Feeds giraffes and zebras",
       far: "Paints portraits of giraffes in oil",
     }),
   );
-  assert.deepEqual(namesFor("feed the giraffes and zebras", two), ["near"]);
+  assert.deepEqual(suggestNames("feed the giraffes and zebras", two), ["near"]);
 });
 
-test("words that stand together, early in the prompt, and of a subject count for more", () => {
-  const first = (prompt, descriptions) =>
-    search(prompt, skillsDir(descriptions)).results[0];
-  assert.equal(
-    first("giraffe keeper", {
-      a: "Giraffe food, zebra hay, keeper",
-      b: "Giraffe keeper, zebra hay, food",
-    }).name,
-    "b",
-  );
-  assert.equal(
-    first("zebra or giraffe", { a: "Giraffe", b: "Zebra x" }).name,
-    "b",
-  );
-  const score = (word) => first(word, { a: `${word} notes` }).score;
+const findBest = (prompt, descriptions) =>
+  search(prompt, skillsDir(descriptions)).results[0];
+
+test("words that stand together count for more", () => {
+  const best = findBest("giraffe keeper", {
+    a: "Giraffe food, zebra hay, keeper",
+    b: "Giraffe keeper, zebra hay, food",
+  });
+  assert.equal(best.name, "b");
+});
+
+test("words that come early in the prompt count for more", () => {
+  const best = findBest("zebra or giraffe", { a: "Giraffe", b: "Zebra x" });
+  assert.equal(best.name, "b");
+});
+
+test("a rare word counts for more than an everyday one, and that for more than a programmer's word", () => {
+  const score = (word) => findBest(word, { a: `${word} notes` }).score;
   assert.ok(score("zebra") > score("video") && score("video") > score("error"));
-  assert.ok(
-    first("zebra", { a: "zebra" }).score >
-      2 * first("zebra_count.py", { a: "zebra" }).score,
-  );
+});
+
+test("a word inside a file's name counts for less than half", () => {
+  const score = (prompt) => findBest(prompt, { a: "zebra" }).score;
+  assert.ok(score("zebra") > 2 * score("zebra_count.py"));
 });
 
 test("two words count as a pair across one word between them, but not two", () => {
@@ -171,8 +184,8 @@ test("a pasted log, file or table does not drown the request around it", () => {
   ) {
     for (
       const prompt of [`${ROLL_BACK}:\n${paste}`, `${paste}\r\n${ROLL_BACK}`]
-    ) assert.deepEqual(namesFor(prompt), ["deploy"]);
-    assert.deepEqual(namesFor(`why did that fail?\n${paste}`), []);
+    ) assert.deepEqual(suggestNames(prompt), ["deploy"]);
+    assert.deepEqual(suggestNames(`why did that fail?\n${paste}`), []);
   }
 });
 

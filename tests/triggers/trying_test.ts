@@ -5,21 +5,25 @@ import { test } from "node:test";
 import { evaluate } from "../../mod.ts";
 import { cli, injected, put, run, skill, tree } from "../support.ts";
 
-const AT = ".agents/skills";
-const ASK = "roll back the release in production";
+const SKILLS_DIR = ".agents/skills";
+const PROMPT = "roll back the release in production";
 
 function project(settings) {
   return tree({
-    [`${AT}/deploy/SKILL.md`]: skill(
+    [`${SKILLS_DIR}/deploy/SKILL.md`]: skill(
       "deploy",
       `How to roll back a release in production. ${
         "Mind the gap. ".repeat(20)
       }`,
     ),
-    [`${AT}/deploy/evals/triggers.json`]: JSON.stringify([
-      { query: ASK, should_trigger: true },
+    [`${SKILLS_DIR}/deploy/evals/triggers.json`]: JSON.stringify([
+      { query: PROMPT, should_trigger: true },
     ]),
-    [`${AT}/prose/SKILL.md`]: skill("prose", "Our style", 'paths: "*.md"\n'),
+    [`${SKILLS_DIR}/prose/SKILL.md`]: skill(
+      "prose",
+      "Our style",
+      'paths: "*.md"\n',
+    ),
     "helm/values.yaml": "",
     "skillcat.json": JSON.stringify({
       triggers: { deploy: { files: ["helm/**"], commands: ["helm diff"] } },
@@ -28,27 +32,32 @@ function project(settings) {
   });
 }
 
-const dueFor = (cwd, ...args) =>
-  JSON.parse(cli(["suggest", ...args, "--format=json"], { cwd }).stdout)
-    .suggestions.map(({ skill, reason, trigger }) =>
-      [skill.name, reason, trigger].join(" ").trim()
-    );
+function listDue(cwd, ...args) {
+  const { stdout } = cli(["suggest", ...args, "--format=json"], { cwd });
+  return JSON.parse(stdout).suggestions
+    .map(({ skill, reason, trigger }) => ({
+      name: skill.name,
+      reason,
+      trigger,
+    }));
+}
+const GUESS = { name: "deploy", reason: "guess", trigger: undefined };
 
 test("--file and --command say what would fire, and run nothing", () => {
   const cwd = project();
-  assert.deepEqual(dueFor(`${cwd}/helm`, "--file", "new.md"), [
-    "deploy file helm/**",
-    "prose file *.md",
+  assert.deepEqual(listDue(`${cwd}/helm`, "--file", "new.md"), [
+    { name: "deploy", reason: "file", trigger: "helm/**" },
+    { name: "prose", reason: "file", trigger: "*.md" },
   ]);
   const line = "touch ran && rtk helm -n web diff upgrade | tee a.md";
-  assert.deepEqual(dueFor(cwd, "--command", line), [
-    "deploy command helm diff",
-    "prose file *.md",
+  assert.deepEqual(listDue(cwd, "--command", line), [
+    { name: "deploy", reason: "command", trigger: "helm diff" },
+    { name: "prose", reason: "file", trigger: "*.md" },
   ]);
   assert.equal(fs.existsSync(`${cwd}/ran`), false);
   assert.equal(
-    cli(["suggest", "--file", "helm/a.yaml", AT], { cwd }).stdout,
-    `1. deploy: "helm/a.yaml" matches "helm/**"\n   ${AT}/deploy/SKILL.md\n`,
+    cli(["suggest", "--file", "helm/a.yaml", SKILLS_DIR], { cwd }).stdout,
+    `1. deploy: "helm/a.yaml" matches "helm/**"\n   ${SKILLS_DIR}/deploy/SKILL.md\n`,
   );
 });
 
@@ -59,7 +68,10 @@ test("a trial says why nothing fires, or why a read would not", () => {
   assert.deepEqual([none.code, none.stdout], [0, ""]);
   assert.match(none.stderr, /No trigger fires/);
   assert.match(tried("--file", "../a.md").stderr, /outside the project/);
-  assert.match(tried("--file", `${AT}/deploy/a.md`).stderr, /only an edit/);
+  assert.match(
+    tried("--file", `${SKILLS_DIR}/deploy/a.md`).stderr,
+    /only an edit/,
+  );
   assert.equal(
     tried("--file", "a.go", "--skill", "deploy").stdout,
     'deploy is not due. It has the files "helm/**"; and the commands "helm diff".\n',
@@ -93,7 +105,11 @@ test("a skill in a harness's own directory can be tried once it has triggers", (
   put(cwd, {
     ".github/skills/sql/SKILL.md": skill("sql", "Queries", 'paths: "*.sql"\n'),
   });
-  assert.deepEqual(dueFor(cwd, "--file", "a.sql"), ["sql file *.sql"]);
+  assert.deepEqual(listDue(cwd, "--file", "a.sql"), [{
+    name: "sql",
+    reason: "file",
+    trigger: "*.sql",
+  }]);
 });
 
 test("suggest and eval follow the project's guess, and a flag beats it", () => {
@@ -109,9 +125,9 @@ test("suggest and eval follow the project's guess, and a flag beats it", () => {
   ) {
     const cwd = project(settings);
     const note = JSON.stringify(settings);
-    assert.deepEqual(dueFor(cwd, ASK), isGuessed ? ["deploy guess"] : [], note);
+    assert.deepEqual(listDue(cwd, PROMPT), isGuessed ? [GUESS] : [], note);
     assert.equal(evaluate([], { cwd }).recall, Number(isGuessed), note);
-    assert.deepEqual(dueFor(cwd, ASK, "--guess=all"), ["deploy guess"]);
+    assert.deepEqual(listDue(cwd, PROMPT, "--guess=all"), [GUESS]);
   }
 });
 
