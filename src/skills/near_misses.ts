@@ -60,7 +60,7 @@ function getParentPath({ path, name }: Folder): string {
   return path.slice(0, -name.length - 1);
 }
 
-/** In a whole repository, few folders are. `parents` are those that hold a skill already. */
+/** Whether a folder is meant to hold skills. `parents` are the folders that hold one already. */
 function isMeantForSkills(
   { path, depth }: Folder,
   parents: Set<string>,

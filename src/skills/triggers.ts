@@ -77,7 +77,7 @@ export function listProblem(
   if (parsesGlobs) return globProblem(triggers);
 }
 
-const TRIGGER_KEYS = [
+const KINDS_BY_KEY = [
   ["triggers", "phrases"],
   ["metadata.triggers", "phrases"],
   ["paths", "files"],
@@ -95,7 +95,7 @@ export function readTriggers(
   // A scan saves the time of parsing globs, since a malformed one matches nothing.
   const parsesGlobs = onProblem !== undefined;
   let triggers: Triggers | undefined;
-  for (const [key, kind] of TRIGGER_KEYS) {
+  for (const [key, kind] of KINDS_BY_KEY) {
     const field = readScannedKey(front, key);
     if (field?.value === undefined || field.value === null) continue;
     const accept = (problem?: string) => {

@@ -38,7 +38,7 @@ export class WriteGuard {
     const keepsToClone = (place: string) => !leavesClone(place, path, real);
     return own.some((place) => isInside(path, place) && keepsToClone(place)) ||
       confined.some((place) =>
-        staysInside(place, path, real) && keepsToClone(place)
+        leadsInside(place, path, real) && keepsToClone(place)
       );
   }
 
@@ -132,7 +132,7 @@ export class WriteGuard {
 }
 
 /** Whether `path`, which really leads to `real`, stays inside `place` and out of its `.git`. */
-function staysInside(place: string, path: string, real: string): boolean {
+function leadsInside(place: string, path: string, real: string): boolean {
   if (!isAllowed({ name: "read", path: place })) return false;
   const top = followLinks(place);
   if (!isInside(real, top) || hasGitFolder(relative(top, real))) return false;
@@ -148,7 +148,7 @@ function leavesClone(place: string, path: string, real: string): boolean {
       checkoutAt(folder);
     return checkout && checkout.main !== place;
   });
-  return clone !== undefined && !staysInside(clone, path, real);
+  return clone !== undefined && !leadsInside(clone, path, real);
 }
 
 /** A write into `.git` could make git run a command, through a hook or its configuration. */

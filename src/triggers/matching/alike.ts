@@ -1,7 +1,7 @@
 // Measures how alike short texts are, such as the titles of tickets.
 import { indexBy } from "../../text/group_by.ts";
 import { parseQuery } from "./query.ts";
-import { createWordCounter } from "./tally.ts";
+import { createWordCounter } from "./word_counts.ts";
 import { fold } from "./words.ts";
 
 const WEIGHT_BY_KIND = { special: 1, everyday: 1, fragment: 1, work: 0.5 };

@@ -6,7 +6,7 @@ import { type Skill, summaryOf } from "../../skills/skill.ts";
 import { exclusionsIn } from "../../text/exclusion.ts";
 import { removeSignedWords } from "./phrases.ts";
 import { decodePair, parseQuery, type Query, type QueryWord } from "./query.ts";
-import { createWordCounter, type WordCounts } from "./tally.ts";
+import { createWordCounter, type WordCounts } from "./word_counts.ts";
 import { findRequests, typedIn } from "./typed.ts";
 import { fold } from "./words.ts";
 

@@ -206,7 +206,7 @@ export function isGrammar(word: string): boolean {
   return registerOf(word) === "grammar" || isArticle(word);
 }
 
-/** This covers more languages than the lists in vocabulary.ts do. */
+/** Articles are known in more languages than vocabulary.ts has lists for. */
 function isArticle(word: string): boolean {
   const english = /^(?:an?|the)$/;
   const romance = /^(?:el|il|l[aeo]s?|un[ae]?|uma?|d[eu]|del)$/;

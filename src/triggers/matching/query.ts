@@ -4,7 +4,7 @@ import { registerOf, type WordClass } from "./vocabulary.ts";
 import { fold, isUnspaced, wordsOf } from "./words.ts";
 
 /** Text to look for at the start of a word, or anywhere in unspaced text. */
-export interface Prefix {
+interface Prefix {
   start: string;
   /** How many more letters the word may have. */
   tail: number;

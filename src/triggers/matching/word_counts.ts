@@ -12,7 +12,7 @@ export interface WordCounts {
   pairs: Set<number>;
 }
 
-interface Occurrence {
+interface WordOccurrence {
   word: number;
   strength: number;
   /** Where it starts in the text. */
@@ -29,7 +29,7 @@ export function createWordCounter(
   const byFirstLetter = indexBy(all, ({ start }) => start[0]);
   const finder = buildPrefixFinder(all.map(({ start }) => start));
   return (text) => {
-    const found: Occurrence[] = [];
+    const found: WordOccurrence[] = [];
     for (const { 0: candidate, index: at } of matchesIn(text, finder)) {
       // Only the first prefix of a word that matches, its strongest, is counted.
       let matched;
@@ -47,7 +47,7 @@ export function createWordCounter(
   };
 }
 
-function addUp(found: Occurrence[]): Map<number, number> {
+function addUp(found: WordOccurrence[]): Map<number, number> {
   const counts = new Map<number, number>();
   for (const { word, strength } of found) {
     // Words that only start alike never add up to as much as the word itself.
@@ -62,7 +62,7 @@ function addUp(found: Occurrence[]): Map<number, number> {
 const MAX_PAIR_SPAN = 100;
 
 function findPairs(
-  found: Occurrence[],
+  found: WordOccurrence[],
   text: string,
   wanted: Set<number>,
 ): Set<number> {
