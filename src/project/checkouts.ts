@@ -1,4 +1,5 @@
-// Where a file lies in the project, in whichever of its checkouts.
+// Turns a file's path into a path from the project's root, whichever of the
+// project's checkouts the file is in.
 import {
   absolute,
   basename,
@@ -27,70 +28,70 @@ export function checkoutsOf({ root, worktree }: Place): string[] {
     const file = readWhole(resolve(store, name, "gitdir")).text?.trim();
     return file ? dirname(resolve(store, name, file)) : [];
   });
-  const inside = isInside(root, top) ? relative(top, root) : "";
-  const copies = [main, ...linked].map((folder) => resolve(folder, inside));
-  return [...new Set([root, followLinks(root), ...copies])];
+  const subfolder = isInside(root, top) ? relative(top, root) : "";
+  const roots = [main, ...linked].map((folder) => resolve(folder, subfolder));
+  return [...new Set([root, followLinks(root), ...roots])];
 }
 
 /**
- * Git forgets a worktree once it is removed. Returns a test of whether a folder
- * that is gone was in the project, by the address of the repository that it was in.
+ * Returns a test of whether a folder that no longer exists was in the project.
+ * Git forgets a removed worktree, so the test goes by the repository's URL.
  */
 export function removedCheckoutTest(
   { root, top, worktree }: Place,
 ): (folder: string, repository: string) => boolean {
   const config = readWhole(resolve(worktree?.main ?? top, ".git/config")).text;
   const remotes = [...config?.matchAll(/^\s*url *= *(.+)/gm) ?? []]
-    .map(([, url]) => plainAddress(url));
+    .map(([, url]) => normaliseRemote(url));
   // A project may be one package of its repository.
-  const inside = isInside(root, top) ? relative(top, root) : "";
+  const subfolder = isInside(root, top) ? relative(top, root) : "";
   return (folder, repository) =>
-    remotes.includes(plainAddress(repository)) && isAbsent(folder) &&
-    `${folder.replaceAll("\\", "/")}/`.includes(inside && `/${inside}/`);
+    remotes.includes(normaliseRemote(repository)) && isAbsent(folder) &&
+    `${folder.replaceAll("\\", "/")}/`.includes(subfolder && `/${subfolder}/`);
 }
 
-/** The host and the path, which are the same over SSH and HTTPS. */
-function plainAddress(url: string): string {
-  return url.trim().toLowerCase().replace(/^\w+:\/\//, "").replace(
-    /^[^/]*@/,
-    "",
-  )
-    .replace(/:(?:\d+\/)?/, "/").replace(/(?:\.git)?\/*$/, "");
+/** Keeps only the host and the path, which are the same over SSH and HTTPS. */
+function normaliseRemote(url: string): string {
+  return url.trim().toLowerCase()
+    .replace(/^\w+:\/\//, "") // The scheme
+    .replace(/^[^/]*@/, "") // The user
+    .replace(/:(?:\d+\/)?/, "/") // The port, or the colon of host:path
+    .replace(/(?:\.git)?\/*$/, "");
 }
 
 /** A file that was read or edited, by its absolute path. */
 export type UsedFile = Pick<FileUse, "kind" | "path">;
 
-/** Harnesses keep worktrees in such folders, which git forgets once they are removed. */
-const WORKTREE = /^\.(?:[\w-]+\/)?worktrees\/[^/]+\//;
+/** Harnesses keep worktrees here. Git no longer lists those that were removed. */
+const WORKTREE_PREFIX = /^\.(?:[\w-]+\/)?worktrees\/[^/]+\//;
 
 /**
- * Returns a function that gives files as triggers see them: from the root of their
- * checkout. It leaves out those outside `roots`, and reads in a skill's folder, as
- * studying a skill is no work on the project.
+ * Returns a function that gives each file's path from the root of its checkout,
+ * which is what triggers match. It drops files outside `roots`. It also drops
+ * reads in a skill's folder, because reading a skill is not work on the project.
  */
 export function workFinder(roots: string[]): (files: UsedFile[]) => string[] {
   // A worktree may lie inside the main checkout.
   const innerFirst = roots.toSorted((a, b) => b.length - a.length);
-  const rootAbove = (path: string) =>
+  const findRoot = (path: string) =>
     innerFirst.find((root) => isInside(path, root));
   const isSkill = oncePerText((folder) => isFile(child(folder, SKILL_FILE)));
   return (files) =>
     files.flatMap(({ kind, path: given }) => {
-      const path = rootAbove(given) ? given : throughLinks(given);
-      const root = rootAbove(path);
+      const path = findRoot(given) ? given : tryFollowLinks(given);
+      const root = findRoot(path);
       if (!root) return [];
-      const place = relative(root, path).replace(WORKTREE, "");
-      // A repository that is one skill has work in it too.
+      const fromRoot = relative(root, path).replace(WORKTREE_PREFIX, "");
+      // The root is left out, because a whole repository may be one skill.
       const folders = upwardFrom(dirname(path))
-        .slice(0, place.split("/").length - 1);
-      const isStudied = kind === "read" &&
+        .slice(0, fromRoot.split("/").length - 1);
+      const readsSkill = kind === "read" &&
         (basename(path) === SKILL_FILE || folders.some(isSkill));
-      return isStudied ? [] : place;
+      return readsSkill ? [] : fromRoot;
     });
 }
 
-function throughLinks(path: string): string {
+function tryFollowLinks(path: string): string {
   try {
     return followLinks(path);
   } catch {
@@ -99,19 +100,21 @@ function throughLinks(path: string): string {
   }
 }
 
-/** Returns a function that places the paths in a prompt, which may start at the working directory or the root. */
+/**
+ * Like {@linkcode workFinder}, for the paths in a prompt. These may be relative
+ * to the working directory or to the root, so both are tried.
+ */
 export function namedFileFinder(place: Place): (paths: string[]) => string[] {
-  const { cwd, root } = place;
   return (paths) => {
-    // On Windows, a look at `//host/share` would use the network.
-    const local = paths.filter((path) =>
-      !path.startsWith("//") && (!path.startsWith("~") || envIfAllowed(HOME))
-    );
-    const named = local.flatMap((path) =>
-      [cwd, root].map((start) => absolute(path, start))
-    );
+    const candidates = paths
+      // On Windows, looking at `//host/share` would use the network.
+      .filter((path) => !path.startsWith("//"))
+      .filter((path) => !path.startsWith("~") || envIfAllowed(HOME))
+      .flatMap((path) =>
+        [place.cwd, place.root].map((start) => absolute(path, start))
+      );
     return workFinder(checkoutsOf(place))(
-      [...new Set(named)].map((path) => ({ kind: "read", path })),
+      [...new Set(candidates)].map((path) => ({ kind: "read", path })),
     );
   };
 }

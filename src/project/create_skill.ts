@@ -8,12 +8,12 @@ export interface CreateOptions extends ProjectOptions {
   dir?: string;
   /** What the skill does and when to use it. Default: made from the name. */
   description?: string;
-  /** The language of the text that it starts with. Default: `en`. */
+  /** The language of its template text. Default: `en`. */
   lang?: "en" | "ru";
 }
 
 /**
- * Starts a skill and returns the path of its `SKILL.md`. Throws a `RangeError`
+ * Creates a skill and returns the path of its `SKILL.md`. Throws a `RangeError`
  * for a name or description that the specification forbids, and an `Error`
  * when the skill exists.
  *

@@ -1,4 +1,4 @@
-// The skills directories of a project, in order of precedence.
+// Finds the skills directories of a project, and the user's own folders.
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import {
   absolute,
@@ -10,99 +10,67 @@ import {
 import { env, envIfAllowed, HOME } from "../host/process.ts";
 import { tryListFolder, tryStat } from "../host/read.ts";
 import { isAllowed, isWindows } from "../host/runtime.ts";
-import type { Resolved } from "./settings/merge.ts";
-import { SETTINGS } from "./settings/options.ts";
 import { expand, pathMatcher } from "../skills/path_globs.ts";
 import type { Directory } from "../skills/walk.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { inMainCheckout, type Place } from "./place.ts";
+import type { MergedSettings } from "./settings/merge.ts";
+import { SETTINGS } from "./settings/options.ts";
 
 export interface SkillsDirectory extends Directory {
-  /**
-   * `named` is an argument or `SKILLS_DIR`. `borrowed` is the main checkout's, or
-   * that of the project around a submodule. `published` was found by a search.
-   */
   origin:
-    | "named"
+    | "named" // An argument, or `SKILLS_DIR`
     | "settings"
     | "default"
-    | "borrowed"
-    | "published"
+    | "borrowed" // From the main checkout, or the project around a submodule
+    | "published" // Found by searching the repository
     | "personal";
 }
 
 export const USUAL: readonly string[] = SETTINGS.dirs.default;
 
-/**
- * Stands for the root in a hook's arguments, so that they still work after the
- * project is moved.
- */
+/** Stands for the root in a hook's arguments, so that they survive a move of the project. */
 export const ROOT_MARK = "{root}/";
 
-export function directories(
+/** The project's skills directories, in order of precedence. */
+export function findDirectories(
   place: Place,
-  { settings, sources }: Resolved,
+  { settings, sources }: MergedSettings,
 ): SkillsDirectory[] {
-  const expandRootMark = (path: string) => {
-    if (!path.startsWith(ROOT_MARK)) return path;
-    // The agent may be in a project inside the one that the hook was installed in.
-    const places = [place.root, ...upwardFrom(place.start ?? place.cwd)].map((
-      root,
-    ) => resolve(root, path.slice(ROOT_MARK.length)));
-    return places.find(tryStat) ?? places[0];
-  };
-  const ignores = settings.ignore?.length
-    ? pathMatcher(settings.ignore.map(expandRootMark), sources.ignore!.base)
-    : undefined;
   const source = sources.dirs;
-  const given = settings.dirs ?? [];
+  let ignores: Directory["ignores"];
+  if (settings.ignore?.length) {
+    const globs = settings.ignore.map((glob) => expandRootMark(glob, place));
+    ignores = pathMatcher(globs, sources.ignore!.base);
+  }
 
   if (source?.kind === "option" || source?.kind === "variable") {
-    const paths = new Set(
-      given.map((path) => absolute(expandRootMark(path), source.base)),
-    );
-    // What is asked for by name is read, even in an ignored place.
-    return [...paths].map((path) => ({
-      path,
-      origin: "named",
-      isNamed: true,
+    const paths = settings.dirs!
+      .map((path) => absolute(expandRootMark(path, place), source.base));
+    // A named directory is read even when it is in an ignored place.
+    return [...new Set(paths)].map((path) => ({
+      ...toDirectory(path, "named", true),
       ignores: ignores?.(path) ? undefined : ignores,
     }));
   }
-  // What a glob matches only in the main checkout is then borrowed from there.
-  const expandIn = (glob: string, base: string) => {
-    const { top = base, main } = place.worktree ?? {};
-    const there = main && isInside(base, top)
-      ? expand(glob, resolve(main, relative(top, base)))
-      : [];
-    const mirrored = there.filter((path) =>
-      isInside(path, main!) && !isInside(path, top)
-    ).map((path) => resolve(top, relative(main!, path)));
-    return [...expand(glob, base, ignores), ...mirrored];
-  };
+
   const own = source
-    ? given.flatMap((glob) =>
-      expandIn(glob, source.base).map((path) =>
-        skillsDirectory(path, "settings", !USUAL.includes(glob))
-      )
+    ? settings.dirs!.flatMap((glob) =>
+      expandDirsGlob(glob, source.base, place, ignores)
     )
-    : defaultDirsIn(place.folders).map((path) =>
-      skillsDirectory(path, "default")
-    );
+    : defaultDirectories(place.folders, "default");
+  const outer = source ? [] : defaultDirectories(place.outer, "borrowed");
   const all = [
     ...own.map((dir) => borrowIfEmpty(dir, place)),
-    ...source
-      ? []
-      : defaultDirsIn(place.outer).map((path) =>
-        skillsDirectory(path, "borrowed")
-      ),
-    ...personalDirs().map((path) => skillsDirectory(path, "personal")),
+    ...outer,
+    ...personalDirs().map((path) => toDirectory(path, "personal")),
   ];
-  return distinctBy(all, ({ path }) => path).map((dir) => ({ ...dir, ignores }))
-    .filter(({ path }) => !ignores?.(path));
+  return distinctBy(all, ({ path }) => path)
+    .filter(({ path }) => !ignores?.(path))
+    .map((dir) => ({ ...dir, ignores }));
 }
 
-function skillsDirectory(
+function toDirectory(
   path: string,
   origin: SkillsDirectory["origin"],
   isNamed = false,
@@ -110,22 +78,48 @@ function skillsDirectory(
   return { path, origin, isNamed };
 }
 
-function defaultDirsIn(folders: string[]): string[] {
-  return folders.flatMap((folder) => USUAL.map((dir) => resolve(folder, dir)));
+function defaultDirectories(folders: string[], origin: "default" | "borrowed") {
+  return folders.flatMap((folder) =>
+    USUAL.map((dir) => toDirectory(resolve(folder, dir), origin))
+  );
+}
+
+function expandRootMark(path: string, { root, start, cwd }: Place): string {
+  if (!path.startsWith(ROOT_MARK)) return path;
+  // The agent may be in a project inside the one that the hook was installed in.
+  const candidates = [root, ...upwardFrom(start ?? cwd)]
+    .map((folder) => resolve(folder, path.slice(ROOT_MARK.length)));
+  return candidates.find(tryStat) ?? candidates[0];
+}
+
+function expandDirsGlob(
+  glob: string,
+  base: string,
+  place: Place,
+  ignores: Directory["ignores"],
+): SkillsDirectory[] {
+  const paths = expand(glob, base, ignores);
+  // What the glob matches only in the main checkout is added too, to be borrowed later.
+  const mainBase = inMainCheckout(base, place);
+  for (const path of mainBase ? expand(glob, mainBase) : []) {
+    const { top, main } = place.worktree!;
+    if (isInside(path, main) && !isInside(path, top)) {
+      paths.push(resolve(top, relative(main, path)));
+    }
+  }
+  const mustExist = !USUAL.includes(glob);
+  return paths.map((path) => toDirectory(path, "settings", mustExist));
 }
 
 /** A linked worktree lacks the skills that git ignores, so it uses the main checkout's. */
-function borrowIfEmpty(
-  dir: SkillsDirectory,
-  place: Place,
-): SkillsDirectory {
+function borrowIfEmpty(dir: SkillsDirectory, place: Place): SkillsDirectory {
   const path = inMainCheckout(dir.path, place);
   if (!path) return dir;
   const hasOwn = tryListFolder(dir.path).some(({ kind }) => kind !== "file");
-  return hasOwn || !tryStat(path) ? dir : skillsDirectory(path, "borrowed");
+  return hasOwn || !tryStat(path) ? dir : toDirectory(path, "borrowed");
 }
 
-/** False where Deno may not read the variables that locate the personal directories. */
+/** False when Deno may not read the variables that locate the personal directories. */
 export function canFindPersonalDirs(): boolean {
   return [HOME, "XDG_DATA_HOME"].every((variable) =>
     isAllowed({ name: "env", variable })
@@ -135,6 +129,7 @@ export function canFindPersonalDirs(): boolean {
 export const PERSONAL_LEFT_OUT =
   "Without --allow-env, personal skills directories and SKILLS_DIR are left out.";
 
+/** The user's own skills directories, whether they exist or not. */
 export function personalDirs(): string[] {
   if (!canFindPersonalDirs()) return [];
   const dirs = [];

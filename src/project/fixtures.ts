@@ -1,36 +1,61 @@
-// Tells by its path what is not there to be used today: a fixture, or a record of the past.
+// Recognises by their paths the files that are not meant for use: fixtures,
+// examples, templates and changelogs.
 
-const FIXTURES =
-  /^(?:.*fixtures?_*|test[-_]?data|_*(?:templates?|examples?)_*|third_party|.*\{\{.*)$/i;
-/** Below `skills/`, such a name is that of a skill or a category. */
-const AMBIGUOUS =
-  /^_*(?:tests?|e2e|specs?|mocks?|samples?|evals?|vendor|dist|build|te?mp|\.cache)_*$/i;
-const TEMPLATE_FOLDER =
-  /^(?:_example|[._]*(?:skill[-_])?template(?:[-_]skill)?_*|.*\{\{.*)$/i;
+/** Matches a whole name against any of the patterns, ignoring case. */
+function wholeName(...patterns: RegExp[]): RegExp {
+  const sources = patterns.map(({ source }) => source);
+  return new RegExp(`^(?:${sources.join("|")})$`, "i");
+}
+
+const FIXTURE_FOLDER = wholeName(
+  /.*fixtures?_*/,
+  /test[-_]?data/,
+  /_*(?:templates?|examples?)_*/,
+  /third_party/,
+);
+/** These count only above `skills/`. Below it, they name a skill or a category. */
+const TEST_OR_BUILD_FOLDER = wholeName(
+  /_*(?:tests?|e2e|specs?|mocks?|samples?|evals?)_*/,
+  /_*(?:vendor|dist|build|te?mp|\.cache)_*/,
+);
+const TEMPLATE_NAME = wholeName(
+  /_example/,
+  /[._]*(?:skill[-_])?template(?:[-_]skill)?_*/,
+  /.*\{\{.*/,
+);
 const TEMPLATE_PAGE =
   /(?:^|[_.-])(?:template|examples?|sample|skeleton|scaffold)(?:[_.-].*)?\.md$/i;
 
-/** For the relative path of a skill's folder or of a file. That of a directory must end in `/`. */
+/**
+ * Whether a relative path is in a fixture, an example or a template. Pass a file,
+ * a skill's folder, or a skills directory with a `/` at its end.
+ */
 export function isFixture(path: string): boolean {
   const folders = path.split("/");
   const name = folders.pop()!;
   const skills = folders.indexOf("skills");
-  const above = skills < 0 ? folders : folders.slice(0, skills);
-  return above.some((folder) => AMBIGUOUS.test(folder)) ||
-    folders.some((folder) => FIXTURES.test(folder)) ||
-    [...folders, name].some((folder) => TEMPLATE_FOLDER.test(folder)) ||
+  const aboveSkills = skills < 0 ? folders : folders.slice(0, skills);
+  return aboveSkills.some((folder) => TEST_OR_BUILD_FOLDER.test(folder)) ||
+    folders.some((folder) => FIXTURE_FOLDER.test(folder)) ||
+    [...folders, name].some((part) => TEMPLATE_NAME.test(part)) ||
     TEMPLATE_PAGE.test(name);
 }
 
-const HISTORY_FOLDER =
+const CHANGELOG_FOLDER =
   /(?:^|\/)(?:\.changeset|change[_-]?logs?|release[_-]?notes)(?:\.d)?\//i;
-const HISTORY_FILE =
-  /(?:^|\/)(?:change[_-]?log|changes|history|news|release[_-]?notes|releases)(?:(?:[._-][^/]*)?\.(?:mdx?|rst|txt))?$/i;
-/** A subagent, a command or a reference that is named so tells how to write one. */
-const HOW_TO = /(?:^|\/)(?:agents|commands|prompts|references)\/[^/]*$/;
+const CHANGELOG_STEM =
+  "(?:change[_-]?log|changes|history|news|release[_-]?notes|releases)";
+/** Such as `.md` or `-2024.txt`. */
+const CHANGELOG_ENDING = "(?:[._-][^/]*)?\\.(?:mdx?|rst|txt)";
+const CHANGELOG_FILE = new RegExp(
+  `(?:^|/)${CHANGELOG_STEM}(?:${CHANGELOG_ENDING})?$`,
+  "i",
+);
+/** In these folders, a file named like a changelog explains how to write one. */
+const HOW_TO_FILE = /(?:^|\/)(?:agents|commands|prompts|references)\/[^/]*$/;
 
-/** Whether a file is a record of the past, which is right to use old names. */
+/** Whether a file is a changelog or release notes, where old names are correct. */
 export function isHistory(path: string): boolean {
-  return (HISTORY_FOLDER.test(path) || HISTORY_FILE.test(path)) &&
-    !HOW_TO.test(path);
+  return (CHANGELOG_FOLDER.test(path) || CHANGELOG_FILE.test(path)) &&
+    !HOW_TO_FILE.test(path);
 }

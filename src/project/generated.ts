@@ -1,44 +1,52 @@
-// Tells a Markdown file that a generator writes, and so would write again.
+// Recognises a Markdown file that a generator writes, so that an edit would be lost.
 import { bodyOf } from "../skills/contents.ts";
 import { frontMatterOf } from "../skills/front_matter/entries.ts";
 import { classify, type Line } from "../text/markdown.ts";
 import { oneLine } from "../text/one_line.ts";
 
-/** A generator signs near the top. */
-const HEAD_LINES = 12;
+/** How far into the body a generator's mark is looked for. */
+const MARK_SEARCH_LINES = 12;
 
+const GENERATED_KEY = /(?:auto[-_]?)?generated(?:[-_]?(?:by|from))?/;
+const FALSE_OR_DATE = /["']?(?:false|no|\d{4}-)/;
 /** Such as `generated_by: tool`, also under `metadata`. */
-const KEY =
-  /^\s*(?:auto[-_]?)?generated(?:[-_]?(?:by|from))?: *(?!["']?(?:false|no|\d{4}-))\S/i;
-const SUBJECT = /(?:this (?:\S+ )?(?:is|was) |code )?/;
-const GENERATED = /(?:auto(?:matically)?[- ]?)?generated\b/;
-/** The line starts by saying so of its own file. */
-const CLAIM = new RegExp(`^[^a-z]*${SUBJECT.source}${GENERATED.source}`, "i");
-const WARNING = /do(?: not|n't) (?:edit|modify)|overwritten/i;
-/** These mark only a part of a file. */
-const REGION = /\b(?:begin|start|end|section|below)\b/i;
+const GENERATED_ENTRY = new RegExp(
+  `^\\s*${GENERATED_KEY.source}: *(?!${FALSE_OR_DATE.source})\\S`,
+  "i",
+);
+const THIS_FILE_IS = /(?:this (?:\S+ )?(?:is|was) |code )?/;
+const GENERATED_WORD = /(?:auto(?:matically)?[- ]?)?generated\b/;
+/** A line that starts by calling its own file generated. */
+const SAYS_GENERATED = new RegExp(
+  `^[^a-z]*${THIS_FILE_IS.source}${GENERATED_WORD.source}`,
+  "i",
+);
+const DO_NOT_EDIT = /do(?: not|n't) (?:edit|modify)|overwritten/i;
+/** A comment with one of these words marks only a part of the file. */
+const REGION_WORD = /\b(?:begin|start|end|section|below)\b/i;
 
 /** The line that marks a file as generated; undefined when it has none. */
 export function generatorMark(text: string): string | undefined {
   const front = frontMatterOf(text);
-  const key = front.block.split("\n").find((line) =>
-    KEY.test(line) || (line.startsWith("#") && isMarkInComment(line))
+  const inFrontMatter = front.block.split("\n").find((line) =>
+    GENERATED_ENTRY.test(line) || (line.startsWith("#") && isMarkComment(line))
   );
   const above = text.split("\n", Math.max(0, front.opens - 1));
-  const below = bodyOf(text, front).split("\n", HEAD_LINES);
-  const mark = classify([...above, ...below]).find(isMark)?.text ?? key;
+  const below = bodyOf(text, front).split("\n", MARK_SEARCH_LINES);
+  const mark = classify([...above, ...below]).find(isMarkLine)?.text ??
+    inFrontMatter;
   return mark && oneLine(mark).slice(0, 120);
 }
 
-function isMark({ text, kind }: Line): boolean {
-  if (kind === "comment") return isMarkInComment(text);
-  // In prose, "Do not edit generated files" is advice about others.
-  return kind === "prose" && CLAIM.test(text) && WARNING.test(text) &&
-    !/generated (?:files|code)/i.test(text);
+function isMarkLine({ text, kind }: Line): boolean {
+  if (kind === "comment") return isMarkComment(text);
+  // In prose, "Do not edit generated files" is advice about other files.
+  return kind === "prose" && SAYS_GENERATED.test(text) &&
+    DO_NOT_EDIT.test(text) && !/generated (?:files|code)/i.test(text);
 }
 
-function isMarkInComment(text: string): boolean {
-  return !REGION.test(text) &&
-    (CLAIM.test(text) ||
-      (GENERATED.test(text.toLowerCase()) && WARNING.test(text)));
+function isMarkComment(text: string): boolean {
+  if (REGION_WORD.test(text)) return false;
+  return SAYS_GENERATED.test(text) ||
+    (GENERATED_WORD.test(text.toLowerCase()) && DO_NOT_EDIT.test(text));
 }

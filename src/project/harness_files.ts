@@ -1,4 +1,4 @@
-// Reads a harness's configuration files for harnesses/, which does no I/O.
+// Reads a harness's configuration files on behalf of harnesses/, which does no I/O.
 import type { Files } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, resolve } from "../host/paths.ts";
@@ -12,10 +12,10 @@ import { oneLine } from "../text/one_line.ts";
 import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
 
-/** A hook parses these files on each prompt. */
+/** A project's files are untrusted, and a hook parses them on each prompt. */
 const MAX_PROJECT_KIB = 1024;
 
-/** A file that cannot be read or parsed goes into `diagnostics`, once. */
+/** Each file that cannot be read or parsed adds one warning to `diagnostics`. */
 export function filesOf(
   harness: Harness,
   { folders, outer }: Pick<Place, "folders" | "outer">,
@@ -29,10 +29,10 @@ export function filesOf(
       ...unreadable(resolve(path), reason),
       severity: "warning",
       hint:
-        `Until it is mended, skillcat cannot tell what it switches off in ${harness.title}.`,
+        `Until it is fixed, skillcat cannot tell which skills it switches off in ${harness.title}.`,
     });
   };
-  // With no home directory, or no permission to ask for it, only the project counts.
+  // Without a home directory, or permission to look it up, use a path that cannot exist.
   const home = envIfAllowed(HOME) ? configHome(harness) : "\0";
 
   return {
@@ -61,9 +61,8 @@ export function filesOf(
       return parsed.get(path);
     },
     list: (path) =>
-      tryListFolder(path).filter(({ kind }) => kind !== "file").map((
-        { name },
-      ) => name),
+      tryListFolder(path).filter(({ kind }) => kind !== "file")
+        .map(({ name }) => name),
     isSame(a, b) {
       const [first, second] = [a, b].map((path) => absolute(path));
       return Boolean(tryStat(first) && tryStat(second)) &&

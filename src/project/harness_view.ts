@@ -1,4 +1,4 @@
-// What one harness makes of a project: the skills that it lists by itself, the
+// Shows a project as one harness sees it: the skills that it lists by itself, the
 // copies that it would load, and the skills that the user has switched off in it.
 import type { Files, Listing, Plugin } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
@@ -23,6 +23,7 @@ import {
 } from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
 import { indexBy } from "../text/group_by.ts";
+import { onceEach } from "../text/once_each.ts";
 import { filesOf } from "./harness_files.ts";
 import type { Place } from "./place.ts";
 
@@ -30,13 +31,13 @@ import type { Place } from "./place.ts";
 export interface Native {
   skill: Skill;
   listing: Listing;
-  /** Why it is switched off. */
+  /** Why it is switched off, if it is. */
   off?: string;
   /** The plugin that it comes with, such as `Codex plugin kit`. */
   plugin?: string;
 }
 
-interface ViewOptions {
+interface HarnessViewOptions {
   /** Where the conversation takes place, such as `cli`. */
   channel?: string;
   /** What a scan of the project has already read. */
@@ -53,43 +54,43 @@ export class HarnessView {
   readonly #files: Files;
   readonly #descriptions: Descriptions;
   #natives?: Native[];
-  #twinOf?: (skill: Skill) => Native | undefined;
+  #findNative?: (skill: Skill) => Native | undefined;
   #describesAll?: boolean;
 
-  constructor(harness: Harness, place: Place, options: ViewOptions = {}) {
+  constructor(
+    harness: Harness,
+    place: Place,
+    options: HarnessViewOptions = {},
+  ) {
     this.#harness = harness;
     this.#place = place;
     this.#files = filesOf(harness, place, this.diagnostics);
     this.#descriptions = options.descriptions ?? new Descriptions();
-    const read = harness.readSwitches?.(this.#files, options.channel);
-    const answers = new Map<Skill, string | undefined>();
-    this.whyOff = (skill) => {
-      if (read && !answers.has(skill)) answers.set(skill, read(skill));
-      return answers.get(skill);
-    };
+    const whyOff = harness.readSwitches?.(this.#files, options.channel);
+    this.whyOff = whyOff ? onceEach(whyOff) : () => undefined;
   }
 
-  /** Its own skills directories, the project's first. */
+  /** The skills directories that the harness reads by itself, the project's first. */
   directories(): string[] {
     const { project, inParents } = this.#harness.native;
     const { folders, outer, cwd, start = cwd } = this.#place;
-    return [
-      ...(inParents ? [...folders, ...outer] : [start]).flatMap((folder) =>
-        project.map((dir) => resolve(folder, dir))
-      ),
-      ...this.personalDirectories(),
-    ];
+    const parents = inParents ? [...folders, ...outer] : [start];
+    return parents
+      .flatMap((folder) => project.map((dir) => resolve(folder, dir)))
+      .concat(this.personalDirectories());
   }
 
   personalDirectories(): string[] {
-    return (envIfAllowed(HOME) ? this.#harness.native.user : []).map((dir) =>
+    if (!envIfAllowed(HOME)) return [];
+    // `@/` stands for the harness's configuration folder.
+    return this.#harness.native.user.map((dir) =>
       dir.startsWith("@/")
         ? resolve(this.#files.home, dir.slice(2))
         : absolute(`~/${dir}`)
     );
   }
 
-  /** Of a skill's copies, the one that it would load; undefined if it reads none of them. */
+  /** The copy of a skill that the harness would load; undefined if it reads none of them. */
   ownCopy(copies: Skill[]): Skill | undefined {
     const personal = this.personalDirectories().flatMap((own) =>
       copies.filter(({ dir }) => dir === own)
@@ -106,48 +107,48 @@ export class HarnessView {
     return this.#harness.readPlugins?.(this.#files) ?? [];
   }
 
-  /** The skills in its directories and its plugins, named as it names them. */
+  /** The skills in the harness's directories and plugins, named as it names them. */
   natives(): Native[] {
     return this.#natives ??= [
-      ...this.#nativesIn(this.directories()),
+      ...this.#scan(this.directories()),
       ...this.nativesInPlugins(),
     ];
   }
 
   nativesInPlugins(): Native[] {
     return this.plugins().flatMap((plugin) =>
-      this.#nativesIn([resolve(this.#place.cwd, plugin.path, "skills")], plugin)
+      this.#scan([resolve(this.#place.cwd, plugin.path, "skills")], plugin)
     );
   }
 
-  /** The skills in its directories that a scan of `dirs` did not reach. */
+  /** The skills in the harness's directories that a scan of `dirs` did not reach. */
   nativesOutside(dirs: Directory[], { groups }: SkillSet): Native[] {
     const own = this.directories();
     const unread = own.filter((path) => !dirs.some((dir) => dir.path === path));
-    const nested = this.#harness.native.nested
-      ? groups.filter(({ dir, name }) =>
-        own.includes(dir) && !name.startsWith(".")
-      ).map(({ path }) => path)
-      : [];
-    return this.#nativesIn([...unread, ...nested]);
+    if (!this.#harness.native.nested) return this.#scan(unread);
+    const nested = groups
+      .filter(({ dir, name }) => own.includes(dir) && !name.startsWith("."))
+      .map(({ path }) => path);
+    return this.#scan([...unread, ...nested]);
   }
 
-  /** The skill as the harness finds it by itself, unless it is switched off. */
+  /** The same skill as the harness finds it by itself, unless that is switched off. */
   twinOf(skill: Skill): Native | undefined {
-    this.#twinOf ??= twinIn(this.natives().filter(({ off }) => !off));
-    return this.#twinOf(skill);
+    this.#findNative ??= twinIn(this.natives().filter(({ off }) => !off));
+    return this.#findNative(skill);
   }
 
-  /** Whether every model of the harness is sure to get the skill's description from it. */
+  /** Whether the harness is sure to show the skill's description, with any model. */
   describes(skill: Skill): boolean {
     return this.twinOf(skill)?.listing === "described" &&
       (this.#describesAll ??= this.#hasRoomForAll());
   }
 
-  /** Past its budget, nobody can tell which descriptions the harness keeps. */
+  /** When the harness's list is over its budget, we cannot tell which descriptions it keeps. */
   #hasRoomForAll(): boolean {
     const { native: { list }, readListRoom } = this.#harness;
     if (!list) return true;
+    // The user may set the budget in an environment variable.
     const asked = list.variable && Number(envIfAllowed(list.variable));
     const room = readListRoom?.(this.#files, asked || undefined) ??
       Math.min(list.room, asked || Infinity);
@@ -159,19 +160,21 @@ export class HarnessView {
     return lengths.reduce((sum, length) => sum + length, 0) <= room;
   }
 
-  #nativesIn(dirs: string[], plugin?: Plugin): Native[] {
+  #scan(dirs: string[], plugin?: Plugin): Native[] {
     const { title, native, loader, readListing } = this.#harness;
-    const found = scanDirectories(
-      dirs.map((path) => ({
-        path,
-        isNamed: false,
-        ignores: hiddenFolderTest(path),
-      })),
-      { recursive: native.nested, descriptions: this.#descriptions },
-    );
+    const directories = dirs.map((dir) => ({
+      path: dir,
+      isNamed: false,
+      // Harnesses skip hidden folders.
+      ignores: (path: string) => path.includes(`${SEPARATOR}.`, dir.length),
+    }));
+    const found = scanDirectories(directories, {
+      recursive: native.nested,
+      descriptions: this.#descriptions,
+    });
     const skills = [...found.skills, ...found.shadowed];
     if (skills.length === 0) return [];
-    const listingOf = readListing?.(this.#files);
+    const configuredListing = readListing?.(this.#files);
     const faulty = new Set(
       found.diagnostics.filter(({ rule }) => rule !== "duplicate-name")
         .map(({ path }) => path),
@@ -179,29 +182,23 @@ export class HarnessView {
     const mayBeDropped = (skill: Skill) =>
       faulty.has(skill.path) || hasIgnoreFile(skill, native.ignoreFiles);
 
-    function listing(skill: Skill): Listing {
-      const isHeldBack = (skill.hidden && !loader.showsHidden) ||
-        (skill.paths && native.honoursPaths);
-      if (isHeldBack) return "absent";
+    function findListing(skill: Skill): Listing {
+      if (skill.hidden && !loader.showsHidden) return "absent";
+      if (skill.paths && native.honoursPaths) return "absent";
       const usual = native.describes ? "described" : "named";
-      const set = listingOf?.(skill) ?? usual;
-      return set === "described" && mayBeDropped(skill) ? "named" : set;
+      const listing = configuredListing?.(skill) ?? usual;
+      return listing === "described" && mayBeDropped(skill) ? "named" : listing;
     }
     const source = plugin && `${title} plugin ${plugin.name}`;
     return skills.map((own) => {
       const skill = plugin ? { ...own, name: plugin.prefix + own.name } : own;
       const off = plugin?.off ?? this.whyOff(skill);
-      return { skill, off, listing: listing(skill), plugin: source };
+      return { skill, off, listing: findListing(skill), plugin: source };
     });
   }
 }
 
-/** Harnesses skip hidden folders. */
-function hiddenFolderTest(dir: string): (path: string) => boolean {
-  return (path) => path.includes(`${SEPARATOR}.`, dir.length);
-}
-
-/** Whether a file of one of these names lies between a skill and its directory. */
+/** Whether a file with one of these names is in a folder between a skill and its directory. */
 function hasIgnoreFile({ path, dir }: Skill, names?: string[]): boolean {
   if (!names) return false;
   return upwardFrom(dirname(path)).some((folder) =>
@@ -215,9 +212,9 @@ export function twinIn(
 ): (skill: Skill) => Native | undefined {
   const byName = indexBy(natives, ({ skill }) => bareName(skill));
   return (skill) =>
-    byName.get(bareName(skill))?.find((other) =>
-      other.skill.name === skill.name
-        ? summaryOf(other.skill) === summaryOf(skill)
-        : realPath(other.skill.path) === realPath(skill.path)
+    byName.get(bareName(skill))?.find(({ skill: other }) =>
+      other.name === skill.name
+        ? summaryOf(other) === summaryOf(skill)
+        : realPath(other.path) === realPath(skill.path)
     );
 }

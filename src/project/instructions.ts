@@ -1,4 +1,4 @@
-// The files of standing instructions that agents read, such as AGENTS.md.
+// Finds the instruction files that agents read, such as AGENTS.md.
 import { HARNESSES } from "../harnesses/all.ts";
 import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
 import {
@@ -15,8 +15,9 @@ import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
 
 /** These count in any folder of a project. */
-const NAME = /^(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.local|\.override)?\.md$/;
-const AT_ROOT = [
+const INSTRUCTIONS_NAME =
+  /^(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.local|\.override)?\.md$/;
+const ROOT_INSTRUCTIONS = [
   ".claude/CLAUDE.md",
   ".cursorrules",
   ".github/copilot-instructions.md",
@@ -38,29 +39,34 @@ const RULE_FOLDERS = [
   ".qwen/agents",
   ".windsurf/rules",
 ];
-const MAX_DEPTH = 3;
-const NOT_OURS = /^(?:\..*|node_modules|vendor|target|dist|build)$/;
+const SEARCH_DEPTH = 3;
+const UNSEARCHED_FOLDER = /^(?:\..*|node_modules|vendor|target|dist|build)$/;
 
 /** Whether a path is that of an instruction file, in any folder of a project. */
 export function isInstructions(path: string): boolean {
   if (!/\.(?:mdc?|cursorrules)$/.test(path)) return false;
   const slashed = `/${path.replaceAll("\\", "/")}`;
-  return NAME.test(basename(path)) ||
-    AT_ROOT.some((file) => slashed.endsWith(`/${file}`)) ||
+  return INSTRUCTIONS_NAME.test(basename(path)) ||
+    ROOT_INSTRUCTIONS.some((file) => slashed.endsWith(`/${file}`)) ||
     RULE_FOLDERS.some((folder) => slashed.includes(`/${folder}/`));
 }
 
-/** Each file once. A clone's link may lead to any file of the user's, so none is followed out. */
+/**
+ * Lists each of a project's instruction files once. Links that lead out of the
+ * repository are skipped, because a clone's link may lead to any file of the user's.
+ */
 export function projectInstructions({ root, top, cwd }: Place): string[] {
-  const onTheWay = upwardFrom(cwd).filter((folder) => isInside(folder, top));
+  const upToTop = upwardFrom(cwd).filter((folder) => isInside(folder, top));
   const paths = [
-    ...onTheWay.flatMap((folder) => filesBelow(folder, NAME, 0)),
-    ...AT_ROOT.map((path) => resolve(root, path)),
+    ...upToTop.flatMap((folder) => filesBelow(folder, INSTRUCTIONS_NAME, 0)),
+    ...ROOT_INSTRUCTIONS.map((path) => resolve(root, path)),
     ...RULE_FOLDERS.flatMap((path) =>
-      filesBelow(resolve(root, path), /\.mdc?$/, MAX_DEPTH)
+      filesBelow(resolve(root, path), /\.mdc?$/, SEARCH_DEPTH)
     ),
-    ...holdsHome(root) ? [] : filesBelow(root, NAME, MAX_DEPTH),
   ];
+  if (!holdsHome(root)) {
+    paths.push(...filesBelow(root, INSTRUCTIONS_NAME, SEARCH_DEPTH));
+  }
   const inside = paths.filter((path) =>
     isFile(path) && isInside(realPath(path), realPath(top))
   );
@@ -71,12 +77,12 @@ function filesBelow(folder: string, wanted: RegExp, depth: number): string[] {
   return tryListFolder(folder).flatMap(({ name, kind }) => {
     const path = child(folder, name);
     if (kind !== "folder") return wanted.test(name) ? path : [];
-    const isSearched = depth > 0 && !NOT_OURS.test(name);
+    const isSearched = depth > 0 && !UNSEARCHED_FOLDER.test(name);
     return isSearched ? filesBelow(path, wanted, depth - 1) : [];
   });
 }
 
-/** The user's own file for each harness that they have, whether it exists or not. */
+/** The user's own instruction file for each harness that they use, whether it exists or not. */
 export function personalInstructions(): { harness: string; path: string }[] {
   if (!envIfAllowed(HOME)) return [];
   return Object.values(HARNESSES).flatMap((harness) => {

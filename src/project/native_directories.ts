@@ -3,7 +3,7 @@ import { resolve } from "../host/paths.ts";
 import type { Directory } from "../skills/walk.ts";
 import { hasNamedDirs, type Project } from "./project.ts";
 
-/** The directories that the harnesses of `--harness` read in a project, beside the project's own. */
+/** The further directories that the harnesses named by `--harness` read in a project. */
 export function nativeDirectories(project: Project): Directory[] {
   const { settings, folders, dirs } = project;
   if (hasNamedDirs(project)) return [];
@@ -12,8 +12,7 @@ export function nativeDirectories(project: Project): Directory[] {
     .flatMap((dir) => folders.map((folder) => resolve(folder, dir)));
   const { ignores } = dirs[0] ?? {};
   return [...new Set(paths)]
-    .filter((path) =>
-      !ignores?.(path) && !dirs.some((dir) => dir.path === path)
-    )
+    .filter((path) => !ignores?.(path))
+    .filter((path) => !dirs.some((dir) => dir.path === path))
     .map((path) => ({ path, isNamed: false, ignores }));
 }

@@ -6,7 +6,7 @@ import { distinctBy } from "../text/group_by.ts";
 import { HarnessView, type Native } from "./harness_view.ts";
 import { hasNamedDirs, type Project } from "./project.ts";
 
-/** `own`, and then the skills that the harnesses find by themselves, unless directories were named. */
+/** Appends the skills that the harnesses find by themselves, unless directories were named. */
 export function withNativeSkills(
   own: Skill[],
   project: Project,
@@ -15,16 +15,13 @@ export function withNativeSkills(
   if (hasNamedDirs(project)) return own;
   const natives = harnesses
     .flatMap((harness) => new HarnessView(harness, project).natives())
-    .filter(isWantedIn(project)).filter(({ off }) => !off).map(({ skill }) =>
-      skill
-    );
-  return distinctBy(
-    [...own, ...withTriggers(natives, project.settings)],
-    ({ name }) => name,
-  );
+    .filter(isWantedIn(project)).filter(({ off }) => !off)
+    .map(({ skill }) => skill);
+  const all = [...own, ...withTriggers(natives, project.settings)];
+  return distinctBy(all, ({ name }) => name);
 }
 
-/** Returns a test of whether the settings let a skill of a harness's in. */
+/** Returns a test of whether a harness's skill passes `include`, `exclude` and `ignore`. */
 export function isWantedIn(
   { settings, dirs }: Project,
 ): (native: Native) => boolean {

@@ -1,8 +1,9 @@
-// Whose a skill is, which decides what it may cite and whether an edit lasts.
+// Finds who owns a skill, which decides what it may cite and whether an edit lasts.
 import { HARNESSES, NATIVE_DIRS } from "../harnesses/all.ts";
 import {
   absolute,
   basename,
+  child,
   dirname,
   isInside,
   relative,
@@ -19,13 +20,13 @@ import {
 import { readField } from "../skills/front_matter/fields.ts";
 import { readWhole } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
-import { readJsonc } from "../text/jsonc.ts";
+import { tryJsonc } from "../text/jsonc.ts";
 import { valueAt } from "../text/mapping.ts";
 import { oncePerText } from "../text/once_each.ts";
 import { configHome, personalDirs } from "./directories.ts";
 import { tryReadText } from "./ignored.ts";
 import { locate, type Place } from "./place.ts";
-import { hasManifest, marketplaceAt } from "./plugins.ts";
+import { readDeclaredPlugins } from "./plugins.ts";
 
 /**
  * The `project`'s own skill may cite the project's files. A `published` one is
@@ -33,8 +34,8 @@ import { hasManifest, marketplaceAt } from "./plugins.ts";
  */
 export type Owner = "project" | "published" | "installed" | "personal";
 
-/** Where harnesses keep what they install, below their own folders. */
-const CACHES = [
+/** Where harnesses keep what they install, below their configuration folders. */
+const INSTALL_FOLDERS = [
   "plugins/cache",
   "plugins/marketplaces",
   "installed-plugins",
@@ -43,131 +44,139 @@ const CACHES = [
 ];
 
 /**
- * Links are followed, so a skill has one owner by whatever path it was found.
- * `onBrokenLock` hears of a lock that cannot be read and may list the skill.
+ * Returns a function that gives a skill's owner. It follows links, so the owner is
+ * the same by whichever path the skill was found. `onBrokenLock` is called for a
+ * lock file that cannot be read and might list the skill.
  */
 export function ownerFinder(
   place: Pick<Place, "top">,
   onBrokenLock?: (problem: Diagnostic) => void,
 ): (skill: Pick<Skill, "path">) => Owner {
-  const top = realIfThere(place.top);
-  const personal = personalDirs();
-  const hasHome = Boolean(envIfAllowed(HOME));
-  const homes = hasHome ? Object.values(HARNESSES).map(configHome) : [];
-  const caches = homes.flatMap((home) =>
-    CACHES.map((cache) => realIfThere(resolve(home, cache)))
+  const top = realPathIfExists(place.top);
+  const homes = envIfAllowed(HOME)
+    ? Object.values(HARNESSES).map(configHome)
+    : [];
+  const installFolders = homes.flatMap((home) =>
+    INSTALL_FOLDERS.map((name) => realPathIfExists(resolve(home, name)))
   );
-  const state = envIfAllowed("XDG_STATE_HOME");
-  const globalLock = state
-    ? absolute("skills/.skill-lock.json", state)
-    : hasHome && absolute("~/.agents/.skill-lock.json");
-  const userDirs = [...personal, ...homes.map((at) => resolve(at, "skills"))];
-  // Skills share the folders above them, so each is read once.
-  const locks = oncePerText(readLock);
-  const real = oncePerText(realIfThere);
-  const lockIn = oncePerText((root) => resolve(root, "skills-lock.json"));
-  const plugins = oncePerText(pluginsAt);
-  const harnessDirs = oncePerText(harnessDirsIn);
-  const hidesLinks = oncePerText(ignoresHarnessDir);
+  const userLock = userLockPath();
+  const userDirs = personalDirs()
+    .concat(homes.map((home) => resolve(home, "skills")));
+  // Skills share the folders above them, so each of those is read once.
+  const getLock = oncePerText(readSkillsLock);
+  const getRealPath = oncePerText(realPathIfExists);
+  const getPlugins = oncePerText(readDeclaredPlugins);
+  const getHarnessDirs = oncePerText(findHarnessDirs);
+  const gitIgnoresHarnessDir = oncePerText(hasHarnessDirInGitignore);
 
-  function isShipped(folder: string, top: string): boolean {
+  /** `getDirs` gives the directories into which the lock file's tool installs. */
+  function isLocked(folder: string, path: string, getDirs: () => string[]) {
+    const lock = getLock(path);
+    if (!lock) return false;
+    const { folders = [], problem } = lock;
+    if (problem && hasEntry(getDirs(), folder)) onBrokenLock?.(problem);
+    return folders.includes(toFolderName(basename(folder))) &&
+      hasEntry(getDirs(), folder);
+  }
+
+  function isInstalled(folder: string): boolean {
+    if (/(?:^|\/)node_modules\//.test(relative(top, folder))) return true;
+    if (installFolders.some((dir) => isInside(folder, dir))) return true;
+    if (userLock && isLocked(folder, userLock, () => userDirs)) return true;
+    return [top, ...upwardFrom(folder)].some((root) => {
+      const lock = child(root, "skills-lock.json");
+      return isLocked(folder, lock, () => getHarnessDirs(root));
+    });
+  }
+
+  function isPublished(folder: string, repository: string): boolean {
     // A plugin's authors keep the skills for their own work in `.claude` and the like.
-    const ships = (root: string) =>
-      isInside(folder, root) && !relative(root, folder).startsWith(".");
-    const above = upwardFrom(folder).filter((path) => isInside(path, top));
-    if (above.flatMap(plugins).some(ships)) return true;
-    const isCollection = /^(?:skills\/|[^/]*$)/.test(relative(top, folder));
-    const dirs = harnessDirs(top);
-    return isCollection && !isEntryOf(dirs, folder) &&
-      !dirs.some((dir) => isInside(folder, real(dir))) && !hidesLinks(top);
+    const isInPlugin = upwardFrom(folder)
+      .filter((path) => isInside(path, repository)).flatMap(getPlugins)
+      .some(({ folder: root }) =>
+        isInside(folder, root) && !relative(root, folder).startsWith(".")
+      );
+    if (isInPlugin) return true;
+    const path = relative(repository, folder);
+    if (path.includes("/") && !path.startsWith("skills/")) return false;
+    // A skill that is linked into a harness's directory is for the project's own use.
+    const dirs = getHarnessDirs(repository);
+    return !hasEntry(dirs, folder) &&
+      !dirs.some((dir) => isInside(folder, getRealPath(dir))) &&
+      !gitIgnoresHarnessDir(repository);
   }
 
   return ({ path }) => {
-    const file = realIfThere(path);
+    const file = realPathIfExists(path);
     const folder = dirname(file);
-    const name = folderFor(basename(folder));
-    function isLocked(lock: string, dirs: () => string[]): boolean {
-      const { folders = [], problem } = locks(lock);
-      if (problem && isEntryOf(dirs(), folder)) onBrokenLock?.(problem);
-      return folders.includes(name) && isEntryOf(dirs(), folder);
-    }
-    if (
-      /(?:^|\/)node_modules\//.test(relative(top, folder)) ||
-      caches.some((cache) => isInside(folder, cache)) ||
-      (globalLock && isLocked(globalLock, () => userDirs)) ||
-      [top, ...upwardFrom(folder)].some((root) =>
-        isLocked(lockIn(root), () => harnessDirs(root))
-      ) || namesItsSource(file)
-    ) return "installed";
-
+    if (isInstalled(folder) || wasInstalledByGh(file)) return "installed";
     const isHere = isInside(folder, top);
     const isPersonal = userDirs.some((dir) =>
-      isInside(folder, real(dir)) || (!isHere && isInside(path, dir))
+      isInside(folder, getRealPath(dir)) || (!isHere && isInside(path, dir))
     );
     if (isPersonal) return "personal";
     const repository = isHere ? top : locate(folder).top;
-    return isShipped(folder, repository) ? "published" : "project";
+    return isPublished(folder, repository) ? "published" : "project";
   };
 }
 
-function readLock(path: string): { folders?: string[]; problem?: Diagnostic } {
-  if (!tryStat(path)) return {};
+/** Where the `skills` tool lists what it has installed for the user. */
+function userLockPath(): string | undefined {
+  const state = envIfAllowed("XDG_STATE_HOME");
+  if (state) return absolute("skills/.skill-lock.json", state);
+  return envIfAllowed(HOME) && absolute("~/.agents/.skill-lock.json");
+}
+
+/** The folder names of the skills in a lock file; undefined when it is missing. */
+function readSkillsLock(
+  path: string,
+): { folders?: string[]; problem?: Diagnostic } | undefined {
+  if (!tryStat(path)) return undefined;
   const { text, problem } = readWhole(path);
-  const broken = (cause: Diagnostic): Diagnostic => ({
-    ...cause,
-    severity: "warning",
-    hint: "Mend it: without it, installed skills look like your own.",
-  });
-  if (problem) return { problem: broken(problem) };
-  try {
-    const skills = valueAt(readJsonc(text), "skills") ?? {};
-    return { folders: Object.keys(skills).map(folderFor) };
-  } catch {
-    return { problem: broken(unreadable(path, "it is not valid JSON")) };
+  const data = problem ? undefined : tryJsonc(text);
+  if (data !== undefined) {
+    return {
+      folders: Object.keys(valueAt(data, "skills") ?? {}).map(toFolderName),
+    };
   }
+  const cause = problem ?? unreadable(path, "it is not valid JSON");
+  const hint = "Fix it: without it, installed skills look like your own.";
+  return { problem: { ...cause, severity: "warning", hint } };
 }
 
 /** The `skills` tool keeps `react:components` in the folder `react-components`. */
-function folderFor(name: string): string {
+function toFolderName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}._]+/gu, "-")
     .replace(/^[.-]+|[.-]+$/g, "");
 }
 
-const head = new Uint8Array(FRONT_MATTER_LIMIT);
+const frontMatterBuffer = new Uint8Array(FRONT_MATTER_LIMIT);
 
-/** `gh skill install` keeps no lock, and notes the source in the skill itself. */
-function namesItsSource(path: string): boolean {
-  const bytes = tryReadHead(path, head);
+/** `gh skill install` keeps no lock file, and notes the source in the skill itself. */
+function wasInstalledByGh(path: string): boolean {
+  const bytes = tryReadHead(path, frontMatterBuffer);
   const front = bytes && parseFrontMatter(bytes);
-  return Boolean(
-    front?.block.includes("github-repo") &&
-      valueAt(readField(front, "metadata")?.value, "github-repo"),
-  );
+  if (!front?.block.includes("github-repo")) return false;
+  return Boolean(valueAt(readField(front, "metadata")?.value, "github-repo"));
 }
 
-/** The folder itself if it is a plugin, and the plugins that it lists as a marketplace. */
-function pluginsAt(root: string): string[] {
-  const listed = marketplaceAt(root).map(({ folder }) => folder);
-  return hasManifest(root) ? [root, ...listed] : listed;
-}
-
-/** Where a script makes the links, a fresh clone shows them only in `.gitignore`. */
-function ignoresHarnessDir(top: string): boolean {
+/** When a script links the skills into place, a fresh clone shows that only in `.gitignore`. */
+function hasHarnessDirInGitignore(top: string): boolean {
   const ignored = tryReadText(resolve(top, ".gitignore")).split(/\s+/);
   return NATIVE_DIRS.some((dir) => ignored.includes(dir));
 }
 
-function harnessDirsIn(root: string): string[] {
+function findHarnessDirs(root: string): string[] {
   return NATIVE_DIRS.map((dir) => resolve(root, dir)).filter(tryStat);
 }
 
 /** Whether one of the directories has the folder, or a link to it, under its name. */
-function isEntryOf(dirs: string[], folder: string): boolean {
+function hasEntry(dirs: string[], folder: string): boolean {
   return dirs.some((dir) =>
-    realIfThere(resolve(dir, basename(folder))) === folder
+    realPathIfExists(resolve(dir, basename(folder))) === folder
   );
 }
 
-function realIfThere(path: string): string {
+function realPathIfExists(path: string): string {
   return tryStat(path) ? realPath(path) : path;
 }

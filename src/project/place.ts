@@ -7,16 +7,16 @@ import {
   upwardFrom,
 } from "../host/paths.ts";
 import { tryListFolder, tryStat } from "../host/read.ts";
-import { SETTINGS_FILE } from "./settings/file.ts";
 import { type Checkout, checkoutAt } from "../skills/checkout.ts";
+import { SETTINGS_FILE } from "./settings/file.ts";
 
 export interface Place {
   cwd: string;
   /** The folder in which a harness was started. */
   start?: string;
-  /** The folder of the settings file; or else git's; or else `cwd`. */
+  /** The folder of the settings file, or else the top of the repository, or else `cwd`. */
   root: string;
-  /** The top of the repository, from which code hosts count paths; or else the root. */
+  /** The top of the repository, where code hosts start their paths, or else the root. */
   top: string;
   /** `cwd` and its parents up to the root. */
   folders: string[];
@@ -29,24 +29,21 @@ export interface Place {
 }
 
 /**
- * `start` is the folder in which a harness was started. Its project stays when
- * the agent leaves it, unless that is for another project or a worktree.
+ * Finds the project of `cwd`. `start` is the folder in which a harness was started.
+ * When the agent leaves that folder's project, it still applies, unless the agent
+ * has entered a worktree or a project with its own settings file.
  */
 export function locate(cwd: string, start?: string): Place {
-  const place = { ...placeOf(cwd), start };
+  const place = { ...findPlace(cwd), start };
   if (!start || place.file || place.worktree || isInside(start, place.root)) {
     return place;
   }
-  const started = placeOf(start);
+  const started = findPlace(start);
   const between = isInside(cwd, started.root)
     ? upwardFrom(cwd).filter((path) => isInside(path, started.root))
     : place.folders;
-  return {
-    ...started,
-    cwd,
-    start,
-    folders: [...new Set([...between, ...started.folders])],
-  };
+  const folders = [...new Set([...between, ...started.folders])];
+  return { ...started, cwd, start, folders };
 }
 
 /** The main checkout's counterpart of a path; undefined unless it is in a linked worktree. */
@@ -58,48 +55,50 @@ export function inMainCheckout(
   return resolve(worktree.main, relative(worktree.top, path));
 }
 
-function placeOf(cwd: string): Place {
+function findPlace(cwd: string): Place {
   const above = upwardFrom(cwd);
-  const shared = above.findIndex((folder) =>
-    folder !== cwd && isWorldWritable(folder)
-  );
-  const all = shared < 0 ? above : above.slice(0, shared);
-  const marked = all.find((folder) => tryStat(child(folder, SETTINGS_FILE)));
-  const checkouts = checkoutsIn(all);
-  const root = marked ?? checkouts[0]?.top ?? cwd;
-  const upTo = (top = root) => all.slice(0, all.indexOf(top) + 1);
+  // Anyone can put files in a folder such as /tmp, so the search ends below it.
+  const end = above.findIndex((path) => path !== cwd && isWorldWritable(path));
+  const searched = end < 0 ? above : above.slice(0, end);
+  const withSettings = searched
+    .find((folder) => tryStat(child(folder, SETTINGS_FILE)));
+  const checkouts = findEnclosingCheckouts(searched);
+  const root = withSettings ?? checkouts[0]?.top ?? cwd;
+  const upTo = (last: string) => searched.slice(0, searched.indexOf(last) + 1);
+  const folders = upTo(root);
   const { top, main } = checkouts.at(-1) ?? {};
   return {
     cwd,
     root,
     top: checkouts[0]?.top ?? root,
-    folders: upTo(),
-    outer: marked ? [] : upTo(top).slice(upTo().length),
-    file: marked && child(marked, SETTINGS_FILE),
+    folders,
+    outer: withSettings ? [] : upTo(top ?? root).slice(folders.length),
+    file: withSettings && child(withSettings, SETTINGS_FILE),
     worktree: top && main ? { top, main } : undefined,
   };
 }
 
 /** The nearest checkout and, while that is a submodule, those around it. */
-function checkoutsIn(folders: string[]): (Checkout & { top: string })[] {
+function findEnclosingCheckouts(
+  folders: string[],
+): (Checkout & { top: string })[] {
   const found = [];
   for (const top of folders) {
     const checkout = checkoutAt(top);
-    if (!checkout || isLeftover(top)) continue;
+    if (!checkout || isSandboxLeftover(top)) continue;
     found.push({ ...checkout, top });
     if (checkout.kind !== "submodule") break;
   }
   return found;
 }
 
-/** Anyone can put files in a folder such as /tmp, so the search ends below it. */
 function isWorldWritable(folder: string): boolean {
   const STICKY_AND_OPEN = 0o1002;
   return ((tryStat(folder)?.mode ?? 0) & STICKY_AND_OPEN) === STICKY_AND_OPEN;
 }
 
 /** Codex's sandbox leaves empty `.git` and `.codex` folders where it could write. */
-function isLeftover(folder: string): boolean {
+function isSandboxLeftover(folder: string): boolean {
   const isEmpty = (name: string) =>
     tryStat(child(folder, name))?.kind === "folder" &&
     tryListFolder(child(folder, name)).length === 0;

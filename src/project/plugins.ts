@@ -1,8 +1,7 @@
-// The plugins that a repository holds, by their manifests and its marketplace.
+// Finds the plugins that a repository holds, by their manifests and marketplaces.
 import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
 import { isFile, tryListFolder, tryStat } from "../host/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { distinctBy } from "../text/group_by.ts";
 import { tryJsonc } from "../text/jsonc.ts";
 import { listAt, textAt, valueAt } from "../text/mapping.ts";
 import { tryReadText } from "./ignored.ts";
@@ -16,69 +15,52 @@ const MANIFESTS = [
   "qwen-extension.json",
 ];
 
-export function hasManifest(folder: string): boolean {
-  return MANIFESTS.some((file) => tryStat(resolve(folder, file)));
-}
-
-/** Whether a manifest in the folder gives the plugin this name. */
-export function hasManifestNamed(folder: string, name: string): boolean {
-  return MANIFESTS.some((file) =>
-    textAt(tryReadJson(resolve(folder, file)), "name") === name
-  );
-}
-
-/** A plugin, as a manifest or a marketplace describes it. */
+/** A plugin, as a manifest or a marketplace declares it. */
 export interface Plugin {
   name?: string;
   folder: string;
-  /** The file that describes it. */
+  /** The file that declares it. */
   file: string;
-  /** The paths under its key `skills`, from its folder. */
+  /** The paths under its key `skills`, relative to its folder. */
   skills: string[];
+}
+
+/** The plugins that are declared at `top`, in its `plugins/`, or in a folder above a skill. */
+export function pluginsHolding(
+  skills: readonly { path: string }[],
+  top: string,
+): Plugin[] {
+  const dirs = new Set(skills.map(({ path }) => dirname(dirname(path))));
+  const aboveSkills = [...dirs].flatMap(upwardFrom)
+    .filter((folder) => isInside(folder, top));
+  const inPlugins = listEntryPaths(resolve(top, "plugins"));
+  return [...new Set([top, ...inPlugins, ...aboveSkills])]
+    .flatMap(readDeclaredPlugins).filter(({ folder }) => isInside(folder, top));
+}
+
+/** The plugins in a folder's marketplace, and the folder itself if it is a plugin. */
+export function readDeclaredPlugins(folder: string): Plugin[] {
+  return [...marketplaceAt(folder), ...readManifests(folder)];
 }
 
 /** The plugins that the marketplace at `root` lists by a path. */
 export function marketplaceAt(root: string): Plugin[] {
   const file = resolve(root, ".claude-plugin/marketplace.json");
-  return listAt(tryReadJson(file), "plugins").flatMap((entry) => {
+  return listAt(tryJsonc(tryReadText(file)), "plugins").flatMap((entry) => {
     const source = textAt(entry, "source");
-    return source === undefined
-      ? []
-      : toPlugin(entry, file, resolve(root, source));
+    if (source === undefined) return [];
+    return toPlugin(entry, file, resolve(root, source));
   });
 }
 
-/** Those described at `top`, in its `plugins/`, or on the way down to the skills. */
-export function pluginsHolding(
-  skills: readonly { path: string }[],
-  top: string,
-): Plugin[] {
-  const folders = distinctBy(
-    skills.map(({ path }) => dirname(dirname(path))),
-    String,
-  )
-    .flatMap(upwardFrom).filter((folder) => isInside(folder, top));
-  const usual = tryListFolder(resolve(top, "plugins")).map(({ name }) =>
-    resolve(top, "plugins", name)
-  );
-  return [...new Set([top, ...usual, ...folders])].flatMap((folder) => {
-    const files = MANIFESTS.map((file) => resolve(folder, file)).filter(
-      tryStat,
-    );
-    return [
-      ...marketplaceAt(folder),
-      ...files.map((file) => toPlugin(tryReadJson(file), file, folder)),
-    ];
-  }).filter(({ folder }) => isInside(folder, top));
+function readManifests(folder: string): Plugin[] {
+  return MANIFESTS.map((name) => resolve(folder, name)).filter(tryStat)
+    .map((file) => toPlugin(tryJsonc(tryReadText(file)), file, folder));
 }
 
-/** The skills that Claude Code loads for an entry: the folder itself if it is one, or else those in it. */
-export function skillsAt(folder: string): string[] {
-  const isSkill = (path: string) => isFile(resolve(path, SKILL_FILE));
-  if (isSkill(folder)) return [folder];
-  return tryListFolder(folder).map(({ name }) => resolve(folder, name)).filter(
-    isSkill,
-  );
+/** Whether a manifest in the folder gives the plugin this name. */
+export function hasManifestNamed(folder: string, name: string): boolean {
+  return readManifests(folder).some((plugin) => plugin.name === name);
 }
 
 function toPlugin(entry: unknown, file: string, folder: string): Plugin {
@@ -87,7 +69,15 @@ function toPlugin(entry: unknown, file: string, folder: string): Plugin {
   return { name: textAt(entry, "name"), folder, file, skills };
 }
 
-/** A file that its own tool cannot read ships nothing. */
-function tryReadJson(path: string): unknown {
-  return tryJsonc(tryReadText(path));
+/**
+ * The skill folders that Claude Code loads for a path under `skills`: the folder
+ * itself if it is a skill, or else those in it.
+ */
+export function skillsAt(folder: string): string[] {
+  const isSkill = (path: string) => isFile(resolve(path, SKILL_FILE));
+  return isSkill(folder) ? [folder] : listEntryPaths(folder).filter(isSkill);
+}
+
+function listEntryPaths(folder: string): string[] {
+  return tryListFolder(folder).map(({ name }) => resolve(folder, name));
 }

@@ -8,13 +8,20 @@ import {
   isInside,
   upwardFrom,
 } from "../host/paths.ts";
-import { SettingsError, type SettingsFault } from "./settings/file.ts";
+import { diagnose, type Diagnostic } from "../skills/diagnostic.ts";
+import { scanDirectories, type SkillSet } from "../skills/scan.ts";
+import type { Descriptions, Skill } from "../skills/skill.ts";
+import { indexBy } from "../text/group_by.ts";
+import { areCopies, areEqual, shareSource } from "./copies.ts";
+import { findDirectories, type SkillsDirectory } from "./directories.ts";
+import { locate, type Place } from "./place.ts";
+import type { SettingsFault } from "./settings/file.ts";
 import {
-  fileLayers,
-  type Layer,
-  merge,
-  type Resolved,
-  variableLayers,
+  type MergedSettings,
+  mergeLayers,
+  readFileLayers,
+  readVariableLayers,
+  type SettingsLayer,
 } from "./settings/merge.ts";
 import {
   checkOptions,
@@ -23,14 +30,6 @@ import {
   type Settings,
 } from "./settings/options.ts";
 import { withTriggers } from "./settings/triggers.ts";
-import { diagnose, type Diagnostic } from "../skills/diagnostic.ts";
-import type { Claim } from "../skills/precedence.ts";
-import { scanDirectories, type SkillSet } from "../skills/scan.ts";
-import type { Descriptions, Skill } from "../skills/skill.ts";
-import { indexBy } from "../text/group_by.ts";
-import { areCopies, areEqual, shareSource } from "./copies.ts";
-import { directories, type SkillsDirectory } from "./directories.ts";
-import { locate, type Place } from "./place.ts";
 
 /** Where a project is, and whether its settings count. */
 export interface ProjectOptions {
@@ -52,72 +51,66 @@ export interface ScanOptions extends ProjectOptions {
   exclude?: string[];
 }
 
-export interface Project extends Place, Resolved {
+export interface Project extends Place, MergedSettings {
   dirs: SkillsDirectory[];
 }
 
-interface Context {
+interface OpenOptions {
   /** The folder in which a harness was started. */
   start?: string;
-  /** Settings that hold where nothing else gives them. */
+  /** Settings that apply when no flag, variable or file gives them. */
   defaults?: Settings;
-  /** The result must not depend on who runs it. */
+  /**
+   * Makes the result the same for a whole team. Only `lint` is taken from the user's
+   * settings, and a project with a settings file gets no personal directories.
+   */
   isShared?: boolean;
-  /** Nor on the variables that name directories. */
+  /** Ignores `SKILLS_DIR` and `TICKETS_DIR`. */
   ignoresVariables?: boolean;
-  /** Gets each fault of a settings file, whose other keys then count. Default: throw. */
+  /** Called for each fault in a settings file, whose other keys then apply. Default: throw. */
   onBroken?(fault: SettingsFault): void;
 }
 
-/** Throws a `RangeError` for an option or a settings file that cannot work. */
+/** Throws a `RangeError` for an invalid option or settings file. */
 export function openProject(
   given: string | string[] | undefined,
   options: ProjectOptions & Partial<Record<SettingName, unknown>>,
-  context: Context = {},
+  context: OpenOptions = {},
 ): Project {
   checkOptions(options);
-  const { start, isShared, onBroken = refuse } = context;
+  const { start, defaults = {}, isShared, onBroken } = context;
   const named = [given ?? []].flat();
   const cwd = absolute(".", options.cwd);
   const place = locate(cwd, start);
-  const files = options.settings ?? named.length === 0
-    ? fileLayers(place, onBroken)
-    : [];
-  const flags = {
-    ...options,
-    dirs: named.length > 0 ? named : undefined,
-  } as Settings;
-  const resolved = merge([
-    [{ kind: "option", name: "", base: cwd }, flags],
-    ...context.ignoresVariables ? [] : variableLayers(cwd),
-    ...isShared ? files.map(keepUsersLintOnly) : files,
-    [{ kind: "option", name: "", base: cwd }, context.defaults ?? {}],
-  ]);
+  const readsFiles = options.settings ?? named.length === 0;
+  const files = readsFiles ? readFileLayers(place, onBroken) : [];
+  const flags = { ...options, dirs: named.length > 0 ? named : undefined };
+  const source = { kind: "option", name: "", base: cwd } as const;
+  const layers: SettingsLayer[] = [{ source, values: flags as Settings }];
+  if (!context.ignoresVariables) layers.push(...readVariableLayers(cwd));
+  layers.push(...files.map((file) => isShared ? toSharedLayer(file) : file));
+  const merged = mergeLayers([...layers, { source, values: defaults }]);
+
   const skipsPersonal = isShared && files.length > 0 && place.file;
   let dirs: SkillsDirectory[] | undefined;
   return {
     ...place,
-    ...resolved,
-    // Found on demand: a ticket command may need none.
+    ...merged,
+    // These are found on demand, because a ticket command may need none.
     get dirs() {
-      return dirs ??= directories(place, resolved).filter(({ origin }) =>
-        !skipsPersonal || origin !== "personal"
-      );
+      return dirs ??= findDirectories(place, merged)
+        .filter(({ origin }) => !skipsPersonal || origin !== "personal");
     },
   };
 }
 
-function refuse({ message }: SettingsFault): never {
-  throw new SettingsError(message);
-}
-
-/** Keeps only the `lint` settings of the user's file. */
-function keepUsersLintOnly([source, values]: Layer): Layer {
+/** Keeps only the `lint` settings of the user's file, and all of the project's. */
+function toSharedLayer({ source, values }: SettingsLayer): SettingsLayer {
   const kept = Object.entries(values).filter(([name]) =>
     source.kind !== "user" ||
     settingOf(name as SettingName).key.startsWith("lint.")
   );
-  return [source, Object.fromEntries(kept)];
+  return { source, values: Object.fromEntries(kept) };
 }
 
 /** The absolute path that a setting names. */
@@ -129,12 +122,32 @@ export function pathSetting(
   return path ? absolute(path, sources[name]!.base) : undefined;
 }
 
-/** The skills that apply in a project. */
+/**
+ * The skills that apply in a project. A copy that differs from the listed one
+ * counts as shadowed, and gets a warning.
+ */
 export function findSkills(project: Project): SkillSet {
-  return compareCopies(scanProject(project));
+  const found = scanProject(project);
+  const equalCopies = [];
+  for (const copy of found.copies) {
+    const listed = found.skills.find(({ name }) => name === copy.name)!;
+    if (areEqual(copy, listed) || shareSource(copy.path, listed.path)) {
+      equalCopies.push(copy);
+      continue;
+    }
+    found.shadowed.push(copy);
+    found.diagnostics.push(diagnose(copy.path, {
+      rule: "copies-differ",
+      message: `This copy differs from ${listed.path}`,
+      hint:
+        `Each harness's hook lists its own copy. "skillcat lint" shows the first difference.`,
+      related: listed.path,
+    }));
+  }
+  return { ...found, copies: equalCopies };
 }
 
-/** Like {@linkcode findSkills}, but it reads no copy whole, and reports none. */
+/** Like {@linkcode findSkills}, but faster, because it does not compare copies. */
 export function scanProject(
   project: Project,
   descriptions?: Descriptions,
@@ -142,84 +155,45 @@ export function scanProject(
   const { dirs, settings } = project;
   const found = scanDirectories(dirs, {
     recursive: settings.recursive,
-    claim: claimIn(project),
+    claim: (skill) => rankByPackage(skill, project),
     descriptions,
   });
   const isWanted = nameFilter(settings);
-  const skills = withTriggers(found.skills.filter(isWanted), settings);
-  const copies = copiesAmong(found.shadowed, found.skills, project);
+  const copies = findShadowedCopies(found, project);
   const copyPaths = new Set(copies.map(({ path }) => path));
-  // Plugins are installed apart, so each may have its own skill of a name.
-  const isApart = ({ severity, path }: Diagnostic) =>
-    severity !== "error" &&
-    dirs.some((dir) =>
-      dir.origin === "published" && dir.path === dirname(dirname(path))
-    );
+  function isHarmlessDuplicate({ rule, severity, path }: Diagnostic): boolean {
+    if (rule !== "duplicate-name") return false;
+    if (copyPaths.has(path)) return true;
+    // Plugins are installed separately, so each may have its own skill of a name.
+    return severity !== "error" &&
+      pathsWithOrigin(project, "published").includes(dirname(dirname(path)));
+  }
   return {
     ...found,
-    diagnostics: found.diagnostics.filter((one) =>
-      one.rule !== "duplicate-name" ||
-      !(copyPaths.has(one.path) || isApart(one))
-    ),
-    skills,
-    shadowed: found.shadowed.filter((skill) =>
-      isWanted(skill) && !copyPaths.has(skill.path)
-    ),
+    diagnostics: found.diagnostics.filter((one) => !isHarmlessDuplicate(one)),
+    skills: withTriggers(found.skills.filter(isWanted), settings),
+    shadowed: found.shadowed
+      .filter((skill) => isWanted(skill) && !copyPaths.has(skill.path)),
     copies: copies.filter(isWanted),
     excluded: found.skills.filter((skill) => !isWanted(skill)),
   };
 }
 
-/** Those of the `others` that are a copy of one of the skills. */
-function copiesAmong(
-  others: Skill[],
-  skills: Skill[],
-  project: Project,
-): Skill[] {
-  if (others.length === 0) return [];
+/** The shadowed skills that are copies of the skill that is listed under their name. */
+function findShadowedCopies({ skills, shadowed }: SkillSet, project: Project) {
+  if (shadowed.length === 0) return [];
   const byName = indexBy(skills, ({ name }) => name);
   const personal = personalDirectories(project);
-  return others.filter((other) =>
+  return shadowed.filter((other) =>
     areCopies(other, byName.get(other.name)![0], personal)
   );
 }
 
-export function personalDirectories({ dirs }: Project): string[] {
-  return dirs.filter(({ origin }) => origin === "personal")
-    .map(({ path }) => path);
-}
-
-/** A copy that differs from the listed one is shadowed, and gets a warning. */
-function compareCopies(found: SkillSet): SkillSet {
-  const listed = ({ name }: Skill) =>
-    found.skills.find((skill) => skill.name === name)!;
-  const differing = found.copies.filter((copy) =>
-    !areEqual(copy, listed(copy)) && !shareSource(copy.path, listed(copy).path)
-  );
-  const warnings = differing.map((copy) =>
-    diagnose(copy.path, {
-      rule: "copies-differ",
-      message: `This copy differs from ${listed(copy).path}`,
-      hint:
-        `Each harness's hook lists its own. "skillcat lint" shows the first difference.`,
-      related: listed(copy).path,
-    })
-  );
-  return {
-    ...found,
-    diagnostics: [...found.diagnostics, ...warnings],
-    shadowed: [...found.shadowed, ...differing],
-    copies: found.copies.filter((copy) => !differing.includes(copy)),
-  };
-}
-
-/** Of two project skills with one name, the working directory's package wins. */
-function claimIn({ dirs, cwd }: Project): Claim {
-  return (skill) => {
-    const { origin } = dirs.find(({ path }) => path === skill.dir)!;
-    const folder = packageOf(skill);
-    return origin === "settings" && isInside(cwd, folder) ? folder.length : 0;
-  };
+/** Of two project skills with one name, that of the nearest package around `cwd` ranks higher. */
+function rankByPackage(skill: Skill, { dirs, cwd }: Project): number {
+  const { origin } = dirs.find(({ path }) => path === skill.dir)!;
+  const folder = packageOf(skill);
+  return origin === "settings" && isInside(cwd, folder) ? folder.length : 0;
 }
 
 /** The folder above a skill's `skills` or `.NAME/skills`, or above its directory. */
@@ -237,8 +211,14 @@ export function hasNamedDirs(project: Project): boolean {
   return namedPaths(project).length > 0;
 }
 
-export function namedPaths({ dirs }: Project): string[] {
-  return dirs.filter(({ origin }) => origin === "named").map(({ path }) =>
-    path
-  );
+export function namedPaths(project: Project): string[] {
+  return pathsWithOrigin(project, "named");
+}
+
+export function personalDirectories(project: Project): string[] {
+  return pathsWithOrigin(project, "personal");
+}
+
+function pathsWithOrigin({ dirs }: Project, origin: SkillsDirectory["origin"]) {
+  return dirs.filter((dir) => dir.origin === origin).map(({ path }) => path);
 }

@@ -1,5 +1,5 @@
-// The skills of a repository that exists to publish them. Finding them takes a
-// search of the whole repository, so hooks never do.
+// Finds the skills of a repository that exists to publish them. This takes a
+// search of the whole repository, so hooks never do it.
 import { basename, child, dirname, relative } from "../host/paths.ts";
 import { isFile, linkTarget } from "../host/read.ts";
 import { type Folder, SKILL_FILE, type Walk, walk } from "../skills/walk.ts";
@@ -8,57 +8,53 @@ import { isFixture } from "./fixtures.ts";
 import type { Project } from "./project.ts";
 import { findStrays } from "./strays.ts";
 
-interface Published {
+interface PublishedSkills {
   skills: Folder[];
-  /** Whether the skills of a directory, given from the root, count. */
+  /** Whether the skills of a directory count. Its path is relative to the root. */
   isTaken(dir: string): boolean;
-  /** The search of the repository. */
+  /** Everything that the search reached. */
   found: Walk;
 }
 
 /**
- * Those in `skills/`, in plugins or at the top, or else wherever they are.
- * Undefined when something names the directories. With `isQuick`, the search
- * leaves out the folders whose skills would not count.
+ * In a project with skills in its default directories, only those at the top, in
+ * `skills/` and in `plugins/` count. In any other, all but fixtures do. Returns
+ * undefined when `dirs` is set. `isQuick` skips the folders that cannot count.
  */
 export function findPublished(
   project: Project,
   isQuick = false,
-): Published | undefined {
+): PublishedSkills | undefined {
   if (project.sources.dirs) return undefined;
   const usual = project.dirs.filter(({ origin }) => origin === "default");
-  const own = walk(usual, true).skills.map(({ path }) => ({
-    path: child(path, SKILL_FILE),
-  }));
-  const isTaken = (dir: string) =>
-    !isFixture(`${dir}/`) &&
-    (own.length === 0 || /^(?:\.$|(?:skills|plugins)(?:\/|$))/.test(dir));
+  const own = walk(usual, true).skills
+    .map(({ path }) => ({ path: child(path, SKILL_FILE) }));
+  function isTaken(dir: string): boolean {
+    const isUsualPlace = [".", "skills", "plugins"].includes(dir.split("/")[0]);
+    return (own.length === 0 || isUsualPlace) && !isFixture(`${dir}/`);
+  }
   const isSkipped = (path: string) =>
-    !isTaken(relative(project.root, dirname(dirname(path))) || ".");
-  const { strays, copies, found } = findStrays(
-    project,
-    own,
-    isQuick ? isSkipped : undefined,
-  );
-  const skills = [...strays, ...copies].filter(({ dir }) => isTaken(dir))
+    isQuick && !isTaken(relative(project.root, dirname(dirname(path))) || ".");
+  const { strays, found } = findStrays(project, own, isSkipped);
+  const skills = strays.filter(({ dir }) => isTaken(dir))
     .flatMap(({ skills }) => skills);
   return { skills, isTaken, found };
 }
 
-/** The project with the directories of its published skills, before the personal ones. */
+/** Adds the directories of a project's published skills, before the personal ones. */
 export function withPublished(project: Project): Project {
   const published = findPublished(project, true);
   if (!published) return project;
   const { root, dirs } = project;
-  const folders = [
-    ...isFile(child(root, SKILL_FILE)) ? [root] : [],
-    ...published.skills.map(({ path }) => path),
-  ].sort((a, b) => Number(isLinked(a)) - Number(isLinked(b)));
+  const folders = published.skills.map(({ path }) => path);
+  if (isFile(child(root, SKILL_FILE))) folders.unshift(root);
+  // The original must come before a link to it.
+  folders.sort((a, b) => Number(isLinkedSkill(a)) - Number(isLinkedSkill(b)));
   const taken = new Set(folders);
-  const ignores = (path: string) =>
-    basename(path) === SKILL_FILE
-      ? !taken.has(dirname(path))
-      : dirs[0]?.ignores?.(path) ?? false;
+  function ignores(path: string): boolean {
+    if (basename(path) === SKILL_FILE) return !taken.has(dirname(path));
+    return dirs[0]?.ignores?.(path) ?? false;
+  }
   const added = [...new Set(folders.map((folder) => dirname(folder)))]
     .filter((path) => !dirs.some((dir) => dir.path === path))
     .map((path): SkillsDirectory => ({
@@ -67,17 +63,11 @@ export function withPublished(project: Project): Project {
       isNamed: false,
       ignores,
     }));
-  return {
-    ...project,
-    dirs: [
-      ...dirs.filter(({ origin }) => origin !== "personal"),
-      ...added,
-      ...dirs.filter(({ origin }) => origin === "personal"),
-    ],
-  };
+  const own = dirs.filter(({ origin }) => origin !== "personal");
+  const personal = dirs.filter(({ origin }) => origin === "personal");
+  return { ...project, dirs: [...own, ...added, ...personal] };
 }
 
-/** The original comes before a link to it. */
-function isLinked(folder: string): boolean {
+function isLinkedSkill(folder: string): boolean {
   return [dirname(folder), folder, child(folder, SKILL_FILE)].some(linkTarget);
 }

@@ -3,7 +3,7 @@ import { checkOptions, RENDER_FLAGS } from "./settings/options.ts";
 import type { Catalogue } from "../skills/scan.ts";
 
 /**
- * Writes the text that goes into a prompt. Pure: the same catalogue gives the
+ * Returns the text that goes into a prompt. The same catalogue always gives the
  * same bytes. Text and XML are `""` when there is nothing to list. Throws a
  * `RangeError` for an unknown format or language, and when the budget cannot
  * hold even the header and the last line.
@@ -18,12 +18,8 @@ export function render(
   options: RenderOptions = {},
 ): string {
   checkOptions(options, RENDER_FLAGS);
-  const given = Object.entries(options).filter(([, value]) =>
-    value !== undefined
-  );
-  return renderWithinBudget(catalogue, {
-    ...catalogue.defaults,
-    ...Object.fromEntries(given),
-  })
-    .text;
+  const given = Object.entries(options)
+    .filter(([, value]) => value !== undefined);
+  const merged = { ...catalogue.defaults, ...Object.fromEntries(given) };
+  return renderWithinBudget(catalogue, merged).text;
 }

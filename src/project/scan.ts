@@ -1,7 +1,8 @@
-import { findSkills, openProject, type ScanOptions } from "./project.ts";
+// The library's `scan`, `render` and `createSkill`.
 import type { Catalogue } from "../skills/scan.ts";
+import { findSkills, openProject, type ScanOptions } from "./project.ts";
 
-const RENDERING = ["budget", "lang", "header", "findWith"] as const;
+const RENDER_SETTINGS = ["budget", "lang", "header", "findWith"] as const;
 
 /**
  * Reads the front matter of every skill in `dirs`, or else of those that apply
@@ -20,11 +21,10 @@ export function scan(
 ): Catalogue {
   const project = openProject(dirs, options);
   const { skills, diagnostics } = findSkills(project);
-  const set = RENDERING.filter((name) =>
-    project.sources[name] && project.sources[name].kind !== "option"
-  );
-  const defaults = Object.fromEntries(
-    set.map((name) => [name, project.settings[name]]),
-  );
-  return { skills, diagnostics, ...set.length > 0 && { defaults } };
+  const { settings, sources } = project;
+  const defaults = RENDER_SETTINGS
+    .filter((name) => sources[name] && sources[name].kind !== "option")
+    .map((name) => [name, settings[name]]);
+  if (defaults.length === 0) return { skills, diagnostics };
+  return { skills, diagnostics, defaults: Object.fromEntries(defaults) };
 }

@@ -1,4 +1,4 @@
-// Skills that lie in a project, outside the directories that it reads.
+// Finds strays: skills that are in a project, but outside the directories that it reads.
 import {
   absolute,
   basename,
@@ -20,82 +20,81 @@ import type { Project } from "./project.ts";
 
 /** A directory whose skills are not read. */
 export interface Stray {
-  /** From the root, with `/`. */
+  /** Relative to the root, with `/`. */
   dir: string;
   skills: Folder[];
+  /** Whether it repeats other skills, as a translation does. */
+  isCopy?: boolean;
 }
 
 /**
- * `known` are the skills that are read, or left out on purpose. `copies` are the
- * directories that repeat other skills, such as translations.
+ * Searches the whole project, and returns the strays with the copies last. `known`
+ * are the skills that are read, or left out on purpose.
  */
 export function findStrays(
-  project: Project,
+  { root, dirs }: Project,
   known: { path: string }[],
   isSkipped?: (path: string) => boolean,
-): { strays: Stray[]; copies: Stray[]; found: Walk } {
-  const { root, dirs } = project;
+): { strays: Stray[]; found: Walk } {
   const home = envIfAllowed(HOME);
-  // A home directory is no project, and too large to search.
+  // A home directory is not a project, and is too large to search.
   const isSearched = !home || !isInside(absolute(home), root);
   const ignores = (path: string) =>
     Boolean(isSkipped?.(path) || dirs[0]?.ignores?.(path));
-  const found = walk(
-    isSearched ? [{ path: root, isNamed: false, ignores }] : [],
-    true,
-  );
-  const read = new Set(known.map(({ path }) => realPath(path)));
+  const whole = { path: root, isNamed: false, ignores };
+  const found = walk(isSearched ? [whole] : [], true);
+  const knownFiles = new Set(known.map(({ path }) => realPath(path)));
   const unread = found.skills.filter(({ path }) =>
-    !read.has(realPath(child(path, SKILL_FILE)))
+    !knownFiles.has(realPath(child(path, SKILL_FILE)))
   );
-  const strays = groupBy(unread, ({ path }) => dirname(path))
-    .map((skills) => ({
-      dir: relative(root, dirname(skills[0].path)) || ".",
-      skills,
-    }));
-  strays.sort((a, b) => compare(a.dir, b.dir));
-  const copies = copiesAmong(strays, known);
-  return {
-    strays: strays.filter((stray) => !copies.includes(stray)),
-    copies,
-    found,
-  };
+  const strays = groupBy(unread, ({ path }) => dirname(path)).map((skills) => ({
+    dir: relative(root, dirname(skills[0].path)) || ".",
+    skills,
+  })).sort((a, b) => compare(a.dir, b.dir));
+  const copies = markCopiedDirs(strays, known);
+  const originals = strays.filter((stray) => !copies.includes(stray));
+  return { strays: [...originals, ...copies], found };
 }
 
 /** Fewer shared names than this may be chance. */
-const MIN_COPIED = 5;
+const MIN_COPIED_NAMES = 5;
+const MIN_COPIED_SHARE = 0.8;
 
-/** Those of which four in five names are taken. The original is in plain view, and nearest the root. */
-function copiesAmong(strays: Stray[], known: { path: string }[]): Stray[] {
+/**
+ * Marks and returns the directories that mostly repeat the names of other skills.
+ * The original is taken to be the one that is not hidden, and nearest the root.
+ */
+function markCopiedDirs(strays: Stray[], known: { path: string }[]): Stray[] {
   const names = new Set(known.map(({ path }) => basename(dirname(path))));
   const isHidden = ({ dir }: Stray) => Number(/(?:^|\/)\.[^/]/.test(dir));
   const depth = ({ dir }: Stray) => dir.split("/").length;
-  return strays
-    .filter(({ dir }) => !isFixture(`${dir}/`))
-    .sort((a, b) => isHidden(a) - isHidden(b) || depth(a) - depth(b))
-    .filter(({ dir, skills }) => {
-      const taken = skills.filter(({ name }) => names.has(name)).length;
-      // A package's own skills replace those of the same names while the agent works in it.
-      const isCopy = taken >= Math.max(MIN_COPIED, 0.8 * skills.length) &&
-        !USUAL.some((usual) => dir.endsWith(usual));
-      if (!isCopy) { for (const { name } of skills) names.add(name); }
-      return isCopy;
-    });
+  const originalsFirst = strays.filter(({ dir }) => !isFixture(`${dir}/`))
+    .sort((a, b) => isHidden(a) - isHidden(b) || depth(a) - depth(b));
+  for (const stray of originalsFirst) {
+    const { dir, skills } = stray;
+    const repeated = skills.filter(({ name }) => names.has(name)).length;
+    // A package's own skills override those of the same names while the agent works in it.
+    const isOverride = USUAL.some((usual) => dir.endsWith(usual));
+    stray.isCopy = !isOverride &&
+      repeated >= Math.max(MIN_COPIED_NAMES, MIN_COPIED_SHARE * skills.length);
+    if (!stray.isCopy) skills.forEach(({ name }) => names.add(name));
+  }
+  return originalsFirst.filter(({ isCopy }) => isCopy);
 }
 
-/** The directories, with one glob for those that differ in a single name. */
+/** Shortens a list of directories, with one glob for those that differ in a single name. */
 export function asGlobs(dirs: string[], root: string): string[] {
-  const holdsNoOther = (glob: string) =>
+  const matchesSeveral = (glob: string) =>
+    !globProblem([glob]) && dirs.filter(globMatcher([glob])).length > 1;
+  const matchesNoOther = (glob: string) =>
     expand(glob, root).every((path) =>
       dirs.includes(relative(root, path)) || tryListFolder(path).length === 0
     );
   const globs = dirs.map((dir) => {
+    if (isGlob(dir)) return dir;
     const names = dir.split("/");
     return names.map((_, at) => names.with(at, "*").join("/"))
-      .find((glob) =>
-        !isGlob(dir) && !globProblem([glob]) &&
-        dirs.filter(globMatcher([glob])).length > 1 && holdsNoOther(glob)
-      ) ?? dir;
+      .find((glob) => matchesSeveral(glob) && matchesNoOther(glob)) ?? dir;
   });
   return [...new Set(globs)];
 }

@@ -1,7 +1,6 @@
-// Where a project's new files go, and the gates through which commands write.
+// Decides where a project's new files go, and makes the guards for writing them.
 import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
 import { followLinks, holdsHome, isFile, stat, tryStat } from "../host/read.ts";
-import { staysInside } from "./settings/merge.ts";
 import { checkoutAt } from "../skills/checkout.ts";
 import { WriteGuard } from "../skills/write_guard.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
@@ -9,23 +8,21 @@ import { isGlob } from "../text/glob.ts";
 import { personalDirs, USUAL } from "./directories.ts";
 import type { Place } from "./place.ts";
 import { pathSetting, type Project } from "./project.ts";
+import { staysInside } from "./settings/file.ts";
 
 /** The root, and the checkouts from which the project borrows skills. */
 function projectFolders({ root, cwd, outer, worktree }: Place): string[] {
+  const folders = [root, ...outer.slice(-1)];
   // The guard follows no links in a root that holds the home folder. Adding
   // `cwd` allows those that stay inside it.
-  const here = holdsHome(root) ? [cwd] : [];
-  return [
-    root,
-    ...here,
-    ...outer.slice(-1),
-    ...worktree ? [worktree.main] : [],
-  ];
+  if (holdsHome(root)) folders.push(cwd);
+  if (worktree) folders.push(worktree.main);
+  return folders;
 }
 
 /**
- * The guard for skills. `tickets` is where the new text comes from, if it does.
- * A project's tickets reach only its own skills and those on the command line.
+ * The guard for writes to skills. Pass `tickets` when the new text comes from there.
+ * A project's tickets may change only its own skills and those on the command line.
  */
 export function skillsGuard(
   project: Project,
@@ -34,24 +31,22 @@ export function skillsGuard(
   const { dirs, sources, settings } = project;
   const isFromProject = tickets?.isPersonal === false;
   const source = sources.dirs?.kind;
-  const isChosen = source === "option" ||
+  const userChoseDirs = source === "option" ||
     (!isFromProject && (source === "variable" || source === "user"));
   const chosen = dirs.filter(({ origin }) =>
-    isChosen && (origin === "named" || origin === "settings")
-  ).map(({ path }) => skillFolderOf(path));
+    userChoseDirs && (origin === "named" || origin === "settings")
+  ).map(({ path }) => toSkillFolder(path));
   const personal = personalDirs();
-  const isUsersOwn = (path: string) =>
+  const own = chosen.filter((path) =>
     personal.some((dir) => isInside(path, dir) && !isInClone(path, dir)) ||
-    (source === "user" && !settings.dirs!.some(isGlob));
-  const reachesPersonal = tickets?.isPersonal ?? !isInProject(project);
+    (source === "user" && !settings.dirs!.some(isGlob))
+  );
+  if (tickets?.isPersonal ?? !isInProject(project)) own.push(...personal);
+  const folders = projectFolders(project)
+    .filter((folder) => !isFromProject || !holdsHome(folder));
   return new WriteGuard({
-    confined: [
-      ...chosen,
-      ...projectFolders(project).filter((folder) =>
-        !isFromProject || !holdsHome(folder)
-      ),
-    ],
-    own: [...chosen.filter(isUsersOwn), ...reachesPersonal ? personal : []],
+    confined: [...chosen, ...folders],
+    own,
     advice: "To allow it, name the real directory on the command line",
   });
 }
@@ -64,13 +59,14 @@ function isInClone(path: string, dir: string): boolean {
 }
 
 /** For a file, the folder of the skill that it is in. Any other path is returned as it is. */
-function skillFolderOf(path: string): string {
+function toSkillFolder(path: string): string {
   if (!isFile(path)) return path;
   const folders = upwardFrom(dirname(path));
   return folders.find((folder) => tryStat(resolve(folder, SKILL_FILE))) ??
     folders[0];
 }
 
+/** False in the home folder, and where there is no settings file, checkout or skills directory. */
 function isInProject({ root, file, dirs }: Project): boolean {
   return !holdsHome(root) && Boolean(
     file || checkoutAt(root) ||
@@ -88,36 +84,38 @@ export function baselineGuard(project: Project): WriteGuard {
   });
 }
 
-/** The user named the file, but a project that it lies in made any links on the way. */
+/**
+ * The guard for a file that the user named. If the file is in a project, links on
+ * its path are the project's, and may not lead out of it.
+ */
 export function namedFileGuard({ top }: Place, path: string): WriteGuard {
-  const around = upwardFrom(dirname(path)).findLast((folder) =>
+  const checkout = upwardFrom(dirname(path)).findLast((folder) =>
     tryStat(folder) && !holdsHome(folder) &&
     (checkoutAt(folder) || followLinks(folder) === followLinks(top))
   );
-  return new WriteGuard({
-    ...around ? { confined: [around] } : { own: [path] },
-    advice: "To allow it, name the real file",
-  });
+  const advice = "To allow it, name the real file";
+  if (checkout) return new WriteGuard({ confined: [checkout], advice });
+  return new WriteGuard({ own: [path], advice });
 }
 
-/** The directory that is named, or else the first of the project's own. */
+/** The directory for a new skill: the one that is named, or else the project's first. */
 export function directoryForNew(project: Project): string {
   const { dirs, root, settings, sources } = project;
-  const own = dirs.filter(({ origin, path }) =>
-    origin === "named" || origin === "default" ||
-    (origin === "settings" &&
-      (sources.dirs!.kind === "user" || staysInside(root, path)))
-  );
-  const first = own.find(({ origin, path }) =>
-    origin !== "default" || stat(path)
-  );
+  const first = dirs.find(({ origin, path }) => {
+    if (origin === "default") return stat(path);
+    if (origin !== "settings") return origin === "named";
+    return sources.dirs!.kind === "user" || staysInside(root, path);
+  });
   if (first) return first.path;
   if (!settings.dirs) return resolve(root, USUAL[0]);
   const outside = dirs.find(({ origin }) => origin === "settings");
+  const detail = outside
+    ? ` (the first leads to ${followLinks(outside.path)})`
+    : "";
   throw new Error(
-    `"dirs" in ${sources.dirs!.name} has no directory inside the project${
-      outside ? ` (the first leads to ${followLinks(outside.path)})` : ""
-    }; name one`,
+    `"dirs" in ${
+      sources.dirs!.name
+    } has no directory inside the project${detail}; name one`,
   );
 }
 
@@ -138,25 +136,25 @@ export function openTickets(
     resolve(dir, "../tickets") === folder
   );
   const source = (sources.tickets ?? sources.dirs)?.kind;
-  const isChosen = source !== undefined && source !== "project";
-  // Where the user chose only the skills, a link beside them is not the user's choice.
-  const chosen = sources.tickets ? folder : dirname(folder);
-  const isInRoot = isInside(folder, root);
-  return {
-    folder,
-    guard: new WriteGuard({
-      confined: [...isChosen ? [chosen] : [], ...projectFolders(project)],
-      own: isBesidePersonal ? [folder] : [],
-      advice: "To allow it, name the real folder with --tickets",
-    }),
-    isPersonal: isBesidePersonal ||
-      (holdsHome(root) ? source !== undefined : isChosen && !isInRoot),
-  };
+  const userChoseIt = source !== undefined && source !== "project";
+  const confined = projectFolders(project);
+  // If the user chose only the skills directory, a `tickets` link beside it is not trusted.
+  if (userChoseIt) confined.push(sources.tickets ? folder : dirname(folder));
+  const guard = new WriteGuard({
+    confined,
+    own: isBesidePersonal ? [folder] : [],
+    advice: "To allow it, name the real folder with --tickets",
+  });
+  if (isBesidePersonal) return { folder, guard, isPersonal: true };
+  const isPersonal = holdsHome(root)
+    ? source !== undefined
+    : userChoseIt && !isInside(folder, root);
+  return { folder, guard, isPersonal };
 }
 
 /**
- * The folder that is named, or else `tickets` beside the first skills directory
- * that exists, or is `planned`.
+ * The tickets folder that is named, or else `tickets` beside the first skills
+ * directory that exists. `planned` is a directory that is about to be made.
  */
 export function ticketsIn(project: Project, planned?: string): string {
   const named = pathSetting(project, "tickets");
@@ -177,8 +175,7 @@ export function ticketsIn(project: Project, planned?: string): string {
       !isGlob(project.settings.dirs![0] ?? "");
     return isPlain && staysInside(root, beside) ? beside : usual;
   }
-  const isElsewhere = first?.origin === "borrowed"
-    ? stat(usual)
-    : file && first?.origin === "personal";
-  return isElsewhere ? usual : beside;
+  if (first?.origin === "borrowed" && stat(usual)) return usual;
+  if (first?.origin === "personal" && file) return usual;
+  return beside;
 }

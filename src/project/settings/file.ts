@@ -1,8 +1,9 @@
-// Reads one skillcat.json, and names what it does not understand.
-import { dirname } from "../../host/paths.ts";
-import { stat } from "../../host/read.ts";
+// Reads one skillcat.json, and reports what is wrong in it.
+import { dirname, resolve } from "../../host/paths.ts";
+import { followLinks, stat } from "../../host/read.ts";
 import { errorReason } from "../../host/runtime.ts";
 import { readWhole } from "../../skills/read.ts";
+import { WriteGuard } from "../../skills/write_guard.ts";
 import { nearest } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
 import { readJsonc } from "../../text/jsonc.ts";
@@ -17,39 +18,43 @@ import {
   settingOf,
   type Settings,
 } from "./options.ts";
-import { checkValue, refuse } from "./validate.ts";
+import { checkTriggerTotals } from "./triggers.ts";
+import { checkValue, refuseValue } from "./validate.ts";
 
 export const SETTINGS_FILE = "skillcat.json";
 
 /** Room for the triggers of 1,000 skills, in two languages. */
-const MAX_BYTES = 2 * 1024 * 1024;
-/** Of any other key. Each item of `dirs`, for one, costs a look at the disk. */
+const MAX_SETTINGS_BYTES = 2 * 1024 * 1024;
+/** The limit for any key but `triggers`. Each item of `dirs`, for example, costs a disk access. */
 const MAX_VALUE_BYTES = 64 * 1024;
-/** Each fault costs a search for advice, and a hook must not stall. */
+/** Each fault costs a search for a similar key, and a hook must stay fast. */
 const MAX_FAULTS = 20;
 
 /** A settings file is wrong. The message names it. */
 export class SettingsError extends RangeError {}
 
 export interface SettingsFault {
-  /** It names the file, and any key. */
+  /** Names the file and, if the fault is in one key, that key. */
   message: string;
   /** What cannot be used because of it. */
   spoils: "key" | "file";
 }
 
 /**
- * The values that can be used, as they are written, with a fault for each
- * that cannot. `checkMore` throws for values that this file may not have.
+ * Returns the valid values, and a fault for each of the others. There are no `settings`
+ * when the whole file is unusable. With `confineTo`, a setting that would send
+ * writes out of that folder is a fault.
  */
 export function readSettings(
   path: string,
-  checkMore?: (settings: Settings) => void,
-): { settings: Settings; faults: SettingsFault[] } {
+  confineTo?: string,
+): { settings?: Settings; faults: SettingsFault[] } {
   const faults: SettingsFault[] = [];
-  function check(data: unknown): Settings {
-    const settings = toSettings(data, path);
-    checkMore?.(settings);
+  function toSettings(data: unknown): Settings {
+    const settings: Settings = Object.fromEntries(readSection(data, ""));
+    checkGlobs(settings, dirname(path));
+    checkTriggerTotals(settings.triggers);
+    if (confineTo) checkConfined(settings, confineTo);
     return settings;
   }
   function onFault(error: unknown): void {
@@ -59,43 +64,46 @@ export function readSettings(
   }
 
   try {
-    if ((stat(path)?.size ?? 0) > MAX_BYTES) {
+    if ((stat(path)?.size ?? 0) > MAX_SETTINGS_BYTES) {
       throw new Error("The file is over the limit of 2 MiB");
     }
     const { text, problem } = readWhole(path);
     if (problem) throw new Error(problem.message);
     const data = readJsonc(text);
     try {
-      return { settings: check(data), faults };
+      return { settings: toSettings(data), faults };
     } catch (error) {
       if (!isMapping(data)) throw error;
-      return { settings: check(validKeys(data, check, onFault)), faults };
+      const valid = dropInvalidKeys(data, toSettings, onFault);
+      return { settings: toSettings(valid), faults };
     }
   } catch (error) {
     faults.push({ message: `${path}: ${errorReason(error)}`, spoils: "file" });
-    return { settings: {}, faults };
+    return { faults };
   }
 }
 
-/** A mapping without the keys, at any depth, that `check` refuses when it gets each alone. */
-function validKeys(
+/** Gives `check` each key alone, at any depth, and drops those for which it throws. */
+function dropInvalidKeys(
   data: Record<string, unknown>,
   check: (data: unknown) => void,
-  onFault: (fault: unknown) => void,
+  onFault: (error: unknown) => void,
 ): Record<string, unknown> {
   const valid = Object.entries(data).flatMap(([key, value]) => {
     const checkAlone = (part: unknown) => check({ [key]: part });
-    const hasFaultInside = isMapping(value) && faultOf(checkAlone, value) &&
-      !faultOf(checkAlone, {});
-    const rest = hasFaultInside ? validKeys(value, checkAlone, onFault) : value;
-    const fault = faultOf(checkAlone, rest);
-    if (fault) onFault(fault);
-    return fault ? [] : [[key, rest]];
+    const hasFaultInside = isMapping(value) && catchError(checkAlone, value) &&
+      !catchError(checkAlone, {});
+    const rest = hasFaultInside
+      ? dropInvalidKeys(value, checkAlone, onFault)
+      : value;
+    const error = catchError(checkAlone, rest);
+    if (error) onFault(error);
+    return error ? [] : [[key, rest]];
   });
   return Object.fromEntries(valid);
 }
 
-function faultOf(check: (data: unknown) => void, data: unknown): unknown {
+function catchError(check: (data: unknown) => void, data: unknown): unknown {
   try {
     check(data);
   } catch (error) {
@@ -103,20 +111,15 @@ function faultOf(check: (data: unknown) => void, data: unknown): unknown {
   }
 }
 
-function toSettings(data: unknown, path: string): Settings {
-  const settings: Settings = Object.fromEntries(entriesOf(data, ""));
-  checkGlobs(settings, dirname(path));
-  return settings;
-}
-
-function entriesOf(data: unknown, section: string): [SettingName, unknown][] {
+/** Checks the keys of a section such as `lint`, or of the whole file when that is `""`. */
+function readSection(data: unknown, section: string): [SettingName, unknown][] {
   if (!isMapping(data)) {
-    refuse(section ? quote(section) : "The settings", "an object", data);
+    refuseValue(section ? quote(section) : "The settings", "an object", data);
   }
   return Object.entries(data).flatMap(([own, value]) => {
     const key = section ? `${section}.${own}` : own;
     if (key === "$schema") return [];
-    if (sections().includes(key)) return entriesOf(value, key);
+    if (sections().includes(key)) return readSection(value, key);
     const name = SETTING_NAMES.find((name) => settingOf(name).key === key);
     if (!name) throw new Error(`Unknown key ${quote(key)}${keyAdvice(own)}`);
     const isLimited = name !== "triggers";
@@ -128,21 +131,41 @@ function entriesOf(data: unknown, section: string): [SettingName, unknown][] {
   });
 }
 
-/** A key may be mistyped, at the wrong level, or written as its flag. */
+/** Suggests the key that was meant. It may be mistyped, at the wrong level, or written as its flag. */
 function keyAdvice(typed: string): string {
-  const keys = new Map(sections().map((key) => [key, key]));
+  const keyBySpelling = new Map(sections().map((key) => [key, key]));
   for (const name of SETTING_NAMES) {
     const setting = settingOf(name);
-    for (
-      const word of [setting.key.split(".").at(-1)!, flagName(name, setting)]
-    ) {
-      keys.set(word.toLowerCase(), setting.key);
-    }
+    const lastPart = setting.key.split(".").at(-1)!;
+    keyBySpelling.set(lastPart.toLowerCase(), setting.key);
+    keyBySpelling.set(flagName(name, setting), setting.key);
   }
-  const word = nearest(typed, [...keys.keys()]);
-  return word
-    ? `. Did you mean ${quote(keys.get(word)!)}?`
-    : `. The keys are ${
-      SETTING_NAMES.map((name) => settingOf(name).key).join(", ")
-    }`;
+  const spelling = nearest(typed, [...keyBySpelling.keys()]);
+  if (spelling) return `. Did you mean ${quote(keyBySpelling.get(spelling)!)}?`;
+  const keys = SETTING_NAMES.map((name) => settingOf(name).key);
+  return `. The keys are ${keys.join(", ")}`;
+}
+
+/** A cloned project is untrusted, so its settings may not send writes outside it. */
+function checkConfined(values: Settings, root: string): void {
+  for (const name of SETTING_NAMES) {
+    const { isWritten, key } = settingOf(name);
+    const value = isWritten && values[name];
+    if (typeof value !== "string" || staysInside(root, value)) continue;
+    const real = value.startsWith("~")
+      ? value
+      : followLinks(resolve(root, value));
+    throw new Error(
+      `"${key}" must stay inside the project, but ${
+        quote(value)
+      } leads out of it, to ${real}. ` +
+        `To use that path, remove the key and pass --${name}`,
+    );
+  }
+}
+
+/** Whether a write to a path, absolute or from `root`, stays below `root`. */
+export function staysInside(root: string, path: string): boolean {
+  return !path.startsWith("~") &&
+    new WriteGuard({ confined: [root] }).allows(resolve(root, path));
 }

@@ -1,11 +1,16 @@
-// Command-line flags, for commands and hooks alike.
+// Parses command-line flags, for commands and hooks alike.
 import { parseArgs } from "@std/cli/parse-args";
 import { didYouMean } from "../../text/did_you_mean.ts";
-import { checkValue, isNumeric, type Shape, UsageError } from "./validate.ts";
+import {
+  checkValue,
+  isNumeric,
+  UsageError,
+  type ValueShape,
+} from "./validate.ts";
 
 export { oneOf, UsageError } from "./validate.ts";
 
-export interface Flag extends Shape {
+export interface Flag extends ValueShape {
   help: string;
   /** A switch that is on by default, so that help shows its `--no-` form. */
   isOn?: true;
@@ -13,10 +18,10 @@ export interface Flag extends Shape {
   flag?: string;
 }
 
-/** By the names of their options. */
+/** Flags, by the names of their options. */
 export type Flags = Record<string, Flag>;
 
-type Value<F> = F extends { value: readonly (infer Choice)[] } ? Choice
+type FlagValue<F> = F extends { value: readonly (infer Choice)[] } ? Choice
   : F extends { value: "N" | "BYTES" } ? number
   : F extends { value: string } ? string
   : boolean;
@@ -24,12 +29,12 @@ type Value<F> = F extends { value: readonly (infer Choice)[] } ? Choice
 /** Each option's value, typed by its definition. */
 export type Values<F extends Flags> = {
   -readonly [K in keyof F]?: F[K] extends { pairs: true }
-    ? Record<string, Value<F[K]>>
-    : F[K] extends { repeat: true } ? Value<F[K]>[]
-    : Value<F[K]>;
+    ? Record<string, FlagValue<F[K]>>
+    : F[K] extends { repeat: true } ? FlagValue<F[K]>[]
+    : FlagValue<F[K]>;
 };
 
-/** Without its dashes. */
+/** The name of an option's flag, without the leading dashes. */
 export function flagName(option: string, { flag }: Flag): string {
   return flag ?? option.replace(/[A-Z]/g, "-$&").toLowerCase();
 }
@@ -51,26 +56,24 @@ export function parseFlags<F extends Flags>(
     name: flagName(option, flag),
   }));
   const names = all.map(({ name }) => name);
-  const switches = names.filter((_, at) => !all[at].value);
-  const valued = names.filter((_, at) => all[at].value);
+  const switches = all.filter(({ value }) => !value).map(({ name }) => name);
+  const valued = all.filter(({ value }) => value).map(({ name }) => name);
   const parsed = parseArgs(attachValues(args, valued), {
     boolean: switches,
     negatable: switches,
     default: Object.fromEntries(names.map((name) => [name, undefined])),
     string: ["_", ...valued],
-    collect: names.filter((_, at) => all[at].repeat),
+    collect: all.filter(({ repeat }) => repeat).map(({ name }) => name),
     unknown(arg, key) {
       if (key === undefined) return true;
-      throw unknownFlag(arg, [
-        ...names,
-        ...switches.map((name) => `no-${name}`),
-      ]);
+      const negated = switches.map((name) => `no-${name}`);
+      throw unknownFlag(arg, [...names, ...negated]);
     },
   });
   const values: Record<string, unknown> = {};
   for (const { option, name, ...shape } of all) {
     if (parsed[name] === undefined) continue;
-    values[option] = convert(shape, parsed[name]);
+    values[option] = parseFlagValue(shape, parsed[name]);
     checkValue(`--${name}`, shape, values[option], "flag");
   }
   return { values: values as Values<F>, operands: parsed._.map(String) };
@@ -84,20 +87,21 @@ function unknownFlag(arg: string, known: string[]): UsageError {
   return new UsageError(`Unknown flag ${flag}${advice}`);
 }
 
-/** The arguments that give `flags` these values again. */
+/** The reverse of {@linkcode parseFlags}: turns values into arguments. */
 export function toArgs(
   values: Record<string, unknown>,
   flags: Flags,
 ): string[] {
   return Object.entries(flags).flatMap(([option, flag]) => {
     const name = flagName(option, flag);
-    return [values[option] ?? []].flat().map((value) =>
-      flag.value ? `--${name}=${value}` : `--${value ? "" : "no-"}${name}`
-    );
+    return [values[option] ?? []].flat().map((value) => {
+      if (flag.value) return `--${name}=${value}`;
+      return value ? `--${name}` : `--no-${name}`;
+    });
   });
 }
 
-/** Writes `--flag value` as `--flag=value`, so that it may start with a dash. */
+/** Writes `--flag value` as `--flag=value`, so that the value may start with a dash. */
 function attachValues(args: string[], valued: string[]): string[] {
   const rest = [...args];
   const attached = [];
@@ -113,11 +117,10 @@ function attachValues(args: string[], valued: string[]): string[] {
 }
 
 /** Turns a flag's text into a number or a mapping, where it stands for one. */
-function convert(shape: Shape, value: unknown): unknown {
+function parseFlagValue(shape: ValueShape, value: unknown): unknown {
   if (shape.pairs && Array.isArray(value)) {
     return Object.fromEntries(value.map((pair) => `${pair}=`.split("=")));
   }
-  return isNumeric(shape) && /^\d+$/.test(String(value))
-    ? Number(value)
-    : value;
+  const isNumber = isNumeric(shape) && /^\d+$/.test(String(value));
+  return isNumber ? Number(value) : value;
 }

@@ -1,22 +1,23 @@
-// Merges the settings: a flag, the environment, the project's file, the user's.
+// Merges the settings from flags, the environment, the project's file and the user's.
 import { absolute, DELIMITER, dirname, resolve } from "../../host/paths.ts";
 import { envIfAllowed, HOME } from "../../host/process.ts";
-import { followLinks, tryStat } from "../../host/read.ts";
-import { WriteGuard } from "../../skills/write_guard.ts";
-import { quote } from "../../text/escape.ts";
+import { tryStat } from "../../host/read.ts";
 import { isMapping } from "../../text/mapping.ts";
-import { readSettings, SETTINGS_FILE, type SettingsFault } from "./file.ts";
 import {
-  type Setting,
+  readSettings,
+  SETTINGS_FILE,
+  SettingsError,
+  type SettingsFault,
+} from "./file.ts";
+import {
   SETTING_NAMES,
   type SettingName,
   settingOf,
-  SETTINGS,
   type Settings,
 } from "./options.ts";
 
 /** Where a value came from. */
-export interface Source {
+interface SettingSource {
   kind: "option" | "variable" | "project" | "user";
   /** The variable's name or the file's path. */
   name: string;
@@ -24,23 +25,25 @@ export interface Source {
   base: string;
 }
 
-export interface Resolved {
-  settings: Settings;
-  sources: Partial<Record<SettingName, Source>>;
+export interface SettingsLayer {
+  source: SettingSource;
+  values: Settings;
 }
 
-export type Layer = [Source, Settings];
+export interface MergedSettings {
+  settings: Settings;
+  sources: Partial<Record<SettingName, SettingSource>>;
+}
 
-/** The first layer that has a key gives it. Levels of rules add up. */
-export function merge(layers: Layer[]): Resolved {
+/** The first layer that has a setting wins. Mappings are merged key by key. */
+export function mergeLayers(layers: SettingsLayer[]): MergedSettings {
   const settings: Record<string, unknown> = {};
-  const sources: Resolved["sources"] = {};
-  for (const [source, values] of layers.toReversed()) {
+  const sources: MergedSettings["sources"] = {};
+  for (const { source, values } of layers.toReversed()) {
     for (const name of SETTING_NAMES) {
       const value = values[name];
       if (value === undefined || value === null) continue;
-      const isPairs = settingOf(name).pairs && isMapping(value);
-      settings[name] = isPairs
+      settings[name] = settingOf(name).pairs && isMapping(value)
         ? { ...settings[name] as object, ...value }
         : value;
       sources[name] = source;
@@ -49,15 +52,15 @@ export function merge(layers: Layer[]): Resolved {
   return { settings, sources };
 }
 
-export function variableLayers(base: string): Layer[] {
-  return SETTING_NAMES.flatMap((option): Layer[] => {
-    const { variable: name, repeat } = SETTINGS[option] as Setting;
+export function readVariableLayers(base: string): SettingsLayer[] {
+  return SETTING_NAMES.flatMap((option) => {
+    const { variable: name, repeat } = settingOf(option);
     const text = name && envIfAllowed(name);
     if (!text) return [];
     const value = repeat ? text.split(DELIMITER).filter(Boolean) : text;
-    return value.length > 0
-      ? [[{ kind: "variable", name, base }, { [option]: value }]]
-      : [];
+    if (value.length === 0) return [];
+    const source = { kind: "variable", name, base } as const;
+    return { source, values: { [option]: value } };
   });
 }
 
@@ -67,46 +70,26 @@ export function userSettingsPath(): string | undefined {
   return folder && resolve(absolute(folder), "skillcat", SETTINGS_FILE);
 }
 
-/** Each fault goes to `onBroken`. If that returns, the key or the file counts as absent. */
-export function fileLayers(
+/**
+ * Reads the project's file and the user's. Without `onBroken`, the first fault
+ * throws. With it, the faulty key or file counts as absent.
+ */
+export function readFileLayers(
   { file, root }: { file?: string; root: string },
-  onBroken: (fault: SettingsFault) => void,
-): Layer[] {
-  const user = userSettingsPath();
-  const files = [["project", file], [
-    "user",
-    user && user !== file && tryStat(user) && user,
-  ]] as const;
-  return files.flatMap(([kind, name]): Layer[] => {
-    if (!name) return [];
-    const { settings, faults } = readSettings(name, (values) => {
-      if (kind === "project") checkConfined(values, root);
-    });
-    for (const fault of faults) onBroken(fault);
-    if (faults.some(({ spoils }) => spoils === "file")) return [];
-    return [[{ kind, name, base: dirname(name) }, settings]];
-  });
-}
-
-/** A cloned project is untrusted, so its settings may not send writes outside it. */
-function checkConfined(values: Settings, root: string): void {
-  for (const name of SETTING_NAMES) {
-    const { isWritten, key } = settingOf(name);
-    const value = isWritten && values[name];
-    if (typeof value !== "string" || staysInside(root, value)) continue;
-    const real = value.startsWith("~")
-      ? value
-      : followLinks(resolve(root, value));
-    throw new Error(
-      `"${key}" must stay inside the project, and ${
-        quote(value)
-      } leads out of it, to ${real}. To use that, take the key out and pass --${name}`,
-    );
+  onBroken?: (fault: SettingsFault) => void,
+): SettingsLayer[] {
+  const layers: SettingsLayer[] = [];
+  function add(kind: "project" | "user", path: string, confineTo?: string) {
+    const { settings, faults } = readSettings(path, confineTo);
+    for (const fault of faults) {
+      if (!onBroken) throw new SettingsError(fault.message);
+      onBroken(fault);
+    }
+    const source = { kind, name: path, base: dirname(path) };
+    if (settings) layers.push({ source, values: settings });
   }
-}
-
-/** Whether a write to a path, absolute or from `root`, stays below `root`. */
-export function staysInside(root: string, path: string): boolean {
-  return !path.startsWith("~") &&
-    new WriteGuard({ confined: [root] }).allows(resolve(root, path));
+  if (file) add("project", file, root);
+  const user = userSettingsPath();
+  if (user && user !== file && tryStat(user)) add("user", user);
+  return layers;
 }

@@ -1,13 +1,9 @@
-// The one table of settings. It gives the flags, the keys of skillcat.json,
-// --help, the validation and the JSON Schema.
+// The table of settings. The flags, the keys of skillcat.json, --help, the
+// validation and the JSON Schema all come from it.
 import { HARNESS_NAMES } from "../../harnesses/harness.ts";
 import { absolute } from "../../host/paths.ts";
 import { pathGlobProblem } from "../../skills/path_globs.ts";
-import {
-  TRIGGER_KINDS,
-  type Triggers,
-  writtenLength,
-} from "../../skills/triggers.ts";
+import type { Triggers } from "../../skills/triggers.ts";
 import { globProblem } from "../../text/glob.ts";
 import type { Flag, Flags, Values } from "./flags.ts";
 import { checkTriggers } from "./triggers.ts";
@@ -16,7 +12,7 @@ import { checkValue, UsageError } from "./validate.ts";
 export interface Setting extends Flag {
   /** Its key in the file, where that is not its name. A dot goes one level down. */
   key?: string;
-  /** The environment variable that beats the files. */
+  /** The environment variable that overrides the files. */
   variable?: string;
   /** Skillcat writes to this path, so a project's file may not point it outside the project. */
   isWritten?: true;
@@ -43,16 +39,16 @@ export const SETTINGS = {
   include: {
     value: "GLOB",
     repeat: true,
-    help: "Take only these names",
+    help: "Take only the skills with these names",
     default: ["*"],
   },
   exclude: {
     value: "GLOB",
     repeat: true,
-    help: "Leave out these names",
+    help: "Leave out the skills with these names",
     default: [],
   },
-  budget: { value: "BYTES", help: "Cut the catalogue to this size" },
+  budget: { value: "BYTES", help: "Shorten the catalogue to this size" },
   lang: {
     value: ["en", "ru"],
     help: "The language of what skillcat writes for the agent",
@@ -61,22 +57,25 @@ export const SETTINGS = {
   header: { value: "TEXT", help: "Replace the header; {dir} is the path" },
   findWith: {
     value: "COMMAND",
-    help: "When cutting, offer this command instead of grep",
+    help: "When shortening, mention this command instead of grep",
   },
   onChange: {
     help: "Send the catalogue once, and then only what is new",
     default: false,
   },
-  suggest: { help: "Point at the skills that fit each prompt", default: false },
+  suggest: {
+    help: "Point at the skills that match each prompt",
+    default: false,
+  },
   guess: {
     value: ["all", "unseen", "none"],
-    help: "Which skills may be suggested on a guess",
+    help: "Which skills may be suggested without a trigger",
     default: "unseen",
   },
   triggers: {
     pairs: true,
     check: checkTriggers,
-    help: "The phrases, files and commands that make each skill due",
+    help: "The phrases, files and commands that trigger each skill",
     default: {},
   },
   skipNative: {
@@ -98,7 +97,7 @@ export const SETTINGS = {
     key: "lint.harnesses",
     value: HARNESS_NAMES,
     repeat: true,
-    help: "Report what it would drop or cut",
+    help: "Report what this harness would drop or cut",
     default: [],
   },
   maxWarnings: {
@@ -130,6 +129,7 @@ export type SettingName = keyof Settings;
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
+/** A row of the table, with its `key` filled in. */
 export function settingOf(name: SettingName): Setting & { key: string } {
   return { key: name, ...SETTINGS[name] };
 }
@@ -143,12 +143,12 @@ export function sections(): string[] {
 /** The flags for some settings, and `--no-settings`. */
 export function flagsFor<Name extends SettingName>(
   ...names: Name[]
-): Pick<typeof SETTINGS, Name> & typeof USE_FILES {
+): Pick<typeof SETTINGS, Name> & typeof NO_SETTINGS_FLAG {
   const flags = Object.fromEntries(names.map((name) => [name, SETTINGS[name]]));
-  return { ...flags as Pick<typeof SETTINGS, Name>, ...USE_FILES };
+  return { ...flags as Pick<typeof SETTINGS, Name>, ...NO_SETTINGS_FLAG };
 }
 
-const USE_FILES = {
+const NO_SETTINGS_FLAG = {
   settings: {
     isOn: true,
     help: "Ignore skillcat.json, the project's and yours",
@@ -159,12 +159,15 @@ export const SCAN_FLAGS = flagsFor("recursive", "ignore", "include", "exclude");
 
 export const RENDER_FLAGS = {
   format: { value: ["text", "xml", "json"], help: "Default: text" },
-  prompt: { value: "TEXT", help: "When cutting, keep the skills that fit it" },
+  prompt: {
+    value: "TEXT",
+    help: "When shortening, keep the skills that match this",
+  },
   ...flagsFor("budget", "lang", "header", "findWith"),
   ...SCAN_FLAGS,
 } as const;
 
-/** Refuses globs that are malformed, and globs or triggers that are past a limit. Paths start in `from`. */
+/** Throws for globs that are malformed or over a limit. Relative paths start in `from`. */
 export function checkGlobs(settings: Settings, from?: string): void {
   for (const name of ["dirs", "ignore", "include", "exclude"] as const) {
     const globs = settings[name];
@@ -174,28 +177,13 @@ export function checkGlobs(settings: Settings, from?: string): void {
       : globProblem(globs);
     if (problem) throw new UsageError(`"${name}" cannot have ${problem}`);
   }
-  const entries = Object.values(settings.triggers ?? {});
-  if (writtenLength(entries.flatMap(({ files }) => files ?? [])) > 2 ** 18) {
-    throw new UsageError(
-      '"triggers" cannot have globs of over 256 KiB, counting each once for each of its alternatives',
-    );
-  }
-  const triggers = entries.flatMap((entry) =>
-    TRIGGER_KINDS.flatMap((kind) => entry[kind] ?? [])
-  );
-  if (entries.length > 10_000 || triggers.length > 50_000) {
-    throw new UsageError(
-      '"triggers" cannot have over 10,000 skills or 50,000 triggers',
-    );
-  }
 }
 
-/** Throws a `RangeError` for a choice, a number or a glob from a script that cannot work. */
+/** Throws a `RangeError` for an invalid choice, number or glob that a script passes. */
 export function checkOptions(options: object, flags: Flags = SETTINGS): void {
   // Directories that are given by name are not globs.
-  const { ignore, include, exclude, cwd } = options as Settings & {
-    cwd?: string;
-  };
+  const given: Settings & { cwd?: string } = options;
+  const { ignore, include, exclude, cwd } = given;
   checkGlobs({ ignore, include, exclude }, cwd);
   for (const [name, value] of Object.entries(options)) {
     const isGiven = value !== undefined && value !== null;

@@ -1,4 +1,4 @@
-// Checks a value against its row in a table of options, wherever it comes from.
+// Checks an option's value, whether it comes from a flag, a script or a file.
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { printable, quote } from "../../text/escape.ts";
 import { isMapping } from "../../text/mapping.ts";
@@ -7,41 +7,41 @@ import { isMapping } from "../../text/mapping.ts";
 export class UsageError extends RangeError {}
 
 /** What an option takes. With no `value` it is a switch. */
-export interface Shape {
+export interface ValueShape {
   /** The value's name in help (`N` and `BYTES` are numbers), or its choices. */
   value?: string | readonly string[];
   repeat?: true;
   /** Each value is `ID=CHOICE`, and together they are one mapping. */
   pairs?: true;
-  /** Checks an item that is no switch, text, number or choice. */
+  /** Checks an item that is not a switch, a text, a number or a choice. */
   check?(name: string, item: unknown): void;
 }
 
-export function isNumeric({ value }: Shape): boolean {
+export function isNumeric({ value }: ValueShape): boolean {
   return value === "N" || value === "BYTES";
 }
 
-export function isPath({ value }: Shape): boolean {
+export function isPath({ value }: ValueShape): boolean {
   return value === "DIR" || value === "FILE" || value === "GLOB";
 }
 
-/** Of `header` and `findWith` in a file. A header is written once for each directory. */
+/** Limits for `header` and `findWith` in a file. A header is repeated for each directory. */
 const MAX_TEXT = 10_000;
 const MAX_PLACEHOLDERS = 10;
 
-/** Only a file's values need their types checked, and their sizes, as it may be untrusted. */
-type Origin = "flag" | "script" | "file";
+/** Only a file's values have their types and sizes checked, because a file may be untrusted. */
+type ValueOrigin = "flag" | "script" | "file";
 
 /** Throws a {@linkcode UsageError} that calls the option `name`. */
 export function checkValue(
   name: string,
-  shape: Shape,
+  shape: ValueShape,
   value: unknown,
-  origin: Origin,
+  origin: ValueOrigin,
 ): void {
   if (shape.pairs) {
     if (origin === "file" && !isMapping(value)) {
-      refuse(name, "an object", value);
+      refuseValue(name, "an object", value);
     }
     for (const [id, item] of Object.entries(value as object)) {
       checkItem(`${quote(id)} under ${name}`, shape, item, origin);
@@ -53,68 +53,77 @@ export function checkValue(
     const example = typeof value === "string"
       ? `, such as [${quote(value)}]`
       : "";
-    refuse(name, `a list${example}`, value);
+    refuseValue(name, `a list${example}`, value);
   } else checkItem(name, shape, value, origin);
 }
 
 function checkItem(
   name: string,
-  shape: Shape,
+  shape: ValueShape,
   value: unknown,
-  origin: Origin,
+  origin: ValueOrigin,
 ): void {
-  if (shape.check) return shape.check(name, value);
-  if (typeof shape.value === "object") {
-    oneOf(name, typeof value === "string" ? value : show(value), shape.value);
-    return;
+  if (shape.check) {
+    shape.check(name, value);
+  } else if (typeof shape.value === "object") {
+    const text = typeof value === "string" ? value : formatValue(value);
+    oneOf(name, text, shape.value);
+  } else if (isNumeric(shape)) {
+    checkNumber(name, value, origin);
+  } else if (origin === "file") {
+    checkSwitchOrText(name, shape, value);
   }
-  const expected = isNumeric(shape)
-    ? numberExpected(value, origin)
-    : origin === "file" && typeExpected(shape, value);
-  if (expected) refuse(name, expected, value);
 }
 
-/**
- * What a wrong number should have been. A script may compute a fraction, or
- * pass `Infinity`.
- */
-function numberExpected(value: unknown, origin: Origin): string | undefined {
+function checkNumber(name: string, value: unknown, origin: ValueOrigin): void {
+  // A script may compute a fraction, or pass `Infinity`.
   if (origin === "script") {
-    return Number(value) >= 0 ? undefined : "a number from 0 on";
+    if (!(Number(value) >= 0)) {
+      refuseValue(name, "a number that is 0 or more", value);
+    }
+  } else if (!Number.isInteger(value) || Number(value) < 0) {
+    refuseValue(name, "a whole number", value);
   }
-  if (!Number.isInteger(value) || Number(value) < 0) return "a whole number";
 }
 
-/** What a wrong switch or text should have been. */
-function typeExpected(shape: Shape, value: unknown): string | undefined {
+function checkSwitchOrText(
+  name: string,
+  shape: ValueShape,
+  value: unknown,
+): void {
   if (!shape.value) {
-    return typeof value === "boolean" ? undefined : "true or false";
-  }
-  if (typeof value !== "string") return "text";
-  if (isPath(shape)) {
-    return value && !value.includes("\0") ? undefined : "a name or a path";
-  }
-  if (
+    if (typeof value !== "boolean") refuseValue(name, "true or false", value);
+  } else if (typeof value !== "string") {
+    refuseValue(name, "text", value);
+  } else if (isPath(shape)) {
+    if (!value || value.includes("\0")) {
+      refuseValue(name, "a name or a path", value);
+    }
+  } else if (
     value.length > MAX_TEXT ||
     value.split("{dir}").length - 1 > MAX_PLACEHOLDERS
   ) {
-    return "at most 10,000 characters, with {dir} at most 10 times";
+    const limits = "at most 10,000 characters, with {dir} at most 10 times";
+    refuseValue(name, limits, value);
   }
 }
 
-export function refuse(name: string, expected: string, value: unknown): never {
-  throw new UsageError(
-    `${name} must be ${expected}, not ${printable(show(value).slice(0, 80))}`,
-  );
+export function refuseValue(
+  name: string,
+  expected: string,
+  value: unknown,
+): never {
+  const shown = printable(formatValue(value).slice(0, 80));
+  throw new UsageError(`${name} must be ${expected}, not ${shown}`);
 }
 
-function show(value: unknown): string {
+function formatValue(value: unknown): string {
   return typeof value === "number"
     ? String(value)
     : JSON.stringify(value) ?? "undefined";
 }
 
-/** Returns `value` if it is among the choices, and refuses it otherwise. */
+/** Returns `value` if it is among the choices, and throws otherwise. */
 export function oneOf<T extends string>(
   name: string,
   value: string,
@@ -122,9 +131,8 @@ export function oneOf<T extends string>(
 ): T {
   if (choices.includes(value as T)) return value as T;
   const advice = didYouMean(value, choices);
+  const expected = `one of ${choices.join(", ")}`;
   throw new UsageError(
-    `${name} must be one of ${choices.join(", ")}, not ${
-      quote(value)
-    }${advice}`,
+    `${name} must be ${expected}, not ${quote(value)}${advice}`,
   );
 }
