@@ -13,7 +13,9 @@ function hook(name, cwd, { HOME = tree(), args = [], prompt = "hi" } = {}) {
     env: { HOME },
   });
 }
-const sourceOf = (result) => injected(result).match(/(?<=^- ui: From ).*/gm);
+/** The folders from which the catalogue's `ui` skills come. */
+const listedCopies = (result) =>
+  injected(result).match(/(?<=^- ui: From ).*/gm);
 
 test("each harness gets the copy that it would load, with no warning", () => {
   const dirs = [".agents", ".claude", ".github", ".qwen", ".gemini"];
@@ -29,7 +31,7 @@ test("each harness gets the copy that it would load, with no warning", () => {
     ]
   ) {
     const result = hook(name, cwd);
-    assert.deepEqual([sourceOf(result), result.stderr], [[dir], ""], name);
+    assert.deepEqual([listedCopies(result), result.stderr], [[dir], ""], name);
   }
 });
 
@@ -49,17 +51,21 @@ test("a pointer leads to the harness's own copy, by the triggers in the settings
 test("a directory that is named, or ignored, is not overruled by a copy", () => {
   const cwd = tree({ ...ui(".agents"), ...ui(".claude") });
   for (const args of [[".agents/skills"], ["--ignore=.claude/**"]]) {
-    assert.deepEqual(sourceOf(hook("claude-code", cwd, { args })), [".agents"]);
+    assert.deepEqual(listedCopies(hook("claude-code", cwd, { args })), [
+      ".agents",
+    ]);
   }
 });
 
-test("personal skills have copies too, but are none of a project's", () => {
+test("personal skills can be copies of each other, but not of a project's", () => {
   const HOME = tree({ ...ui(".agents", "From home"), ...ui(".claude") });
-  assert.deepEqual(sourceOf(hook("claude-code", tree(), { HOME })), [
+  assert.deepEqual(listedCopies(hook("claude-code", tree(), { HOME })), [
     ".claude",
   ]);
   const cwd = tree(ui(".agents"));
-  assert.deepEqual(sourceOf(hook("claude-code", cwd, { HOME })), [".agents"]);
+  assert.deepEqual(listedCopies(hook("claude-code", cwd, { HOME })), [
+    ".agents",
+  ]);
 });
 
 test("equal copies are one skill and no fault, however they were saved", () => {
@@ -89,7 +95,7 @@ test("a copy whose body differs gets one warning", () => {
   assert.deepEqual([warning.rule, more], ["copies-differ", []]);
 });
 
-test("equal skills of one name in one directory are no copies", () => {
+test("equal skills of one name in one directory are duplicates, not copies", () => {
   const text = skill("ui", "Builds screens");
   const cwd = tree({
     ".agents/skills/ui/SKILL.md": text,

@@ -27,37 +27,41 @@ const hook = (cwd, harness = "claude-code") =>
   });
 
 /** Whether a name is among those that the globs include. */
-const takes = (include, name) =>
+const isIncluded = (include, name) =>
   render({
     skills: [{ name, description: "", path: "/s/x/SKILL.md", dir: "/s" }],
     diagnostics: [],
   }, { include }) !== "";
 
-test("each form of glob", () => {
-  for (
-    const [glob, yes, no] of [
-      ["a*", "a abc", "ba a/b"],
-      ["a?c", "abc a😀c", "ac a/c"],
-      ["{a,b{c,d}}-*", "a-1 bd-", "b-1"],
-      ["[a-c][!a][^b]", "abc cca", "dbc aac abb"],
-      ["[[:digit:]_-]x", "1x _x -x", "ax"],
-      ["**/a/**", "a/b x/y/a/b/c", "a xa/b"],
-      ["@(a|b)?(-x)", "a b-x", "ab a-x-x"],
-      ["x-!(old|tmp)", "x-new x-", "x-old x-older y-new"],
-      ["a\\*", "a*", "ab"],
-      ["a(b)", "a(b)", "ab"],
-      ["a[b", "a[b", "ab"],
-      ["a{b,c", "a{b,c", "ab"],
-    ]
-  ) {
-    for (const name of yes.split(" ")) {
-      assert(takes([glob], name), `${glob} ${name}`);
-    }
-    for (const name of no.split(" ")) {
-      assert(!takes([glob], name), `${glob} ${name}`);
-    }
-  }
-});
+const GLOB_FORMS = [
+  { glob: "a*", matches: ["a", "abc"], misses: ["ba", "a/b"] },
+  { glob: "a?c", matches: ["abc", "a😀c"], misses: ["ac", "a/c"] },
+  { glob: "{a,b{c,d}}-*", matches: ["a-1", "bd-"], misses: ["b-1"] },
+  {
+    glob: "[a-c][!a][^b]",
+    matches: ["abc", "cca"],
+    misses: ["dbc", "aac", "abb"],
+  },
+  { glob: "[[:digit:]_-]x", matches: ["1x", "_x", "-x"], misses: ["ax"] },
+  { glob: "**/a/**", matches: ["a/b", "x/y/a/b/c"], misses: ["a", "xa/b"] },
+  { glob: "@(a|b)?(-x)", matches: ["a", "b-x"], misses: ["ab", "a-x-x"] },
+  {
+    glob: "x-!(old|tmp)",
+    matches: ["x-new", "x-"],
+    misses: ["x-old", "x-older", "y-new"],
+  },
+  { glob: "a\\*", matches: ["a*"], misses: ["ab"] },
+  { glob: "a(b)", matches: ["a(b)"], misses: ["ab"] },
+  { glob: "a[b", matches: ["a[b"], misses: ["ab"] },
+  { glob: "a{b,c", matches: ["a{b,c"], misses: ["ab"] },
+];
+
+for (const { glob, matches, misses } of GLOB_FORMS) {
+  test(`the glob ${glob} matches ${matches[0]}, and not ${misses[0]}`, () => {
+    for (const name of matches) assert(isIncluded([glob], name), name);
+    for (const name of misses) assert(!isIncluded([glob], name), name);
+  });
+}
 
 test("the matcher agrees with a regular expression on small inputs", () => {
   const PIECES = {
@@ -116,10 +120,10 @@ test("the matcher agrees with a regular expression on small inputs", () => {
   assert(matched > 200);
 });
 
-test("a glob that would make a regular expression backtrack ends", () => {
+test("a glob that would make a regular expression backtrack is matched in time", () => {
   const glob = `${"*a".repeat(40)}b`;
-  assert(!takes([glob], "a".repeat(16_000)));
-  assert(takes([glob], `${"a".repeat(16_000)}b`));
+  assert(!isIncluded([glob], "a".repeat(16_000)));
+  assert(isIncluded([glob], `${"a".repeat(16_000)}b`));
 });
 
 test("a glob that is malformed or can explode is a wrong setting", () => {
@@ -162,7 +166,7 @@ test("a glob that is malformed or can explode is a wrong setting", () => {
   assert.match(answer.stderr, /backwards\. Going on without that key/);
 });
 
-test("dirs: real names with brackets, braces over folders, and links that loop", () => {
+test("dirs copes with brackets in real names, braces over folders, and links that loop", () => {
   const files = {
     ...skillsAt("[my-app]/skills/a", "c++(old)/x/skills/b", "p/q/skills/c"),
     ...Object.fromEntries(
@@ -172,15 +176,15 @@ test("dirs: real names with brackets, braces over folders, and links that loop",
   };
   for (
     const [glob, expected] of [
-      ["[my-app]/skills", "a"],
-      ["c++(old)/*/skills", "b"],
-      ["{p/q,loop}/skills", "dc"],
-      [`${"**/".repeat(30)}skills`, "abdc"],
-      [`loop/${"*/".repeat(30)}skills`, "d"],
+      ["[my-app]/skills", ["a"]],
+      ["c++(old)/*/skills", ["b"]],
+      ["{p/q,loop}/skills", ["d", "c"]],
+      [`${"**/".repeat(30)}skills`, ["a", "b", "d", "c"]],
+      [`loop/${"*/".repeat(30)}skills`, ["d"]],
     ]
   ) {
     const found = scan(undefined, { cwd: project({ dirs: [glob] }, files) });
-    assert.equal(names(found).join(""), expected, glob);
+    assert.deepEqual(names(found), expected, glob);
   }
 });
 
@@ -191,7 +195,7 @@ test("only a glob of ignore that starts with **/ applies outside the project", (
   assert.deepEqual(found("*/**/draft-*"), ["draft-one", "kept"]);
 });
 
-test("a glob in dirs searches only so much outside the project", () => {
+test("a glob in dirs searches at most 5,000 folders outside the project", () => {
   const outside = tree(
     Object.fromEntries(Array.from({ length: 5001 }, (_, at) => [`${at}/`, ""])),
   );
@@ -245,7 +249,9 @@ test("a project's TOML is parsed only up to 1,000 keys", () => {
 
 test("wildcards do not see the middle of a name of over 256 characters", () => {
   const name = (rest) => `${"a".repeat(128)}m${"z".repeat(rest)}`;
-  assert.ok(takes(["*m*"], name(127)));
-  assert.ok(!takes(["*m*"], name(128)));
-  assert.ok(takes(["a*z"], name(128)) && takes([name(128)], name(128)));
+  assert.ok(isIncluded(["*m*"], name(127)));
+  assert.ok(!isIncluded(["*m*"], name(128)));
+  assert.ok(
+    isIncluded(["a*z"], name(128)) && isIncluded([name(128)], name(128)),
+  );
 });

@@ -38,12 +38,13 @@ function setUp(files, env = {}) {
         text: result.stdout.startsWith("{") ? injected(result) : result.stdout,
       };
     },
-    table(name, ...args) {
+    /** Each skill's name, with who lists it. */
+    listedBy(name, ...args) {
       const { skills } = JSON.parse(
         cli(["list", "--harness", name, "--format=json", ...args], options)
           .stdout,
       );
-      return skills.map(({ name, listedBy }) => `${name} ${listedBy}`);
+      return skills.map((skill) => [skill.name, skill.listedBy]);
     },
   };
 }
@@ -111,16 +112,16 @@ test("a moved profile's switches count, and the default profile's do not", () =>
     "config.toml": CODEX_OFF('name = "deploy"'),
     ...skillsAt("skills/work"),
   });
-  const { sent, table } = setUp({
+  const { sent, listedBy } = setUp({
     ...TWO,
     "~/.codex/config.toml": CODEX_OFF('name = "secret"'),
     ...skillsAt("~/.codex/skills/usual"),
   }, { CODEX_HOME });
   assert.deepEqual(listedIn(sent("codex").text), ["secret"]);
-  assert.deepEqual(table("codex"), [
-    "deploy none",
-    "secret both",
-    "work harness",
+  assert.deepEqual(listedBy("codex"), [
+    ["deploy", "none"],
+    ["secret", "both"],
+    ["work", "harness"],
   ]);
 });
 
@@ -138,7 +139,7 @@ test("plugins' skills have the harness's names, and stay out of the catalogue", 
     name,
     more,
   ) => [{ installPath: `<home>/cache/${name}`, ...more }];
-  const { sent, table } = setUp({
+  const { sent, listedBy } = setUp({
     ...skillsAt(
       ".agents/skills/deploy",
       "~/cache/on/skills/a",
@@ -184,18 +185,21 @@ test("plugins' skills have the harness's names, and stay out of the catalogue", 
       off: { overrides: ["/*", "!<root>/*"] },
     },
   });
-  assert.deepEqual(table("claude-code"), [
-    "deploy skillcat",
-    "on:a harness",
-    "off:b none",
-    "dev:d harness",
+  assert.deepEqual(listedBy("claude-code"), [
+    ["deploy", "skillcat"],
+    ["on:a", "harness"],
+    ["off:b", "none"],
+    ["dev:d", "harness"],
   ]);
-  assert.deepEqual(table("codex"), [
-    "deploy both",
-    "off:b none",
-    "on:a harness",
+  assert.deepEqual(listedBy("codex"), [
+    ["deploy", "both"],
+    ["off:b", "none"],
+    ["on:a", "harness"],
   ]);
-  assert.deepEqual(table("gemini"), ["deploy both", "b none", "a harness"]);
+  assert.deepEqual(listedBy("gemini"), [["deploy", "both"], ["b", "none"], [
+    "a",
+    "harness",
+  ]]);
   for (const name of ["claude-code", "codex", "gemini"]) {
     assert.deepEqual(listedIn(sent(name).text), ["deploy"]);
   }

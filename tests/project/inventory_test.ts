@@ -1,4 +1,4 @@
-// `list`, `search` and `show` know every skill that some agent can meet.
+// `list`, `search` and `show` know every skill that some agent can find.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { listedIn, put, skill, skillsAt } from "../support.ts";
@@ -6,7 +6,8 @@ import { DEPLOY, team } from "../team.ts";
 
 const SHIP = Object.values(DEPLOY)[0];
 
-function crowded(files) {
+/** A project with skills in several harnesses' directories and in two plugins. */
+function withNativeSkills(files) {
   const at = team({
     ...skillsAt(".gemini/skills/gem"),
     ".qwen/skills/deploy/SKILL.md": SHIP,
@@ -27,8 +28,8 @@ function crowded(files) {
 }
 
 test("list has the harnesses' and plugins' skills once each, with their sources", () => {
-  const { root, HOME, json, skillcat } = crowded();
-  const { skills, costs } = json("list");
+  const { root, HOME, json, skillcat } = withNativeSkills();
+  const { skills } = json("list");
   assert.deepEqual(
     skills.map(({ name, listedBy, source }) => [name, listedBy, source]),
     [
@@ -46,14 +47,18 @@ test("list has the harnesses' and plugins' skills once each, with their sources"
     skillcat("list", "--format=markdown").stdout,
     /\| gem .*\| harness *\| \.gemini\/skills/,
   );
+});
 
+test("the catalogue and its cost leave out the harnesses' and plugins' skills", () => {
+  const { json, skillcat } = withNativeSkills();
+  const { costs } = json("list");
   const catalogue = skillcat("render").stdout;
   assert.deepEqual(listedIn(catalogue), ["deploy"]);
   assert.equal(costs.bytes, new TextEncoder().encode(catalogue).length);
 });
 
 test("search and show find them too, and say where they come from", () => {
-  const { json, skillcat } = crowded();
+  const { json, skillcat } = withNativeSkills();
   assert.deepEqual(
     json("search", "fills forms").results.map((
       { name, source },
@@ -73,7 +78,7 @@ test("search and show find them too, and say where they come from", () => {
 });
 
 test("named directories, and the settings' filters, leave them out", () => {
-  const { json, skillcat } = crowded({
+  const { json, skillcat } = withNativeSkills({
     "skillcat.json": '{"exclude":["kit:*","old:*"],"ignore":[".gemini/**"]}',
   });
   const names = (...args) =>
@@ -84,15 +89,16 @@ test("named directories, and the settings' filters, leave them out", () => {
   assert.equal(skillcat("show", "cod", ".agents/skills").code, 1);
 });
 
-test("a list of plugins that cannot be read is told of", () => {
-  const { HOME, skillcat } = crowded();
+test("a list of plugins that cannot be read gets a warning", () => {
+  const { HOME, skillcat } = withNativeSkills();
   put(HOME, { ".claude/plugins/installed_plugins.json": "{," });
   const { code, stderr } = skillcat("list");
-  assert.deepEqual([code, /installed_plugins.json/.test(stderr)], [0, true]);
+  assert.equal(code, 0);
+  assert.match(stderr, /installed_plugins.json/);
 });
 
-test("list says whether the set-ups pay once or on each turn", () => {
-  const { json, skillcat } = crowded();
+test("list says whether the catalogue is sent once or on each turn", () => {
+  const { json, skillcat } = withNativeSkills();
   const said = () => [
     json("list").costs.paid,
     ...skillcat("list").stdout.match(/^.*(?=: \d+ bytes)/gm),

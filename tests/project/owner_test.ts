@@ -35,7 +35,8 @@ for (
     ["personal", "~/dotfiles/a", {}, "~/.claude/skills/a"],
   ]
 ) {
-  test(`${folder} is ${owner}, with [${Object.keys(files)}] by ${link ?? "its own path"}`, () => {
+  const beside = Object.keys(files).join(" and ") || "no other file";
+  test(`${folder}, found by ${link ?? "its own path"} with ${beside}, has the owner "${owner}"`, () => {
     const root = tree({ "app/.git/HEAD": "" });
     const at = (path) => `app/${path}`.replace("app/~", "home");
     const all = {

@@ -37,8 +37,8 @@ test("the folder that bears the name wins over a backup", () => {
     diagnostics.map(({ related }) => related),
     Array(2).fill(`${dir}/ship/SKILL.md`),
   );
-  const blamed = lint(dir).diagnostics.map(({ path }) => path);
-  assert.ok(blamed.length > 0 && !blamed.includes(`${dir}/ship/SKILL.md`));
+  const reported = lint(dir).diagnostics.map(({ path }) => path);
+  assert.ok(reported.length > 0 && !reported.includes(`${dir}/ship/SKILL.md`));
 });
 
 test("a skill that is linked to is one skill, at its real folder", () => {
@@ -223,7 +223,7 @@ test("ticket init writes in a project that has no skills yet", () => {
   assert.deepEqual(snapshot(HOME), before);
 });
 
-test("neither a shared folder nor what a sandbox left behind is a project's root", () => {
+test("the search for the root stops below a folder that anyone can write to", () => {
   const root = tree({
     ".git/": "",
     "skillcat.json": "{}",
@@ -233,6 +233,9 @@ test("neither a shared folder nor what a sandbox left behind is a project's root
   assert.deepEqual(seenFrom(`${root}/tmp/app`), ["planted"]);
   fs.chmodSync(`${root}/tmp`, 0o1777);
   assert.deepEqual(seenFrom(`${root}/tmp/app`), []);
+});
+
+test("the empty folders that a sandbox left behind do not make a root", () => {
   const left = tree({ ".git/": "", ".codex/": "", ".agents/": "", "app/": "" });
   assert.equal(
     cli(["new", "a"], { cwd: `${left}/app` }).stdout,

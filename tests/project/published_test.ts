@@ -58,7 +58,7 @@ for (
   });
 }
 
-test("with no settings, the commands find plugins' skills, and hooks do not search", () => {
+test("with no settings, the commands find plugins' skills", () => {
   const cwd = tree(PLUGINS);
   const list = cli(["list"], { cwd });
   assert.match(list.stdout, /Total: 2 skills, 1 shadowed/);
@@ -72,7 +72,10 @@ test("with no settings, the commands find plugins' skills, and hooks do not sear
   assert.equal(json(["eval"], cwd).recall, 1);
   assert.equal(evaluate([], { cwd }).recall, 1);
   assert.equal(search("zebras", [], { cwd }).results.length, 1);
+});
 
+test("scan and hooks do not search for plugins' skills", () => {
+  const cwd = tree(PLUGINS);
   assert.deepEqual(scan([], { cwd }).skills, []);
   assert.deepEqual(json(["list", "--harness=pi"], cwd).skills, []);
   const input = JSON.stringify({ cwd, prompt: "hi" });

@@ -113,47 +113,59 @@ test(
         diagnostics: [],
       });
     }
-    assert.match(
-      cli(["list"], { cwd: root }).stdout,
-      /5 skills, 2 shadowed, 1 excluded/,
-    );
-    assert.match(
-      cli(["show", "draft-one"], { cwd: root }).stderr,
-      /left out by/,
-    );
-    assert.match(
-      cli(["doctor"], { cwd: root }).stdout,
-      /4 skills in the catalogue[^]*"exclude" \(1\): draft-one/,
-    );
   },
 );
 
-test("a flag beats the environment, the project's file and the user's, key by key", () => {
-  const cwd = project(
+test("list, show and doctor account for a monorepo's skills that are left out", () => {
+  const root = monorepo();
+  assert.match(
+    cli(["list"], { cwd: root }).stdout,
+    /5 skills, 2 shadowed, 1 excluded/,
+  );
+  assert.match(
+    cli(["show", "draft-one"], { cwd: root }).stderr,
+    /left out by/,
+  );
+  assert.match(
+    cli(["doctor"], { cwd: root }).stdout,
+    /4 skills in the catalogue[^]*"exclude" \(1\): draft-one/,
+  );
+});
+
+/** A project and a home folder that both have a settings file. */
+const projectAndHome = () => ({
+  cwd: project(
     { dirs: ["kit"], header: "Project", recursive: true },
     skillsAt("kit/group/deep", "kit/top", "env/e", "arg/a"),
-  );
-  const HOME = tree({
+  ),
+  HOME: tree({
     ".config/skillcat/skillcat.json": '{"header":"User","exclude":["secret"]}',
     ...skillsAt(".agents/skills/mine", ".agents/skills/secret"),
-  });
+  }),
+});
+
+test("a flag overrides the environment, the project's file and the user's, key by key", () => {
+  const { cwd, HOME } = projectAndHome();
+  /** The catalogue's headers and skill names, in order. */
   const shown = (args, env) =>
-    cli(["render", ...args], { cwd, env: { HOME, ...env } }).stdout.replace(
-      /^- |:.*/gm,
-      "",
-    ).trim().split("\n").join(" ");
-  assert.equal(shown([]), "Project deep top Project mine");
-  assert.equal(
+    cli(["render", ...args], { cwd, env: { HOME, ...env } }).stdout
+      .replace(/^- |:.*/gm, "").trim().split("\n");
+  assert.deepEqual(shown([]), ["Project", "deep", "top", "Project", "mine"]);
+  assert.deepEqual(
     shown(["--no-recursive", "--header=Flag"]),
-    "Flag top Flag mine",
+    ["Flag", "top", "Flag", "mine"],
   );
-  assert.equal(
+  assert.deepEqual(
     shown(["--include=t*", "--include=s*"], { XDG_CONFIG_HOME: tree() }),
-    "Project top Project secret",
+    ["Project", "top", "Project", "secret"],
   );
-  assert.equal(shown([], { SKILLS_DIR: "env" }), "Project e");
-  assert.equal(shown(["arg"], { SKILLS_DIR: "env" }), "Project a");
-  assert.equal(shown(["--no-settings", "--header="]), "mine secret");
+  assert.deepEqual(shown([], { SKILLS_DIR: "env" }), ["Project", "e"]);
+  assert.deepEqual(shown(["arg"], { SKILLS_DIR: "env" }), ["Project", "a"]);
+  assert.deepEqual(shown(["--no-settings", "--header="]), ["mine", "secret"]);
+});
+
+test("doctor says where each setting comes from", () => {
+  const { cwd, HOME } = projectAndHome();
   const { stdout } = cli(["doctor", "--budget=5000", "--verbose"], {
     cwd,
     env: { HOME, TICKETS_DIR: "t" },
@@ -183,7 +195,7 @@ test("a script sees the settings only when it names no directory", () => {
   assert.deepEqual(names(scan([], { cwd, settings: false })), ["a", "b"]);
 });
 
-test("globs in dirs and ignore", () => {
+test("dirs and ignore take globs", () => {
   const files = skillsAt(
     "apps/a/skills/one",
     "libs/x/y/skills/two",
@@ -214,6 +226,9 @@ test("globs in dirs and ignore", () => {
     ], glob);
   }
   assert.deepEqual(found({ ignore: ["libs/**"] }, "libs/x/y/skills"), ["two"]);
+});
+
+test("a missing entry of dirs is an error, unless it is a default or a glob", () => {
   assert.deepEqual(
     rules(
       scan([], { cwd: project({ dirs: ["skils", ".claude/skills", "no/*"] }) }),
@@ -295,6 +310,9 @@ test("a file reads the same however it is saved", () => {
     ),
     SEEDED,
   );
+});
+
+test("a blank file is valid", () => {
   for (const blank of ["", "\ufeff\r\n", "// The root\n"]) {
     assert.deepEqual(names(scan([], { cwd: project(blank) })), ["deploy"]);
   }
@@ -345,6 +363,9 @@ test("a wrong key or value is named with its file, and the schema refuses it too
   for (const [settings] of WRONG) {
     assert.ok(!isValid(settings), JSON.stringify(settings));
   }
+});
+
+test("lint names an unknown rule in the settings", () => {
   const cwd = project({ lint: { severities: { secrte: "off" } } });
   assert.throws(
     () => lint([], { cwd }),
@@ -352,7 +373,7 @@ test("a wrong key or value is named with its file, and the schema refuses it too
   );
 });
 
-test("a command stops on broken settings, and a hook goes on without the wrong key", () => {
+test("a command stops on broken settings, and doctor reports them", () => {
   const cwd = project({ lang: "ru", budgt: 1 });
   for (
     const args of [["render"], ["lint"], ["new", "a"], ["ticket", "list"], [
@@ -365,12 +386,15 @@ test("a command stops on broken settings, and a hook goes on without the wrong k
     assert.match(stderr, /skillcat.json: Unknown key/);
   }
   assert.match(cli(["doctor"], { cwd }).stdout, /FIX .*Unknown key/);
-  const result = hook(cwd);
+});
+
+test("a hook goes on without a wrong key", () => {
+  const result = hook(project({ lang: "ru", budgt: 1 }));
   assert.match(injected(result), /^Скиллы .*\n- deploy/);
   assert.match(result.stderr, /skillcat.json: Unknown key "budgt".* that key/);
 });
 
-test("a hook keeps what stands beside a wrong value, at any depth", () => {
+test("a hook keeps the valid values beside a wrong one, at any depth", () => {
   const cwd = project({
     budget: "large",
     tickets: "/elsewhere",
@@ -402,8 +426,10 @@ test("a change of the file shows on the next turn, with onChange too", () => {
     skillsAt(".agents/skills/a", ".agents/skills/b"),
   );
   const env = { HOME: tree() };
-  const turn = (...args) => listedIn(injected(hook(cwd, args, env))).join("");
-  assert.deepEqual([turn(), turn(), turn("--no-on-change")], ["ab", "", "ab"]);
+  const turn = (...args) => listedIn(injected(hook(cwd, args, env)));
+  assert.deepEqual(turn(), ["a", "b"]);
+  assert.deepEqual(turn(), []);
+  assert.deepEqual(turn("--no-on-change"), ["a", "b"]);
   for (
     const more of [{ exclude: ["b"] }, { exclude: ["b"], budget: 900 }, {
       exclude: ["b"],
@@ -412,7 +438,8 @@ test("a change of the file shows on the next turn, with onChange too", () => {
     }]
   ) {
     put(cwd, { "skillcat.json": JSON.stringify({ onChange: true, ...more }) });
-    assert.deepEqual([turn(), turn()], ["a", ""]);
+    assert.deepEqual(turn(), ["a"]);
+    assert.deepEqual(turn(), []);
   }
 });
 

@@ -13,20 +13,20 @@ import {
 } from "../support.ts";
 
 const TEXT = "How to ship a new build to the servers";
-const at = (name, more) => ({
+const skillFile = (name, more) => ({
   [`.agents/skills/${name}/SKILL.md`]: skill(name, TEXT, more),
 });
-const project = (triggers, files = at("deploy")) =>
+const project = (triggers, files = skillFile("deploy")) =>
   tree({ ...files, "skillcat.json": JSON.stringify({ triggers }, null, 2) });
 const triggersOf = ({ skills }) =>
   Object.fromEntries(skills.map(({ name, triggers }) => [name, triggers]));
 
-test("triggers as version 0.3 stored them open whole", () => {
+test("triggers that version 0.3 stored are all read", () => {
   const cwd = tree({
     "skillcat.json": read(ROOT, "tests/stored/settings-triggers-0.3.txt"),
   });
   for (const name of ["golang", "commits", "notes", "test-repo"]) {
-    put(cwd, at(name));
+    put(cwd, skillFile(name));
   }
   assert.deepEqual(triggersOf(scan([], { cwd })), {
     "golang": { files: ["**/*.{go,mod}"] },
@@ -72,7 +72,7 @@ test("a skill declares its own triggers, however its file is saved", () => {
   }
 });
 
-test("a skill's malformed trigger spoils no other, and only lint speaks of it", () => {
+test("a skill's malformed trigger does not affect its others, and only lint reports it", () => {
   const many = Array.from({ length: 101 }, (_, at) => `w${at}`);
   for (
     const [more, kept, message] of [
@@ -87,7 +87,7 @@ test("a skill's malformed trigger spoils no other, and only lint speaks of it", 
       [`triggers: ${many}`, undefined, /more than 100/],
     ]
   ) {
-    const cwd = tree(at("deploy", `${more}\n`));
+    const cwd = tree(skillFile("deploy", `${more}\n`));
     const catalogue = scan([], { cwd });
     assert.deepEqual(catalogue.skills[0].triggers, kept);
     assert.deepEqual(catalogue.diagnostics, []);
@@ -98,7 +98,7 @@ test("a skill's malformed trigger spoils no other, and only lint speaks of it", 
   }
 });
 
-test("only the specification objects to the keys of triggers", () => {
+test("the keys of triggers are unknown keys only with strict", () => {
   const dir = tree({
     "deploy/SKILL.md": skill(
       "deploy",
@@ -114,11 +114,11 @@ test("only the specification objects to the keys of triggers", () => {
   ]);
 });
 
-test("the settings replace key by key, and the project's file beats the user's skill by skill", () => {
+test("the settings replace key by key, and the project's file overrides the user's skill by skill", () => {
   const cwd = project({ deploy: { phrases: ["project"] } }, {
-    ...at("deploy", "triggers: own\npaths: own/**\n"),
-    ...at("other", "triggers: own\n"),
-    ...at("constructor"),
+    ...skillFile("deploy", "triggers: own\npaths: own/**\n"),
+    ...skillFile("other", "triggers: own\n"),
+    ...skillFile("constructor"),
   });
   const HOME = tree({
     ".config/skillcat/skillcat.json": JSON.stringify({
@@ -158,7 +158,7 @@ test("wrong triggers in the settings are refused by name", () => {
 
 test("lint names an entry whose skill does not exist, unless it checks only a part", () => {
   const cwd = project({ "kit:review": {}, "deplyo": {}, "native": {} }, {
-    ...at("deploy"),
+    ...skillFile("deploy"),
     ".github/skills/native/SKILL.md": skill("native", TEXT),
     ".agents/skills/tidy/SKILL.md": skill(
       "tidy",
@@ -184,7 +184,7 @@ test("lint names an entry whose skill does not exist, unless it checks only a pa
 });
 
 test("a malformed glob does not keep a hook from the skill's other globs", () => {
-  const cwd = tree(at("deploy", 'paths: ["[z-a]", "+(a)", "*.go"]\n'));
+  const cwd = tree(skillFile("deploy", 'paths: ["[z-a]", "+(a)", "*.go"]\n'));
   const input = JSON.stringify({
     cwd,
     session_id: "one",
@@ -204,7 +204,9 @@ test("the triggers of all skills together have a limit, which a scan reports", (
     (_, at) => `${at}`.padEnd(199, "x"),
   );
   const cwd = tree();
-  for (let n = 10; n < 35; n++) put(cwd, at(`s${n}`, `triggers: ${phrases}\n`));
+  for (let n = 10; n < 35; n++) {
+    put(cwd, skillFile(`s${n}`, `triggers: ${phrases}\n`));
+  }
   const { skills, diagnostics } = scan([], { cwd });
   assert.equal(skills.length, 25);
   assert.equal(skills.filter(({ triggers }) => triggers).length, 21);
@@ -222,6 +224,6 @@ test("the triggers of 1,000 skills fit in the settings, in two languages", () =>
     commands: [`tool${n} deploy`],
   });
   const all = Array.from({ length: 1000 }, (_, n) => [`s${n}`, entry(n)]);
-  const cwd = project(Object.fromEntries(all), at("s999"));
+  const cwd = project(Object.fromEntries(all), skillFile("s999"));
   assert.deepEqual(triggersOf(scan([], { cwd })), { s999: entry(999) });
 });

@@ -1,4 +1,4 @@
-// What every command that changes a file does with an awkward one.
+// What every command that changes a file does when it is locked, linked or not ours.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { dirname } from "node:path";
@@ -41,7 +41,7 @@ for (const [line, file, text] of WRITERS) {
     const [what, prepare, cause] of [
       ["read-only", (path) => fs.chmodSync(path, 0o444), /read-only/],
       [
-        "with hard links",
+        "hard-linked",
         (path, root) => fs.linkSync(path, `${root}/twin`),
         /hard links/,
       ],
