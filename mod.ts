@@ -14,9 +14,9 @@
  */
 
 // Skills
-export { type CreateOptions, createSkill } from "./src/project/create_skill.ts";
-export { render } from "./src/project/render.ts";
-export { scan } from "./src/project/scan.ts";
+export { type CreateOptions, createSkill } from "./src/project/library.ts";
+export { render } from "./src/project/library.ts";
+export { scan } from "./src/project/library.ts";
 export {
   search,
   type SearchOptions,
@@ -25,9 +25,9 @@ export {
 export { suggest, type SuggestOptions } from "./src/triggers/suggest.ts";
 export type { RenderOptions } from "./src/catalogue/render.ts";
 export type { HarnessName } from "./src/harnesses/harness.ts";
-export type { Suggestion } from "./src/triggers/matching/suggest.ts";
+export type { Suggestion } from "./src/triggers/matching/verdict.ts";
 export type { ProjectOptions, ScanOptions } from "./src/project/project.ts";
-export type { Change } from "./src/skills/change.ts";
+export type { Change } from "./src/skills/write_guard.ts";
 export { readSkill, type SkillContents } from "./src/skills/contents.ts";
 export type { Diagnostic, Severity } from "./src/skills/diagnostic.ts";
 export type { Catalogue } from "./src/skills/scan.ts";
@@ -49,7 +49,7 @@ export {
   findFailures,
 } from "./src/tickets/collect.ts";
 export type { FailureExample } from "./src/history/failures.ts";
-export type { HitOptions } from "./src/tickets/evidence.ts";
+export type { HitOptions } from "./src/tickets/hits.ts";
 export {
   improve,
   type Improvement,
@@ -80,7 +80,7 @@ export {
   type Evaluation,
   type TriggerCase,
 } from "./src/triggers/evaluate.ts";
-export type { HistoryOptions } from "./src/history/history.ts";
+export type { HistoryOptions } from "./src/history/scope.ts";
 export type { BroadPhrase } from "./src/history/usage/replay.ts";
 export type { InstalledTwice } from "./src/history/usage/installed.ts";
 export type { SkillSwitch, UnusedGroup } from "./src/history/usage/unused.ts";

@@ -13,12 +13,12 @@ import { SETUP_DEFAULTS } from "../src/hook/read_call.ts";
 import { runHook } from "../src/hook/run.ts";
 import { basename } from "../src/host/paths.ts";
 import { args, envIfAllowed, mainScript } from "../src/host/process.ts";
-import { oneOf } from "../src/project/settings/flags.ts";
+import { checkChoice } from "../src/project/settings/flags.ts";
 
 export const plugins = { opencode: openCodePlugin, pi: piPlugin };
 
 function findHarness(name = ""): Harness {
-  return HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)];
+  return HARNESSES[checkChoice("HARNESS", name, HARNESS_NAMES)];
 }
 
 /** Claude Code and Codex share one plugin. Only Codex sets `PLUGIN_ROOT`. */

@@ -1,9 +1,9 @@
 // Writes skillcat.schema.json from the table of settings.
 import {
-  sections,
+  getSetting,
   type Setting,
   SETTING_NAMES,
-  settingOf,
+  settingSections,
 } from "../src/project/settings/options.ts";
 import { isNumeric, isPath } from "../src/project/settings/validate.ts";
 import {
@@ -52,7 +52,7 @@ function keySchema(setting: Setting & { key: string }): Schema {
 }
 
 function section(prefix: string, more: Schema = {}): Schema {
-  const own = SETTING_NAMES.map(settingOf)
+  const own = SETTING_NAMES.map(getSetting)
     .filter(({ key }) =>
       key.startsWith(prefix) && !key.slice(prefix.length).includes(".")
     )
@@ -64,7 +64,7 @@ function section(prefix: string, more: Schema = {}): Schema {
   };
 }
 
-const nested = sections().map((key) => [key, section(`${key}.`)]);
+const nested = settingSections().map((key) => [key, section(`${key}.`)]);
 
 await Deno.writeTextFile(
   Deno.args[0] ?? "skillcat.schema.json",

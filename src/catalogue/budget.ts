@@ -1,8 +1,8 @@
 // Decides how much of each skill stays when the catalogue is over its budget.
-import { type Skill, summaryOf } from "../skills/skill.ts";
-import { withKin } from "../triggers/matching/kin.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
+import { addRelatedSkills } from "../triggers/matching/related.ts";
 import { HEADS_ONLY, Matcher } from "../triggers/matching/matcher.ts";
-import { namesIn } from "../triggers/matching/words.ts";
+import { createNameTest } from "../triggers/matching/words.ts";
 import type { CatalogueLayout } from "./layout.ts";
 import { shorten } from "./shorten.ts";
 
@@ -28,9 +28,9 @@ export function spendBudget(
   tracker: BudgetTracker,
   prompt = "",
 ): void {
-  const isNamed = namesIn(prompt);
+  const isNamed = createNameTest(prompt);
   const ranked = new Matcher(skills, HEADS_ONLY).rank(prompt);
-  const matches = withKin(ranked, skills);
+  const matches = addRelatedSkills(ranked, skills);
   const ordered = [...new Set([...matches, ...skills])];
 
   const named = ordered.filter(({ name }) => isNamed(name));
@@ -39,13 +39,15 @@ export function spendBudget(
   if (!tracker.addNames(essential)) return;
   if (!tracker.describeEvenly(essential)) return;
   for (const { skill } of ranked.slice(0, WHOLE_MATCHES)) {
-    tracker.add(skill, summaryOf(skill));
+    tracker.add(skill, getFullDescription(skill));
   }
   // An agent cannot use a skill that it has not heard of. So all the names come
   // before the other matches' descriptions, if they fit in half of the room.
   tracker.addAllWithin(tracker.room / 2, ordered, () => "");
   for (const skill of matches) {
-    if (!tracker.add(skill, shorten(summaryOf(skill), MATCH_LENGTH))) break;
+    if (!tracker.add(skill, shorten(getFullDescription(skill), MATCH_LENGTH))) {
+      break;
+    }
   }
   if (tracker.addNames(ordered)) tracker.describeEvenly(ordered);
 }
@@ -113,7 +115,8 @@ export class BudgetTracker {
    */
   describeEvenly(skills: Skill[]): boolean {
     let length = this.#estimateLength(skills);
-    const describe = (skill: Skill) => shorten(summaryOf(skill), length);
+    const describe = (skill: Skill) =>
+      shorten(getFullDescription(skill), length);
     while (length > MIN_USEFUL_LENGTH) {
       if (this.addAllWithin(this.room, skills, describe)) break;
       length = Math.max(MIN_USEFUL_LENGTH, Math.floor(length * 0.97));
@@ -121,13 +124,15 @@ export class BudgetTracker {
     if (length === MIN_USEFUL_LENGTH) {
       skills.every((skill) => this.add(skill, describe(skill)));
     }
-    return skills.every((skill) => this.kept.get(skill) === summaryOf(skill));
+    return skills.every((skill) =>
+      this.kept.get(skill) === getFullDescription(skill)
+    );
   }
 
   /** Finds by bisection about the longest length that fits, without shortening any text. */
   #estimateLength(skills: Skill[]): number {
     const texts = skills.map((skill) => {
-      const summary = summaryOf(skill);
+      const summary = getFullDescription(skill);
       const perCharacter = this.#sizeOf(summary) / (summary.length || 1);
       const kept = this.kept.get(skill)!.length;
       return { whole: summary.length, kept, perCharacter };

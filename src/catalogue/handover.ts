@@ -1,15 +1,15 @@
 // Writes a handover: a skill's own text, sent when its pointer was ignored.
 import { dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
-import type { Suggestion } from "../triggers/matching/suggest.ts";
-import { bodyOf } from "../skills/contents.ts";
-import { readWhole } from "../skills/read.ts";
+import { extractBody } from "../skills/contents.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { escapeForPrompt, escapeLinesForPrompt } from "../text/escape.ts";
 import { byteLength } from "../text/size.ts";
+import type { Suggestion } from "../triggers/matching/verdict.ts";
 import type { Language } from "./layout.ts";
-import { whyDue } from "./pointers.ts";
+import { explainWhyDue } from "./pointers.ts";
 
 const MAX_BODY_BYTES = 8000;
 
@@ -38,12 +38,12 @@ export interface Handover extends Suggestion {
 
 /** Returns a skill's whole body, or undefined if that is too long or cannot be read. */
 export function readBody({ path }: Skill): string | undefined {
-  const { text } = readWhole(path);
+  const { text } = tryReadTextFile(path);
   // A cloned project's link could otherwise send any of the user's files to the model.
   if (text === undefined || !realPath(path).endsWith(SKILL_FILE)) {
     return undefined;
   }
-  const body = bodyOf(text).replace(/^\n+/, "").trimEnd();
+  const body = extractBody(text).replace(/^\n+/, "").trimEnd();
   return byteLength(body) <= MAX_BODY_BYTES ? body : undefined;
 }
 
@@ -54,7 +54,7 @@ export function renderHandover(
   const { start, skill, reason, folder, end } = HANDOVER_WORDS[lang];
   const facts = [
     skill + handover.skill.name,
-    reason + whyDue(handover, lang),
+    reason + explainWhyDue(handover, lang),
     folder + dirname(handover.skill.path),
   ];
   const head = [start, ...facts.map(escapeForPrompt)].join("\n");
@@ -62,7 +62,7 @@ export function renderHandover(
 }
 
 /** Returns the skill's name if a text from a transcript contains a complete handover. */
-export function handedOver(text: string): string | undefined {
+export function findHandedOverName(text: string): string | undefined {
   for (const { start, skill, end } of Object.values(HANDOVER_WORDS)) {
     const rest = text.split(`${start}\n${skill}`, 2)[1];
     if (rest?.includes(end)) return rest.split("\n", 1)[0];

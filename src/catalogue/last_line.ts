@@ -2,10 +2,10 @@
 // the cuts, and gives a command that finds any skill.
 import { child, relative, SEPARATOR } from "../host/paths.ts";
 import { isWindows } from "../host/runtime.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { groupBy } from "../text/group_by.ts";
-import { shellWord, windowsWord } from "../text/shell.ts";
+import { quoteForShell, quoteWindowsPath } from "../text/shell_quote.ts";
 import type { KeptDescriptions } from "./budget.ts";
 import { isBelowBase, type Language } from "./layout.ts";
 
@@ -35,7 +35,9 @@ export function countCuts(skills: Skill[], kept: KeptDescriptions): CutCounts {
     shortened: 0,
   };
   for (const [skill, text] of kept) {
-    if (text !== summaryOf(skill)) cuts[text ? "shortened" : "nameOnly"]++;
+    if (text !== getFullDescription(skill)) {
+      cuts[text ? "shortened" : "nameOnly"]++;
+    }
   }
   return cuts;
 }
@@ -66,13 +68,15 @@ export function buildFindCommand(
   const others = dirs.filter((dir) => !below.includes(dir));
   if (isWindows) {
     // Its shells expand no globs, but findstr searches subfolders by itself.
-    if (findWith) return `${findWith} WORD ${dirs.map(windowsWord).join(" ")}`;
+    if (findWith) {
+      return `${findWith} WORD ${dirs.map(quoteWindowsPath).join(" ")}`;
+    }
     if (base) others.unshift(base);
-    const files = others.map((dir) => windowsWord(child(dir, SKILL_FILE)));
+    const files = others.map((dir) => quoteWindowsPath(child(dir, SKILL_FILE)));
     return `findstr -s -i -m WORD ${files.join(" ")}`;
   }
   const globs = base ? buildShellGlobs(below, base) : [];
-  const words = [...globs, ...others.map(shellWord)];
+  const words = [...globs, ...others.map(quoteForShell)];
   if (findWith) return `${findWith} WORD ${words.join(" ")}`;
   if (skills.every(isMatchedByStar)) {
     const files = words.map((dir) => `${dir}/*/${SKILL_FILE}`);
@@ -96,8 +100,8 @@ function buildShellGlobs(dirs: string[], base: string): string[] {
     names.map((name) => name.startsWith(".") ? name : "*").join("/");
   return groupBy(paths, shape).map((same) => {
     const names = same[0].map((name, at) =>
-      same.every((other) => other[at] === name) ? shellWord(name) : "*"
+      same.every((other) => other[at] === name) ? quoteForShell(name) : "*"
     );
-    return [shellWord(base), ...names].join("/");
+    return [quoteForShell(base), ...names].join("/");
   });
 }

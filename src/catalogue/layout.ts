@@ -1,5 +1,5 @@
 // How a catalogue's headers and entries are written, in each format and language.
-import { child, relative, SEPARATOR, upwardFrom } from "../host/paths.ts";
+import { child, folderAndParents, relative, SEPARATOR } from "../host/paths.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { escapeForPrompt, escapeLinesForPrompt } from "../text/escape.ts";
@@ -48,12 +48,12 @@ export function textLayout(lang: Language, header?: string): CatalogueLayout {
       }
       return `${title} (${path})${isFirst ? ` — ${instruction}` : ""}\n`;
     },
-    entry: textEntry,
+    entry: renderTextEntry,
     end: (note) => note ? `${escapeForPrompt(note)}\n` : "",
   };
 }
 
-export function textEntry(skill: Skill, description: string): string {
+export function renderTextEntry(skill: Skill, description: string): string {
   const { name, path, dir } = skill;
   let line = description ? `- ${name}: ${description}` : `- ${name}`;
   const nameGivesPath = path === child(dir, name + SEPARATOR + SKILL_FILE) &&
@@ -85,7 +85,7 @@ export function findSharedBase(
   const pathsLength = 2 * dirs.join().length;
   if (dirs.length <= FEW_DIRS || pathsLength < budget / 10) return undefined;
   // The root of the disk is left out, because it saves nothing.
-  const parents = dirs.flatMap((dir) => upwardFrom(dir).slice(1, -1));
+  const parents = dirs.flatMap((dir) => folderAndParents(dir).slice(1, -1));
   const saving = (same: string[]) => (same.length - 1) * same[0].length;
   const [best] = groupBy(parents, String)
     .filter((same) => same.length > FEW_DIRS)

@@ -1,10 +1,12 @@
 // Writes suggestions as pointers for the model, and finds those in a transcript.
-import type { Suggestion } from "../triggers/matching/suggest.ts";
-import { MOST } from "../triggers/matching/verdict.ts";
-import { summaryOf } from "../skills/skill.ts";
+import { getFullDescription } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { escapeForPrompt } from "../text/escape.ts";
 import { byteLength } from "../text/size.ts";
+import {
+  MAX_SUGGESTIONS,
+  type Suggestion,
+} from "../triggers/matching/verdict.ts";
 import type { Language } from "./layout.ts";
 import { shorten } from "./shorten.ts";
 
@@ -60,10 +62,10 @@ export function buildPointers(
   for (const length of DESCRIPTION_LENGTHS) {
     const pointers = suggestions.map((suggestion) => {
       const { skill, words } = suggestion;
-      const why = whyDue(suggestion, lang);
+      const why = explainWhyDue(suggestion, lang);
       const bestWord = why ? undefined : words[0];
       const description = length > 0 && !known.includes(skill.name) &&
-        shortenKeepingWord(summaryOf(skill), length, bestWord);
+        shortenKeepingWord(getFullDescription(skill), length, bestWord);
       const about = [why, description].filter(Boolean).join(". ");
       return { ...suggestion, about };
     });
@@ -88,7 +90,7 @@ export function renderPointers(
 }
 
 /** Says which file or command made a skill due. Other reasons need no explanation. */
-export function whyDue(
+export function explainWhyDue(
   { reason, trigger = "", words: [file = ""] }: Suggestion,
   lang: Language,
 ): string | undefined {
@@ -112,7 +114,7 @@ function shortenKeepingWord(text: string, length: number, word = ""): string {
 }
 
 /** Returns the names of the skills that a text from a transcript points at. */
-export function pointedAt(
+export function findPointedNames(
   text: string,
   occasions: Occasion[] = ["prompt", "tool", "reminder"],
 ): string[] {
@@ -122,6 +124,8 @@ export function pointedAt(
     .flatMap((instruction) => text.split(`${instruction}\n`).slice(1));
   const isPointer = (line: string, at: number) =>
     line.startsWith(`${at + 1}. `) && line.includes(`${SKILL_FILE})`);
-  return blocks.flatMap((block) => block.split("\n", MOST).filter(isPointer))
+  return blocks.flatMap((block) =>
+    block.split("\n", MAX_SUGGESTIONS).filter(isPointer)
+  )
     .map((line) => line.slice("1. ".length).split(/: | \(/, 1)[0]);
 }

@@ -1,6 +1,6 @@
 // Writes a catalogue as text, XML or JSON, and cuts it to its budget if it must.
 import { type Catalogue, sortSkills } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
 import { toJson } from "../text/escape.ts";
 import { globMatcher } from "../text/glob.ts";
 import { byteLength } from "../text/size.ts";
@@ -92,9 +92,12 @@ function renderWholeIfItFits(
   { budget = Infinity, sizeOf = byteLength }: BudgetOptions,
 ): string | undefined {
   // This saves rendering a catalogue that is far too long.
-  const least = skills.reduce((sum, skill) => sum + summaryOf(skill).length, 0);
+  const least = skills.reduce(
+    (sum, skill) => sum + getFullDescription(skill).length,
+    0,
+  );
   if (least > budget) return undefined;
-  const text = renderEntries(skills, layout, summaryOf) + layout.end();
+  const text = renderEntries(skills, layout, getFullDescription) + layout.end();
   return sizeOf(text) <= budget ? text : undefined;
 }
 
@@ -127,7 +130,7 @@ export function visibleSkills(
 }
 
 /** Whether an agent would be told about no skill at all. */
-export function isEmpty({ skills }: Catalogue): boolean {
+export function isCatalogueEmpty({ skills }: Catalogue): boolean {
   return skills.every(({ hidden }) => hidden);
 }
 

@@ -1,5 +1,5 @@
 // Shortens a description, and keeps the parts that help an agent choose the skill.
-import { exclusionsIn } from "../text/exclusion.ts";
+import { findExclusions } from "../text/exclusion.ts";
 
 const USE_VERB = "(?:use|invoke|apply|activate|trigger|load)[sd]?";
 /** As in "Always use this skill for". */
@@ -61,7 +61,7 @@ export function shorten(description: string, length: number): string {
   if (description.length <= length) return description;
   const short = shortenKeepingWhen(description, length);
   if (length < MIN_FOR_THREE_PARTS) return short;
-  const [found] = exclusionsIn(description);
+  const [found] = findExclusions(description);
   if (!found || found.index < length / 2) return short;
   const exclusion = cutAtWord(found[0], length / 3);
   if (short.includes(exclusion.replace(/…$/, ""))) return short;

@@ -2,13 +2,13 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import {
+  checkChoice,
   type Flags,
-  oneOf,
+  type FlagValues,
   toArgs,
-  type Values,
 } from "../project/settings/flags.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
-import { shellWord } from "../text/shell.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
 
 export interface CliCommand<F extends Flags = Flags> {
   /** The operands as help shows them, such as `NAME [DIR…]`. Arguments are checked against this. */
@@ -20,7 +20,7 @@ export interface CliCommand<F extends Flags = Flags> {
   /** `run` gets every argument unparsed, and deals with wrong usage itself. */
   isRaw?: true;
   /** Returns the exit code. */
-  run(operands: string[], values: Values<F>): number | Promise<number>;
+  run(operands: string[], values: FlagValues<F>): number | Promise<number>;
 }
 
 /** Gives `run` the types of the command's own flags. */
@@ -51,7 +51,7 @@ export const INSTALL_FLAGS = {
 /** Returns each named harness once. Throws a `UsageError` for an unknown name. */
 export function parseHarnesses(names: string[]): Harness[] {
   return [...new Set(names)].map((name) =>
-    HARNESSES[oneOf("HARNESS", name, HARNESS_NAMES)]
+    HARNESSES[checkChoice("HARNESS", name, HARNESS_NAMES)]
   );
 }
 
@@ -62,5 +62,5 @@ export function parseHarnesses(names: string[]): Harness[] {
 export function formatScanArguments(dirs: string[], values: object): string {
   // --no-settings is dropped: it would hide what the agent adds to skillcat.json.
   const flags = toArgs({ ...values, settings: undefined }, SCAN_FLAGS);
-  return [...dirs, ...flags].map((word) => ` ${shellWord(word)}`).join("");
+  return [...dirs, ...flags].map((word) => ` ${quoteForShell(word)}`).join("");
 }

@@ -1,8 +1,8 @@
 // Prints a change to a file as a unified diff, for `--dry-run`.
 import { structuredPatch } from "diff";
 import { shortPath } from "../host/paths.ts";
-import { versionOf } from "../setup/script.ts";
-import type { Change } from "../skills/change.ts";
+import { readHookVersion } from "../setup/hook_file.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { printLine, type Style } from "./output.ts";
 
 const SIGN_STYLES: Record<string, Style> = { "+": "good", "-": "error" };
@@ -16,7 +16,7 @@ export function printDiff(change: Change, mask = (line: string) => line): void {
   if (change.path.endsWith(".mjs")) {
     // The hook file is minified, so its versions say more than its lines would.
     const [from, to] = [before, after].map((code) =>
-      code === undefined ? "none" : versionOf(code) ?? "unknown"
+      code === undefined ? "none" : readHookVersion(code) ?? "unknown"
     );
     return printLine(`generated ${path}: ${from} to ${to}`, "bold");
   }

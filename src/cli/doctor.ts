@@ -1,8 +1,8 @@
 // `skillcat doctor` prints the checks of a project's set-up, with the failed ones first.
 import { RENDER_FLAGS, SCAN_FLAGS } from "../project/settings/options.ts";
-import type { Check } from "../setup/check.ts";
-import { checkUp } from "../setup/doctor.ts";
-import { plural } from "../text/plural.ts";
+import type { Check } from "../setup/doctor/check.ts";
+import { runDoctor } from "../setup/doctor/doctor.ts";
+import { plural } from "../text/format.ts";
 import { defineCommand } from "./command.ts";
 import { print, printLine } from "./output.ts";
 
@@ -26,7 +26,7 @@ export default defineCommand({
     verbose: { help: "Also show the default settings, and every list in full" },
   },
   run(dirs, values) {
-    const sections = checkUp(dirs, values);
+    const sections = runDoctor(dirs, values);
     const failed = Object.values(sections).flat()
       .filter(({ mark }) => mark === "bad");
     printChecks("To fix", failed);

@@ -2,17 +2,17 @@
 import { shorten } from "../catalogue/shorten.ts";
 import { openProject } from "../project/project.ts";
 import { UsageError } from "../project/settings/flags.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
+import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
 import { quote } from "../text/escape.ts";
-import { oneLine } from "../text/one_line.ts";
-import { plural } from "../text/plural.ts";
-import { EXAMPLE } from "../triggers/cases.ts";
+import { oneLine } from "../text/lines.ts";
+import { plural } from "../text/format.ts";
 import {
   evaluate,
   type Evaluation,
+  EXAMPLE_TRIGGER_TEST,
   type TriggerCase,
 } from "../triggers/evaluate.ts";
-import { guessIn } from "../triggers/suggest.ts";
+import { getGuessSetting } from "../triggers/suggest.ts";
 import { defineCommand, FORMAT_FLAG } from "./command.ts";
 import {
   print,
@@ -39,7 +39,7 @@ export default defineCommand({
       value: "SHARE",
       help: "The same for the prompts that should not trigger",
     },
-    ...flagsFor("guess"),
+    ...pickSettingFlags("guess"),
     ...FORMAT_FLAG,
     ...SCAN_FLAGS,
   },
@@ -53,13 +53,13 @@ export default defineCommand({
     if (values.format === "json") printJson(result);
     else if (cases.length > 0) {
       const maxLines = values.skill ? Infinity : MAX_LIST_LINES;
-      printEvaluation(result, maxLines, guessIn(project));
+      printEvaluation(result, maxLines, getGuessSetting(project));
     }
 
     const code = reportDiagnostics(diagnostics, project.dirs);
     if (cases.length === 0) {
       printNote(
-        `No trigger test was found. Write NAME/evals/triggers.json beside a SKILL.md:\n  ${EXAMPLE}\nAlso add prompts that should not trigger the skill, with "should_trigger": false.`,
+        `No trigger test was found. Write NAME/evals/triggers.json beside a SKILL.md:\n  ${EXAMPLE_TRIGGER_TEST}\nAlso add prompts that should not trigger the skill, with "should_trigger": false.`,
       );
     }
     const unreadable = diagnostics.filter(({ rule }) =>

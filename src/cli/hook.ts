@@ -6,7 +6,7 @@ import { HOOK_FLAGS } from "../hook/read_call.ts";
 import { respondInProcess, runHook } from "../hook/run.ts";
 import { warn } from "../hook/warn.ts";
 import { write } from "../host/process.ts";
-import { oneOf } from "../project/settings/flags.ts";
+import { checkChoice } from "../project/settings/flags.ts";
 import { defineCommand } from "./command.ts";
 
 export default defineCommand({
@@ -17,7 +17,10 @@ export default defineCommand({
   isRaw: true,
   run([given = "", ...args]) {
     try {
-      const name = oneOf("HARNESS", given, [...HARNESS_NAMES, "pre-prompt"]);
+      const name = checkChoice("HARNESS", given, [
+        ...HARNESS_NAMES,
+        "pre-prompt",
+      ]);
       const harness = name === "pre-prompt" ? PLAIN_TEXT : HARNESSES[name];
       if (harness.envelope !== "plugin") return runHook(harness, { args });
       // A plugin has no command to run, so this prints what it would add at a start.

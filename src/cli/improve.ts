@@ -2,18 +2,18 @@
 import { groupNotUnderstood } from "../history/files.ts";
 import { openProject } from "../project/project.ts";
 import { UsageError } from "../project/settings/flags.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
-import { ticketsIn } from "../project/writing.ts";
+import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { chooseTicketsPath } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { maskSecrets } from "../text/secrets.ts";
-import { shellWord } from "../text/shell.ts";
-import { writeBrief } from "../tickets/brief.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
+import { buildImproveBrief } from "../tickets/brief.ts";
 import {
   improve,
   type Improvement,
   type ImproveOptions,
 } from "../tickets/improve.ts";
-import { mentionLines } from "../tickets/mentions.ts";
+import { formatMentions } from "../tickets/mentions.ts";
 import { defineCommand, DRY_RUN_FLAG, formatScanArguments } from "./command.ts";
 import { printDiff } from "./diff.ts";
 import {
@@ -39,7 +39,7 @@ export default defineCommand({
   example: "improve --dry-run",
   flags: {
     ...SCAN_FLAGS,
-    ...flagsFor("tickets"),
+    ...pickSettingFlags("tickets"),
     ...DRY_RUN_FLAG,
     brief: { help: "Print instructions for your agent, and change nothing" },
     into: {
@@ -51,7 +51,7 @@ export default defineCommand({
   },
   run(dirs, values) {
     const project = openProject(dirs, values);
-    const folder = ticketsIn(project);
+    const folder = chooseTicketsPath(project);
     // The printed `ticket` commands take no DIR, so they may need `--tickets`.
     const ticketsFlag = dirs.length > 0 ? folder : values.tickets;
     if (values.brief) {
@@ -93,7 +93,7 @@ function printImprovement(
     print(
       "  These lines name the same command. If one causes the mistake, correct it:",
     );
-    for (const line of mentionLines(mentions, MENTIONS_SHOWN)) {
+    for (const line of formatMentions(mentions, MENTIONS_SHOWN)) {
       printLine(`    ${line}`);
     }
   }
@@ -109,8 +109,11 @@ function printBrief(
     throw new UsageError("--brief runs no command, so it takes no --with");
   }
   const onProgress = showProgress("Reading megabyte");
-  const { text, diagnostics } = writeBrief(dirs, { ...values, onProgress }, {
-    ticket: ticketsFlag ? ` --tickets ${shellWord(ticketsFlag)}` : "",
+  const { text, diagnostics } = buildImproveBrief(dirs, {
+    ...values,
+    onProgress,
+  }, {
+    ticket: ticketsFlag ? ` --tickets ${quoteForShell(ticketsFlag)}` : "",
     skills: formatScanArguments(dirs, values),
   });
   if (text) print(text);

@@ -2,37 +2,37 @@
 import { visibleSkills } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
-import { type HookContext, load } from "../hook/load.ts";
+import { type HookContext, loadHookContext } from "../hook/load.ts";
 import { absolute, relative, shortPath } from "../host/paths.ts";
-import { askLine } from "../host/stdin.ts";
-import { ignoredByGit } from "../project/ignored.ts";
+import { askLine } from "../host/process.ts";
 import { openProject } from "../project/project.ts";
 import { UsageError } from "../project/settings/flags.ts";
+import { ignoredByGit } from "../project/work_tree.ts";
 import { COMMITTED_HOOK, worksOnWindows } from "../setup/command_line.ts";
 import { applyChanges, isEdit } from "../setup/engine.ts";
-import { planFiling } from "../setup/filing_skill.ts";
 import { newerVersion } from "../setup/hook_file.ts";
 import {
-  committedHarnesses,
-  harnessesIn,
+  chooseCommittedTarget,
+  type CommittedTarget,
+  detectHarnesses,
+  findCommittedHarnesses,
   isFirstInit,
   planInit,
-  type TeamTarget,
-  teamTarget,
+  planTicketSkill,
 } from "../setup/init.ts";
 import {
   COMMITTED_RUNTIMES,
   type CommittedRuntime,
-  isAvailable,
+  isRuntimeAvailable,
   RUNTIMES,
 } from "../setup/runtime.ts";
-import { stepsLeft } from "../setup/steps.ts";
+import { listStepsLeft } from "../setup/steps.ts";
 import { checkCommitted } from "../setup/verify.ts";
-import type { Change } from "../skills/change.ts";
 import { hasTriggers } from "../skills/triggers.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { groupBy } from "../text/group_by.ts";
-import { plural } from "../text/plural.ts";
-import { shellWord } from "../text/shell.ts";
+import { plural } from "../text/format.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
 import { FILING_SKILL } from "../tickets/init.ts";
 import { VERSION } from "../version.ts";
 import { defineCommand, DRY_RUN_FLAG, parseHarnesses } from "./command.ts";
@@ -65,9 +65,9 @@ export default defineCommand({
     const { root } = openProject([], {});
     if (values.check) return runInitCheck(root, names, values.runtime);
     const targets = chooseHarnesses(names, root)
-      .map((harness) => teamTarget(harness, root, values.runtime));
+      .map((harness) => chooseCommittedTarget(harness, root, values.runtime));
     const wantsTickets = values.tickets !== false;
-    const filing = wantsTickets ? planFiling(root, isFirstInit(root)) : {};
+    const filing = wantsTickets ? planTicketSkill(root, isFirstInit(root)) : {};
     const changes = planInit(root, targets, values).concat(filing.change ?? []);
     applyChanges(changes, targets, root, values);
 
@@ -86,10 +86,10 @@ export default defineCommand({
 
     printHowToCommit(root, changes.map(({ path }) => path));
     const contexts = targets.map(({ harness }) =>
-      load(harness, {}, { folders: [root] })
+      loadHookContext(harness, {}, { folders: [root] })
     );
     const userSteps = targets.flatMap((target, at) =>
-      stepsLeft(target, newText(target.path), contexts[at])
+      listStepsLeft(target, newText(target.path), contexts[at])
     );
     printList("Left to each user:", userSteps);
     const nextSteps = listNextSteps(targets[0].harness, contexts[0]);
@@ -104,7 +104,7 @@ function runInitCheck(
   runtime?: CommittedRuntime,
 ): number {
   let harnesses = parseHarnesses(names);
-  if (names.length === 0) harnesses = committedHarnesses(root);
+  if (names.length === 0) harnesses = findCommittedHarnesses(root);
   const differences = checkCommitted(root, harnesses, runtime);
   for (const { path, problem, remedy } of differences) {
     printLine(`${shortPath(path)} ${problem}. ${remedy}`, "error");
@@ -124,7 +124,7 @@ function runInitCheck(
 /** Takes the named harnesses, or else those that the project uses, or else asks. */
 function chooseHarnesses(names: string[], root: string): Harness[] {
   if (names.length > 0) return parseHarnesses(names);
-  const found = harnessesIn(root);
+  const found = detectHarnesses(root);
   if (found.length > 0) return found;
   const choices = HARNESS_NAMES
     .filter((name) => HARNESSES[name].settings.project).join(", ");
@@ -145,8 +145,8 @@ function printEdits(edits: Change[], dryRun?: boolean): void {
 }
 
 /** Says which runtime runs each hook, why it was chosen, and where it will not work. */
-function describeRuntimes(all: TeamTarget[], hasFlag: boolean): string[] {
-  const titles = (targets: TeamTarget[]) =>
+function describeRuntimes(all: CommittedTarget[], hasFlag: boolean): string[] {
+  const titles = (targets: CommittedTarget[]) =>
     targets.map(({ harness }) => harness.title).join(", ");
   const targets = all.filter(({ harness }) => harness.envelope !== "plugin");
   if (targets.length === 0 && hasFlag) {
@@ -160,11 +160,11 @@ function describeRuntimes(all: TeamTarget[], hasFlag: boolean): string[] {
     let why = hasFlag ? "" : ", as before";
     if (sign) why = `, because the project has ${sign}. --runtime changes that`;
     lines.push(`${start} hook runs on ${RUNTIME_TITLES[runtime]}${why}.`);
-    if (runtime === "any" && !RUNTIMES.some(isAvailable)) {
+    if (runtime === "any" && !RUNTIMES.some(isRuntimeAvailable)) {
       lines.push(
         "None of them is in PATH, so the hook does nothing on this machine until you install one.",
       );
-    } else if (runtime !== "any" && !isAvailable(runtime)) {
+    } else if (runtime !== "any" && !isRuntimeAvailable(runtime)) {
       lines.push(
         `${runtime} is not in PATH, so the hook does nothing on this machine. Install it, or choose another with --runtime.`,
       );
@@ -186,7 +186,9 @@ function describeRuntimes(all: TeamTarget[], hasFlag: boolean): string[] {
 
 function printHowToCommit(root: string, paths: string[]): void {
   const ignored = ignoredByGit(root, paths.map((path) => relative(root, path)));
-  const words = paths.map((path) => shellWord(relative(absolute("."), path)));
+  const words = paths.map((path) =>
+    quoteForShell(relative(absolute("."), path))
+  );
   print(
     "\nRun the project's formatter, if it has one. Then commit your skills and these files:",
     "bold",

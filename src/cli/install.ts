@@ -1,18 +1,26 @@
 // `skillcat install` adds a hook to the user's own settings of each harness.
 import { renderWithinBudget } from "../catalogue/render.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
-import { type HookContext, load } from "../hook/load.ts";
-import { HOOK_FLAGS, readOptions, SETUP_DEFAULTS } from "../hook/read_call.ts";
+import { type HookContext, loadHookContext } from "../hook/load.ts";
+import {
+  HOOK_FLAGS,
+  readHookOptions,
+  SETUP_DEFAULTS,
+} from "../hook/read_call.ts";
 import { absolute, isInside, relative } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import { configHome, ROOT_MARK } from "../project/directories.ts";
-import { locate } from "../project/place.ts";
-import { toArgs, UsageError, type Values } from "../project/settings/flags.ts";
-import { install, type Installed } from "../setup/install.ts";
+import { locateProject } from "../project/place.ts";
+import {
+  type FlagValues,
+  toArgs,
+  UsageError,
+} from "../project/settings/flags.ts";
+import { install, type InstalledSetup } from "../setup/install.ts";
 import { RUNTIMES } from "../setup/runtime.ts";
 import { findSetups } from "../setup/setups.ts";
-import { stepsLeft } from "../setup/steps.ts";
-import { nearest } from "../text/did_you_mean.ts";
+import { listStepsLeft } from "../setup/steps.ts";
+import { findClosestName } from "../text/did_you_mean.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { defineCommand, INSTALL_FLAGS, parseHarnesses } from "./command.ts";
 import { printDiff } from "./diff.ts";
@@ -37,7 +45,7 @@ export default defineCommand({
     if (values.everyTurn && values.onChange) {
       throw new UsageError("Pass --every-turn or --on-change, not both");
     }
-    const place = locate(absolute("."));
+    const place = locateProject(absolute("."));
     const harnesses = parseHarnesses(operands.filter(isHarnessOperand));
     const dirs = operands.filter((word, at) => !isHarnessOperand(word, at));
     const args = buildHookArguments(dirs, values, place.root);
@@ -67,7 +75,7 @@ export default defineCommand({
     const installed = install(toInstall, place.root, args, values);
     for (const one of installed) printInstalled(one, values.dryRun);
     const steps = installed.flatMap((one) =>
-      stepsLeft(one, one.change.after!, contexts.get(one.harness)!)
+      listStepsLeft(one, one.change.after!, contexts.get(one.harness)!)
     );
     printList("Left to you:", steps);
     return code;
@@ -78,13 +86,13 @@ export default defineCommand({
 function isHarnessOperand(word: string, at: number): boolean {
   if (at === 0 || HARNESS_NAMES.some((name) => name === word)) return true;
   const isPath = !/^[\w-]+$/.test(word) || tryStat(absolute(word));
-  return !isPath && Boolean(nearest(word, HARNESS_NAMES));
+  return !isPath && Boolean(findClosestName(word, HARNESS_NAMES));
 }
 
 /** Paths inside the project are written from its root, so that the project can be moved. */
 function buildHookArguments(
   dirs: string[],
-  values: Values<typeof INSTALL_FLAGS & typeof FORWARDED_FLAGS>,
+  values: FlagValues<typeof INSTALL_FLAGS & typeof FORWARDED_FLAGS>,
   root: string,
 ): string[] {
   function toHookPath(typed: string): string {
@@ -107,14 +115,14 @@ function tryHooks(
   args: string[],
   dirs: string[],
 ): Map<Harness, HookContext> {
-  const options = readOptions({ args, defaults: SETUP_DEFAULTS });
+  const options = readHookOptions({ args, defaults: SETUP_DEFAULTS });
   const contexts = new Map<Harness, HookContext>();
   for (const harness of harnesses) {
     const { title, cap = Infinity } = harness;
     if ((options.budget ?? 0) > cap) {
       throw new UsageError(`--budget is over ${title}'s cap of ${cap}`);
     }
-    const context = load(harness, options);
+    const context = loadHookContext(harness, options);
     renderWithinBudget(context.catalogue, context.options);
     contexts.set(harness, context);
   }
@@ -130,7 +138,7 @@ function tryHooks(
 }
 
 function printInstalled(
-  { harness, script, change, was }: Installed,
+  { harness, script, change, was }: InstalledSetup,
   dryRun?: boolean,
 ): void {
   const state = {

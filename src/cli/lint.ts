@@ -3,16 +3,16 @@ import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { fileUrl } from "../host/programs.ts";
 import { errorReason } from "../host/runtime.ts";
-import { commonCauses } from "../lint/causes.ts";
+import { groupByCause } from "../lint/causes.ts";
 import { toDiagnostic } from "../lint/diagnostic.ts";
 import { explainRule } from "../lint/explain.ts";
 import { addFingerprints, type Fingerprinted } from "../lint/fingerprint.ts";
-import { mend } from "../lint/fix.ts";
-import { audit, type Report } from "../lint/lint.ts";
+import { applyFixes } from "../lint/fix.ts";
+import { lintWithFingerprints, type Report } from "../lint/lint.ts";
 import {
-  countsByRule,
-  hiddenLines,
-  summaryLines,
+  countByRule,
+  describeHiddenFindings,
+  formatSummaryLines,
   toGitHub,
   toMarkdown,
   toSarif,
@@ -21,15 +21,15 @@ import type { Rule } from "../lint/rule.ts";
 import { RULES } from "../lint/rules/all.ts";
 import type { Project } from "../project/project.ts";
 import { UsageError } from "../project/settings/flags.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
-import type { Change } from "../skills/change.ts";
+import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { readWhole } from "../skills/read.ts";
+import { tryReadTextFile } from "../skills/read.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
-import { escapeUnit, printableLine, quote } from "../text/escape.ts";
+import { escapeLineForTerminal, escapeUnit, quote } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
-import { plural } from "../text/plural.ts";
+import { plural } from "../text/format.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { defineCommand, DRY_RUN_FLAG } from "./command.ts";
 import { printDiff } from "./diff.ts";
@@ -74,7 +74,13 @@ export default defineCommand({
       help: "Also run the rules that this module exports",
     },
     explain: { value: "ID", help: "Say what a rule is for" },
-    ...flagsFor("baseline", "strict", "harness", "severities", "maxWarnings"),
+    ...pickSettingFlags(
+      "baseline",
+      "strict",
+      "harness",
+      "severities",
+      "maxWarnings",
+    ),
     ...SCAN_FLAGS,
   },
   async run(given, values) {
@@ -89,7 +95,7 @@ export default defineCommand({
     const onProgress = showProgress("Checking skill");
     const options = { ...values, rules, onProgress };
 
-    const fixed = values.fix ? mend(given, options) : undefined;
+    const fixed = values.fix ? applyFixes(given, options) : undefined;
     const { changes = [], failures = [], paths = given } = fixed ?? {};
     const verb = dryRun ? "Would fix" : "Fixed";
     for (const change of changes) {
@@ -98,7 +104,11 @@ export default defineCommand({
     }
 
     const onUpdate = values.updateBaseline ? printBaselineUpdate : undefined;
-    const { project, report, fingerprinted } = audit(paths, options, onUpdate);
+    const { project, report, fingerprinted } = lintWithFingerprints(
+      paths,
+      options,
+      onUpdate,
+    );
     report.diagnostics.push(...failures.map(toDiagnostic));
     fingerprinted.push(...addFingerprints(failures, project));
     const { top } = project;
@@ -108,7 +118,7 @@ export default defineCommand({
     else {
       if (format === "sarif") write("stdout", toSarif(fingerprinted, top));
       else write("stdout", toGitHub(report, top));
-      for (const line of hiddenLines(report)) printNote(line);
+      for (const line of describeHiddenFindings(report)) printNote(line);
     }
     const hasErrors = report.diagnostics.some((one) =>
       one.severity === "error"
@@ -123,7 +133,7 @@ function printRule(id: string): number {
     const hint = didYouMean(id, RULES.map((rule) => rule.id));
     throw new UsageError(`Unknown rule ${quote(id)}${hint}`);
   }
-  print(explainRule(rule).replace(/^### |```text\n|\n```$/g, ""));
+  print(explainRule(rule));
   return 0;
 }
 
@@ -177,19 +187,19 @@ function printLintReport(
     verbose || diagnostic.severity !== "info"
   );
   const diagnostics = listed.map(({ diagnostic }) => diagnostic);
-  const groups = unfold ? [] : commonCauses(listed);
+  const groups = unfold ? [] : groupByCause(listed);
   const grouped = new Set(groups.flat());
   const single = diagnostics.filter((diagnostic) => !grouped.has(diagnostic));
   groupBy(single, ({ path }) => path).forEach(printFileFindings);
   groups.forEach(printFoldedFindings);
 
   if (diagnostics.length > LONG_REPORT) {
-    for (const [rule, count] of countsByRule(diagnostics)) {
+    for (const [rule, count] of countByRule(diagnostics)) {
       print(`${String(count).padStart(5)}  ${rule}`);
     }
     print("");
   }
-  const [totals, ...more] = summaryLines(report);
+  const [totals, ...more] = formatSummaryLines(report);
   print(totals, "bold");
   if (listed.length < all.length) print("--verbose lists the info findings.");
   for (const line of more) print(line);
@@ -197,7 +207,7 @@ function printLintReport(
 
 function printFileFindings(diagnostics: Diagnostic[]): void {
   const [{ path }] = diagnostics;
-  const lines = (readWhole(path).text ?? "").split(LINE_END);
+  const lines = (tryReadTextFile(path).text ?? "").split(LINE_END);
   printLine(shortPath(path), "bold");
   for (const diagnostic of diagnostics) {
     const { line, rule, hint } = diagnostic;
@@ -229,7 +239,9 @@ function printFoldedFindings(group: Diagnostic[]): void {
 
 function printFinding(prefix: string, diagnostic: Diagnostic): void {
   const { severity, message, rule, installed } = diagnostic;
-  const text = printableLine(installed ? `(installed) ${message}` : message);
+  const text = escapeLineForTerminal(
+    installed ? `(installed) ${message}` : message,
+  );
   const parts = [styleText(severity, severity), text, styleText(rule, "dim")];
   write("stdout", `${prefix}  ${parts.join("  ")}\n`);
 }

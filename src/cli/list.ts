@@ -1,6 +1,6 @@
 // `skillcat list` shows every skill that a model can see, who lists it, and what the catalogue costs.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
-import { textEntry } from "../catalogue/layout.ts";
+import { renderTextEntry } from "../catalogue/layout.ts";
 import {
   type BudgetOptions,
   renderWithinBudget,
@@ -8,24 +8,27 @@ import {
 } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
-import { load } from "../hook/load.ts";
+import { loadHookContext } from "../hook/load.ts";
 import type { HookOptions } from "../hook/read_call.ts";
-import { tellsOfLoss } from "../hook/recall.ts";
+import { canReportLoss } from "../hook/recall.ts";
 import { absolute, shortPath } from "../host/paths.ts";
 import type { SkillsDirectory } from "../project/directories.ts";
-import { type Native, twinIn } from "../project/harness_view.ts";
-import { sourceOf, takeInventory } from "../project/inventory.ts";
-import { locate } from "../project/place.ts";
+import {
+  type NativeSkill,
+  nativeSkillFinder,
+} from "../project/harness_view.ts";
+import { describeSkillSource, takeInventory } from "../project/inventory.ts";
+import { locateProject } from "../project/place.ts";
 import { hasNamedDirs, openProject, type Project } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
-import { findSetups, optionsOf } from "../setup/setups.ts";
+import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { findSetups, readSetupOptions } from "../setup/setups.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
-import { markdownTable, printableLine } from "../text/escape.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
+import { escapeLineForTerminal, markdownTable } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
-import { plural } from "../text/plural.ts";
+import { plural } from "../text/format.ts";
 import { byteLength, estimateTokens } from "../text/size.ts";
 import { defineCommand } from "./command.ts";
 import { print, printJson, printNote, reportDiagnostics } from "./output.ts";
@@ -75,7 +78,7 @@ export default defineCommand({
       help: "Show the skills as the model sees them in this harness",
     },
     format: { value: ["text", "json", "markdown"], help: "Default: text" },
-    ...flagsFor("budget", "skipNative"),
+    ...pickSettingFlags("budget", "skipNative"),
     ...SCAN_FLAGS,
   },
   run(operands, { harness, format = "text", ...values }) {
@@ -99,7 +102,9 @@ export default defineCommand({
     }
     if (rows.length === 0 && code === 0) {
       printNote("No skills found. Looked for NAME/SKILL.md in:");
-      for (const { path } of dirs) printNote(`  ${printableLine(path)}`);
+      for (const { path } of dirs) {
+        printNote(`  ${escapeLineForTerminal(path)}`);
+      }
       printNote(
         '"skillcat new NAME" creates a skill; "skillcat doctor" finds misplaced ones.',
       );
@@ -139,15 +144,15 @@ function listHarnessSkills(
 ): SkillListing {
   let hookOptions: HookOptions = { dirs };
   if (dirs.length === 0) {
-    const [setup] = findSetups(harness, locate(absolute(".")));
-    if (setup) hookOptions = optionsOf(setup);
+    const [setup] = findSetups(harness, locateProject(absolute(".")));
+    if (setup) hookOptions = readSetupOptions(setup);
   }
-  const context = load(harness, { ...hookOptions, ...flags });
+  const context = loadHookContext(harness, { ...hookOptions, ...flags });
   const { view, found, catalogue, options } = context;
   const { measureLine, ...sizes } = measureCatalogue(catalogue, options);
   const sent = new Set(visibleSkills(catalogue.skills));
 
-  function toRow(skill: Skill, native?: Native): SkillRow {
+  function toRow(skill: Skill, native?: NativeSkill): SkillRow {
     const row: SkillRow = { skill, plugin: native?.plugin, listedBy: "none" };
     const harnessLists = native && !native.off && native.listing !== "absent";
     if (sent.has(skill)) {
@@ -163,7 +168,7 @@ function listHarnessSkills(
   }
 
   const natives = view.natives();
-  const findNative = twinIn(natives);
+  const findNative = nativeSkillFinder(natives);
   const projectSkills = [...found.skills, ...found.excluded];
   const matched = new Set(projectSkills.map(findNative));
   const copyPaths = new Set(found.copies.map(({ path }) => path));
@@ -203,8 +208,8 @@ function measureCatalogue(catalogue: Catalogue, options: BudgetOptions) {
     bytes: byteLength(text),
     uncutBytes: byteLength(uncut.text),
     measureLine(skill: Skill): number {
-      const kept = cut ? cut.get(skill) : summaryOf(skill);
-      return kept === undefined ? 0 : byteLength(textEntry(skill, kept));
+      const kept = cut ? cut.get(skill) : getFullDescription(skill);
+      return kept === undefined ? 0 : byteLength(renderTextEntry(skill, kept));
     },
   };
 }
@@ -217,7 +222,7 @@ function findFrequencies(project: Project): Frequency[] {
   for (const harness of harnesses) {
     for (const setup of findSetups(harness, project)) {
       try {
-        const own = optionsOf(setup);
+        const own = readSetupOptions(setup);
         const isOnChange = own.onChange ?? onChange ?? own.defaults?.onChange;
         frequencies.push(toFrequency(harness, isOnChange));
       } catch {
@@ -230,7 +235,7 @@ function findFrequencies(project: Project): Frequency[] {
 
 function toFrequency(harness: Harness, onChange = false): Frequency {
   if (!harness.keepsEveryInjection) return { harness, isOnce: true };
-  return { harness, isOnce: onChange && tellsOfLoss(harness) };
+  return { harness, isOnce: onChange && canReportLoss(harness) };
 }
 
 function formatReason({ reason, off }: SkillRow): string | undefined {
@@ -238,7 +243,7 @@ function formatReason({ reason, off }: SkillRow): string | undefined {
 }
 
 function formatSource(row: SkillRow): string {
-  const source = sourceOf(row);
+  const source = describeSkillSource(row);
   return row.skill.path.startsWith(source) ? shortPath(source) : source;
 }
 
@@ -258,7 +263,7 @@ function printListingJson(listing: SkillListing, hasDirs: boolean): void {
     if (hasDirs && !harness) return skill;
     return {
       ...skill,
-      source: sourceOf(row),
+      source: describeSkillSource(row),
       listedBy,
       why: formatReason(row),
     };
@@ -281,7 +286,12 @@ function printListingMarkdown(listing: SkillListing): void {
   const cells = rows.map((row) => {
     const { skill, listedBy, reason } = row;
     const lister = reason ? `${listedBy} (${formatReason(row)})` : listedBy;
-    const all = [skill.name, summaryOf(skill), lister, formatSource(row)];
+    const all = [
+      skill.name,
+      getFullDescription(skill),
+      lister,
+      formatSource(row),
+    ];
     return all.slice(0, columns);
   });
   print(markdownTable(titles.slice(0, columns), cells));
@@ -308,7 +318,7 @@ function printListingTable(listing: SkillListing): void {
     {
       title: "DESCRIPTION",
       cell(row) {
-        const text = summaryOf(row.skill) || "(no description)";
+        const text = getFullDescription(row.skill) || "(no description)";
         return row.reason ? `(${formatReason(row)}) ${text}` : text;
       },
     },

@@ -2,7 +2,7 @@
 import { errorMessage } from "../host/runtime.ts";
 import {
   canFindPersonalDirs,
-  PERSONAL_LEFT_OUT,
+  NO_ENV_PERMISSION_NOTE,
 } from "../project/directories.ts";
 import { SettingsError } from "../project/settings/file.ts";
 import { parseFlags, UsageError } from "../project/settings/flags.ts";
@@ -97,7 +97,9 @@ async function runNamed(name: string, args: string[]): Promise<number> {
     );
   }
   const usesDefaultDirs = omitted === "[DIR…]" || omitted === "[PATH…]";
-  if (usesDefaultDirs && !canFindPersonalDirs()) printNote(PERSONAL_LEFT_OUT);
+  if (usesDefaultDirs && !canFindPersonalDirs()) {
+    printNote(NO_ENV_PERMISSION_NOTE);
+  }
   // Unlike the library, a command reads skillcat.json even when directories are named.
   return await command.run(operands, { settings: true, ...values });
 }

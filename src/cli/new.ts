@@ -1,6 +1,6 @@
 // `skillcat new` creates a skill from a template.
-import { createSkill } from "../project/create_skill.ts";
-import { flagsFor } from "../project/settings/options.ts";
+import { createSkill } from "../project/library.ts";
+import { pickSettingFlags } from "../project/settings/options.ts";
 import { defineCommand } from "./command.ts";
 import { print, printNote } from "./output.ts";
 
@@ -10,7 +10,7 @@ export default defineCommand({
   example: 'new deploy --description "How to ship a build, and roll it back"',
   flags: {
     description: { value: "TEXT", help: "What it does and when to use it" },
-    ...flagsFor("lang"),
+    ...pickSettingFlags("lang"),
   },
   run([name, dir], values) {
     print(createSkill(name, { ...values, dir }));

@@ -1,9 +1,13 @@
 // Prints results on stdout and everything else on stderr, escaped so that a
 // skill's text cannot control the terminal.
 import { shortPath } from "../host/paths.ts";
-import { terminal, write } from "../host/process.ts";
+import { getTerminal, write } from "../host/process.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { printable, printableLine, toJson } from "../text/escape.ts";
+import {
+  escapeForTerminal,
+  escapeLineForTerminal,
+  toJson,
+} from "../text/escape.ts";
 
 const ANSI_CODES = {
   bold: 1,
@@ -20,10 +24,10 @@ let hasColour: boolean | undefined;
 
 /** Escapes text for a terminal, and styles it if stdout takes colour. */
 export function styleText(text: string, style?: Style): string {
-  if (!style) return printable(text);
-  hasColour ??= terminal("stdout")?.colour ?? false;
-  if (!hasColour) return printable(text);
-  return `\x1b[${ANSI_CODES[style]}m${printable(text)}\x1b[0m`;
+  if (!style) return escapeForTerminal(text);
+  hasColour ??= getTerminal("stdout")?.colour ?? false;
+  if (!hasColour) return escapeForTerminal(text);
+  return `\x1b[${ANSI_CODES[style]}m${escapeForTerminal(text)}\x1b[0m`;
 }
 
 /** Prints a result on stdout. */
@@ -33,7 +37,7 @@ export function print(text: string, style?: Style): void {
 
 /** Like `print`, but escapes line breaks, so that a path or a name cannot fake another line. */
 export function printLine(text: string, style?: Style): void {
-  print(printableLine(text), style);
+  print(escapeLineForTerminal(text), style);
 }
 
 export function printJson(value: unknown): void {
@@ -48,7 +52,7 @@ export function printList(title: string, points: string[]): void {
 
 /** Prints on stderr. */
 export function printNote(text: string): void {
-  write("stderr", `${printable(text)}\n`);
+  write("stderr", `${escapeForTerminal(text)}\n`);
 }
 
 /**
@@ -61,8 +65,10 @@ export function reportDiagnostics(
 ): number {
   for (const { path, line, severity, message, rule, hint } of diagnostics) {
     const place = `${shortPath(path)}:${line}`;
-    printNote(printableLine(`${place}: ${severity}: ${message} [${rule}]`));
-    printNote(printableLine(`  ${hint}`));
+    printNote(
+      escapeLineForTerminal(`${place}: ${severity}: ${message} [${rule}]`),
+    );
+    printNote(escapeLineForTerminal(`  ${hint}`));
   }
   const hasFailed = diagnostics.some(({ rule, path }) =>
     rule === "directory-missing" ||
@@ -75,7 +81,7 @@ export function reportDiagnostics(
 export function showProgress(
   label: string,
 ): ((done: number, total: number) => void) | undefined {
-  if (!terminal("stderr")) return undefined;
+  if (!getTerminal("stderr")) return undefined;
   let nextUpdate = Date.now() + 300;
   let isShown = false;
   return (done, total) => {

@@ -2,7 +2,7 @@
 import { shortPath } from "../host/paths.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { openProject } from "../project/project.ts";
-import { summaryOf } from "../skills/skill.ts";
+import { getFullDescription } from "../skills/skill.ts";
 import { search } from "../triggers/search.ts";
 import { defineCommand, FORMAT_FLAG } from "./command.ts";
 import {
@@ -27,7 +27,7 @@ export default defineCommand({
     else {
       for (const skill of results) {
         const { name, path, source } = skill;
-        printLine([name, summaryOf(skill)].filter(Boolean).join(": "));
+        printLine([name, getFullDescription(skill)].filter(Boolean).join(": "));
         const plugin = path.startsWith(source) ? "" : ` (${source})`;
         printLine(`  ${shortPath(path)}${plugin}`, "dim");
       }

@@ -1,7 +1,7 @@
 // `skillcat show` prints one skill's body, files and triggers.
 import { basename, dirname } from "../host/paths.ts";
-import { sourceOf, takeInventory } from "../project/inventory.ts";
-import { openProject, packageOf } from "../project/project.ts";
+import { describeSkillSource, takeInventory } from "../project/inventory.ts";
+import { findPackageFolder, openProject } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { readSkill } from "../skills/contents.ts";
@@ -24,7 +24,7 @@ export default defineCommand({
     const hasName = (skill: Skill) => skill.name === name;
     const hasFolderName = ({ path }: Skill) => basename(dirname(path)) === name;
     const hasPackageName = (skill: Skill) =>
-      `${basename(packageOf(skill))}:${skill.name}` === name;
+      `${basename(findPackageFolder(skill))}:${skill.name}` === name;
     const skill = skills.find(hasName) ?? skills.find(hasFolderName) ??
       all.find(hasName) ?? [...skills, ...shadowed].find(hasPackageName);
     if (!skill && excluded.some(hasName)) {
@@ -41,7 +41,7 @@ export default defineCommand({
     print(`${body}\n`);
     printLine(`Skill: ${skill.path}`, "dim");
     const native = natives.find((native) => native.skill === skill);
-    printLine(`Source: ${sourceOf(native ?? { skill })}`, "dim");
+    printLine(`Source: ${describeSkillSource(native ?? { skill })}`, "dim");
     if (native?.off) printLine(`Off: ${native.off}`, "dim");
     for (const path of references) printLine(`Reference: ${path}`, "dim");
     for (const path of scripts) printLine(`Script: ${path}`, "dim");

@@ -1,40 +1,48 @@
 // `skillcat suggest` shows which skills a prompt, an edited file or a shell command brings up, and why.
-import { type Pointer, whyDue } from "../catalogue/pointers.ts";
+import { explainWhyDue, type Pointer } from "../catalogue/pointers.ts";
 import { visibleSkills } from "../catalogue/render.ts";
 import { shorten } from "../catalogue/shorten.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import { renderPointing } from "../hook/answer.ts";
 import { decide } from "../hook/decide.ts";
-import { type HookContext, load } from "../hook/load.ts";
-import type { Facts } from "../hook/pointing.ts";
+import { type HookContext, loadHookContext } from "../hook/load.ts";
+import type { DecisionFacts } from "../hook/pointing.ts";
 import { NOTHING_HELD } from "../hook/recall.ts";
-import { dueAfterUse, readShellUse, type ToolUse } from "../hook/tool_use.ts";
+import {
+  findSkillsDueAfterUse,
+  readShellUse,
+  type ToolUse,
+} from "../hook/tool_use.ts";
 import { absolute, isInside, shortPath } from "../host/paths.ts";
 import { cwd } from "../host/process.ts";
-import { namedFileFinder } from "../project/checkouts.ts";
-import { withNativeSkills } from "../project/native_skills.ts";
+import { promptFileLocator } from "../project/checkouts.ts";
+import { withNativeSkills } from "../project/harness_view.ts";
 import { findSkills, openProject, type Project } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
-import { UsageError, type Values } from "../project/settings/flags.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
+import { type FlagValues, UsageError } from "../project/settings/flags.ts";
+import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
 import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
 import type { SkillSet } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
 import { hasTriggers, TRIGGER_KINDS } from "../skills/triggers.ts";
-import { printableLine, quote } from "../text/escape.ts";
-import { phraseFor, reasonFor } from "../triggers/matching/explain.ts";
-import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
-import { type Suggestion, toSuggestion } from "../triggers/matching/suggest.ts";
+import { escapeLineForTerminal, quote } from "../text/escape.ts";
 import {
+  describeVerdict,
+  proposePhrase,
+} from "../triggers/matching/explain.ts";
+import { BEST_BODIES, Matcher } from "../triggers/matching/matcher.ts";
+import {
+  getScoreThreshold,
   isSuggested,
-  judge,
-  type Judged,
-  MOST,
-  SHARE,
-  thresholdAmong,
+  type JudgedMatch,
+  judgePrompt,
+  MAX_SUGGESTIONS,
+  MIN_SHARE_OF_BEST,
+  type Suggestion,
+  toSuggestion,
 } from "../triggers/matching/verdict.ts";
-import { judgeOptionsIn } from "../triggers/suggest.ts";
+import { getJudgeOptions } from "../triggers/suggest.ts";
 import { defineCommand, FORMAT_FLAG } from "./command.ts";
 import {
   print,
@@ -56,12 +64,12 @@ const SUGGEST_FLAGS = {
     value: HARNESS_NAMES,
     help: "Show what this harness's hook would send in a new conversation",
   },
-  ...flagsFor("guess"),
+  ...pickSettingFlags("guess"),
   ...FORMAT_FLAG,
   ...SCAN_FLAGS,
 } as const;
 
-type SuggestValues = Values<typeof SUGGEST_FLAGS>;
+type SuggestValues = FlagValues<typeof SUGGEST_FLAGS>;
 
 interface SuggestContext {
   project: Project;
@@ -95,7 +103,11 @@ function loadCandidates(
 ): SuggestContext {
   if (name) {
     const harness = HARNESSES[name];
-    const context = load(harness, { ...values, dirs, suggest: true });
+    const context = loadHookContext(harness, {
+      ...values,
+      dirs,
+      suggest: true,
+    });
     const { project, found } = context;
     const skills = context.candidates();
     return { project, found, skills, hook: { harness, context } };
@@ -112,7 +124,7 @@ function loadCandidates(
 /** Returns what the hook would send for this call in a new conversation. */
 function simulateHook(
   { harness, context }: NonNullable<SuggestContext["hook"]>,
-  call: Omit<Facts["call"], "sender">,
+  call: Omit<DecisionFacts["call"], "sender">,
 ): { pointers: Pointer[]; text: string } {
   if (!harness.events[call.moment]) return { pointers: [], text: "" };
   const fullCall = { ...call, sender: "" };
@@ -138,7 +150,7 @@ function explainNonCandidate(name: string, context: SuggestContext): string {
     : view?.natives().find((native) => hasName(native.skill))?.off;
   if (!off) throw new Error(noSuchSkillMessage(name, context.skills));
   return `${never} in this harness: it is switched off (${
-    printableLine(off)
+    escapeLineForTerminal(off)
   }).`;
 }
 
@@ -156,12 +168,12 @@ function tryPrompt(
   const sent = hook && simulateHook(hook, { moment: "prompt", prompt });
   // With a hook, any guess is allowed here, and the hook's answer then rules some out.
   const options = hook
-    ? { placeFiles: namedFileFinder(project) }
-    : judgeOptionsIn(project, skills);
-  const matcher = new Matcher(skills, QUICK);
-  let all = judge(matcher, prompt, { ...options, ranksAlways: true });
+    ? { placeFiles: promptFileLocator(project) }
+    : getJudgeOptions(project, skills);
+  const matcher = new Matcher(skills, BEST_BODIES);
+  let all = judgePrompt(matcher, prompt, { ...options, ranksAlways: true });
   if (sent) all = all.map((match) => adjustToHook(match, sent.pointers));
-  const threshold = thresholdAmong(skills.length);
+  const threshold = getScoreThreshold(skills.length);
   const chosen = all.filter(isSuggested);
   const misses = all.filter((one) => !isSuggested(one)).slice(0, NEAR_MISSES);
   let why = name;
@@ -174,7 +186,7 @@ function tryPrompt(
     if (!explain) return printJson({ ...result, why });
     const nearMisses = misses.map((match) => ({
       ...toSuggestion(match),
-      reason: reasonFor(match, all, threshold),
+      reason: describeVerdict(match, all, threshold),
     }));
     printJson({ ...result, threshold, nearMisses, why });
   } else if (explain || why) {
@@ -190,13 +202,13 @@ function tryPrompt(
   } else if (sent) print(sent.text.trimEnd());
   else {
     for (const [at, { skill }] of chosen.entries()) {
-      printNumberedSkill(at, skill, shorten(summaryOf(skill), 200));
+      printNumberedSkill(at, skill, shorten(getFullDescription(skill), 200));
     }
   }
 }
 
 /** The hook's choice wins, because it knows what the model has seen and what the harness loads. */
-function adjustToHook(match: Judged, pointers: Pointer[]): Judged {
+function adjustToHook(match: JudgedMatch, pointers: Pointer[]): JudgedMatch {
   const isSent = pointers.some(({ skill }) => skill === match.skill);
   if (isSent === isSuggested(match)) return match;
   if (isSent) return { ...match, verdict: match.fired?.reason ?? "fits" };
@@ -204,11 +216,15 @@ function adjustToHook(match: Judged, pointers: Pointer[]): Judged {
   return { ...match, verdict };
 }
 
-function printScores(shown: Judged[], all: Judged[], threshold: number): void {
+function printScores(
+  shown: JudgedMatch[],
+  all: JudgedMatch[],
+  threshold: number,
+): void {
   for (const match of shown) {
     const { skill, score } = match;
     const state = isSuggested(match) ? "suggested" : "not suggested";
-    const reason = reasonFor(match, all, threshold);
+    const reason = describeVerdict(match, all, threshold);
     const style = isSuggested(match) ? "good" : undefined;
     print(`${score.toFixed(2)}  ${skill.name}: ${state}, as ${reason}`, style);
     const words = match.words.map(({ text }) => text).join(", ");
@@ -222,18 +238,22 @@ function printScores(shown: Judged[], all: Judged[], threshold: number): void {
     print("No skill shares a significant word with the prompt.");
   }
   const best = `The best match needs a score of ${threshold.toFixed(2)}`;
-  print(`${best}; the next ${MOST - 1} need ${100 * SHARE}% of its score.`);
+  print(
+    `${best}; the next ${MAX_SUGGESTIONS - 1} need ${
+      100 * MIN_SHARE_OF_BEST
+    }% of its score.`,
+  );
 }
 
 function explainVerdict(
   name: string,
   prompt: string,
-  all: Judged[],
+  all: JudgedMatch[],
   threshold: number,
 ): string {
   const match = all.find(({ skill }) => skill.name === name);
   const reason = match
-    ? reasonFor(match, all, threshold)
+    ? describeVerdict(match, all, threshold)
     : "its name, description and phrases share too little with the prompt";
   if (match && isSuggested(match)) return `${name} is suggested, as ${reason}.`;
   const text = `${name} is not suggested, as ${reason}.`;
@@ -244,8 +264,12 @@ function explainVerdict(
   return `${text}\nTo change that, ${adviseTrigger(name, prompt, match)}`;
 }
 
-function adviseTrigger(name: string, prompt: string, match?: Judged): string {
-  const phrase = phraseFor(prompt, match?.words[0]?.text);
+function adviseTrigger(
+  name: string,
+  prompt: string,
+  match?: JudgedMatch,
+): string {
+  const phrase = proposePhrase(prompt, match?.words[0]?.text);
   const advice = `write /${name} in the prompt`;
   if (!phrase) return `${advice}.`;
   const entry = `${quote(name)}: { "phrases": [${quote(phrase)}] }`;
@@ -263,7 +287,7 @@ function tryToolUse(
   if (file !== undefined) {
     use.files.push({ kind: "edit", path: absolute(file) });
   }
-  const due = dueAfterUse(skills, use, project);
+  const due = findSkillsDueAfterUse(skills, use, project);
   const text = hook && simulateHook(hook, { moment: "tool", use }).text;
   let why = name;
   if (name) {
@@ -284,7 +308,7 @@ function tryToolUse(
   if (text) print(text.trimEnd());
   else {
     due.forEach((one, at) =>
-      printNumberedSkill(at, one.skill, whyDue(one, "en")!)
+      printNumberedSkill(at, one.skill, explainWhyDue(one, "en")!)
     );
     if (hook && due.length > 0) printNote(explainSilence(hook.harness));
   }
@@ -309,7 +333,10 @@ function printTriggerNote(due: Suggestion[], project: Project, path?: string) {
     const skills = due.filter(({ reason }) => reason === "file")
       .map(({ skill }) => skill);
     const read = { files: [{ kind: "read", path } as const], commands: [] };
-    if (skills.length > 0 && dueAfterUse(skills, read, project).length === 0) {
+    if (
+      skills.length > 0 &&
+      findSkillsDueAfterUse(skills, read, project).length === 0
+    ) {
       printNote(
         "The file is in a skill's folder, so editing it fires the trigger, but reading it does not.",
       );
@@ -320,7 +347,7 @@ function printTriggerNote(due: Suggestion[], project: Project, path?: string) {
 /** Says why a skill is due after the tool call, or else which triggers it has. */
 function explainDue(skill: Skill, due: Suggestion[]): string {
   const own = due.find((one) => one.skill === skill);
-  if (own) return `${skill.name} is due: ${whyDue(own, "en")}.`;
+  if (own) return `${skill.name} is due: ${explainWhyDue(own, "en")}.`;
   const lists = (["files", "commands"] as const).flatMap((kind) => {
     const triggers = skill.triggers?.[kind]?.map(quote).join(", ");
     return triggers ? `the ${kind} ${triggers}` : [];

@@ -1,6 +1,6 @@
 // Prints a table that fits the width of the terminal.
-import { terminal } from "../host/process.ts";
-import { printable } from "../text/escape.ts";
+import { getTerminal } from "../host/process.ts";
+import { escapeForTerminal } from "../text/escape.ts";
 import { print, type Style } from "./output.ts";
 
 interface ColumnLayout {
@@ -22,7 +22,7 @@ export function printTable<T>(
   const titles = columns.map(({ title }) => title);
   const rows = items.map((item) =>
     columns.map(({ cell }) =>
-      printable(String(cell(item))).replace(/[\t\n]/g, " ")
+      escapeForTerminal(String(cell(item))).replace(/[\t\n]/g, " ")
     )
   );
   const widths = titles.map(({ length }, at) =>
@@ -40,7 +40,7 @@ export function printTable<T>(
 /** Narrows the widest column until the table fits. The last may stay twice as wide as the others. */
 function shrinkToTerminal(widths: number[], columns: ColumnLayout[]): void {
   const gaps = COLUMN_GAP.length * (columns.length - 1);
-  const room = (terminal("stdout")?.columns ?? Infinity) - gaps;
+  const room = (getTerminal("stdout")?.columns ?? Infinity) - gaps;
   while (widths.reduce((sum, width) => sum + width) > room) {
     const weights = widths.map((width, at) => {
       const { kind } = columns[at];

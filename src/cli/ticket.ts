@@ -2,15 +2,14 @@
 import {
   countNotUnderstood,
   groupNotUnderstood,
-  NOT_READ,
+  UNSUPPORTED_HISTORY_NOTE,
 } from "../history/files.ts";
-import { HISTORY_FLAGS } from "../history/history.ts";
+import { HISTORY_FLAGS } from "../history/scope.ts";
 import { dirname } from "../host/paths.ts";
-import { flagsFor, SCAN_FLAGS } from "../project/settings/options.ts";
-import { localDate } from "../text/date.ts";
-import { oneLine } from "../text/one_line.ts";
-import { plural } from "../text/plural.ts";
-import { shellWord } from "../text/shell.ts";
+import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { oneLine } from "../text/lines.ts";
+import { localDate, plural } from "../text/format.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
 import {
   type Failure,
   type FailureReport,
@@ -41,7 +40,7 @@ import {
 } from "./output.ts";
 import { printTable } from "./table.ts";
 
-const TICKETS_FLAG = flagsFor("tickets");
+const TICKETS_FLAG = pickSettingFlags("tickets");
 
 const HIT_FLAGS = {
   skill: { value: "NAME", help: "The skill that should have prevented it" },
@@ -62,7 +61,7 @@ export const ticketInit = defineCommand({
   operands: "[DIR]",
   summary: "Add the skill that teaches an agent to file tickets",
   example: "ticket init",
-  flags: flagsFor("tickets", "lang"),
+  flags: pickSettingFlags("tickets", "lang"),
   run([dir], values) {
     const { tickets, path, created } = initTickets(dir, values);
     print(`${created ? "Added" : "Kept"} ${path}`);
@@ -150,7 +149,7 @@ export const ticketCollect = defineCommand({
     if (unread > 0) {
       printNote(`${plural(unread, "transcript")} could not be understood.`);
     }
-    printNote(NOT_READ);
+    printNote(UNSUPPORTED_HISTORY_NOTE);
     return unread > 0 && report.conversations === 0 ? 1 : 0;
   },
 });
@@ -194,7 +193,7 @@ export const ticketClose = defineCommand({
 /** A `skillcat ticket` command line that can be pasted. `folder` is the value for `--tickets`. */
 export function formatTicketCommand(args: string[], folder?: string): string {
   const words = folder ? [...args, "--tickets", folder] : args;
-  return `skillcat ticket ${words.map(shellWord).join(" ")}`;
+  return `skillcat ticket ${words.map(quoteForShell).join(" ")}`;
 }
 
 /** Prints similar tickets, and the commands that merge them into the first. */

@@ -1,7 +1,7 @@
 // `skillcat triggers` prints a brief from which the user's agent writes triggers.
 import { findSkills, openProject } from "../project/project.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
-import { writeBrief } from "../triggers/brief.ts";
+import { writeTriggerBrief } from "../triggers/brief.ts";
 import { defineCommand, formatScanArguments } from "./command.ts";
 import { print, printNote, reportDiagnostics } from "./output.ts";
 
@@ -18,7 +18,7 @@ export default defineCommand({
     const { skills, diagnostics } = findSkills(project);
     const scope = formatScanArguments(dirs, values);
     const again = `skillcat triggers${user ? " --user" : ""}${scope}`;
-    const brief = writeBrief(project, skills, { user, scope, again });
+    const brief = writeTriggerBrief(project, skills, { user, scope, again });
     if (brief) print(brief);
     else {
       const more = user ? "" : " --user covers personal and plugin skills.";

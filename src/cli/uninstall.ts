@@ -1,6 +1,6 @@
 // `skillcat uninstall` removes the hooks that `init` or `install` added.
 import { absolute } from "../host/paths.ts";
-import { locate } from "../project/place.ts";
+import { locateProject } from "../project/place.ts";
 import { uninstall } from "../setup/uninstall.ts";
 import { defineCommand, INSTALL_FLAGS, parseHarnesses } from "./command.ts";
 import { printDiff } from "./diff.ts";
@@ -14,7 +14,7 @@ export default defineCommand({
   run(names, values) {
     const result = uninstall(
       parseHarnesses(names),
-      locate(absolute(".")),
+      locateProject(absolute(".")),
       values,
     );
     for (const path of result.untouched) print(`Not installed in ${path}`);

@@ -3,19 +3,18 @@ import { HARNESSES } from "../harnesses/all.ts";
 import {
   countNotUnderstood,
   groupNotUnderstood,
-  NOT_READ,
+  UNSUPPORTED_HISTORY_NOTE,
 } from "../history/files.ts";
-import { HISTORY_FLAGS } from "../history/history.ts";
+import { HISTORY_FLAGS } from "../history/scope.ts";
 import type { UnusedGroup } from "../history/usage/unused.ts";
 import { type SkillUsage, type Usage, usage } from "../history/usage/usage.ts";
 import { dirname, shortPath } from "../host/paths.ts";
 import type { Owner } from "../project/owner.ts";
 import { openProject } from "../project/project.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
-import { localDate } from "../text/date.ts";
 import { quote } from "../text/escape.ts";
 import { indexBy } from "../text/group_by.ts";
-import { nameList, plural } from "../text/plural.ts";
+import { formatNameList, localDate, plural } from "../text/format.ts";
 import { estimateTokens } from "../text/size.ts";
 import { defineCommand, FORMAT_FLAG } from "./command.ts";
 import {
@@ -118,7 +117,7 @@ function describeCoverage(
       `Not counted: the conversations in ${folders} that no longer ${exist}, such as ${example}. --all-projects counts them.`,
     );
   }
-  return [...lines, NOT_READ];
+  return [...lines, UNSUPPORTED_HISTORY_NOTE];
 }
 
 function formatPeriod({ from, to }: { from: string; to: string }): string {
@@ -187,7 +186,7 @@ function printUnusedGroup(group: UnusedGroup): void {
   const place = plugin ? `Plugin ${plugin}` : `${shortPath(dir)} (${owner})`;
   const tokens = estimateTokens(group.bytes);
   printLine(`  ${place}: ${skills.length} of ${total}, about ${tokens} tokens`);
-  printLine(`    ${nameList(skills.map((name) => ({ name })))}`);
+  printLine(`    ${formatNameList(skills.map((name) => ({ name })))}`);
   if (!plugin) print(`    ${UNUSED_ADVICE[owner]}`);
   for (const { harness, setting, file, isWholePlugin } of group.switches) {
     const { title } = HARNESSES[harness];
@@ -212,7 +211,7 @@ function printInstalledTwice({ installedTwice }: Usage): void {
       folders.map((one) => shortPath(dirname(one))).join(" and "),
   );
   for (const [dirs, skills] of byDirs) {
-    printLine(`  In ${dirs}: ${nameList(skills)}`);
+    printLine(`  In ${dirs}: ${formatNameList(skills)}`);
   }
   print(
     "  Keep one copy. Where two harnesses each need it, make the second a link.",
@@ -256,6 +255,6 @@ function printUsageAdvice({ skills, broadPhrases = [] }: Usage): void {
 
 function printSkillAdvice(title: string, skills: SkillUsage[], advice: string) {
   if (skills.length === 0) return;
-  print(`\n${title} (${skills.length}): ${nameList(skills)}`, "bold");
+  print(`\n${title} (${skills.length}): ${formatNameList(skills)}`, "bold");
   print(`  ${advice}`);
 }

@@ -1,9 +1,9 @@
 // The facts about Claude Code.
-import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
+import { getList, getString, getValue, isMapping } from "../text/data.ts";
 import {
   explainIfSetTo,
-  type Files,
-  type Plugin,
+  type HarnessFiles,
+  type InstalledPlugin,
   readLastValue,
   readSetting,
   settingsFiles,
@@ -127,20 +127,20 @@ export const CLAUDE_CODE: Harness = {
 };
 
 /** A later file overrides an earlier one. */
-function claudeSettingsFiles(files: Files): string[] {
+function claudeSettingsFiles(files: HarnessFiles): string[] {
   return [
     ...settingsFiles(files, ".claude"),
     ...files.folders.map((path) => `${path}/.claude/settings.local.json`),
   ];
 }
 
-function readClaudeSetting(files: Files, key: string): unknown {
+function readClaudeSetting(files: HarnessFiles, key: string): unknown {
   return readLastValue(files, claudeSettingsFiles(files), key);
 }
 
 /** It knows a skill by its folder's name. Overrides do not apply to a plugin's skills. */
 function readOverrides(
-  files: Files,
+  files: HarnessFiles,
 ): (skill: SkillRef) => { path: string; value: unknown } | undefined {
   const all = readSetting(files, claudeSettingsFiles(files), "skillOverrides");
   return (skill) => {
@@ -148,15 +148,15 @@ function readOverrides(
     const folder = skillFolderName(skill);
     return all.map(({ path, value }) => ({
       path,
-      value: valueAt(value, folder) ?? valueAt(value, skill.name),
+      value: getValue(value, folder) ?? getValue(value, skill.name),
     })).findLast(({ value }) => value !== undefined);
   };
 }
 
 /** Reads the rules for its skill tool under `permissions.deny`. The rules of all files apply. */
-function readDenials(files: Files): { path: string; rule: string }[] {
+function readDenials(files: HarnessFiles): { path: string; rule: string }[] {
   return claudeSettingsFiles(files).flatMap((path) =>
-    listAt(files.data(path, '"Skill'), "permissions", "deny").map(String)
+    getList(files.data(path, '"Skill'), "permissions", "deny").map(String)
       .filter((rule) => /^Skill(?:\(|$)/.test(rule))
       .map((rule) => ({ path, rule }))
   );
@@ -175,9 +175,9 @@ function isDeniedBy(rule: string, skill: SkillRef): boolean {
     : names.includes(target);
 }
 
-function readPlugins(files: Files): Plugin[] {
+function readPlugins(files: HarnessFiles): InstalledPlugin[] {
   const folder = `${files.home}/plugins`;
-  const installed = valueAt(
+  const installed = getValue(
     files.data(`${folder}/installed_plugins.json`),
     "plugins",
   );
@@ -194,23 +194,24 @@ function readPlugins(files: Files): Plugin[] {
   return Object.entries(installed).flatMap(([id, installs]) => {
     const [name, market] = id.split("@");
     const install = [installs].flat().findLast((install) => {
-      const project = textAt(install, "projectPath");
+      const project = getString(install, "projectPath");
       return !project ||
         files.folders.some((path) => files.isSame(path, project));
     });
     // A plugin from a folder on this machine runs from there, not from its copy.
-    const source = textAt(markets, market, "source", "path");
-    const inside = textAt(install, "entryDeclarations", "relativeSource");
-    const isLocal = textAt(markets, market, "source", "source") === "directory";
+    const source = getString(markets, market, "source", "path");
+    const inside = getString(install, "entryDeclarations", "relativeSource");
+    const isLocal =
+      getString(markets, market, "source", "source") === "directory";
     const path = isLocal && source && inside
       ? `${source}/${inside}`
-      : textAt(install, "installPath");
+      : getString(install, "installPath");
     if (!path) return [];
     const last = switches.findLast(({ value }) =>
-      valueAt(value, id) !== undefined
+      getValue(value, id) !== undefined
     );
     const where = last?.path ?? "its settings";
-    const off = valueAt(last?.value, id)
+    const off = getValue(last?.value, id)
       ? undefined
       : `enabledPlugins in ${where} does not enable ${id}`;
     return { name, id, enabledIn: last?.path, path, prefix: `${name}:`, off };

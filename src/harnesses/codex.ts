@@ -1,10 +1,10 @@
 // The facts about Codex.
+import { parse } from "@std/toml/parse";
 import { parse as parseYaml } from "@std/yaml/parse";
 import { compareVersions } from "../text/compare.ts";
 import { LINE_END } from "../text/lines.ts";
-import { listAt, textAt, valueAt } from "../text/mapping.ts";
-import { readToml } from "../text/toml.ts";
-import { type Files, type HookEntry, skillFolderPath } from "./files.ts";
+import { getList, getString, getValue } from "../text/data.ts";
+import { type HarnessFiles, type HookEntry, skillFolderPath } from "./files.ts";
 import {
   AGENTS_DIR,
   CLAUDE_EVENTS,
@@ -50,19 +50,19 @@ export const CODEX: Harness = {
     // A skill can be switched off only in the user's file.
     const path = userConfigPath(files);
     const config = files.data(path, "skills", parseIfDisabling);
-    const entries = listAt(config, "skills", "config");
+    const entries = getList(config, "skills", "config");
     return (skill) => {
       const folder = skillFolderPath(skill);
       const entry = entries.findLast((entry) => {
-        const target = textAt(entry, "path");
-        if (!target) return textAt(entry, "name") === skill.name;
+        const target = getString(entry, "path");
+        if (!target) return getString(entry, "name") === skill.name;
         return files.isSame(skill.path, target) || files.isSame(folder, target);
       });
-      const isOff = valueAt(entry, "enabled") === false;
+      const isOff = getValue(entry, "enabled") === false;
       if (isOff) return `skills.config in ${path}`;
       const own = `${folder}/agents/openai.yaml`;
       const data = files.data(own, IMPLICIT_KEY, parseShortYaml, 16);
-      if (valueAt(data, "policy", IMPLICIT_KEY) !== false) return undefined;
+      if (getValue(data, "policy", IMPLICIT_KEY) !== false) return undefined;
       return `${IMPLICIT_KEY}: false in ${own}`;
     };
   },
@@ -80,10 +80,10 @@ export const CODEX: Harness = {
       files.list(`${cache}/${market}`).flatMap((name) => {
         const folder = `${cache}/${market}/${name}`;
         const id = `${name}@${market}`;
-        const entry = valueAt(files.data(config, id, readToml), "plugins", id);
+        const entry = getValue(files.data(config, id, readToml), "plugins", id);
         const version = files.list(folder).sort(compareVersions).at(-1);
         if (!entry || !version) return [];
-        const isOff = valueAt(entry, "enabled") === false;
+        const isOff = getValue(entry, "enabled") === false;
         const off = isOff ? `${id} is not enabled in ${config}` : undefined;
         const path = `${folder}/${version}`;
         return { name, id, path, prefix: `${name}:`, off };
@@ -117,13 +117,13 @@ export const CODEX: Harness = {
   },
 };
 
-function userConfigPath({ home }: Files): string {
+function userConfigPath({ home }: HarnessFiles): string {
   return `${home}/config.toml`;
 }
 
 /** Returns a setting's value in each `config.toml` that has it, the user's first. */
 function readTomlSetting(
-  files: Files,
+  files: HarnessFiles,
   table: string,
   key: string,
 ): { path: string; value: unknown }[] {
@@ -133,7 +133,7 @@ function readTomlSetting(
     const config = path === user
       ? files.data(path, key, readToml)
       : files.data(path, key, parseShortToml, 64);
-    const value = valueAt(config, table, key);
+    const value = getValue(config, table, key);
     return value === undefined ? [] : { path, value };
   });
 }
@@ -157,7 +157,20 @@ function parseShortYaml(text: string): unknown {
 function isApproved(config: unknown, entry: HookEntry): boolean {
   const event = entry.event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
   const key = [entry.path, event, ...entry.position].join(":");
-  const state = valueAt(config, "hooks", "state", key);
-  return Boolean(textAt(state, "trusted_hash")) &&
-    valueAt(state, "enabled") !== false;
+  const state = getValue(config, "hooks", "state", key);
+  return Boolean(getString(state, "trusted_hash")) &&
+    getValue(state, "enabled") !== false;
+}
+
+/** Parses TOML. The format allows `[a]` after `[a.b]` but the parser does not, so `[a]` is moved up first. */
+export function readToml(text: string): unknown {
+  const tables: string[] = [];
+  for (const table of `${text}\n`.split(/^(?=\[)/m)) {
+    const name = /^\[([^[\]\n]+)\]/.exec(table)?.[1];
+    const isSubtable = (other: string) =>
+      other.startsWith(`[${name}.`) || other.startsWith(`[[${name}.`);
+    const inner = name ? tables.findIndex(isSubtable) : -1;
+    tables.splice(inner < 0 ? tables.length : inner, 0, table);
+  }
+  return parse(tables.join(""));
 }

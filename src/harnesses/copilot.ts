@@ -1,5 +1,5 @@
 // The facts about Copilot CLI.
-import { textAt } from "../text/mapping.ts";
+import { getString } from "../text/data.ts";
 import { explainIfSetTo, readDisabledNames, settingsFiles } from "./files.ts";
 import {
   AGENTS_DIR,
@@ -37,17 +37,18 @@ export const COPILOT: Harness = {
   transcriptFile: (id) => `session-state/${id}/events.jsonl`,
   readCall: (payload) => ({
     moment: inferMoment(payload),
-    conversation: textAt(payload, "sessionId") ?? textAt(payload, "session_id"),
-    agent: textAt(payload, "agentId"),
+    conversation: getString(payload, "sessionId") ??
+      getString(payload, "session_id"),
+    agent: getString(payload, "agentId"),
     tool: {
-      name: textAt(payload, "toolName"),
+      name: getString(payload, "toolName"),
       input: parseToolArgs(payload.toolArgs),
       result: payload.toolResult,
     },
     hasFailed: "error" in payload,
   }),
   writeReply(payload, text) {
-    const prompt = textAt(payload, "transformedPrompt");
+    const prompt = getString(payload, "transformedPrompt");
     if (prompt === undefined) return undefined;
     // The tags tell the model that these are not the user's words.
     const whole = `${prompt}\n\n<system_reminder>\n${text}</system_reminder>`;

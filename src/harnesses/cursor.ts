@@ -1,5 +1,5 @@
 // The facts about Cursor.
-import { listAt, textAt } from "../text/mapping.ts";
+import { getList, getString } from "../text/data.ts";
 import { AGENTS_DIR, CLAUDE_DIR, type Harness } from "./harness.ts";
 
 /** On Windows a root is written as the path of a URL: `/c:/Users/…`. */
@@ -13,10 +13,10 @@ export const CURSOR: Harness = {
   cap: 10_000,
   keepsEveryInjection: false,
   readCall(payload) {
-    const folders = listAt(payload, "workspace_roots")
+    const folders = getList(payload, "workspace_roots")
       .filter((root) => typeof root === "string")
       .map((root) => root.replace(SLASH_BEFORE_DRIVE, ""));
-    const conversation = textAt(payload, "conversation_id");
+    const conversation = getString(payload, "conversation_id");
     return folders.length > 0 ? { conversation, folders } : { conversation };
   },
   signs: [".cursor", ".cursorrules"],

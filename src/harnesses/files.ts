@@ -1,8 +1,8 @@
 // Reads a harness's configuration through an interface, so that this folder does no I/O.
-import { listAt, valueAt } from "../text/mapping.ts";
+import { getList, getValue } from "../text/data.ts";
 
 /** Paths are absolute, and may be joined with `/`. */
-export interface Files {
+export interface HarnessFiles {
   /** The user's configuration folder for the harness. */
   home: string;
   /** The operating system, such as `linux`, `darwin` or `windows`. */
@@ -34,10 +34,10 @@ export interface SkillRef {
 }
 
 /** How much a harness's own list shows of a skill. */
-export type Listing = "described" | "named" | "absent";
+export type ListingDetail = "described" | "named" | "absent";
 
 /** An installed plugin or extension. */
-export interface Plugin {
+export interface InstalledPlugin {
   name: string;
   /** Its key in the harness's settings. */
   id?: string;
@@ -63,26 +63,26 @@ export interface HookEntry {
 }
 
 /** Returns the user's `settings.json`, and then those in the project's `folder`. */
-export function settingsFiles(files: Files, folder: string): string[] {
+export function settingsFiles(files: HarnessFiles, folder: string): string[] {
   const inProject = files.folders.map((path) => `${path}/${folder}`);
   return [files.home, ...inProject].map((path) => `${path}/settings.json`);
 }
 
 /** Returns a setting's value in each file that has it, in the order of `paths`. */
 export function readSetting(
-  files: Files,
+  files: HarnessFiles,
   paths: string[],
   ...keys: string[]
 ): { path: string; value: unknown }[] {
   return paths.flatMap((path) => {
-    const value = valueAt(files.data(path, keys.at(-1)), ...keys);
+    const value = getValue(files.data(path, keys.at(-1)), ...keys);
     return value === undefined ? [] : { path, value };
   });
 }
 
 /** Returns the value that applies, which is the one in the last file that has the setting. */
 export function readLastValue(
-  files: Files,
+  files: HarnessFiles,
   paths: string[],
   ...keys: string[]
 ): unknown {
@@ -92,7 +92,7 @@ export function readLastValue(
 /** Says where a setting is made, if the value that applies is `value`. */
 export function explainIfSetTo(
   value: boolean,
-  files: Files,
+  files: HarnessFiles,
   paths: string[],
   ...keys: string[]
 ): string | undefined {
@@ -103,12 +103,12 @@ export function explainIfSetTo(
 
 /** Reads a setting that lists disabled names. The function returned says where a name is listed. */
 export function readDisabledNames(
-  files: Files,
+  files: HarnessFiles,
   paths: string[],
   ...keys: string[]
 ): (item: { name: string }) => string | undefined {
   const lists = readSetting(files, paths, ...keys)
-    .map(({ path, value }) => ({ path, names: new Set(listAt(value)) }));
+    .map(({ path, value }) => ({ path, names: new Set(getList(value)) }));
   return ({ name }) => {
     const list = lists.find(({ names }) => names.has(name));
     return list && `${keys.join(".")} in ${list.path}`;

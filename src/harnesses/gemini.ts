@@ -1,5 +1,5 @@
 // The facts about Gemini CLI.
-import { listAt, textAt, valueAt } from "../text/mapping.ts";
+import { getList, getString, getValue } from "../text/data.ts";
 import {
   explainIfSetTo,
   readDisabledNames,
@@ -27,7 +27,7 @@ export const GEMINI: Harness = {
   // There is no `compactionSignal`, because PreCompress fires before every model call.
   // After a tool's error it drops our text, so we send none that would count as sent.
   readCall: (payload) =>
-    valueAt(payload, "tool_response", "error") ? { moment: undefined } : {},
+    getValue(payload, "tool_response", "error") ? { moment: undefined } : {},
   signs: [".gemini", "GEMINI.md"],
   home: { path: "~/.gemini", variable: "GEMINI_CLI_HOME", below: ".gemini" },
   settings: {
@@ -59,14 +59,14 @@ export const GEMINI: Harness = {
     const folder = `${files.home}/extensions`;
     const switches = `${folder}/extension-enablement.json`;
     return files.list(folder).map((name) => {
-      const rule = listAt(files.data(switches), name, "overrides").map(String)
+      const rule = getList(files.data(switches), name, "overrides").map(String)
         .findLast((rule) => ruleCovers(rule, files.folders.at(-1)!));
       const origin = files.data(
         `${folder}/${name}/.gemini-extension-install.json`,
         '"link"',
       );
-      const linked = textAt(origin, "type") === "link" &&
-        textAt(origin, "source");
+      const linked = getString(origin, "type") === "link" &&
+        getString(origin, "source");
       const off = rule?.startsWith("!")
         ? `${name} is disabled in ${switches}`
         : undefined;

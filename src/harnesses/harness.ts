@@ -1,6 +1,12 @@
 // Defines the facts that skillcat keeps about a harness. docs/contributing.md says
 // which of them are tested.
-import type { Files, HookEntry, Listing, Plugin, SkillRef } from "./files.ts";
+import type {
+  HarnessFiles,
+  HookEntry,
+  InstalledPlugin,
+  ListingDetail,
+  SkillRef,
+} from "./files.ts";
 
 export const HARNESS_NAMES = [
   "claude-code",
@@ -197,16 +203,18 @@ export interface Harness {
   };
   /** Returns a function that says why the user has switched a skill off. */
   readSwitches?(
-    files: Files,
+    files: HarnessFiles,
     channel?: string,
   ): (skill: SkillRef) => string | undefined;
   /** Returns a function that says how much its list shows of a skill, if settings change that. */
-  readListing?(files: Files): (skill: SkillRef) => Listing | undefined;
+  readListing?(
+    files: HarnessFiles,
+  ): (skill: SkillRef) => ListingDetail | undefined;
   /** Returns `native.list.room`, adjusted for its settings and for the budget in `variable`. */
-  readListRoom?(files: Files, budget?: number): number;
-  readPlugins?(files: Files): Plugin[];
+  readListRoom?(files: HarnessFiles, budget?: number): number;
+  readPlugins?(files: HarnessFiles): InstalledPlugin[];
   /** Says which of its settings keeps an entry, or every hook, from running. */
-  readBlock?(files: Files, entry?: HookEntry): string | undefined;
+  readBlock?(files: HarnessFiles, entry?: HookEntry): string | undefined;
   /** What its own loader does to skills, for lint. */
   loader: {
     drops: DropReason[];
@@ -262,13 +270,13 @@ export function withMatcher(
 export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };
 
 /** Returns the name of the event that reports a compaction. */
-export function signalEvent(
+export function findCompactionEvent(
   { events, compactionSignal }: Harness,
 ): string | undefined {
   return compactionSignal && events[compactionSignal];
 }
 
 /** Whether a prompt is the harness's own report of a finished background task. */
-export function isNotice(prompt = ""): boolean {
+export function isTaskNotification(prompt = ""): boolean {
   return /^\s*<task-notification>/.test(prompt);
 }

@@ -1,6 +1,6 @@
 // The facts about Hermes Agent.
 import { parse } from "@std/yaml/parse";
-import { textAt, valueAt } from "../text/mapping.ts";
+import { getString, getValue } from "../text/data.ts";
 import type { Harness } from "./harness.ts";
 
 export const HERMES: Harness = {
@@ -11,8 +11,8 @@ export const HERMES: Harness = {
   cap: 10_000,
   keepsEveryInjection: true,
   readCall: (payload) => ({
-    prompt: textAt(payload, "extra", "user_message"),
-    channel: textAt(payload, "extra", "platform"),
+    prompt: getString(payload, "extra", "user_message"),
+    channel: getString(payload, "extra", "platform"),
   }),
   signs: [],
   home: { path: "~/.hermes", variable: "HERMES_HOME", localAppData: "hermes" },
@@ -27,7 +27,7 @@ export const HERMES: Harness = {
     ];
     return (skill) => {
       const keys = lists.find((keys) =>
-        toWordList(valueAt(config, ...keys)).includes(skill.name)
+        toWordList(getValue(config, ...keys)).includes(skill.name)
       );
       if (keys) return `${keys.join(".")} in ${path}`;
       const platforms = files.data(skill.path, "platforms:", parsePlatforms);
@@ -62,5 +62,5 @@ function toWordList(value: unknown): string[] {
 function parsePlatforms(text: string): unknown {
   const frontMatter = /^---[^]*?\n---/.exec(text)?.[0] ?? "";
   const entry = PLATFORMS_ENTRY.exec(frontMatter)?.[0] ?? "";
-  return valueAt(parse(entry), "platforms");
+  return getValue(parse(entry), "platforms");
 }

@@ -1,9 +1,9 @@
 // The facts that no hook needs, kept apart so that no hook loads them: how to switch
 // skills off, where the user's instructions are, what history is kept, and what is
 // built in.
-import { valueAt } from "../text/mapping.ts";
+import { getValue } from "../text/data.ts";
 import {
-  type Files,
+  type HarnessFiles,
   readLastValue,
   settingsFiles,
   skillFolderName,
@@ -27,7 +27,7 @@ interface Housekeeping {
   /** The user's instructions for every project, from the configuration folder. */
   instructions?: string;
   /** Says how long it keeps transcripts, and which setting changes that. */
-  readRetention?(files: Files): string | undefined;
+  readRetention?(files: HarnessFiles): string | undefined;
   /** History that we cannot read. `@/` is its configuration folder, and `%/` the user's data folder. */
   unread?: string[];
 }
@@ -85,8 +85,8 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
     readRetention(files) {
       const paths = settingsFiles(files, ".gemini");
       const kept = readLastValue(files, paths, "general", "sessionRetention");
-      if (valueAt(kept, "enabled") === false) return undefined;
-      const age = String(valueAt(kept, "maxAge") ?? "30d");
+      if (getValue(kept, "enabled") === false) return undefined;
+      const age = String(getValue(kept, "maxAge") ?? "30d");
       return `${age.replace(/d$/, " days")} (general.sessionRetention)`;
     },
   },
@@ -108,7 +108,7 @@ export const HOUSEKEEPING: Record<HarnessName, Housekeeping> = {
 };
 
 /** Commands that the harnesses have built in, and skills that they or their makers ship. */
-export const BUILT_IN: Set<string> = new Set(
+export const BUILT_IN_NAMES: Set<string> = new Set(
   "add-dir agents clear code-review compact config context cost docx doctor export feedback find-skills frontend-design help hooks init install-github-app login logout loop mcp mcp-builder memory model output-style pdf permissions plan plugin pptx pr-comments reload-plugins release-notes resume review rewind schedule security-review simplify skill-creator skill-installer skills status terminal-setup usage xlsx"
     .split(" "),
 );

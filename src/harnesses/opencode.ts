@@ -1,7 +1,6 @@
 // The facts about OpenCode.
 import { globFinder } from "../text/glob.ts";
-import { readJsonc } from "../text/jsonc.ts";
-import { isMapping, valueAt } from "../text/mapping.ts";
+import { getValue, isMapping, readJsonc } from "../text/data.ts";
 import { AGENTS_DIR, CLAUDE_DIR, type Harness } from "./harness.ts";
 
 export const OPENCODE: Harness = {
@@ -78,7 +77,7 @@ type FindAction = (name: string) => unknown;
 
 /** Throws for a glob that cannot be used, so that the file counts as broken. */
 function parsePermissions(text: string): FindAction {
-  const value = valueAt(readJsonc(text), "permission", "skill");
+  const value = getValue(readJsonc(text), "permission", "skill");
   const rules = isMapping(value) ? value : { "*": value };
   const find = globFinder(Object.keys(rules));
   const actions = Object.values(rules);

@@ -1,8 +1,8 @@
 // Joins tool calls with their results, and turns them into events.
-import { absolute, absoluteVia } from "../host/paths.ts";
+import { absolute, resolveSteps } from "../host/paths.ts";
 import { programName } from "../text/command_words.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { textAt } from "../text/mapping.ts";
+import { getString } from "../text/data.ts";
 import {
   commandsRunBy,
   filesInPatch,
@@ -13,12 +13,12 @@ import {
   type CallEvent,
   type CommandRun,
   type RawEvent,
-  type Reader,
   type ResultEvent,
   type SkillOpening,
   toResultEvent,
   type TranscriptEvent,
-} from "./reader.ts";
+  type TranscriptReader,
+} from "./readers/reader.ts";
 
 /** A command that prints more skills than this only browses them, and uses none. */
 const MAX_PRINTED_SKILLS = 3;
@@ -30,13 +30,13 @@ const UNKNOWN_SKILL_ERROR =
 type OpenCall = CallEvent & { cwd: string };
 
 /** Pairs each call with its result, within one transcript. Either may come first. */
-export class Calls {
-  readonly #tools: Reader["tools"];
+export class CallPairer {
+  readonly #tools: TranscriptReader["tools"];
   readonly #calls = new Map<string, OpenCall>();
   readonly #results = new Map<string, ResultEvent>();
   readonly #ended = new Set<string>();
 
-  constructor({ tools }: Reader) {
+  constructor({ tools }: TranscriptReader) {
     this.#tools = tools;
   }
 
@@ -84,10 +84,10 @@ export class Calls {
   ): TranscriptEvent[] {
     if (!Object.hasOwn(this.#tools, tool)) return [];
     const [kind, key] = this.#tools[tool];
-    const target = textAt(input, key);
+    const target = getString(input, key);
     if (kind === "edit") {
       if (failed) return [];
-      const patch = textAt(input) ?? textAt(input, "input") ?? "";
+      const patch = getString(input) ?? getString(input, "input") ?? "";
       const paths = target ? [target] : filesInPatch(patch);
       if (paths.length === 0) paths.push(".");
       return paths.map((path) => ({ kind, path: absolute(path, cwd) }));
@@ -97,8 +97,9 @@ export class Calls {
       throw new Error(`a call of ${tool} has no ${key}`);
     }
     if (kind === "command") {
-      const folder = textAt(input, "dir_path") ?? textAt(input, "directory") ??
-        textAt(input, "workdir");
+      const folder = getString(input, "dir_path") ??
+        getString(input, "directory") ??
+        getString(input, "workdir");
       const run = { kind, command: target, failed, exitCode, output };
       return expandCommand({ ...run, cwd: folder }, cwd);
     }
@@ -116,12 +117,12 @@ export class Calls {
 }
 
 /** Returns the skills that an event opens, without waiting for a call's result. */
-export function skillsOpenedBy(
+export function findSkillOpenings(
   raw: RawEvent,
-  reader: Reader,
+  reader: TranscriptReader,
   cwd: string,
 ): SkillOpening[] {
-  const calls = new Calls(reader);
+  const calls = new CallPairer(reader);
   return [...calls.take(raw, cwd), ...calls.closeUnanswered()]
     .filter((event) => event.kind === "skill");
 }
@@ -133,12 +134,12 @@ function expandCommand(run: CommandRun, from: string): TranscriptEvent[] {
   // A chain may print a skill, and then fail at a later command.
   if (failed && !/^[\s\d]*description:/m.test(output)) return [{ ...run, cwd }];
   const locate = ({ folders, path }: FileUse) =>
-    absoluteVia([...folders, path], cwd);
-  return [{ ...run, cwd }, ...skillsPrintedBy(command, output, locate)];
+    resolveSteps([...folders, path], cwd);
+  return [{ ...run, cwd }, ...findPrintedSkills(command, output, locate)];
 }
 
 /** Returns the skills that a shell line prints. `locate` gives a file's absolute path. */
-export function skillsPrintedBy(
+export function findPrintedSkills(
   line: string,
   output: string,
   locate: (file: FileUse) => string,

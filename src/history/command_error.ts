@@ -1,9 +1,8 @@
 // Finds the error line in a shell line's output, and the command that printed it.
-import { commandsIn, type NamedCommand } from "../text/command_name.ts";
-import { LINE_END } from "../text/lines.ts";
-import { oneLine } from "../text/one_line.ts";
+import { nameCommands, type NamedCommand } from "../text/command_name.ts";
+import { LINE_END, oneLine } from "../text/lines.ts";
 import { maskSecrets } from "../text/secrets.ts";
-import type { CommandRun } from "./reader.ts";
+import type { CommandRun } from "./readers/reader.ts";
 
 interface CommandError {
   /** The program and its subcommand, or {@linkcode SHELL_COMMAND}. */
@@ -69,7 +68,7 @@ export function findCommandError(run: CommandRun): CommandError | undefined {
   });
   // Most lines work, and parsing them all would take most of the time.
   if (!hasErrorCode && fromShell.length + suspects.length === 0) return;
-  const commands = commandsIn(run.command.slice(0, MAX_COMMAND_LENGTH));
+  const commands = nameCommands(run.command.slice(0, MAX_COMMAND_LENGTH));
   if (run.exitCode === 0 && commands.length < 2) return;
 
   let shellError = fromShell.find((line) =>

@@ -5,8 +5,8 @@ import { errorReason } from "../host/runtime.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { digest } from "../text/digest.ts";
-import { textAt } from "../text/mapping.ts";
-import { Calls } from "./calls.ts";
+import { getString } from "../text/data.ts";
+import { CallPairer } from "./calls.ts";
 import {
   findTranscripts,
   isInOtherProject,
@@ -14,9 +14,9 @@ import {
   warnNotUnderstood,
   warnUnsupportedHistory,
 } from "./files.ts";
-import type { HistoryScope } from "./history.ts";
-import type { TranscriptEvent } from "./reader.ts";
-import { READERS } from "./readers.ts";
+import type { HistoryScope } from "./scope.ts";
+import type { TranscriptEvent } from "./readers/reader.ts";
+import { READERS } from "./readers/all.ts";
 import { readRows } from "./rows.ts";
 
 /** An event with its conversation and its time. */
@@ -87,7 +87,10 @@ function* readTranscript(
 ): Generator<ConversationEvent, string | undefined> {
   const { roots, since, isInverted = false } = scope;
   const reader = READERS[harness]!;
-  const [parseRow, calls] = [reader.start(path), new Calls(reader)];
+  const [parseRow, calls] = [
+    reader.createRowParser(path),
+    new CallPairer(reader),
+  ];
   let cwd = reader.findCwd?.(path, roots);
   if (cwd && !admitFolder(scope, cwd)) return undefined;
 
@@ -127,7 +130,7 @@ function* readTranscript(
         original = parent ? seen.originals.get(parent) ?? parent : own;
         seen.originals.set(own, original);
       }
-      const stamp = Date.parse(textAt(data, "timestamp") ?? "");
+      const stamp = Date.parse(getString(data, "timestamp") ?? "");
       if (stamp) [time, began] = [stamp, began ?? stamp];
       if (row.events.length === 0) continue;
       if (!cwd) throw new Error("it does not say in which folder it was held");

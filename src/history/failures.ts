@@ -3,11 +3,11 @@ import type { Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { digest } from "../text/digest.ts";
-import { excerpt } from "../text/excerpt.ts";
 import { groupBy } from "../text/group_by.ts";
+import { excerpt } from "../text/secrets.ts";
 import { findCommandError } from "./command_error.ts";
 import { readEvents, uniqueConversationId } from "./events.ts";
-import { createHistoryScope, type HistoryOptions } from "./history.ts";
+import { createHistoryScope, type HistoryOptions } from "./scope.ts";
 
 /** One time that a command failed. Each text is cut short, and has `↵` for a line break. */
 export interface FailureExample {

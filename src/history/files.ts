@@ -1,28 +1,28 @@
 // Finds each harness's transcripts, and reports the files that cannot be read.
 import type { Harness, HarnessName } from "../harnesses/harness.ts";
 import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
+import { COMPRESSED } from "../host/large_files.ts";
 import {
   absolute,
   basename,
   child,
+  folderAndParents,
   relative,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed } from "../host/process.ts";
 import { listFolder, stat, tryListFolder, tryStat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
-import { COMPRESSED } from "../host/unpack.ts";
 import { configHome } from "../project/directories.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { groupBy } from "../text/group_by.ts";
-import { plural } from "../text/plural.ts";
-import { READERS } from "./readers.ts";
+import { plural } from "../text/format.ts";
+import { READERS } from "./readers/all.ts";
 
 const MAX_TRANSCRIPT_DEPTH = 7;
 const CLUTTER = /(?:\.DS_Store|Thumbs\.db|\.lock)$/;
 
-export const NOT_READ =
+export const UNSUPPORTED_HISTORY_NOTE =
   "The transcripts of OpenCode, Cursor and Hermes Agent are not read.";
 
 export interface TranscriptFile {
@@ -73,7 +73,9 @@ export function findTranscripts(
 export function isInOtherProject(path: string, roots: string[]): boolean {
   const simplify = (text: string) =>
     text.toLowerCase().replace(/[^a-z\d]/g, "").slice(0, 100);
-  const folder = upwardFrom(path).slice(1, 4).map((path) => basename(path))
+  const folder = folderAndParents(path).slice(1, 4).map((path) =>
+    basename(path)
+  )
     .find((name) => /^-|^[a-z]--/i.test(name));
   return folder !== undefined &&
     !roots.some((root) => simplify(folder).startsWith(simplify(root)));

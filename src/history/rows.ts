@@ -1,6 +1,9 @@
 // Reads a transcript's file as JSON rows, in little memory.
-import { linesOf } from "../host/lines.ts";
-import { COMPRESSED, readUnpacked } from "../host/unpack.ts";
+import {
+  COMPRESSED,
+  readByteLines,
+  readUnpacked,
+} from "../host/large_files.ts";
 
 const MAX_ROW_BYTES = 16 * 1024 * 1024;
 
@@ -23,7 +26,7 @@ export function* readRows(
   const isCompressed = COMPRESSED.test(path);
   const lines = isCompressed
     ? splitByteLines(readUnpacked(path))
-    : linesOf(path, MAX_ROW_BYTES);
+    : readByteLines(path, MAX_ROW_BYTES);
   let [line, size, hasRows] = [0, 0, false];
   // A broken line is reported only once another follows it.
   let pending: string | undefined;

@@ -1,12 +1,12 @@
 // Tells which of today's skills a past conversation opened.
-import { basename, dirname, upwardFrom } from "../host/paths.ts";
+import { basename, dirname, folderAndParents } from "../host/paths.ts";
 import { realPath, tryStat } from "../host/read.ts";
-import { hasManifestNamed, marketplaceAt } from "../project/plugins.ts";
-import { bareName, type Skill } from "../skills/skill.ts";
+import { hasManifestNamed, readMarketplace } from "../project/plugins.ts";
+import { getBareName, type Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
 
 /** Indexes the skills, and returns a function that finds one by its file or its name. */
-export function skillFinder(
+export function createSkillFinder(
   skills: Skill[],
 ): (opened: { name?: string; path?: string }) => Skill | undefined {
   const folderName = (path: string) => basename(dirname(path));
@@ -14,7 +14,7 @@ export function skillFinder(
   const indexes = [
     indexBy(skills, ({ name }) => name),
     indexBy(skills, ({ path }) => folderName(path)),
-    indexBy(skills, bareName),
+    indexBy(skills, getBareName),
   ];
   const lookUp = (name: string) => indexes.flatMap((by) => by.get(name) ?? []);
   return ({ name = "", path }) => {
@@ -50,11 +50,11 @@ export function belongsToPlugin(
   plugin: string,
 ): boolean {
   if (name.includes(":")) return name.startsWith(`${plugin}:`);
-  const above = upwardFrom(dirname(path)).slice(0, 6);
+  const above = folderAndParents(dirname(path)).slice(0, 6);
   return above.some((root) => {
     // A plugin's authors keep the skills for their own work in `.claude` and the like.
     if (/^[\\/]\./.test(path.slice(root.length))) return false;
-    return hasManifestNamed(root, plugin) || marketplaceAt(root)
+    return hasManifestNamed(root, plugin) || readMarketplace(root)
       .some(({ name, folder }) => name === plugin && above.includes(folder));
   });
 }

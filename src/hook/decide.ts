@@ -3,18 +3,18 @@ import { MATCH_LENGTH, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { POINTER_BYTES } from "../catalogue/pointers.ts";
 import {
   type BudgetOptions,
-  isEmpty,
+  isCatalogueEmpty,
   renderWithinBudget,
   visibleSkills,
 } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
-import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
-import { suggestionsFor } from "../triggers/matching/suggest.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
+import { BEST_BODIES, Matcher } from "../triggers/matching/matcher.ts";
+import { suggestSkills } from "../triggers/matching/verdict.ts";
 import type { SentList } from "./items.ts";
 import type { HookContext } from "./load.ts";
 import {
-  type Facts,
+  type DecisionFacts,
   NO_POINTERS,
   pointAfterTool,
   pointAtPrompt,
@@ -38,7 +38,7 @@ const NO_SKILLS_LEFT = {
 const MORE_HEADER = { en: "More skills ({dir})", ru: "Ещё скиллы ({dir})" };
 
 export function decide(
-  call: Facts["call"],
+  call: DecisionFacts["call"],
   harness: Harness,
   context: HookContext,
   held: Held,
@@ -61,7 +61,7 @@ export function decide(
 }
 
 /** A prompt gets the catalogue or, if it has that, the lines that it needs and lacks. */
-function decideWithoutSuggestions(facts: Facts): Decision {
+function decideWithoutSuggestions(facts: DecisionFacts): Decision {
   if (getsCatalogueElsewhere(facts)) return NO_POINTERS;
   const current = findCurrentCatalogue(facts);
   const list = current ? buildMoreLines(facts, current) : buildCatalogue(facts);
@@ -69,7 +69,7 @@ function decideWithoutSuggestions(facts: Facts): Decision {
 }
 
 /** A prompt gets pointers, and the catalogue unless it has that. */
-function decideWithSuggestions(facts: Facts): Decision {
+function decideWithSuggestions(facts: DecisionFacts): Decision {
   const current = findCurrentCatalogue(facts);
   if (current) return pointAtPrompt(facts, current.described);
 
@@ -85,7 +85,7 @@ function decideWithSuggestions(facts: Facts): Decision {
 }
 
 /** A tool call gets pointers, and the catalogue if that was lost during the turn. */
-function decideAfterTool(facts: Facts): Decision {
+function decideAfterTool(facts: DecisionFacts): Decision {
   const isLost = sendsOnce(facts) && facts.held.hasBegun &&
     hasNoCatalogue(facts);
   const pointing = pointAfterTool(facts, { mayHandOver: !isLost });
@@ -94,7 +94,7 @@ function decideAfterTool(facts: Facts): Decision {
   return { ...pointing, list: buildCatalogue(facts, reserved) };
 }
 
-function isCatalogueDueAtStart(facts: Facts): boolean {
+function isCatalogueDueAtStart(facts: DecisionFacts): boolean {
   const { call, harness, context } = facts;
   if (sendsOnce(facts)) return !harness.forgetsStart && hasNoCatalogue(facts);
   const mayLoseThisTurn = call.source === "compact" && harness.compactsLate;
@@ -102,23 +102,23 @@ function isCatalogueDueAtStart(facts: Facts): boolean {
 }
 
 /** Whether the catalogue is sent only when the conversation lacks it. */
-function sendsOnce({ harness, context, held }: Facts): boolean {
+function sendsOnce({ harness, context, held }: DecisionFacts): boolean {
   return Boolean(context.options.onChange) && harness.keepsEveryInjection &&
     held.canDetectLoss;
 }
 
 /** An in-process plugin puts it in the system prompt, and a subagent gets it at its start. */
-function getsCatalogueElsewhere({ call, harness }: Facts): boolean {
+function getsCatalogueElsewhere({ call, harness }: DecisionFacts): boolean {
   return harness.envelope === "plugin" ||
     Boolean(call.agent && harness.promptsInSubagents);
 }
 
 /** An outdated catalogue still counts here, because only a prompt replaces it. */
-function hasNoCatalogue(facts: Facts): boolean {
+function hasNoCatalogue(facts: DecisionFacts): boolean {
   return !findLastOwnList(facts) && !findCurrentCatalogue(facts);
 }
 
-function findLastOwnList({ call, held }: Facts): SentList | undefined {
+function findLastOwnList({ call, held }: DecisionFacts): SentList | undefined {
   return held.lists.findLast(({ kind, sender }) =>
     kind !== "more" && sender === call.sender
   );
@@ -128,7 +128,7 @@ function findLastOwnList({ call, held }: Facts): SentList | undefined {
  * Finds an up-to-date catalogue, from any set-up, that need not be sent again. It
  * does not count if another of ours, or an empty one, has been sent since.
  */
-function findCurrentCatalogue(facts: Facts): SentList | undefined {
+function findCurrentCatalogue(facts: DecisionFacts): SentList | undefined {
   if (!sendsOnce(facts)) return undefined;
   const version = facts.context.version();
   const last = facts.held.lists.findLast((list) =>
@@ -139,11 +139,14 @@ function findCurrentCatalogue(facts: Facts): SentList | undefined {
 }
 
 /** Leaves `reserved` bytes of the budget free, unless that is half of it or more. */
-function buildCatalogue(facts: Facts, reserved = 0): ListToSend | undefined {
+function buildCatalogue(
+  facts: DecisionFacts,
+  reserved = 0,
+): ListToSend | undefined {
   const { call, context } = facts;
   const { budget = Infinity, lang = "en", suggest, guess } = context.options;
   const version = sendsOnce(facts) ? context.version() : undefined;
-  if (isEmpty(context.catalogue)) {
+  if (isCatalogueEmpty(context.catalogue)) {
     if (findLastOwnList(facts)?.kind !== "catalogue") return undefined;
     return { kind: "empty", version, lines: NO_SKILLS_LEFT[lang] };
   }
@@ -159,14 +162,17 @@ function buildCatalogue(facts: Facts, reserved = 0): ListToSend | undefined {
 
 /** Returns the lines that the prompt needs, of those that were cut from `catalogue`. */
 function buildMoreLines(
-  { call: { prompt }, context, held }: Facts,
+  { call: { prompt }, context, held }: DecisionFacts,
   catalogue: SentList,
 ): ListToSend | undefined {
   if (!catalogue.described || !prompt) return undefined;
   const since = held.lists.slice(held.lists.indexOf(catalogue));
   const seen = since.flatMap((list) => list.described ?? []);
-  const matcher = new Matcher(visibleSkills(context.catalogue.skills), QUICK);
-  const needed = suggestionsFor(matcher, prompt).map(({ skill }) => skill)
+  const matcher = new Matcher(
+    visibleSkills(context.catalogue.skills),
+    BEST_BODIES,
+  );
+  const needed = suggestSkills(matcher, prompt).map(({ skill }) => skill)
     .filter(({ name }) => !seen.includes(name));
   if (needed.length === 0) return undefined;
   const header = MORE_HEADER[context.options.lang ?? "en"];
@@ -187,7 +193,7 @@ function renderListLines(
   if (!cut) return { lines: text };
   const enough = options.suggest ? SEEN_LENGTH : MATCH_LENGTH;
   const described = [...cut].filter(([skill, kept]) =>
-    kept === summaryOf(skill) || kept.length >= enough
+    kept === getFullDescription(skill) || kept.length >= enough
   );
   return { lines: text, described: described.map(([{ name }]) => name) };
 }

@@ -4,12 +4,15 @@ import type { BudgetOptions } from "../catalogue/render.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { realPath } from "../host/read.ts";
 import { areCopies } from "../project/copies.ts";
-import { HarnessView, type Native } from "../project/harness_view.ts";
-import { isWantedIn } from "../project/native_skills.ts";
+import {
+  HarnessView,
+  type NativeSkill,
+  nativeSkillFilter,
+} from "../project/harness_view.ts";
 import {
   hasNamedDirs,
   openProject,
-  personalDirectories,
+  personalPaths,
   type Project,
   scanProject,
 } from "../project/project.ts";
@@ -18,10 +21,10 @@ import { SETTINGS } from "../project/settings/options.ts";
 import { withTriggers } from "../project/settings/triggers.ts";
 import { type Catalogue, type SkillSet, sortSkills } from "../skills/scan.ts";
 import {
-  bareName,
-  Descriptions,
+  DescriptionCache,
+  getBareName,
+  getFullDescription,
   type Skill,
-  summaryOf,
 } from "../skills/skill.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy, indexBy } from "../text/group_by.ts";
@@ -61,10 +64,10 @@ interface WorkspaceRoot {
   view: HarnessView;
   found: SkillSet;
   /** The skills in the harness's own directories that are not the project's. */
-  outside: Native[];
+  outside: NativeSkill[];
 }
 
-export function load(
+export function loadHookContext(
   harness: Harness,
   given: HookOptions,
   { folders = [], startFolder, channel, isLenient }: LoadOptions = {},
@@ -73,14 +76,16 @@ export function load(
   const onBroken = isLenient
     ? (fault: SettingsFault) => faults.push(fault)
     : undefined;
-  const descriptions = new Descriptions();
+  const descriptions = new DescriptionCache();
   function openRoot(cwd?: string): WorkspaceRoot {
     const project = openHookProject(given, cwd, startFolder, onBroken);
     const view = new HarnessView(harness, project, { channel, descriptions });
     const found = scanProject(project, descriptions);
     const outside = hasNamedDirs(project)
       ? []
-      : view.nativesOutside(project.dirs, found).filter(isWantedIn(project));
+      : view.nativesOutside(project.dirs, found).filter(
+        nativeSkillFilter(project),
+      );
     const root = { project, view, found, outside };
     return { ...root, found: preferHarnessCopies(root) };
   }
@@ -102,7 +107,7 @@ export function load(
     // The scan has applied these two already.
     include: [],
     exclude: [],
-    ...budgetFor(harness, project.settings.budget),
+    ...limitBudgetToCap(harness, project.settings.budget),
   };
   let candidates: Skill[] | undefined;
   let version: string | undefined;
@@ -140,14 +145,14 @@ function preferHarnessCopies(
   if (namesakes.size === 0) return found;
 
   const personal = [
-    ...personalDirectories(project),
+    ...personalPaths(project),
     ...view.personalDirectories(),
   ];
   const replaced: Skill[] = [];
   const skills = found.skills.map((skill) => {
     const copies = namesakes.get(skill.name)
       ?.filter((other) => areCopies(other, skill, personal));
-    const own = copies && view.ownCopy([skill, ...copies]);
+    const own = copies && view.pickOwnCopy([skill, ...copies]);
     if (!own || realPath(own.path) === realPath(skill.path)) return skill;
     replaced.push(skill);
     return withTriggers([own], project.settings)[0];
@@ -170,7 +175,7 @@ function joinRoots(first: SkillSet, next: SkillSet): SkillSet {
 }
 
 /** Returns the budget that was asked for, in bytes, limited by the harness's cap. */
-export function budgetFor(
+export function limitBudgetToCap(
   { cap = Infinity, capCountsUtf16, keepsEveryInjection }: Harness,
   asked?: number,
 ): Pick<BudgetOptions, "budget" | "sizeOf"> {
@@ -188,7 +193,7 @@ export function budgetFor(
 function digestCatalogue(skills: Skill[], options: BudgetOptions): string {
   const { budget, findWith, format, header, lang } = options;
   const lines = skills.filter(({ hidden }) => !hidden)
-    .map((skill) => `${skill.name} ${summaryOf(skill)} ${skill.path}`);
+    .map((skill) => `${skill.name} ${getFullDescription(skill)} ${skill.path}`);
   const settings = JSON.stringify([budget, findWith, format, header, lang]);
   return digest(settings + lines.join("\n"));
 }
@@ -200,7 +205,7 @@ function findCandidates(
   const own = found.skills
     .filter((skill) => !skill.hidden && !view.whyOff(skill));
   if (hasNamedDirs(project)) return own;
-  const inPlugins = view.nativesInPlugins().filter(isWantedIn(project));
+  const inPlugins = view.nativesInPlugins().filter(nativeSkillFilter(project));
   const natives = [...outside, ...inPlugins];
   if (natives.length === 0) return own;
   // A plugin's directory may be among `dirs`, where its skills have no prefix.
@@ -217,7 +222,7 @@ function findCandidates(
 function joinInstalledTwice(skills: Skill[]): Skill[] {
   const kept = new Map<string, Skill>();
   for (const skill of skills) {
-    const key = `${bareName(skill)} ${summaryOf(skill)}`;
+    const key = `${getBareName(skill)} ${getFullDescription(skill)}`;
     const first = kept.get(key);
     const triggers = { ...skill.triggers, ...first?.triggers };
     kept.set(key, first ? { ...first, triggers } : skill);

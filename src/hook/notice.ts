@@ -4,10 +4,10 @@ import { tryStat } from "../host/read.ts";
 import { errorMessage } from "../host/runtime.ts";
 import { inMainCheckout } from "../project/place.ts";
 import type { Project } from "../project/project.ts";
-import { ticketsIn } from "../project/writing.ts";
-import { localDate } from "../text/date.ts";
-import { readTickets, ticketPaths } from "../tickets/folder.ts";
-import { ripeNotice } from "../tickets/ripe.ts";
+import { chooseTicketsPath } from "../project/writing.ts";
+import { localDate } from "../text/format.ts";
+import { listTicketPaths, readTickets } from "../tickets/folder.ts";
+import { formatRipeNotice } from "../tickets/ripe_notice.ts";
 import { canWriteState, createStamp, hasStamp } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
 import { warn } from "./warn.ts";
@@ -33,7 +33,7 @@ export function takeNotice(
 }
 
 function checkForRipeTickets(project: Project): string | undefined {
-  const folder = ticketsIn(project);
+  const folder = chooseTicketsPath(project);
   if (tryStat(folder)?.kind !== "folder" || !canWriteState()) return undefined;
   // A project's worktrees share one notice.
   const shared = inMainCheckout(folder, project) ?? folder;
@@ -45,7 +45,7 @@ function checkForRipeTickets(project: Project): string | undefined {
   if (files.length === 0 || hasStamp(noneRipe)) return undefined;
 
   const tickets = readTickets(files.map(({ path }) => path)).files;
-  const notice = ripeNotice(tickets, project.settings.lang);
+  const notice = formatRipeNotice(tickets, project.settings.lang);
   const isFirst = createStamp(notice ? toldToday : noneRipe);
   return notice && isFirst ? `skillcat: ${notice}` : undefined;
 }
@@ -54,7 +54,9 @@ function checkForRipeTickets(project: Project): string | undefined {
 function listLatestTickets(folder: string): { path: string }[] {
   const files = [];
   let bytesLeft = MAX_NOTICE_BYTES;
-  for (const path of ticketPaths(folder).slice(-MAX_NOTICE_FILES).reverse()) {
+  for (
+    const path of listTicketPaths(folder).slice(-MAX_NOTICE_FILES).reverse()
+  ) {
     const { size = Infinity, modified = 0 } = tryStat(path) ?? {};
     if (size > bytesLeft) continue;
     bytesLeft -= size;

@@ -21,22 +21,24 @@ import {
   SEPARATOR,
 } from "../host/paths.ts";
 import { isFile, realPath } from "../host/read.ts";
-import { namedFileFinder } from "../project/checkouts.ts";
-import { areEqual } from "../project/copies.ts";
-import { bareName, type Skill } from "../skills/skill.ts";
+import { promptFileLocator } from "../project/checkouts.ts";
+import { areCopiesEqual } from "../project/copies.ts";
+import { getBareName, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { byteLength } from "../text/size.ts";
-import { globTest } from "../triggers/matching/files.ts";
-import { Matcher, QUICK } from "../triggers/matching/matcher.ts";
-import { suggestionsFor } from "../triggers/matching/suggest.ts";
-import { MOST } from "../triggers/matching/verdict.ts";
+import { createTriggerGlobTest } from "../triggers/matching/files.ts";
+import { BEST_BODIES, Matcher } from "../triggers/matching/matcher.ts";
+import {
+  MAX_SUGGESTIONS,
+  suggestSkills,
+} from "../triggers/matching/verdict.ts";
 import type { HookContext } from "./load.ts";
 import type { HookCall } from "./read_call.ts";
 import type { Held } from "./recall.ts";
-import { dueAfterUse, type ToolUse } from "./tool_use.ts";
+import { findSkillsDueAfterUse, type ToolUse } from "./tool_use.ts";
 
 /** What the first three steps have found. */
-export interface Facts {
+export interface DecisionFacts {
   call: Pick<
     HookCall,
     "moment" | "prompt" | "source" | "agent" | "use" | "hasFailed" | "sender"
@@ -64,7 +66,10 @@ export const NO_POINTERS: Pointing = { pointers: [], opened: [] };
 const AFTER_VARIABLE = /\$[^\\/]*([\\/][^$]*)$/;
 
 /** `described` names the skills that the catalogue says enough about. Without it, that is all of them. */
-export function pointAtPrompt(facts: Facts, described?: string[]): Pointing {
+export function pointAtPrompt(
+  facts: DecisionFacts,
+  described?: string[],
+): Pointing {
   const { call: { prompt = "" }, harness, context, held } = facts;
   const { options: { guess, lang = "en" }, catalogue, view } = context;
   const seen = new Set(described ?? catalogue.skills.map(({ name }) => name));
@@ -76,11 +81,11 @@ export function pointAtPrompt(facts: Facts, described?: string[]): Pointing {
   const typedNames = Array.from(typed ?? [], ([, name]) => name);
   // The harness opens a skill that the user has typed only if it finds that itself.
   const opened = findOpened(typedNames, skills, [])
-    .filter((skill) => view.twinOf(skill));
-  const due = suggestionsFor(new Matcher(skills, QUICK), prompt, {
+    .filter((skill) => view.findNative(skill));
+  const due = suggestSkills(new Matcher(skills, BEST_BODIES), prompt, {
     mayGuess: (skill) =>
       guess === "all" || (guess === "unseen" && isUnseen(skill)),
-    placeFiles: namedFileFinder(context.project),
+    placeFiles: promptFileLocator(context.project),
   });
   if (due.length === 0) return { pointers: [], opened };
 
@@ -95,7 +100,7 @@ export function pointAtPrompt(facts: Facts, described?: string[]): Pointing {
 
 /** Without `mayHandOver`, a skill's text waits for a later call. */
 export function pointAfterTool(
-  facts: Facts,
+  facts: DecisionFacts,
   { mayHandOver }: { mayHandOver: boolean },
 ): Pointing {
   const { call: { use }, context, held } = facts;
@@ -103,7 +108,7 @@ export function pointAfterTool(
   if (!suggest || !use) return NO_POINTERS;
   const skills = context.candidates();
   const opened = findOpened(use.opened, skills, context.found.copies);
-  const due = dueAfterUse(skills, use, context.project);
+  const due = findSkillsDueAfterUse(skills, use, context.project);
   if (due.length === 0) return { pointers: [], opened };
 
   const openedEarlier = findOpenedEarlier(facts);
@@ -118,7 +123,7 @@ export function pointAfterTool(
     } else if (isAnnounced(skill, use, facts)) announced.push(skill);
     else fresh.push(suggestion);
   }
-  const pointers = buildPointers(fresh.slice(0, MOST), "tool", lang);
+  const pointers = buildPointers(fresh.slice(0, MAX_SUGGESTIONS), "tool", lang);
   const pointing = { pointers, announced, opened };
   if (!mayHandOver || held.isCallAnswered) return pointing;
   return { ...pointing, ...followUp(ignored, use, pointers, facts) };
@@ -132,13 +137,13 @@ export function pointAfterTool(
 function isAnnounced(
   skill: Skill,
   { files, commands }: ToolUse,
-  { call, harness, context }: Facts,
+  { call, harness, context }: DecisionFacts,
 ): boolean {
   if (!harness.native.honoursPaths || !skill.paths) return false;
   if (commands.length > 0 || call.hasFailed) return false;
   const paths = files.map(({ path }) => relative(context.project.root, path));
-  return skill.paths.some((glob) => paths.some(globTest(glob))) &&
-    context.view.twinOf(skill) !== undefined;
+  return skill.paths.some((glob) => paths.some(createTriggerGlobTest(glob))) &&
+    context.view.findNative(skill) !== undefined;
 }
 
 /**
@@ -149,11 +154,15 @@ function followUp(
   ignored: Skill[],
   { files, commands }: ToolUse,
   pointers: Pointer[],
-  { harness: { cap = Infinity, capCountsUtf16 }, context }: Facts,
+  { harness: { cap = Infinity, capCountsUtf16 }, context }: DecisionFacts,
 ): Pick<Pointing, "handover" | "reminder"> {
   const { options: { lang = "en" }, project } = context;
   const edits = files.filter(({ kind }) => kind === "edit");
-  const [due] = dueAfterUse(ignored, { files: edits, commands }, project);
+  const [due] = findSkillsDueAfterUse(
+    ignored,
+    { files: edits, commands },
+    project,
+  );
   if (!due) return {};
   const body = readBody(due.skill);
   if (body !== undefined) {
@@ -167,7 +176,7 @@ function followUp(
   return { reminder };
 }
 
-function findOpenedEarlier({ context, held }: Facts): string[] {
+function findOpenedEarlier({ context, held }: DecisionFacts): string[] {
   return findOpened(held.opened, context.candidates(), context.found.copies)
     .map(({ name }) => name);
 }
@@ -186,14 +195,14 @@ function findOpened(
     if (given.includes(SEPARATOR)) {
       return findByFile(child(given, SKILL_FILE), skills, copies) ?? [];
     }
-    const name = bareName({ name: given });
+    const name = getBareName({ name: given });
     return skills.find((skill) => isKnownAs(skill, name)) ?? [];
   });
 }
 
 /** A harness may call a skill by its folder's name, and with or without its plugin's prefix. */
 function isKnownAs(skill: Skill, name: string): boolean {
-  return bareName(skill) === name || basename(dirname(skill.path)) === name;
+  return getBareName(skill) === name || basename(dirname(skill.path)) === name;
 }
 
 /** Finds the skill that a file is a link to or a copy of. Having the same name is not enough. */
@@ -211,6 +220,6 @@ function findByFile(
     if (!folderNames.some((name) => isKnownAs(skill, name))) return false;
     const own = [skill, ...copies.filter(({ name }) => name === skill.name)];
     return own.some((copy) => realPath(copy.path) === real) ||
-      (!isInPackage(path) && areEqual(skill, { path }));
+      (!isInPackage(path) && areCopiesEqual(skill, { path }));
   });
 }

@@ -2,29 +2,28 @@
 import {
   type Harness,
   type HarnessCall,
-  isNotice,
+  isTaskNotification,
   type Moment,
   type Payload,
 } from "../harnesses/harness.ts";
 import { absolute, dirname, resolve } from "../host/paths.ts";
-import { delay, envIfAllowed, HOME } from "../host/process.ts";
+import { delay, envIfAllowed, HOME, stdinChunks } from "../host/process.ts";
 import { tryStat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
-import { stdinChunks } from "../host/stdin.ts";
 import { configHome } from "../project/directories.ts";
-import { parseFlags, type Values } from "../project/settings/flags.ts";
+import { type FlagValues, parseFlags } from "../project/settings/flags.ts";
 import {
-  flagsFor,
+  pickSettingFlags,
   RENDER_FLAGS,
   type Settings,
 } from "../project/settings/options.ts";
 import { digest } from "../text/digest.ts";
-import { textAt } from "../text/mapping.ts";
+import { getString } from "../text/data.ts";
 import { readToolUse, type ToolUse } from "./tool_use.ts";
 import { warn } from "./warn.ts";
 
 export const HOOK_FLAGS = {
-  ...flagsFor("onChange", "suggest", "guess", "skipNative"),
+  ...pickSettingFlags("onChange", "suggest", "guess", "skipNative"),
   everyTurn: {
     help: "Send the catalogue with each prompt; suggest only if told to",
   },
@@ -39,7 +38,7 @@ export const SIGNAL_ONLY = "--signal-only";
 /** `init` writes these into the settings, and `install` and the plugins assume them. */
 export const SETUP_DEFAULTS: Settings = { onChange: true, suggest: true };
 
-export interface HookOptions extends Values<typeof HOOK_FLAGS> {
+export interface HookOptions extends FlagValues<typeof HOOK_FLAGS> {
   /** The only skills directories to read. */
   dirs?: string[];
   /** These apply where no flag or settings file gives a value. */
@@ -133,21 +132,21 @@ function parseBeforeToolResult(text: string, reason: string): Payload {
 /** Reads the fields that most harnesses share, and then this harness's own. */
 export function parsePayload(harness: Harness, payload: Payload): HarnessCall {
   const call: HarnessCall = {
-    prompt: textAt(payload, "prompt"),
-    folders: [textAt(payload, "cwd") || "."],
-    conversation: textAt(payload, "session_id"),
-    transcript: textAt(payload, "transcript_path"),
-    agent: textAt(payload, "agent_id"),
+    prompt: getString(payload, "prompt"),
+    folders: [getString(payload, "cwd") || "."],
+    conversation: getString(payload, "session_id"),
+    transcript: getString(payload, "transcript_path"),
+    agent: getString(payload, "agent_id"),
     tool: {
-      name: textAt(payload, "tool_name"),
+      name: getString(payload, "tool_name"),
       input: payload.tool_input,
       result: payload.tool_response,
     },
-    source: textAt(payload, "source"),
+    source: getString(payload, "source"),
     ...harness.readCall?.(payload),
   };
   if ("moment" in call) return call;
-  const event = textAt(payload, "hook_event_name");
+  const event = getString(payload, "hook_event_name");
   if (event && event === harness.failureEvent) {
     return { ...call, moment: "tool", hasFailed: true };
   }
@@ -165,8 +164,8 @@ export function completeCall(
   harness: Harness,
   setup: HookSetup,
 ): HookCall | undefined {
-  if (!call.moment || isNotice(call.prompt)) return undefined;
-  const options = readOptions(setup);
+  if (!call.moment || isTaskNotification(call.prompt)) return undefined;
+  const options = readHookOptions(setup);
   const start = harness.startVariable && envIfAllowed(harness.startVariable);
   const args = setup.args.filter((arg) => arg !== SIGNAL_ONLY);
   return {
@@ -182,7 +181,7 @@ export function completeCall(
   };
 }
 
-export function readOptions(
+export function readHookOptions(
   { args, defaults }: Pick<HookSetup, "args" | "defaults">,
 ): HookOptions {
   const { values, operands: dirs } = parseFlags(args, HOOK_FLAGS);

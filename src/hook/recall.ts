@@ -3,8 +3,8 @@
 // while the harness's transcript shows it. Without a transcript, it counts until
 // an event reports a compaction or a new start.
 import type { Harness } from "../harnesses/harness.ts";
-import type { Reader } from "../history/reader.ts";
-import { READERS } from "../history/readers.ts";
+import type { TranscriptReader } from "../history/readers/reader.ts";
+import { READERS } from "../history/readers/all.ts";
 import { absolute } from "../host/paths.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy } from "../text/group_by.ts";
@@ -18,7 +18,7 @@ import {
 import type { HookContext } from "./load.ts";
 import { hasMemory, type Memory, MemoryFile } from "./memory.ts";
 import type { HookCall } from "./read_call.ts";
-import { digestToolUse, dueAfterUse } from "./tool_use.ts";
+import { digestToolUse, findSkillsDueAfterUse } from "./tool_use.ts";
 import { dropUnanswered, followTranscript } from "./transcript.ts";
 import { warnAboutMemory } from "./warn.ts";
 
@@ -97,7 +97,7 @@ export function recall(
 }
 
 /** Whether the harness reports a lost catalogue at all, by an event or in its transcript. */
-export function tellsOfLoss({ name, compactionSignal }: Harness): boolean {
+export function canReportLoss({ name, compactionSignal }: Harness): boolean {
   return Boolean(compactionSignal || READERS[name]);
 }
 
@@ -126,13 +126,14 @@ function needsMemory(
   // A tool call starts a memory only if it opens a skill or makes one due.
   if (!suggest || !call.use) return false;
   return call.use.opened.length > 0 ||
-    dueAfterUse(context.candidates(), call.use, context.project).length > 0;
+    findSkillsDueAfterUse(context.candidates(), call.use, context.project)
+        .length > 0;
 }
 
 function applyNewRows(
   memory: Memory,
   { transcript, folders }: HookCall,
-  reader: Reader,
+  reader: TranscriptReader,
   file: MemoryFile,
 ): Memory {
   const own = listHeldItems(memory).filter(isList);

@@ -5,12 +5,12 @@ import { args, exit, mainScript, write } from "../host/process.ts";
 import { expectShortRun } from "../host/runtime.ts";
 import {
   canFindPersonalDirs,
-  PERSONAL_LEFT_OUT,
+  NO_ENV_PERMISSION_NOTE,
 } from "../project/directories.ts";
 import { hasNamedDirs } from "../project/project.ts";
 import { answer, formatReply, type Reply } from "./answer.ts";
 import { decide } from "./decide.ts";
-import { type HookContext, load, openHookProject } from "./load.ts";
+import { type HookContext, loadHookContext, openHookProject } from "./load.ts";
 import { takeNotice } from "./notice.ts";
 import {
   completeCall,
@@ -92,7 +92,10 @@ function respond(
     const project = openHookProject(options, folders[0], startFolder, () => {});
     return { text: "", notice: takeNotice(call, harness, project) };
   }
-  const context = load(harness, call.options, { ...call, isLenient: true });
+  const context = loadHookContext(harness, call.options, {
+    ...call,
+    isLenient: true,
+  });
   const notice = takeNotice(call, harness, context.project);
   warnAboutProject(call, harness, context);
   const { held, conversation } = recall(call, harness, context);
@@ -112,12 +115,14 @@ function warnAboutProject(
 ): void {
   const isInProcess = envelope === "plugin";
   if (moment === "tool" || (isInProcess && moment !== "start")) return;
-  for (const { message, spoils } of faults) {
+  for (const { message, scope } of faults) {
     const sentence = message.endsWith("?") ? message : `${message}.`;
-    warn(`${sentence} Going on without that ${spoils}.`);
+    warn(`${sentence} Going on without that ${scope}.`);
   }
   if (isInProcess || moment === "compaction") return;
-  if (!hasNamedDirs(project) && !canFindPersonalDirs()) warn(PERSONAL_LEFT_OUT);
+  if (!hasNamedDirs(project) && !canFindPersonalDirs()) {
+    warn(NO_ENV_PERMISSION_NOTE);
+  }
   for (const { path, message } of diagnostics.slice(0, MAX_WARNINGS)) {
     warn(`${path}: ${message}`);
   }

@@ -1,21 +1,21 @@
 // Reads what a tool call has done, and finds the skills that this makes due.
 import type { Harness, HarnessCall } from "../harnesses/harness.ts";
-import { skillsPrintedBy } from "../history/calls.ts";
-import { absolute, absoluteVia, basename, dirname } from "../host/paths.ts";
+import { findPrintedSkills } from "../history/calls.ts";
+import { absolute, basename, dirname, resolveSteps } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import {
-  checkoutsOf,
+  listCheckoutRoots,
   type UsedFile,
-  workFinder,
+  usedFileLocator,
 } from "../project/checkouts.ts";
 import type { Place } from "../project/place.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { digest } from "../text/digest.ts";
-import { textAt } from "../text/mapping.ts";
+import { getString } from "../text/data.ts";
 import { filesInPatch, filesUsedBy, type FileUse } from "../text/shell_line.ts";
-import { dueAfter } from "../triggers/matching/after_tool.ts";
-import type { Suggestion } from "../triggers/matching/suggest.ts";
+import { findSkillsDueAfterTool } from "../triggers/matching/after_tool.ts";
+import type { Suggestion } from "../triggers/matching/verdict.ts";
 
 export interface ToolUse {
   files: UsedFile[];
@@ -36,10 +36,12 @@ export function readToolUse(
   if (!tool?.name || !Object.hasOwn(tools, tool.name)) return undefined;
   const [kind, key] = tools[tool.name];
   const { input, result } = tool;
-  const text = typeof input === "string" ? input : textAt(input, key);
+  const text = typeof input === "string" ? input : getString(input, key);
   if (!text) return undefined;
   if (hasFailed && (kind === "read" || kind === "skill")) return undefined;
-  const workdir = WORKDIR_KEYS.map((key) => textAt(input, key)).find(Boolean);
+  const workdir = WORKDIR_KEYS.map((key) => getString(input, key)).find(
+    Boolean,
+  );
   const cwd = absolute(workdir ?? ".", folders[0]);
 
   switch (kind) {
@@ -73,13 +75,13 @@ export function readShellUse(
   { followsCd, result }: { followsCd?: boolean; result?: unknown } = {},
 ): ToolUse {
   function locate({ path, folders }: FileUse): string {
-    const afterCd = absoluteVia([...folders, path], cwd);
+    const afterCd = resolveSteps([...folders, path], cwd);
     const here = absolute(path, cwd);
     return followsCd && !tryStat(afterCd) && tryStat(here) ? here : afterCd;
   }
   const files = filesUsedBy(line)
     .map((use) => ({ kind: use.kind, path: locate(use) }));
-  const opened = skillsPrintedBy(line, JSON.stringify(result ?? ""), locate)
+  const opened = findPrintedSkills(line, JSON.stringify(result ?? ""), locate)
     .map(({ name, path }) => path ? dirname(path) : name!);
   return { files, commands: [line], opened };
 }
@@ -90,13 +92,15 @@ export function digestToolUse(use: ToolUse): string {
 }
 
 /** Finds the skills that have a trigger for what a call has done. */
-export function dueAfterUse(
+export function findSkillsDueAfterUse(
   skills: Skill[],
   { files, commands }: Omit<ToolUse, "opened">,
   place: Place,
 ): Suggestion[] {
   const mayMatch = files.length > 0 &&
     skills.some(({ triggers }) => triggers?.files);
-  const inProject = mayMatch ? workFinder(checkoutsOf(place))(files) : [];
-  return dueAfter(skills, { files: inProject, commands });
+  const inProject = mayMatch
+    ? usedFileLocator(listCheckoutRoots(place))(files)
+    : [];
+  return findSkillsDueAfterTool(skills, { files: inProject, commands });
 }

@@ -1,8 +1,12 @@
 // Follows the live branch of a harness's transcript, and notes which of our items
 // are on it. Only the rows that are new since the last call are read.
-import { pointedAt } from "../catalogue/pointers.ts";
-import { skillsOpenedBy } from "../history/calls.ts";
-import type { Change, RawEvent, Reader } from "../history/reader.ts";
+import { findPointedNames } from "../catalogue/pointers.ts";
+import { findSkillOpenings } from "../history/calls.ts";
+import type {
+  HistoryChange,
+  RawEvent,
+  TranscriptReader,
+} from "../history/readers/reader.ts";
 import { dirname } from "../host/paths.ts";
 import { readPart, tryStat } from "../host/read.ts";
 import { digest } from "../text/digest.ts";
@@ -39,7 +43,7 @@ interface BranchEntry {
 }
 
 interface LiveTranscript {
-  reader: Reader;
+  reader: TranscriptReader;
   path: string;
   /** Where relative paths start, until a row says otherwise. */
   cwd: string;
@@ -135,7 +139,7 @@ class BranchFollower {
     if (start > from) this.#loseAll();
     const bytes = readPart(path, start, to);
     const wholeRows = bytes.subarray(0, bytes.lastIndexOf(NEWLINE_BYTE) + 1);
-    const readRow = reader.start(path);
+    const readRow = reader.createRowParser(path);
     for (const line of new TextDecoder().decode(wholeRows).split("\n")) {
       if (!line.trim() || reader.skips?.test(line.slice(0, 200))) continue;
       try {
@@ -151,9 +155,9 @@ class BranchFollower {
   #applyRow(
     data: unknown,
     path: string,
-    readRow: ReturnType<Reader["start"]>,
+    readRow: ReturnType<TranscriptReader["createRowParser"]>,
   ): void {
-    const effect = this.#transcript.reader.effectOf(data, path);
+    const effect = this.#transcript.reader.readEffect(data, path);
     if (!effect) return;
     const { id, changes } = effect;
     const { events = [], cwd } = readRow(data) ?? {};
@@ -167,7 +171,7 @@ class BranchFollower {
     if (id && !this.#rowNumbers.has(id)) this.#rowNumbers.set(id, this.#count);
   }
 
-  #applyChange(change: Change, row?: string): void {
+  #applyChange(change: HistoryChange, row?: string): void {
     switch (change.kind) {
       case "text":
         for (const item of findHeldItems(change.text, this.#transcript.known)) {
@@ -208,7 +212,7 @@ class BranchFollower {
       this.#entries = this.#entries.filter(({ call }) => call !== event.id);
     }
     const call = event.kind === "call" ? event.id : undefined;
-    const opened = skillsOpenedBy(event, this.#transcript.reader, this.#cwd);
+    const opened = findSkillOpenings(event, this.#transcript.reader, this.#cwd);
     for (const { name = "", path } of opened) {
       const nameOrFolder = path ? dirname(path) : name;
       this.#add({ item: { kind: "opened", name: nameOrFolder }, row, call });
@@ -235,8 +239,10 @@ class BranchFollower {
 /** Returns the lists, pointers and reminders in a text that the model got. */
 function findHeldItems(text: string, known: SentList[]): HeldItem[] {
   const items: HeldItem[] = findLists(text, known);
-  for (const name of pointedAt(text)) items.push({ kind: "pointer", name });
-  for (const name of pointedAt(text, ["reminder"])) {
+  for (const name of findPointedNames(text)) {
+    items.push({ kind: "pointer", name });
+  }
+  for (const name of findPointedNames(text, ["reminder"])) {
     items.push({ kind: "reminder", name });
   }
   return items;

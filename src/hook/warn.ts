@@ -1,11 +1,14 @@
 // Reports failures on stderr, which no harness sends to the model.
 import { write } from "../host/process.ts";
 import { errorMessage } from "../host/runtime.ts";
-import { printableLine } from "../text/escape.ts";
+import { escapeLineForTerminal } from "../text/escape.ts";
 
 export function warn(reason: unknown): void {
   try {
-    write("stderr", `skillcat: ${printableLine(errorMessage(reason))}\n`);
+    write(
+      "stderr",
+      `skillcat: ${escapeLineForTerminal(errorMessage(reason))}\n`,
+    );
   } catch {
     // There is nowhere else to report it, and a hook must still exit 0.
   }

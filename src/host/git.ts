@@ -1,6 +1,6 @@
 // Runs git in such a way that a clone cannot make it start a program or fetch.
 import { child } from "./paths.ts";
-import { onPath, runProgram } from "./programs.ts";
+import { findOnPath, runProgram } from "./programs.ts";
 import { isWindows } from "./runtime.ts";
 
 /** Runs git with these arguments, and returns its output. */
@@ -23,11 +23,11 @@ const REPOSITORY_VARIABLE =
  * Returns git for a checkout, or undefined when git is not installed. The clone's
  * filters stay on, so use it only for commands that convert no file.
  */
-export function gitIn(
+export function openGit(
   top: string,
   variables: Record<string, string> = {},
 ): Git | undefined {
-  const [program] = onPath("git");
+  const [program] = findOnPath("git");
   if (!program) return undefined;
   // A git hook sets variables that would lead to its own repository and index.
   const inherited = Object.entries(globalThis.process.env).filter(([name]) =>
@@ -54,12 +54,12 @@ export function gitIn(
  * It reads no other configuration, so no filter is defined. `objects` is the
  * object folder of another repository, which it may also read.
  */
-export function unconfiguredGit(
+export function openUnconfiguredGit(
   folder: string,
   top: string,
   objects = "",
 ): Git {
-  return gitIn(top, {
+  return openGit(top, {
     GIT_DIR: child(folder, ".git"),
     GIT_CONFIG_GLOBAL: NULL_DEVICE,
     GIT_CONFIG_NOSYSTEM: "1",
@@ -69,7 +69,7 @@ export function unconfiguredGit(
 }
 
 /** Splits a list of arguments into batches that fit on any system's command line. */
-export function inBatches(items: string[]): string[][] {
+export function splitIntoBatches(items: string[]): string[][] {
   const batches: string[][] = [];
   let length = Infinity;
   for (const item of items) {
@@ -84,6 +84,6 @@ export function inBatches(items: string[]): string[][] {
 }
 
 /** Splits what git prints with `-z` into its items. */
-export function records(output: string): string[] {
+export function splitGitRecords(output: string): string[] {
   return output.split("\0").slice(0, -1);
 }

@@ -59,7 +59,7 @@ export function absolute(path: string, from?: string): string {
 }
 
 /** Resolves each step against the one before, as a series of `cd` commands would. */
-export function absoluteVia(steps: string[], from: string): string {
+export function resolveSteps(steps: string[], from: string): string {
   return steps.reduce((at, step) => absolute(step, at), from);
 }
 
@@ -76,7 +76,7 @@ export function shortPath(path: string): string {
 }
 
 /** A folder and those above it, the nearest first. */
-export function upwardFrom(folder: string): string[] {
+export function folderAndParents(folder: string): string[] {
   const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...upwardFrom(parent)];
+  return parent === folder ? [folder] : [folder, ...folderAndParents(parent)];
 }

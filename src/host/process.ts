@@ -1,5 +1,5 @@
 // The arguments, environment and standard streams of this process.
-import { deno, errorCode, fs, isAllowed, isWindows } from "./runtime.ts";
+import { bun, deno, errorCode, fs, isAllowed, isWindows } from "./runtime.ts";
 
 export function args(): string[] {
   return deno ? deno.args : globalThis.process.argv.slice(2);
@@ -69,7 +69,7 @@ export function write(stream: "stdout" | "stderr", text: string): void {
 }
 
 /** The terminal behind a stream, or undefined for a file or a pipe. */
-export function terminal(
+export function getTerminal(
   stream: "stdout" | "stderr",
 ): { columns: number; colour: boolean } | undefined {
   // Setting up a stream takes Bun and Node several milliseconds.
@@ -90,4 +90,45 @@ export function mainScript(): string {
 
 export function temporaryFolder(): string {
   return globalThis.process.getBuiltinModule("node:os").tmpdir();
+}
+
+/** Yields standard input as it arrives, or nothing when it is a terminal. */
+export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
+  if (deno) {
+    if (deno.stdin.isTerminal()) return;
+    const buffer = new Uint8Array(64 * 1024);
+    for (let size; (size = await deno.stdin.read(buffer)) !== null;) {
+      yield buffer.subarray(0, size);
+    }
+  } else if (!fs.fstatSync(0).isCharacterDevice()) {
+    // On Bun, `process.stdin` takes longer to set up than a whole hook runs.
+    yield* bun ? bun.stdin.stream() : globalThis.process.stdin;
+  }
+}
+
+/** Asks the user for one line. Returns undefined when standard input is not a terminal. */
+export function askLine(question: string): string | undefined {
+  const isTerminal = deno
+    ? deno.stdin.isTerminal()
+    : globalThis.process.getBuiltinModule("node:tty").isatty(0);
+  if (!isTerminal) return undefined;
+  write("stderr", question);
+  const buffer = new Uint8Array(1024);
+  const size = deno ? deno.stdin.readSync(buffer) : fs.readSync(0, buffer);
+  return new TextDecoder().decode(buffer.subarray(0, size ?? 0));
+}
+
+export function processId(): number {
+  return deno ? deno.pid : globalThis.process.pid;
+}
+
+/** True only when it is certain that no process has this id. */
+export function isProcessGone(pid: number): boolean {
+  if (!isAllowed({ name: "run" })) return false;
+  try {
+    globalThis.process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return errorCode(error) === "ESRCH";
+  }
 }

@@ -1,5 +1,5 @@
 // Finds and runs other programs.
-import { shellWord } from "../text/shell.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
 import { absolute, child, DELIMITER } from "./paths.ts";
 import { env } from "./process.ts";
 import { isFile } from "./read.ts";
@@ -96,7 +96,7 @@ const WATCHDOG =
  * Runs a shell command on `input`, and returns its output. The input comes from a
  * file, because Deno's `spawnSync` fails or hangs when a command leaves a pipe unread.
  */
-export function askCommand(
+export function askShellCommand(
   command: string,
   input: string,
   seconds: number,
@@ -105,7 +105,7 @@ export function askCommand(
     return withTemporaryFile(input, (file) => {
       const line = isWindows
         ? `(${command}) < "${file}"`
-        : `${WATCHDOG} exec < ${shellWord(file)}; ${command}`;
+        : `${WATCHDOG} exec < ${quoteForShell(file)}; ${command}`;
       const timeout = seconds * 1000;
       return runProgram(line, [], {
         shell: true,
@@ -135,7 +135,7 @@ const NPM_BIN_FOLDER = /[\\/]node_modules[\\/]\.bin/i;
 const DENO_SHIM_FOLDER = /[\\/]node_compat_bin$/;
 
 /** The programs of that name in the user's `PATH`, except any that a project could supply. */
-export function onPath(name: string): string[] {
+export function findOnPath(name: string): string[] {
   return (env("PATH") ?? "").split(DELIMITER)
     .filter((dir) => ABSOLUTE_FOLDER.test(dir))
     .filter((dir) => !NPM_BIN_FOLDER.test(dir) && !DENO_SHIM_FOLDER.test(dir))

@@ -11,15 +11,15 @@ import {
 import { envIfAllowed, HOME } from "./process.ts";
 import { deno, errorCode, fs, isAllowed } from "./runtime.ts";
 
-export type Kind = "file" | "folder" | "link" | "other";
+export type FileKind = "file" | "folder" | "link" | "other";
 
 export interface FolderEntry {
   name: string;
-  kind: Kind;
+  kind: FileKind;
 }
 
 interface Stat {
-  kind: Kind;
+  kind: FileKind;
   size: number;
   /** Permission bits. */
   mode: number;
@@ -31,7 +31,7 @@ interface Stat {
   links: number;
 }
 
-function toKind(file: boolean, folder: boolean, link: boolean): Kind {
+function toKind(file: boolean, folder: boolean, link: boolean): FileKind {
   if (file) return "file";
   if (folder) return "folder";
   return link ? "link" : "other";
@@ -231,7 +231,7 @@ export function readBytes(path: string): Uint8Array {
 }
 
 /** Whether a folder is the user's home folder, or one above it. */
-export function holdsHome(folder: string): boolean {
+export function containsHome(folder: string): boolean {
   const home = envIfAllowed(HOME) && absolute("~");
   if (!home) return false;
   if (isInside(home, folder)) return true;

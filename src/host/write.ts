@@ -1,7 +1,6 @@
 // The calls that change the disk. Commands reach them only through skills/write_guard.ts.
 import { child, dirname } from "./paths.ts";
-import { sleep, temporaryFolder } from "./process.ts";
-import { isGone, processId } from "./process_ids.ts";
+import { isProcessGone, processId, sleep, temporaryFolder } from "./process.ts";
 import {
   closeFile,
   followLinks,
@@ -135,7 +134,8 @@ export function removeDrafts(folder: string, all = false): void {
     const expiry = kind === "folder"
       ? DRAFT_FOLDER_EXPIRY_MS
       : DRAFT_FILE_EXPIRY_MS;
-    const isInUse = draft[1] && age < expiry && !isGone(Number(draft[1]));
+    const isInUse = draft[1] && age < expiry &&
+      !isProcessGone(Number(draft[1]));
     if (isInUse && !all) continue;
     if (!all && age < DRAFT_GRACE_MS) sleep(DRAFT_GRACE_MS - age);
     try {

@@ -4,21 +4,27 @@ import { basename, dirname, resolve } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { SettingsError } from "../project/settings/file.ts";
-import type { Change } from "../skills/change.ts";
-import { firstSide, isMarker } from "../skills/front_matter/conflict.ts";
-import { FILE_LIMIT, readIfThere, readText } from "../skills/read.ts";
+import {
+  isConflictMarker,
+  keepFirstSide,
+} from "../skills/front_matter/entries.ts";
+import { FILE_LIMIT, readText, readTextIfExists } from "../skills/read.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { compare } from "../text/compare.ts";
 import { toJson } from "../text/escape.ts";
-import { readJsonc } from "../text/jsonc.ts";
-import { LINE_END, sameLineEnds } from "../text/lines.ts";
-import { textAt, valueAt } from "../text/mapping.ts";
+import { LINE_END, matchLineEnds } from "../text/lines.ts";
+import { getString, getValue, readJsonc } from "../text/data.ts";
 import { byteLength } from "../text/size.ts";
 import { findBaselineRoot, type Fingerprinted } from "./fingerprint.ts";
 
 export const BASELINE_FILE = "skillcat-baseline.json";
 
 /** These rules say that skills went unchecked, so their findings are never hidden. */
-export const NEVER_KNOWN = ["no-skills", "directory-missing", "folder-limit"];
+export const NEVER_HIDDEN_RULES = [
+  "no-skills",
+  "directory-missing",
+  "folder-limit",
+];
 
 interface BaselineEntry {
   path: string;
@@ -65,16 +71,16 @@ export function planBaseline(
   wasChecked: (path: string) => boolean,
 ): Change {
   const fatal = diagnostics.map(({ diagnostic }) => diagnostic)
-    .find(({ rule }) => NEVER_KNOWN.includes(rule));
+    .find(({ rule }) => NEVER_HIDDEN_RULES.includes(rule));
   if (fatal) {
     throw new Error(
       `The baseline was not written: ${fatal.path}: ${fatal.message}`,
     );
   }
-  const before = readIfThere(path);
+  const before = readTextIfExists(path);
   const root = findBaselineRoot(path);
   // Updating resolves a merge conflict in the file, by taking its first side.
-  const resolved = firstSide((before ?? "").split(LINE_END)).join("\n");
+  const resolved = keepFirstSide((before ?? "").split(LINE_END)).join("\n");
   const kept = parseBaseline(path, resolved)
     .filter((entry) => !wasChecked(resolve(root, entry.path)));
   const added = diagnostics.map((one) => ({
@@ -91,24 +97,24 @@ export function planBaseline(
       `Cannot write ${path}: ${findings.length} findings are over the limit of 5 MiB`,
     );
   }
-  return { path, before, after: sameLineEnds(text, before) };
+  return { path, before, after: matchLineEnds(text, before) };
 }
 
 function parseBaseline(path: string, text: string): BaselineEntry[] {
   try {
     if (text.trim() === "") return [];
-    if (text.split(LINE_END).some(isMarker)) {
+    if (text.split(LINE_END).some(isConflictMarker)) {
       throw new Error("It has a merge conflict; --update-baseline rewrites it");
     }
     // When git merges two added entries, it may leave no comma between them.
     const data = readJsonc(text.replace(/\}(?=\r?\n\s{0,9}\{)/g, "},"));
-    const version = valueAt(data, "version");
+    const version = getValue(data, "version");
     if (typeof version === "number" && version > 1) {
       throw new Error(`Its version is ${version}; upgrade skillcat`);
     }
-    const entries = valueAt(data, "findings");
+    const entries = getValue(data, "findings");
     const isEntry = (entry: unknown) =>
-      textAt(entry, "path") !== undefined && textAt(entry, "fingerprint");
+      getString(entry, "path") !== undefined && getString(entry, "fingerprint");
     if (Array.isArray(entries) && entries.every(isEntry)) return entries;
     throw new Error('It is not a baseline: it has no valid list of "findings"');
   } catch (error) {

@@ -1,5 +1,5 @@
 // The shape of a built-in rule. Unlike a user's rule, it documents itself and may offer a fix.
-import { SEVERITIES, type Severity } from "../skills/diagnostic.ts";
+import { SCAN_SEVERITIES, type Severity } from "../skills/diagnostic.ts";
 import type { LintContext, ParsedSkill } from "./parsed_skill.ts";
 import type { Finding, Rule } from "./rule.ts";
 
@@ -10,7 +10,7 @@ export interface Edit {
   text: string;
 }
 
-export interface FixableFinding extends Finding {
+export interface RuleFinding extends Finding {
   /** Rules never write. They describe a fix, and fix.ts applies it. */
   fix?: Edit | { executable: string } | { moves: Edit[] };
   /** How a baseline tells it from the rule's other findings in the file. Default: the message, without counts. */
@@ -22,9 +22,9 @@ export interface FixableFinding extends Finding {
 /** What the linter needs of a rule, whether it is built in or the user's. */
 export interface RunnableRule extends Omit<Rule, "check"> {
   /** Absent when the rule's findings are made elsewhere, such as by the scan. */
-  check?(skill: ParsedSkill): FixableFinding[];
+  check?(skill: ParsedSkill): RuleFinding[];
   /** Checks files outside the skills. Each finding has an absolute path. */
-  checkProject?(context: LintContext): FixableFinding[];
+  checkProject?(context: LintContext): RuleFinding[];
 }
 
 export interface BuiltInRule extends RunnableRule {
@@ -39,12 +39,12 @@ export interface BuiltInRule extends RunnableRule {
 }
 
 /** The id and severity of a rule that a scan reports too. */
-export function scanRule(id: keyof typeof SEVERITIES): RunnableRule {
-  return { id, severity: SEVERITIES[id] };
+export function scanRule(id: keyof typeof SCAN_SEVERITIES): RunnableRule {
+  return { id, severity: SCAN_SEVERITIES[id] };
 }
 
 /** A rule whose check only passes on what the scan found in the front matter. */
-export function scanCheck(id: keyof typeof SEVERITIES): RunnableRule {
+export function scanCheck(id: keyof typeof SCAN_SEVERITIES): RunnableRule {
   return { ...scanRule(id), check: (skill) => pickScanFindings(skill, id) };
 }
 

@@ -7,7 +7,7 @@ import type { Fingerprinted } from "./fingerprint.ts";
 const MIN_GROUP_FILES = 5;
 const MIN_GROUP_FINDINGS = 10;
 
-export function commonCauses(all: Fingerprinted[]): Diagnostic[][] {
+export function groupByCause(all: Fingerprinted[]): Diagnostic[][] {
   const byFolder = findLargeGroups(all, guessMovedFolder);
   const grouped = new Set(byFolder.flat());
   const rest = all.filter(({ diagnostic }) => !grouped.has(diagnostic));

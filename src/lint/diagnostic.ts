@@ -2,11 +2,11 @@
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { maskSecrets } from "../text/secrets.ts";
-import type { FixableFinding } from "./built_in.ts";
+import type { RuleFinding } from "./built_in.ts";
 
 /** It carries the data that `--fix`, `--base` and the baseline need, so that they need not parse its message. */
 export interface LintDiagnostic
-  extends Diagnostic, Pick<FixableFinding, "fix" | "subject" | "cited"> {
+  extends Diagnostic, Pick<RuleFinding, "fix" | "subject" | "cited"> {
   /** The text of the file that the offsets of `fix` refer to. */
   basis?: string;
 }

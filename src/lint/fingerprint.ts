@@ -1,6 +1,6 @@
 // Gives each diagnostic a fingerprint, by which a baseline or the base revision recognises it.
 import { child, dirname, relative } from "../host/paths.ts";
-import { locate, type Place } from "../project/place.ts";
+import { locateProject, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { digest } from "../text/digest.ts";
 import { maskSecrets } from "../text/secrets.ts";
@@ -49,5 +49,5 @@ export function toSubject(found: LintDiagnostic, root: string): string {
 }
 
 export function findBaselineRoot(path: string): string {
-  return locate(dirname(path)).root;
+  return locateProject(dirname(path)).root;
 }

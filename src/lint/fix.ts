@@ -3,11 +3,10 @@ import { absolute, dirname } from "../host/paths.ts";
 import { realPath, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { skillsGuard } from "../project/writing.ts";
-import type { Change } from "../skills/change.ts";
-import { type Diagnostic, unwritable } from "../skills/diagnostic.ts";
-import type { WriteGuard } from "../skills/write_guard.ts";
-import { readWhole } from "../skills/read.ts";
+import { diagnoseUnwritable, type Diagnostic } from "../skills/diagnostic.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
+import type { Change, WriteGuard } from "../skills/write_guard.ts";
 import { groupBy } from "../text/group_by.ts";
 import { lineStart } from "../text/lines.ts";
 import { compareWithBase } from "./base/compare.ts";
@@ -19,7 +18,7 @@ import {
   type ParsedSkill,
   parseSkill,
 } from "./parsed_skill.ts";
-import { findAll, type LintOptions, type Run } from "./run.ts";
+import { type LintOptions, type LintRun, runAllRules } from "./run.ts";
 
 /** The options of {@linkcode lint}, for {@linkcode fix}. */
 export interface FixOptions extends LintOptions {
@@ -48,18 +47,18 @@ export function fix(
   paths?: string | string[],
   options: FixOptions = {},
 ): FixReport {
-  const { changes, failures, paths: pathsAfter } = mend(paths, options);
+  const { changes, failures, paths: pathsAfter } = applyFixes(paths, options);
   const report = lint(pathsAfter, options);
   const diagnostics = [...report.diagnostics, ...failures];
   return { ...report, diagnostics, changes };
 }
 
 /** Returns what it changed, what it could not write, and `paths` after any renames. */
-export function mend(
+export function applyFixes(
   paths: string | string[] | undefined,
   options: FixOptions,
 ): { changes: Change[]; failures: Diagnostic[]; paths?: string[] } {
-  const run = findAll(paths, options);
+  const run = runAllRules(paths, options);
   const planned = planFixes(run, options);
   const guard = skillsGuard(run.project);
   const changes: Change[] = [];
@@ -71,7 +70,7 @@ export function mend(
       changes.push(change);
     } catch (error) {
       const reason = errorReason((error as Error).cause ?? error);
-      failures.push(unwritable(change.path, reason));
+      failures.push(diagnoseUnwritable(change.path, reason));
     }
   }
   const pathsAfter = [paths ?? []].flat().map((path) => {
@@ -79,14 +78,18 @@ export function mend(
     const file = absolute(path, options.cwd);
     return changes.findLast((one) => one.path === file)?.renamedTo ?? path;
   });
-  return { changes, paths: pathsAfter, failures: run.linter.rate(failures) };
+  return {
+    changes,
+    paths: pathsAfter,
+    failures: run.linter.applySeverities(failures),
+  };
 }
 
-function planFixes(run: Run, options: FixOptions): Change[] {
+function planFixes(run: LintRun, options: FixOptions): Change[] {
   const { linter } = run;
   const moved = options.base === undefined
     ? []
-    : compareWithBase(run, options).news;
+    : compareWithBase(run, options).removals;
   // The scan marks only a wrong file name as fixable. That file's text is fixed too.
   const misnamed = run.diagnostics.filter(({ fixable }) => fixable);
   const found = [
@@ -96,7 +99,7 @@ function planFixes(run: Run, options: FixOptions): Change[] {
   ].filter(({ fix }) => fix);
   return [
     ...groupBy(found, ({ path }) => realPath(path))
-      .flatMap((inFile) => planFileFixes(inFile, linter.demands)),
+      .flatMap((inFile) => planFileFixes(inFile, linter.context)),
     ...misnamed.map(({ path, related }) => ({ path, renamedTo: related })),
   ];
 }
@@ -166,6 +169,6 @@ function applyChange(guard: WriteGuard, change: Change): void {
     // Whoever may read the file may now run it.
     const { mode } = stat(path)!;
     guard.setMode(path, mode | (mode & 0o444) >> 2);
-  } else if (readWhole(path).text === before) guard.write(path, after!);
+  } else if (tryReadTextFile(path).text === before) guard.write(path, after!);
   else throw new Error("it changed while it was being fixed");
 }

@@ -1,7 +1,7 @@
 // Runs users' own rules, validates what they return, and names the rule that fails.
 import { errorReason } from "../host/runtime.ts";
-import { oneOf, UsageError } from "../project/settings/flags.ts";
-import { LEVELS } from "../project/settings/options.ts";
+import { checkChoice, UsageError } from "../project/settings/flags.ts";
+import { RULE_LEVELS } from "../project/settings/options.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
 import type { RunnableRule } from "./built_in.ts";
@@ -23,7 +23,11 @@ export function wrapHouseRule(rule: Rule, skills: Skill[]): RunnableRule {
   const all = skills.map((skill) => ({ ...skill }));
   return {
     id,
-    severity: oneOf(`The severity of ${quote(id)}`, rule.severity, LEVELS),
+    severity: checkChoice(
+      `The severity of ${quote(id)}`,
+      rule.severity,
+      RULE_LEVELS,
+    ),
     check(skill) {
       try {
         const result = rule.check(toLintedSkill(skill), all);
@@ -86,7 +90,7 @@ function validateFinding(finding: Finding): Finding {
     );
   }
   if (severity !== undefined) {
-    oneOf("a finding's severity", severity, LEVELS.slice(1));
+    checkChoice("a finding's severity", severity, RULE_LEVELS.slice(1));
   }
   // A rule whose search failed may give line 0 or -1, which SARIF does not allow.
   const safeLine = Math.max(1, line ?? 1);

@@ -2,12 +2,12 @@
 import {
   child,
   dirname,
+  folderAndParents,
   isInside,
   relative,
-  upwardFrom,
 } from "../host/paths.ts";
 import {
-  holdsHome,
+  containsHome,
   isFile,
   linkTarget,
   realPath,
@@ -15,17 +15,17 @@ import {
 } from "../host/read.ts";
 import { isFixture } from "../project/fixtures.ts";
 import {
-  isInstructions,
-  projectInstructions,
+  findProjectInstructions,
+  isInstructionFile,
 } from "../project/instructions.ts";
 import { namedPaths, type Project } from "../project/project.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { readWhole } from "../skills/read.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import type { FixableFinding } from "./built_in.ts";
+import type { RuleFinding } from "./built_in.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
-import type { Citing } from "./graph/stale_paths.ts";
+import type { PageScope } from "./graph/stale_paths.ts";
 import type { LintContext } from "./parsed_skill.ts";
 
 /** Returns those of the whole project or, if paths are named, those among them. A linked file comes once. */
@@ -34,8 +34,10 @@ export function findInstructions(project: Project, graph: Graph): string[] {
   if (sources.include?.kind === "option") return [];
   const named = namedPaths(project);
   const paths = (named.length > 0 ? named : [root]).flatMap((start) => {
-    if (isFile(start)) return [start].filter(isInstructions);
-    if (holdsHome(start) || (start !== root && !settings.recursive)) return [];
+    if (isFile(start)) return [start].filter(isInstructionFile);
+    if (containsHome(start) || (start !== root && !settings.recursive)) {
+      return [];
+    }
     // A skill's pages are checked with the skill, and a nested repository is another project.
     const isSkillOrRepository = (folder: string) =>
       isInside(dirname(folder), start) &&
@@ -44,10 +46,11 @@ export function findInstructions(project: Project, graph: Graph): string[] {
       isFile(path) && isInside(realPath(path), realPath(start)) &&
       !dirs[0]?.ignores?.(path) &&
       !isFixture(relative(start, path)) &&
-      !graph.checkoutOf(start).ignores(path) &&
-      !upwardFrom(path).some(isSkillOrRepository);
-    const files = graph.filesBelow(start) ?? projectInstructions(project);
-    return files.filter(isInstructions).filter(belongsToProject);
+      !graph.getWorkTree(start).ignores(path) &&
+      !folderAndParents(path).some(isSkillOrRepository);
+    const files = graph.listFilesBelow(start) ??
+      findProjectInstructions(project);
+    return files.filter(isInstructionFile).filter(belongsToProject);
   });
   const targets = paths.map((path) => linkTarget(path) ? realPath(path) : path);
   return [...new Set(targets)];
@@ -55,7 +58,7 @@ export function findInstructions(project: Project, graph: Graph): string[] {
 
 function readInstructionFile(path: string, graph: Graph) {
   return graph.once(`instructions ${path}`, () => {
-    const { text = "", problem } = readWhole(path);
+    const { text = "", problem } = tryReadTextFile(path);
     return { page: new Page(path, text), problem };
   });
 }
@@ -71,8 +74,8 @@ export function findUnreadInstructions(
 /** Runs a check of Markdown pages on each instruction file. */
 export function checkInstructions(
   { graph, instructions }: LintContext,
-  check: (citing: Citing) => FixableFinding[],
-): FixableFinding[] {
+  check: (citing: PageScope) => RuleFinding[],
+): RuleFinding[] {
   return instructions.flatMap((path) => {
     const folder = dirname(path);
     const { page } = readInstructionFile(path, graph);

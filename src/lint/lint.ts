@@ -1,15 +1,15 @@
 // Lint's entry points: runs the rules, hides known findings, and builds the report.
 import { child } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
-import { pathSetting, type Project } from "../project/project.ts";
+import { type Project, resolvePathSetting } from "../project/project.ts";
 import { baselineGuard } from "../project/writing.ts";
-import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { compareWithBase } from "./base/compare.ts";
 import type { Comparison } from "./base/summary.ts";
 import { applyBaseline, BASELINE_FILE, planBaseline } from "./baseline.ts";
 import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
-import { findAll, type LintOptions, type Run } from "./run.ts";
+import { type LintOptions, type LintRun, runAllRules } from "./run.ts";
 
 /** The result of {@linkcode lint}. */
 export interface Report {
@@ -38,7 +38,7 @@ export function lint(
   paths?: string | string[],
   options: LintOptions = {},
 ): Report {
-  return audit(paths, options).report;
+  return lintWithFingerprints(paths, options).report;
 }
 
 /**
@@ -54,11 +54,11 @@ export function updateBaseline(
   paths?: string | string[],
   options: LintOptions = {},
 ): Change {
-  return writeBaseline(findAll(paths, options));
+  return writeBaseline(runAllRules(paths, options));
 }
 
-function writeBaseline({ project, diagnostics, wasChecked }: Run): Change {
-  const path = pathSetting(project, "baseline") ??
+function writeBaseline({ project, diagnostics, wasChecked }: LintRun): Change {
+  const path = resolvePathSetting(project, "baseline") ??
     child(project.root, BASELINE_FILE);
   const guard = baselineGuard(project);
   guard.check(path);
@@ -72,12 +72,12 @@ function writeBaseline({ project, diagnostics, wasChecked }: Run): Change {
  * Like {@linkcode lint}, but also returns the project and the fingerprints, which the
  * command needs. With `onUpdate`, the diagnostics go into the baseline first.
  */
-export function audit(
+export function lintWithFingerprints(
   paths: string | string[] | undefined,
   options: LintOptions,
   onUpdate?: (change: Change) => void,
 ): { project: Project; report: Report; fingerprinted: Fingerprinted[] } {
-  const run = findAll(paths, options);
+  const run = runAllRules(paths, options);
   onUpdate?.(writeBaseline(run));
   const { project } = run;
   const compared = options.base === undefined
@@ -95,7 +95,7 @@ export function audit(
 
   // The order of the keys is that of the JSON output.
   const counts: Omit<Report, "diagnostics"> = { checked: run.skills.length };
-  const { instructions } = run.linter.demands;
+  const { instructions } = run.linter.context;
   if (instructions.length > 0) counts.instructions = instructions.length;
   const report: Report = {
     ...counts,
@@ -109,6 +109,6 @@ export function audit(
 /** The default file counts only in a run that uses the project's settings. */
 function findBaseline(project: Project, usesSettings: boolean) {
   const usual = child(project.root, BASELINE_FILE);
-  return pathSetting(project, "baseline") ??
+  return resolvePathSetting(project, "baseline") ??
     (usesSettings && tryStat(usual) ? usual : undefined);
 }

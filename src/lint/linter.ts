@@ -5,22 +5,22 @@ import { errorCode, errorReason } from "../host/runtime.ts";
 import type { Project } from "../project/project.ts";
 import { SettingsError } from "../project/settings/file.ts";
 import {
+  diagnoseUnreadable,
   type Diagnostic,
   type Severity,
-  unreadable,
 } from "../skills/diagnostic.ts";
-import { readListed } from "../skills/read.ts";
+import { tryReadRegularFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
-import { valueAt } from "../text/mapping.ts";
-import type { FixableFinding, RunnableRule } from "./built_in.ts";
+import { getValue } from "../text/data.ts";
+import type { RuleFinding, RunnableRule } from "./built_in.ts";
 import type { LintDiagnostic } from "./diagnostic.ts";
 import { Graph } from "./graph/graph.ts";
 import { wrapHouseRule } from "./house_rules.ts";
 import { findInstructions } from "./instructions.ts";
 import {
-  lineOf,
+  findKeyLine,
   type LintContext,
   type ParsedSkill,
   parseSkill,
@@ -35,7 +35,7 @@ const VARIES_BY_RUN =
   /^(?:harness|duplicate|copies|plugin)-|-(?:gone|ignored)$/;
 
 export class Linter {
-  readonly demands: LintContext;
+  readonly context: LintContext;
   readonly #ids: string[];
   readonly #active: RunnableRule[];
   /** The severities that replace the rules' own, by rule id. */
@@ -48,7 +48,7 @@ export class Linter {
     const harnesses = [harness].flat().map((name) => HARNESSES[name]);
     const graph = new Graph(skills, project);
     const instructions = findInstructions(project, graph);
-    this.demands = { strict, harnesses, graph, project, instructions };
+    this.context = { strict, harnesses, graph, project, instructions };
 
     const rules = [...RULES, ...house.map((one) => wrapHouseRule(one, skills))];
     this.#ids = rules.map(({ id }) => id);
@@ -68,41 +68,47 @@ export class Linter {
 
   /** Returns the skill's diagnostics, including `duplicates`, which the search found for its name. */
   check(skill: Skill, duplicates: Diagnostic[] = []): LintDiagnostic[] {
-    const { text, problem } = readListed(skill.path);
-    if (problem) return this.rate([...duplicates, problem]);
+    const { text, problem } = tryReadRegularFile(skill.path);
+    if (problem) return this.applySeverities([...duplicates, problem]);
     try {
       const files = readSkillFiles(skill.path, text);
-      const parsed = parseSkill(skill, files, this.demands);
+      const parsed = parseSkill(skill, files, this.context);
       const own = this.#runRules(({ check }) => check?.(parsed), skill.path);
       const found = [
         ...own.map((one) => one.fix ? { ...one, basis: text } : one),
-        ...duplicates.map((one) => ({ ...one, line: lineOf(parsed, "name") })),
+        ...duplicates.map((one) => ({
+          ...one,
+          line: findKeyLine(parsed, "name"),
+        })),
         ...files.unread,
       ];
-      const optOuts = valueAt(parsed.frontMatter.metadata, IGNORE_KEY);
+      const optOuts = getValue(parsed.frontMatter.metadata, IGNORE_KEY);
       this.#optOuts.set(skill.path, splitNames(optOuts));
       const unused = this.#findUnusedOptOuts(parsed, found);
-      return this.rate([...found, ...unused], skill);
+      return this.applySeverities([...found, ...unused], skill);
     } catch (error) {
       // An error of the file system is reported. Any other is a bug in a rule.
       if (!errorCode(error) && (error as Error).name !== "NotCapable") {
         throw error;
       }
-      const refusal = unreadable(skill.path, errorReason(error));
-      return this.rate([...duplicates, refusal]);
+      const refusal = diagnoseUnreadable(skill.path, errorReason(error));
+      return this.applySeverities([...duplicates, refusal]);
     }
   }
 
   /** Returns the diagnostics for the project's files outside the skills. */
   checkProject(): LintDiagnostic[] {
     return this.#runRules(
-      ({ checkProject }) => checkProject?.(this.demands),
-      this.demands.project.root,
+      ({ checkProject }) => checkProject?.(this.context),
+      this.context.project.root,
     );
   }
 
   /** Sets each severity, and drops the diagnostics of a rule that is off or that `skill` opts out of. */
-  rate(diagnostics: LintDiagnostic[], skill?: Skill): LintDiagnostic[] {
+  applySeverities(
+    diagnostics: LintDiagnostic[],
+    skill?: Skill,
+  ): LintDiagnostic[] {
     return diagnostics.flatMap((one) => {
       const optOuts = this.#optOuts.get(skill?.path ?? one.path) ?? [];
       const severity = this.#severities.get(one.rule) ?? one.severity;
@@ -113,7 +119,7 @@ export class Linter {
 
   /** A finding's path is relative to the folder of `file`, and defaults to `file`. */
   #runRules(
-    run: (rule: RunnableRule) => FixableFinding[] | undefined,
+    run: (rule: RunnableRule) => RuleFinding[] | undefined,
     file: string,
   ): LintDiagnostic[] {
     return this.#active.flatMap((rule) =>
@@ -143,7 +149,7 @@ export class Linter {
         rule: "ignore-unused",
         severity: "warning",
         path: skill.path,
-        line: lineOf(skill, "metadata"),
+        line: findKeyLine(skill, "metadata"),
         subject,
         message: subject + suggestion,
         hint: `Remove it from ${IGNORE_KEY}, or correct it.`,
@@ -155,7 +161,7 @@ export class Linter {
     const advice = didYouMean(id, this.#ids) ||
       ". A rule of your own needs its --plugin";
     const message = `Unknown rule ${quote(id)}${advice}`;
-    const file = this.demands.project.sources.severities!.name;
+    const file = this.context.project.sources.severities!.name;
     if (file) return new SettingsError(`${file}: ${message}`);
     return new RangeError(message);
   }

@@ -4,7 +4,7 @@ import { child, dirname, isInside, relative } from "../host/paths.ts";
 import { isFixture } from "../project/fixtures.ts";
 import type { Project } from "../project/project.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { NEVER_KNOWN } from "./baseline.ts";
+import { NEVER_HIDDEN_RULES } from "./baseline.ts";
 import type { LintDiagnostic } from "./diagnostic.ts";
 import { toSubject } from "./fingerprint.ts";
 import type { Graph } from "./graph/graph.ts";
@@ -25,8 +25,10 @@ export function adjustForOwner(
   found: LintDiagnostic[],
   { project, graph }: LintContext,
 ): LintDiagnostic[] {
-  if (found.every(({ rule }) => NEVER_KNOWN.includes(rule))) return found;
-  if (graph.ownerOf(path) === "installed") {
+  if (found.every(({ rule }) => NEVER_HIDDEN_RULES.includes(rule))) {
+    return found;
+  }
+  if (graph.getOwner(path) === "installed") {
     const marked = found.map((one) => ({ ...dropFix(one), installed: true }));
     return wasNamed(path, project, graph) ? marked : marked.map(lowerToInfo);
   }
@@ -40,7 +42,7 @@ function wasNamed(path: string, project: Project, graph: Graph): boolean {
   if (start?.origin !== "named") return false;
   if (!project.settings.recursive || start.path === path) return true;
   // A recursive search names installed skills only if it starts among them.
-  return graph.ownerOf(child(start.path, SKILL_FILE)) === "installed";
+  return graph.getOwner(child(start.path, SKILL_FILE)) === "installed";
 }
 
 /** Only the path below the search's start counts, so `lint tests/fixtures` checks those in full. */
@@ -76,7 +78,9 @@ export function dropInherited(
   bySkill: Map<string, LintDiagnostic[]>,
   graph: Graph,
 ): LintDiagnostic[] {
-  const lineage = (path: string) => [dirname(path), ...graph.originalsOf(path)];
+  const lineage = (
+    path: string,
+  ) => [dirname(path), ...graph.findOriginals(path)];
   const shareOriginal = (a: string, b: string) =>
     lineage(a).some((folder) => lineage(b).includes(folder));
   const toKey = (one: LintDiagnostic, folder: string) =>
@@ -85,7 +89,7 @@ export function dropInherited(
   return [...bySkill].flatMap(([path, own]) => {
     if (own.length === 0) return [];
     const inherited = new Set<string>();
-    for (const original of graph.originalsOf(path)) {
+    for (const original of graph.findOriginals(path)) {
       const theirs = bySkill.get(child(original, SKILL_FILE)) ?? [];
       for (const one of theirs) inherited.add(toKey(one, original));
     }

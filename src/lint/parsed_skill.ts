@@ -2,22 +2,26 @@
 import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname } from "../host/paths.ts";
 import type { Project } from "../project/project.ts";
-import { bodyOf, type Content, listContents } from "../skills/contents.ts";
+import {
+  extractBody,
+  listSkillFolder,
+  type SkillFolderItem,
+} from "../skills/contents.ts";
 import type { Diagnostic, ScanFinding } from "../skills/diagnostic.ts";
 import {
-  type Entry,
   type FrontMatter,
-  frontMatterOf,
+  type FrontMatterEntry,
+  readFrontMatter,
 } from "../skills/front_matter/entries.ts";
 import {
   type Field,
+  frontMatterToObject,
   readEntries,
-  toObject,
 } from "../skills/front_matter/fields.ts";
-import { readListed } from "../skills/read.ts";
-import { describe, type Skill } from "../skills/skill.ts";
+import { tryReadRegularFile } from "../skills/read.ts";
+import { describeSkill, type Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { codePoints } from "../text/size.ts";
+import { countCodePoints } from "../text/size.ts";
 import type { Graph } from "./graph/graph.ts";
 import { Page } from "./graph/page.ts";
 import type { LintedSkill } from "./rule.ts";
@@ -36,7 +40,7 @@ interface SkillFiles {
   /** The text of `SKILL.md`. */
   text: string;
   /** Everything else in the skill's folder. */
-  contents: Content[];
+  contents: SkillFolderItem[];
   /** The text of `SKILL.md` and of each other text file, by relative name. */
   texts: Map<string, string>;
   /** The text files that could not be read. */
@@ -50,7 +54,7 @@ export interface ParsedSkill extends LintedSkill, LintContext, SkillFiles {
   folderName: string;
   front: FrontMatter;
   /** Each entry of the front matter, with its value. */
-  fields: (Entry & Field)[];
+  fields: (FrontMatterEntry & Field)[];
   /** Whether the front matter gives the name. */
   hasName: boolean;
   /** What a scan reports of this skill. */
@@ -76,13 +80,13 @@ function isTextFile(name: string): boolean {
 
 /** Reads the other files of the skill whose `SKILL.md` is at `path` and has this text. */
 export function readSkillFiles(path: string, text: string): SkillFiles {
-  const contents = listContents(dirname(path))
+  const contents = listSkillFolder(dirname(path))
     .filter((one) => one.path !== path);
   const texts = new Map([[SKILL_FILE, text]]);
   const unread: Diagnostic[] = [];
   for (const file of contents) {
     if (file.kind !== "file" || !isTextFile(file.name)) continue;
-    const { text, problem } = readListed(file.path);
+    const { text, problem } = tryReadRegularFile(file.path);
     if (!problem) texts.set(file.name, text);
     // Only prose must be UTF-8: a script or data may be in another encoding.
     else if (problem.rule !== "not-utf8" || file.name.endsWith(".md")) {
@@ -99,10 +103,10 @@ export function parseSkill(
 ): ParsedSkill {
   const { text, contents, texts } = files;
   const folder = dirname(skill.path);
-  const front = frontMatterOf(text);
+  const front = readFrontMatter(text);
   const fields = readEntries(front);
-  const { name, description, more, findings } = describe(front);
-  const body = bodyOf(text, front);
+  const { name, description, more, findings } = describeSkill(front);
+  const body = extractBody(text, front);
   const bodyLine = front.closes + 1;
   const pages = [new Page(SKILL_FILE, body, bodyLine)];
   for (const [name, text] of texts) {
@@ -117,7 +121,7 @@ export function parseSkill(
     path: skill.path,
     dir: skill.dir,
     hasName: name !== "",
-    frontMatter: toObject(front, fields),
+    frontMatter: frontMatterToObject(front, fields),
     body,
     bodyLine,
     files: present.filter(({ kind }) => kind === "file").map(({ name }) =>
@@ -145,7 +149,7 @@ const COMMAND_KEY = /^.*?\bcommand: */;
 const KEY_OR_COMMENT = /^[\s-]*(?:\w+:(?: .*)?|#.*)$/;
 
 /** Turns the hooks into a shell block. Other keys and comments are blanked, so that each command keeps its line. */
-function toHookPage({ lines, line }: Entry): Page {
+function toHookPage({ lines, line }: FrontMatterEntry): Page {
   const commands = lines.map((text) =>
     text.replace(COMMAND_KEY.test(text) ? COMMAND_KEY : KEY_OR_COMMENT, "")
   );
@@ -153,7 +157,10 @@ function toHookPage({ lines, line }: Entry): Page {
 }
 
 /** The line of a key or, when there is none, of the opening fence. */
-export function lineOf({ fields, front }: ParsedSkill, key: string): number {
+export function findKeyLine(
+  { fields, front }: ParsedSkill,
+  key: string,
+): number {
   return fields.findLast((field) => field.key.toLowerCase() === key)?.line ??
     Math.max(1, front.opens);
 }
@@ -161,7 +168,7 @@ export function lineOf({ fields, front }: ParsedSkill, key: string): number {
 /** Counts the code points of a key's text. Any other kind of value has none. */
 export function measureValue({ frontMatter }: ParsedSkill, key: string) {
   const value = frontMatter[key];
-  return typeof value === "string" ? codePoints(value.trim()) : 0;
+  return typeof value === "string" ? countCodePoints(value.trim()) : 0;
 }
 
 /** Reads a value that is a list of names, or one text with commas or spaces between them. */

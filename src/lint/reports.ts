@@ -1,11 +1,11 @@
 // Formats a report as SARIF 2.1.0, as GitHub's workflow commands, or as Markdown.
 import { isInside, relative, SEPARATOR } from "../host/paths.ts";
-import { LEVELS } from "../project/settings/options.ts";
+import { RULE_LEVELS } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
-import { markdownTable, printable, toJson } from "../text/escape.ts";
+import { escapeForTerminal, markdownTable, toJson } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
-import { plural } from "../text/plural.ts";
+import { plural } from "../text/format.ts";
 import { VERSION } from "../version.ts";
 import type { Comparison } from "./base/summary.ts";
 import type { Fingerprinted } from "./fingerprint.ts";
@@ -74,7 +74,7 @@ function joinMessageAndHint({ message, hint }: Diagnostic): string {
 
 export function toGitHub({ diagnostics }: Report, root: string): string {
   const escape = (text: string, special: RegExp) =>
-    printable(text.replace(special, encodeURIComponent));
+    escapeForTerminal(text.replace(special, encodeURIComponent));
   return diagnostics.map(({ rule, severity, path, line, message, hint }) => {
     const file = escape(toReportPath(path, root), /[%\r\n:,]/g);
     const title = escape(rule, /[%\r\n:,]/g);
@@ -86,7 +86,7 @@ export function toGitHub({ diagnostics }: Report, root: string): string {
 
 export function toMarkdown(report: Report, root: string): string {
   const { diagnostics, base } = report;
-  const worstFirst = LEVELS.toReversed().flatMap((level) =>
+  const worstFirst = RULE_LEVELS.toReversed().flatMap((level) =>
     diagnostics.filter(({ severity }) => severity === level)
   );
   const rows = worstFirst.map((one) => {
@@ -95,16 +95,16 @@ export function toMarkdown(report: Report, root: string): string {
     const place = `${toReportPath(one.path, root)}:${one.line}`;
     return [place, one.severity, one.rule, text.slice(0, 400)];
   });
-  const counts = countsByRule(diagnostics)
+  const counts = countByRule(diagnostics)
     .map(([rule, count]) => [String(count), rule]);
   const blocks = [
     "### skillcat lint",
-    summaryLines(report).join(" "),
+    formatSummaryLines(report).join(" "),
     ...formatTable(["Findings", "Rule"], counts, Infinity),
     ...formatTable(["Place", "Level", "Rule", "Finding"], rows),
   ];
   if (base) blocks.push(...formatComparison(base));
-  return printable(`${blocks.join("\n\n")}\n`);
+  return escapeForTerminal(`${blocks.join("\n\n")}\n`);
 }
 
 /** Returns Markdown blocks. A comment on a pull request has room for about 100 rows. */
@@ -149,7 +149,7 @@ function describeGrowth({ before, after }: Comparison["bytes"]): string {
 }
 
 /** The most frequent rule comes first. */
-export function countsByRule(
+export function countByRule(
   diagnostics: Diagnostic[],
 ): [rule: string, count: number][] {
   return groupBy(diagnostics, ({ rule }) => rule)
@@ -157,7 +157,7 @@ export function countsByRule(
     .map((group) => [group[0].rule, group.length]);
 }
 
-export function summaryLines(report: Report): string[] {
+export function formatSummaryLines(report: Report): string[] {
   const { checked, instructions, diagnostics } = report;
   const lines = [
     `Checked ${plural(checked, "skill")}: ${formatTotals(report)}.`,
@@ -168,7 +168,7 @@ export function summaryLines(report: Report): string[] {
   }
   const fixable = diagnostics.filter(({ fixable }) => fixable).length;
   if (fixable > 0) lines.push(`--fix can fix ${fixable} of them.`);
-  return [...lines, ...hiddenLines(report)];
+  return [...lines, ...describeHiddenFindings(report)];
 }
 
 function formatTotals({ diagnostics, baseline, base }: Report): string {
@@ -183,7 +183,7 @@ function formatTotals({ diagnostics, baseline, base }: Report): string {
 }
 
 /** Says which findings the report leaves out. */
-export function hiddenLines({ baseline, base }: Report): string[] {
+export function describeHiddenFindings({ baseline, base }: Report): string[] {
   const lines = [];
   if (baseline) {
     const known = plural(baseline.known, "known finding");

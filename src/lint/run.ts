@@ -1,6 +1,6 @@
 // Runs all the rules once. No baseline or base revision has hidden any finding yet.
 import type { HarnessName } from "../harnesses/harness.ts";
-import { dirname, isInside, upwardFrom } from "../host/paths.ts";
+import { dirname, folderAndParents, isInside } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import {
   namedPaths,
@@ -37,7 +37,7 @@ export interface LintOptions extends ScanOptions {
   onProgress?(done: number, total: number): void;
 }
 
-export interface Run {
+export interface LintRun {
   project: Project;
   linter: Linter;
   skills: Skill[];
@@ -48,15 +48,15 @@ export interface Run {
   wasChecked(path: string): boolean;
 }
 
-export function findAll(
+export function runAllRules(
   paths: string | string[] | undefined,
   options: LintOptions,
-): Run {
+): LintRun {
   const project = openProject(paths, options, { isShared: true });
   const targets = findSkillsToLint(project);
   const { skills } = targets;
   const linter = new Linter(project, skills, options.rules);
-  const context = linter.demands;
+  const context = linter.context;
   const duplicates = indexBy(targets.duplicates, ({ path }) => path);
   const bySkill = new Map(skills.map((skill, at) => {
     const found = linter.check(skill, duplicates.get(skill.path));
@@ -64,7 +64,7 @@ export function findAll(
     return [skill.path, adjustForOwner(skill.path, found, context)];
   }));
 
-  const others = linter.rate([
+  const others = linter.applySeverities([
     ...targets.diagnostics,
     ...findUnreadInstructions(context),
     ...linter.checkProject(),
@@ -72,7 +72,7 @@ export function findAll(
   const diagnostics = [
     ...others.flatMap((one) => adjustForOwner(one.path, [one], context)),
     ...dropInherited(bySkill, context.graph),
-    ...linter.rate([...context.graph.brokenLocks]),
+    ...linter.applySeverities([...context.graph.brokenLocks]),
   ].sort(byPathAndLine);
 
   const named = namedPaths(project);
@@ -87,7 +87,7 @@ export function findAll(
     !tryStat(path) && named.some((dir) => isInside(path, dir));
   const wasChecked = (path: string) =>
     isWholeProject || path === findTriggerSettings(context)?.path ||
-    upwardFrom(path).some((place) => checked.has(place)) ||
+    folderAndParents(path).some((place) => checked.has(place)) ||
     isDeletedFromNamed(path);
   return { project, linter, skills, diagnostics, bySkill, wasChecked };
 }

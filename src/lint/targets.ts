@@ -1,27 +1,33 @@
 // Turns the paths given to lint into the skills to check.
 import { nameFilter } from "../catalogue/render.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import {
   basename,
   child,
   dirname,
+  folderAndParents,
   isInside,
   relative,
-  upwardFrom,
+  resolve,
 } from "../host/paths.ts";
 import { isFile, listFolder, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { areCopies } from "../project/copies.ts";
-import { isInstructions } from "../project/instructions.ts";
-import { nativeDirectories } from "../project/native_directories.ts";
+import { isInstructionFile } from "../project/instructions.ts";
 import {
-  packageOf,
-  personalDirectories,
+  findPackageFolder,
+  hasNamedDirs,
+  personalPaths,
   type Project,
 } from "../project/project.ts";
 import { findPublished } from "../project/published.ts";
-import { diagnose, type Diagnostic, unreadable } from "../skills/diagnostic.ts";
-import { nearMisses } from "../skills/near_misses.ts";
-import { duplicate } from "../skills/precedence.ts";
+import {
+  diagnose,
+  diagnoseUnreadable,
+  type Diagnostic,
+} from "../skills/diagnostic.ts";
+import { findNearMisses } from "../skills/near_misses.ts";
+import { diagnoseDuplicateName } from "../skills/precedence.ts";
 import { loadSkills } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
 import {
@@ -29,7 +35,7 @@ import {
   type Folder,
   SKILL_FILE,
   type Walk,
-  walk,
+  walkDirectories,
 } from "../skills/walk.ts";
 
 /** Returns the skills, shadowed ones too, and the problems that the search met. */
@@ -40,10 +46,10 @@ export function findSkillsToLint(project: Project) {
   // A repository that publishes skills gets the same result whoever lints it.
   const given = [
     ...project.dirs.filter(({ origin }) => !publishes || origin === "default"),
-    ...nativeDirectories(project),
+    ...findNativeDirectories(project),
   ];
   const { dirs, direct } = classifyPaths(given, recursive);
-  const { walked, misses } = discover(dirs, recursive, direct.others);
+  const { walked, misses } = walkWithNearMisses(dirs, recursive, direct.others);
   const loaded = loadSkills([
     ...direct.skills,
     ...walked.skills,
@@ -63,7 +69,7 @@ export function findSkillsToLint(project: Project) {
     ...published.misses,
   ];
   const isOnlyInstructions = given.length > 0 &&
-    given.every(({ path }) => isInstructions(path));
+    given.every(({ path }) => isInstructionFile(path));
   if (skills.length === 0 && !isOnlyInstructions) {
     diagnostics.push(diagnoseNoSkills(project, misses));
   }
@@ -72,14 +78,14 @@ export function findSkillsToLint(project: Project) {
 }
 
 /** Walks the directories. `misses` reports what was meant to be a skill, there or in `others`. */
-export function discover(
+export function walkWithNearMisses(
   dirs: Directory[],
   recursive?: boolean,
   others: Folder[] = [],
 ): { walked: Walk; misses: Diagnostic[] } {
-  const walked = walk(dirs, recursive);
+  const walked = walkDirectories(dirs, recursive);
   walked.others.push(...others);
-  return { walked, misses: nearMisses(dirs, walked, recursive) };
+  return { walked, misses: findNearMisses(dirs, walked, recursive) };
 }
 
 /** Returns the skills that a repository publishes, and reports what was meant to be one of them. */
@@ -108,7 +114,7 @@ function findPublishedTargets(
   }
   if (skills.length === 0) return { skills, misses: dangling };
   const whole = { path: root, isNamed: false, ignores: dirs[0]?.ignores };
-  const misses = nearMisses([whole], found, true).filter(isOutsideDefaults)
+  const misses = findNearMisses([whole], found, true).filter(isOutsideDefaults)
     .filter(({ path }) => isTaken(toDirectory(path)));
   return { skills, misses: [...misses, ...dangling] };
 }
@@ -123,7 +129,9 @@ function classifyPaths(given: Directory[], recursive = false) {
   function addSkill(folder: string): void {
     const file = child(folder, SKILL_FILE);
     if (stat(file)?.kind === "file") direct.skills.push(toFolder(folder));
-    else direct.diagnostics.push(unreadable(file, "it is not a regular file"));
+    else {direct.diagnostics.push(
+        diagnoseUnreadable(file, "it is not a regular file"),
+      );}
   }
 
   for (const dir of given) {
@@ -132,7 +140,7 @@ function classifyPaths(given: Directory[], recursive = false) {
       const kind = stat(path)?.kind;
       if (kind && kind !== "folder") {
         // A file stands for the skill that it lies in.
-        const folder = upwardFrom(dirname(path)).find(hasSkillFile);
+        const folder = folderAndParents(dirname(path)).find(hasSkillFile);
         const entries = [{ name: basename(path), kind }];
         if (folder) addSkill(folder);
         else {direct.others.push({
@@ -142,12 +150,13 @@ function classifyPaths(given: Directory[], recursive = false) {
           });}
       } else if (kind && hasSkillFile(path)) {
         // A folder with skills below its SKILL.md is a directory. With --recursive it is both.
-        const below = walk([{ path, isNamed: true }], recursive).skills;
+        const below =
+          walkDirectories([{ path, isNamed: true }], recursive).skills;
         if (below.length === 0 || recursive) addSkill(path);
         if (below.length > 0) dirs.push(dir);
       } else dirs.push(dir);
     } catch (error) {
-      direct.diagnostics.push(unreadable(path, errorReason(error)));
+      direct.diagnostics.push(diagnoseUnreadable(path, errorReason(error)));
     }
   }
   return { dirs, direct };
@@ -167,21 +176,23 @@ function findDuplicateNames(
   project: Project,
   publishes: boolean,
 ): Diagnostic[] {
-  const personal = personalDirectories(project);
+  const personal = personalPaths(project);
   const hasPackages = project.sources.dirs?.kind === "project";
   const isWholeRepository = project.settings.recursive || publishes;
   const firstByKey = new Map<string, Skill>();
   return skills.flatMap((skill) => {
     const keys = [`${dirname(dirname(skill.path))}\0${skill.name}`];
     if (!isWholeRepository) {
-      keys.push(`${hasPackages ? packageOf(skill) : ""}\0\0${skill.name}`);
+      keys.push(
+        `${hasPackages ? findPackageFolder(skill) : ""}\0\0${skill.name}`,
+      );
     }
     const first = keys.map((key) => firstByKey.get(key)).find(Boolean);
     for (const key of keys) {
       if (!firstByKey.has(key)) firstByKey.set(key, skill);
     }
     if (!first || areCopies(skill, first, personal)) return [];
-    return duplicate(skill, first);
+    return diagnoseDuplicateName(skill, first);
   });
 }
 
@@ -197,4 +208,18 @@ function diagnoseNoSkills({ dirs, root }: Project, misses: Diagnostic[]) {
       ? `Skills were seen in ${seen}. Name those, or pass --recursive.`
       : `Name a skills directory, a skill's folder or a ${SKILL_FILE}.`,
   });
+}
+
+/** The further directories that the harnesses named by `--harness` read in a project. */
+export function findNativeDirectories(project: Project): Directory[] {
+  const { settings, folders, dirs } = project;
+  if (hasNamedDirs(project)) return [];
+  const paths = [settings.harness ?? []].flat()
+    .flatMap((name) => HARNESSES[name].native.project)
+    .flatMap((dir) => folders.map((folder) => resolve(folder, dir)));
+  const { ignores } = dirs[0] ?? {};
+  return [...new Set(paths)]
+    .filter((path) => !ignores?.(path))
+    .filter((path) => !dirs.some((dir) => dir.path === path))
+    .map((path) => ({ path, isNamed: false, ignores }));
 }

@@ -5,27 +5,28 @@ import {
   basename,
   child,
   dirname,
+  folderAndParents,
   isInside,
   relative,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { followLinks, isAbsent, isFile, tryListFolder } from "../host/read.ts";
-import { checkoutAt } from "../skills/checkout.ts";
-import { readWhole } from "../skills/read.ts";
+import { readCheckout } from "../skills/checkout.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { oncePerText } from "../text/once_each.ts";
+import { memoiseByText } from "../text/memoise.ts";
 import type { FileUse } from "../text/shell_line.ts";
 import type { Place } from "./place.ts";
 
 /** The project's root, in the main checkout and in each linked worktree. */
-export function checkoutsOf({ root, worktree }: Place): string[] {
-  const top = worktree?.top ?? upwardFrom(root).find(checkoutAt) ?? root;
+export function listCheckoutRoots({ root, worktree }: Place): string[] {
+  const top = worktree?.top ?? folderAndParents(root).find(readCheckout) ??
+    root;
   const main = worktree?.main ?? top;
   const store = resolve(main, ".git/worktrees");
   const linked = tryListFolder(store).flatMap(({ name }) => {
-    const file = readWhole(resolve(store, name, "gitdir")).text?.trim();
+    const file = tryReadTextFile(resolve(store, name, "gitdir")).text?.trim();
     return file ? dirname(resolve(store, name, file)) : [];
   });
   const subfolder = isInside(root, top) ? relative(top, root) : "";
@@ -37,10 +38,11 @@ export function checkoutsOf({ root, worktree }: Place): string[] {
  * Returns a test of whether a folder that no longer exists was in the project.
  * Git forgets a removed worktree, so the test goes by the repository's URL.
  */
-export function removedCheckoutTest(
+export function removedCheckoutMatcher(
   { root, top, worktree }: Place,
 ): (folder: string, repository: string) => boolean {
-  const config = readWhole(resolve(worktree?.main ?? top, ".git/config")).text;
+  const config =
+    tryReadTextFile(resolve(worktree?.main ?? top, ".git/config")).text;
   const remotes = [...config?.matchAll(/^\s*url *= *(.+)/gm) ?? []]
     .map(([, url]) => normaliseRemote(url));
   // A project may be one package of its repository.
@@ -70,12 +72,14 @@ const WORKTREE_PREFIX = /^\.(?:[\w-]+\/)?worktrees\/[^/]+\//;
  * which is what triggers match. It drops files outside `roots`. It also drops
  * reads in a skill's folder, because reading a skill is not work on the project.
  */
-export function workFinder(roots: string[]): (files: UsedFile[]) => string[] {
+export function usedFileLocator(
+  roots: string[],
+): (files: UsedFile[]) => string[] {
   // A worktree may lie inside the main checkout.
   const innerFirst = roots.toSorted((a, b) => b.length - a.length);
   const findRoot = (path: string) =>
     innerFirst.find((root) => isInside(path, root));
-  const isSkill = oncePerText((folder) => isFile(child(folder, SKILL_FILE)));
+  const isSkill = memoiseByText((folder) => isFile(child(folder, SKILL_FILE)));
   return (files) =>
     files.flatMap(({ kind, path: given }) => {
       const path = findRoot(given) ? given : tryFollowLinks(given);
@@ -83,7 +87,7 @@ export function workFinder(roots: string[]): (files: UsedFile[]) => string[] {
       if (!root) return [];
       const fromRoot = relative(root, path).replace(WORKTREE_PREFIX, "");
       // The root is left out, because a whole repository may be one skill.
-      const folders = upwardFrom(dirname(path))
+      const folders = folderAndParents(dirname(path))
         .slice(0, fromRoot.split("/").length - 1);
       const readsSkill = kind === "read" &&
         (basename(path) === SKILL_FILE || folders.some(isSkill));
@@ -101,10 +105,10 @@ function tryFollowLinks(path: string): string {
 }
 
 /**
- * Like {@linkcode workFinder}, for the paths in a prompt. These may be relative
+ * Like {@linkcode usedFileLocator}, for the paths in a prompt. These may be relative
  * to the working directory or to the root, so both are tried.
  */
-export function namedFileFinder(place: Place): (paths: string[]) => string[] {
+export function promptFileLocator(place: Place): (paths: string[]) => string[] {
   return (paths) => {
     const candidates = paths
       // On Windows, looking at `//host/share` would use the network.
@@ -113,7 +117,7 @@ export function namedFileFinder(place: Place): (paths: string[]) => string[] {
       .flatMap((path) =>
         [place.cwd, place.root].map((start) => absolute(path, start))
       );
-    return workFinder(checkoutsOf(place))(
+    return usedFileLocator(listCheckoutRoots(place))(
       [...new Set(candidates)].map((path) => ({ kind: "read", path })),
     );
   };

@@ -2,13 +2,13 @@
 // directories. Teams keep them on purpose, so equal copies are not a problem.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { isFile, realPath, tryListFolder, tryStat } from "../host/read.ts";
-import { bodyOf } from "../skills/contents.ts";
-import { readWhole } from "../skills/read.ts";
+import { extractBody } from "../skills/contents.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { distinctBy, indexBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
-import { oncePerText } from "../text/once_each.ts";
+import { memoiseByText } from "../text/memoise.ts";
 
 /** Matches a path up to a directory such as `.claude/skills`, and captures the folder above that. */
 const UP_TO_HARNESS_DIR = /^(.*)[\\/]\.[^\\/]+[\\/]skills?[\\/]/;
@@ -29,11 +29,11 @@ export function areCopies(a: Skill, b: Skill, personal: string[]): boolean {
 }
 
 /** Whether two copies have the same `SKILL.md`. */
-export function areEqual(
+export function areCopiesEqual(
   a: Pick<Skill, "path">,
   b: Pick<Skill, "path">,
 ): boolean {
-  const [first, second] = [a, b].map(({ path }) => readWhole(path).text);
+  const [first, second] = [a, b].map(({ path }) => tryReadTextFile(path).text);
   return first !== undefined && second !== undefined &&
     isSameText(first, second);
 }
@@ -79,7 +79,7 @@ export function shareSource(a: string, b: string): boolean {
 /** The real path of a `SKILL.md` and, if it is a stub, of the file that it points to. */
 function followStub(path: string): string[] {
   const own = realPath(path);
-  const body = bodyOf(readWhole(path).text ?? "");
+  const body = extractBody(tryReadTextFile(path).text ?? "");
   if (comparableLines(body).length > MAX_STUB_LINES) return [own];
   const folder = dirname(path);
   const starts = [folder, UP_TO_HARNESS_DIR.exec(path)?.[1] ?? folder];
@@ -104,7 +104,7 @@ export function copyFinder(
   personal: string[],
 ): (skill: Skill) => string[] {
   const byName = indexBy([...others], ({ name }) => name);
-  const listSkillsDirs = oncePerText((parent) =>
+  const listSkillsDirs = memoiseByText((parent) =>
     tryListFolder(parent).filter(({ name }) => name.startsWith("."))
       .map(({ name }) => resolve(parent, name, "skills")).filter(tryStat)
   );

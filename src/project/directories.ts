@@ -2,15 +2,18 @@
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import {
   absolute,
+  folderAndParents,
   isInside,
   relative,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
 import { env, envIfAllowed, HOME } from "../host/process.ts";
 import { tryListFolder, tryStat } from "../host/read.ts";
 import { isAllowed, isWindows } from "../host/runtime.ts";
-import { expand, pathMatcher } from "../skills/path_globs.ts";
+import {
+  createPathMatcher,
+  expandDirectoryGlob,
+} from "../skills/path_globs.ts";
 import type { Directory } from "../skills/walk.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { inMainCheckout, type Place } from "./place.ts";
@@ -27,7 +30,7 @@ export interface SkillsDirectory extends Directory {
     | "personal";
 }
 
-export const USUAL: readonly string[] = SETTINGS.dirs.default;
+export const DEFAULT_DIRS: readonly string[] = SETTINGS.dirs.default;
 
 /** Stands for the root in a hook's arguments, so that they survive a move of the project. */
 export const ROOT_MARK = "{root}/";
@@ -41,7 +44,7 @@ export function findDirectories(
   let ignores: Directory["ignores"];
   if (settings.ignore?.length) {
     const globs = settings.ignore.map((glob) => expandRootMark(glob, place));
-    ignores = pathMatcher(globs, sources.ignore!.base);
+    ignores = createPathMatcher(globs, sources.ignore!.base);
   }
 
   if (source?.kind === "option" || source?.kind === "variable") {
@@ -63,7 +66,7 @@ export function findDirectories(
   const all = [
     ...own.map((dir) => borrowIfEmpty(dir, place)),
     ...outer,
-    ...personalDirs().map((path) => toDirectory(path, "personal")),
+    ...findPersonalDirs().map((path) => toDirectory(path, "personal")),
   ];
   return distinctBy(all, ({ path }) => path)
     .filter(({ path }) => !ignores?.(path))
@@ -80,14 +83,14 @@ function toDirectory(
 
 function defaultDirectories(folders: string[], origin: "default" | "borrowed") {
   return folders.flatMap((folder) =>
-    USUAL.map((dir) => toDirectory(resolve(folder, dir), origin))
+    DEFAULT_DIRS.map((dir) => toDirectory(resolve(folder, dir), origin))
   );
 }
 
 function expandRootMark(path: string, { root, start, cwd }: Place): string {
   if (!path.startsWith(ROOT_MARK)) return path;
   // The agent may be in a project inside the one that the hook was installed in.
-  const candidates = [root, ...upwardFrom(start ?? cwd)]
+  const candidates = [root, ...folderAndParents(start ?? cwd)]
     .map((folder) => resolve(folder, path.slice(ROOT_MARK.length)));
   return candidates.find(tryStat) ?? candidates[0];
 }
@@ -98,16 +101,16 @@ function expandDirsGlob(
   place: Place,
   ignores: Directory["ignores"],
 ): SkillsDirectory[] {
-  const paths = expand(glob, base, ignores);
+  const paths = expandDirectoryGlob(glob, base, ignores);
   // What the glob matches only in the main checkout is added too, to be borrowed later.
   const mainBase = inMainCheckout(base, place);
-  for (const path of mainBase ? expand(glob, mainBase) : []) {
+  for (const path of mainBase ? expandDirectoryGlob(glob, mainBase) : []) {
     const { top, main } = place.worktree!;
     if (isInside(path, main) && !isInside(path, top)) {
       paths.push(resolve(top, relative(main, path)));
     }
   }
-  const mustExist = !USUAL.includes(glob);
+  const mustExist = !DEFAULT_DIRS.includes(glob);
   return paths.map((path) => toDirectory(path, "settings", mustExist));
 }
 
@@ -126,11 +129,11 @@ export function canFindPersonalDirs(): boolean {
   );
 }
 
-export const PERSONAL_LEFT_OUT =
+export const NO_ENV_PERMISSION_NOTE =
   "Without --allow-env, personal skills directories and SKILLS_DIR are left out.";
 
 /** The user's own skills directories, whether they exist or not. */
-export function personalDirs(): string[] {
+export function findPersonalDirs(): string[] {
   if (!canFindPersonalDirs()) return [];
   const dirs = [];
   if (env(HOME)) {

@@ -1,8 +1,8 @@
 // Finds where two copies of a skill differ, in any of their files.
 import { dirname, isInside, resolve } from "../host/paths.ts";
 import { realPath, tryStat } from "../host/read.ts";
-import { listContents } from "../skills/contents.ts";
-import { readWhole } from "../skills/read.ts";
+import { listSkillFolder } from "../skills/contents.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { comparableLines, shareSource } from "./copies.ts";
 
@@ -21,10 +21,13 @@ interface FileDifference {
 const NOT_COMPARED = /(?:^|\/)(?:\.|__pycache__\/)|^agents\/openai\.yaml$/;
 
 /** Takes the `SKILL.md` of each copy. A difference between those two comes first. */
-export function differences(first: string, second: string): FileDifference[] {
+export function findCopyDifferences(
+  first: string,
+  second: string,
+): FileDifference[] {
   if (shareSource(first, second)) return [];
   const folders = [dirname(first), dirname(second)];
-  const names = folders.flatMap(listContents)
+  const names = folders.flatMap(listSkillFolder)
     .filter(({ kind, name }) => kind === "file" && !NOT_COMPARED.test(name))
     .map(({ name }) => name);
   return [...new Set([SKILL_FILE, ...names])].flatMap((name) => {
@@ -39,7 +42,7 @@ export function differences(first: string, second: string): FileDifference[] {
 }
 
 function compareFiles(paths: string[]): FileDifference | undefined {
-  const [a, b] = paths.map((path) => readWhole(path).text);
+  const [a, b] = paths.map((path) => tryReadTextFile(path).text);
   if (a === undefined || b === undefined) {
     const sizes = paths.map((path) => String(tryStat(path)?.size));
     if (sizes[0] === sizes[1]) return undefined;

@@ -55,7 +55,7 @@ const CHANGELOG_FILE = new RegExp(
 const HOW_TO_FILE = /(?:^|\/)(?:agents|commands|prompts|references)\/[^/]*$/;
 
 /** Whether a file is a changelog or release notes, where old names are correct. */
-export function isHistory(path: string): boolean {
+export function isChangelog(path: string): boolean {
   return (CHANGELOG_FOLDER.test(path) || CHANGELOG_FILE.test(path)) &&
     !HOW_TO_FILE.test(path);
 }

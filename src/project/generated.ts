@@ -1,8 +1,8 @@
 // Recognises a Markdown file that a generator writes, so that an edit would be lost.
-import { bodyOf } from "../skills/contents.ts";
-import { frontMatterOf } from "../skills/front_matter/entries.ts";
-import { classify, type Line } from "../text/markdown.ts";
-import { oneLine } from "../text/one_line.ts";
+import { extractBody } from "../skills/contents.ts";
+import { readFrontMatter } from "../skills/front_matter/entries.ts";
+import { oneLine } from "../text/lines.ts";
+import { classifyLines, type Line } from "../text/markdown.ts";
 
 /** How far into the body a generator's mark is looked for. */
 const MARK_SEARCH_LINES = 12;
@@ -26,14 +26,14 @@ const DO_NOT_EDIT = /do(?: not|n't) (?:edit|modify)|overwritten/i;
 const REGION_WORD = /\b(?:begin|start|end|section|below)\b/i;
 
 /** The line that marks a file as generated; undefined when it has none. */
-export function generatorMark(text: string): string | undefined {
-  const front = frontMatterOf(text);
+export function findGeneratorMark(text: string): string | undefined {
+  const front = readFrontMatter(text);
   const inFrontMatter = front.block.split("\n").find((line) =>
     GENERATED_ENTRY.test(line) || (line.startsWith("#") && isMarkComment(line))
   );
   const above = text.split("\n", Math.max(0, front.opens - 1));
-  const below = bodyOf(text, front).split("\n", MARK_SEARCH_LINES);
-  const mark = classify([...above, ...below]).find(isMarkLine)?.text ??
+  const below = extractBody(text, front).split("\n", MARK_SEARCH_LINES);
+  const mark = classifyLines([...above, ...below]).find(isMarkLine)?.text ??
     inFrontMatter;
   return mark && oneLine(mark).slice(0, 120);
 }

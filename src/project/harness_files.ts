@@ -1,14 +1,14 @@
 // Reads a harness's configuration files on behalf of harnesses/, which does no I/O.
-import type { Files } from "../harnesses/files.ts";
+import type { HarnessFiles } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, resolve } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { realPath, tryListFolder, tryStat } from "../host/read.ts";
 import { errorReason, SYSTEM } from "../host/runtime.ts";
-import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
-import { readWhole } from "../skills/read.ts";
-import { readJsonc } from "../text/jsonc.ts";
-import { oneLine } from "../text/one_line.ts";
+import { diagnoseUnreadable, type Diagnostic } from "../skills/diagnostic.ts";
+import { tryReadTextFile } from "../skills/read.ts";
+import { oneLine } from "../text/lines.ts";
+import { readJsonc } from "../text/data.ts";
 import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
 
@@ -16,17 +16,17 @@ import type { Place } from "./place.ts";
 const MAX_PROJECT_KIB = 1024;
 
 /** Each file that cannot be read or parsed adds one warning to `diagnostics`. */
-export function filesOf(
+export function openHarnessFiles(
   harness: Harness,
   { folders, outer }: Pick<Place, "folders" | "outer">,
   diagnostics: Diagnostic[],
-): Files {
+): HarnessFiles {
   const texts = new Map<string, string | undefined>();
   const parsed = new Map<string, unknown>();
   const fail = (path: string, reason: string) => {
     texts.set(path, undefined);
     diagnostics.push({
-      ...unreadable(resolve(path), reason),
+      ...diagnoseUnreadable(resolve(path), reason),
       severity: "warning",
       hint:
         `Until it is fixed, skillcat cannot tell which skills it switches off in ${harness.title}.`,
@@ -47,7 +47,7 @@ export function filesOf(
         if (size > maxKiB * 1024) {
           return fail(path, `it is over the limit of ${maxKiB} KiB`);
         }
-        const { text, problem } = readWhole(path);
+        const { text, problem } = tryReadTextFile(path);
         if (problem) fail(path, problem.message);
         else texts.set(path, text.replace(/^\ufeff/, ""));
       }

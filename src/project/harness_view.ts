@@ -1,36 +1,43 @@
 // Shows a project as one harness sees it: the skills that it lists by itself, the
 // copies that it would load, and the skills that the user has switched off in it.
-import type { Files, Listing, Plugin } from "../harnesses/files.ts";
+import { nameFilter } from "../catalogue/render.ts";
+import type {
+  HarnessFiles,
+  InstalledPlugin,
+  ListingDetail,
+} from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import {
   absolute,
   child,
   dirname,
+  folderAndParents,
   isInside,
   resolve,
   SEPARATOR,
-  upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { isFile, realPath } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { scanDirectories, type SkillSet } from "../skills/scan.ts";
 import {
-  bareName,
-  Descriptions,
+  DescriptionCache,
+  getBareName,
+  getFullDescription,
   type Skill,
-  summaryOf,
 } from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
-import { indexBy } from "../text/group_by.ts";
-import { onceEach } from "../text/once_each.ts";
-import { filesOf } from "./harness_files.ts";
+import { distinctBy, indexBy } from "../text/group_by.ts";
+import { memoiseByObject } from "../text/memoise.ts";
+import { openHarnessFiles } from "./harness_files.ts";
 import type { Place } from "./place.ts";
+import { hasNamedDirs, type Project } from "./project.ts";
+import { withTriggers } from "./settings/triggers.ts";
 
 /** A skill that the harness finds without skillcat. */
-export interface Native {
+export interface NativeSkill {
   skill: Skill;
-  listing: Listing;
+  listing: ListingDetail;
   /** Why it is switched off, if it is. */
   off?: string;
   /** The plugin that it comes with, such as `Codex plugin kit`. */
@@ -41,7 +48,7 @@ interface HarnessViewOptions {
   /** Where the conversation takes place, such as `cli`. */
   channel?: string;
   /** What a scan of the project has already read. */
-  descriptions?: Descriptions;
+  descriptions?: DescriptionCache;
 }
 
 export class HarnessView {
@@ -51,10 +58,10 @@ export class HarnessView {
   readonly whyOff: (skill: Skill) => string | undefined;
   readonly #harness: Harness;
   readonly #place: Place;
-  readonly #files: Files;
-  readonly #descriptions: Descriptions;
-  #natives?: Native[];
-  #findNative?: (skill: Skill) => Native | undefined;
+  readonly #files: HarnessFiles;
+  readonly #descriptions: DescriptionCache;
+  #natives?: NativeSkill[];
+  #findNative?: (skill: Skill) => NativeSkill | undefined;
   #describesAll?: boolean;
 
   constructor(
@@ -64,10 +71,10 @@ export class HarnessView {
   ) {
     this.#harness = harness;
     this.#place = place;
-    this.#files = filesOf(harness, place, this.diagnostics);
-    this.#descriptions = options.descriptions ?? new Descriptions();
+    this.#files = openHarnessFiles(harness, place, this.diagnostics);
+    this.#descriptions = options.descriptions ?? new DescriptionCache();
     const whyOff = harness.readSwitches?.(this.#files, options.channel);
-    this.whyOff = whyOff ? onceEach(whyOff) : () => undefined;
+    this.whyOff = whyOff ? memoiseByObject(whyOff) : () => undefined;
   }
 
   /** The skills directories that the harness reads by itself, the project's first. */
@@ -91,7 +98,7 @@ export class HarnessView {
   }
 
   /** The copy of a skill that the harness would load; undefined if it reads none of them. */
-  ownCopy(copies: Skill[]): Skill | undefined {
+  pickOwnCopy(copies: Skill[]): Skill | undefined {
     const personal = this.personalDirectories().flatMap((own) =>
       copies.filter(({ dir }) => dir === own)
     );
@@ -103,26 +110,26 @@ export class HarnessView {
     return personal[0] ?? inProject[0];
   }
 
-  plugins(): Plugin[] {
+  plugins(): InstalledPlugin[] {
     return this.#harness.readPlugins?.(this.#files) ?? [];
   }
 
   /** The skills in the harness's directories and plugins, named as it names them. */
-  natives(): Native[] {
+  natives(): NativeSkill[] {
     return this.#natives ??= [
       ...this.#scan(this.directories()),
       ...this.nativesInPlugins(),
     ];
   }
 
-  nativesInPlugins(): Native[] {
+  nativesInPlugins(): NativeSkill[] {
     return this.plugins().flatMap((plugin) =>
       this.#scan([resolve(this.#place.cwd, plugin.path, "skills")], plugin)
     );
   }
 
   /** The skills in the harness's directories that a scan of `dirs` did not reach. */
-  nativesOutside(dirs: Directory[], { groups }: SkillSet): Native[] {
+  nativesOutside(dirs: Directory[], { groups }: SkillSet): NativeSkill[] {
     const own = this.directories();
     const unread = own.filter((path) => !dirs.some((dir) => dir.path === path));
     if (!this.#harness.native.nested) return this.#scan(unread);
@@ -133,14 +140,16 @@ export class HarnessView {
   }
 
   /** The same skill as the harness finds it by itself, unless that is switched off. */
-  twinOf(skill: Skill): Native | undefined {
-    this.#findNative ??= twinIn(this.natives().filter(({ off }) => !off));
+  findNative(skill: Skill): NativeSkill | undefined {
+    this.#findNative ??= nativeSkillFinder(
+      this.natives().filter(({ off }) => !off),
+    );
     return this.#findNative(skill);
   }
 
   /** Whether the harness is sure to show the skill's description, with any model. */
   describes(skill: Skill): boolean {
-    return this.twinOf(skill)?.listing === "described" &&
+    return this.findNative(skill)?.listing === "described" &&
       (this.#describesAll ??= this.#hasRoomForAll());
   }
 
@@ -155,12 +164,12 @@ export class HarnessView {
     const lengths = this.natives()
       .filter(({ off, listing }) => !off && listing !== "absent")
       .map(({ skill }) =>
-        skill.name.length + summaryOf(skill).length + list.markup
+        skill.name.length + getFullDescription(skill).length + list.markup
       );
     return lengths.reduce((sum, length) => sum + length, 0) <= room;
   }
 
-  #scan(dirs: string[], plugin?: Plugin): Native[] {
+  #scan(dirs: string[], plugin?: InstalledPlugin): NativeSkill[] {
     const { title, native, loader, readListing } = this.#harness;
     const directories = dirs.map((dir) => ({
       path: dir,
@@ -182,7 +191,7 @@ export class HarnessView {
     const mayBeDropped = (skill: Skill) =>
       faulty.has(skill.path) || hasIgnoreFile(skill, native.ignoreFiles);
 
-    function findListing(skill: Skill): Listing {
+    function findListing(skill: Skill): ListingDetail {
       if (skill.hidden && !loader.showsHidden) return "absent";
       if (skill.paths && native.honoursPaths) return "absent";
       const usual = native.describes ? "described" : "named";
@@ -201,20 +210,43 @@ export class HarnessView {
 /** Whether a file with one of these names is in a folder between a skill and its directory. */
 function hasIgnoreFile({ path, dir }: Skill, names?: string[]): boolean {
   if (!names) return false;
-  return upwardFrom(dirname(path)).some((folder) =>
+  return folderAndParents(dirname(path)).some((folder) =>
     isInside(folder, dir) && names.some((name) => isFile(child(folder, name)))
   );
 }
 
 /** Returns a function that finds a skill among `natives`: the same file, or a copy. */
-export function twinIn(
-  natives: Native[],
-): (skill: Skill) => Native | undefined {
-  const byName = indexBy(natives, ({ skill }) => bareName(skill));
+export function nativeSkillFinder(
+  natives: NativeSkill[],
+): (skill: Skill) => NativeSkill | undefined {
+  const byName = indexBy(natives, ({ skill }) => getBareName(skill));
   return (skill) =>
-    byName.get(bareName(skill))?.find(({ skill: other }) =>
+    byName.get(getBareName(skill))?.find(({ skill: other }) =>
       other.name === skill.name
-        ? summaryOf(other) === summaryOf(skill)
+        ? getFullDescription(other) === getFullDescription(skill)
         : realPath(other.path) === realPath(skill.path)
     );
+}
+
+/** Appends the skills that the harnesses find by themselves, unless directories were named. */
+export function withNativeSkills(
+  own: Skill[],
+  project: Project,
+  harnesses: Harness[],
+): Skill[] {
+  if (hasNamedDirs(project)) return own;
+  const natives = harnesses
+    .flatMap((harness) => new HarnessView(harness, project).natives())
+    .filter(nativeSkillFilter(project)).filter(({ off }) => !off)
+    .map(({ skill }) => skill);
+  const all = [...own, ...withTriggers(natives, project.settings)];
+  return distinctBy(all, ({ name }) => name);
+}
+
+/** Returns a test of whether a harness's skill passes `include`, `exclude` and `ignore`. */
+export function nativeSkillFilter(
+  { settings, dirs }: Project,
+): (native: NativeSkill) => boolean {
+  const isWanted = nameFilter(settings);
+  return ({ skill }) => isWanted(skill) && !dirs[0]?.ignores?.(skill.path);
 }

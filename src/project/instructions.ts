@@ -4,12 +4,12 @@ import { HOUSEKEEPING } from "../harnesses/housekeeping.ts";
 import {
   basename,
   child,
+  folderAndParents,
   isInside,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
-import { holdsHome, isFile, realPath, tryListFolder } from "../host/read.ts";
+import { containsHome, isFile, realPath, tryListFolder } from "../host/read.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
@@ -43,7 +43,7 @@ const SEARCH_DEPTH = 3;
 const UNSEARCHED_FOLDER = /^(?:\..*|node_modules|vendor|target|dist|build)$/;
 
 /** Whether a path is that of an instruction file, in any folder of a project. */
-export function isInstructions(path: string): boolean {
+export function isInstructionFile(path: string): boolean {
   if (!/\.(?:mdc?|cursorrules)$/.test(path)) return false;
   const slashed = `/${path.replaceAll("\\", "/")}`;
   return INSTRUCTIONS_NAME.test(basename(path)) ||
@@ -55,8 +55,10 @@ export function isInstructions(path: string): boolean {
  * Lists each of a project's instruction files once. Links that lead out of the
  * repository are skipped, because a clone's link may lead to any file of the user's.
  */
-export function projectInstructions({ root, top, cwd }: Place): string[] {
-  const upToTop = upwardFrom(cwd).filter((folder) => isInside(folder, top));
+export function findProjectInstructions({ root, top, cwd }: Place): string[] {
+  const upToTop = folderAndParents(cwd).filter((folder) =>
+    isInside(folder, top)
+  );
   const paths = [
     ...upToTop.flatMap((folder) => filesBelow(folder, INSTRUCTIONS_NAME, 0)),
     ...ROOT_INSTRUCTIONS.map((path) => resolve(root, path)),
@@ -64,7 +66,7 @@ export function projectInstructions({ root, top, cwd }: Place): string[] {
       filesBelow(resolve(root, path), /\.mdc?$/, SEARCH_DEPTH)
     ),
   ];
-  if (!holdsHome(root)) {
+  if (!containsHome(root)) {
     paths.push(...filesBelow(root, INSTRUCTIONS_NAME, SEARCH_DEPTH));
   }
   const inside = paths.filter((path) =>
@@ -83,7 +85,10 @@ function filesBelow(folder: string, wanted: RegExp, depth: number): string[] {
 }
 
 /** The user's own instruction file for each harness that they use, whether it exists or not. */
-export function personalInstructions(): { harness: string; path: string }[] {
+export function findPersonalInstructions(): {
+  harness: string;
+  path: string;
+}[] {
   if (!envIfAllowed(HOME)) return [];
   return Object.values(HARNESSES).flatMap((harness) => {
     const { instructions } = HOUSEKEEPING[harness.name];

@@ -3,9 +3,16 @@ import { HARNESSES } from "../harnesses/all.ts";
 import { dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import type { SkillSet } from "../skills/scan.ts";
-import { Descriptions, type Skill, summaryOf } from "../skills/skill.ts";
-import { HarnessView, type Native } from "./harness_view.ts";
-import { isWantedIn } from "./native_skills.ts";
+import {
+  DescriptionCache,
+  getFullDescription,
+  type Skill,
+} from "../skills/skill.ts";
+import {
+  HarnessView,
+  type NativeSkill,
+  nativeSkillFilter,
+} from "./harness_view.ts";
 import { findSkills, hasNamedDirs, type Project } from "./project.ts";
 import { withTriggers } from "./settings/triggers.ts";
 
@@ -13,9 +20,9 @@ interface Inventory {
   /** The project's skills. The diagnostics also cover the harnesses' configuration files. */
   found: SkillSet;
   /** The other skills in the harnesses' own directories and in their plugins. */
-  natives: Native[];
+  natives: NativeSkill[];
   /** The harnesses' skills that repeat one of those, perhaps under a plugin's name. */
-  repeats: Native[];
+  repeats: NativeSkill[];
 }
 
 /** The harnesses' skills are left out when directories were named. */
@@ -24,13 +31,13 @@ export function takeInventory(project: Project): Inventory {
   const inventory: Inventory = { found, natives: [], repeats: [] };
   if (hasNamedDirs(project)) return inventory;
 
-  const descriptions = new Descriptions();
+  const descriptions = new DescriptionCache();
   const views = Object.values(HARNESSES)
     .map((harness) => new HarnessView(harness, project, { descriptions }));
   const all = views.flatMap((view) => [
     ...view.nativesOutside(project.dirs, found),
     ...view.nativesInPlugins(),
-  ]).filter(isWantedIn(project));
+  ]).filter(nativeSkillFilter(project));
   found.diagnostics = found.diagnostics
     .concat(views.flatMap((view) => view.diagnostics));
   if (all.length === 0) return inventory;
@@ -52,12 +59,12 @@ export function takeInventory(project: Project): Inventory {
 
 /** Two skills are the same if they share a file, or both a name and a description. */
 function identities(skill: Skill): string[] {
-  return [realPath(skill.path), `${skill.name}\n${summaryOf(skill)}`];
+  return [realPath(skill.path), `${skill.name}\n${getFullDescription(skill)}`];
 }
 
 /** The plugin that a skill comes with, or else its directory. */
-export function sourceOf(
-  { skill, plugin }: Pick<Native, "skill" | "plugin">,
+export function describeSkillSource(
+  { skill, plugin }: Pick<NativeSkill, "skill" | "plugin">,
 ): string {
   return plugin ?? dirname(dirname(skill.path));
 }

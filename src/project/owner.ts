@@ -5,28 +5,27 @@ import {
   basename,
   child,
   dirname,
+  folderAndParents,
   isInside,
   relative,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
 import { envIfAllowed, HOME } from "../host/process.ts";
 import { realPath, tryReadHead, tryStat } from "../host/read.ts";
-import { type Diagnostic, unreadable } from "../skills/diagnostic.ts";
+import { diagnoseUnreadable, type Diagnostic } from "../skills/diagnostic.ts";
 import {
+  decodeFrontMatter,
   FRONT_MATTER_LIMIT,
-  parseFrontMatter,
 } from "../skills/front_matter/entries.ts";
 import { readField } from "../skills/front_matter/fields.ts";
-import { readWhole } from "../skills/read.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
-import { tryJsonc } from "../text/jsonc.ts";
-import { valueAt } from "../text/mapping.ts";
-import { oncePerText } from "../text/once_each.ts";
-import { configHome, personalDirs } from "./directories.ts";
-import { tryReadText } from "./ignored.ts";
-import { locate, type Place } from "./place.ts";
+import { getValue, tryJsonc } from "../text/data.ts";
+import { memoiseByText } from "../text/memoise.ts";
+import { configHome, findPersonalDirs } from "./directories.ts";
+import { locateProject, type Place } from "./place.ts";
 import { readDeclaredPlugins } from "./plugins.ts";
+import { tryReadText } from "./work_tree.ts";
 
 /**
  * The `project`'s own skill may cite the project's files. A `published` one is
@@ -60,14 +59,14 @@ export function ownerFinder(
     INSTALL_FOLDERS.map((name) => realPathIfExists(resolve(home, name)))
   );
   const userLock = userLockPath();
-  const userDirs = personalDirs()
+  const userDirs = findPersonalDirs()
     .concat(homes.map((home) => resolve(home, "skills")));
   // Skills share the folders above them, so each of those is read once.
-  const getLock = oncePerText(readSkillsLock);
-  const getRealPath = oncePerText(realPathIfExists);
-  const getPlugins = oncePerText(readDeclaredPlugins);
-  const getHarnessDirs = oncePerText(findHarnessDirs);
-  const gitIgnoresHarnessDir = oncePerText(hasHarnessDirInGitignore);
+  const getLock = memoiseByText(readSkillsLock);
+  const getRealPath = memoiseByText(realPathIfExists);
+  const getPlugins = memoiseByText(readDeclaredPlugins);
+  const getHarnessDirs = memoiseByText(findHarnessDirs);
+  const gitIgnoresHarnessDir = memoiseByText(hasHarnessDirInGitignore);
 
   /** `getDirs` gives the directories into which the lock file's tool installs. */
   function isLocked(folder: string, path: string, getDirs: () => string[]) {
@@ -83,7 +82,7 @@ export function ownerFinder(
     if (/(?:^|\/)node_modules\//.test(relative(top, folder))) return true;
     if (installFolders.some((dir) => isInside(folder, dir))) return true;
     if (userLock && isLocked(folder, userLock, () => userDirs)) return true;
-    return [top, ...upwardFrom(folder)].some((root) => {
+    return [top, ...folderAndParents(folder)].some((root) => {
       const lock = child(root, "skills-lock.json");
       return isLocked(folder, lock, () => getHarnessDirs(root));
     });
@@ -91,7 +90,7 @@ export function ownerFinder(
 
   function isPublished(folder: string, repository: string): boolean {
     // A plugin's authors keep the skills for their own work in `.claude` and the like.
-    const isInPlugin = upwardFrom(folder)
+    const isInPlugin = folderAndParents(folder)
       .filter((path) => isInside(path, repository)).flatMap(getPlugins)
       .some(({ folder: root }) =>
         isInside(folder, root) && !relative(root, folder).startsWith(".")
@@ -115,7 +114,7 @@ export function ownerFinder(
       isInside(folder, getRealPath(dir)) || (!isHere && isInside(path, dir))
     );
     if (isPersonal) return "personal";
-    const repository = isHere ? top : locate(folder).top;
+    const repository = isHere ? top : locateProject(folder).top;
     return isPublished(folder, repository) ? "published" : "project";
   };
 }
@@ -132,14 +131,14 @@ function readSkillsLock(
   path: string,
 ): { folders?: string[]; problem?: Diagnostic } | undefined {
   if (!tryStat(path)) return undefined;
-  const { text, problem } = readWhole(path);
+  const { text, problem } = tryReadTextFile(path);
   const data = problem ? undefined : tryJsonc(text);
   if (data !== undefined) {
     return {
-      folders: Object.keys(valueAt(data, "skills") ?? {}).map(toFolderName),
+      folders: Object.keys(getValue(data, "skills") ?? {}).map(toFolderName),
     };
   }
-  const cause = problem ?? unreadable(path, "it is not valid JSON");
+  const cause = problem ?? diagnoseUnreadable(path, "it is not valid JSON");
   const hint = "Fix it: without it, installed skills look like your own.";
   return { problem: { ...cause, severity: "warning", hint } };
 }
@@ -155,9 +154,9 @@ const frontMatterBuffer = new Uint8Array(FRONT_MATTER_LIMIT);
 /** `gh skill install` keeps no lock file, and notes the source in the skill itself. */
 function wasInstalledByGh(path: string): boolean {
   const bytes = tryReadHead(path, frontMatterBuffer);
-  const front = bytes && parseFrontMatter(bytes);
+  const front = bytes && decodeFrontMatter(bytes);
   if (!front?.block.includes("github-repo")) return false;
-  return Boolean(valueAt(readField(front, "metadata")?.value, "github-repo"));
+  return Boolean(getValue(readField(front, "metadata")?.value, "github-repo"));
 }
 
 /** When a script links the skills into place, a fresh clone shows that only in `.gitignore`. */

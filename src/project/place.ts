@@ -1,13 +1,13 @@
 // Finds the project that a working directory is in.
 import {
   child,
+  folderAndParents,
   isInside,
   relative,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
 import { tryListFolder, tryStat } from "../host/read.ts";
-import { type Checkout, checkoutAt } from "../skills/checkout.ts";
+import { type Checkout, readCheckout } from "../skills/checkout.ts";
 import { SETTINGS_FILE } from "./settings/file.ts";
 
 export interface Place {
@@ -33,14 +33,14 @@ export interface Place {
  * When the agent leaves that folder's project, it still applies, unless the agent
  * has entered a worktree or a project with its own settings file.
  */
-export function locate(cwd: string, start?: string): Place {
+export function locateProject(cwd: string, start?: string): Place {
   const place = { ...findPlace(cwd), start };
   if (!start || place.file || place.worktree || isInside(start, place.root)) {
     return place;
   }
   const started = findPlace(start);
   const between = isInside(cwd, started.root)
-    ? upwardFrom(cwd).filter((path) => isInside(path, started.root))
+    ? folderAndParents(cwd).filter((path) => isInside(path, started.root))
     : place.folders;
   const folders = [...new Set([...between, ...started.folders])];
   return { ...started, cwd, start, folders };
@@ -56,7 +56,7 @@ export function inMainCheckout(
 }
 
 function findPlace(cwd: string): Place {
-  const above = upwardFrom(cwd);
+  const above = folderAndParents(cwd);
   // Anyone can put files in a folder such as /tmp, so the search ends below it.
   const end = above.findIndex((path) => path !== cwd && isWorldWritable(path));
   const searched = end < 0 ? above : above.slice(0, end);
@@ -84,7 +84,7 @@ function findEnclosingCheckouts(
 ): (Checkout & { top: string })[] {
   const found = [];
   for (const top of folders) {
-    const checkout = checkoutAt(top);
+    const checkout = readCheckout(top);
     if (!checkout || isSandboxLeftover(top)) continue;
     found.push({ ...checkout, top });
     if (checkout.kind !== "submodule") break;

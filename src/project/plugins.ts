@@ -1,10 +1,9 @@
 // Finds the plugins that a repository holds, by their manifests and marketplaces.
-import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
+import { dirname, folderAndParents, isInside, resolve } from "../host/paths.ts";
 import { isFile, tryListFolder, tryStat } from "../host/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { tryJsonc } from "../text/jsonc.ts";
-import { listAt, textAt, valueAt } from "../text/mapping.ts";
-import { tryReadText } from "./ignored.ts";
+import { getList, getString, getValue, tryJsonc } from "../text/data.ts";
+import { tryReadText } from "./work_tree.ts";
 
 const MANIFESTS = [
   ".claude-plugin/plugin.json",
@@ -16,7 +15,7 @@ const MANIFESTS = [
 ];
 
 /** A plugin, as a manifest or a marketplace declares it. */
-export interface Plugin {
+export interface DeclaredPlugin {
   name?: string;
   folder: string;
   /** The file that declares it. */
@@ -26,12 +25,12 @@ export interface Plugin {
 }
 
 /** The plugins that are declared at `top`, in its `plugins/`, or in a folder above a skill. */
-export function pluginsHolding(
+export function findDeclaredPlugins(
   skills: readonly { path: string }[],
   top: string,
-): Plugin[] {
+): DeclaredPlugin[] {
   const dirs = new Set(skills.map(({ path }) => dirname(dirname(path))));
-  const aboveSkills = [...dirs].flatMap(upwardFrom)
+  const aboveSkills = [...dirs].flatMap(folderAndParents)
     .filter((folder) => isInside(folder, top));
   const inPlugins = listEntryPaths(resolve(top, "plugins"));
   return [...new Set([top, ...inPlugins, ...aboveSkills])]
@@ -39,21 +38,21 @@ export function pluginsHolding(
 }
 
 /** The plugins in a folder's marketplace, and the folder itself if it is a plugin. */
-export function readDeclaredPlugins(folder: string): Plugin[] {
-  return [...marketplaceAt(folder), ...readManifests(folder)];
+export function readDeclaredPlugins(folder: string): DeclaredPlugin[] {
+  return [...readMarketplace(folder), ...readManifests(folder)];
 }
 
 /** The plugins that the marketplace at `root` lists by a path. */
-export function marketplaceAt(root: string): Plugin[] {
+export function readMarketplace(root: string): DeclaredPlugin[] {
   const file = resolve(root, ".claude-plugin/marketplace.json");
-  return listAt(tryJsonc(tryReadText(file)), "plugins").flatMap((entry) => {
-    const source = textAt(entry, "source");
+  return getList(tryJsonc(tryReadText(file)), "plugins").flatMap((entry) => {
+    const source = getString(entry, "source");
     if (source === undefined) return [];
     return toPlugin(entry, file, resolve(root, source));
   });
 }
 
-function readManifests(folder: string): Plugin[] {
+function readManifests(folder: string): DeclaredPlugin[] {
   return MANIFESTS.map((name) => resolve(folder, name)).filter(tryStat)
     .map((file) => toPlugin(tryJsonc(tryReadText(file)), file, folder));
 }
@@ -63,17 +62,21 @@ export function hasManifestNamed(folder: string, name: string): boolean {
   return readManifests(folder).some((plugin) => plugin.name === name);
 }
 
-function toPlugin(entry: unknown, file: string, folder: string): Plugin {
-  const skills = [valueAt(entry, "skills")].flat()
+function toPlugin(
+  entry: unknown,
+  file: string,
+  folder: string,
+): DeclaredPlugin {
+  const skills = [getValue(entry, "skills")].flat()
     .filter((path) => typeof path === "string");
-  return { name: textAt(entry, "name"), folder, file, skills };
+  return { name: getString(entry, "name"), folder, file, skills };
 }
 
 /**
  * The skill folders that Claude Code loads for a path under `skills`: the folder
  * itself if it is a skill, or else those in it.
  */
-export function skillsAt(folder: string): string[] {
+export function listPluginSkills(folder: string): string[] {
   const isSkill = (path: string) => isFile(resolve(path, SKILL_FILE));
   return isSkill(folder) ? [folder] : listEntryPaths(folder).filter(isSkill);
 }

@@ -5,16 +5,16 @@ import {
   absolute,
   basename,
   dirname,
+  folderAndParents,
   isInside,
-  upwardFrom,
 } from "../host/paths.ts";
 import { diagnose, type Diagnostic } from "../skills/diagnostic.ts";
 import { scanDirectories, type SkillSet } from "../skills/scan.ts";
-import type { Descriptions, Skill } from "../skills/skill.ts";
+import type { DescriptionCache, Skill } from "../skills/skill.ts";
 import { indexBy } from "../text/group_by.ts";
-import { areCopies, areEqual, shareSource } from "./copies.ts";
+import { areCopies, areCopiesEqual, shareSource } from "./copies.ts";
 import { findDirectories, type SkillsDirectory } from "./directories.ts";
-import { locate, type Place } from "./place.ts";
+import { locateProject, type Place } from "./place.ts";
 import type { SettingsFault } from "./settings/file.ts";
 import {
   type MergedSettings,
@@ -25,8 +25,8 @@ import {
 } from "./settings/merge.ts";
 import {
   checkOptions,
+  getSetting,
   type SettingName,
-  settingOf,
   type Settings,
 } from "./settings/options.ts";
 import { withTriggers } from "./settings/triggers.ts";
@@ -81,7 +81,7 @@ export function openProject(
   const { start, defaults = {}, isShared, onBroken } = context;
   const named = [given ?? []].flat();
   const cwd = absolute(".", options.cwd);
-  const place = locate(cwd, start);
+  const place = locateProject(cwd, start);
   const readsFiles = options.settings ?? named.length === 0;
   const files = readsFiles ? readFileLayers(place, onBroken) : [];
   const flags = { ...options, dirs: named.length > 0 ? named : undefined };
@@ -108,13 +108,13 @@ export function openProject(
 function toSharedLayer({ source, values }: SettingsLayer): SettingsLayer {
   const kept = Object.entries(values).filter(([name]) =>
     source.kind !== "user" ||
-    settingOf(name as SettingName).key.startsWith("lint.")
+    getSetting(name as SettingName).key.startsWith("lint.")
   );
   return { source, values: Object.fromEntries(kept) };
 }
 
 /** The absolute path that a setting names. */
-export function pathSetting(
+export function resolvePathSetting(
   { settings, sources }: Project,
   name: "tickets" | "baseline",
 ): string | undefined {
@@ -131,7 +131,7 @@ export function findSkills(project: Project): SkillSet {
   const equalCopies = [];
   for (const copy of found.copies) {
     const listed = found.skills.find(({ name }) => name === copy.name)!;
-    if (areEqual(copy, listed) || shareSource(copy.path, listed.path)) {
+    if (areCopiesEqual(copy, listed) || shareSource(copy.path, listed.path)) {
       equalCopies.push(copy);
       continue;
     }
@@ -150,7 +150,7 @@ export function findSkills(project: Project): SkillSet {
 /** Like {@linkcode findSkills}, but faster, because it does not compare copies. */
 export function scanProject(
   project: Project,
-  descriptions?: Descriptions,
+  descriptions?: DescriptionCache,
 ): SkillSet {
   const { dirs, settings } = project;
   const found = scanDirectories(dirs, {
@@ -183,7 +183,7 @@ export function scanProject(
 function findShadowedCopies({ skills, shadowed }: SkillSet, project: Project) {
   if (shadowed.length === 0) return [];
   const byName = indexBy(skills, ({ name }) => name);
-  const personal = personalDirectories(project);
+  const personal = personalPaths(project);
   return shadowed.filter((other) =>
     areCopies(other, byName.get(other.name)![0], personal)
   );
@@ -192,14 +192,14 @@ function findShadowedCopies({ skills, shadowed }: SkillSet, project: Project) {
 /** Of two project skills with one name, that of the nearest package around `cwd` ranks higher. */
 function rankByPackage(skill: Skill, { dirs, cwd }: Project): number {
   const { origin } = dirs.find(({ path }) => path === skill.dir)!;
-  const folder = packageOf(skill);
+  const folder = findPackageFolder(skill);
   return origin === "settings" && isInside(cwd, folder) ? folder.length : 0;
 }
 
 /** The folder above a skill's `skills` or `.NAME/skills`, or above its directory. */
-export function packageOf({ path }: Skill): string {
+export function findPackageFolder({ path }: Skill): string {
   const dir = dirname(dirname(path));
-  const skills = upwardFrom(dir).slice(0, 3).find((folder) =>
+  const skills = folderAndParents(dir).slice(0, 3).find((folder) =>
     basename(folder) === "skills"
   );
   const parent = dirname(skills ?? dir);
@@ -215,7 +215,7 @@ export function namedPaths(project: Project): string[] {
   return pathsWithOrigin(project, "named");
 }
 
-export function personalDirectories(project: Project): string[] {
+export function personalPaths(project: Project): string[] {
   return pathsWithOrigin(project, "personal");
 }
 

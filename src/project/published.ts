@@ -2,7 +2,12 @@
 // search of the whole repository, so hooks never do it.
 import { basename, child, dirname, relative } from "../host/paths.ts";
 import { isFile, linkTarget } from "../host/read.ts";
-import { type Folder, SKILL_FILE, type Walk, walk } from "../skills/walk.ts";
+import {
+  type Folder,
+  SKILL_FILE,
+  type Walk,
+  walkDirectories,
+} from "../skills/walk.ts";
 import type { SkillsDirectory } from "./directories.ts";
 import { isFixture } from "./fixtures.ts";
 import type { Project } from "./project.ts";
@@ -27,7 +32,7 @@ export function findPublished(
 ): PublishedSkills | undefined {
   if (project.sources.dirs) return undefined;
   const usual = project.dirs.filter(({ origin }) => origin === "default");
-  const own = walk(usual, true).skills
+  const own = walkDirectories(usual, true).skills
     .map(({ path }) => ({ path: child(path, SKILL_FILE) }));
   function isTaken(dir: string): boolean {
     const isUsualPlace = [".", "skills", "plugins"].includes(dir.split("/")[0]);

@@ -1,13 +1,14 @@
 // Tells which files of a working tree git tracks, ignores or leaves out.
-import { type Git, records } from "../host/git.ts";
+import { type Git, openGit, splitGitRecords } from "../host/git.ts";
 import { child, isInside, relative, resolve } from "../host/paths.ts";
+import { ExitError } from "../host/programs.ts";
 import { realPath, tryStat } from "../host/read.ts";
-import {
-  gitIfAllowed,
-  gitignoreMatcher,
-  ignoredByGit,
-  submodulesOf,
-} from "./ignored.ts";
+import { isAllowed } from "../host/runtime.ts";
+import { tryReadTextFile } from "../skills/read.ts";
+import { globMatcher, globProblem } from "../text/glob.ts";
+import { LINE_END } from "../text/lines.ts";
+import { memoiseByText } from "../text/memoise.ts";
+import { locateProject } from "./place.ts";
 
 export interface TrackedFile {
   mode: string;
@@ -17,8 +18,8 @@ export interface TrackedFile {
 }
 
 /** The files in git's index, by their paths from the top of the repository. */
-export function trackedFiles(git: Git): Map<string, TrackedFile> {
-  const entries = records(git(["ls-files", "--stage", "-t", "-z"]));
+export function readTrackedFiles(git: Git): Map<string, TrackedFile> {
+  const entries = splitGitRecords(git(["ls-files", "--stage", "-t", "-z"]));
   return new Map(entries.map((entry) => {
     const [, tag, mode, id, path] = /^(.) (\d+) (\w+) \d\t(.*)/s.exec(entry)!;
     return [path, { mode, id, isSkipped: tag === "S" }];
@@ -26,7 +27,7 @@ export function trackedFiles(git: Git): Map<string, TrackedFile> {
 }
 
 /** The folders above a relative path. For `a/b/c` they are `""`, `a` and `a/b`. */
-export function foldersOf(path: string): string[] {
+export function ancestorFolders(path: string): string[] {
   const folders = [""];
   for (let at = 0; (at = path.indexOf("/", at + 1)) > 0;) {
     folders.push(path.slice(0, at));
@@ -63,9 +64,9 @@ export class WorkTree {
   }
 
   /** Whether a path may be missing here, and still exist on another machine. */
-  mayLack(path: string): boolean {
+  mayExistElsewhere(path: string): boolean {
     return this.ignores(path) ||
-      submodulesOf(this.top).some((folder) => isInside(path, folder)) ||
+      listSubmodules(this.top).some((folder) => isInside(path, folder)) ||
       this.#index.skipped.has(relative(this.top, path));
   }
 
@@ -82,7 +83,7 @@ export class WorkTree {
   }
 
   /** Those of a folder's files that git does not track, and would not add. */
-  leftOut(folder: string, files: string[]): string[] {
+  findIgnoredFiles(folder: string, files: string[]): string[] {
     const paths = files.map((file) => this.#toGitPath(resolve(folder, file)));
     const untracked = paths.filter((path) =>
       !this.#index.files.has(path) && !path.startsWith("../")
@@ -111,13 +112,85 @@ function tryReadIndex(top: string): GitIndex | undefined {
   const git = tryStat(child(top, ".git")) && gitIfAllowed(top);
   if (!git) return undefined;
   try {
-    const files = trackedFiles(git);
+    const files = readTrackedFiles(git);
     const skipped = [...files].filter(([, { isSkipped }]) => isSkipped)
-      .flatMap(([path]) => [path, ...foldersOf(path)]);
+      .flatMap(([path]) => [path, ...ancestorFolders(path)]);
     const modes = git(["config", "--bool", "--default=true", "core.fileMode"]);
     const ignoresModes = modes.trim() === "false";
     return { files, skipped: new Set(skipped), ignoresModes };
   } catch {
     return undefined;
   }
+}
+
+/** Undefined when git is not installed, or Deno may not run it. */
+export function gitIfAllowed(top: string): Git | undefined {
+  const mayRun = isAllowed({ name: "run" }) && isAllowed({ name: "env" });
+  return mayRun ? openGit(top) : undefined;
+}
+
+/**
+ * Those of the paths, which start at `root`, that git would not add. When git
+ * cannot be asked, the `.gitignore` files decide.
+ */
+export function ignoredByGit(root: string, paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  try {
+    // The root may be a subfolder of its repository.
+    const git = gitIfAllowed(locateProject(realPath(root)).top);
+    const command = ["-C", root, "-c", "core.quotePath=false", "check-ignore"];
+    if (git) {
+      return git([...command, "--", ...paths]).split(LINE_END).filter(Boolean);
+    }
+  } catch (error) {
+    // Git exits 1 when it ignores none of the paths.
+    if (error instanceof ExitError && error.status === 1) return [];
+  }
+  return paths.filter(gitignoreMatcher(root));
+}
+
+/**
+ * Returns a test of whether the `.gitignore` files list a path, which starts at
+ * `root`. The answer is the same on every machine. The path need not exist, so
+ * patterns for folders match any path.
+ */
+export function gitignoreMatcher(root: string): (path: string) => boolean {
+  const getPatterns = memoiseByText((folder) =>
+    readGitignore(resolve(root, folder))
+  );
+  function isListed(names: string[]): boolean {
+    const matching = names.flatMap((_, depth) =>
+      getPatterns(names.slice(0, depth).join("/"))
+        .filter(({ matches }) => matches(names.slice(depth).join("/")))
+    );
+    // The last line of the deepest file decides.
+    return matching.at(-1)?.isNegated === false;
+  }
+  return (path) =>
+    path.split("/").some((_, at, names) => isListed(names.slice(0, at + 1)));
+}
+
+function readGitignore(folder: string) {
+  const text = tryReadText(resolve(folder, ".gitignore"));
+  return text.split(LINE_END).flatMap((line) => {
+    const pattern = line.trim().replace(/^!|\/$/g, "");
+    if (!pattern || line.startsWith("#")) return [];
+    // Only a slash ties a pattern to its folder. Git has no braces or groups.
+    const glob = (pattern.includes("/") ? pattern : `**/${pattern}`)
+      .replace(/^\//, "").replace(/[{}()]/g, "\\$&");
+    if (globProblem([glob])) return [];
+    return { isNegated: line.startsWith("!"), matches: globMatcher([glob]) };
+  });
+}
+
+/** The folders of a repository's submodules. In a clone they are empty until fetched. */
+export function listSubmodules(top: string): string[] {
+  const listed = tryReadText(resolve(top, ".gitmodules"))
+    .match(/(?<=^[ \t]{0,9}path ?= ?)\S.*/gm) ?? [];
+  return listed.map((folder) => resolve(top, folder.trim()));
+}
+
+/** A file's text, or `""` when it is missing or cannot be read. */
+export function tryReadText(path: string): string {
+  return (tryStat(path) && tryReadTextFile(path).text) || "";
 }

@@ -1,13 +1,19 @@
 // Decides where a project's new files go, and makes the guards for writing them.
-import { dirname, isInside, resolve, upwardFrom } from "../host/paths.ts";
-import { followLinks, holdsHome, isFile, stat, tryStat } from "../host/read.ts";
-import { checkoutAt } from "../skills/checkout.ts";
+import { dirname, folderAndParents, isInside, resolve } from "../host/paths.ts";
+import {
+  containsHome,
+  followLinks,
+  isFile,
+  stat,
+  tryStat,
+} from "../host/read.ts";
+import { readCheckout } from "../skills/checkout.ts";
 import { WriteGuard } from "../skills/write_guard.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { isGlob } from "../text/glob.ts";
-import { personalDirs, USUAL } from "./directories.ts";
+import { DEFAULT_DIRS, findPersonalDirs } from "./directories.ts";
 import type { Place } from "./place.ts";
-import { pathSetting, type Project } from "./project.ts";
+import { type Project, resolvePathSetting } from "./project.ts";
 import { staysInside } from "./settings/file.ts";
 
 /** The root, and the checkouts from which the project borrows skills. */
@@ -15,7 +21,7 @@ function projectFolders({ root, cwd, outer, worktree }: Place): string[] {
   const folders = [root, ...outer.slice(-1)];
   // The guard follows no links in a root that holds the home folder. Adding
   // `cwd` allows those that stay inside it.
-  if (holdsHome(root)) folders.push(cwd);
+  if (containsHome(root)) folders.push(cwd);
   if (worktree) folders.push(worktree.main);
   return folders;
 }
@@ -36,14 +42,14 @@ export function skillsGuard(
   const chosen = dirs.filter(({ origin }) =>
     userChoseDirs && (origin === "named" || origin === "settings")
   ).map(({ path }) => toSkillFolder(path));
-  const personal = personalDirs();
+  const personal = findPersonalDirs();
   const own = chosen.filter((path) =>
     personal.some((dir) => isInside(path, dir) && !isInClone(path, dir)) ||
     (source === "user" && !settings.dirs!.some(isGlob))
   );
   if (tickets?.isPersonal ?? !isInProject(project)) own.push(...personal);
   const folders = projectFolders(project)
-    .filter((folder) => !isFromProject || !holdsHome(folder));
+    .filter((folder) => !isFromProject || !containsHome(folder));
   return new WriteGuard({
     confined: [...chosen, ...folders],
     own,
@@ -53,30 +59,30 @@ export function skillsGuard(
 
 /** Whether a path is in a checkout that lies below `dir`. */
 function isInClone(path: string, dir: string): boolean {
-  return upwardFrom(path).some((folder) =>
-    folder !== dir && isInside(folder, dir) && checkoutAt(folder)
+  return folderAndParents(path).some((folder) =>
+    folder !== dir && isInside(folder, dir) && readCheckout(folder)
   );
 }
 
 /** For a file, the folder of the skill that it is in. Any other path is returned as it is. */
 function toSkillFolder(path: string): string {
   if (!isFile(path)) return path;
-  const folders = upwardFrom(dirname(path));
+  const folders = folderAndParents(dirname(path));
   return folders.find((folder) => tryStat(resolve(folder, SKILL_FILE))) ??
     folders[0];
 }
 
 /** False in the home folder, and where there is no settings file, checkout or skills directory. */
 function isInProject({ root, file, dirs }: Project): boolean {
-  return !holdsHome(root) && Boolean(
-    file || checkoutAt(root) ||
+  return !containsHome(root) && Boolean(
+    file || readCheckout(root) ||
       dirs.some(({ origin, path }) => origin !== "personal" && tryStat(path)),
   );
 }
 
 export function baselineGuard(project: Project): WriteGuard {
   const named = project.sources.baseline?.kind !== "project" &&
-    pathSetting(project, "baseline");
+    resolvePathSetting(project, "baseline");
   return new WriteGuard({
     confined: [project.root],
     own: named ? [named] : [],
@@ -89,9 +95,9 @@ export function baselineGuard(project: Project): WriteGuard {
  * its path are the project's, and may not lead out of it.
  */
 export function namedFileGuard({ top }: Place, path: string): WriteGuard {
-  const checkout = upwardFrom(dirname(path)).findLast((folder) =>
-    tryStat(folder) && !holdsHome(folder) &&
-    (checkoutAt(folder) || followLinks(folder) === followLinks(top))
+  const checkout = folderAndParents(dirname(path)).findLast((folder) =>
+    tryStat(folder) && !containsHome(folder) &&
+    (readCheckout(folder) || followLinks(folder) === followLinks(top))
   );
   const advice = "To allow it, name the real file";
   if (checkout) return new WriteGuard({ confined: [checkout], advice });
@@ -99,7 +105,7 @@ export function namedFileGuard({ top }: Place, path: string): WriteGuard {
 }
 
 /** The directory for a new skill: the one that is named, or else the project's first. */
-export function directoryForNew(project: Project): string {
+export function directoryForNewSkill(project: Project): string {
   const { dirs, root, settings, sources } = project;
   const first = dirs.find(({ origin, path }) => {
     if (origin === "default") return stat(path);
@@ -107,7 +113,7 @@ export function directoryForNew(project: Project): string {
     return sources.dirs!.kind === "user" || staysInside(root, path);
   });
   if (first) return first.path;
-  if (!settings.dirs) return resolve(root, USUAL[0]);
+  if (!settings.dirs) return resolve(root, DEFAULT_DIRS[0]);
   const outside = dirs.find(({ origin }) => origin === "settings");
   const detail = outside
     ? ` (the first leads to ${followLinks(outside.path)})`
@@ -129,10 +135,10 @@ export interface TicketsFolder {
 /** The tickets folder, with the guard for what is written there. */
 export function openTickets(
   project: Project,
-  folder: string = ticketsIn(project),
+  folder: string = chooseTicketsPath(project),
 ): TicketsFolder {
   const { root, sources } = project;
-  const isBesidePersonal = personalDirs().some((dir) =>
+  const isBesidePersonal = findPersonalDirs().some((dir) =>
     resolve(dir, "../tickets") === folder
   );
   const source = (sources.tickets ?? sources.dirs)?.kind;
@@ -146,7 +152,7 @@ export function openTickets(
     advice: "To allow it, name the real folder with --tickets",
   });
   if (isBesidePersonal) return { folder, guard, isPersonal: true };
-  const isPersonal = holdsHome(root)
+  const isPersonal = containsHome(root)
     ? source !== undefined
     : userChoseIt && !isInside(folder, root);
   return { folder, guard, isPersonal };
@@ -156,8 +162,8 @@ export function openTickets(
  * The tickets folder that is named, or else `tickets` beside the first skills
  * directory that exists. `planned` is a directory that is about to be made.
  */
-export function ticketsIn(project: Project, planned?: string): string {
-  const named = pathSetting(project, "tickets");
+export function chooseTicketsPath(project: Project, planned?: string): string {
+  const named = resolvePathSetting(project, "tickets");
   if (named) return named;
   const { dirs, root, file, sources } = project;
   const usual = resolve(root, ".agents/tickets");

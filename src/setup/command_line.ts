@@ -2,7 +2,7 @@
 // because a failing hook can block the user's prompt.
 import type { Harness } from "../harnesses/harness.ts";
 import { CWD_VARIABLE } from "../host/process.ts";
-import { powerShellWord, shellWord } from "../text/shell.ts";
+import { quoteForPowerShell, quoteForShell } from "../text/shell_quote.ts";
 import {
   type CommittedRuntime,
   isolatingFlags,
@@ -51,7 +51,7 @@ export function buildLineWithShell(
   hook: PersonalHook,
   windows: boolean,
 ): string {
-  if (!windows) return `sh -c ${shellWord(runPersonalInSh(hook))}`;
+  if (!windows) return `sh -c ${quoteForShell(runPersonalInSh(hook))}`;
   // On Windows a double quote cannot be escaped. Paths there never hold one.
   if (hook.args.some((arg) => arg.includes('"'))) {
     throw new Error(
@@ -75,12 +75,15 @@ function quotePersonalHook(
 }
 
 function runPersonalInSh(hook: PersonalHook): string {
-  const { folder, call, fallback } = quotePersonalHook(hook, shellWord);
+  const { folder, call, fallback } = quotePersonalHook(hook, quoteForShell);
   return runInFolder(folder, `${call} || ${fallback} || true`);
 }
 
 function runPersonalInPowerShell(hook: PersonalHook, invoke = "&"): string {
-  const { folder, call, fallback } = quotePersonalHook(hook, powerShellWord);
+  const { folder, call, fallback } = quotePersonalHook(
+    hook,
+    quoteForPowerShell,
+  );
   const steps = [
     `Set-Item Env:${CWD_VARIABLE} (Get-Location).ProviderPath`,
     `Set-Location -LiteralPath ${folder} -ErrorAction Stop`,
@@ -133,7 +136,7 @@ function startRuntime(name: RuntimeName, windows: boolean): string {
   if (name === "deno") words.push("--allow-env", "--allow-write");
   // PowerShell can mistake an unquoted comma for a list.
   return words.map((word) =>
-    windows && word.includes(",") ? powerShellWord(word) : word
+    windows && word.includes(",") ? quoteForPowerShell(word) : word
   ).join(" ");
 }
 

@@ -12,7 +12,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { compare } from "../text/compare.ts";
-import { isMapping } from "../text/mapping.ts";
+import { isMapping } from "../text/data.ts";
 
 /** Throws, naming the line of the first error. A BOM is allowed. */
 export function parseStrictly(text: string, options?: ParseOptions): unknown {

@@ -2,14 +2,13 @@
 // where they write, and in how they name the hook file.
 import type { Harness } from "../harnesses/harness.ts";
 import { absolute, dirname, resolve } from "../host/paths.ts";
-import { holdsHome, linkTarget, tryStat } from "../host/read.ts";
+import { containsHome, linkTarget, tryStat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { checkReplaceable } from "../host/write.ts";
 import { configHome, dataHome } from "../project/directories.ts";
 import { UsageError } from "../project/settings/flags.ts";
-import type { Change } from "../skills/change.ts";
-import { readIfThere, readWhole } from "../skills/read.ts";
-import { WriteGuard } from "../skills/write_guard.ts";
+import { readTextIfExists, tryReadTextFile } from "../skills/read.ts";
+import { type Change, WriteGuard } from "../skills/write_guard.ts";
 import { digest } from "../text/digest.ts";
 import { COMMITTED_HOOK, type Hook } from "./command_line.ts";
 import { withHook } from "./entries.ts";
@@ -55,7 +54,7 @@ export function locateSetup(
 
 /** Plans a copy of the hook. A copy from a newer release stays, unless `force` is set. */
 export function planHookFile(path: string, force = false): Change {
-  const { text: before } = readWhole(path);
+  const { text: before } = tryReadTextFile(path);
   const stays = before &&
     (isCurrentHook(before) || (!force && newerVersion(before)));
   return { path, before, after: stays ? before : loadHookCode() };
@@ -74,7 +73,7 @@ export function planEdit(
   path: string,
   edit: (text: string | undefined) => string | undefined,
 ): Change {
-  const before = readIfThere(path);
+  const before = readTextIfExists(path);
   const bom = before?.startsWith("\ufeff") ? "\ufeff" : "";
   try {
     let after = edit(before?.slice(bom.length));
@@ -113,7 +112,7 @@ export function applyChanges(
   const own = personal.map(({ script }) => dirname(script));
   for (const { harness, scope } of personal) {
     // In the home folder, a project's settings lie among the user's own.
-    if (scope === "user" || holdsHome(root)) {
+    if (scope === "user" || containsHome(root)) {
       own.push(configHome(harness), settingsPath(harness, "user", root)!);
     }
   }

@@ -8,13 +8,13 @@ import {
   Scalar,
   visit,
 } from "yaml";
-import { type Harness, signalEvent } from "../harnesses/harness.ts";
+import { findCompactionEvent, type Harness } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
 import { isWindows } from "../host/runtime.ts";
 import { toJson } from "../text/escape.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { LINE_END, sameLineEnds } from "../text/lines.ts";
-import { listAt } from "../text/mapping.ts";
+import { LINE_END, matchLineEnds } from "../text/lines.ts";
+import { getList } from "../text/data.ts";
 import {
   buildCommittedFields,
   buildLineWithShell,
@@ -52,7 +52,7 @@ export function withHook(
   );
   if (settings.shape === "module") {
     if (text.trim() && !setup) throw new Error("skillcat did not write it");
-    return sameLineEnds(buildLoader(name, hook), text);
+    return matchLineEnds(buildLoader(name, hook), text);
   }
   const isOurs = (command: string) => {
     const found = recogniseCommand(name, command);
@@ -120,7 +120,7 @@ export function buildEventItems(
   const items: EventItems = { [events.prompt ?? events.start!]: item };
   if (events.subagent) items[events.subagent] = item;
   if (events.stop) items[events.stop] = item;
-  const signal = signalEvent(harness);
+  const signal = findCompactionEvent(harness);
   if (signal) {
     if (compactionSignal === "compaction") items[signal] = item;
     else if (keepsStart) items[signal] = buildItem(SIGNAL_ONLY);
@@ -154,7 +154,7 @@ function withJsonEntries(
     );
   }
   const places = entries.map(({ event, position: [itemIndex, entryIndex] }) => {
-    const item = listAt(data, "hooks", event)[itemIndex] as object;
+    const item = getList(data, "hooks", event)[itemIndex] as object;
     const members = listItemEntries(item);
     // In a group that also holds entries of the user's, only our entry is ours to change.
     const isShared = !members.map(readEntryCommand).every(isOurs);
@@ -224,7 +224,7 @@ function withYamlEntry(
     flowCollectionPadding: false,
   });
   // The library writes an empty document as `{}`.
-  return sameLineEnds(result.replace(/\n?^\{\}\n/m, ""), text);
+  return matchLineEnds(result.replace(/\n?^\{\}\n/m, ""), text);
 }
 
 /** Returns the node at a path. If it is missing or null, `empty` is put there first. */

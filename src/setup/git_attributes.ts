@@ -1,7 +1,7 @@
 // Adds and removes the committed hook file's line in .gitattributes.
 import { resolve } from "../host/paths.ts";
-import type { Change } from "../skills/change.ts";
-import { lineEnd } from "../text/lines.ts";
+import type { Change } from "../skills/write_guard.ts";
+import { detectLineEnd } from "../text/lines.ts";
 import { COMMITTED_HOOK } from "./command_line.ts";
 import { planEdit } from "./engine.ts";
 
@@ -25,7 +25,7 @@ export function planAddingAttributes(root: string): Change {
         (line) => isOurLine(line) ? ATTRIBUTES_LINE : line,
       );
     }
-    const end = lineEnd(text);
+    const end = detectLineEnd(text);
     const lacksLastLineEnd = /[^\r\n]$/.test(text);
     return text +
       (lacksLastLineEnd ? end + ATTRIBUTES_LINE : ATTRIBUTES_LINE + end);
@@ -35,7 +35,7 @@ export function planAddingAttributes(root: string): Change {
 export function planRemovingAttributes(root: string): Change {
   return planEdit(resolve(root, ".gitattributes"), (text) => {
     if (!text?.includes(COMMITTED_HOOK)) return text;
-    const end = lineEnd(text);
+    const end = detectLineEnd(text);
     const rest = text.split(end).filter((line) => !isOurLine(line));
     return rest.join(end) || undefined;
   });

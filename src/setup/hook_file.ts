@@ -3,12 +3,11 @@ import { fromFileUrl } from "../host/paths.ts";
 import { execPath, runProgram } from "../host/programs.ts";
 import { tryStat } from "../host/read.ts";
 import { deno, errorMessage } from "../host/runtime.ts";
-import { readText, readWhole } from "../skills/read.ts";
+import { readText, tryReadTextFile } from "../skills/read.ts";
 import { compareVersions } from "../text/compare.ts";
 import { digest } from "../text/digest.ts";
 import { escapeUnit } from "../text/escape.ts";
 import { VERSION } from "../version.ts";
-import { versionOf } from "./script.ts";
 
 export const GENERATED_NOTICE =
   `skillcat ${VERSION}: a generated file, do not edit`;
@@ -90,9 +89,9 @@ export function checkHookFile(
   mayBeCompiled = false,
 ): { problem: string; newer?: string; isHarmless?: boolean } | undefined {
   if (!tryStat(path)) return { problem: "is missing" };
-  const { text = "" } = readWhole(path);
+  const { text = "" } = tryReadTextFile(path);
   if (!text.endsWith("\n")) return { problem: "is cut short or edited" };
-  const version = versionOf(text) ?? VERSION;
+  const version = readHookVersion(text) ?? VERSION;
   if (version !== VERSION) {
     const newer = newerVersion(text);
     const age = newer ? "newer" : "older";
@@ -101,7 +100,9 @@ export function checkHookFile(
     return { problem, newer, isHarmless: Boolean(newer) };
   }
   // Each version of Bun builds a different script, so that is checked by its stored digest.
-  if (mayBeCompiled && readWhole(`${path}.sum`).text === digest(text)) return;
+  if (mayBeCompiled && tryReadTextFile(`${path}.sum`).text === digest(text)) {
+    return;
+  }
   try {
     if (isCurrentHook(text)) return;
   } catch (error) {
@@ -113,6 +114,11 @@ export function checkHookFile(
 
 /** The version of a copy, if it is from a later release than this one. */
 export function newerVersion(text: string): string | undefined {
-  const version = versionOf(text);
+  const version = readHookVersion(text);
   return version && compareVersions(version, VERSION) > 0 ? version : undefined;
+}
+
+/** The version that a copy of the hook names in its header. */
+export function readHookVersion(code: string): string | undefined {
+  return /^\/\/ (?:@bun )?skillcat (\d+\.\d+\.\d+)/m.exec(code)?.[1];
 }

@@ -4,12 +4,15 @@ import type { Harness } from "../harnesses/harness.ts";
 import { SETUP_DEFAULTS } from "../hook/read_call.ts";
 import { child, resolve } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
+import { errorMessage } from "../host/runtime.ts";
+import { findSkills, openProject } from "../project/project.ts";
 import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Settings } from "../project/settings/options.ts";
-import { settingsForStrays } from "../project/unread.ts";
-import type { Change } from "../skills/change.ts";
-import { readWhole } from "../skills/read.ts";
-import { readJsonc } from "../text/jsonc.ts";
+import { findStrays, proposeStraySettings } from "../project/strays.ts";
+import { tryReadTextFile } from "../skills/read.ts";
+import { type Change, WriteGuard } from "../skills/write_guard.ts";
+import { readJsonc } from "../text/data.ts";
+import { FILING_SKILL, planFilingSkill } from "../tickets/init.ts";
 import { COMMITTED_HOOK, type CommittedHook } from "./command_line.ts";
 import { withValue } from "./edit_jsonc.ts";
 import {
@@ -33,7 +36,7 @@ export function findCommittedSetup(
   root: string,
 ): Setup | "broken" | undefined {
   const path = settingsPath(harness, "shared", root);
-  const text = path && readWhole(path).text;
+  const text = path && tryReadTextFile(path).text;
   if (!text?.includes(".skillcat")) return undefined;
   try {
     const setup = parseSetups(harness, text, path).find(({ kind }) =>
@@ -46,15 +49,15 @@ export function findCommittedSetup(
 }
 
 /** The harnesses that have a committed set-up, even a broken one. */
-export function committedHarnesses(root: string): Harness[] {
+export function findCommittedHarnesses(root: string): Harness[] {
   return Object.values(HARNESSES).filter((harness) =>
     findCommittedSetup(harness, root)
   );
 }
 
 /** The harnesses that are set up. If none is, those whose files are in the project. */
-export function harnessesIn(root: string): Harness[] {
-  const committed = committedHarnesses(root);
+export function detectHarnesses(root: string): Harness[] {
+  const committed = findCommittedHarnesses(root);
   if (committed.length > 0) return committed;
   return Object.values(HARNESSES).filter(({ signs }) =>
     signs.some((sign) => tryStat(resolve(root, sign)))
@@ -69,18 +72,18 @@ const RUNTIME_SIGNS: [RuntimeName, string[]][] = [
   ["node", ["package.json"]],
 ];
 
-export interface TeamTarget extends SetupTarget {
+export interface CommittedTarget extends SetupTarget {
   hook: CommittedHook;
   /** What in the project decided the runtime, if neither the user nor an earlier `init` did. */
   sign?: string;
 }
 
 /** What `init` would set up for a harness. `asked` is the runtime that the user named. */
-export function teamTarget(
+export function chooseCommittedTarget(
   harness: Harness,
   root: string,
   asked?: CommittedRuntime,
-): TeamTarget {
+): CommittedTarget {
   const files = locateSetup(harness, "shared", root);
   const { runtime, sign } = asked
     ? { runtime: asked }
@@ -135,7 +138,7 @@ function withInitSettings(
   const own = readJsonc(text) as Settings;
   const defaults: Settings = {};
   if (isFirstInit(root)) {
-    if (!own.dirs) Object.assign(defaults, settingsForStrays(root));
+    if (!own.dirs) Object.assign(defaults, proposeStraySettings(root));
     Object.assign(defaults, SETUP_DEFAULTS);
   }
   if (own.suggest ?? defaults.suggest) defaults.guess = "unseen";
@@ -145,4 +148,35 @@ function withInitSettings(
   }
   if (everyTurn !== undefined) json = withValue(json, ["onChange"], !everyTurn);
   return json;
+}
+
+const HOW_TO_ADD_FILING_SKILL =
+  '"skillcat ticket init" adds the skill with which agents file tickets, so that skills grow from what goes wrong.';
+
+/**
+ * Returns the change that adds the skill for filing tickets, or advice on adding it, or
+ * neither if the project has it. Only a first `init` adds it, because the team may
+ * have removed it since.
+ */
+export function planTicketSkill(
+  root: string,
+  isFirst: boolean,
+): { change?: Change; advice?: string[] } {
+  const context = { isShared: true, ignoresVariables: true };
+  const project = openProject([], { cwd: root }, context);
+  const dirs = project.dirs.filter(({ origin }) => origin !== "personal");
+  const { skills, excluded } = findSkills({ ...project, dirs });
+  const isFilingSkill = ({ name }: { name: string }) => name === FILING_SKILL;
+  if ([...skills, ...excluded].some(isFilingSkill)) return {};
+  if (!isFirst) return { advice: [HOW_TO_ADD_FILING_SKILL] };
+  // A copy in an unread directory counts, because this init adds that to the settings.
+  if (findStrays(project, []).found.skills.some(isFilingSkill)) return {};
+  try {
+    const { path, text } = planFilingSkill(project);
+    new WriteGuard({ confined: [root] }).check(path);
+    return tryStat(path) ? {} : { change: { path, after: text } };
+  } catch (error) {
+    const reason = `No skill for tickets was added. ${errorMessage(error)}`;
+    return { advice: [reason, HOW_TO_ADD_FILING_SKILL] };
+  }
 }

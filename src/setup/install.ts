@@ -1,7 +1,7 @@
 // Installs a personal set-up, whose entries hold paths of the user's machine.
 import type { Harness } from "../harnesses/harness.ts";
 import { tryStat } from "../host/read.ts";
-import type { Change } from "../skills/change.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { compileBytecode, removeBytecode } from "./bytecode.ts";
 import {
   applyChanges,
@@ -20,7 +20,7 @@ import {
   runtimeName,
 } from "./runtime.ts";
 
-export interface Installed extends SetupTarget {
+export interface InstalledSetup extends SetupTarget {
   /** The change to the harness's settings. */
   change: Change;
   /** `current` if its settings and its copy of the hook were right already. */
@@ -33,7 +33,7 @@ export function install(
   root: string,
   args: string[],
   options: WriteOptions & { user?: boolean; runtime?: RuntimeName },
-): Installed[] {
+): InstalledSetup[] {
   const needsRuntime = ({ envelope }: Harness) => envelope !== "plugin";
   const program = harnesses.some(needsRuntime)
     ? findRuntime(options.runtime)
@@ -46,7 +46,7 @@ export function install(
     return { ...files, hook: { kind: "personal", runner, script, args } };
   });
   const copies = targets.map(({ script }) => planHookFile(script, true));
-  const installed = targets.map((target): Installed => {
+  const installed = targets.map((target): InstalledSetup => {
     const change = planEntries(target);
     if (!tryStat(target.script)) return { ...target, change, was: "absent" };
     const isOutdated = isEdit(change) || checkHookFile(target.script, true);

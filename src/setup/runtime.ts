@@ -2,7 +2,7 @@
 import { CLAUDE_HOME, type Harness } from "../harnesses/harness.ts";
 import { stateFolder } from "../hook/memory.ts";
 import { CWD_VARIABLE, HOME, home } from "../host/process.ts";
-import { execPath, onPath, runProgram } from "../host/programs.ts";
+import { execPath, findOnPath, runProgram } from "../host/programs.ts";
 import { isFile, realPath } from "../host/read.ts";
 import { isAllowed, isWindows } from "../host/runtime.ts";
 
@@ -34,7 +34,7 @@ export function runtimeName(path: string): RuntimeName {
 export function findRuntime(asked?: RuntimeName): string {
   const running = realPath(execPath());
   const isRunning = (path: string) => realPath(path) === running;
-  const inPath = RUNTIMES.flatMap(onPath);
+  const inPath = RUNTIMES.flatMap(findOnPath);
   const path = [...inPath.filter(isRunning), running, ...inPath]
     .filter((path) =>
       !TEMPORARY_FOLDER.test(path) && !TEMPORARY_FOLDER.test(realPath(path))
@@ -49,8 +49,10 @@ export function findRuntime(asked?: RuntimeName): string {
 }
 
 /** Whether a runtime exists, given its path or a name to look for in `PATH`. */
-export function isAvailable(program: string): boolean {
-  return /[\\/]/.test(program) ? isFile(program) : onPath(program).length > 0;
+export function isRuntimeAvailable(program: string): boolean {
+  return /[\\/]/.test(program)
+    ? isFile(program)
+    : findOnPath(program).length > 0;
 }
 
 /** The hook starts outside the project, where a version manager's shim may have no version set. */

@@ -4,7 +4,7 @@ import type { HookEntry } from "../harnesses/files.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import {
   type HookOptions,
-  readOptions,
+  readHookOptions,
   SETUP_DEFAULTS,
 } from "../hook/read_call.ts";
 import { basename, child, dirname, resolve } from "../host/paths.ts";
@@ -12,10 +12,10 @@ import { tryListFolder } from "../host/read.ts";
 import { canFindPersonalDirs, configHome } from "../project/directories.ts";
 import { HarnessView } from "../project/harness_view.ts";
 import type { Place } from "../project/place.ts";
-import { readIfThere } from "../skills/read.ts";
+import { readTextIfExists } from "../skills/read.ts";
 import { groupBy } from "../text/group_by.ts";
-import { isMapping, listAt, textAt, valueAt } from "../text/mapping.ts";
-import { shellWord } from "../text/shell.ts";
+import { getList, getString, getValue, isMapping } from "../text/data.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
 import { parseStrictly } from "./edit_jsonc.ts";
 import { recogniseLoader } from "./loader.ts";
 import { recogniseCommand, type RecognisedHook } from "./recognise.ts";
@@ -69,14 +69,14 @@ export function parseSetups(
 
 /** Lists every hook entry in parsed settings, whether it is in a group or not. */
 export function listHookEntries(data: unknown): Omit<HookEntry, "path">[] {
-  const events = valueAt(data, "hooks");
+  const events = getValue(data, "hooks");
   return Object.keys(isMapping(events) ? events : {}).flatMap((event) =>
-    listAt(events, event).flatMap((item, itemIndex) =>
+    getList(events, event).flatMap((item, itemIndex) =>
       listItemEntries(item).map((entry, entryIndex) => ({
         event,
         command: readEntryCommand(entry),
         position: [itemIndex, entryIndex],
-        timeout: valueAt(entry, "timeout"),
+        timeout: getValue(entry, "timeout"),
       }))
     )
   );
@@ -84,13 +84,13 @@ export function listHookEntries(data: unknown): Omit<HookEntry, "path">[] {
 
 /** An item of an event's list is either a group of entries, or one entry. */
 export function listItemEntries(item: unknown): unknown[] {
-  return valueAt(item, "hooks") ? listAt(item, "hooks") : [item];
+  return getValue(item, "hooks") ? getList(item, "hooks") : [item];
 }
 
 export function readEntryCommand(entry: unknown): string {
   const line = ["command", "bash", "powershell", "exec"]
-    .map((key) => textAt(entry, key)).find(Boolean) ?? "";
-  const args = listAt(entry, "args").map((arg) => shellWord(String(arg)));
+    .map((key) => getString(entry, key)).find(Boolean) ?? "";
+  const args = getList(entry, "args").map((arg) => quoteForShell(String(arg)));
   return [line, ...args].join(" ");
 }
 
@@ -104,7 +104,7 @@ interface FindSetupsOptions {
 export function findSetups(
   harness: Harness,
   place: Place,
-  { onBroken, read = readIfThere }: FindSetupsOptions = {},
+  { onBroken, read = readTextIfExists }: FindSetupsOptions = {},
 ): Setup[] {
   const paths = (["project", "user", "shared"] as const)
     .filter((scope) => scope !== "user" || canFindPersonalDirs())
@@ -142,7 +142,7 @@ export function findSetups(
 }
 
 /** The options that a set-up gives its hook. */
-export function optionsOf({ kind, args }: Setup): HookOptions {
+export function readSetupOptions({ kind, args }: Setup): HookOptions {
   const hasDefaults = kind === "personal" || kind === "plugin";
-  return readOptions({ args, defaults: hasDefaults ? SETUP_DEFAULTS : {} });
+  return readHookOptions({ args, defaults: hasDefaults ? SETUP_DEFAULTS : {} });
 }

@@ -8,7 +8,7 @@ import type { SetupFiles } from "./engine.ts";
 import { parseSetups } from "./setups.ts";
 
 /** `text` is the new text of the harness's settings. */
-export function stepsLeft(
+export function listStepsLeft(
   { harness, scope, path }: SetupFiles,
   text: string,
   context: HookContext,

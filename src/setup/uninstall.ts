@@ -4,8 +4,8 @@ import type { Harness } from "../harnesses/harness.ts";
 import { basename, dirname, isInside, resolve } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import type { Place } from "../project/place.ts";
-import type { Change } from "../skills/change.ts";
-import { readIfThere } from "../skills/read.ts";
+import { readTextIfExists } from "../skills/read.ts";
+import type { Change } from "../skills/write_guard.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { removeBytecode } from "./bytecode.ts";
 import { COMMITTED_HOOK } from "./command_line.ts";
@@ -52,7 +52,8 @@ export function uninstall(
   const unread = new Set<string>();
   const findSetupsLeft = (harness: Harness) =>
     findSetups(harness, place, {
-      read: (path) => planned.has(path) ? planned.get(path) : readIfThere(path),
+      read: (path) =>
+        planned.has(path) ? planned.get(path) : readTextIfExists(path),
       onBroken: (path) =>
         !options.user && isInside(path, root) && unread.add(path),
     });

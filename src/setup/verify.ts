@@ -3,15 +3,15 @@ import type { Harness } from "../harnesses/harness.ts";
 import { resolve, shortPath } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import { errorMessage } from "../host/runtime.ts";
-import { ignoredByGit } from "../project/ignored.ts";
-import { readIfThere } from "../skills/read.ts";
-import { readJsonc } from "../text/jsonc.ts";
-import { shellWord } from "../text/shell.ts";
+import { ignoredByGit } from "../project/work_tree.ts";
+import { readTextIfExists } from "../skills/read.ts";
+import { readJsonc } from "../text/data.ts";
+import { quoteForShell } from "../text/shell_quote.ts";
 import { COMMITTED_HOOK } from "./command_line.ts";
 import { isSameJson } from "./edit_jsonc.ts";
 import { withHook } from "./entries.ts";
 import { checkHookFile } from "./hook_file.ts";
-import { findCommittedSetup, teamTarget } from "./init.ts";
+import { chooseCommittedTarget, findCommittedSetup } from "./init.ts";
 import type { CommittedRuntime } from "./runtime.ts";
 
 export interface SetupDifference {
@@ -49,7 +49,7 @@ export function checkCommitted(
     differences.push({
       path,
       problem: "is ignored by git, so a clone will lack it",
-      remedy: `Run: git add --force ${shellWord(shortPath(path))}`,
+      remedy: `Run: git add --force ${quoteForShell(shortPath(path))}`,
     });
   }
   return differences.concat(
@@ -64,12 +64,12 @@ function checkCommittedEntries(
   root: string,
   asked?: CommittedRuntime,
 ): SetupDifference | undefined {
-  const { path, hook } = teamTarget(harness, root, asked);
+  const { path, hook } = chooseCommittedTarget(harness, root, asked);
   const flag = asked ? ` --runtime ${asked}` : "";
   const init = `"skillcat init ${harness.name}${flag}"`;
   let text, wanted;
   try {
-    text = readIfThere(path)?.replace(/^\ufeff/, "");
+    text = readTextIfExists(path)?.replace(/^\ufeff/, "");
     wanted = withHook(harness, text, hook);
   } catch (error) {
     const problem = `cannot be checked: ${errorMessage(error)}`;

@@ -1,7 +1,7 @@
 // Finds out from a folder's `.git` what kind of checkout it is, without running git.
 import { basename, child, dirname, resolve } from "../host/paths.ts";
 import { realPath, tryStat } from "../host/read.ts";
-import { readWhole } from "./read.ts";
+import { tryReadTextFile } from "./read.ts";
 
 export interface Checkout {
   kind: "main" | "submodule" | "worktree";
@@ -10,12 +10,12 @@ export interface Checkout {
 }
 
 /** Returns undefined when the folder is not the top of a checkout. */
-export function checkoutAt(folder: string): Checkout | undefined {
+export function readCheckout(folder: string): Checkout | undefined {
   const path = child(folder, ".git");
   const info = tryStat(path);
   if (!info) return undefined;
   const written = info.kind === "file" &&
-    /^gitdir: (.*\S)/.exec(readWhole(path).text ?? "")?.[1];
+    /^gitdir: (.*\S)/.exec(tryReadTextFile(path).text ?? "")?.[1];
   if (!written) return { kind: "main" };
   const gitDir = resolve(folder, written);
   if (basename(dirname(gitDir)) === "worktrees") {
@@ -29,7 +29,7 @@ export function checkoutAt(folder: string): Checkout | undefined {
 /** Anyone can write a `.git` file, so the main checkout's own record must name the worktree too. */
 function pointsBack(gitDir: string, folder: string): boolean {
   const record = child(gitDir, "gitdir");
-  const written = tryStat(record) && readWhole(record).text?.trim();
+  const written = tryStat(record) && tryReadTextFile(record).text?.trim();
   const top = written && dirname(resolve(realPath(gitDir), written));
   return Boolean(top && tryStat(top) && realPath(top) === realPath(folder));
 }

@@ -1,38 +1,41 @@
 // Reads a whole skill: its body and the files beside it.
 import { child, dirname, isInside } from "../host/paths.ts";
-import { type Kind, listFolder, realPath, stat } from "../host/read.ts";
+import { type FileKind, listFolder, realPath, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { lineStart } from "../text/lines.ts";
-import { frontMatterOf } from "./front_matter/entries.ts";
-import { toObject } from "./front_matter/fields.ts";
+import { readFrontMatter } from "./front_matter/entries.ts";
+import { frontMatterToObject } from "./front_matter/fields.ts";
 import { readText } from "./read.ts";
 import type { Skill } from "./skill.ts";
-import { IGNORED, MAX_WALK_DEPTH } from "./walk.ts";
+import { IGNORED_FOLDERS, MAX_WALK_DEPTH } from "./walk.ts";
 
 const MAX_CONTENTS = 10_000;
 
 /** Returns the text after the front matter, with LF line ends and no BOM. */
-export function bodyOf(text: string, front = frontMatterOf(text)): string {
+export function extractBody(
+  text: string,
+  front = readFrontMatter(text),
+): string {
   const body = text.slice(lineStart(text, front.closes + 1));
   const unified = body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body;
   return unified.replace(/^\ufeff/, "");
 }
 
 /** Something that lies in a skill's folder, at any depth. */
-export interface Content {
+export interface SkillFolderItem {
   /** Its path from the skill's folder, with `/`. */
   name: string;
   path: string;
   /** For a link, this is the target's kind, or undefined if there is no target. */
-  kind?: Kind;
+  kind?: FileKind;
   isLink: boolean;
   /** Why it could not be read. */
   failure?: string;
 }
 
 /** Lists everything below a folder, sorted by name. It follows each linked folder once. */
-export function listContents(root: string): Content[] {
-  const contents: Content[] = [];
+export function listSkillFolder(root: string): SkillFolderItem[] {
+  const contents: SkillFolderItem[] = [];
   const followed = new Set<string>();
 
   function shouldFollow(link: string): boolean {
@@ -46,10 +49,15 @@ export function listContents(root: string): Content[] {
 
   function enter(folder: string, prefix: string, depth: number): void {
     for (const { name, kind } of listFolder(folder)) {
-      if (IGNORED.includes(name)) continue;
+      if (IGNORED_FOLDERS.includes(name)) continue;
       const path = child(folder, name);
       const isLink = kind === "link";
-      const content: Content = { name: prefix + name, path, kind, isLink };
+      const content: SkillFolderItem = {
+        name: prefix + name,
+        path,
+        kind,
+        isLink,
+      };
       contents.push(content);
       try {
         if (isLink) content.kind = stat(path)?.kind;
@@ -91,15 +99,15 @@ export interface SkillContents {
  * ```
  */
 export function readSkill(skill: Pick<Skill, "path">): SkillContents {
-  const files = listContents(dirname(skill.path))
+  const files = listSkillFolder(dirname(skill.path))
     .filter(({ kind }) => kind === "file");
   const listUnder = (prefix: string) =>
     files.filter(({ name }) => name.startsWith(prefix)).map(({ path }) => path);
   const text = readText(skill.path);
-  const front = frontMatterOf(text);
+  const front = readFrontMatter(text);
   return {
-    frontMatter: toObject(front),
-    body: bodyOf(text, front).replace(/^\n+/, "").trimEnd(),
+    frontMatter: frontMatterToObject(front),
+    body: extractBody(text, front).replace(/^\n+/, "").trimEnd(),
     references: listUnder("references/"),
     scripts: listUnder("scripts/"),
   };

@@ -25,7 +25,7 @@ export interface Diagnostic {
 }
 
 /** The rules that a scan reports, with their severities. Lint uses the same ids. */
-export const SEVERITIES = {
+export const SCAN_SEVERITIES = {
   "no-skills": "error",
   "directory-missing": "error",
   "directory-is-skill": "warning",
@@ -54,7 +54,7 @@ export const SEVERITIES = {
 
 /** A diagnostic without its path and severity. */
 export interface ScanFinding {
-  rule: keyof typeof SEVERITIES;
+  rule: keyof typeof SCAN_SEVERITIES;
   line?: number;
   message: string;
   hint: string;
@@ -63,10 +63,10 @@ export interface ScanFinding {
 
 export function diagnose(path: string, finding: ScanFinding): Diagnostic {
   const { rule, line = 1, ...rest } = finding;
-  return { rule, severity: SEVERITIES[rule], path, line, ...rest };
+  return { rule, severity: SCAN_SEVERITIES[rule], path, line, ...rest };
 }
 
-export function unreadable(path: string, reason: string): Diagnostic {
+export function diagnoseUnreadable(path: string, reason: string): Diagnostic {
   return diagnose(path, {
     rule: "unreadable",
     message: `Cannot be read: ${reason}`,
@@ -74,7 +74,7 @@ export function unreadable(path: string, reason: string): Diagnostic {
   });
 }
 
-export function unwritable(path: string, reason: string): Diagnostic {
+export function diagnoseUnwritable(path: string, reason: string): Diagnostic {
   return diagnose(path, {
     rule: "unwritable",
     message: `Cannot be changed: ${reason}`,

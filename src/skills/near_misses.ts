@@ -2,15 +2,15 @@
 import { child, dirname } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
-import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
+import { diagnose, diagnoseUnreadable, type Diagnostic } from "./diagnostic.ts";
 import { readDescription } from "./skill.ts";
-import { textLink } from "./text_links.ts";
+import { diagnoseTextLink } from "./text_links.ts";
 import {
   type Directory,
   type Folder,
   SKILL_FILE,
   type Walk,
-  walk,
+  walkDirectories,
 } from "./walk.ts";
 
 /** SKILL.md in another case, or with a second extension. */
@@ -22,7 +22,7 @@ const ENDS_IN_SKILLS = /[\\/]skills$/;
 const ENDS_IN_HARNESS_SKILLS = /[\\/]\.[^\\/]+[\\/]skills$/;
 
 /** For a wrong file name, `related` is the path that the file should have. */
-export function nearMisses(
+export function findNearMisses(
   dirs: Directory[],
   found: Walk,
   recursive = false,
@@ -31,7 +31,7 @@ export function nearMisses(
   const getIgnores = (dir: string) =>
     dirs.find(({ path }) => path === dir)?.ignores;
   const linkedDirs = dirs.flatMap(({ path }) =>
-    textLink(path) ?? textLink(dirname(path)) ?? []
+    diagnoseTextLink(path) ?? diagnoseTextLink(dirname(path)) ?? []
   );
   const misnamed = found.others.flatMap((folder) =>
     findMisnamedFiles(folder, parents, recursive)
@@ -43,7 +43,7 @@ export function nearMisses(
     .flatMap(({ path, entries }) =>
       entries
         .filter(({ name, kind }) => kind === "file" && !/^\.|\.\w+$/.test(name))
-        .flatMap(({ name }) => textLink(child(path, name)) ?? [])
+        .flatMap(({ name }) => diagnoseTextLink(child(path, name)) ?? [])
     );
   const notEntered = found.others
     .filter(({ depth }) => depth === 1 && !recursive)
@@ -52,7 +52,7 @@ export function nearMisses(
       isNamed: false,
       ignores: getIgnores(dir),
     }));
-  const tooDeep = walk(notEntered, true).skills.map(diagnoseTooDeep);
+  const tooDeep = walkDirectories(notEntered, true).skills.map(diagnoseTooDeep);
   return [...linkedDirs, ...misnamed, ...linkedSkills, ...tooDeep];
 }
 
@@ -100,7 +100,7 @@ function findMisnamedFiles(
         : isVariant || read.name || read.description;
       if (!isMeantAsSkill) return [];
     } catch (error) {
-      return unreadable(path, errorReason(error));
+      return diagnoseUnreadable(path, errorReason(error));
     }
     const target = newFolder ? child(folder.path, newFolder) : folder.path;
     const diagnostic = diagnose(path, {

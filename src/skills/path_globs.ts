@@ -16,8 +16,7 @@ import {
 import { isWindows } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
-import { globMatcher, globProblem, isGlob } from "../text/glob.ts";
-import { readGlobs } from "../text/glob_syntax.ts";
+import { globMatcher, globProblem, isGlob, parseGlobs } from "../text/glob.ts";
 import { distinctBy, indexBy } from "../text/group_by.ts";
 import {
   isForeignFolder,
@@ -58,13 +57,13 @@ export function pathGlobProblem(
   };
   const problem = globProblem(rests);
   if (problem) return problem;
-  const at = readGlobs(rests).findIndex(({ any }) => any.some(goesUp));
+  const at = parseGlobs(rests).findIndex(({ any }) => any.some(goesUp));
   if (at < 0) return undefined;
   return `${quote(rests[at].slice(0, 80))}: ".." cannot follow a wildcard`;
 }
 
 /** Returns a test of whether a path, or a folder that it is in, matches a glob. */
-export function pathMatcher(
+export function createPathMatcher(
   globs: string[],
   from: string,
 ): (path: string) => boolean {
@@ -109,14 +108,14 @@ type GlobListing = { inner: FolderEntry[]; isForeign: boolean };
  * Returns the folders that a glob matches, sorted. A plain path is returned whether
  * it exists or not. Throws a `RangeError` when the search reaches a limit.
  */
-export function expand(
+export function expandDirectoryGlob(
   glob: string,
   from: string,
   ignores?: (path: string) => boolean,
 ): string[] {
   const { base, rest } = splitAtWildcard(glob, from);
   if (rest === "") return [base];
-  const [{ any, none }] = readGlobs([rest]);
+  const [{ any, none }] = parseGlobs([rest]);
   const isExcluded = globMatcher(none);
   const search = new GlobSearch(glob, from, ignores);
   const paths = any.flatMap((one) => search.follow(base, one))

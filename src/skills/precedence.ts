@@ -7,14 +7,17 @@ import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import type { Skill } from "./skill.ts";
 
 /** Gives a skill's priority. Of two skills with one name, the higher number wins. */
-export type Claim = (skill: Skill) => number;
+export type SkillPriority = (skill: Skill) => number;
 
 /**
  * Sorts skills of one name, the winner first. Priority decides, then the order of
  * the directories. After that, a folder with the skill's name beats one without,
  * such as a backup. One file that is reached by several paths is one skill.
  */
-export function sortByPrecedence(skills: Skill[], priority: Claim): Skill[] {
+export function sortByPrecedence(
+  skills: Skill[],
+  priority: SkillPriority,
+): Skill[] {
   const dirs = skills.map(({ dir }) => dir);
   const isMisnamed = ({ name, path }: Skill) =>
     basename(dirname(path)).normalize() !== name.normalize();
@@ -35,7 +38,7 @@ function pickOriginal(same: Skill[]): Skill {
     same[0];
 }
 
-export function duplicate(loser: Skill, winner: Skill): Diagnostic {
+export function diagnoseDuplicateName(loser: Skill, winner: Skill): Diagnostic {
   const diagnostic = diagnose(loser.path, {
     rule: "duplicate-name",
     message: `${quote(loser.name)} is shadowed by ${winner.path}`,

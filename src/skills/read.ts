@@ -3,9 +3,9 @@ import { readHead, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import {
   diagnose,
+  diagnoseUnreadable,
   type Diagnostic,
   NOT_UTF8,
-  unreadable,
 } from "./diagnostic.ts";
 
 export const FILE_LIMIT = 5 * 1024 * 1024;
@@ -21,24 +21,24 @@ type TextOrProblem =
   | { text?: undefined; problem: Diagnostic };
 
 /** Reads a UTF-8 file of at most 5 MiB. The text keeps its BOM and line ends. */
-export function readWhole(path: string): TextOrProblem {
+export function tryReadTextFile(path: string): TextOrProblem {
   try {
     // Opening a pipe would hang.
-    if (stat(path)?.kind === "file") return readListed(path);
-    return { problem: unreadable(path, "it is not a regular file") };
+    if (stat(path)?.kind === "file") return tryReadRegularFile(path);
+    return { problem: diagnoseUnreadable(path, "it is not a regular file") };
   } catch (error) {
-    return { problem: unreadable(path, errorReason(error)) };
+    return { problem: diagnoseUnreadable(path, errorReason(error)) };
   }
 }
 
-/** Like {@linkcode readWhole}, for a path that is known to be a regular file. */
-export function readListed(path: string): TextOrProblem {
+/** Like {@linkcode tryReadTextFile}, for a path that is known to be a regular file. */
+export function tryReadRegularFile(path: string): TextOrProblem {
   let bytes: Uint8Array;
   try {
     fileBuffer ??= new Uint8Array(FILE_LIMIT + 1);
     bytes = readHead(path, fileBuffer, true);
   } catch (error) {
-    return { problem: unreadable(path, errorReason(error)) };
+    return { problem: diagnoseUnreadable(path, errorReason(error)) };
   }
   if (bytes.length > FILE_LIMIT) return { problem: fileTooLarge(path) };
   try {
@@ -48,9 +48,9 @@ export function readListed(path: string): TextOrProblem {
   }
 }
 
-/** Like {@linkcode readWhole}, but throws when the file cannot be read. */
+/** Like {@linkcode tryReadTextFile}, but throws when the file cannot be read. */
 export function readText(path: string): string {
-  const { text, problem } = readWhole(path);
+  const { text, problem } = tryReadTextFile(path);
   if (problem) throw new Error(`${path}: ${problem.message}`);
   return text;
 }
@@ -64,6 +64,6 @@ function fileTooLarge(path: string): Diagnostic {
 }
 
 /** Like {@linkcode readText}, but returns undefined for a missing file. */
-export function readIfThere(path: string): string | undefined {
+export function readTextIfExists(path: string): string | undefined {
   return stat(path) && readText(path);
 }

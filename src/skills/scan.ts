@@ -5,18 +5,27 @@ import { errorReason } from "../host/runtime.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
 import { groupBy } from "../text/group_by.ts";
-import { oneLine } from "../text/one_line.ts";
+import { oneLine } from "../text/lines.ts";
 import {
   diagnose,
+  diagnoseUnreadable,
   type Diagnostic,
   type ScanFinding,
-  unreadable,
 } from "./diagnostic.ts";
-import { type Claim, duplicate, sortByPrecedence } from "./precedence.ts";
-import { Descriptions, type Skill } from "./skill.ts";
-import { textLink } from "./text_links.ts";
+import {
+  diagnoseDuplicateName,
+  type SkillPriority,
+  sortByPrecedence,
+} from "./precedence.ts";
+import { DescriptionCache, type Skill } from "./skill.ts";
+import { diagnoseTextLink } from "./text_links.ts";
 import { limitTriggers } from "./triggers.ts";
-import { type Directory, type Folder, SKILL_FILE, walk } from "./walk.ts";
+import {
+  type Directory,
+  type Folder,
+  SKILL_FILE,
+  walkDirectories,
+} from "./walk.ts";
 
 /** The skills that were found, and what went wrong on the way. */
 export interface Catalogue {
@@ -47,9 +56,9 @@ export interface SkillSet extends Catalogue {
 
 interface ScanDirectoriesOptions {
   recursive?: boolean;
-  claim?: Claim;
+  claim?: SkillPriority;
   /** What earlier scans have read. */
-  descriptions?: Descriptions;
+  descriptions?: DescriptionCache;
 }
 
 export function scanDirectories(
@@ -57,7 +66,7 @@ export function scanDirectories(
   options: ScanDirectoriesOptions = {},
 ): SkillSet {
   const { recursive } = options;
-  const found = walk(dirs, recursive, options.descriptions);
+  const found = walkDirectories(dirs, recursive, options.descriptions);
   const read = loadSkills(found.skills, options);
   const { skills, shadowed, diagnostics } = read;
   sortSkills(skills, dirs.map(({ path }) => path));
@@ -87,7 +96,7 @@ export function sortSkills(
 /** Reads each folder's front matter, and settles which skill holds each name. */
 export function loadSkills(
   folders: Folder[],
-  { claim = () => 0, descriptions = new Descriptions() }:
+  { claim = () => 0, descriptions = new DescriptionCache() }:
     ScanDirectoriesOptions = {},
 ): SkillSet {
   const diagnostics: Diagnostic[] = [];
@@ -99,7 +108,7 @@ export function loadSkills(
     try {
       const read = folder.described ?? descriptions.read(path);
       if (!read.name) {
-        const link = textLink(path);
+        const link = diagnoseTextLink(path);
         if (link) diagnostics.push(link);
         // A file with no name that is reached twice would take the names of two folders.
         if (link || nameless.has(realPath(path))) continue;
@@ -111,7 +120,7 @@ export function loadSkills(
       if (read.findings.length > 0) findings.set(skill, read.findings);
       all.push(skill);
     } catch (error) {
-      diagnostics.push(unreadable(path, errorReason(error)));
+      diagnostics.push(diagnoseUnreadable(path, errorReason(error)));
     }
   }
 
@@ -126,7 +135,7 @@ export function loadSkills(
       if (skill === sorted[0]) skills.push(skill);
       else {
         shadowed.push(skill);
-        diagnostics.push(duplicate(skill, sorted[0]));
+        diagnostics.push(diagnoseDuplicateName(skill, sorted[0]));
       }
     }
   }

@@ -1,18 +1,18 @@
 // Defines a skill, and reads what the front matter of its SKILL.md says about it.
 import { readHead, tryReadHead } from "../host/read.ts";
-import { isMapping } from "../text/mapping.ts";
-import { oneLine } from "../text/one_line.ts";
+import { oneLine } from "../text/lines.ts";
+import { isMapping } from "../text/data.ts";
 import type { ScanFinding } from "./diagnostic.ts";
 import {
+  decodeFrontMatter,
   FRONT_MATTER_LIMIT,
   type FrontMatter,
-  parseFrontMatter,
 } from "./front_matter/entries.ts";
 import {
   type Field,
-  invalidYaml,
+  invalidYamlFinding,
   OPTIONAL_KEYS,
-  parseWhole,
+  parseWholeBlock,
   readScannedKey,
 } from "./front_matter/fields.ts";
 import { YAML_UNSAFE_CHARACTERS } from "./front_matter/simple_yaml.ts";
@@ -43,12 +43,12 @@ export interface Skill {
 }
 
 /** Returns a skill's name without the `plugin:` before it. */
-export function bareName({ name }: Pick<Skill, "name">): string {
+export function getBareName({ name }: Pick<Skill, "name">): string {
   return name.slice(name.lastIndexOf(":") + 1);
 }
 
 /** Joins the description and `when_to_use`, which are all that the agent decides on. */
-export function summaryOf({ description, whenToUse }: Skill): string {
+export function getFullDescription({ description, whenToUse }: Skill): string {
   if (!whenToUse || !description) return whenToUse ?? description;
   const stop = /[.!?。…]$/.test(description) ? "" : ".";
   return `${description}${stop} ${whenToUse}`;
@@ -66,7 +66,7 @@ const headDecoder = new TextDecoder();
 const [LF, DASH] = [10, 45];
 
 /** Reads each file once, for all the scans that share it. */
-export class Descriptions {
+export class DescriptionCache {
   readonly #known = new Map<string, Description>();
 
   read(path: string, head?: Uint8Array): Description {
@@ -76,7 +76,7 @@ export class Descriptions {
   }
 
   /** Like `read`, but returns undefined unless the path is a file that can be read. */
-  peek(path: string): Description | undefined {
+  tryRead(path: string): Description | undefined {
     if (this.#known.has(path)) return this.#known.get(path);
     const head = tryReadHead(path, shortBuffer);
     return head && this.read(path, head);
@@ -92,11 +92,11 @@ export function readDescription(
   const usual = describeUsualForm(headDecoder.decode(start));
   if (usual) return usual;
   const isWholeFile = head.length < shortBuffer.length;
-  if (isWholeFile) return describe(parseFrontMatter(start));
+  if (isWholeFile) return describeSkill(decodeFrontMatter(start));
   // The last line may be cut, and then look like a closing fence.
-  const front = parseFrontMatter(start.subarray(0, start.lastIndexOf(LF) + 1));
-  if (!front.finding) return describe(front);
-  return describe(parseFrontMatter(readHead(path, longBuffer)));
+  const front = decodeFrontMatter(start.subarray(0, start.lastIndexOf(LF) + 1));
+  if (!front.finding) return describeSkill(front);
+  return describeSkill(decodeFrontMatter(readHead(path, longBuffer)));
 }
 
 /** Not decoding the body makes a scan about 30% faster. */
@@ -135,7 +135,7 @@ function buildUsualForm(): RegExp {
   return new RegExp(`^---\\n${name}${description}((?:${otherEntry})*)---\\n`);
 }
 
-/** A fast path for {@linkcode describe}. It returns undefined for anything unusual or doubtful. */
+/** A fast path for {@linkcode describeSkill}. It returns undefined for anything unusual or doubtful. */
 export function describeUsualForm(text: string): Description | undefined {
   const match = USUAL_FORM.exec(text);
   if (!match) return undefined;
@@ -154,7 +154,7 @@ export function describeUsualForm(text: string): Description | undefined {
   return { name, description, more: { hidden, pinned: false }, findings: [] };
 }
 
-export function describe(front: FrontMatter): Description {
+export function describeSkill(front: FrontMatter): Description {
   const name = readScannedKey(front, "name");
   const description = readScannedKey(front, "description");
   const whenToUse = listTexts(readScannedKey(front, "when_to_use")).join("; ");
@@ -201,9 +201,11 @@ function isCollection(value: unknown): boolean {
 
 function checkIsMapping(front: FrontMatter): ScanFinding | undefined {
   if (front.entries.length > 0 || front.strays.length === 0) return undefined;
-  const { value, error } = parseWhole(front);
+  const { value, error } = parseWholeBlock(front);
   const [line] = front.strays;
-  if (error !== undefined) return invalidYaml(line, "The front matter", error);
+  if (error !== undefined) {
+    return invalidYamlFinding(line, "The front matter", error);
+  }
   if (isMapping(value)) return undefined;
   const shape = Array.isArray(value) ? "a list" : "plain text";
   return {

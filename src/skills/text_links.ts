@@ -5,15 +5,15 @@ import { dirname, resolve } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import { quote } from "../text/escape.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
-import { readWhole } from "./read.ts";
+import { tryReadTextFile } from "./read.ts";
 
 const MAX_TEXT_LINK_SIZE = 1024;
 
 /** Returns a diagnostic when the file holds only the path of a folder or a Markdown file. */
-export function textLink(path: string): Diagnostic | undefined {
+export function diagnoseTextLink(path: string): Diagnostic | undefined {
   const info = tryStat(path);
   if (info?.kind !== "file" || info.size > MAX_TEXT_LINK_SIZE) return undefined;
-  const target = readWhole(path).text?.trimEnd() ?? "";
+  const target = tryReadTextFile(path).text?.trimEnd() ?? "";
   if (!/^[^\0-\x1f]+$/.test(target)) return undefined;
   const kind = tryStat(resolve(dirname(path), target))?.kind;
   const isLink = target.startsWith("../") || kind === "folder" ||

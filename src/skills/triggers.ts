@@ -1,8 +1,8 @@
 // Defines triggers and their limits, and reads those in a skill's front matter.
 import { quote } from "../text/escape.ts";
 import { globProblem } from "../text/glob.ts";
-import { oneLine } from "../text/one_line.ts";
-import { plural } from "../text/plural.ts";
+import { oneLine } from "../text/lines.ts";
+import { plural } from "../text/format.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import type { FrontMatter } from "./front_matter/entries.ts";
 import { readScannedKey } from "./front_matter/fields.ts";
@@ -29,7 +29,7 @@ const MAX_GLOBS_LENGTH = 2048;
 const TOO_MANY_TRIGGERS = `more than ${MAX_TRIGGERS} items`;
 
 /** Returns an upper bound on the globs' length once their alternatives are expanded, without expanding them. */
-export function writtenLength(globs: string[]): number {
+export function estimateExpandedLength(globs: string[]): number {
   let total = 0;
   for (const glob of globs) {
     let length = glob.length;
@@ -60,18 +60,18 @@ export function triggerProblem(
     const start = quote(trigger.slice(0, 40));
     return `${start}…: it is over the limit of ${MAX_TRIGGER_LENGTH} characters`;
   }
-  return listProblem(kind, [trigger], parsesGlobs);
+  return triggerListProblem(kind, [trigger], parsesGlobs);
 }
 
 /** Like {@linkcode triggerProblem}, for the limits of a whole list. */
-export function listProblem(
+export function triggerListProblem(
   kind: TriggerKind,
   triggers: string[],
   parsesGlobs = true,
 ): string | undefined {
   if (triggers.length > MAX_TRIGGERS) return TOO_MANY_TRIGGERS;
   if (kind !== "files") return undefined;
-  if (writtenLength(triggers) > MAX_GLOBS_LENGTH) {
+  if (estimateExpandedLength(triggers) > MAX_GLOBS_LENGTH) {
     return "globs of over 2,048 characters, counting each once for each of its alternatives";
   }
   if (parsesGlobs) return globProblem(triggers);
@@ -111,7 +111,7 @@ export function readTriggers(
       accept(triggerProblem(kind, item, parsesGlobs))
     ) as string[];
     const all = [...new Set([...triggers?.[kind] ?? [], ...usable])];
-    if (accept(listProblem(kind, all, parsesGlobs)) && all.length > 0) {
+    if (accept(triggerListProblem(kind, all, parsesGlobs)) && all.length > 0) {
       triggers = { ...triggers, [kind]: all };
     }
   }
@@ -126,7 +126,7 @@ export function limitTriggers(
   const late = skills.filter(({ triggers }) => {
     if (!triggers) return false;
     const { phrases = [], files = [] } = triggers;
-    room -= phrases.join().length + writtenLength(files);
+    room -= phrases.join().length + estimateExpandedLength(files);
     return room < 0;
   });
   for (const skill of late) delete skill.triggers;

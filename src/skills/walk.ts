@@ -10,9 +10,9 @@ import {
 } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { quote } from "../text/escape.ts";
-import { checkoutAt } from "./checkout.ts";
-import { diagnose, type Diagnostic, unreadable } from "./diagnostic.ts";
-import { type Description, Descriptions } from "./skill.ts";
+import { readCheckout } from "./checkout.ts";
+import { diagnose, diagnoseUnreadable, type Diagnostic } from "./diagnostic.ts";
+import { type Description, DescriptionCache } from "./skill.ts";
 
 export const SKILL_FILE = "SKILL.md";
 export const MAX_WALK_DEPTH = 8;
@@ -21,7 +21,7 @@ const MAX_WALKED_FOLDERS = 200_000;
 export const MAX_OUTSIDE_FOLDERS = 5_000;
 
 /** Folders that are never entered. */
-export const IGNORED: string[] = [".git", "node_modules"];
+export const IGNORED_FOLDERS: string[] = [".git", "node_modules"];
 
 export interface Directory {
   /** Absolute. */
@@ -57,10 +57,10 @@ export interface Walk {
 }
 
 /** Walks breadth first, in code point order, and does not go inside a skill. */
-export function walk(
+export function walkDirectories(
   dirs: Directory[],
   recursive = false,
-  descriptions: Descriptions = new Descriptions(),
+  descriptions: DescriptionCache = new DescriptionCache(),
 ): Walk {
   const found: Walk = { skills: [], others: [], diagnostics: [] };
   const { diagnostics } = found;
@@ -75,7 +75,7 @@ export function walk(
   function hasSkillFile(folder: Folder): boolean {
     const path = child(folder.path, SKILL_FILE);
     // In a whole repository most folders have no such file, and a failed read is slow.
-    if (!recursive) folder.described = descriptions.peek(path);
+    if (!recursive) folder.described = descriptions.tryRead(path);
     const exists = recursive ? isFile(path) : folder.described !== undefined;
     if (!exists) return false;
     return isCaseSensitive ??= !isFile(child(folder.path, "sKILL.md"));
@@ -140,7 +140,7 @@ export function walk(
       const severity = isForSkill && !isInPackage ? "error" : "info";
       diagnostics.push({ ...danglingLink(link), severity });
     } catch (error) {
-      diagnostics.push(unreadable(link, errorReason(error)));
+      diagnostics.push(diagnoseUnreadable(link, errorReason(error)));
     }
     return false;
   }
@@ -160,7 +160,7 @@ export function walk(
         } else if (isNamed) diagnostics.push(directoryMissing(dir));
         else if (linkTarget(dir)) diagnostics.push(danglingLink(dir));
       } catch (error) {
-        diagnostics.push(unreadable(folder.path, errorReason(error)));
+        diagnostics.push(diagnoseUnreadable(folder.path, errorReason(error)));
       }
     }
   }
@@ -169,7 +169,8 @@ export function walk(
 }
 
 export function mayBeEntered({ name, kind }: FolderEntry): boolean {
-  return (kind === "folder" || kind === "link") && !IGNORED.includes(name);
+  return (kind === "folder" || kind === "link") &&
+    !IGNORED_FOLDERS.includes(name);
 }
 
 /** Whether a folder is a Python environment, or a linked worktree, which repeats the project. */
@@ -179,7 +180,7 @@ export function isForeignFolder(
   return entries.some(({ name, kind }) =>
     name === "pyvenv.cfg" || name === "conda-meta" ||
     (name === ".git" && kind === "file" &&
-      checkoutAt(path)?.kind === "worktree")
+      readCheckout(path)?.kind === "worktree")
   );
 }
 
@@ -192,7 +193,7 @@ function checkIsRegularFile(
   if (kind === "file") return undefined;
   if (!kind) return danglingLink(path);
   const what = kind === "folder" ? "a folder" : "a pipe, socket or device";
-  return unreadable(path, `it is ${what}`);
+  return diagnoseUnreadable(path, `it is ${what}`);
 }
 
 function danglingLink(path: string): Diagnostic {

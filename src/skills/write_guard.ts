@@ -4,16 +4,20 @@ import {
   basename,
   child,
   dirname,
+  folderAndParents,
   isInside,
   relative,
   resolve,
-  upwardFrom,
 } from "../host/paths.ts";
-import { followLinks, holdsHome, linkTarget, tryStat } from "../host/read.ts";
+import {
+  containsHome,
+  followLinks,
+  linkTarget,
+  tryStat,
+} from "../host/read.ts";
 import { isAllowed } from "../host/runtime.ts";
 import * as disk from "../host/write.ts";
-import type { Change } from "./change.ts";
-import { checkoutAt } from "./checkout.ts";
+import { readCheckout } from "./checkout.ts";
 
 /** Where a guard lets writes go. All paths are absolute. */
 interface WritablePlaces {
@@ -81,7 +85,7 @@ export class WriteGuard {
 
   /** Removes the folders above a path while they are empty, may be changed and are not in `kept`. */
   removeEmptyParents(path: string, kept: string[]): void {
-    for (const folder of upwardFrom(dirname(path))) {
+    for (const folder of folderAndParents(dirname(path))) {
       const mayRemove = !kept.includes(folder) && this.allows(folder) &&
         !linkTarget(folder);
       if (!mayRemove || !disk.removeIfEmpty(folder)) return;
@@ -138,14 +142,14 @@ function leadsInside(place: string, path: string, real: string): boolean {
   if (!isInside(real, top) || hasGitFolder(relative(top, real))) return false;
   // A place that holds the home folder also holds ~/.ssh and the like, so no
   // link may be followed in it.
-  return real === resolve(top, relative(place, path)) || !holdsHome(top);
+  return real === resolve(top, relative(place, path)) || !containsHome(top);
 }
 
 /** A cloned repository inside an allowed place is untrusted, so its links must stay inside it. */
 function leavesClone(place: string, path: string, real: string): boolean {
-  const clone = upwardFrom(dirname(path)).find((folder) => {
+  const clone = folderAndParents(dirname(path)).find((folder) => {
     const checkout = folder !== place && isInside(folder, place) &&
-      checkoutAt(folder);
+      readCheckout(folder);
     return checkout && checkout.main !== place;
   });
   return clone !== undefined && !leadsInside(clone, path, real);
@@ -154,4 +158,18 @@ function leavesClone(place: string, path: string, real: string): boolean {
 /** A write into `.git` could make git run a command, through a hook or its configuration. */
 function hasGitFolder(path: string): boolean {
   return /(?:^|[\\/])\.git(?:[\\/]|$)/i.test(path);
+}
+
+/** An edit of one file, planned or made. */
+export interface Change {
+  /** Absolute. */
+  path: string;
+  /** The old text; absent when the file is new or its text stays. */
+  before?: string;
+  /** The new text; absent when the file is removed or its text stays. */
+  after?: string;
+  /** The file's new path. */
+  renamedTo?: string;
+  /** Set when the file gains the exec bit. */
+  executable?: boolean;
 }

@@ -1,11 +1,11 @@
 // Names each command of a shell line in up to three words, such as `git push` or `npm run lint`.
 import {
-  fromProgram,
   programName,
+  skipToProgram,
   TASK_RUNNER,
   withInnerCommands,
 } from "./command_words.ts";
-import { wordsOfCommands } from "./shell_syntax.ts";
+import { listCommandWords } from "./shell_syntax.ts";
 
 export interface NamedCommand {
   /** The program without its folder, and its subcommand if it has one. */
@@ -24,8 +24,8 @@ const UTILITIES = new Set(
 
 const SUBCOMMAND = /^[a-z][a-z\d:_-]{0,30}$/;
 
-export function commandsIn(line: string): NamedCommand[] {
-  return wordsOfCommands(line).map(fromProgram)
+export function nameCommands(line: string): NamedCommand[] {
+  return listCommandWords(line).map(skipToProgram)
     .filter((words) => words.length > 0)
     .map((words) => {
       const name = nameCommand(words);

@@ -41,7 +41,7 @@ function withoutVersion(word: string): string {
 }
 
 /** Drops the shell's keywords and assignments that come before the program. */
-export function fromProgram(words: string[]): string[] {
+export function skipToProgram(words: string[]): string[] {
   const at = words.findIndex((word) =>
     !SHELL_KEYWORD.test(word) && !ASSIGNMENT.test(word)
   );
@@ -71,7 +71,7 @@ function findInnerStarts(words: string[], start: number): number[] {
 }
 
 /** Whether a command starts with the wanted words, with only options and assignments among them. */
-export function startsWith(words: string[], wanted: string[]): boolean {
+export function commandStartsWith(words: string[], wanted: string[]): boolean {
   const [program, ...rest] = wanted;
   const path = withoutVersion(program).replace(/^\.\//, "");
   if (!`/${withoutVersion(words[0])}`.endsWith(`/${path}`)) return false;

@@ -3,7 +3,7 @@ import { levenshteinDistance } from "@std/text/levenshtein-distance";
 import { quote } from "./escape.ts";
 
 /** Returns the known name that is closest to `word`, if any is close. */
-export function nearest(
+export function findClosestName(
   word: string,
   known: readonly string[],
 ): string | undefined {
@@ -19,6 +19,6 @@ export function nearest(
 
 /** Returns `. Did you mean "x"?` if a known name is close to `word`, or else `""`. */
 export function didYouMean(word: string, known: readonly string[]): string {
-  const best = nearest(word, known);
+  const best = findClosestName(word, known);
   return best === undefined ? "" : `. Did you mean ${quote(best)}?`;
 }

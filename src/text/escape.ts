@@ -22,13 +22,13 @@ export function escapeLinesForPrompt(text: string): string {
 }
 
 /** Writes the characters that could control a terminal as escapes, such as `\u001b`. It keeps LF and tab. */
-export function printable(text: string): string {
+export function escapeForTerminal(text: string): string {
   return text.replace(UNPRINTABLE, escapeUnit);
 }
 
-/** Like {@linkcode printable}, for text that must not start a line of its own. */
-export function printableLine(text: string): string {
-  return printable(text).replaceAll("\n", "\\n");
+/** Like {@linkcode escapeForTerminal}, for text that must not start a line of its own. */
+export function escapeLineForTerminal(text: string): string {
+  return escapeForTerminal(text).replaceAll("\n", "\\n");
 }
 
 /** Returns the JSON and YAML escape for one UTF-16 unit. */
@@ -38,12 +38,12 @@ export function escapeUnit(unit: string): string {
 
 /** Puts a text in double quotes, on one line. The result is valid JSON and YAML. */
 export function quote(text: string): string {
-  return printable(JSON.stringify(text));
+  return escapeForTerminal(JSON.stringify(text));
 }
 
 /** Formats a value as indented JSON that is safe to print. */
 export function toJson(value: unknown): string {
-  return `${printable(JSON.stringify(value, null, 2))}\n`;
+  return `${escapeForTerminal(JSON.stringify(value, null, 2))}\n`;
 }
 
 /** Makes text safe inside a line of Markdown, a table's cell included. */

@@ -1,5 +1,5 @@
 // Finds the clauses of a description that say what its skill is not for.
-import { matchesIn } from "./matches.ts";
+import { findMatches } from "./regex.ts";
 
 const DO_NOT = /(?:[Dd]o (?:not|NOT)|DO NOT|[Dd]on['’]t|[Nn]ever)/.source;
 const USE_IT =
@@ -20,7 +20,7 @@ const OPENER_FRAGMENT =
   /(?:ot|OT|['’]t|ever) (?:[uU][sS]|[fF][oO]|[tT][rR]|inv)|е использ|用于/;
 
 /** Each match runs to the end of its sentence, and its group is what the clause rules out. */
-export function exclusionsIn(description: string): RegExpExecArray[] {
+export function findExclusions(description: string): RegExpExecArray[] {
   if (!OPENER_FRAGMENT.test(description)) return [];
-  return matchesIn(description, EXCLUSION);
+  return findMatches(description, EXCLUSION);
 }

@@ -1,5 +1,5 @@
 // Finds the characters that a model reads, but a person does not see.
-import { matchesIn } from "./matches.ts";
+import { findMatches } from "./regex.ts";
 
 const CONTROLS = "\\0-\\x08\\x0e-\\x1f";
 const ZERO_WIDTH = "\\u200b-\\u200d\\u2060-\\u2064\\u3164\\ufeff";
@@ -13,8 +13,10 @@ const INVISIBLE_RUN = new RegExp(
 );
 
 /** Finds the runs of invisible characters, except those that are part of an emoji or a word. */
-export function invisibleRuns(text: string): { run: string; index: number }[] {
-  return matchesIn(text, INVISIBLE_RUN)
+export function findInvisibleRuns(
+  text: string,
+): { run: string; index: number }[] {
+  return findMatches(text, INVISIBLE_RUN)
     .filter(({ 0: run, index }) => !isOrdinaryUse(run, text, index))
     .map(({ 0: run, index }) => ({ run, index }));
 }

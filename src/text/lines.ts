@@ -1,9 +1,10 @@
+// deno-lint-ignore-file no-control-regex
 // Works with the lines of a text, whether they end in LF, CRLF or CR.
 
 export const LINE_END = /\r\n?|\n/;
 
 /** Returns the first line end of a text, or LF if it has none. */
-export function lineEnd(text: string): string {
+export function detectLineEnd(text: string): string {
   return LINE_END.exec(text)?.[0] ?? "\n";
 }
 
@@ -26,6 +27,16 @@ export function lineCounter(text: string): (offset: number) => number {
 }
 
 /** Converts the LFs of a text to the line ends of `model`, such as its own older version. */
-export function sameLineEnds(text: string, model = ""): string {
-  return text.replaceAll("\n", lineEnd(model));
+export function matchLineEnds(text: string, model = ""): string {
+  return text.replaceAll("\n", detectLineEnd(model));
+}
+
+/** A control character, or any white space but a plain space. */
+const ODD_SPACE =
+  /[\0-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]/;
+
+/** Folds every run of white space and control characters into one space. */
+export function oneLine(text: string): string {
+  const isClean = !ODD_SPACE.test(text) && !text.includes("  ");
+  return (isClean ? text : text.replace(/[\s\0-\x1f\x7f-\x9f]+/g, " ")).trim();
 }

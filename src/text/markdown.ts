@@ -14,7 +14,7 @@ export interface Line {
  * block with the same fence. GitHub ends the sample there. With `allowsNesting`
  * the sample goes on, as its author meant.
  */
-export function classify(lines: string[], allowsNesting = false): Line[] {
+export function classifyLines(lines: string[], allowsNesting = false): Line[] {
   let open: Fence | undefined;
   let isNested = false;
   let isInComment = false;
@@ -45,7 +45,7 @@ export function classify(lines: string[], allowsNesting = false): Line[] {
 }
 
 /** Returns the index of a line that opens a code block which is never closed, with nesting or without. */
-export function unclosedFence(text: string): number | undefined {
+export function findUnclosedFence(text: string): number | undefined {
   // Most texts pass this first test, which reads only the lines that may be fences.
   const fences = ["```", "~~~"].flatMap((mark) => findLinesWith(text, mark));
   if (findOpenBlock(fences, false) === undefined) return undefined;
@@ -56,7 +56,9 @@ export function unclosedFence(text: string): number | undefined {
 }
 
 function findOpenBlock(lines: string[], allowsNesting: boolean) {
-  const kinds = classify([...lines, ""], allowsNesting).map(({ kind }) => kind);
+  const kinds = classifyLines([...lines, ""], allowsNesting).map(({ kind }) =>
+    kind
+  );
   return kinds.at(-1) === "code" ? kinds.lastIndexOf("fence") : undefined;
 }
 
@@ -122,7 +124,7 @@ const HEADING = /^([ >]{0,9}(?:[-*] )?#{1,6}[ \t]|<h\d[^>]{0,500}>)(.{0,500})/;
 const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
 
 /** Reads the heading on a line, if any. Its `mark` is the text before the title, or the underline. */
-export function headingAt(
+export function parseHeading(
   lines: Line[],
   at: number,
 ): { mark: string; title: string } | undefined {

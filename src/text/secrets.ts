@@ -1,6 +1,7 @@
 // Finds and masks credentials, in the formats that their issuers publish.
 import { digest } from "./digest.ts";
-import { matchesIn } from "./matches.ts";
+import { oneLine } from "./lines.ts";
+import { findMatches } from "./regex.ts";
 
 const SECRET_FORMATS: [kind: string, pattern: RegExp][] = [
   ["an AWS access key", /A[KS]IA[A-Z2-7]{16}/],
@@ -43,7 +44,7 @@ const FAKE_INTROS = [
 export function findSecrets(
   text: string,
 ): { index: number; kind: string; start: string; print: string }[] {
-  return matchesIn(text, SECRET_AT_WORD_START).flatMap(
+  return findMatches(text, SECRET_AT_WORD_START).flatMap(
     ({ 0: secret, index }) => {
       const before = text.slice(Math.max(0, index - 200), index);
       if (isMadeUp(secret, before)) return [];
@@ -74,4 +75,18 @@ function isMadeUp(secret: string, before: string): boolean {
 /** Hides all but the start of each credential. Lint's output and all text from transcripts go through it. */
 export function maskSecrets(text: string): string {
   return text.replace(WHOLE_SECRET, (secret) => `${secret.slice(0, 6)}…`);
+}
+
+/**
+ * Shortens a text to one line of at most `length` characters, with its secrets
+ * masked. It keeps the start or, if `subject` comes late, the part from there on.
+ */
+export function excerpt(text: string, length: number, subject = ""): string {
+  const line = oneLine(maskSecrets(text).trim().replaceAll("\n", " ↵ "));
+  if (line.length <= length) return line;
+  const start = line.indexOf(subject);
+  const rest = start > length / 2 ? `…${line.slice(start)}` : line;
+  return rest.length <= length
+    ? rest
+    : `${rest.slice(0, length - 1).toWellFormed()}…`;
 }

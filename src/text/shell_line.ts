@@ -1,8 +1,8 @@
 // Finds the commands that an agent's shell line runs, and the files that a line or a
 // patch uses. It expands nothing and runs nothing.
 import {
-  fromProgram,
   programName,
+  skipToProgram,
   withInnerCommands,
 } from "./command_words.ts";
 import { splitShell, type Step } from "./shell_syntax.ts";
@@ -40,7 +40,7 @@ function traceCommands(
 ): TracedCommand[] {
   return steps.flatMap((step) => {
     if (Array.isArray(step)) return traceCommands(step, folders, nesting);
-    const words = fromProgram(step.words);
+    const words = skipToProgram(step.words);
     const wordLists = withInnerCommands(words);
     const script = nesting < MAX_NESTING &&
       wordLists.map(findInlineScript).find(Boolean);

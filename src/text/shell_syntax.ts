@@ -37,7 +37,7 @@ export function splitShell(line: string): Step[] {
 }
 
 /** Lists the words of every command in a line, at any depth. */
-export function wordsOfCommands(line: string): string[][] {
+export function listCommandWords(line: string): string[][] {
   const flatten = (step: Step): string[][] =>
     Array.isArray(step) ? step.flatMap(flatten) : [step.words];
   return flatten(splitShell(line)).filter((words) => words.length > 0);

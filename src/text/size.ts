@@ -16,6 +16,6 @@ export function estimateTokens(bytes: number): number {
   return Math.ceil(bytes / 4);
 }
 
-export function codePoints(text: string): number {
+export function countCodePoints(text: string): number {
   return text.replace(/[\ud800-\udbff][\udc00-\udfff]/g, " ").length;
 }

@@ -2,16 +2,15 @@
 import { SHELL_COMMAND } from "../history/command_error.ts";
 import { child, shortPath } from "../host/paths.ts";
 import {
-  personalInstructions,
-  projectInstructions,
+  findPersonalInstructions,
+  findProjectInstructions,
 } from "../project/instructions.ts";
 import { SETTINGS_FILE } from "../project/settings/file.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
-import { printable, quote } from "../text/escape.ts";
-import { excerpt } from "../text/excerpt.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
+import { escapeForTerminal, quote } from "../text/escape.ts";
 import { distinctBy } from "../text/group_by.ts";
-import { maskSecrets } from "../text/secrets.ts";
+import { excerpt, maskSecrets } from "../text/secrets.ts";
 import { byteLength } from "../text/size.ts";
 import { type Failure, type FailureOptions, findFailures } from "./collect.ts";
 import {
@@ -22,9 +21,9 @@ import {
 import { mayHoldSecret } from "./lesson_safety.ts";
 import {
   findTriggeredSkills,
+  formatMentions,
   listTicketCommands,
   type MentionFinder,
-  mentionLines,
 } from "./mentions.ts";
 
 /** The arguments that make a command see the same tickets and skills as the brief. */
@@ -44,7 +43,7 @@ const SECTION_BYTES = {
 const MENTIONS_PER_ROW = 3;
 
 /** `text` is undefined when there is nothing to do. */
-export function writeBrief(
+export function buildImproveBrief(
   dirs: string[],
   options: FailureOptions & { into?: string },
   args: BriefArguments,
@@ -116,17 +115,21 @@ export function writeBrief(
     renderSection("Skills that can take a lesson", skills, {
       row: (skill) => ({
         name: skill.name,
-        description: excerpt(summaryOf(skill), 120),
+        description: excerpt(getFullDescription(skill), 120),
         commands: skill.triggers?.commands,
         path: shortPath(skill.path),
       }),
       bytes: SECTION_BYTES.skills,
       rest: `"skillcat search WORDS${args.skills}" finds the others.`,
     }),
-    renderSection("The project's instructions", projectInstructions(project), {
-      row: shortPath,
-    }),
-    renderSection("The user's own instructions", personalInstructions(), {
+    renderSection(
+      "The project's instructions",
+      findProjectInstructions(project),
+      {
+        row: shortPath,
+      },
+    ),
+    renderSection("The user's own instructions", findPersonalInstructions(), {
       row: (file) => file,
     }),
   ];
@@ -146,7 +149,9 @@ function renderBriefRows<T>(items: T[], layout: SectionLayout<T>): string[] {
   const lines: string[] = [];
   let bytesLeft = layout.bytes ?? SECTION_BYTES.other;
   for (const item of items) {
-    const line = printable(maskSecrets(JSON.stringify(layout.row(item))));
+    const line = escapeForTerminal(
+      maskSecrets(JSON.stringify(layout.row(item))),
+    );
     bytesLeft -= byteLength(line);
     if (bytesLeft < 0 && lines.length > 0) break;
     lines.push(line);
@@ -182,7 +187,7 @@ function makeTicketRow(
     hits: ticket.hits,
     lesson: lesson && excerpt(lesson, 500),
     [outcome === "done" ? "dryRun" : outcome]: [message, ...notes],
-    lines: mentionLines(mentions, MENTIONS_PER_ROW),
+    lines: formatMentions(mentions, MENTIONS_PER_ROW),
     path: shortPath(ticket.path),
   };
 }
@@ -197,7 +202,7 @@ function makeFailureRow(
     ...failure,
     last: last.slice(0, 10),
     cameBackAfterLessonOf: ticket,
-    lines: mentionLines(mentions, MENTIONS_PER_ROW),
+    lines: formatMentions(mentions, MENTIONS_PER_ROW),
   };
 }
 
@@ -205,7 +210,7 @@ function makeFailureRow(
 function findSkillLines(name: string, findMentions: MentionFinder): string[] {
   const mentions = findMentions([name])
     .filter(({ text }) => /skill/i.test(text) || text.includes(`/${name}`));
-  return mentionLines(mentions, MENTIONS_PER_ROW);
+  return formatMentions(mentions, MENTIONS_PER_ROW);
 }
 
 /** Puts first the skills that a command triggers, and then those that name one. */

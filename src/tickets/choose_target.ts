@@ -1,24 +1,24 @@
 // Chooses the skill or file that gets a ripe ticket's lesson, or says what the
 // ticket still needs.
 import { absolute, basename, isInside, relative } from "../host/paths.ts";
-import { askCommand } from "../host/programs.ts";
+import { askShellCommand } from "../host/programs.ts";
 import { followLinks } from "../host/read.ts";
-import { generatorMark } from "../project/generated.ts";
+import { findGeneratorMark } from "../project/generated.ts";
 import { ownerFinder } from "../project/owner.ts";
 import type { Project } from "../project/project.ts";
 import { namedFileGuard } from "../project/writing.ts";
-import { readWhole } from "../skills/read.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
-import { textLink } from "../skills/text_links.ts";
+import { diagnoseTextLink } from "../skills/text_links.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote, toJson } from "../text/escape.ts";
-import { onceEach } from "../text/once_each.ts";
-import { oneLine } from "../text/one_line.ts";
+import { oneLine } from "../text/lines.ts";
+import { memoiseByObject } from "../text/memoise.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import type { Matcher } from "../triggers/matching/matcher.ts";
-import { thoroughMatcher } from "../triggers/matching/search.ts";
-import { clearWinner, judgeTicket } from "../triggers/matching/verdict.ts";
+import { createFullTextMatcher } from "../triggers/matching/full_text.ts";
+import { findClearWinner, judgeTicket } from "../triggers/matching/verdict.ts";
 import { FILING_SKILL } from "./init.ts";
 import { findLessonProblem, mayHoldSecret } from "./lesson_safety.ts";
 import { findTriggeredSkills, listTicketCode } from "./mentions.ts";
@@ -52,22 +52,24 @@ export function findLessonTargets(
       `Cannot tell whether the skill is installed. ${path}: ${message}`,
     );
   });
-  const whyReadOnly = onceEach((target: LessonTarget) => {
+  const whyReadOnly = memoiseByObject((target: LessonTarget) => {
     if (findOwner(target) === "installed") {
       return "is installed from elsewhere, so an update would erase the lesson";
     }
-    const mark = generatorMark(readWhole(target.path).text ?? "");
+    const mark = findGeneratorMark(tryReadTextFile(target.path).text ?? "");
     return mark &&
       `is generated (${quote(mark)}), so its generator would erase the lesson`;
   });
   const eligible = skills.filter(({ hidden, name }) =>
     !hidden && name !== FILING_SKILL
   );
-  const matcher = thoroughMatcher(eligible, diagnostics);
+  const matcher = createFullTextMatcher(eligible, diagnostics);
   if (into === undefined) return { skills, matcher, whyReadOnly };
   const file = openIntoFile(project, into);
   const reason = whyReadOnly(file);
-  const problem = reason ? `It ${reason}` : textLink(file.path)?.message;
+  const problem = reason
+    ? `It ${reason}`
+    : diagnoseTextLink(file.path)?.message;
   if (problem) throw new Error(`Cannot change ${file.path}: ${problem}`);
   return { skills, matcher, whyReadOnly, into: file };
 }
@@ -168,7 +170,7 @@ function matchTicket(
   const text = `${ticket.title} ${ticket.lesson?.text ?? ""}`;
   const matches = judgeTicket(matcher, text);
   const all = new Set([...closest, ...matches.map(({ skill }) => skill)]);
-  return { skill: clearWinner(matches), closest: [...all] };
+  return { skill: findClearWinner(matches), closest: [...all] };
 }
 
 const LESSON_REQUEST =
@@ -193,7 +195,7 @@ function askForLesson(
     skills: candidates.map(({ name, description }) => ({ name, description })),
   });
   const request = `${LESSON_REQUEST}\n${maskSecrets(data)}`;
-  const output = askCommand(command, request, seconds);
+  const output = askShellCommand(command, request, seconds);
 
   const shown = quote(output.trim().slice(0, 200));
   const refuse = (why: string) =>

@@ -7,20 +7,20 @@ import {
   findCommonestSubject,
   type Occurrence,
 } from "../history/failures.ts";
-import type { HistoryOptions } from "../history/history.ts";
-import { skillFinder } from "../history/skill_finder.ts";
+import type { HistoryOptions } from "../history/scope.ts";
+import { createSkillFinder } from "../history/skill_finder.ts";
 import { isInside } from "../host/paths.ts";
 import { stat } from "../host/read.ts";
-import { withNativeSkills } from "../project/native_skills.ts";
+import { withNativeSkills } from "../project/harness_view.ts";
 import { findSkills, openProject, type Project } from "../project/project.ts";
-import { ticketsIn } from "../project/writing.ts";
+import { chooseTicketsPath } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { quote } from "../text/escape.ts";
-import { plural } from "../text/plural.ts";
+import { plural } from "../text/format.ts";
 import { MAX_LIST_ITEMS, setKeys, trimList } from "./edit.ts";
-import { addHits, addNote, type HitOptions } from "./evidence.ts";
-import { readFolder } from "./folder.ts";
+import { addHits, addNote, type HitOptions } from "./hits.ts";
+import { readTicketsFolder } from "./folder.ts";
 import { createMentionFinder, findTriggeredSkills } from "./mentions.ts";
 import { followMerges, type TicketOptions } from "./store.ts";
 import { conversationKey, type TicketFile } from "./ticket.ts";
@@ -75,7 +75,9 @@ export function findFailures(
 ): FailureReport {
   const project = openProject(dirs, options);
   const counts = countFailures(project, options);
-  const { files, conflicted, diagnostics } = readFolder(ticketsIn(project));
+  const { files, conflicted, diagnostics } = readTicketsFolder(
+    chooseTicketsPath(project),
+  );
   const tickets = [...files, ...conflicted];
   const failures: Failure[] = [];
   for (const group of counts.groups.values()) {
@@ -122,7 +124,7 @@ function findMissingSkills(
   const { skills, excluded } = findSkills(project);
   const harnesses = Object.values(HARNESSES);
   const all = withNativeSkills([...skills, ...excluded], project, harnesses);
-  const findSkill = skillFinder(all);
+  const findSkill = createSkillFinder(all);
   return [...unknown].filter(([name]) => !findSkill({ name }))
     .map(([name, askers]) => ({ name, conversations: askers.size }))
     .sort((a, b) =>

@@ -1,6 +1,9 @@
 // Finds tickets that may be one problem in different words.
 import { groupBy } from "../text/group_by.ts";
-import { nearestAmong, overlapsWith } from "../triggers/matching/alike.ts";
+import {
+  createOverlapMeasure,
+  createSimilarTextFinder,
+} from "../triggers/matching/similarity.ts";
 import type { Ticket } from "./ticket.ts";
 import { titleKey } from "./titles.ts";
 
@@ -13,9 +16,11 @@ export function createDuplicateFinder(
 ): (ticket: Ticket) => Ticket[] {
   const live = tickets.filter(({ status }) => status !== "merged");
   const texts = live.map(joinTicketWords);
-  const findNearest = nearestAmong(texts, MAX_COMPARED_TICKETS);
-  const compareTitle = overlapsWith(texts);
-  const compareLesson = overlapsWith(live.map((one) => one.lesson?.text ?? ""));
+  const findNearest = createSimilarTextFinder(texts, MAX_COMPARED_TICKETS);
+  const compareTitle = createOverlapMeasure(texts);
+  const compareLesson = createOverlapMeasure(
+    live.map((one) => one.lesson?.text ?? ""),
+  );
   return (ticket) => {
     const { id, title, skill, lesson } = ticket;
     const titleOverlap = compareTitle(title);

@@ -1,10 +1,10 @@
 // Changes keys in a ticket's front matter, and keeps every other byte.
-import { frontMatterOf } from "../skills/front_matter/entries.ts";
+import { readFrontMatter } from "../skills/front_matter/entries.ts";
 import { findEntry } from "../skills/front_matter/fields.ts";
-import { yamlText } from "../skills/front_matter/simple_yaml.ts";
-import { localDate } from "../text/date.ts";
+import { formatYamlText } from "../skills/front_matter/simple_yaml.ts";
 import { quote } from "../text/escape.ts";
-import { lineEnd, lineStart } from "../text/lines.ts";
+import { detectLineEnd, lineStart } from "../text/lines.ts";
+import { localDate } from "../text/format.ts";
 import { byteLength } from "../text/size.ts";
 import { type Lesson, LESSON_KEYS, type Ticket } from "./ticket.ts";
 
@@ -39,14 +39,14 @@ const VALUE_AND_COMMENT = new RegExp(
 );
 
 function setKey(text: string, key: string, value: KeyValue): string {
-  const front = frontMatterOf(text);
+  const front = readFrontMatter(text);
   const entry = findEntry(front, key);
   const before = text.slice(0, lineStart(text, entry?.line ?? front.closes));
   if (!entry) {
     if (value === undefined) return text;
     const [indent] = /^\s*/.exec(front.entries[0]?.lines[0] ?? "")!;
     const line = `${indent}${key}: ${formatKeyValue(value)}`;
-    return before + line + lineEnd(text) + text.slice(before.length);
+    return before + line + detectLineEnd(text) + text.slice(before.length);
   }
   // Indented comments below the value are not part of it.
   const last = entry.lines.findLastIndex((line) => !/^\s*(?:#|$)/.test(line));
@@ -57,12 +57,12 @@ function setKey(text: string, key: string, value: KeyValue): string {
   const comment = VALUE_AND_COMMENT.exec(old)?.[1] ?? "";
   const label = first.slice(0, entry.column).trimEnd();
   const line = `${label} ${formatKeyValue(value)}${comment}`;
-  return before + line + lineEnd(text) + after;
+  return before + line + detectLineEnd(text) + after;
 }
 
 function formatKeyValue(value: string | number | string[]): string {
   if (Array.isArray(value)) return `[${value.map(quote).join(", ")}]`;
-  return typeof value === "string" ? yamlText(value) : String(value);
+  return typeof value === "string" ? formatYamlText(value) : String(value);
 }
 
 /** Front matter has a size limit, so a list keeps only this many items. */

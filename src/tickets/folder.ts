@@ -3,10 +3,10 @@ import { child } from "../host/paths.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { firstSide } from "../skills/front_matter/conflict.ts";
-import { readWhole } from "../skills/read.ts";
+import { keepFirstSide } from "../skills/front_matter/entries.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import { LINE_END } from "../text/lines.ts";
-import { mergeSameTitles } from "./join.ts";
+import { mergeSameTitles } from "./merge_in_memory.ts";
 import { findConflictLine, parseTicket, type TicketFile } from "./ticket.ts";
 
 interface TicketFiles {
@@ -26,14 +26,14 @@ const FORMAT_HINT =
   "A ticket is a .md file that starts with front matter that has status: open and hits: 1.";
 
 /** Lists the tickets by name, which puts the oldest first. */
-export function ticketPaths(folder: string): string[] {
+export function listTicketPaths(folder: string): string[] {
   return (stat(folder) ? listFolder(folder) : [])
     .filter(({ name }) => TICKET_NAME.test(name))
     .map(({ name }) => child(folder, name));
 }
 
-export function readFolder(folder: string): TicketFiles {
-  return readTickets(ticketPaths(folder));
+export function readTicketsFolder(folder: string): TicketFiles {
+  return readTickets(listTicketPaths(folder));
 }
 
 export function readTickets(paths: string[]): TicketFiles {
@@ -41,7 +41,7 @@ export function readTickets(paths: string[]): TicketFiles {
   const conflicted: TicketFile[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const path of paths) {
-    const { text = "", problem } = readWhole(path);
+    const { text = "", problem } = tryReadTextFile(path);
     try {
       if (!/\.md$/i.test(path)) throw new Error("Its name does not end in .md");
       if (problem) throw new Error(problem.message);
@@ -66,7 +66,7 @@ export function readTickets(paths: string[]): TicketFiles {
 
 function tryParseFirstSide(path: string, text: string): TicketFile[] {
   try {
-    return [parseTicket(path, firstSide(text.split(LINE_END)).join("\n"))];
+    return [parseTicket(path, keepFirstSide(text.split(LINE_END)).join("\n"))];
   } catch {
     return [];
   }

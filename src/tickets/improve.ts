@@ -5,7 +5,7 @@ import { copyFinder, isSameText } from "../project/copies.ts";
 import {
   findSkills,
   openProject,
-  personalDirectories,
+  personalPaths,
   type Project,
   type ScanOptions,
 } from "../project/project.ts";
@@ -16,14 +16,13 @@ import {
   skillsGuard,
   type TicketsFolder,
 } from "../project/writing.ts";
-import type { Change } from "../skills/change.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { readIfThere } from "../skills/read.ts";
+import { readTextIfExists } from "../skills/read.ts";
 import type { SkillSet } from "../skills/scan.ts";
 import type { Skill } from "../skills/skill.ts";
-import type { WriteGuard } from "../skills/write_guard.ts";
-import { localDate } from "../text/date.ts";
+import type { Change, WriteGuard } from "../skills/write_guard.ts";
 import { quote } from "../text/escape.ts";
+import { localDate } from "../text/format.ts";
 import {
   chooseTarget,
   findLessonTargets,
@@ -32,8 +31,8 @@ import {
 } from "./choose_target.ts";
 import { groupDuplicates } from "./duplicates.ts";
 import { setKeys } from "./edit.ts";
-import { addDetails } from "./evidence.ts";
-import { readFolder, readTickets } from "./folder.ts";
+import { addDetails } from "./hits.ts";
+import { readTickets, readTicketsFolder } from "./folder.ts";
 import {
   insertIntoFile,
   insertIntoSkill,
@@ -128,7 +127,7 @@ export function loadImproveContext(
   const project = openProject(dirs, options);
   const tickets = openTickets(project);
   const found = findSkills(project);
-  const { files, diagnostics: broken } = readFolder(tickets.folder);
+  const { files, diagnostics: broken } = readTicketsFolder(tickets.folder);
   const targets = findLessonTargets(project, found, options.into);
   const diagnostics = [...found.diagnostics, ...broken];
   const findMentions = createMentionFinder(project, found.skills);
@@ -192,13 +191,13 @@ function applyChoice(
 ): AppliedLesson | undefined {
   const skill = found.skills.find((skill) => skill === choice.target);
   const others = [...found.copies, ...found.shadowed];
-  const findCopies = copyFinder(others, personalDirectories(project));
+  const findCopies = copyFinder(others, personalPaths(project));
   const copies = skill ? findCopies(skill) : [];
   const guard = skill
     ? skillsGuard(project, tickets)
     : namedFileGuard(project, choice.target.path);
   const plan = { ...choice, skill, copies, guard };
-  const read = (path: string) => unwritten?.get(path) ?? readIfThere(path);
+  const read = (path: string) => unwritten?.get(path) ?? readTextIfExists(path);
   for (const { path } of planLessonEdits(plan, read).changes) guard.check(path);
   tickets.guard.check(tickets.folder);
   tickets.guard.check(file.ticket.path);

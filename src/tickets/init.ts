@@ -8,10 +8,10 @@ import { envIfAllowed, HOME } from "../host/process.ts";
 import { stat } from "../host/read.ts";
 import { openProject, type Project } from "../project/project.ts";
 import {
-  directoryForNew,
+  chooseTicketsPath,
+  directoryForNewSkill,
   openTickets,
   skillsGuard,
-  ticketsIn,
 } from "../project/writing.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import type { TicketOptions } from "./store.ts";
@@ -58,8 +58,8 @@ export function initTickets(
 export function planFilingSkill(
   project: Project,
 ): { path: string; text: string; tickets: string } {
-  const skills = directoryForNew(project);
-  const tickets = ticketsIn(project, skills);
+  const skills = directoryForNewSkill(project);
+  const tickets = chooseTicketsPath(project, skills);
   const text = project.settings.lang === "ru" ? russian : english;
   return {
     path: resolve(skills, FILING_SKILL, SKILL_FILE),

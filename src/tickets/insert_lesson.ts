@@ -1,11 +1,11 @@
 // Inserts a lesson into Markdown as a list item, and keeps every other byte.
 import { dirname, resolve } from "../host/paths.ts";
-import type { Change } from "../skills/change.ts";
-import { bodyOf } from "../skills/contents.ts";
-import { frontMatterOf } from "../skills/front_matter/entries.ts";
-import { excess } from "../skills/specification.ts";
-import { lineEnd, lineStart } from "../text/lines.ts";
-import { classify, headingAt, type Line } from "../text/markdown.ts";
+import { extractBody } from "../skills/contents.ts";
+import { readFrontMatter } from "../skills/front_matter/entries.ts";
+import { bodyLengthProblem } from "../skills/specification.ts";
+import type { Change } from "../skills/write_guard.ts";
+import { detectLineEnd, lineStart } from "../text/lines.ts";
+import { classifyLines, type Line, parseHeading } from "../text/markdown.ts";
 import {
   checkOutsideCommands,
   checkSkillArguments,
@@ -81,8 +81,10 @@ export function insertIntoSkill(
   if (!hasItem(old ?? "", line)) {
     // The pointer to the overflow file must still fit after this lesson.
     const after = add(before, line);
-    if (!excess(bodyOf(addPointer(after)))) return [{ path, before, after }];
-    const file = old ?? `# ${words.title}${lineEnd(before)}`;
+    if (!bodyLengthProblem(extractBody(addPointer(after)))) {
+      return [{ path, before, after }];
+    }
+    const file = old ?? `# ${words.title}${detectLineEnd(before)}`;
     changes.push({ path: overflow, before: old, after: add(file, line) });
   }
   const after = addPointer(before);
@@ -106,7 +108,7 @@ export function insertIntoFile(
 
 /** Returns the escaped lesson, or undefined if the file has it. Throws if it cannot go there. */
 function prepareLesson(file: string, lesson: string): string | undefined {
-  const { finding } = frontMatterOf(file);
+  const { finding } = readFrontMatter(file);
   if (finding && finding.rule !== "front-matter-missing") {
     throw new Error(finding.message);
   }
@@ -125,7 +127,7 @@ function chooseLessonWords(text: string): typeof LESSON_WORDS.en {
 }
 
 function hasItem(file: string, item: string): boolean {
-  return bodyOf(file).split("\n")
+  return extractBody(file).split("\n")
     .some((line) => line.trim().replace(ITEM_MARKER, "") === item);
 }
 
@@ -136,7 +138,7 @@ function insertItem(
   headings: RegExp[],
   newHeading: string,
 ): string {
-  const lines = classify(bodyOf(file).split("\n"));
+  const lines = classifyLines(extractBody(file).split("\n"));
   const section = findLessonSection(lines, headings);
   let index = lines.length;
   let added = [`## ${newHeading}`, "", `- ${item}`];
@@ -148,13 +150,13 @@ function insertItem(
     added.unshift("");
   }
 
-  const end = lineEnd(file);
-  const offset = lineStart(file, frontMatterOf(file).closes + 1 + index);
+  const end = detectLineEnd(file);
+  const offset = lineStart(file, readFrontMatter(file).closes + 1 + index);
   const lacksLineEnd = offset === file.length && /[^\r\n\ufeff]$/.test(file);
   const text = lacksLineEnd ? end + added.join(end) : added.join(end) + end;
   const result = file.slice(0, offset) + text + file.slice(offset);
   checkOutsideCommands(result, offset);
-  const inserted = classify(bodyOf(result).split("\n"))
+  const inserted = classifyLines(extractBody(result).split("\n"))
     .findLast(({ text }) => text === added.at(-1));
   if (inserted?.kind === "prose") return result;
   throw new Error("A code block or a comment in it is never closed");
@@ -177,7 +179,7 @@ function findLessonSection(
 /** Returns a heading's words in lower case. One in a quote, a list or HTML starts no section. */
 function readSectionTitle(lines: Line[], index: number): string | undefined {
   const { text, kind } = lines[index];
-  const { mark = "", title = "" } = headingAt(lines, index) ?? {};
+  const { mark = "", title = "" } = parseHeading(lines, index) ?? {};
   const isUnderlined = /^(?:===|---)/.test(mark) && /^\p{L}/u.test(text);
   if (kind !== "prose" || !(isUnderlined || /^ {0,3}#+ /.test(mark))) return;
   return title.toLowerCase().match(/\p{L}+/gu)?.join(" ") ?? "";

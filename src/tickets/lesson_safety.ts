@@ -1,11 +1,11 @@
 // Keeps a lesson plain text. It must hold no secret, nothing invisible, and
 // nothing that a harness would run or expand in a skill or in AGENTS.md.
-import { frontMatterOf } from "../skills/front_matter/entries.ts";
+import { readFrontMatter } from "../skills/front_matter/entries.ts";
 import { readField } from "../skills/front_matter/fields.ts";
 import { quote } from "../text/escape.ts";
-import { invisibleRuns } from "../text/invisible.ts";
+import { findInvisibleRuns } from "../text/invisible.ts";
 import { findSecrets } from "../text/secrets.ts";
-import { codePoints } from "../text/size.ts";
+import { countCodePoints } from "../text/size.ts";
 import type { TicketFile } from "./ticket.ts";
 
 const MAX_LESSON = 500;
@@ -35,10 +35,10 @@ const EXPANSIONS: [pattern: RegExp, effectAndAdvice: string][] = [
 /** Says why a line cannot be a lesson, as the end of a sentence. Returns undefined if it can. */
 export function findLessonProblem(text: string): string | undefined {
   if (text === "") return "is empty";
-  if (codePoints(text) > MAX_LESSON) {
+  if (countCodePoints(text) > MAX_LESSON) {
     return `is over ${MAX_LESSON} characters; a lesson is one line`;
   }
-  if (NEEDLESS_INVISIBLE.test(text) || invisibleRuns(text).length > 0) {
+  if (NEEDLESS_INVISIBLE.test(text) || findInvisibleRuns(text).length > 0) {
     return "has invisible characters";
   }
   const [secret] = findSecrets(text);
@@ -107,7 +107,7 @@ function findFileImport(line: string): string | undefined {
 
 /** Throws when the lesson has `$name`, and the skill declares an argument of that name. */
 export function checkSkillArguments(skillText: string, line: string): void {
-  const declared = readField(frontMatterOf(skillText), "arguments");
+  const declared = readField(readFrontMatter(skillText), "arguments");
   const names = String(declared?.value ?? declared?.text ?? "");
   for (const name of names.match(/[^\s,]+/g) ?? []) {
     const variable = `$${name}`;

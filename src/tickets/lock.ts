@@ -4,8 +4,7 @@
 // that sees none holds the lock. Names are unique, so removing a dead process's
 // file can never remove a live one's by mistake.
 import { child } from "../host/paths.ts";
-import { sleep } from "../host/process.ts";
-import { isGone, processId } from "../host/process_ids.ts";
+import { isProcessGone, processId, sleep } from "../host/process.ts";
 import { listFolder, stat } from "../host/read.ts";
 import { randomId } from "../host/write.ts";
 import type { TicketsFolder } from "../project/writing.ts";
@@ -70,7 +69,7 @@ function hasOtherLock(guard: WriteGuard, folder: string, own: string): boolean {
     const age = Math.abs(Date.now() - info.modified);
     const holder = Number(name.split("-")[1]);
     const isDead = age > MAX_LOCK_AGE_MS ||
-      (age > MIN_LOCK_AGE_MS && isGone(holder));
+      (age > MIN_LOCK_AGE_MS && isProcessGone(holder));
     if (isDead) guard.remove(path);
     return !isDead;
   });

@@ -3,20 +3,20 @@
 import { basename, isInside, shortPath } from "../host/paths.ts";
 import { isFile, realPath } from "../host/read.ts";
 import {
-  personalInstructions,
-  projectInstructions,
+  findPersonalInstructions,
+  findProjectInstructions,
 } from "../project/instructions.ts";
 import type { Project } from "../project/project.ts";
-import { readWhole } from "../skills/read.ts";
+import { tryReadTextFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { commandsIn } from "../text/command_name.ts";
-import { excerpt } from "../text/excerpt.ts";
+import { nameCommands } from "../text/command_name.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
-import { classify } from "../text/markdown.ts";
-import { dueAfter } from "../triggers/matching/after_tool.ts";
-import { registerOf } from "../triggers/matching/vocabulary.ts";
+import { classifyLines } from "../text/markdown.ts";
+import { excerpt } from "../text/secrets.ts";
+import { findSkillsDueAfterTool } from "../triggers/matching/after_tool.ts";
+import { classifyWord } from "../triggers/matching/vocabulary.ts";
 import type { Ticket } from "./ticket.ts";
 
 /** A line that an agent is given, and that names the same command as a ticket. */
@@ -74,12 +74,14 @@ function readInstructionLines(
     return basename(real) === SKILL_FILE || isInside(real, project.top);
   });
   const paths = new Set([
-    ...projectInstructions(project),
-    ...personalInstructions().map(({ path }) => path).filter(isFile),
+    ...findProjectInstructions(project),
+    ...findPersonalInstructions().map(({ path }) => path).filter(isFile),
     ...skillFiles,
   ]);
   return [...paths].flatMap((path) => {
-    const lines = classify((readWhole(path).text ?? "").split(LINE_END));
+    const lines = classifyLines(
+      (tryReadTextFile(path).text ?? "").split(LINE_END),
+    );
     return lines.map(({ text, kind }, index) => {
       const code = kind === "code" ? [text] : splitOutCode(text);
       return { path, line: index + 1, text, code };
@@ -105,7 +107,7 @@ function filterByCommands(
     const pattern = new RegExp(`(?<![\\w.-])${escaped}(?![\\w/-]|[.:]\\w)`);
     // Outside code, "make" and "go" are only English words.
     const isOrdinaryWord = !command.includes(" ") &&
-      (command.length <= 2 || registerOf(command) !== "special");
+      (command.length <= 2 || classifyWord(command) !== "special");
     return { pattern, isOrdinaryWord };
   });
   return lines.filter(({ code, text }) =>
@@ -116,7 +118,7 @@ function filterByCommands(
 }
 
 /** Formats the first `limit` as `path:line: text`, and counts the rest. */
-export function mentionLines(mentions: Mention[], limit: number): string[] {
+export function formatMentions(mentions: Mention[], limit: number): string[] {
   const lines = mentions.slice(0, limit)
     .map(({ path, line, text }) => `${shortPath(path)}:${line}: ${text}`);
   const more = mentions.length - lines.length;
@@ -129,7 +131,7 @@ export function joinTitleAndLesson({ title, lesson }: Ticket): string {
 
 /** Returns the names of the commands that a ticket is about, such as `git push`. */
 export function listTicketCommands(ticket: Ticket): string[] {
-  const names = splitOutCode(joinTitleAndLesson(ticket)).flatMap(commandsIn)
+  const names = splitOutCode(joinTitleAndLesson(ticket)).flatMap(nameCommands)
     .map(({ name }) => name.join(" ")).filter((name) => /^\w/.test(name));
   return [...new Set([ticket.command ?? [], names].flat())];
 }
@@ -145,7 +147,9 @@ export function findTriggeredSkills(
   skills: Skill[],
   commands: string[],
 ): Skill[] {
-  return dueAfter(skills, { commands, files: [] }).map(({ skill }) => skill);
+  return findSkillsDueAfterTool(skills, { commands, files: [] }).map((
+    { skill },
+  ) => skill);
 }
 
 /** Returns the parts of a text that are between backticks. */

@@ -1,6 +1,6 @@
 // Merges two tickets that the user names, and saves both.
-import { readFolder } from "./folder.ts";
-import { markMerged, mergeTexts } from "./join.ts";
+import { readTicketsFolder } from "./folder.ts";
+import { markMerged, mergeTexts } from "./merge_in_memory.ts";
 import {
   changeTicket,
   findTicket,
@@ -36,7 +36,7 @@ export function mergeTickets(
       throw new RangeError(`Cannot merge ${id} into itself`);
     }
     if (earlier) {
-      const last = followMerges(source, readFolder(folder).files).ticket;
+      const last = followMerges(source, readTicketsFolder(folder).files).ticket;
       if (last.id !== target.ticket.id) {
         throw new Error(`Cannot merge ${id}: it is already part of ${earlier}`);
       }

@@ -2,19 +2,14 @@
 import { child } from "../host/paths.ts";
 import { linkTarget, stat } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { localDate } from "../text/date.ts";
-import { oneLine } from "../text/one_line.ts";
+import { oneLine } from "../text/lines.ts";
+import { localDate } from "../text/format.ts";
 import { byteLength } from "../text/size.ts";
 import { addFailure, findByFailure, loadFailure } from "./collect.ts";
 import { createDuplicateFinder } from "./duplicates.ts";
 import { setKeys } from "./edit.ts";
-import {
-  addHits,
-  addNote,
-  type HitOptions,
-  readLessonOption,
-} from "./evidence.ts";
-import { readFolder } from "./folder.ts";
+import { addHits, addNote, type HitOptions, readLessonOption } from "./hits.ts";
+import { readTicketsFolder } from "./folder.ts";
 import { type SaveFile, withTicketsLock } from "./lock.ts";
 import {
   changeTicket,
@@ -72,7 +67,7 @@ export function addTicket(title: string, options: AddOptions = {}): Recorded {
   const tickets = findTicketsFolder(options);
   const { folder } = tickets;
   return withTicketsLock(tickets, (save) => {
-    const { files, conflicted, diagnostics } = readFolder(folder);
+    const { files, conflicted, diagnostics } = readTicketsFolder(folder);
     const all = [...files, ...conflicted];
     const same = (failure && findByFailure(all, failure.key)) ??
       findByTitle(all, title);
@@ -133,7 +128,7 @@ export function closeTicket(
   return changeTicket(id, options, (named, save, folder) => {
     // If it is so far merged only in memory, the ticket that absorbed it is closed.
     const isNamed = ({ ticket }: TicketFile) => ticket.id === named.ticket.id;
-    const { files } = readFolder(folder);
+    const { files } = readTicketsFolder(folder);
     const file = files.find(({ absorbed }) => absorbed.some(isNamed)) ?? named;
     const entry = options.reason ? `closed: ${options.reason}` : "closed";
     const text = setKeys(file.text, { status: "closed" });

@@ -7,7 +7,7 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { groupDuplicates } from "./duplicates.ts";
-import { readFolder } from "./folder.ts";
+import { readTicketsFolder } from "./folder.ts";
 import { type SaveFile, withTicketsLock } from "./lock.ts";
 import {
   parseTicket,
@@ -46,7 +46,9 @@ export function findTicketsFolder(options: TicketOptions): TicketsFolder {
  * ```
  */
 export function listTickets(options: TicketOptions = {}): TicketList {
-  const { files, diagnostics } = readFolder(findTicketsFolder(options).folder);
+  const { files, diagnostics } = readTicketsFolder(
+    findTicketsFolder(options).folder,
+  );
   const tickets = files.map(({ ticket }) => ticket);
   const duplicates = groupDuplicates(tickets);
   if (duplicates.length === 0) return { tickets, diagnostics };
@@ -56,7 +58,7 @@ export function listTickets(options: TicketOptions = {}): TicketList {
 /** Finds a ticket by its id. The date may be left out if only one ticket matches. */
 export function findTicket(folder: string, typed: string): TicketFile {
   const id = typed.replace(/\.md$/, "").normalize();
-  const { files, diagnostics } = readFolder(folder);
+  const { files, diagnostics } = readTicketsFolder(folder);
   const ids = files.map(({ ticket }) => ticket.id);
   const exact = files.find(({ ticket }) => ticket.id.normalize() === id);
   if (exact) return exact;
@@ -90,7 +92,7 @@ export function followMerges(file: TicketFile, all: TicketFile[]): TicketFile {
 export function followMergesToWrite(file: TicketFile): TicketFile {
   if (!file.ticket.into) return file;
   const folder = dirname(file.ticket.path);
-  const { files, conflicted } = readFolder(folder);
+  const { files, conflicted } = readTicketsFolder(folder);
   const { id } = followMerges(file, [...files, ...conflicted]).ticket;
   return files.find(({ ticket }) => ticket.id === id) ?? findTicket(folder, id);
 }

@@ -1,21 +1,20 @@
 // Parses a ticket's file, whether skillcat, an agent or a person wrote it.
 import { basename } from "../host/paths.ts";
-import { bodyOf } from "../skills/contents.ts";
-import { conflictAt } from "../skills/front_matter/conflict.ts";
+import { extractBody } from "../skills/contents.ts";
 import {
   type FrontMatter,
-  frontMatterOf,
+  mergeConflictFinding,
+  readFrontMatter,
 } from "../skills/front_matter/entries.ts";
 import {
   findEntry,
+  getWrittenValue,
   readField,
-  sourceOf,
 } from "../skills/front_matter/fields.ts";
 import { digest } from "../text/digest.ts";
 import { quote } from "../text/escape.ts";
-import { LINE_END, lineEnd } from "../text/lines.ts";
-import { classify } from "../text/markdown.ts";
-import { oneLine } from "../text/one_line.ts";
+import { detectLineEnd, LINE_END, oneLine } from "../text/lines.ts";
+import { classifyLines } from "../text/markdown.ts";
 import { byteLength } from "../text/size.ts";
 import {
   countHitsAcrossBranches,
@@ -91,7 +90,7 @@ export const LESSON_KEYS = ["pitfall", "procedure", "lesson"] as const;
 export function parseTicket(path: string, stored: string): TicketFile {
   checkNoConflict(stored);
   const text = fixFences(stored);
-  const front = frontMatterOf(text);
+  const front = readFrontMatter(text);
   const { status, hits: statedHits } = readStatusAndHits(front);
   const hits = countHitsAcrossBranches(text, statedHits);
   const id = basename(path).slice(0, -".md".length);
@@ -103,7 +102,7 @@ export function parseTicket(path: string, stored: string): TicketFile {
   const ticket: Ticket = {
     id,
     title: readTextKey(front, "title") ??
-      /^# +(\S.*)/m.exec(bodyOf(text))?.[1].trim() ??
+      /^# +(\S.*)/m.exec(extractBody(text))?.[1].trim() ??
       stripDate(id).replaceAll("-", " "),
     status,
     hits,
@@ -147,14 +146,14 @@ export function stripDate(id: string): string {
 /** Returns the line of git's first conflict marker outside code blocks, or 0. */
 export function findConflictLine(text: string): number {
   if (!/^[<>]{7}/m.test(text)) return 0;
-  const index = classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
-    kind !== "code" && /^(?:<{7}|>{7})(?: |$)/.test(text)
-  );
+  const index = classifyLines(text.split(LINE_END)).findIndex((
+    { text, kind },
+  ) => kind !== "code" && /^(?:<{7}|>{7})(?: |$)/.test(text));
   return index + 1;
 }
 
 export function checkNoConflict(text: string): void {
-  if (findConflictLine(text)) throw new Error(conflictAt(1).message);
+  if (findConflictLine(text)) throw new Error(mergeConflictFinding(1).message);
 }
 
 const TICKET_KEY =
@@ -168,7 +167,7 @@ const ANY_FENCE = /^(?:-{2,}|```\w*)\s*$/;
  * with only one such key could be any note, and is left as it is.
  */
 function fixFences(text: string): string {
-  const rule = frontMatterOf(text).finding?.rule;
+  const rule = readFrontMatter(text).finding?.rule;
   if (rule !== "front-matter-missing" && rule !== "front-matter-unclosed") {
     return text;
   }
@@ -189,7 +188,7 @@ function fixFences(text: string): string {
   while (ANY_FENCE.test(lines[start - 1] ?? "")) start--;
   while (ANY_FENCE.test(lines[end] ?? "")) end++;
   const body = [...lines.slice(0, start), ...lines.slice(end)];
-  const newline = lineEnd(text);
+  const newline = detectLineEnd(text);
   return bom + ["---", ...keys, "---", body.join(newline)].join(newline);
 }
 
@@ -231,7 +230,7 @@ function readTextKey(front: FrontMatter, key: string): string | undefined {
   const field = readField(front, key);
   // In `title: Crash in #12`, the writer did not mean `#12` as a comment.
   if (field?.finding?.rule === "text-cut-by-comment" && key !== "skill") {
-    return sourceOf(findEntry(front, key)!);
+    return getWrittenValue(findEntry(front, key)!);
   }
   const text = typeof field?.value === "string" ? field.value : field?.text;
   return text || undefined;

@@ -1,12 +1,11 @@
 // Writes and reads a ticket's history: the dated lines at the end of its file.
-import { localDate } from "../text/date.ts";
 import { quote } from "../text/escape.ts";
-import { LINE_END, lineEnd } from "../text/lines.ts";
-import { oneLine } from "../text/one_line.ts";
+import { detectLineEnd, LINE_END, oneLine } from "../text/lines.ts";
+import { localDate } from "../text/format.ts";
 
 /** Adds a dated line at the end of the file. */
 export function appendHistory(text: string, entry: string): string {
-  const end = lineEnd(text);
+  const end = detectLineEnd(text);
   if (!/[\r\n]$/.test(text)) text += end;
   const lastLine = text.trimEnd().split(/[\r\n]/).at(-1)!;
   const endsWithList = /^(?:- | {2}\S)/.test(lastLine);

@@ -1,5 +1,5 @@
 // Compares tickets' titles, ignoring case, spacing and meaningless punctuation.
-import { oneLine } from "../text/one_line.ts";
+import { oneLine } from "../text/lines.ts";
 import type { Ticket } from "./ticket.ts";
 
 /** Whether this is the ticket's title, or one of its other wordings. */

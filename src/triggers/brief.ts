@@ -2,14 +2,14 @@
 import { shorten } from "../catalogue/shorten.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { child, isInside, shortPath } from "../host/paths.ts";
-import { holdsHome } from "../host/read.ts";
-import { withNativeSkills } from "../project/native_skills.ts";
+import { containsHome } from "../host/read.ts";
+import { withNativeSkills } from "../project/harness_view.ts";
 import type { Project } from "../project/project.ts";
 import { SETTINGS_FILE } from "../project/settings/file.ts";
 import { userSettingsPath } from "../project/settings/merge.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
 import { quote, toJson } from "../text/escape.ts";
-import { plural } from "../text/plural.ts";
+import { plural } from "../text/format.ts";
 
 /** The brief comes in parts, because the agent reads every skill in one, and shell tools cut long output. */
 const SKILLS_PER_PART = 15;
@@ -41,7 +41,7 @@ interface TriggerBriefOptions {
 }
 
 /** Returns the first part of the brief, or undefined when no skill lacks triggers. */
-export function writeBrief(
+export function writeTriggerBrief(
   project: Project,
   found: Skill[],
   { user = isAtHome(project), scope, again }: TriggerBriefOptions,
@@ -61,7 +61,7 @@ export function writeBrief(
     : "English";
   const part = skills.slice(0, SKILLS_PER_PART).map((skill) => ({
     name: skill.name,
-    description: shorten(summaryOf(skill), BRIEF_DESCRIPTION_LENGTH),
+    description: shorten(getFullDescription(skill), BRIEF_DESCRIPTION_LENGTH),
     path: shortPath(skill.path),
   }));
   const remaining = plural(skills.length - part.length, "skill");
@@ -89,7 +89,7 @@ ${toJson({ skills: part }).trimEnd()}`;
 
 /** At home the user's settings are used, since a project's file there would make everything below it one project. */
 function isAtHome({ file, root }: Project): boolean {
-  return !file && holdsHome(root);
+  return !file && containsHome(root);
 }
 
 /** A project's file is shared, so personal skills stay out of it, unless their directory was named. */

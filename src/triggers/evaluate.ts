@@ -1,5 +1,8 @@
 // The library's `evaluate`, which runs the skills' trigger tests.
 import { visibleSkills } from "../catalogue/render.ts";
+import { child, dirname } from "../host/paths.ts";
+import { listFolder, stat } from "../host/read.ts";
+import { errorReason } from "../host/runtime.ts";
 import {
   findSkills,
   openProject,
@@ -8,13 +11,15 @@ import {
 import { withPublished } from "../project/published.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
-import { bareName, type Skill } from "../skills/skill.ts";
+import { tryReadTextFile } from "../skills/read.ts";
+import { getBareName, type Skill } from "../skills/skill.ts";
+import type { Directory } from "../skills/walk.ts";
 import { groupBy } from "../text/group_by.ts";
-import { plural } from "../text/plural.ts";
-import { readCases, type WrittenCase } from "./cases.ts";
-import { Matcher, QUICK } from "./matching/matcher.ts";
-import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
-import { judgeOptionsIn } from "./suggest.ts";
+import { getList, getString, getValue, readJsonc } from "../text/data.ts";
+import { plural } from "../text/format.ts";
+import { BEST_BODIES, Matcher } from "./matching/matcher.ts";
+import { type Suggestion, suggestSkills } from "./matching/verdict.ts";
+import { getJudgeOptions } from "./suggest.ts";
 
 /** Which trigger tests to run. */
 export interface EvaluateOptions extends ScanOptions {
@@ -80,8 +85,8 @@ export function evaluate(
     throw new RangeError(noSuchSkillMessage(only, skills));
   }
 
-  const matcher = new Matcher(visibleSkills(skills), QUICK);
-  const judging = judgeOptionsIn(project, matcher.skills);
+  const matcher = new Matcher(visibleSkills(skills), BEST_BODIES);
+  const judging = getJudgeOptions(project, matcher.skills);
   const shown = new Set(matcher.skills.map(({ name }) => name));
   const isSelected = (name: string) => only === undefined || name === only;
   // Every skill's tests are read, since a test may expect another skill.
@@ -96,7 +101,7 @@ export function evaluate(
 
   const cases = tests.map((test, at): TriggerCase => {
     const { skill, prompt, shouldTrigger, expected } = test;
-    const suggestions = suggestionsFor(matcher, prompt, judging);
+    const suggestions = suggestSkills(matcher, prompt, judging);
     const suggested = suggestions.map(({ skill }) => skill.name);
     const reason = suggestions[suggested.indexOf(skill)]?.reason;
     const isTriggered = expected === null ? suggested.length > 0 : !!reason;
@@ -125,7 +130,7 @@ function assignSkill(
 ): WrittenCase & { skill: string } {
   const { expected } = test;
   if (!expected) return { ...test, skill: owner.name };
-  const names = [expected, bareName({ name: expected })];
+  const names = [expected, getBareName({ name: expected })];
   const skill = names.find((name) => shown.has(name));
   if (skill) return { ...test, skill };
   return { ...test, skill: owner.name, shouldTrigger: false };
@@ -155,4 +160,99 @@ function skippedWarning({ path }: Skill, count: number): Diagnostic {
     message: `Skipped its ${tests}: a hidden skill is never suggested`,
     hint: "Remove disable-model-invocation, or the tests.",
   };
+}
+
+export interface WrittenCase {
+  prompt: string;
+  shouldTrigger: boolean;
+  /** The skill that it expects, if it names one. Null means that it expects no skill. */
+  expected?: string | null;
+}
+
+const MAX_CASES = 10_000;
+
+export const EXAMPLE_TRIGGER_TEST =
+  '[{ "query": "ship version 2", "should_trigger": true }]';
+
+/** A file with anything wrong in it gives a diagnostic and no cases. */
+export function readCases(
+  skill: Skill,
+  diagnostics: Diagnostic[],
+  ignores?: Directory["ignores"],
+): WrittenCase[] {
+  const folder = child(dirname(skill.path), "evals");
+  const tryRead = <T>(path: string, read: () => T[]): T[] => {
+    try {
+      return read();
+    } catch (error) {
+      diagnostics.push({
+        rule: "triggers-unreadable",
+        severity: "error",
+        path,
+        line: 1,
+        message: `Not read as trigger tests: ${errorReason(error)}`,
+        hint:
+          `Write it as ${EXAMPLE_TRIGGER_TEST}, or leave it out with --ignore.`,
+      });
+      return [];
+    }
+  };
+  const list = () => stat(folder)?.kind === "folder" ? listFolder(folder) : [];
+  return tryRead(folder, list)
+    .filter(({ name }) => /^[^.].*\.json$/i.test(name))
+    .map(({ name }) => child(folder, name))
+    .filter((path) => !ignores?.(path))
+    .flatMap((path) => tryRead(path, () => readCaseFile(path)));
+}
+
+function readCaseFile(path: string): WrittenCase[] {
+  const { text, problem } = tryReadTextFile(path);
+  if (problem) throw new Error(problem.message);
+  const data = readJsonc(text);
+  const readSide = (side: string, should_trigger: boolean) =>
+    getList(data, "trigger", side).map((item) => ({
+      prompt: getString(item, "prompt") ?? item,
+      should_trigger,
+    }));
+  const items = [
+    ...getList(data),
+    ...["queries", "evals", "cases"].flatMap((key) => getList(data, key)),
+    ...readSide("positive", true),
+    ...readSide("negative", false),
+  ];
+  if (items.length === 0) throw new Error("it has no list of cases");
+  if (items.length > MAX_CASES) {
+    throw new Error("it is over the limit of 10,000 cases");
+  }
+  return items.map((item, at) => {
+    const prompt = ["query", "prompt", "question", "q"]
+      .map((key) => getString(item, key)).find((text) => text?.trim());
+    const expectation = readExpectation(item);
+    if (!prompt) throw new Error(`case ${at + 1} has no "query"`);
+    if (!expectation) {
+      throw new Error(
+        `case ${at + 1} has no "should_trigger" that is true or false`,
+      );
+    }
+    return { prompt, ...expectation };
+  });
+}
+
+function readExpectation(
+  item: unknown,
+): Omit<WrittenCase, "prompt"> | undefined {
+  const should = getValue(item, "should_trigger");
+  if (should !== undefined) {
+    return typeof should === "boolean" ? { shouldTrigger: should } : undefined;
+  }
+  const expected = getValue(item, "expected_skill");
+  if (expected === null || typeof expected === "string") {
+    return { shouldTrigger: expected !== null, expected };
+  }
+  const word = getString(item, "expect");
+  if (word) return { shouldTrigger: word.toLowerCase() === "trigger" };
+  // A test of a skill's output assumes that the skill is used.
+  const testsOutput = ["expected_output", "assertions", "expectations"]
+    .some((key) => getValue(item, key) !== undefined);
+  return testsOutput ? { shouldTrigger: true } : undefined;
 }

@@ -1,15 +1,14 @@
 // The library's `search`, which finds the best skills for a query.
-import { sourceOf, takeInventory } from "../project/inventory.ts";
+import { describeSkillSource, takeInventory } from "../project/inventory.ts";
 import { openProject, type ScanOptions } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
 import { checkOptions } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
 import { findNamedSkills } from "./matching/naming.ts";
-import { thoroughMatcher } from "./matching/search.ts";
-import { toSuggestion } from "./matching/suggest.ts";
-import { judgeMatches } from "./matching/verdict.ts";
-import { fold } from "./matching/words.ts";
+import { createFullTextMatcher } from "./matching/full_text.ts";
+import { judgeMatches, toSuggestion } from "./matching/verdict.ts";
+import { foldText } from "./matching/words.ts";
 
 /** Where to search, and how many skills to return. */
 export interface SearchOptions extends ScanOptions {
@@ -55,15 +54,17 @@ export function search(
     .filter(({ hidden }) => !hidden);
   const named = findNamedSkills(query, shown);
   // A query that is exactly a name finds that skill first.
-  const exact = shown.find(({ name }) => fold(name) === fold(query.trim()));
+  const exact = shown.find(({ name }) =>
+    foldText(name) === foldText(query.trim())
+  );
   if (exact) named.set(exact, "asked");
-  const matches = thoroughMatcher(shown, diagnostics).rank(query);
+  const matches = createFullTextMatcher(shown, diagnostics).rank(query);
   const results = judgeMatches(matches, named).slice(0, options.limit ?? 10);
   return {
     results: results.map(toSuggestion).map(({ skill, score }) => ({
       ...skill,
       score,
-      source: sourceOf({ skill, plugin: plugins.get(skill.path) }),
+      source: describeSkillSource({ skill, plugin: plugins.get(skill.path) }),
     })),
     diagnostics,
   };

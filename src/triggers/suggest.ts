@@ -1,7 +1,7 @@
 // The library's `suggest`, and the rule for which skills may be guessed at.
 import { DEFAULT_BUDGET, SEEN_LENGTH } from "../catalogue/budget.ts";
 import { renderWithinBudget, visibleSkills } from "../catalogue/render.ts";
-import { namedFileFinder } from "../project/checkouts.ts";
+import { promptFileLocator } from "../project/checkouts.ts";
 import type { Project } from "../project/project.ts";
 import {
   checkOptions,
@@ -9,10 +9,13 @@ import {
   type Settings,
 } from "../project/settings/options.ts";
 import type { Catalogue } from "../skills/scan.ts";
-import { type Skill, summaryOf } from "../skills/skill.ts";
-import { Matcher, QUICK } from "./matching/matcher.ts";
-import { type Suggestion, suggestionsFor } from "./matching/suggest.ts";
-import type { JudgeOptions } from "./matching/verdict.ts";
+import { getFullDescription, type Skill } from "../skills/skill.ts";
+import { BEST_BODIES, Matcher } from "./matching/matcher.ts";
+import {
+  type JudgeOptions,
+  type Suggestion,
+  suggestSkills,
+} from "./matching/verdict.ts";
 
 /** Which skills of a catalogue may be suggested. */
 export interface SuggestOptions {
@@ -46,7 +49,7 @@ export function suggest(
 ): Suggestion[] {
   checkOptions({ guess: options.guess });
   const skills = visibleSkills(catalogue.skills, options);
-  return suggestionsFor(new Matcher(skills, QUICK), prompt, {
+  return suggestSkills(new Matcher(skills, BEST_BODIES), prompt, {
     mayGuess: createGuessTest(skills, options.guess),
   });
 }
@@ -55,18 +58,22 @@ export function suggest(
  * Returns a project's `guess` setting. A project that sets neither it nor `suggest`
  * gets "all", so that `eval` and `suggest` test its descriptions.
  */
-export function guessIn({ settings }: Project): Guess {
+export function getGuessSetting({ settings }: Project): Guess {
   return settings.guess ?? (settings.suggest ? SETTINGS.guess.default : "all");
 }
 
 /** Returns the options with which the project's hook judges a first prompt, apart from what depends on the harness. */
-export function judgeOptionsIn(
+export function getJudgeOptions(
   project: Project,
   skills: Skill[],
 ): JudgeOptions {
   return {
-    mayGuess: createGuessTest(skills, guessIn(project), project.settings),
-    placeFiles: namedFileFinder(project),
+    mayGuess: createGuessTest(
+      skills,
+      getGuessSetting(project),
+      project.settings,
+    ),
+    placeFiles: promptFileLocator(project),
   };
 }
 
@@ -82,5 +89,5 @@ function createGuessTest(
   if (!cut) return () => false;
   return (skill) =>
     (cut.get(skill) ?? "").length <
-      Math.min(SEEN_LENGTH, summaryOf(skill).length);
+      Math.min(SEEN_LENGTH, getFullDescription(skill).length);
 }

@@ -7,12 +7,12 @@ import { resolve } from "node:path";
 import { HARNESSES } from "../../src/harnesses/all.ts";
 import { renderPointing } from "../../src/hook/answer.ts";
 import { decide } from "../../src/hook/decide.ts";
-import { load } from "../../src/hook/load.ts";
+import { loadHookContext } from "../../src/hook/load.ts";
 import { NOTHING_HELD } from "../../src/hook/recall.ts";
 import { readShellUse } from "../../src/hook/tool_use.ts";
-import { Calls } from "../../src/history/calls.ts";
-import { READERS } from "../../src/history/readers.ts";
-import { skillFinder } from "../../src/history/skill_finder.ts";
+import { CallPairer } from "../../src/history/calls.ts";
+import { READERS } from "../../src/history/readers/all.ts";
+import { createSkillFinder } from "../../src/history/skill_finder.ts";
 import { read, tree } from "../support.ts";
 import { printTable } from "./measure.ts";
 
@@ -53,12 +53,15 @@ function moveTranscript(root, text) {
 
 /** Yields the events of the main agent, and its compactions. */
 function* readEvents(path, reader, root) {
-  const [readRow, calls] = [reader.start(path), new Calls(reader)];
+  const [readRow, calls] = [
+    reader.createRowParser(path),
+    new CallPairer(reader),
+  ];
   let cwd = root;
   for (const line of moveTranscript(root, read(path)).trim().split("\n")) {
     try {
       const data = JSON.parse(line);
-      const effect = reader.effectOf(data, path);
+      const effect = reader.readEffect(data, path);
       if (effect?.changes.some(({ kind }) => kind === "loss")) {
         yield { kind: "compaction" };
       }
@@ -82,7 +85,7 @@ function toHookCall({ kind, text, command, cwd, path }) {
 }
 
 function replay(events, harness, context) {
-  const findSkill = skillFinder(context.candidates());
+  const findSkill = createSkillFinder(context.candidates());
   const start = () => ({
     ...NOTHING_HELD,
     pointed: [],
@@ -122,7 +125,7 @@ function replay(events, harness, context) {
 function replayProject(project) {
   const root = rebuildProject(project);
   return fs.readdirSync(`${transcripts}/${project}`).flatMap((name) => {
-    const context = load(HARNESSES[name], {}, { folders: [root] });
+    const context = loadHookContext(HARNESSES[name], {}, { folders: [root] });
     const folder = `${transcripts}/${project}/${name}`;
     return fs.readdirSync(folder).map((file) => {
       const events = readEvents(`${folder}/${file}`, READERS[name], root);

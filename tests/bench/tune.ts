@@ -2,17 +2,17 @@
 // Chooses the ranking's weights and threshold on three sets of skills, and
 // measures them on the fourth, in turn. Then chooses them on all four.
 import {
+  BEST_BODIES,
   Matcher,
-  QUICK,
   scoreSkills,
 } from "../../src/triggers/matching/matcher.ts";
 import { findNamedSkills } from "../../src/triggers/matching/naming.ts";
 import { parseQuery } from "../../src/triggers/matching/query.ts";
-import { findRequests } from "../../src/triggers/matching/typed.ts";
+import { findRequests } from "../../src/triggers/matching/prompt.ts";
 import {
+  getScoreThreshold,
   isSuggested,
   judgeMatches,
-  thresholdAmong,
 } from "../../src/triggers/matching/verdict.ts";
 import { corpusAt } from "../corpus/corpus.ts";
 import { mean, percent, promptSets, share } from "../corpus/prompts.ts";
@@ -41,11 +41,11 @@ const RANGES = {
 const sets = promptSets(corpusAt(Deno.args[0]), Deno.args[1]).map((set) => {
   const matcher = new Matcher(
     set.catalogue.skills.filter(({ hidden }) => !hidden),
-    QUICK,
+    BEST_BODIES,
   );
   const prepareCase = (prompt, skill) => ({
     skill,
-    rise: thresholdAmong(matcher.skills.length) - thresholdAmong(0),
+    rise: getScoreThreshold(matcher.skills.length) - getScoreThreshold(0),
     named: findNamedSkills(prompt, matcher.skills),
     counts: findRequests(prompt).map((text) => matcher.count(parseQuery(text))),
   });

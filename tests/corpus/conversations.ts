@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import { test } from "node:test";
 import { HARNESSES } from "../../src/harnesses/all.ts";
 import { decide } from "../../src/hook/decide.ts";
-import { load } from "../../src/hook/load.ts";
+import { loadHookContext } from "../../src/hook/load.ts";
 import { NOTHING_HELD } from "../../src/hook/recall.ts";
 import { printTable } from "../bench/measure.ts";
 import { read, tree } from "../support.ts";
@@ -32,7 +32,7 @@ function replay(turns, dirs, settings) {
       ...settings,
     }),
   });
-  const context = load(harness, { dirs }, { folders: [cwd] });
+  const context = loadHookContext(harness, { dirs }, { folders: [cwd] });
   const sender = "init";
   const empty = { ...NOTHING_HELD, canDetectLoss: true };
   const { list } = decide({ moment: "start", sender }, harness, context, empty);

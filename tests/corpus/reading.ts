@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { scan } from "../../mod.ts";
-import { frontMatterOf } from "../../src/skills/front_matter/entries.ts";
+import { readFrontMatter } from "../../src/skills/front_matter/entries.ts";
 import { readSimpleValue } from "../../src/skills/front_matter/simple_yaml.ts";
 import { parseYaml } from "../../src/skills/front_matter/yaml.ts";
 import { cli, exec, read, ROOT } from "../support.ts";
@@ -61,7 +61,7 @@ test("Deno, Bun and Node render the same bytes, and only descriptions", () => {
 
 test("what is read without the YAML parser is what the parser reads", () => {
   const entries = corpus.expected
-    .flatMap(({ path }) => frontMatterOf(read(corpus.root, path)).entries);
+    .flatMap(({ path }) => readFrontMatter(read(corpus.root, path)).entries);
   const direct = entries.filter((entry) =>
     readSimpleValue(entry) !== undefined
   );

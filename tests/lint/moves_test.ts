@@ -208,7 +208,7 @@ test("--dry-run shows the diff and writes nothing, and without --base nothing is
     stdout,
     /^-Open `src\/old\/db\.ts`\.\n\+Open `src\/store\/pool\.ts`\.$/m,
   );
-  assert.match(stdout, /--fix mends 1/);
+  assert.match(stdout, /--fix can fix 1/);
   cli(["lint", "--fix"], { cwd });
   assert.equal(code, 1);
   assert.deepEqual(snapshot(cwd), before);

@@ -154,7 +154,7 @@ test("the text report only counts info, unless it is verbose", () => {
   const { code, stdout } = cli(["lint", dir]);
   assert.deepEqual([code, stdout], [
     0,
-    "Checked 2 skills: 0 errors, 0 warnings, 4 info.\n--verbose lists the info.\n",
+    "Checked 2 skills: 0 errors, 0 warnings, 4 info.\n--verbose lists the info findings.\n",
   ]);
   const verbose = cli(["lint", dir, "--verbose"]).stdout;
   assert.equal(verbose.match(/^ +\d+ {2}info/gm).length, 4);

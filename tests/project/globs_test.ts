@@ -4,7 +4,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { render, scan } from "../../mod.ts";
 import { CODEX } from "../../src/harnesses/codex.ts";
-import { filesOf } from "../../src/project/harness_files.ts";
+import { openHarnessFiles } from "../../src/project/harness_files.ts";
 import { globMatcher } from "../../src/text/glob.ts";
 import {
   cli,
@@ -240,7 +240,11 @@ test("a project's TOML is parsed only up to 1,000 keys", () => {
       ".codex/config.toml": `${keys}[skills]\ninclude_instructions = false\n`,
     });
     const diagnostics = [];
-    const files = filesOf(CODEX, { folders: [root], outer: [] }, diagnostics);
+    const files = openHarnessFiles(
+      CODEX,
+      { folders: [root], outer: [] },
+      diagnostics,
+    );
     return CODEX.readListing(files)() ?? diagnostics[0].message;
   };
   assert.equal(listing(998), "absent");

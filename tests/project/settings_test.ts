@@ -15,8 +15,8 @@ import {
   search,
 } from "../../mod.ts";
 import {
+  getSetting,
   SETTING_NAMES,
-  settingOf,
 } from "../../src/project/settings/options.ts";
 import {
   cli,
@@ -535,7 +535,7 @@ test("the manual shows every key with its default", () => {
     read(ROOT, "docs/settings.md"),
   );
   const shown = parse(block);
-  for (const { key, default: usual } of SETTING_NAMES.map(settingOf)) {
+  for (const { key, default: usual } of SETTING_NAMES.map(getSetting)) {
     const [outer, inner] = key.split(".");
     assert.deepEqual(inner ? shown[outer][inner] : shown[outer], usual, key);
     assert.ok(block.includes(`"${inner ?? outer}":`), key);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ignoredByGit } from "../../src/project/ignored.ts";
+import { ignoredByGit } from "../../src/project/work_tree.ts";
 import { commitAll, tree } from "../support.ts";
 
 const PATHS = ["notes.md", "заметки.log"];

@@ -528,7 +528,7 @@ test("install takes several harnesses, and then directories", () => {
 
 test("install says that it has updated a copy of another release", () => {
   const { HOME, skillcat } = team();
-  const [script] = skillcat("install", "pi").stdout.match(/(?<=own copy: ).*/);
+  const [script] = skillcat("install", "pi").stdout.match(/(?<=Hook file: ).*/);
   for (const version of ["0.2.3", "9.0.0"]) {
     fs.writeFileSync(script, `// @bun skillcat ${version}\n`);
     assert.match(

@@ -4,12 +4,12 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
 import { render, scan } from "../../mod.ts";
-import { frontMatterOf } from "../../src/skills/front_matter/entries.ts";
+import { readFrontMatter } from "../../src/skills/front_matter/entries.ts";
 import {
   readSimpleCollection,
   readSimpleValue,
 } from "../../src/skills/front_matter/simple_yaml.ts";
-import { describe, describeUsualForm } from "../../src/skills/skill.ts";
+import { describeSkill, describeUsualForm } from "../../src/skills/skill.ts";
 import { parseYaml } from "../../src/skills/front_matter/yaml.ts";
 import { put, rules, SEEDED, tree } from "../support.ts";
 
@@ -248,7 +248,7 @@ test("what is read without the YAML parser is what the parser reads", () => {
   let direct = 0;
   fc.assert(
     fc.property(yamlSource, (source) => {
-      const front = frontMatterOf(
+      const front = readFrontMatter(
         `---\nkey: ${source}\n---`.replace(": \n", ":\n"),
       );
       const [entry] = front.entries;
@@ -279,7 +279,7 @@ test("a list or a mapping that is read without the YAML parser is what the parse
   fc.assert(
     fc.property(fc.array(item, { minLength: 1, maxLength: 3 }), (items) => {
       const [entry] =
-        frontMatterOf(`---\nkey:\n${items.join("\n")}\n---`).entries;
+        readFrontMatter(`---\nkey:\n${items.join("\n")}\n---`).entries;
       const value = entry && readSimpleCollection(entry);
       if (value === undefined) return;
       direct++;
@@ -325,7 +325,7 @@ test("the fast path for usual front matter gives what the general reader gives",
       const usual = describeUsualForm(head);
       if (!usual) return;
       direct++;
-      assert.deepEqual(usual, describe(frontMatterOf(head)));
+      assert.deepEqual(usual, describeSkill(readFrontMatter(head)));
     }),
     { ...SEEDED, numRuns: 20_000 },
   );

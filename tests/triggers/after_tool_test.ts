@@ -1,13 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { dueAfter } from "../../src/triggers/matching/after_tool.ts";
+import { findSkillsDueAfterTool } from "../../src/triggers/matching/after_tool.ts";
 import { globMatcher } from "../../src/text/glob.ts";
 import { commandsRunBy, filesUsedBy } from "../../src/text/shell_line.ts";
 import { SEEDED, shellWord } from "../support.ts";
 
 const isDue = (triggers, done) =>
-  dueAfter([{ name: "a", triggers }], { files: [], commands: [], ...done })
+  findSkillsDueAfterTool([{ name: "a", triggers }], {
+    files: [],
+    commands: [],
+    ...done,
+  })
     .length > 0;
 
 test("a command matches where it is run, and not where it is only mentioned", () => {

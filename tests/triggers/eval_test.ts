@@ -186,7 +186,7 @@ test("the report has the figures, the failures and the thieves, and can be a gat
   );
   assert.match(
     stdout,
-    /Recall: 50.0% \(1 of 2\)\nRightly quiet: 100.0% \(1 of 1\)\n.*guess alone: 1\n.*not a model/,
+    /Recall: 50.0% \(1 of 2\)\nCorrectly quiet: 100.0% \(1 of 1\)\n.*guess alone: 1\n.*not a model/,
   );
   const exit = (...args) => cli(["eval", dir, ...args]).code;
   assert.equal(exit("--min-recall=0.5", "--min-quiet=100%"), 0);

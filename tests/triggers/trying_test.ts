@@ -70,7 +70,7 @@ test("a trial says why nothing fires, or why a read would not", () => {
   assert.match(tried("--file", "../a.md").stderr, /outside the project/);
   assert.match(
     tried("--file", `${SKILLS_DIR}/deploy/a.md`).stderr,
-    /only an edit/,
+    /editing it fires the trigger, but reading it does not/,
   );
   assert.equal(
     tried("--file", "a.go", "--skill", "deploy").stdout,
@@ -97,7 +97,7 @@ test("with --harness, a trial prints what that hook sends", () => {
   const sent = injected(run("hooks/codex.ts", [], { input }));
   assert.match(sent, /^1\. deploy/m);
   assert.equal(tried("codex").stdout, sent);
-  assert.match(tried("cursor").stderr, /Cursor runs none after a tool call/);
+  assert.match(tried("cursor").stderr, /Cursor runs no hook after a tool call/);
 });
 
 test("a skill in a harness's own directory can be tried once it has triggers", () => {

@@ -1,19 +1,19 @@
 // Reads Claude Code's transcripts.
-import { isNotice } from "../../harnesses/harness.ts";
-import { listAt, textAt, valueAt } from "../../text/mapping.ts";
+import { isTaskNotification } from "../../harnesses/harness.ts";
+import { getList, getString, getValue } from "../../text/data.ts";
 import {
-  type Change,
   findHookEvents,
   findTypedSkill,
+  type HistoryChange,
   joinParts,
   type RawEvent,
-  type Reader,
   readIdWithTime,
   readParent,
   requireParts,
   toCallEvent,
   toResultEvent,
-} from "../reader.ts";
+  type TranscriptReader,
+} from "./reader.ts";
 
 const MEMORY_FOLDER = /^[^/]+\/memory$/;
 const SESSION_FOLDER =
@@ -30,14 +30,14 @@ const BOOKKEEPING_TYPE = new RegExp(`^(?:${BOOKKEEPING_TYPES.join("|")})$`);
 const SLASH_COMMAND_TAG =
   /^(?=<command-)[^]{0,300}?<command-name>\/?([^<]+)<\/command-name>/;
 
-export const CLAUDE_CODE_READER: Reader = {
+export const CLAUDE_CODE_READER: TranscriptReader = {
   folders: ["projects"],
   files: /^[^/]+\/(?:[^/]+\/subagents\/(?:.*\/)?agent-)?[^/]+\.jsonl$/,
   otherFiles: [MEMORY_FOLDER, SESSION_FOLDER, INDEX_FILE],
   skips: /^\{"type":"(?:api-request|call-started|queue-operation)/,
   needsNoPrompt: (row) =>
-    valueAt(row, "isMeta") === true ||
-    BOOKKEEPING_TYPE.test(textAt(row, "type") ?? ""),
+    getValue(row, "isMeta") === true ||
+    BOOKKEEPING_TYPE.test(getString(row, "type") ?? ""),
   tools: {
     Bash: ["command", "command"],
     PowerShell: ["command", "command"],
@@ -48,30 +48,32 @@ export const CLAUDE_CODE_READER: Reader = {
     Write: ["edit", "file_path"],
     NotebookEdit: ["edit", "notebook_path"],
   },
-  start: () => (row) => ({
+  createRowParser: () => (row) => ({
     id: readIdWithTime(row, "uuid"),
-    cwd: textAt(row, "cwd"),
-    session: textAt(row, "sessionId"),
+    cwd: getString(row, "cwd"),
+    session: getString(row, "sessionId"),
     events: readClaudeEvents(row),
   }),
-  effectOf(row) {
-    if (valueAt(row, "isSidechain")) return undefined;
-    return { id: textAt(row, "uuid"), changes: readClaudeChanges(row) };
+  readEffect(row) {
+    if (getValue(row, "isSidechain")) return undefined;
+    return { id: getString(row, "uuid"), changes: readClaudeChanges(row) };
   },
   dropsUnanswered: true,
 };
 
 /** Only a prompt or a start can leave the branch. Parallel tool calls fork too, but all are kept. */
-function readClaudeChanges(row: unknown): Change[] {
-  const type = textAt(row, "type");
+function readClaudeChanges(row: unknown): HistoryChange[] {
+  const type = getString(row, "type");
   if (type === "assistant") return [{ kind: "answer" }];
-  if (textAt(row, "subtype") === "compact_boundary") return [{ kind: "loss" }];
+  if (getString(row, "subtype") === "compact_boundary") {
+    return [{ kind: "loss" }];
+  }
   if (type === "user") {
-    const isResult = listAt(row, "message", "content")
-      .some((part) => textAt(part, "type") === "tool_result");
+    const isResult = getList(row, "message", "content")
+      .some((part) => getString(part, "type") === "tool_result");
     return isResult ? [] : readParent(row, "parentUuid");
   }
-  const isStart = textAt(row, "attachment", "hookEvent") === "SessionStart";
+  const isStart = getString(row, "attachment", "hookEvent") === "SessionStart";
   const changes = isStart ? readParent(row, "parentUuid") : [];
   const text = readHookAttachment(row);
   if (text) changes.push({ kind: "text", text, needsNoAnswer: isStart });
@@ -79,31 +81,33 @@ function readClaudeChanges(row: unknown): Change[] {
 }
 
 function readHookAttachment(row: unknown): string {
-  const attachment = valueAt(row, "attachment");
-  if (textAt(attachment, "type") !== "hook_additional_context") return "";
-  return joinParts(valueAt(attachment, "content"));
+  const attachment = getValue(row, "attachment");
+  if (getString(attachment, "type") !== "hook_additional_context") return "";
+  return joinParts(getValue(attachment, "content"));
 }
 
 function readClaudeEvents(row: unknown): RawEvent[] {
-  const type = textAt(row, "type");
+  const type = getString(row, "type");
   if (type === "attachment") return findHookEvents(readHookAttachment(row));
   const isMessage = type === "user" || type === "assistant";
-  if (!isMessage || valueAt(row, "isMeta")) return [];
+  if (!isMessage || getValue(row, "isMeta")) return [];
   const parts = requireParts(row, "message", "content");
   const calls = parts.flatMap((part): RawEvent | [] => {
-    const type = valueAt(part, "type");
+    const type = getValue(part, "type");
     if (type === "tool_use") return toCallEvent(part, ["id", "name", "input"]);
     if (type !== "tool_result") return [];
-    const output = joinParts(valueAt(part, "content"));
+    const output = joinParts(getValue(part, "content"));
     const code = Number(/^Exit code (\d+)/.exec(output)?.[1]);
-    const outcome = valueAt(part, "is_error") && (code || true);
-    return toResultEvent(valueAt(part, "tool_use_id"), outcome, output);
+    const outcome = getValue(part, "is_error") && (code || true);
+    return toResultEvent(getValue(part, "tool_use_id"), outcome, output);
   });
   const text = joinParts(parts);
-  if (type === "assistant" || calls.length > 0 || isNotice(text)) return calls;
+  if (type === "assistant" || calls.length > 0 || isTaskNotification(text)) {
+    return calls;
+  }
   return [
     // A subagent's prompt is written by its parent, and no hook sees it.
-    { kind: "prompt", text: valueAt(row, "isSidechain") ? "" : text },
+    { kind: "prompt", text: getValue(row, "isSidechain") ? "" : text },
     ...findTypedSkill(text, SLASH_COMMAND_TAG),
   ];
 }

@@ -2,31 +2,31 @@
 // is hard to read, so this uses the rows for completed items, which all models have.
 import { child, fromFileUrl, resolve } from "../../host/paths.ts";
 import { tryListFolder } from "../../host/read.ts";
-import { textAt, valueAt } from "../../text/mapping.ts";
+import { getString, getValue } from "../../text/data.ts";
 import {
-  type Change,
   findHookEvents,
   findTypedSkill,
+  type HistoryChange,
   joinParts,
   type ParsedRow,
   type RawEvent,
-  type Reader,
   requireParts,
-} from "../reader.ts";
+  type TranscriptReader,
+} from "./reader.ts";
 import {
   isLegacyCodex,
   LegacyCodexParser,
   unwrapShell,
 } from "./codex_legacy.ts";
 
-export const CODEX_READER: Reader = {
+export const CODEX_READER: TranscriptReader = {
   folders: ["sessions", "archived_sessions"],
   files: /(?:^|\/)rollout-[^/]*\.jsonl$/,
   skips: /^[^[]{0,99}"type":"response_item","payload":\{"type":"reasoning"/,
   needsNoPrompt(row) {
-    const type = textAt(row, "type") ?? "";
-    const payload = valueAt(row, "payload");
-    const kind = textAt(payload, "role") ?? textAt(payload, "type") ?? "";
+    const type = getString(row, "type") ?? "";
+    const payload = getValue(row, "payload");
+    const kind = getString(payload, "role") ?? getString(payload, "type") ?? "";
     return ["session_meta", "turn_context", "world_state"].includes(type) ||
       ["developer", "thread_settings_applied", "task_started"].includes(kind);
   },
@@ -37,12 +37,12 @@ export const CODEX_READER: Reader = {
     shell: ["command", "cmd"],
     apply_patch: ["edit", "path"],
   },
-  start() {
+  createRowParser() {
     let legacy: LegacyCodexParser | undefined;
     let hasHeader = false;
     return (row) => {
-      const payload = valueAt(row, "payload");
-      if (textAt(row, "type") === "session_meta") {
+      const payload = getValue(row, "payload");
+      if (getString(row, "type") === "session_meta") {
         // A fork repeats its parent's header after its own.
         if (!hasHeader && isLegacyCodex(payload)) {
           legacy = new LegacyCodexParser();
@@ -50,36 +50,39 @@ export const CODEX_READER: Reader = {
         hasHeader = true;
         return readCodexHeader(payload);
       }
-      const isItem = !legacy && textAt(payload, "type") === "item_completed";
-      const item = isItem && valueAt(payload, "item");
-      if (item) return { id: textAt(item, "id"), events: readCodexItem(item) };
-      const role = textAt(payload, "role");
+      const isItem = !legacy && getString(payload, "type") === "item_completed";
+      const item = isItem && getValue(payload, "item");
+      if (item) {
+        return { id: getString(item, "id"), events: readCodexItem(item) };
+      }
+      const role = getString(payload, "role");
       if (role !== "developer" && role !== "user") return legacy?.read(payload);
-      const text = joinParts(valueAt(payload, "content"));
+      const text = joinParts(getValue(payload, "content"));
       return {
-        id: textAt(payload, "id") ?? (legacy && `${legacy.prompts}: ${text}`),
+        id: getString(payload, "id") ??
+          (legacy && `${legacy.prompts}: ${text}`),
         events: role === "user"
           ? findTypedSkill(text, /^<skill>\n<name>([^<]+)/)
           : findHookEvents(text),
       };
     };
   },
-  effectOf: (row, path) => ({ changes: readCodexChanges(row, path) }),
+  readEffect: (row, path) => ({ changes: readCodexChanges(row, path) }),
 };
 
-function readCodexChanges(row: unknown, path: string): Change[] {
-  const payload = valueAt(row, "payload");
-  const type = textAt(row, "type");
-  const isRollback = textAt(payload, "type") === "thread_rolled_back";
+function readCodexChanges(row: unknown, path: string): HistoryChange[] {
+  const payload = getValue(row, "payload");
+  const type = getString(row, "type");
+  const isRollback = getString(payload, "type") === "thread_rolled_back";
   if (type === "compacted" || isRollback) return [{ kind: "loss" }];
-  if (textAt(payload, "role") === "developer") {
-    return [{ kind: "text", text: joinParts(valueAt(payload, "content")) }];
+  if (getString(payload, "role") === "developer") {
+    return [{ kind: "text", text: joinParts(getValue(payload, "content")) }];
   }
   if (type !== "session_meta") return [];
   // A fork or a rewind starts a new file, which names the part of the old one that is kept.
-  const thread = textAt(payload, "history_base", "thread_id");
+  const thread = getString(payload, "history_base", "thread_id");
   const base = thread && findThread(resolve(path, "../../../.."), thread);
-  const size = Number(valueAt(payload, "history_base", "end_byte_offset"));
+  const size = Number(getValue(payload, "history_base", "end_byte_offset"));
   return base ? [{ kind: "base", path: base, size }] : [];
 }
 
@@ -95,39 +98,39 @@ function findThread(folder: string, id: string, depth = 0): string | undefined {
 }
 
 function readCodexHeader(meta: unknown): ParsedRow {
-  const own = textAt(meta, "id") ?? "";
-  const spawner = textAt(meta, "parent_thread_id") ??
-    textAt(meta, "source", "subagent", "thread_spawn", "parent_thread_id");
-  const session = textAt(meta, "session_id");
+  const own = getString(meta, "id") ?? "";
+  const spawner = getString(meta, "parent_thread_id") ??
+    getString(meta, "source", "subagent", "thread_spawn", "parent_thread_id");
+  const session = getString(meta, "session_id");
   return {
     events: [],
-    cwd: textAt(meta, "cwd"),
-    repository: textAt(meta, "git", "repository_url"),
+    cwd: getString(meta, "cwd"),
+    repository: getString(meta, "git", "repository_url"),
     session: (session !== own && session) || spawner || own,
-    lineage: { own, parent: textAt(meta, "forked_from_id") ?? spawner },
+    lineage: { own, parent: getString(meta, "forked_from_id") ?? spawner },
   };
 }
 
 function readCodexItem(item: unknown): RawEvent[] {
-  const type = textAt(item, "type");
+  const type = getString(item, "type");
   if (type === "UserMessage") {
-    return [{ kind: "prompt", text: joinParts(valueAt(item, "content")) }];
+    return [{ kind: "prompt", text: joinParts(getValue(item, "content")) }];
   }
   if (type === "FileChange") {
-    const paths = Object.keys(valueAt(item, "changes") ?? {});
+    const paths = Object.keys(getValue(item, "changes") ?? {});
     if (paths.length === 0) paths.push("");
     return paths.map((path) => ({ kind: "edit", path }));
   }
   if (type !== "CommandExecution") return [];
   const words = requireParts(item, "command").map((word) => joinParts([word]));
-  const cwd = textAt(item, "cwd");
-  const code = valueAt(item, "exit_code");
+  const cwd = getString(item, "cwd");
+  const code = getValue(item, "exit_code");
   return [{
     kind: "command",
     command: unwrapShell(words),
     cwd: cwd?.startsWith("file:") ? fromFileUrl(new URL(cwd)) : cwd,
-    failed: textAt(item, "status") !== "completed" || Boolean(code),
+    failed: getString(item, "status") !== "completed" || Boolean(code),
     exitCode: typeof code === "number" ? code : undefined,
-    output: textAt(item, "aggregated_output") ?? "",
+    output: getString(item, "aggregated_output") ?? "",
   }];
 }

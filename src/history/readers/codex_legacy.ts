@@ -1,14 +1,14 @@
 // Reads Codex up to 0.145, and later versions in their "legacy" history mode. These
 // write no completed items: a command is a tool call, with its exit code in the result's text.
-import { listAt, textAt, valueAt } from "../../text/mapping.ts";
-import { shellWord } from "../../text/shell.ts";
+import { getList, getString, getValue } from "../../text/data.ts";
+import { quoteForShell } from "../../text/shell_quote.ts";
 import {
   type CallEvent,
   joinParts,
   type ParsedRow,
   type RawEvent,
   toResultEvent,
-} from "../reader.ts";
+} from "./reader.ts";
 import {
   type CodexScript,
   parseCodexScript,
@@ -17,8 +17,8 @@ import {
 } from "./codex_script.ts";
 
 export function isLegacyCodex(meta: unknown): boolean {
-  const mode = textAt(meta, "history_mode");
-  const minor = /^0\.(\d+)/.exec(textAt(meta, "cli_version") ?? "")?.[1];
+  const mode = getString(meta, "history_mode");
+  const minor = /^0\.(\d+)/.exec(getString(meta, "cli_version") ?? "")?.[1];
   return mode ? mode === "legacy" : Number(minor) <= 145;
 }
 
@@ -26,7 +26,7 @@ export function isLegacyCodex(meta: unknown): boolean {
 export function unwrapShell(words: string[]): string {
   const isWrapped = words.length === 1 ||
     /^-(?:l?c|command)$/i.test(words.at(-2) ?? "");
-  return isWrapped ? words.at(-1)! : words.map(shellWord).join(" ");
+  return isWrapped ? words.at(-1)! : words.map(quoteForShell).join(" ");
 }
 
 const STATUS_AND_OUTPUT = /^([^]*?)\nOutput:\n?([^]*)/;
@@ -43,10 +43,10 @@ export class LegacyCodexParser {
   readonly #scripts = new Map<string, CodexScript>();
 
   read(payload: unknown): ParsedRow | undefined {
-    const type = textAt(payload, "type") ?? "";
-    const id = textAt(payload, "call_id") ?? "";
+    const type = getString(payload, "type") ?? "";
+    const id = getString(payload, "call_id") ?? "";
     if (type === "user_message") {
-      const text = textAt(payload, "message") ?? "";
+      const text = getString(payload, "message") ?? "";
       const events: RawEvent[] = [{ kind: "prompt", text }];
       return { id: `${++this.prompts} ${text}`, events };
     }
@@ -56,7 +56,7 @@ export class LegacyCodexParser {
       this.#scripts.set(id, script);
       return undefined;
     }
-    const output = valueAt(payload, "output");
+    const output = getValue(payload, "output");
     if (type.endsWith("_output") && this.#scripts.has(id)) {
       return { id, events: this.#readScriptOutput(id, output) };
     }
@@ -67,24 +67,24 @@ export class LegacyCodexParser {
 
   /** Returns the script that a call starts or waits for. */
   #findScript(type: string, call: unknown): CodexScript | undefined {
-    const tool = textAt(call, "name");
+    const tool = getString(call, "name");
     if (type === "custom_tool_call" && tool === "exec") {
-      return parseCodexScript(textAt(call, "input") ?? "");
+      return parseCodexScript(getString(call, "input") ?? "");
     }
     if (type === "function_call" && tool === "wait") {
-      const input = tryParseCollection(textAt(call, "arguments") ?? "");
-      return this.#scripts.get(`cell ${valueAt(input, "cell_id")}`);
+      const input = tryParseCollection(getString(call, "arguments") ?? "");
+      return this.#scripts.get(`cell ${getValue(input, "cell_id")}`);
     }
   }
 
   #readCall(id: string, call: unknown): CallEvent {
-    const tool = textAt(call, "name") ?? "";
-    let input = textAt(call, "input") ??
-      tryParseCollection(textAt(call, "arguments") ?? "");
+    const tool = getString(call, "name") ?? "";
+    let input = getString(call, "input") ??
+      tryParseCollection(getString(call, "arguments") ?? "");
     if (tool === "write_stdin") {
-      this.#polls.set(id, String(valueAt(input, "session_id")));
+      this.#polls.set(id, String(getValue(input, "session_id")));
     }
-    const words = valueAt(input, "command");
+    const words = getValue(input, "command");
     const cmd = Array.isArray(words) && unwrapShell(words.map(String));
     if (cmd) input = { ...input as object, cmd };
     return { kind: "call", id, tool, input };
@@ -93,7 +93,7 @@ export class LegacyCodexParser {
   #readScriptOutput(id: string, output: unknown): RawEvent[] {
     const script = this.#scripts.get(id)!;
     this.#scripts.delete(id);
-    const parts = typeof output === "string" ? [output] : listAt(output);
+    const parts = typeof output === "string" ? [output] : getList(output);
     const [first = "", ...rest] = parts.map((part) => joinParts([part]));
     const [, status = "", body = first] = STATUS_AND_OUTPUT.exec(first) ?? [];
     if (body) script.printed.push(body);
@@ -116,13 +116,13 @@ export class LegacyCodexParser {
     // A poll itself succeeds. Its output belongs to the command that it asks about.
     const events = earlier ? [toResultEvent(id, false, "")] : [];
     const command = earlier ?? { id, output: "" };
-    command.output += textAt(json, "output") ?? body;
+    command.output += getString(json, "output") ?? body;
     const session = /^Process running with session ID (\d+)/m.exec(status)?.[1];
     if (session) {
       this.#running.set(session, command);
       return events;
     }
-    const code = valueAt(json, "metadata", "exit_code") ??
+    const code = getValue(json, "metadata", "exit_code") ??
       /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(status)?.[1];
     // With no exit code, the call was refused or aborted.
     const outcome = code === undefined || Number(code);

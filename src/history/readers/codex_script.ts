@@ -1,8 +1,8 @@
 // Finds the commands in the JavaScript from which Codex 0.144 calls tools. Nothing
 // is run, so a command is found only if the script has it as a string.
-import { textAt, valueAt } from "../../text/mapping.ts";
+import { getString, getValue } from "../../text/data.ts";
 import { filesInPatch } from "../../text/shell_line.ts";
-import type { CommandRun, RawEvent } from "../reader.ts";
+import type { CommandRun, RawEvent } from "./reader.ts";
 
 /** A string that is never closed ends with its line, which keeps the time linear. */
 const JS_STRING = [
@@ -132,14 +132,14 @@ function parsePrintedResults(
   text: string,
 ): { output: string; exitCode?: number }[] {
   const values = [tryParseCollection(text)].flat()
-    .map((value) => valueAt(value, "value") ?? value);
+    .map((value) => getValue(value, "value") ?? value);
   const areResults = values.length > 0 &&
-    values.every((value) => textAt(value, "output") !== undefined);
+    values.every((value) => getString(value, "output") !== undefined);
   if (!areResults) return [{ output: text }];
   return values.map((value) => {
-    const code = valueAt(value, "exit_code");
+    const code = getValue(value, "exit_code");
     const exitCode = typeof code === "number" ? code : undefined;
-    return { output: textAt(value, "output")!, exitCode };
+    return { output: getString(value, "output")!, exitCode };
   });
 }
 

@@ -1,22 +1,22 @@
 // Reads Copilot CLI's transcripts.
-import { textAt, valueAt } from "../../text/mapping.ts";
+import { getString, getValue } from "../../text/data.ts";
 import {
-  type Change,
   findHookEvents,
+  type HistoryChange,
   type RawEvent,
-  type Reader,
   readIdWithTime,
   toCallEvent,
   toResultEvent,
-} from "../reader.ts";
+  type TranscriptReader,
+} from "./reader.ts";
 
-export const COPILOT_READER: Reader = {
+export const COPILOT_READER: TranscriptReader = {
   folders: ["session-state"],
   files: /^[^/]+(?:\/events)?\.jsonl$/,
   otherFiles: [/^\./, /^[^/]+\/(?!events\.)/],
   skips: /^\{"type":"(?:hook|assistant|system)\./,
   needsNoPrompt: (row) =>
-    /^(?:session|hook|system)\./.test(textAt(row, "type") ?? ""),
+    /^(?:session|hook|system)\./.test(getString(row, "type") ?? ""),
   tools: {
     bash: ["command", "command"],
     powershell: ["command", "command"],
@@ -26,58 +26,64 @@ export const COPILOT_READER: Reader = {
     apply_patch: ["edit", "path"],
     skill: ["request", "skill"],
   },
-  start: () => (row) => ({
+  createRowParser: () => (row) => ({
     id: readIdWithTime(row, "id"),
-    cwd: textAt(row, "data", "context", "cwd"),
-    session: textAt(row, "data", "sessionId"),
+    cwd: getString(row, "data", "context", "cwd"),
+    session: getString(row, "data", "sessionId"),
     events: readCopilotEvents(row),
   }),
-  effectOf: (row) =>
-    valueAt(row, "agentId") ? undefined : { changes: readCopilotChanges(row) },
+  readEffect: (row) =>
+    getValue(row, "agentId") ? undefined : { changes: readCopilotChanges(row) },
 };
 
 /** A rewind truncates the file, so no row records one. */
-function readCopilotChanges(row: unknown): Change[] {
-  const data = valueAt(row, "data");
-  switch (textAt(row, "type")) {
+function readCopilotChanges(row: unknown): HistoryChange[] {
+  const data = getValue(row, "data");
+  switch (getString(row, "type")) {
     case "user.message":
-      return [{ kind: "text", text: textAt(data, "transformedContent") ?? "" }];
+      return [{
+        kind: "text",
+        text: getString(data, "transformedContent") ?? "",
+      }];
     case "tool.execution_complete":
-      return [{ kind: "text", text: textAt(data, "result", "content") ?? "" }];
+      return [{
+        kind: "text",
+        text: getString(data, "result", "content") ?? "",
+      }];
     // It compacts in the background, and keeps the rows that come in the meantime.
     case "session.compaction_start":
     case "session.compaction_complete":
-      if (valueAt(data, "success") === false) return [];
-      return [{ kind: "loss", id: textAt(data, "compactionAttemptId") }];
+      if (getValue(data, "success") === false) return [];
+      return [{ kind: "loss", id: getString(data, "compactionAttemptId") }];
   }
   return [];
 }
 
 function readCopilotEvents(row: unknown): RawEvent[] {
-  const data = valueAt(row, "data");
-  switch (textAt(row, "type")) {
+  const data = getValue(row, "data");
+  switch (getString(row, "type")) {
     case "user.message":
       return [
-        { kind: "prompt", text: textAt(data, "content") ?? "" },
-        ...findHookEvents(textAt(data, "transformedContent") ?? ""),
+        { kind: "prompt", text: getString(data, "content") ?? "" },
+        ...findHookEvents(getString(data, "transformedContent") ?? ""),
       ];
     case "skill.invoked":
       return [{
         kind: "skill",
-        name: textAt(data, "name"),
-        path: textAt(data, "path"),
-        isTyped: textAt(data, "trigger") === "user-invoked",
+        name: getString(data, "name"),
+        path: getString(data, "path"),
+        isTyped: getString(data, "trigger") === "user-invoked",
       }];
     case "tool.execution_start":
       return [toCallEvent(data, ["toolCallId", "toolName", "arguments"])];
     case "tool.execution_complete": {
-      const output = textAt(data, "result", "content") ??
-        textAt(data, "error", "message") ?? "";
+      const output = getString(data, "result", "content") ??
+        getString(data, "error", "message") ?? "";
       // Older versions give the exit code only at the end of the text.
-      const code = valueAt(data, "shellExecution", "exitCode") ??
+      const code = getValue(data, "shellExecution", "exitCode") ??
         /with exit code (\d+)>?\s*$/.exec(output.slice(-99))?.[1];
-      const outcome = Number(code) || valueAt(data, "success") === false;
-      const id = valueAt(data, "toolCallId");
+      const outcome = Number(code) || getValue(data, "success") === false;
+      const id = getValue(data, "toolCallId");
       return [toResultEvent(id, outcome, output), ...findHookEvents(output)];
     }
   }

@@ -1,29 +1,29 @@
 // Reads Qwen Code's transcripts.
-import { isNotice } from "../../harnesses/harness.ts";
-import { textAt, valueAt } from "../../text/mapping.ts";
+import { isTaskNotification } from "../../harnesses/harness.ts";
+import { getString, getValue } from "../../text/data.ts";
 import {
-  type Change,
   findHookEvents,
   findTypedSkill,
+  type HistoryChange,
   joinParts,
   joinPartsAndResponses,
   type RawEvent,
-  type Reader,
   readIdWithTime,
   readParent,
   requireParts,
   toCallEvent,
   toResultEvent,
-} from "../reader.ts";
+  type TranscriptReader,
+} from "./reader.ts";
 
-export const QWEN_READER: Reader = {
+export const QWEN_READER: TranscriptReader = {
   folders: ["projects"],
   files: /^[^/]+\/(?:chats|subagents)\/.*\.jsonl$/,
   otherFiles: [
     /^[^/]+\/(?!chats$|subagents$)[^/]+$/,
     /\.(?:meta|runtime)\.json$/,
   ],
-  needsNoPrompt: (row) => textAt(row, "type") === "system",
+  needsNoPrompt: (row) => getString(row, "type") === "system",
   tools: {
     run_shell_command: ["command", "command"],
     read_file: ["read", "file_path"],
@@ -32,57 +32,57 @@ export const QWEN_READER: Reader = {
     edit: ["edit", "file_path"],
     notebook_edit: ["edit", "notebook_path"],
   },
-  start: () => (row) => ({
+  createRowParser: () => (row) => ({
     id: readIdWithTime(row, "uuid"),
-    cwd: textAt(row, "cwd"),
-    session: textAt(row, "sessionId"),
+    cwd: getString(row, "cwd"),
+    session: getString(row, "sessionId"),
     events: readQwenEvents(row),
   }),
-  effectOf: (row) => ({
-    id: textAt(row, "uuid"),
+  readEffect: (row) => ({
+    id: getString(row, "uuid"),
     changes: readQwenChanges(row),
   }),
   dropsUnanswered: true,
 };
 
-function readQwenChanges(row: unknown): Change[] {
-  const [type, subtype] = [textAt(row, "type"), textAt(row, "subtype")];
+function readQwenChanges(row: unknown): HistoryChange[] {
+  const [type, subtype] = [getString(row, "type"), getString(row, "subtype")];
   if (type === "assistant") return [{ kind: "answer" }];
   if (subtype === "chat_compression") return [{ kind: "loss" }];
   if (subtype === "rewind") return readParent(row, "parentUuid");
   if (type !== "user" && type !== "tool_result") return [];
   const branch = type === "user" ? readParent(row, "parentUuid") : [];
-  const text = joinPartsAndResponses(valueAt(row, "message", "parts"));
+  const text = joinPartsAndResponses(getValue(row, "message", "parts"));
   return [...branch, { kind: "text", text }];
 }
 
 function readQwenEvents(row: unknown): RawEvent[] {
-  const type = textAt(row, "type") ?? "";
+  const type = getString(row, "type") ?? "";
   if (!["user", "assistant", "tool_result"].includes(type)) return [];
   const parts = requireParts(row, "message", "parts");
   if (type === "user") {
     const text = joinParts(parts);
-    if (isNotice(text)) return [];
+    if (isTaskNotification(text)) return [];
     // A typed skill is replaced with its body, and only the displayed text has its name.
     const isSkill = text.startsWith("Base directory for this skill");
-    const typed = isSkill && textAt(row, "systemPayload", "displayText");
+    const typed = isSkill && getString(row, "systemPayload", "displayText");
     return [
       { kind: "prompt", text },
       ...findTypedSkill(typed || "", /^\/(\S+)/),
       ...findHookEvents(text),
     ];
   }
-  const result = valueAt(row, "toolCallResult");
-  const outcome = valueAt(result, "resultDisplay", "exitCode") ||
-    textAt(result, "status") === "error";
+  const result = getValue(row, "toolCallResult");
+  const outcome = getValue(result, "resultDisplay", "exitCode") ||
+    getString(result, "status") === "error";
   const calls = parts.flatMap((part): RawEvent | [] => {
-    const call = valueAt(part, "functionCall");
+    const call = getValue(part, "functionCall");
     if (call) return toCallEvent(call, ["id", "name", "args"]);
-    const response = valueAt(part, "functionResponse");
+    const response = getValue(part, "functionResponse");
     if (!response) return [];
-    const output = textAt(result, "resultDisplay", "output") ??
-      textAt(response, "response", "error") ?? "";
-    return toResultEvent(valueAt(response, "id"), outcome, output);
+    const output = getString(result, "resultDisplay", "output") ??
+      getString(response, "response", "error") ?? "";
+    return toResultEvent(getValue(response, "id"), outcome, output);
   });
   if (type === "assistant") return calls;
   return [...calls, ...findHookEvents(joinPartsAndResponses(parts))];

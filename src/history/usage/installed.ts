@@ -1,18 +1,18 @@
 // Finds the skills that each harness has installed, and those installed twice.
-import type { Plugin } from "../../harnesses/files.ts";
+import type { InstalledPlugin } from "../../harnesses/files.ts";
 import type { Harness } from "../../harnesses/harness.ts";
 import { dirname, resolve } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { HarnessView } from "../../project/harness_view.ts";
 import type { Place } from "../../project/place.ts";
-import { bareName, type Skill } from "../../skills/skill.ts";
+import { getBareName, type Skill } from "../../skills/skill.ts";
 import { distinctBy, indexBy } from "../../text/group_by.ts";
 
 /** A skill as one harness finds it by itself. */
 export interface Installation {
   skill: Skill;
   harness: Harness;
-  plugin?: Plugin;
+  plugin?: InstalledPlugin;
 }
 
 /** A skill that is installed more than once. A link does not count as a copy. */
@@ -30,7 +30,7 @@ export function findInstallations(
 ): Installation[] {
   return harnesses.flatMap((harness) => {
     const view = new HarnessView(harness, place);
-    const plugins = new Map<string, Plugin>();
+    const plugins = new Map<string, InstalledPlugin>();
     for (const plugin of view.plugins()) {
       plugins.set(resolve(place.cwd, plugin.path, "skills"), plugin);
     }
@@ -42,7 +42,7 @@ export function findInstallations(
 /** Different skills may have one name, so the descriptions must agree too. */
 export function findInstalledTwice(skills: Skill[]): InstalledTwice[] {
   const files = distinctBy(skills, ({ path }) => realPath(path));
-  return [...indexBy(files, bareName)].flatMap(([name, all]) => {
+  return [...indexBy(files, getBareName)].flatMap(([name, all]) => {
     const byDescription = indexBy(all, ({ description }) => description);
     const folders = all
       .filter(({ description }) => byDescription.get(description)!.length > 1)

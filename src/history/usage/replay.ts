@@ -1,10 +1,13 @@
 // Replays the skills' triggers over past conversations.
-import { absoluteVia, isInside } from "../../host/paths.ts";
-import { dueAfter } from "../../triggers/matching/after_tool.ts";
-import { pathsNamedIn } from "../../triggers/matching/files.ts";
-import { phraseMatcher } from "../../triggers/matching/phrases.ts";
-import { splitBans, typedIn } from "../../triggers/matching/typed.ts";
-import { type UsedFile, workFinder } from "../../project/checkouts.ts";
+import { isInside, resolveSteps } from "../../host/paths.ts";
+import { findSkillsDueAfterTool } from "../../triggers/matching/after_tool.ts";
+import { findNamedPaths } from "../../triggers/matching/files.ts";
+import { createPhraseMatcher } from "../../triggers/matching/phrases.ts";
+import {
+  removeHarnessText,
+  splitBans,
+} from "../../triggers/matching/prompt.ts";
+import { type UsedFile, usedFileLocator } from "../../project/checkouts.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { hasTriggers } from "../../skills/triggers.ts";
 import { distinctBy } from "../../text/group_by.ts";
@@ -90,7 +93,7 @@ export class TriggerReplay {
       this.#due.set(skill, conversations.add(uniqueConversationId(first)));
     };
 
-    const matchPhrases = phraseMatcher(
+    const matchPhrases = createPhraseMatcher(
       [...this.#phrases.keys()].filter(applies),
     );
     for (const event of events) {
@@ -106,24 +109,27 @@ export class TriggerReplay {
       events.flatMap(listUsedFiles),
       ({ kind, path }) => kind + path,
     );
-    const files = workFinder(isHere ? this.#roots : [first.folder])(used);
+    const files = usedFileLocator(isHere ? this.#roots : [first.folder])(used);
     const commands = events.flatMap((event) =>
       event.kind === "command" ? event.command : []
     );
-    const due = dueAfter(this.#skills.filter(applies), { files, commands });
+    const due = findSkillsDueAfterTool(this.#skills.filter(applies), {
+      files,
+      commands,
+    });
     for (const { skill } of due) markDue(skill);
   }
 }
 
 /** As in the hook, a file that a prompt names counts as one that is read. */
 function listUsedFiles(event: ConversationEvent): UsedFile[] {
-  const locate = (...steps: string[]) => absoluteVia(steps, event.folder);
+  const locate = (...steps: string[]) => resolveSteps(steps, event.folder);
   switch (event.kind) {
     case "read":
     case "edit":
       return [{ kind: event.kind, path: locate(event.path) }];
     case "prompt":
-      return pathsNamedIn(splitBans(typedIn(event.text)).wanted)
+      return findNamedPaths(splitBans(removeHarnessText(event.text)).wanted)
         .map((path) => ({ kind: "read", path: locate(path) }));
     case "command":
       return filesUsedBy(event.command).map(({ kind, folders, path }) => ({

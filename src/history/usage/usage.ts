@@ -1,12 +1,12 @@
 // Reports which skills agents used, and which they never did.
-import { textEntry } from "../../catalogue/layout.ts";
+import { renderTextEntry } from "../../catalogue/layout.ts";
 import type { HarnessName } from "../../harnesses/harness.ts";
 import { HOUSEKEEPING } from "../../harnesses/housekeeping.ts";
 import { isInside } from "../../host/paths.ts";
 import { isAbsent } from "../../host/read.ts";
-import { checkoutsOf } from "../../project/checkouts.ts";
-import { filesOf } from "../../project/harness_files.ts";
-import { withNativeSkills } from "../../project/native_skills.ts";
+import { listCheckoutRoots } from "../../project/checkouts.ts";
+import { openHarnessFiles } from "../../project/harness_files.ts";
+import { withNativeSkills } from "../../project/harness_view.ts";
 import { type Owner, ownerFinder } from "../../project/owner.ts";
 import {
   findSkills,
@@ -14,7 +14,11 @@ import {
   openProject,
 } from "../../project/project.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
-import { bareName, type Skill, summaryOf } from "../../skills/skill.ts";
+import {
+  getBareName,
+  getFullDescription,
+  type Skill,
+} from "../../skills/skill.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { compare } from "../../text/compare.ts";
 import { distinctBy } from "../../text/group_by.ts";
@@ -28,8 +32,8 @@ import {
   createHistoryScope,
   type HistoryOptions,
   type HistoryScope,
-} from "../history.ts";
-import { belongsToPlugin, skillFinder } from "../skill_finder.ts";
+} from "../scope.ts";
+import { belongsToPlugin, createSkillFinder } from "../skill_finder.ts";
 import {
   findInstallations,
   findInstalledTwice,
@@ -125,7 +129,7 @@ export function usage(
   const project = openProject(dirs, options);
   const scope = createHistoryScope(project, options);
   const { skills: own, shadowed, copies, diagnostics } = findSkills(project);
-  const checkouts = checkoutsOf(project);
+  const checkouts = listCheckoutRoots(project);
   const isDistinct = (skill: Skill) =>
     !own.some((source) => isInstalledFrom(source, skill));
   const skills = withNativeSkills(own, project, scope.harnesses)
@@ -136,7 +140,7 @@ export function usage(
   const unread: Diagnostic[] = [];
   const replay = new TriggerReplay(skills, checkouts);
   const events = replay.watch(readEvents({ ...scope, onSkipped }, unread));
-  const counts = countUses(events, skillFinder(skills));
+  const counts = countUses(events, createSkillFinder(skills));
   const conversations = counts.conversations.size;
   const goneFolders = [...skipped].filter(isAbsent).sort(compare);
 
@@ -187,7 +191,8 @@ export function usage(
     isComplete: unread.length === 0,
     harnesses: usedHarnesses.map((harness) => {
       const { readRetention } = HOUSEKEEPING[harness.name];
-      const retention = readRetention?.(filesOf(harness, project, [])) ?? null;
+      const retention =
+        readRetention?.(openHarnessFiles(harness, project, [])) ?? null;
       return { name: harness.name, retention };
     }),
     goneFolders,
@@ -203,7 +208,7 @@ export function usage(
 
 /** Whether `skill` is the installed form of `source`, a skill of the project's own plugin. */
 function isInstalledFrom(source: Skill, skill: Skill): boolean {
-  return source.name !== skill.name && source.name === bareName(skill) &&
+  return source.name !== skill.name && source.name === getBareName(skill) &&
     belongsToPlugin(source, skill.name.split(":")[0]);
 }
 
@@ -305,8 +310,8 @@ function countElsewhere(
     isUnused && (!isLocal || goneFolders.length > 0);
   if (!rows.some(matters)) return undefined;
   const shared = rows.filter(({ isLocal }) => !isLocal);
-  const findAny = skillFinder(rows.map(({ skill }) => skill));
-  const findShared = skillFinder(shared.map(({ skill }) => skill));
+  const findAny = createSkillFinder(rows.map(({ skill }) => skill));
+  const findShared = createSkillFinder(shared.map(({ skill }) => skill));
   const events = readEvents({ ...scope, isInverted: true }, unread);
   return countUses(events, (event) => {
     const isGone = goneFolders.some((folder) => isInside(event.folder, folder));
@@ -351,7 +356,9 @@ function summariseUses(
     due: due.length,
     missed: missed.length,
     weeks,
-    bytes: skill.hidden ? 0 : byteLength(textEntry(skill, summaryOf(skill))),
+    bytes: skill.hidden
+      ? 0
+      : byteLength(renderTextEntry(skill, getFullDescription(skill))),
     owner,
   };
 }

@@ -2,9 +2,8 @@
 // Those paths are known, so any way of writing one counts.
 import { basename, relative, resolve } from "../../host/paths.ts";
 import { indexBy } from "../../text/group_by.ts";
-import { matchesIn } from "../../text/matches.ts";
-import { onceEach } from "../../text/once_each.ts";
-import { anyOf, sequence } from "../../text/regex.ts";
+import { memoiseByObject } from "../../text/memoise.ts";
+import { anyOf, findMatches, sequence } from "../../text/regex.ts";
 import type { Edit } from "../built_in.ts";
 import { decodeLink, findPaths, type FoundPath } from "../graph/paths.ts";
 import { type BaseDiff, toGitPath } from "./difference.ts";
@@ -62,7 +61,7 @@ const QUOTED_SPANS = [
 
 /** Finds the text between backticks or quotes, where a path may have any character. */
 function findQuoted(line: string): FoundPath[] {
-  return QUOTED_SPANS.flatMap((pattern) => matchesIn(line, pattern)).map((
+  return QUOTED_SPANS.flatMap((pattern) => findMatches(line, pattern)).map((
     { 1: written, index },
   ) => ({ written, offset: index + 1, length: written.length }));
 }
@@ -78,12 +77,12 @@ const WORD_PARTS = [
 function splitWord(found: FoundPath, line: string): FoundPath[] {
   const word = line.slice(found.offset, found.offset + found.length);
   if (found.anchor !== undefined) return [{ ...found, written: word }];
-  return WORD_PARTS.flatMap((part) => matchesIn(word, part)).map((
+  return WORD_PARTS.flatMap((part) => findMatches(word, part)).map((
     { 0: written, index },
   ) => ({ written, offset: found.offset + index, length: written.length }));
 }
 
-const indexGonePaths = onceEach(({ gone, present }: BaseDiff) => {
+const indexGonePaths = memoiseByObject(({ gone, present }: BaseDiff) => {
   const bySuffix = indexBy(
     [...gone.keys()].flatMap((path) =>
       listSuffixes(path).map((suffix) => ({ suffix, path }))

@@ -7,15 +7,15 @@ import {
   resolve,
 } from "../../host/paths.ts";
 import { followLinks, realPath, tryStat } from "../../host/read.ts";
-import { locate } from "../../project/place.ts";
+import { locateProject } from "../../project/place.ts";
 import { namedPaths, type Project } from "../../project/project.ts";
 import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
-import { foldersOf } from "../../project/work_tree.ts";
+import { ancestorFolders } from "../../project/work_tree.ts";
 import { indexBy } from "../../text/group_by.ts";
-import { NEVER_KNOWN } from "../baseline.ts";
+import { NEVER_HIDDEN_RULES } from "../baseline.ts";
 import { byPathAndLine, type LintDiagnostic } from "../diagnostic.ts";
 import { addFingerprints } from "../fingerprint.ts";
-import { findAll, type LintOptions, type Run } from "../run.ts";
+import { type LintOptions, type LintRun, runAllRules } from "../run.ts";
 import { type BaseCopy, withBaseCopy } from "./copy.ts";
 import {
   type BaseDiff,
@@ -37,10 +37,13 @@ interface BaseResult {
   /** The diagnostics that the change did not cause. */
   old: Set<LintDiagnostic>;
   /** All diagnostics for what the change moved or deleted, before they were merged. */
-  news: LintDiagnostic[];
+  removals: LintDiagnostic[];
 }
 
-export function compareWithBase(run: Run, options: LintOptions): BaseResult {
+export function compareWithBase(
+  run: LintRun,
+  options: LintOptions,
+): BaseResult {
   const top = findRepositoryTop(run.project);
   const repository = openRepository(top, options.base!);
 
@@ -53,7 +56,7 @@ export function compareWithBase(run: Run, options: LintOptions): BaseResult {
     const isVersioned = ({ path }: LintDiagnostic) =>
       !tryStat(path) || moves.present.has(toGitPath(top, path));
     const hideable = run.diagnostics
-      .filter(({ rule }) => !NEVER_KNOWN.includes(rule));
+      .filter(({ rule }) => !NEVER_HIDDEN_RULES.includes(rule));
     const unversioned = hideable.filter((found) => !isVersioned(found));
     const known = findKnownAtBase(hideable.filter(isVersioned), diff);
     const old = new Set([...known, ...unversioned]);
@@ -71,7 +74,7 @@ export function compareWithBase(run: Run, options: LintOptions): BaseResult {
         ...summariseChange(diff),
       },
       old,
-      news: [...mentions, ...globs],
+      removals: [...mentions, ...globs],
       diagnostics: [...old, ...fresh].sort(byPathAndLine),
     };
   });
@@ -79,7 +82,9 @@ export function compareWithBase(run: Run, options: LintOptions): BaseResult {
 
 /** A path that the user names may be in another repository than the working directory. */
 function findRepositoryTop(project: Project): string {
-  const tops = namedPaths(project).map((path) => locate(followLinks(path)).top);
+  const tops = namedPaths(project).map((path) =>
+    locateProject(followLinks(path)).top
+  );
   return realPath(
     tops.find((top) => tryStat(child(top, ".git"))) ?? project.top,
   );
@@ -92,7 +97,7 @@ function lintCopy(
   project: Project,
   gone: BaseDiff["gone"],
   options: LintOptions,
-): Run {
+): LintRun {
   const oldPaths = new Map([...gone].map(([from, to]) => [to, from]));
   const toCopyPath = (path: string) => {
     const gitPath = isInside(path, top) ? relative(top, path) : "";
@@ -101,7 +106,8 @@ function lintCopy(
   const cwd = toCopyPath(followLinks(project.cwd));
   const paths = namedPaths(project).map(followLinks)
     .filter((path) => isInside(path, top)).map(toCopyPath);
-  const lint = () => findAll(paths, { ...options, cwd, onProgress: undefined });
+  const lint = () =>
+    runAllRules(paths, { ...options, cwd, onProgress: undefined });
   const settings = child(toCopyPath(followLinks(project.root)), SETTINGS_FILE);
   // Without this file, a new project would be compared with the project around it.
   if (project.file && !tryStat(settings)) copy.guard.write(settings, "{}");
@@ -110,7 +116,7 @@ function lintCopy(
   } catch (error) {
     // The base may have broken settings, which the change fixes.
     if (!(error instanceof SettingsError)) throw error;
-    copy.guard.write(locate(cwd).file ?? settings, "{}");
+    copy.guard.write(locateProject(cwd).file ?? settings, "{}");
     return lint();
   }
 }
@@ -158,7 +164,7 @@ function mapSkillRenames({ base, now, successors }: BaseDiff) {
 
 /** Returns where a path of the base is now: where git saw it go, or else where its skill went. */
 function followMove(path: string, { gone, successors }: BaseDiff): string {
-  const skill = [...foldersOf(path), path]
+  const skill = [...ancestorFolders(path), path]
     .findLast((folder) => successors.has(folder));
   return gone.get(path) ??
     (skill ? successors.get(skill) + path.slice(skill.length) : path);

@@ -1,6 +1,10 @@
 // Checks the base out into a temporary repository that borrows the objects of the user's.
 // Git finds renames there too, so the user's index and configuration are never used.
-import { inBatches, records, unconfiguredGit } from "../../host/git.ts";
+import {
+  openUnconfiguredGit,
+  splitGitRecords,
+  splitIntoBatches,
+} from "../../host/git.ts";
 import { basename, child, isInside, resolve } from "../../host/paths.ts";
 import { temporaryFolder } from "../../host/process.ts";
 import { linkTarget, realPath, tryStat } from "../../host/read.ts";
@@ -103,10 +107,10 @@ function copyBase(
 function checkOutFiles(source: Repository, top: string, paths: string[]): void {
   const { commit, objects, checkoutFlags } = source;
   const hashFlags = commit.length > 40 ? ["--object-format=sha256"] : [];
-  unconfiguredGit(top, top)(["init", "-q", "--template=", ...hashFlags]);
-  const git = unconfiguredGit(top, top, objects);
+  openUnconfiguredGit(top, top)(["init", "-q", "--template=", ...hashFlags]);
+  const git = openUnconfiguredGit(top, top, objects);
   git([...checkoutFlags, "read-tree", commit]);
-  for (const batch of inBatches(paths)) {
+  for (const batch of splitIntoBatches(paths)) {
     git([...checkoutFlags, "checkout-index", "-f", "--", ...batch]);
   }
 }
@@ -135,21 +139,23 @@ function findRenames(
   }));
 
   // This git borrows no objects, since it would update the time of any that it was about to write.
-  const git = unconfiguredGit(copy, top);
+  const git = openUnconfiguredGit(copy, top);
   const update = [...checkoutFlags, "update-index", "--add", "--replace"];
   const stageById = (path: string, file: { mode: string; id: string }) =>
     git([...update, "--cacheinfo", `${file.mode},${file.id},${path}`]);
-  for (const batch of inBatches(gone)) {
+  for (const batch of splitIntoBatches(gone)) {
     git([...update, "--force-remove", "--", ...batch]);
   }
-  for (const batch of inBatches([...onDisk])) git([...update, "--", ...batch]);
+  for (const batch of splitIntoBatches([...onDisk])) {
+    git([...update, "--", ...batch]);
+  }
   // The rest are submodules, for example, or files outside a sparse checkout.
   for (const path of added) {
     const file = tracked.get(path);
     if (file && !onDisk.has(path)) stageById(path, file);
   }
 
-  const borrowingGit = unconfiguredGit(copy, copy, objects);
+  const borrowingGit = openUnconfiguredGit(copy, copy, objects);
   const flags = [
     "--cached",
     "-l2000",
@@ -158,7 +164,7 @@ function findRenames(
     "-z",
   ];
   const listRenames = (similarity: string) =>
-    records(borrowingGit(["diff-index", similarity, ...flags, commit]));
+    splitGitRecords(borrowingGit(["diff-index", similarity, ...flags, commit]));
   // Git cannot compare a file that the clone lacks, but recognises an exact copy of it.
   const unfetched = gone.filter((path) => !before.get(path)!.isFetched);
   const exact = unfetched.length > 0 ? listRenames("-M100%") : [];

@@ -3,14 +3,14 @@
 import { basename, child, dirname, relative } from "../../host/paths.ts";
 import { followLinks, realPath, tryStat } from "../../host/read.ts";
 import { withTriggers } from "../../project/settings/triggers.ts";
-import { foldersOf } from "../../project/work_tree.ts";
+import { ancestorFolders } from "../../project/work_tree.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { groupBy, indexBy } from "../../text/group_by.ts";
-import type { Run } from "../run.ts";
+import type { LintRun } from "../run.ts";
 import type { TreeChanges } from "./copy.ts";
 
 /** One run of lint, either on the base or on the working tree. */
-export interface Side extends Run {
+export interface Side extends LintRun {
   top: string;
   /** The skills that are in git, by their folders. */
   skillsByFolder: Map<string, Skill>;
@@ -41,14 +41,15 @@ export function toGitPath(top: string, path: string): string {
   return relative(top, real);
 }
 
-export function toSide(run: Run, top: string, files: string[]): Side {
+export function toSide(run: LintRun, top: string, files: string[]): Side {
   const skills = new Map(
     withTriggers(run.skills, run.project.settings)
       .map((skill) => [toGitPath(top, dirname(skill.path)), skill]),
   );
   const filesByFolder = indexBy(
     files,
-    (path) => foldersOf(path).findLast((folder) => skills.has(folder)) ?? "/",
+    (path) =>
+      ancestorFolders(path).findLast((folder) => skills.has(folder)) ?? "/",
   );
   const skillsByFolder = new Map(
     [...skills].filter(([folder]) => filesByFolder.has(folder)),
@@ -70,7 +71,7 @@ export function diffSides(base: Side, now: Side, moves: PathMoves): BaseDiff {
     const successor = [
       folder,
       newFolders.get(name),
-      movedFile && foldersOf(movedFile).at(-1),
+      movedFile && ancestorFolders(movedFile).at(-1),
       gone.get(folder),
     ].find((other) => other !== undefined && now.skillsByFolder.has(other));
     if (successor === undefined) continue;
@@ -82,11 +83,11 @@ export function diffSides(base: Side, now: Side, moves: PathMoves): BaseDiff {
 
 /** Git tracks only files, so a folder counts as moved to where at least half of its files went. */
 export function findMoves({ before, now, renames }: TreeChanges): PathMoves {
-  const present = new Set([...now, ...now.flatMap(foldersOf)]);
+  const present = new Set([...now, ...now.flatMap(ancestorFolders)]);
   const goneFiles = before.filter((path) => !present.has(path));
   const gone = new Map(goneFiles.map((path) => [path, renames.get(path)]));
   const folderMoves = goneFiles.flatMap((path) =>
-    foldersOf(path).filter((from) => !present.has(from)).map((from) => {
+    ancestorFolders(path).filter((from) => !present.has(from)).map((from) => {
       const rest = path.slice(from.length);
       const newPath = renames.get(path);
       const to = newPath?.endsWith(rest) ? newPath.slice(0, -rest.length) : "";

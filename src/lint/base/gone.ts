@@ -1,14 +1,14 @@
 // Reports the files that still name a path or a skill that a change moved or deleted.
 import { basename, resolve } from "../../host/paths.ts";
 import { readBytes, tryStat } from "../../host/read.ts";
-import { isFixture, isHistory } from "../../project/fixtures.ts";
+import { isChangelog, isFixture } from "../../project/fixtures.ts";
 import { SETTINGS_FILE } from "../../project/settings/file.ts";
-import { foldersOf } from "../../project/work_tree.ts";
+import { ancestorFolders } from "../../project/work_tree.ts";
 import { FILE_LIMIT } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import { matchesIn } from "../../text/matches.ts";
+import { findMatches } from "../../text/regex.ts";
 import { BASELINE_FILE } from "../baseline.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
 import { isSaidToBeGone, sentenceAround } from "../graph/wording.ts";
@@ -43,13 +43,16 @@ export function findGoneMentions(diff: BaseDiff): LintDiagnostic[] {
     .map((folder) => basename(folder));
   const words = [...new Set([...names.keys(), ...changedSkills])];
   return listSearchedFiles(diff, words).flatMap((file) =>
-    linter.rate(searchFile(file, names, diff), skillsByFolder.get(file.skill!))
+    linter.applySeverities(
+      searchFile(file, names, diff),
+      skillsByFolder.get(file.skill!),
+    )
   );
 }
 
 /** Finds the folder of the skill that a path belonged to at the base. */
 function findOldSkillFolder(path: string, { base }: BaseDiff) {
-  return [path, ...foldersOf(path)]
+  return [path, ...ancestorFolders(path)]
     .find((folder) => folder && base.skillsByFolder.has(folder));
 }
 
@@ -59,7 +62,7 @@ const IN_HARNESS_SKILL = /^((?:.*\/)?\.[^/]+\/skills\/([^/]+))\//;
 /** Lists each text file that instructs an agent, and each other one that has one of the `words`. */
 function listSearchedFiles(diff: BaseDiff, words: string[]): SearchedFile[] {
   const { top, skillsByFolder, filesByFolder, linter } = diff.now;
-  const { graph, instructions } = linter.demands;
+  const { graph, instructions } = linter.context;
   const folderNames = new Set(
     [...skillsByFolder.keys()].map((folder) => basename(folder)),
   );
@@ -73,8 +76,8 @@ function listSearchedFiles(diff: BaseDiff, words: string[]): SearchedFile[] {
       const [, copy, name] = IN_HARNESS_SKILL.exec(path) ?? [];
       const skillOrCopy = skill ?? (folderNames.has(name) ? copy : undefined);
       const owner = skillOrCopy !== undefined &&
-        graph.ownerOf(resolve(top, skillOrCopy, SKILL_FILE));
-      const recordsPast = isHistory(path.slice(skillOrCopy?.length)) ||
+        graph.getOwner(resolve(top, skillOrCopy, SKILL_FILE));
+      const recordsPast = isChangelog(path.slice(skillOrCopy?.length)) ||
         basename(path) === BASELINE_FILE;
       if (owner === "installed" || recordsPast) return [];
       const instructsAgent = Boolean(owner) || instructionFiles.has(path) ||
@@ -89,7 +92,7 @@ function listSearchedFiles(diff: BaseDiff, words: string[]): SearchedFile[] {
         text,
         skill,
         instructsAgent,
-        origins: foldersOf(path).reverse(),
+        origins: ancestorFolders(path).reverse(),
         // A published skill is used in other projects, whose paths may look like ours.
         allowsSuffixes: owner
           ? owner !== "published"
@@ -119,7 +122,7 @@ function searchFile(
   names: LostNames,
   diff: BaseDiff,
 ): LintDiagnostic[] {
-  const lines = matchesIn(`${file.text}\n`, /([^\r\n]*)(?:\r\n?|\n)/g);
+  const lines = findMatches(`${file.text}\n`, /([^\r\n]*)(?:\r\n?|\n)/g);
   const uses = findNameUses(lines.map(([, text]) => text), file.path, names);
   const path = resolve(diff.now.top, file.path);
   return lines.flatMap(({ 1: text, index: lineStart }, index) => {

@@ -1,7 +1,11 @@
 // Finds the skill names that a change removed, and where a file still uses them.
 import { basename } from "../../host/paths.ts";
 import { SETTINGS_FILE } from "../../project/settings/file.ts";
-import { ANY_WORD, type Name, namesIn } from "../graph/names.ts";
+import {
+  ANY_WORD,
+  findNameMentions,
+  type NameMention,
+} from "../graph/names.ts";
 import type { BaseDiff } from "./difference.ts";
 
 export type LostNames = Map<string, {
@@ -50,12 +54,16 @@ export function findNameUses(
   lines: string[],
   path: string,
   names: LostNames,
-): Name[][] {
+): NameMention[][] {
   if (names.size === 0) return lines.map(() => []);
   const isLost = (name: string) => names.has(name);
   let isInSkillList = false;
   return lines.map((line) => {
-    const uses = namesIn(line.replaceAll("\xa0", " "), ANY_WORD, isLost)
+    const uses = findNameMentions(
+      line.replaceAll("\xa0", " "),
+      ANY_WORD,
+      isLost,
+    )
       .filter((use) =>
         use.form === "path"
           ? !names.get(use.name)!.isStillFolder
@@ -69,7 +77,7 @@ export function findNameUses(
 
 /** Whether a name stands for the skill here, and is not an everyday word. */
 function meansSkill(
-  { name, form, before, after }: Name,
+  { name, form, before, after }: NameMention,
   path: string,
   isInSkillList: boolean,
 ): boolean {

@@ -3,10 +3,14 @@ import { relative, resolve } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { quote } from "../../text/escape.ts";
-import { plural } from "../../text/plural.ts";
-import { globTest, isBan, matchFiles } from "../../triggers/matching/files.ts";
+import { plural } from "../../text/format.ts";
+import {
+  createTriggerGlobTest,
+  isNegatedGlob,
+  matchFiles,
+} from "../../triggers/matching/files.ts";
 import type { LintDiagnostic } from "../diagnostic.ts";
-import { placeOfGlob } from "../rules/triggers.ts";
+import { locateGlob } from "../rules/triggers.ts";
 import { isSafeReplacement } from "./citations.ts";
 import type { BaseDiff, Side } from "./difference.ts";
 
@@ -35,19 +39,21 @@ export function findMovedGlobs(
       ...new Set([...original.triggers?.files ?? [], ...original.globs ?? []]),
     ];
     const skill = { ...original, triggers: { files: globs } };
-    const found = globs.filter((glob) => !isBan(glob)).flatMap((glob) => {
-      const test = globTest(glob, skill.globs?.includes(glob));
-      const didMatch = ({ path }: BaseFile) =>
-        test(path) && matchFiles(skill, [path]);
-      const lost = moved.filter(didMatch)
-        .filter(({ newPath }) => !matchFiles(skill, [newPath!]));
-      if (lost.length === 0) return [];
-      const total = files.filter(didMatch).length;
-      // It is normal for a few files to leave a folder, so half of them must have.
-      if (2 * lost.length < total) return [];
-      return reportMovedGlob(glob, skill, lost, total, now) ?? [];
-    });
-    return now.linter.rate(found, skill);
+    const found = globs.filter((glob) => !isNegatedGlob(glob)).flatMap(
+      (glob) => {
+        const test = createTriggerGlobTest(glob, skill.globs?.includes(glob));
+        const didMatch = ({ path }: BaseFile) =>
+          test(path) && matchFiles(skill, [path]);
+        const lost = moved.filter(didMatch)
+          .filter(({ newPath }) => !matchFiles(skill, [newPath!]));
+        if (lost.length === 0) return [];
+        const total = files.filter(didMatch).length;
+        // It is normal for a few files to leave a folder, so half of them must have.
+        if (2 * lost.length < total) return [];
+        return reportMovedGlob(glob, skill, lost, total, now) ?? [];
+      },
+    );
+    return now.linter.applySeverities(found, skill);
   });
 }
 
@@ -62,8 +68,8 @@ function reportMovedGlob(
   const isInSkill = skill.globs?.includes(glob);
   // A published skill's own globs are meant for other projects.
   const isOurs = !isInSkill ||
-    linter.demands.graph.ownerOf(skill.path) === "project";
-  const place = placeOfGlob(project, skill, glob);
+    linter.context.graph.getOwner(skill.path) === "project";
+  const place = locateGlob(project, skill, glob);
   if (!place || !isOurs) return undefined;
   const { start, basis } = place;
   const end = start + glob.length;
@@ -104,7 +110,7 @@ function rewriteGlob(
   if (!start || !path.startsWith(start) || !newPath.endsWith(rest)) return;
   const newStart = newPath.slice(0, newPath.length - rest.length);
   const text = glob.replace(start, () => newStart);
-  const test = globTest(text, isInSkill);
+  const test = createTriggerGlobTest(text, isInSkill);
   const matchesAll = moves.every(({ newPath }) => test(newPath!));
   return matchesAll && isSafeReplacement(newStart, start) ? text : undefined;
 }

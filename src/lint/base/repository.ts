@@ -1,14 +1,14 @@
 // Finds the base commit and its files in the user's repository, with git commands that only read.
-import { type Git, gitIn, records } from "../../host/git.ts";
+import { type Git, openGit, splitGitRecords } from "../../host/git.ts";
 import { basename, child, resolve } from "../../host/paths.ts";
 import { ExitError } from "../../host/programs.ts";
 import { isFile, realPath, tryStat } from "../../host/read.ts";
-import { isInstructions } from "../../project/instructions.ts";
+import { isInstructionFile } from "../../project/instructions.ts";
 import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
 import {
-  foldersOf,
+  ancestorFolders,
+  readTrackedFiles,
   type TrackedFile,
-  trackedFiles,
 } from "../../project/work_tree.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
@@ -35,7 +35,7 @@ const SHALLOW_ADVICE =
 const CHECKOUT_SETTING = /^core\.(?:autocrlf|eol|symlinks)(?:\n|$)/;
 
 export function openRepository(top: string, revision: string): Repository {
-  const git = gitIn(top);
+  const git = openGit(top);
   if (!git) {
     throw new BaseError(
       "--base needs git. Install it, and add it to the PATH.",
@@ -69,7 +69,7 @@ export function openRepository(top: string, revision: string): Repository {
       "Name the branch that this one started from.",
     ),
   );
-  const checkoutFlags = records(git(["config", "--list", "-z"]))
+  const checkoutFlags = splitGitRecords(git(["config", "--list", "-z"]))
     .filter((setting) => CHECKOUT_SETTING.test(setting))
     .flatMap((setting) => ["-c", setting.replace("\n", "=")]);
   return { git, top, commit, objects: resolve(top, objects), checkoutFlags };
@@ -120,11 +120,11 @@ export function listRepositoryFiles(
   { git, top, commit }: Repository,
 ): RepositoryFiles {
   const before = listCommitFiles(git, commit);
-  const tracked = trackedFiles(git);
-  const untracked = records(
+  const tracked = readTrackedFiles(git);
+  const untracked = splitGitRecords(
     git(["ls-files", "-o", "--exclude-standard", "-z"]),
   );
-  const deleted = records(git(["ls-files", "--deleted", "-z"]));
+  const deleted = splitGitRecords(git(["ls-files", "--deleted", "-z"]));
   const now = new Set([...tracked.keys(), ...untracked]);
   for (const path of deleted) now.delete(path);
 
@@ -134,7 +134,7 @@ export function listRepositoryFiles(
   for (const [path, { isFetched }] of before) {
     // A file is not gone if git now ignores it, or if a submodule has taken it over.
     const isPresent = now.has(path) || isFile(resolve(top, path)) ||
-      foldersOf(path).some(isUnfetchedSubmodule);
+      ancestorFolders(path).some(isUnfetchedSubmodule);
     if (isPresent) now.add(path);
     const isLacking = !isFetched && !tracked.get(path)?.isSkipped;
     if (isLacking && isReadByLint(path, before)) {
@@ -153,7 +153,7 @@ function listCommitFiles(git: Git, commit: string): RepositoryFiles["before"] {
       .match(/(?<=^\?)\w+/gm),
   );
   return new Map(
-    records(git(["ls-tree", "-r", "-z", commit])).map((entry) => {
+    splitGitRecords(git(["ls-tree", "-r", "-z", commit])).map((entry) => {
       const [, mode, id, path] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry)!;
       return [path, { mode, id, isFetched: !missing.has(id) }];
     }),
@@ -162,8 +162,8 @@ function listCommitFiles(git: Git, commit: string): RepositoryFiles["before"] {
 
 /** Lint needs the content of settings, instruction files and skills' Markdown, and seldom more. */
 function isReadByLint(path: string, files: Map<string, unknown>): boolean {
-  if (basename(path) === SETTINGS_FILE || isInstructions(path)) return true;
+  if (basename(path) === SETTINGS_FILE || isInstructionFile(path)) return true;
   const isSkillFolder = (folder: string) =>
     files.has(folder ? `${folder}/${SKILL_FILE}` : SKILL_FILE);
-  return path.endsWith(".md") && foldersOf(path).some(isSkillFolder);
+  return path.endsWith(".md") && ancestorFolders(path).some(isSkillFolder);
 }

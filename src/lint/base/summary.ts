@@ -2,11 +2,14 @@
 import { renderWithinBudget } from "../../catalogue/render.ts";
 import { relative, resolve } from "../../host/paths.ts";
 import { tryStat } from "../../host/read.ts";
-import { readWhole } from "../../skills/read.ts";
-import { type Skill, summaryOf } from "../../skills/skill.ts";
+import { tryReadTextFile } from "../../skills/read.ts";
+import { getFullDescription, type Skill } from "../../skills/skill.ts";
 import { maskSecrets } from "../../text/secrets.ts";
 import { byteLength } from "../../text/size.ts";
-import { nearestAmong, overlapsWith } from "../../triggers/matching/alike.ts";
+import {
+  createOverlapMeasure,
+  createSimilarTextFinder,
+} from "../../triggers/matching/similarity.ts";
 import type { BaseDiff, Side } from "./difference.ts";
 
 /** How the skills of the working tree differ from those of the base. */
@@ -81,7 +84,7 @@ export function summariseChange(
 function serialise(side: Side, folder: string): string {
   const contents = side.filesByFolder.get(folder)!.toSorted().map((name) => {
     const path = resolve(side.top, name);
-    const text = readWhole(path).text?.replaceAll("\r\n", "\n");
+    const text = tryReadTextFile(path).text?.replaceAll("\r\n", "\n");
     return [name, text ?? tryStat(path)?.size];
   });
   return JSON.stringify([side.skillsByFolder.get(folder)!.triggers, contents]);
@@ -95,7 +98,7 @@ function catalogueBytes(skills: Skill[]): number {
 function listWordings(skill: Skill) {
   const phrases = skill.triggers?.phrases ?? [];
   return [
-    { kind: "description" as const, text: summaryOf(skill) },
+    { kind: "description" as const, text: getFullDescription(skill) },
     ...phrases.map((text) => ({ kind: "phrase" as const, text })),
   ];
 }
@@ -116,8 +119,8 @@ function findOverlaps(
   const texts = shown.map((skill) =>
     [skill.name, ...listWordings(skill).map(({ text }) => text)].join(". ")
   );
-  const measureOverlaps = overlapsWith(texts);
-  const findCandidates = nearestAmong(texts, 100);
+  const measureOverlaps = createOverlapMeasure(texts);
+  const findCandidates = createSimilarTextFinder(texts, 100);
   return newWordings.map(({ skill, kind, text }) => {
     const overlap = measureOverlaps(text);
     const nearest = findCandidates(text)

@@ -1,20 +1,19 @@
 // Finds the links that lead to a missing file or a missing heading.
 import { relative, resolve } from "../../host/paths.ts";
 import { isAbsent, tryStat } from "../../host/read.ts";
-import { isFixture, isHistory } from "../../project/fixtures.ts";
-import { readWhole } from "../../skills/read.ts";
+import { isChangelog, isFixture } from "../../project/fixtures.ts";
+import { tryReadTextFile } from "../../skills/read.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { distinctBy } from "../../text/group_by.ts";
-import { headingAt, isMarkdown } from "../../text/markdown.ts";
-import { matchesIn } from "../../text/matches.ts";
-import { onceEach } from "../../text/once_each.ts";
-import { anyOf } from "../../text/regex.ts";
-import type { FixableFinding } from "../built_in.ts";
+import { isMarkdown, parseHeading } from "../../text/markdown.ts";
+import { memoiseByObject } from "../../text/memoise.ts";
+import { anyOf, findMatches } from "../../text/regex.ts";
+import type { RuleFinding } from "../built_in.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 import { isPlainProse, Page } from "./page.ts";
 import { findPaths, type FoundPath, looksAbsolute } from "./paths.ts";
-import { brokenMentions, canRelyOn, hasFile } from "./references.ts";
-import type { Citing } from "./stale_paths.ts";
+import { canRelyOn, findBrokenMentions, hasFile } from "./broken_mentions.ts";
+import type { PageScope } from "./stale_paths.ts";
 import { isPlaceholder } from "./wording.ts";
 
 interface ResolvedLink extends FoundPath {
@@ -38,15 +37,15 @@ function resolveLinks(
 }
 
 /** Skips templates and assets, whose links are meant for the place that they are copied to. */
-const listSkillLinks = onceEach(({ pages, folder }: ParsedSkill) =>
+const listSkillLinks = memoiseByObject(({ pages, folder }: ParsedSkill) =>
   pages.filter(({ name }) =>
-    !isFixture(name) && !name.startsWith("assets/") && !isHistory(name)
+    !isFixture(name) && !name.startsWith("assets/") && !isChangelog(name)
   ).flatMap((page) => resolveLinks(page.links, page, folder))
 );
 
 /** Checks the pages other than `SKILL.md`, whose links count as mentions. */
-export function deadLinks(skill: ParsedSkill): FixableFinding[] {
-  const reported = brokenMentions(skill).map(({ path }) => path);
+export function findDeadLinks(skill: ParsedSkill): RuleFinding[] {
+  const reported = findBrokenMentions(skill).map(({ path }) => path);
   return reportDeadLinks(
     listSkillLinks(skill).filter((link) =>
       link.page.name !== SKILL_FILE && !reported.includes(link.target) &&
@@ -68,9 +67,9 @@ function leadsToFile(link: ResolvedLink, skill: ParsedSkill): boolean {
 }
 
 /** In an instruction file, `@docs/a.md` is a link too, and a link may start at any root. */
-export function deadInstructionLinks(
-  { graph, home, pages: [page] }: Citing,
-): FixableFinding[] {
+export function findDeadInstructionLinks(
+  { graph, home, pages: [page] }: PageScope,
+): RuleFinding[] {
   const imports = findPaths(page.text)
     .filter(({ written }) => /^@.*\.md$/.test(written))
     .map((path) => ({ ...path, written: path.written.slice(1), anchor: "" }));
@@ -78,7 +77,8 @@ export function deadInstructionLinks(
   return reportDeadLinks(
     resolveLinks([...page.links, ...imports], page, home).filter((link) => {
       const target = resolve(home, link.target);
-      return isAbsent(target) && !graph.checkoutOf(home).mayLack(target) &&
+      return isAbsent(target) &&
+        !graph.getWorkTree(home).mayExistElsewhere(target) &&
         !roots.some((root) => tryStat(resolve(root, link.written)));
     }),
   );
@@ -87,20 +87,20 @@ export function deadInstructionLinks(
 /** A link with no extension, or with `.html`, is a route of the site that the page came from. */
 const FILE_LINK = /[^/.]\.(?!html?$)[a-z]\w{0,5}$/i;
 
-function reportDeadLinks(links: ResolvedLink[]): FixableFinding[] {
+function reportDeadLinks(links: ResolvedLink[]): RuleFinding[] {
   const dead = links.filter((link) =>
-    FILE_LINK.test(link.written) && isPlainProse(link.page.spotOf(link))
+    FILE_LINK.test(link.written) && isPlainProse(link.page.getLocation(link))
   );
   return distinctBy(dead, ({ target }) => target).map((link) => ({
     path: link.page.name,
-    line: link.page.spotOf(link).line,
+    line: link.page.getLocation(link).line,
     cited: link.target,
     message: `The link to ${link.target} leads nowhere`,
     hint: "Add the file, correct the path, or remove the link.",
   }));
 }
 
-export function deadAnchors(skill: ParsedSkill): FixableFinding[] {
+export function findDeadAnchors(skill: ParsedSkill): RuleFinding[] {
   const dead = listSkillLinks(skill).flatMap((link) => {
     const { page, target, anchor } = link;
     // `#L12` names a line, and `#top` works in every page.
@@ -108,7 +108,7 @@ export function deadAnchors(skill: ParsedSkill): FixableFinding[] {
     const linked = loadPage(skill, target);
     const slug = anchor.toLowerCase().replace(/^user-content-|\ufe0f/g, "");
     if (!linked || listAnchors(linked).has(slug.normalize())) return [];
-    const location = page.spotOf(link);
+    const location = page.getLocation(link);
     if (!isPlainProse(location)) return [];
     return {
       path: page.name,
@@ -126,7 +126,7 @@ function loadPage(skill: ParsedSkill, target: string): Page | undefined {
   if (own || !target.endsWith(".md")) return own;
   const path = resolve(skill.folder, target);
   return skill.graph.once(`page ${path}`, () => {
-    const { text } = readWhole(path);
+    const { text } = tryReadTextFile(path);
     return text === undefined ? undefined : new Page(target, text);
   });
 }
@@ -135,16 +135,16 @@ function loadPage(skill: ParsedSkill, target: string): Page | undefined {
 const EXPLICIT_ANCHOR = /(?:\b(?:id|name)=["']?|\{#)([^\s"'<>{}]{1,200})/g;
 
 /** Lists a page's anchors as GitHub makes them. */
-const listAnchors = onceEach(({ lines }: Page) => {
+const listAnchors = memoiseByObject(({ lines }: Page) => {
   const anchors = new Set<string>();
   const counts = new Map<string, number>();
   for (const [index, { text, kind, language }] of lines.entries()) {
     // GitHub may end a Markdown sample early, and then its headings get anchors.
     if (kind !== "prose" && !isMarkdown(language)) continue;
-    for (const [, id] of matchesIn(text, EXPLICIT_ANCHOR)) {
+    for (const [, id] of findMatches(text, EXPLICIT_ANCHOR)) {
       anchors.add(id.toLowerCase());
     }
-    const title = headingAt(lines, index)?.title;
+    const title = parseHeading(lines, index)?.title;
     if (!title) continue;
     const slug = toHeadingSlug(title);
     const count = counts.get(slug) ?? 0;

@@ -4,25 +4,28 @@ import {
   basename,
   child,
   dirname,
+  folderAndParents,
   isInside,
   relative,
   resolve,
-  upwardFrom,
 } from "../../host/paths.ts";
 import {
-  holdsHome,
+  containsHome,
   isFile,
   realPath,
   tryListFolder,
   tryStat,
 } from "../../host/read.ts";
 import { type Owner, ownerFinder } from "../../project/owner.ts";
-import { locate, type Place } from "../../project/place.ts";
-import { type Plugin, pluginsHolding } from "../../project/plugins.ts";
+import { locateProject, type Place } from "../../project/place.ts";
+import {
+  type DeclaredPlugin,
+  findDeclaredPlugins,
+} from "../../project/plugins.ts";
 import { WorkTree } from "../../project/work_tree.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
 import type { Skill } from "../../skills/skill.ts";
-import { IGNORED, SKILL_FILE } from "../../skills/walk.ts";
+import { IGNORED_FOLDERS, SKILL_FILE } from "../../skills/walk.ts";
 import { indexBy } from "../../text/group_by.ts";
 
 interface TreeListing {
@@ -70,7 +73,7 @@ export class Graph {
   }
 
   /** Finds who owns the skill whose `SKILL.md` is at `path`. */
-  ownerOf(path: string): Owner {
+  getOwner(path: string): Owner {
     const onBrokenLock = (lock: Diagnostic) => this.brokenLocks.add(lock);
     const find = this.once("owners", () => ownerFinder(this, onBrokenLock));
     return this.once(`owner ${path}`, () => find({ path }));
@@ -79,18 +82,18 @@ export class Graph {
   /** Lists the folders that a path of the project may start from: `home`, and those above it. */
   findRoots(home: string): string[] {
     return this.once(`roots ${home}`, () => {
-      let { top } = locate(home);
+      let { top } = locateProject(home);
       // Outside git, the project is the one that lint runs in, or the folder above the skills.
       if (top === home && !tryStat(child(home, ".git"))) {
-        const isHere = isInside(home, this.top) && !holdsHome(this.top);
+        const isHere = isInside(home, this.top) && !containsHome(this.top);
         top = isHere ? this.top : dirname(home);
       }
-      return upwardFrom(home).filter((folder) => isInside(folder, top));
+      return folderAndParents(home).filter((folder) => isInside(folder, top));
     });
   }
 
   /** Finds the working tree that a folder is in. */
-  checkoutOf(home: string): WorkTree {
+  getWorkTree(home: string): WorkTree {
     const top = this.findRoots(home).at(-1)!;
     return this.once(`work tree ${top}`, () => new WorkTree(top));
   }
@@ -99,7 +102,7 @@ export class Graph {
    * Finds the folders that the skill at `path` is a copy of: the target of its
    * link, or `skills/x` for a translation such as `docs/ja/skills/x`.
    */
-  originalsOf(path: string): string[] {
+  findOriginals(path: string): string[] {
     return this.once(`originals ${path}`, () => {
       const folder = dirname(path);
       const linked = isFile(path) ? [dirname(realPath(path))] : [];
@@ -112,7 +115,7 @@ export class Graph {
    * Maps the name and the folder name of each skill in `home` to its folder. It
    * reads the disk, so that a skill has the same siblings when it is linted alone.
    */
-  siblingsIn(home: string): Map<string, string> {
+  listSiblings(home: string): Map<string, string> {
     return this.once(`siblings ${home}`, () => {
       const siblings = new Map<string, string>();
       for (const { name } of tryListFolder(home)) {
@@ -126,19 +129,22 @@ export class Graph {
   }
 
   /** Finds the plugins of the repository that a folder is in. */
-  pluginsAround(home: string): Plugin[] {
-    const { top } = this.checkoutOf(home);
-    return this.once(`plugins ${top}`, () => pluginsHolding(this.skills, top));
+  listPlugins(home: string): DeclaredPlugin[] {
+    const { top } = this.getWorkTree(home);
+    return this.once(
+      `plugins ${top}`,
+      () => findDeclaredPlugins(this.skills, top),
+    );
   }
 
   /** Lists the files below a folder, or returns undefined if there are too many. */
-  filesBelow(root: string): string[] | undefined {
+  listFilesBelow(root: string): string[] | undefined {
     return this.#listTree(root).files;
   }
 
   /** Finds the paths in the project that end with `tail`, except those that git ignores. */
   findPathsEndingWith(home: string, tail: string): string[] {
-    const workTree = this.checkoutOf(home);
+    const workTree = this.getWorkTree(home);
     return this.once(`ending ${workTree.top} ${tail}`, () => {
       const sameName = this.#listTree(workTree.top).byName.get(basename(tail));
       return (sameName ?? []).filter((path) =>
@@ -156,7 +162,7 @@ export class Graph {
   }
 
   /** Finds the skills, commands, workflows and subagents of the project that have this name. */
-  placesNamed(home: string, name: string): string[] {
+  findByName(home: string, name: string): string[] {
     const byName = this.once(
       "names",
       () => indexBy([...this.skills], ({ name }) => name),
@@ -181,7 +187,7 @@ export class Graph {
           if (!byName.has(name)) byName.set(name, []);
           byName.get(name)!.push(path);
           if (kind !== "folder") files.push(path);
-          else if (depth < MAX_TREE_DEPTH && !IGNORED.includes(name)) {
+          else if (depth < MAX_TREE_DEPTH && !IGNORED_FOLDERS.includes(name)) {
             queue.push({ folder: path, depth: depth + 1 });
           }
         }
@@ -193,10 +199,10 @@ export class Graph {
 
 /** If the folder is below a language's folder, finds the skills that it may be translated from. */
 function findUntranslated(folder: string): string[] {
-  const language = upwardFrom(folder).slice(1, 5)
+  const language = folderAndParents(folder).slice(1, 5)
     .find((above) => LANGUAGE_FOLDER.test(basename(above)));
   if (!language) return [];
-  return [resolve(language, "../en"), ...upwardFrom(language).slice(1, 4)]
+  return [resolve(language, "../en"), ...folderAndParents(language).slice(1, 4)]
     .map((start) => resolve(start, relative(language, folder)))
     .filter((other) => tryStat(child(other, SKILL_FILE)));
 }

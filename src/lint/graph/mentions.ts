@@ -1,13 +1,12 @@
 // Finds the paths in a SKILL.md that may name the skill's own files.
 import { SKILL_FILE } from "../../skills/walk.ts";
-import { matchesIn } from "../../text/matches.ts";
-import { onceEach } from "../../text/once_each.ts";
-import { anyOf, sequence } from "../../text/regex.ts";
+import { memoiseByObject } from "../../text/memoise.ts";
+import { anyOf, findMatches, sequence } from "../../text/regex.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 import { Page } from "./page.ts";
 import { findPaths, type FoundPath, LIKELY_PATH } from "./paths.ts";
 
-export interface Mention extends FoundPath {
+export interface PathMention extends FoundPath {
   page: Page;
   /** The path from the skill's folder, with no leading `./`. An absolute path stays as it is. */
   path: string;
@@ -35,17 +34,23 @@ const SKILL_DIR_PREFIX = sequence(
 );
 
 /** Finds the paths in a skill's licence, hooks and body. */
-export const mentionsOf = onceEach((skill: ParsedSkill): Mention[] => {
-  // The specification lets the licence be the name of a bundled file.
-  const licences = skill.fields.filter(({ key }) => key === "license")
-    .map(({ lines, line }) => new Page(SKILL_FILE, lines[0], line));
-  return [...licences, ...skill.hooks, skill.pages[0]].flatMap((page) =>
-    findPaths(page.text, LIKELY_PATH, page.links)
-      .map((found) => toMention(found, page, skill))
-  );
-});
+export const findPathMentions = memoiseByObject(
+  (skill: ParsedSkill): PathMention[] => {
+    // The specification lets the licence be the name of a bundled file.
+    const licences = skill.fields.filter(({ key }) => key === "license")
+      .map(({ lines, line }) => new Page(SKILL_FILE, lines[0], line));
+    return [...licences, ...skill.hooks, skill.pages[0]].flatMap((page) =>
+      findPaths(page.text, LIKELY_PATH, page.links)
+        .map((found) => toMention(found, page, skill))
+    );
+  },
+);
 
-function toMention(found: FoundPath, page: Page, skill: ParsedSkill): Mention {
+function toMention(
+  found: FoundPath,
+  page: Page,
+  skill: ParsedSkill,
+): PathMention {
   const isLink = found.anchor !== undefined;
   const whole = found.written.replaceAll("\\", "/").replace(/^@/, "");
   // A link that starts with `../` means what it says, even if it leads back into the skill.
@@ -92,7 +97,7 @@ function readPastSpace(
   const isComplete = /^scripts\/|\.\w+$/.test(path) || entries.has(path);
   if (fillsSpan && endsInExtension && !isComplete) return words;
   // Otherwise, take the longest name that the skill really has.
-  return matchesIn(`${words} `, /[ ,.;:)"'*/]/g)
+  return findMatches(`${words} `, /[ ,.;:)"'*/]/g)
     .map(({ index }) => words.slice(0, index))
     .findLast((rest) => entries.has(path + rest)) ?? "";
 }

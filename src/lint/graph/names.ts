@@ -1,6 +1,5 @@
 // Finds the words of a text that may be names of skills, and tells how each is written.
-import { matchesIn } from "../../text/matches.ts";
-import { anyOf, sequence } from "../../text/regex.ts";
+import { anyOf, findMatches, sequence } from "../../text/regex.ts";
 import { type Sentence, sentenceAround } from "./wording.ts";
 
 /**
@@ -12,7 +11,7 @@ import { type Sentence, sentenceAround } from "./wording.ts";
  */
 type NameForm = "path" | "named" | "call" | "marked" | "plain";
 
-export interface Name extends Sentence {
+export interface NameMention extends Sentence {
   name: string;
   /** The `kit` of `kit:deploy`. */
   plugin?: string;
@@ -41,12 +40,12 @@ export const LIKELY_NAME: RegExp = sequence([
 ], "g");
 
 /** Finds the wanted matches of one of the two patterns above, except in file names and URLs. */
-export function namesIn(
+export function findNameMentions(
   text: string,
   pattern: RegExp,
   isWanted: (name: string, plugin?: string) => boolean,
-): Name[] {
-  return matchesIn(text, pattern).flatMap((match) => {
+): NameMention[] {
+  return findMatches(text, pattern).flatMap((match) => {
     const { name, plugin } = match.groups!;
     if (!isWanted(name, plugin)) return [];
     const length = plugin ? `${plugin}:${name}`.length : name.length;

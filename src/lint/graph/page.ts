@@ -1,6 +1,6 @@
 // One Markdown file, whose links and lines are parsed when they are first needed.
-import { classify, type Line } from "../../text/markdown.ts";
-import { matchesIn } from "../../text/matches.ts";
+import { classifyLines, type Line } from "../../text/markdown.ts";
+import { findMatches } from "../../text/regex.ts";
 import { findLinks, type FoundPath } from "./paths.ts";
 import { type Sentence, sentenceAround } from "./wording.ts";
 
@@ -44,10 +44,10 @@ export class Page {
   }
 
   get lines(): Line[] {
-    return this.#lines ??= classify(this.text.split("\n"), true);
+    return this.#lines ??= classifyLines(this.text.split("\n"), true);
   }
 
-  spotOf(
+  getLocation(
     { offset, length = 0 }: { offset: number; length?: number },
   ): PageLocation {
     this.#lineStarts ??= findLineStarts(this.lines);
@@ -93,7 +93,7 @@ function findLineStarts(lines: Line[]): number[] {
 function findSpanEdges(text: string): number[] {
   const edges: number[] = [];
   let opener = "";
-  for (const { 0: backticks, index } of matchesIn(text, /`+/g)) {
+  for (const { 0: backticks, index } of findMatches(text, /`+/g)) {
     if (opener && backticks !== opener) continue;
     edges.push(index);
     opener = opener ? "" : backticks;

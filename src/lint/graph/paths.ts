@@ -1,6 +1,5 @@
 // Finds the paths in a text: its links, and the words that look like a path.
-import { matchesIn } from "../../text/matches.ts";
-import { anyOf, sequence } from "../../text/regex.ts";
+import { anyOf, findMatches, sequence } from "../../text/regex.ts";
 
 /** A path, and where it is in its text. */
 export interface FoundPath {
@@ -36,7 +35,7 @@ const NOT_LOCAL = /^[a-z][\w+.-]*:|^\/\/|^www\.|\0/i;
 /** Finds the links to local files and headings, including those in code, which are only examples. */
 export function findLinks(text: string): FoundPath[] {
   const matches = [INLINE_LINK, LINK_DEFINITION, HTML_LINK]
-    .flatMap((pattern) => matchesIn(text, pattern));
+    .flatMap((pattern) => findMatches(text, pattern));
   return matches.flatMap((match) => {
     // Cursor's rules put `mdc:` before a path.
     const target = (match[1] ?? match[2]).replace(/^mdc:/, "");
@@ -105,7 +104,7 @@ export function findPaths(
 ): FoundPath[] {
   const paths = [...links];
   let next = 0;
-  for (const { 0: tail, index } of matchesIn(text, pattern)) {
+  for (const { 0: tail, index } of findMatches(text, pattern)) {
     const end = index + tail.length;
     let start = index;
     while (start > 0 && PATH_CHARACTER.test(text[start - 1])) start--;

@@ -3,15 +3,15 @@ import { basename, dirname, relative, resolve } from "../../host/paths.ts";
 import { isAbsent, isFile, tryListFolder, tryStat } from "../../host/read.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
 import { anyOf } from "../../text/regex.ts";
-import type { FixableFinding } from "../built_in.ts";
+import type { RuleFinding } from "../built_in.ts";
 import type { Graph } from "./graph.ts";
 import { isShell, type Page } from "./page.ts";
 import { DEEP_PATH, findPaths, looksAbsolute } from "./paths.ts";
-import { AUTHORED } from "./verdict.ts";
+import { AUTHORED_FILE } from "./mention_severity.ts";
 import * as wording from "./wording.ts";
 
 /** The pages of a skill, or an instruction file, with the folders that their paths start from. */
-export interface Citing {
+export interface PageScope {
   graph: Graph;
   /** The names of the pages are relative to this folder. */
   folder: string;
@@ -40,7 +40,7 @@ const UNCHECKED_PATHS = [
 /** A page that cites this many missing files in one folder describes another repository. */
 const OTHER_REPOSITORY_FILES = 10;
 
-export function stalePaths(scope: Citing): FixableFinding[] {
+export function findStalePaths(scope: PageScope): RuleFinding[] {
   const missing = scope.pages.flatMap((page) => findMissingPaths(page, scope));
   const created = new Set(
     missing.filter(wording.isCreated).map(({ path }) => path),
@@ -67,14 +67,14 @@ export function stalePaths(scope: Citing): FixableFinding[] {
 }
 
 /** Finds the paths in a page's code spans and shell blocks that do not exist. */
-function findMissingPaths(page: Page, scope: Citing) {
+function findMissingPaths(page: Page, scope: PageScope) {
   const ownFolder = `skills/${basename(scope.folder)}/`;
   return findPaths(page.text, DEEP_PATH, page.links).flatMap((found) => {
     if (found.anchor !== undefined) return [];
     const [prefix = "", harness] = ROOT_PREFIX.exec(found.written) ?? [];
     const path = found.written.slice(prefix.length).replace(/\/$/, "");
     // The skill's own script, or one after CLAUDE_PROJECT_DIR, counts even if its folder is gone.
-    const isCertain = AUTHORED.test(path) &&
+    const isCertain = AUTHORED_FILE.test(path) &&
       Boolean(harness || path.includes(ownFolder) || findOwnFile(path, scope));
     if (looksAbsolute(path) || !(isCertain || THREE_NAMES.test(path))) {
       return [];
@@ -84,7 +84,7 @@ function findMissingPaths(page: Page, scope: Citing) {
     if (!isMissingFromProject(path, isCertain, scope)) return [];
     if (UNCHECKED_PATHS.some((pattern) => pattern.test(path))) return [];
 
-    const location = page.spotOf(found);
+    const location = page.getLocation(found);
     const { kind, line, before, after } = location;
     const isCommand = isShell(location) && !/(?:^|\s)# /.test(before);
     const isChecked = location.isInSpan || isCommand ||
@@ -99,7 +99,7 @@ function findMissingPaths(page: Page, scope: Citing) {
 function isMissingFromProject(
   path: string,
   isCertain: boolean,
-  { graph, home, folder }: Citing,
+  { graph, home, folder }: PageScope,
 ): boolean {
   const roots = graph.findRoots(home);
   const parent = path.slice(0, path.lastIndexOf("/") + 1);
@@ -110,12 +110,12 @@ function isMissingFromProject(
   const target = resolve(start ?? roots.at(-1)!, path);
   return [...roots, folder].every((root) => isAbsent(resolve(root, path))) &&
     !isShorthandForFile(target) &&
-    !graph.checkoutOf(home).mayLack(target) &&
+    !graph.getWorkTree(home).mayExistElsewhere(target) &&
     graph.findPathsEndingWith(home, path).length === 0;
 }
 
 /** Finds this skill's `FILE` for a path `…/skills/ANY/FILE`. Such a path breaks when the skill moves. */
-function findOwnFile(path: string, scope: Citing): string | undefined {
+function findOwnFile(path: string, scope: PageScope): string | undefined {
   const name = /^(?:\.?\w[\w.-]*\/)*skills\/[^/]+\/(.+)/.exec(path)?.[1];
   const isSkill = scope.folder !== scope.home;
   if (!name || !isSkill) return undefined;
@@ -124,13 +124,15 @@ function findOwnFile(path: string, scope: Citing): string | undefined {
 }
 
 /** If exactly one file has the same name, returns its path from the top of the project. */
-function guessNewPath(path: string, scope: Citing): string | undefined {
+function guessNewPath(path: string, scope: PageScope): string | undefined {
   const { graph, home } = scope;
   const own = findOwnFile(path, scope);
   const files = own
     ? [own]
     : graph.findPathsEndingWith(home, basename(path)).filter(isFile);
-  if (files.length === 1) return relative(graph.checkoutOf(home).top, files[0]);
+  if (files.length === 1) {
+    return relative(graph.getWorkTree(home).top, files[0]);
+  }
 }
 
 /** Whether the path is a usual way to refer to another name in its folder. */

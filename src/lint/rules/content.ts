@@ -1,11 +1,11 @@
 // Rules for the description and the body. None of them requires any one language.
-import { excess } from "../../skills/specification.ts";
+import { bodyLengthProblem } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
-import { unclosedFence } from "../../text/markdown.ts";
-import { fold, wordsOf } from "../../triggers/matching/words.ts";
+import { findUnclosedFence } from "../../text/markdown.ts";
+import { foldText, splitFoldedWords } from "../../triggers/matching/words.ts";
 import { type BuiltInRule, scanCheck } from "../built_in.ts";
-import { unreachedReferences } from "../graph/reach.ts";
-import { lineOf, type ParsedSkill } from "../parsed_skill.ts";
+import { findUnusedReferences } from "../graph/unused_references.ts";
+import { findKeyLine, type ParsedSkill } from "../parsed_skill.ts";
 import { findSimilarSkills } from "./similar.ts";
 
 const PLACEHOLDER_DESCRIPTIONS = [
@@ -39,8 +39,8 @@ function describeVagueness({ name, description }: ParsedSkill) {
   if (isPlaceholder) return "is a placeholder";
   if (ONLY_A_TOPIC.test(description)) return "names a topic, but no task";
   if (description.length > 200) return undefined;
-  const known = FILLER_WORDS.concat(wordsOf(fold(name)));
-  const words = wordsOf(fold(description));
+  const known = FILLER_WORDS.concat(splitFoldedWords(foldText(name)));
+  const words = splitFoldedWords(foldText(description));
   if (words.length > 0 && words.every((word) => known.includes(word))) {
     return "only repeats the name";
   }
@@ -66,7 +66,7 @@ export const CONTENT_RULES: BuiltInRule[] = [{
     const problem = describeVagueness(skill);
     if (!problem) return [];
     return [{
-      line: lineOf(skill, "description"),
+      line: findKeyLine(skill, "description"),
       message: `The description ${problem}`,
       hint:
         'Say what the skill does and when to use it, as in "How to ship a build".',
@@ -85,7 +85,7 @@ export const CONTENT_RULES: BuiltInRule[] = [{
     const other = similar.get(path);
     if (!other) return [];
     return [{
-      line: lineOf(skill, "description"),
+      line: findKeyLine(skill, "description"),
       message: `The description is nearly the same as that of ${
         quote(other.name)
       }`,
@@ -119,7 +119,7 @@ export const CONTENT_RULES: BuiltInRule[] = [{
     if (front.finding && front.finding.rule !== "front-matter-missing") {
       return [];
     }
-    const size = excess(body);
+    const size = bodyLengthProblem(body);
     if (!size) return [];
     return [{
       line: bodyLine,
@@ -138,7 +138,7 @@ export const CONTENT_RULES: BuiltInRule[] = [{
   good: "(the same, with ``` after the command)",
   check: ({ pages }) =>
     pages.flatMap(({ name, text, firstLine }) => {
-      const at = unclosedFence(text);
+      const at = findUnclosedFence(text);
       return at === undefined ? [] : {
         path: name,
         line: firstLine + at,
@@ -156,7 +156,7 @@ export const CONTENT_RULES: BuiltInRule[] = [{
   bad: "(references/aws.md, which no file names)",
   good: "(SKILL.md names references/cloud.md, which names aws.md)",
   check: (skill) =>
-    unreachedReferences(skill).map((path) => ({
+    findUnusedReferences(skill).map((path) => ({
       path,
       message: "Nothing leads from SKILL.md to this reference",
       hint: "Link it, with a sentence on when to read it, or remove it.",

@@ -9,22 +9,21 @@ import {
 } from "../../host/paths.ts";
 import { isFile, linkTarget, tryStat } from "../../host/read.ts";
 import { copyFinder } from "../../project/copies.ts";
-import { personalDirs } from "../../project/directories.ts";
-import { differences } from "../../project/drift.ts";
-import { type Plugin, skillsAt } from "../../project/plugins.ts";
+import { findPersonalDirs } from "../../project/directories.ts";
+import { findCopyDifferences } from "../../project/drift.ts";
+import {
+  type DeclaredPlugin,
+  listPluginSkills,
+} from "../../project/plugins.ts";
 import { namedPaths } from "../../project/project.ts";
 import { readText } from "../../skills/read.ts";
-import { SKILL_FILE, walk } from "../../skills/walk.ts";
+import { SKILL_FILE, walkDirectories } from "../../skills/walk.ts";
 import { digest } from "../../text/digest.ts";
 import { quote } from "../../text/escape.ts";
-import { excerpt } from "../../text/excerpt.ts";
 import { groupBy } from "../../text/group_by.ts";
 import { lineCounter } from "../../text/lines.ts";
-import {
-  type BuiltInRule,
-  type FixableFinding,
-  scanRule,
-} from "../built_in.ts";
+import { excerpt } from "../../text/secrets.ts";
+import { type BuiltInRule, type RuleFinding, scanRule } from "../built_in.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { LintContext, ParsedSkill } from "../parsed_skill.ts";
 
@@ -131,17 +130,17 @@ export const DISCOVERY_RULES: BuiltInRule[] = [{
 }];
 
 /** Copies that differ get one finding, in the linted copy that differs from the most others. A tie goes to the last. */
-function checkCopies(skill: ParsedSkill): FixableFinding[] {
+function checkCopies(skill: ParsedSkill): RuleFinding[] {
   const { graph, home } = skill;
   const findCopies = graph.once(
     "copies",
-    () => copyFinder(graph.skills, personalDirs()),
+    () => copyFinder(graph.skills, findPersonalDirs()),
   );
   const all = [skill.path, ...findCopies(skill)];
   if (all.length === 1) return [];
-  const workTree = graph.checkoutOf(home);
+  const workTree = graph.getWorkTree(home);
   const compare = (path: string, other: string) =>
-    differences(path, other)
+    findCopyDifferences(path, other)
       .filter(({ paths }) => !paths.some((file) => workTree.ignores(file)));
   // Gives a list of differences for each copy that `path` differs from.
   const compareWithOthers = (path: string) =>
@@ -180,11 +179,11 @@ function checkCopies(skill: ParsedSkill): FixableFinding[] {
 /** Checks each Claude Code plugin whose `skills` directory the run covers. */
 function checkPlugins({ graph, harnesses, project }: LintContext) {
   const named = namedPaths(project);
-  const isCovered = ({ folder }: Plugin) =>
+  const isCovered = ({ folder }: DeclaredPlugin) =>
     named.length === 0 ||
     named.some((dir) => isInside(child(folder, "skills"), dir));
   const homes = graph.skills.map(({ path }) => dirname(dirname(path)));
-  const all = new Set(homes.flatMap((home) => graph.pluginsAround(home)));
+  const all = new Set(homes.flatMap((home) => graph.listPlugins(home)));
   const plugins = [...all]
     .filter(({ file }) => dirname(file).endsWith(".claude-plugin"))
     .filter(isCovered);
@@ -196,11 +195,14 @@ function checkPlugins({ graph, harnesses, project }: LintContext) {
   ]);
 }
 
-function findBadPluginEntries({ file, folder, skills }: Plugin, graph: Graph) {
-  return skills.flatMap((entry): FixableFinding | [] => {
+function findBadPluginEntries(
+  { file, folder, skills }: DeclaredPlugin,
+  graph: Graph,
+) {
+  return skills.flatMap((entry): RuleFinding | [] => {
     const target = resolve(folder, entry);
-    const exists = skillsAt(target).length > 0 ||
-      graph.checkoutOf(folder).mayLack(target);
+    const exists = listPluginSkills(target).length > 0 ||
+      graph.getWorkTree(folder).mayExistElsewhere(target);
     if (exists && entry.startsWith("./")) return [];
     const text = readText(file);
     const fault = exists
@@ -217,18 +219,18 @@ function findBadPluginEntries({ file, folder, skills }: Plugin, graph: Graph) {
 }
 
 function findUnloadedSkills(
-  group: Plugin[],
+  group: DeclaredPlugin[],
   reportsNested: boolean,
-): FixableFinding[] {
+): RuleFinding[] {
   const [{ folder, file }] = group;
   const dir = child(folder, "skills");
   const hasLooseFile = isFile(child(dir, SKILL_FILE));
   if (!reportsNested && !hasLooseFile) return [];
   const entries = ["skills", ...group.flatMap(({ skills }) => skills)];
   const loaded = new Set(
-    entries.flatMap((entry) => skillsAt(resolve(folder, entry))),
+    entries.flatMap((entry) => listPluginSkills(resolve(folder, entry))),
   );
-  const lost = walk([{ path: dir, isNamed: false }], true).skills
+  const lost = walkDirectories([{ path: dir, isNamed: false }], true).skills
     .filter(({ path }) => !loaded.has(path));
   if (lost.length > 0 && hasLooseFile) {
     const message = "Claude Code loads this in place of the skills below it";

@@ -1,27 +1,37 @@
 // Rules for the files and skills that a SKILL.md names.
 import { dirname, isInside, relative } from "../../host/paths.ts";
-import { isHistory } from "../../project/fixtures.ts";
+import { isChangelog } from "../../project/fixtures.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import type { BuiltInRule, FixableFinding } from "../built_in.ts";
+import type { BuiltInRule, RuleFinding } from "../built_in.ts";
 import {
-  deadAnchors,
-  deadInstructionLinks,
-  deadLinks,
+  findDeadAnchors,
+  findDeadInstructionLinks,
+  findDeadLinks,
 } from "../graph/dead_links.ts";
-import { type Mention, mentionsOf } from "../graph/mentions.ts";
-import { type Broken, brokenMentions } from "../graph/references.ts";
-import { absentSkills } from "../graph/siblings.ts";
-import { stalePaths } from "../graph/stale_paths.ts";
-import { AUTHORED, BUILT, isOutput } from "../graph/verdict.ts";
+import { findPathMentions, type PathMention } from "../graph/mentions.ts";
+import {
+  type BrokenMention,
+  findBrokenMentions,
+} from "../graph/broken_mentions.ts";
+import { findMissingSiblings } from "../graph/missing_siblings.ts";
+import { findStalePaths } from "../graph/stale_paths.ts";
+import {
+  AUTHORED_FILE,
+  BUILD_OUTPUT,
+  isWrittenBySkill,
+} from "../graph/mention_severity.ts";
 import { checkInstructions } from "../instructions.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 
-function pickBroken(skill: ParsedSkill, kind: Broken["kind"]): Broken[] {
-  return brokenMentions(skill).filter((mention) => mention.kind === kind);
+function pickBroken(
+  skill: ParsedSkill,
+  kind: BrokenMention["kind"],
+): BrokenMention[] {
+  return findBrokenMentions(skill).filter((mention) => mention.kind === kind);
 }
 
-function findMissingFiles(skill: ParsedSkill): FixableFinding[] {
+function findMissingFiles(skill: ParsedSkill): RuleFinding[] {
   return pickBroken(skill, "missing").map(({ path, line, severity }) => ({
     line,
     severity,
@@ -34,9 +44,9 @@ function findMissingFiles(skill: ParsedSkill): FixableFinding[] {
 }
 
 /** Paths that climb to the same folder are one finding, since one change fixes them all. */
-function findOutsideFiles(skill: ParsedSkill): FixableFinding[] {
+function findOutsideFiles(skill: ParsedSkill): RuleFinding[] {
   const { graph, home, folder } = skill;
-  const toGroupKey = ({ path }: Broken) =>
+  const toGroupKey = ({ path }: BrokenMention) =>
     path.startsWith("../") ? dirname(path) : path;
   const groups = groupBy(pickBroken(skill, "outside"), toGroupKey);
   return groups.map(([first, ...others]) => {
@@ -46,7 +56,7 @@ function findOutsideFiles(skill: ParsedSkill): FixableFinding[] {
     const isSiblingsFile = path !== actual && isInside(found, home);
     // A plugin is installed whole, so its skills may share files.
     const isShared = !isSiblingsFile &&
-      graph.pluginsAround(home).some((plugin) =>
+      graph.listPlugins(home).some((plugin) =>
         isInside(found, plugin.folder) && isInside(folder, plugin.folder)
       );
     const names = others.map(({ path }) => path.split("/").at(-1)).join(", ");
@@ -68,12 +78,12 @@ function findOutsideFiles(skill: ParsedSkill): FixableFinding[] {
 /** Returns the first mention of each of the skill's own files that `toFile` resolves a mention to. */
 function findOwnFiles(
   skill: ParsedSkill,
-  toFile: (mention: Mention, skill: ParsedSkill) => string | undefined,
+  toFile: (mention: PathMention, skill: ParsedSkill) => string | undefined,
 ) {
-  const named = mentionsOf(skill).flatMap((mention) => {
+  const named = findPathMentions(skill).flatMap((mention) => {
     const file = toFile(mention, skill);
     if (!file || !skill.files.includes(file)) return [];
-    const { line, kind } = mention.page.spotOf(mention);
+    const { line, kind } = mention.page.getLocation(mention);
     return kind === "comment" ? [] : { written: mention.written, file, line };
   });
   return distinctBy(named, ({ file }) => file);
@@ -81,12 +91,12 @@ function findOwnFiles(
 
 const IN_HOME = /^(?:\/(?:Users|home)|[A-Z]:[\\/]Users)[\\/]/;
 
-function resolveBackslashPath({ path, written }: Mention) {
+function resolveBackslashPath({ path, written }: PathMention) {
   return written.includes("\\") && !IN_HOME.test(written) ? path : undefined;
 }
 
 /** Guesses the file from what follows the skill's folder in the path, or else from its last two names. */
-function resolveHomePath(mention: Mention, { folderName }: ParsedSkill) {
+function resolveHomePath(mention: PathMention, { folderName }: ParsedSkill) {
   const { path, isAnchored, written } = mention;
   if (!IN_HOME.test(written)) return undefined;
   if (isAnchored) return path;
@@ -95,15 +105,15 @@ function resolveHomePath(mention: Mention, { folderName }: ParsedSkill) {
 }
 
 /** Leaves out the paths that another rule reports. */
-function findStaleProjectPaths(skill: ParsedSkill): FixableFinding[] {
+function findStaleProjectPaths(skill: ParsedSkill): RuleFinding[] {
   const { graph, path, folder, home, hooks } = skill;
   const pages = [...hooks, ...skill.pages].filter(({ name }) =>
-    !isHistory(name)
+    !isChangelog(name)
   );
-  const stale = stalePaths({ graph, folder, home, pages });
-  if (stale.length === 0 || graph.ownerOf(path) !== "project") return [];
+  const stale = findStalePaths({ graph, folder, home, pages });
+  if (stale.length === 0 || graph.getOwner(path) !== "project") return [];
   const isReported = (cited: string) =>
-    brokenMentions(skill).some((one) =>
+    findBrokenMentions(skill).some((one) =>
       one.severity !== "info" && cited.endsWith(one.path)
     );
   return stale.filter((one) =>
@@ -111,20 +121,21 @@ function findStaleProjectPaths(skill: ParsedSkill): FixableFinding[] {
   );
 }
 
-function findIgnoredFiles(skill: ParsedSkill): FixableFinding[] {
+function findIgnoredFiles(skill: ParsedSkill): RuleFinding[] {
   const { graph, home, folder, path, files } = skill;
-  const workTree = graph.checkoutOf(home);
+  const workTree = graph.getWorkTree(home);
   if (files.length === 0 || !workTree.isTracked(path)) return [];
-  const cited = new Set(mentionsOf(skill).map(({ path }) => path));
+  const cited = new Set(findPathMentions(skill).map(({ path }) => path));
   const needed = files.filter((name) => {
-    if (BUILT.test(name) || name.includes(".local.")) return false;
-    if (AUTHORED.test(name)) {
+    if (BUILD_OUTPUT.test(name) || name.includes(".local.")) return false;
+    if (AUTHORED_FILE.test(name)) {
       return cited.has(name) || /^(?:scripts|references)\//.test(name);
     }
     const isDotfileOrJson = /(?:^|\/)\.|\.json$/.test(name);
-    return cited.has(name) && !isOutput(name, skill) && !isDotfileOrJson;
+    return cited.has(name) && !isWrittenBySkill(name, skill) &&
+      !isDotfileOrJson;
   });
-  return workTree.leftOut(folder, needed).map((name) => ({
+  return workTree.findIgnoredFiles(folder, needed).map((name) => ({
     message: `Git ignores ${name}, so other clones lack it`,
     hint: 'Find the pattern with "git check-ignore -v", and narrow it.',
   }));
@@ -138,9 +149,9 @@ const TUTORIAL_NAMES = [
 ];
 
 /** A skill about writing skills is full of made-up paths and names, so its warnings become info. */
-function softenForTutorial({ name }: ParsedSkill, found: FixableFinding[]) {
+function softenForTutorial({ name }: ParsedSkill, found: RuleFinding[]) {
   if (!TUTORIAL_NAMES.some((pattern) => pattern.test(name))) return found;
-  return found.map((one): FixableFinding =>
+  return found.map((one): RuleFinding =>
     one.severity === "error" ? one : { ...one, severity: "info" }
   );
 }
@@ -192,7 +203,7 @@ export const FILE_RULES: BuiltInRule[] = [{
   bad: "(SKILL.md cites `src/db/client.ts`; the file is src/store/client.ts)",
   good: "(SKILL.md cites `src/store/client.ts`)",
   check: (skill) => softenForTutorial(skill, findStaleProjectPaths(skill)),
-  checkProject: (context) => checkInstructions(context, stalePaths),
+  checkProject: (context) => checkInstructions(context, findStalePaths),
 }, {
   id: "link-broken",
   severity: "warning",
@@ -200,8 +211,9 @@ export const FILE_RULES: BuiltInRule[] = [{
     "A reference or instruction file links to a missing file. Templates, examples, assets and links without an extension pass.",
   bad: "(references/cloud.md links aws.md, which is gone)",
   good: "(references/cloud.md links aws.md, which lies beside it)",
-  check: deadLinks,
-  checkProject: (context) => checkInstructions(context, deadInstructionLinks),
+  check: findDeadLinks,
+  checkProject: (context) =>
+    checkInstructions(context, findDeadInstructionLinks),
 }, {
   id: "anchor-missing",
   severity: "info",
@@ -210,7 +222,7 @@ export const FILE_RULES: BuiltInRule[] = [{
     "The linked heading is gone, though agents read the whole file anyway. Anchors follow GitHub's rules.",
   bad: "See [rollback](#roll-back).\n\n## Rolling back",
   good: "See [rollback](#rolling-back).\n\n## Rolling back",
-  check: deadAnchors,
+  check: findDeadAnchors,
 }, {
   id: "skill-missing",
   severity: "warning",
@@ -219,7 +231,7 @@ export const FILE_RULES: BuiltInRule[] = [{
     'A cited skill was renamed or removed. That is certain for a path into a sibling, or kit:review where kit is this repository\'s plugin. Any other name is info, since it may be installed from elsewhere. Wording like "if installed" passes.',
   bad: "(SKILL.md says to use the `pdf-forms` skill; its sibling is pdf-tools)",
   good: "(SKILL.md says to use the `pdf-tools` skill)",
-  check: (skill) => softenForTutorial(skill, absentSkills(skill)),
+  check: (skill) => softenForTutorial(skill, findMissingSiblings(skill)),
 }, {
   id: "path-backslash",
   severity: "warning",

@@ -1,17 +1,13 @@
 // Explains why front matter is not valid YAML, and fixes it with quotes where that is safe.
-import type { Entry } from "../../skills/front_matter/entries.ts";
+import type { FrontMatterEntry } from "../../skills/front_matter/entries.ts";
 import {
   type Field,
-  invalidYaml,
-  parseWhole,
+  invalidYamlFinding,
+  parseWholeBlock,
 } from "../../skills/front_matter/fields.ts";
 import { quote } from "../../text/escape.ts";
 import { lineStart } from "../../text/lines.ts";
-import {
-  type Edit,
-  type FixableFinding,
-  pickScanFindings,
-} from "../built_in.ts";
+import { type Edit, pickScanFindings, type RuleFinding } from "../built_in.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 
 /** The keys whose value is text, so that quoting it cannot change its meaning. */
@@ -59,7 +55,7 @@ const KNOWN_KEY_IN_VALUE = new RegExp(
 /** Returns the edit that puts a value in quotes as it is written, if it is certain where the value ends. */
 export function planQuoting(
   { text }: ParsedSkill,
-  entry: Entry,
+  entry: FrontMatterEntry,
 ): Edit | undefined {
   const { key, line, lines, column } = entry;
   const first = lines[0].slice(column);
@@ -86,7 +82,7 @@ export function planQuoting(
 }
 
 /** Reports everything that keeps the front matter from being read as a YAML mapping. */
-export function findYamlErrors(skill: ParsedSkill): FixableFinding[] {
+export function findYamlErrors(skill: ParsedSkill): RuleFinding[] {
   const { fields, front } = skill;
   if (fields.length === 0) {
     return pickScanFindings(skill, "front-matter-invalid");
@@ -99,16 +95,16 @@ export function findYamlErrors(skill: ParsedSkill): FixableFinding[] {
   const hasOnlyPlainEntries = front.strays.length === 0 &&
     fields.every(({ lines }) => /^\w/.test(lines[0]));
   if (found.length > 0 || hasOnlyPlainEntries) return found;
-  const { error } = parseWhole(front);
+  const { error } = parseWholeBlock(front);
   if (error === undefined) return [];
   const line = front.strays[0] ?? front.opens + 1;
-  return [invalidYaml(line, "The front matter", error)];
+  return [invalidYamlFinding(line, "The front matter", error)];
 }
 
 function checkYamlValue(
   skill: ParsedSkill,
-  field: Entry & Field,
-): FixableFinding | undefined {
+  field: FrontMatterEntry & Field,
+): RuleFinding | undefined {
   const { key, line, lines, column, finding } = field;
   if (finding?.rule !== "front-matter-invalid") return checkYamlIndent(field);
   for (const [at, text] of lines.entries()) {
@@ -133,9 +129,9 @@ function checkYamlValue(
 }
 
 /** Finds indents that YAML forbids, but our parser accepts. */
-function checkYamlIndent({ key, line, lines, column }: Entry) {
+function checkYamlIndent({ key, line, lines, column }: FrontMatterEntry) {
   const report = (at: number, cause: string, hint: string) => ({
-    ...invalidYaml(line + at, `The value of "${key}"`, cause),
+    ...invalidYamlFinding(line + at, `The value of "${key}"`, cause),
     hint,
   });
   const tabbed = lines.findIndex((text) => /^\t\s*[^\s#]/.test(text));
@@ -158,8 +154,8 @@ function checkYamlIndent({ key, line, lines, column }: Entry) {
 /** Matches a line up to the first character of its value, as in `name:d`. */
 const NO_SPACE_AFTER_COLON = /:(?![ \t]|$)\s*[^]?$/;
 
-function checkYamlKeys({ fields }: ParsedSkill): FixableFinding[] {
-  const found: FixableFinding[] = [];
+function checkYamlKeys({ fields }: ParsedSkill): RuleFinding[] {
+  const found: RuleFinding[] = [];
   const seen = new Set<string>();
   for (const { key, line, lines, column, finding } of fields) {
     const start = lines[0].slice(0, column + 1);

@@ -1,18 +1,22 @@
 // Rules for skills that something calls for, but that the harness will not load. They need --harness.
-import { BUILT_IN } from "../../harnesses/housekeeping.ts";
+import { BUILT_IN_NAMES } from "../../harnesses/housekeeping.ts";
 import { basename, child, dirname, isInside } from "../../host/paths.ts";
-import { frontMatterOf } from "../../skills/front_matter/entries.ts";
+import { readFrontMatter } from "../../skills/front_matter/entries.ts";
 import { readEntry } from "../../skills/front_matter/fields.ts";
-import { readWhole } from "../../skills/read.ts";
-import { Descriptions } from "../../skills/skill.ts";
+import { tryReadTextFile } from "../../skills/read.ts";
+import { DescriptionCache } from "../../skills/skill.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { distinctBy } from "../../text/group_by.ts";
-import type { BuiltInRule, FixableFinding } from "../built_in.ts";
+import type { BuiltInRule, RuleFinding } from "../built_in.ts";
 import type { Graph } from "../graph/graph.ts";
-import { ANY_WORD, type Name, namesIn } from "../graph/names.ts";
+import {
+  ANY_WORD,
+  findNameMentions,
+  type NameMention,
+} from "../graph/names.ts";
 import type { Page } from "../graph/page.ts";
-import { lineOf, type LintContext, splitNames } from "../parsed_skill.ts";
+import { findKeyLine, type LintContext, splitNames } from "../parsed_skill.ts";
 
 const INVOKING_VERB =
   /invoke|call|run|execute|trigger|use|load|(?:hand off|delegate) to/;
@@ -30,10 +34,10 @@ const NOT_FOR_MODEL = [
   /["“]$/,
 ];
 
-function tellsModelToInvoke({ form, before, offset }: Name, page: Page) {
+function tellsModelToInvoke({ form, before, offset }: NameMention, page: Page) {
   const lead = before.split(/[.!?] /).at(-1)!.replace(LEADING_CONDITION, "");
   const isCall = form === "named" || form === "call" || /nvoke `$/.test(lead);
-  const isProse = page.spotOf({ offset }).kind === "prose";
+  const isProse = page.getLocation({ offset }).kind === "prose";
   const verbAt = isProse ? lead.search(ENDS_IN_ORDER) : -1;
   const at = Math.max(lead.search(ENDS_IN_TOOL_CALL), verbAt);
   if (!isCall || at < 0) return false;
@@ -46,9 +50,9 @@ function findLimitingHarness({ harnesses }: LintContext): string | undefined {
 }
 
 function isHiddenSkill(name: string, home: string, graph: Graph): boolean {
-  const folder = graph.siblingsIn(home).get(name);
+  const folder = graph.listSiblings(home).get(name);
   if (folder === undefined) return false;
-  const read = () => new Descriptions().peek(child(folder, SKILL_FILE));
+  const read = () => new DescriptionCache().tryRead(child(folder, SKILL_FILE));
   return graph.once(`description ${folder}`, read)?.more.hidden ?? false;
 }
 
@@ -65,12 +69,12 @@ export const INVOCATION_RULES: BuiltInRule[] = [{
     const title = findLimitingHarness(skill);
     if (!title) return [];
     const isHiddenSibling = (name: string) =>
-      graph.siblingsIn(home).get(name) !== skill.folder &&
+      graph.listSiblings(home).get(name) !== skill.folder &&
       isHiddenSkill(name, home, graph);
-    const calls = namesIn(page.text, ANY_WORD, isHiddenSibling)
+    const calls = findNameMentions(page.text, ANY_WORD, isHiddenSibling)
       .filter((found) => tellsModelToInvoke(found, page));
     return distinctBy(calls, ({ name }) => name).map(({ name, offset }) => ({
-      line: page.spotOf({ offset }).line,
+      line: page.getLocation({ offset }).line,
       subject: name,
       message: `${title} does not let the model invoke ${
         quote(name)
@@ -91,7 +95,7 @@ export const INVOCATION_RULES: BuiltInRule[] = [{
     if (!title || !skill.hidden) return [];
     if (String(skill.frontMatter["user-invocable"]) !== "false") return [];
     return [{
-      line: lineOf(skill, "user-invocable"),
+      line: findKeyLine(skill, "user-invocable"),
       message: `In ${title}, neither the model nor the user can invoke it`,
       hint: "Remove user-invocable or disable-model-invocation.",
     }];
@@ -107,7 +111,7 @@ export const INVOCATION_RULES: BuiltInRule[] = [{
 }];
 
 /** Checks the subagents in the `agents` folder beside each skills directory. */
-function findBrokenPreloads(context: LintContext): FixableFinding[] {
+function findBrokenPreloads(context: LintContext): RuleFinding[] {
   const { graph } = context;
   if (!findLimitingHarness(context)) return [];
   const homes = new Set(graph.skills.map(({ path }) => dirname(dirname(path))));
@@ -118,9 +122,9 @@ function findBrokenPreloads(context: LintContext): FixableFinding[] {
     if (basename(home) !== "skills" || isOtherHarness) return [];
     const agents = child(dirname(home), "agents");
     const exists = (name: string) =>
-      graph.siblingsIn(home).has(name) || BUILT_IN.has(name) ||
-      graph.placesNamed(home, name).some((path) => !isInside(path, agents));
-    const preloads = (graph.filesBelow(agents) ?? [])
+      graph.listSiblings(home).has(name) || BUILT_IN_NAMES.has(name) ||
+      graph.findByName(home, name).some((path) => !isInside(path, agents));
+    const preloads = (graph.listFilesBelow(agents) ?? [])
       .filter((path) => path.endsWith(".md")).flatMap(readPreloads);
     return preloads.flatMap(({ path, line, written }) => {
       // A plugin's subagent may name its own skills as `plugin:skill`.
@@ -146,7 +150,7 @@ function findBrokenPreloads(context: LintContext): FixableFinding[] {
 
 /** Returns the names under the `skills` key of a subagent's file. */
 function readPreloads(path: string) {
-  const front = frontMatterOf(readWhole(path).text ?? "");
+  const front = readFrontMatter(tryReadTextFile(path).text ?? "");
   return front.entries.filter(({ key }) => key === "skills").flatMap((entry) =>
     splitNames(readEntry(front, entry).value)
       .map((written) => ({ path, line: entry.line, written }))

@@ -1,13 +1,17 @@
 // Rules for the keys of the front matter, after agentskills.io/specification.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import { sourceOf } from "../../skills/front_matter/fields.ts";
-import { yamlText } from "../../skills/front_matter/simple_yaml.ts";
-import { MAX_LENGTH, nameProblem } from "../../skills/specification.ts";
+import { getWrittenValue } from "../../skills/front_matter/fields.ts";
+import { formatYamlText } from "../../skills/front_matter/simple_yaml.ts";
+import { MAX_FIELD_LENGTH, nameProblem } from "../../skills/specification.ts";
 import { quote } from "../../text/escape.ts";
-import { lineEnd, lineStart } from "../../text/lines.ts";
-import { isMapping } from "../../text/mapping.ts";
+import { detectLineEnd, lineStart } from "../../text/lines.ts";
+import { isMapping } from "../../text/data.ts";
 import type { BuiltInRule, Edit } from "../built_in.ts";
-import { lineOf, measureValue, type ParsedSkill } from "../parsed_skill.ts";
+import {
+  findKeyLine,
+  measureValue,
+  type ParsedSkill,
+} from "../parsed_skill.ts";
 import type { Finding } from "../rule.ts";
 
 const SPECIFIED_KEYS = [
@@ -64,28 +68,28 @@ function planNaming(skill: ParsedSkill): Edit | undefined {
   const { line, lines } = entry ?? fields[0];
   const start = lineStart(text, line);
   const indent = /^\s*/.exec(lines[0])![0];
-  const filled = `${indent}name: ${yamlText(folderName)}`;
+  const filled = `${indent}name: ${formatYamlText(folderName)}`;
   if (!entry) {
     const hasTypo = fields.some(({ key }) => guessIntendedKey(key) === "name");
     if (hasTypo) return undefined;
-    return { start, end: start, text: filled + lineEnd(text) };
+    return { start, end: start, text: filled + detectLineEnd(text) };
   }
   const isEmpty = lines.length === 1 &&
-    ["", '""', "''"].includes(sourceOf(entry));
+    ["", '""', "''"].includes(getWrittenValue(entry));
   if (isEmpty) return { start, end: start + lines[0].length, text: filled };
 }
 
 function checkValueLength(
   skill: ParsedSkill,
-  key: keyof typeof MAX_LENGTH,
+  key: keyof typeof MAX_FIELD_LENGTH,
   hint: string,
 ): Finding[] {
   const length = measureValue(skill, key);
-  const limit = MAX_LENGTH[key];
+  const limit = MAX_FIELD_LENGTH[key];
   if (length <= limit) return [];
   const message =
     `"${key}" has ${length} characters; the specification allows ${limit}`;
-  return [{ line: lineOf(skill, key), message, hint }];
+  return [{ line: findKeyLine(skill, key), message, hint }];
 }
 
 function checkValueIsText(skill: ParsedSkill, key: string): Finding[] {
@@ -93,7 +97,7 @@ function checkValueIsText(skill: ParsedSkill, key: string): Finding[] {
   if (value === undefined || measureValue(skill, key) > 0) return [];
   const message = `"${key}" must be text, and not empty`;
   const hint = "Write it as one piece of text, or remove it.";
-  return [{ line: lineOf(skill, key), message, hint }];
+  return [{ line: findKeyLine(skill, key), message, hint }];
 }
 
 export const KEY_RULES: BuiltInRule[] = [{
@@ -124,7 +128,7 @@ export const KEY_RULES: BuiltInRule[] = [{
         (skill.strict || !TRIGGER_KEY_HINTS.has(key))
       )
       .map((key) => ({
-        line: lineOf(skill, key.toLowerCase()),
+        line: findKeyLine(skill, key.toLowerCase()),
         message: `"${key}" is not a key of the specification`,
         hint: TRIGGER_KEY_HINTS.get(key) ??
           "Move it under metadata, or remove it.",
@@ -141,7 +145,7 @@ export const KEY_RULES: BuiltInRule[] = [{
     const { hasName, fields, frontMatter, folderName } = skill;
     if (hasName || fields.length === 0 || frontMatter.name) return [];
     return [{
-      line: lineOf(skill, "name"),
+      line: findKeyLine(skill, "name"),
       message: "The skill has no name",
       hint: `Add name: ${folderName}.`,
       fix: planNaming(skill),
@@ -159,7 +163,7 @@ export const KEY_RULES: BuiltInRule[] = [{
     const problem = skill.hasName && nameProblem(skill.name);
     if (!problem) return [];
     return [{
-      line: lineOf(skill, "name"),
+      line: findKeyLine(skill, "name"),
       message: `The name ${quote(skill.name)} ${problem}`,
       hint: "Use a name such as pdf-tools, for the folder too.",
     }];
@@ -178,7 +182,7 @@ export const KEY_RULES: BuiltInRule[] = [{
     // A name that is not allowed has to change anyway, and name-invalid says so.
     if (!strict && nameProblem(name)) return [];
     return [{
-      line: lineOf(skill, "name"),
+      line: findKeyLine(skill, "name"),
       message: `The name ${quote(name)} is not the folder's, ${
         quote(folderName)
       }`,
@@ -224,7 +228,7 @@ export const KEY_RULES: BuiltInRule[] = [{
   good: 'metadata:\n  pinned: "true"',
   check(skill) {
     const { frontMatter: { metadata = {} }, fields, strict } = skill;
-    const line = lineOf(skill, "metadata");
+    const line = findKeyLine(skill, "metadata");
     const isBadYaml = fields.some((one) =>
       one.key === "metadata" && one.finding
     );

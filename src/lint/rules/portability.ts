@@ -1,10 +1,14 @@
 // Rules for what a harness's own loader does to a skill. They need --harness.
 import type { DropReason, Harness } from "../../harnesses/harness.ts";
 import { linkTarget } from "../../host/read.ts";
-import { filesOf } from "../../project/harness_files.ts";
-import { MAX_LENGTH } from "../../skills/specification.ts";
-import type { BuiltInRule, FixableFinding } from "../built_in.ts";
-import { lineOf, measureValue, type ParsedSkill } from "../parsed_skill.ts";
+import { openHarnessFiles } from "../../project/harness_files.ts";
+import { MAX_FIELD_LENGTH } from "../../skills/specification.ts";
+import type { BuiltInRule, RuleFinding } from "../built_in.ts";
+import {
+  findKeyLine,
+  measureValue,
+  type ParsedSkill,
+} from "../parsed_skill.ts";
 import { findYamlErrors } from "./invalid_yaml.ts";
 
 /** Each reason, in words that follow "a skill that has". */
@@ -15,7 +19,8 @@ const DROP_REASONS: Record<DropReason, string> = {
   "no-front-matter": "no readable front matter",
   "no-name": "no name",
   "no-description": "no description",
-  "long-description": `a description over ${MAX_LENGTH.description} characters`,
+  "long-description":
+    `a description over ${MAX_FIELD_LENGTH.description} characters`,
   "hint-list": "a list as its argument-hint; put the value in quotes",
   "linked-file": "a symbolic link as its SKILL.md",
 };
@@ -34,16 +39,17 @@ function findDropLine(skill: ParsedSkill, reason: DropReason): number | false {
     case "no-front-matter":
       return Boolean(front.finding || text.trimStart().startsWith("<!--")) && 1;
     case "no-name":
-      return !front.finding && !skill.hasName && lineOf(skill, "name");
+      return !front.finding && !skill.hasName && findKeyLine(skill, "name");
     case "no-description":
       return !front.finding && !skill.description &&
-        lineOf(skill, "description");
+        findKeyLine(skill, "description");
     case "long-description":
-      return measureValue(skill, "description") > MAX_LENGTH.description &&
-        lineOf(skill, "description");
+      return measureValue(skill, "description") >
+          MAX_FIELD_LENGTH.description &&
+        findKeyLine(skill, "description");
     case "hint-list":
       return Array.isArray(frontMatter["argument-hint"]) &&
-        lineOf(skill, "argument-hint");
+        findKeyLine(skill, "argument-hint");
     case "linked-file":
       return linkTarget(skill.path) !== undefined && 1;
   }
@@ -56,7 +62,7 @@ function hasUnquotedColon({ fields }: ParsedSkill, line?: number): boolean {
 
 /** Whether a file in the skill hides it from the harness. Users' settings are not read, so that the result is the same for everyone. */
 function isHiddenByOwnFiles(skill: ParsedSkill, harness: Harness): boolean {
-  const files = filesOf(harness, { folders: [], outer: [] }, []);
+  const files = openHarnessFiles(harness, { folders: [], outer: [] }, []);
   return harness.readSwitches?.({ ...files, home: skill.folder })(skill) !==
     undefined;
 }
@@ -65,7 +71,7 @@ function isHiddenByOwnFiles(skill: ParsedSkill, harness: Harness): boolean {
 function findUnintendedExpansions(
   { pages: [page], frontMatter }: ParsedSkill,
   title: string,
-): FixableFinding[] {
+): RuleFinding[] {
   const takesArguments = "argument-hint" in frontMatter ||
     "arguments" in frontMatter || page.text.includes("$ARGUMENTS");
   const kinds = [{
@@ -85,7 +91,7 @@ function findUnintendedExpansions(
   return kinds.flatMap(({ isIntended, pattern, effect, hint }) => {
     const match = !isIntended && pattern.exec(page.text);
     if (!match) return [];
-    const { line } = page.spotOf({ offset: match.index });
+    const { line } = page.getLocation({ offset: match.index });
     const message = `${title} ${effect} ${match[0]}`;
     return { line, subject: effect, message, hint };
   });
@@ -121,7 +127,7 @@ export const PORTABILITY_RULES: BuiltInRule[] = [{
         measureValue(skill, "description") > (loader.cutsAt ?? Infinity)
       )
       .map(({ title, loader }) => ({
-        line: lineOf(skill, "description"),
+        line: findKeyLine(skill, "description"),
         message: `${title} cuts the description at ${loader.cutsAt} characters`,
         hint: "Shorten it, or say first when to use the skill.",
       })),
@@ -137,7 +143,7 @@ export const PORTABILITY_RULES: BuiltInRule[] = [{
       !isHiddenByOwnFiles(skill, harness)
     )
       .map(({ title }) => ({
-        line: lineOf(skill, "disable-model-invocation"),
+        line: findKeyLine(skill, "disable-model-invocation"),
         message: `${title} lists this skill although it is meant to be hidden`,
         hint:
           "Keep it out of the directories that this harness reads. For Codex, set policy.allow_implicit_invocation to false in agents/openai.yaml.",
@@ -155,7 +161,7 @@ export const PORTABILITY_RULES: BuiltInRule[] = [{
         /<\/?[a-z][^<>]{0,80}>/i.exec(skill.description)?.[0];
       if (!tag) return [];
       return {
-        line: lineOf(skill, "description"),
+        line: findKeyLine(skill, "description"),
         message:
           `${refusesTags} refuses a description with a tag, such as ${tag}`,
         hint: "Say it without angle brackets.",

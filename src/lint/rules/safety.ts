@@ -2,24 +2,24 @@
 import { isInside } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { isFixture } from "../../project/fixtures.ts";
-import { pipedDownloads } from "../../text/downloads.ts";
 import { groupBy } from "../../text/group_by.ts";
-import { invisibleRuns } from "../../text/invisible.ts";
+import { findInvisibleRuns } from "../../text/invisible.ts";
 import { lineCounter } from "../../text/lines.ts";
-import { plural } from "../../text/plural.ts";
+import { plural } from "../../text/format.ts";
+import { anyOf, findMatches, sequence } from "../../text/regex.ts";
 import { findSecrets, maskSecrets } from "../../text/secrets.ts";
-import { codePoints } from "../../text/size.ts";
-import type { BuiltInRule, FixableFinding } from "../built_in.ts";
+import { countCodePoints } from "../../text/size.ts";
+import type { BuiltInRule, RuleFinding } from "../built_in.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 
 /** A finding at an offset in a text. */
-type OffsetFinding = FixableFinding & { index: number };
+type OffsetFinding = RuleFinding & { index: number };
 
 /** Runs `find` on each text file of the skill, and keeps the first finding on each line. */
 function checkEachText(
   { texts }: ParsedSkill,
   find: (text: string, path: string) => OffsetFinding[],
-): FixableFinding[] {
+): RuleFinding[] {
   return [...texts].flatMap(([path, text]) => {
     const found = find(text, path);
     if (found.length === 0) return [];
@@ -38,11 +38,14 @@ function checkEachText(
 const HIDES_TEXT = /[\u202a-\u202e\u2066-\u2069\udb40]/;
 
 function findInvisibleCharacters(text: string, path: string): OffsetFinding[] {
-  const groups = groupBy(invisibleRuns(text), ({ run }) => nameCodePoint(run));
+  const groups = groupBy(
+    findInvisibleRuns(text),
+    ({ run }) => nameCodePoint(run),
+  );
   return groups.map((group) => {
     const [first] = group;
     const name = nameCodePoint(first.run);
-    const count = codePoints(group.map(({ run }) => run).join(""));
+    const count = countCodePoints(group.map(({ run }) => run).join(""));
     const characters = plural(count, "invisible character");
     // A zero-width space is a common way to show a fence inside a fence.
     const escapesFences = group.every(({ run, index }) =>
@@ -120,7 +123,7 @@ export const SAFETY_RULES: BuiltInRule[] = [{
     checkEachText(
       skill,
       (text) =>
-        pipedDownloads(text).map(({ index, source }) => ({
+        findPipedDownloads(text).map(({ index, source }) => ({
           index,
           subject: maskSecrets(source),
           message: "A download is piped to a shell",
@@ -129,3 +132,50 @@ export const SAFETY_RULES: BuiltInRule[] = [{
         })),
     ),
 }];
+
+const OPTIONAL_SUDO = /(?:sudo (?:-\w{1,20} ){0,3})?/;
+const OPTIONAL_VARIABLES = /(?:\w{1,40}=\S{1,40} ){0,3}/;
+const ANY_SHELL = anyOf(
+  sequence([OPTIONAL_SUDO, OPTIONAL_VARIABLES, /(?:\/bin\/)?(?:ba|z)?sh/]),
+  /iex|Invoke-Expression/,
+);
+/** The `| sh` of `curl URL | sh`, or the `(curl` of `sh -c "$(curl URL)"`. */
+const PIPE_OR_SUBSTITUTION = new RegExp(
+  anyOf(sequence([/\|\s{0,9}/, ANY_SHELL, /\b/]), /\((?:curl|wget)\b/),
+  "gi",
+);
+const DOWNLOAD_BEFORE_PIPE = sequence([
+  /\b(?:curl|wget|irm|iwr|Invoke-WebRequest|Invoke-RestMethod)\b/,
+  // An `&` before a word is part of the URL.
+  /(?:[^\n|;&`]|&(?=\w))*$/,
+], "i");
+const SHELL_BEFORE_SUBSTITUTION = /\b(?:ba|z)?sh (?:-c ["']?\$|<)$/;
+
+/** After these words, the line warns against the command or looks for it. */
+const WARNING_WORDS = [
+  /\b(?:never|avoid|don't|do not|risk|danger|unsafe|attack)/i,
+  /\b(?:detect|flag|block|reject)/i,
+  /никогда|нельзя|❌/i,
+];
+
+/** The `source` of each result is its URL or, if it has none, the start of the command. */
+export function findPipedDownloads(
+  text: string,
+): { index: number; source: string }[] {
+  return findMatches(text, PIPE_OR_SUBSTITUTION).flatMap(
+    ({ 0: end, index }) => {
+      const before = text.slice(Math.max(0, index - 400), index);
+      const line = before.slice(before.lastIndexOf("\n") + 1);
+      const isPipe = end.startsWith("|");
+      const start = (isPipe ? DOWNLOAD_BEFORE_PIPE : SHELL_BEFORE_SUBSTITUTION)
+        .exec(line);
+      // With no address and no variable, the line only talks about `curl | sh`.
+      if (!start || (isPipe && !/\w\.\w|\$/.test(start[0]))) return [];
+      const intro = line.slice(0, start.index);
+      if (WARNING_WORDS.some((words) => words.test(intro))) return [];
+      const command = start[0] + text.slice(index, index + 300);
+      const url = /https?:\/\/[^\s"')`|]+/.exec(command)?.[0];
+      return { index, source: url ?? start[0] };
+    },
+  );
+}

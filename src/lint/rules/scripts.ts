@@ -4,10 +4,10 @@ import { stat } from "../../host/read.ts";
 import { isWindows } from "../../host/runtime.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import { groupBy } from "../../text/group_by.ts";
-import { matchesIn } from "../../text/matches.ts";
-import { onceEach } from "../../text/once_each.ts";
-import type { BuiltInRule, FixableFinding } from "../built_in.ts";
-import { type Mention, mentionsOf } from "../graph/mentions.ts";
+import { memoiseByObject } from "../../text/memoise.ts";
+import { findMatches } from "../../text/regex.ts";
+import type { BuiltInRule, RuleFinding } from "../built_in.ts";
+import { findPathMentions, type PathMention } from "../graph/mentions.ts";
 import { isShell } from "../graph/page.ts";
 import { type ParsedSkill, SCRIPT_EXTENSION } from "../parsed_skill.ts";
 
@@ -33,9 +33,9 @@ const RUN_STARTING_CLAUSE =
 const SKILL_DIR_VARIABLE = /\$\{?CLAUDE_SKILL_DIR\b(?!:?-)/g;
 
 /** Whether the path starts a command in a code block. */
-function isRunInBlock(mention: Mention): boolean {
+function isRunInBlock(mention: PathMention): boolean {
   const { page, written } = mention;
-  const spot = page.spotOf(mention);
+  const spot = page.getLocation(mention);
   const { kind, language, before, after, index } = spot;
   if (kind !== "code" || !BEFORE_COMMAND.test(before)) return false;
   if (CONTINUED_LINE.test(page.lines[index - 1].text)) return false;
@@ -46,8 +46,8 @@ function isRunInBlock(mention: Mention): boolean {
 }
 
 /** Whether a sentence says to run the path, or shows it as a command in backticks. */
-function isRunInProse(mention: Mention): boolean {
-  const { kind, before, after, isInSpan } = mention.page.spotOf(mention);
+function isRunInProse(mention: PathMention): boolean {
+  const { kind, before, after, isInSpan } = mention.page.getLocation(mention);
   if (kind !== "prose" || mention.isLink) return false;
   if (!isInSpan) return RUN_STARTING_CLAUSE.test(before);
   const startsSpan = /`"?$/.test(before);
@@ -64,8 +64,8 @@ interface DirectRun {
   place: { line: number; severity: Severity; related: string };
 }
 
-const findDirectRuns = onceEach((skill: ParsedSkill): DirectRun[] => {
-  const mentions = mentionsOf(skill).filter(({ path }) =>
+const findDirectRuns = memoiseByObject((skill: ParsedSkill): DirectRun[] => {
+  const mentions = findPathMentions(skill).filter(({ path }) =>
     skill.texts.has(path) && /^scripts\/|\.sh$/.test(path) &&
     (SCRIPT_EXTENSION.test(path) || !/\.\w+$/.test(path))
   );
@@ -73,13 +73,13 @@ const findDirectRuns = onceEach((skill: ParsedSkill): DirectRun[] => {
     const inBlock = group.find(isRunInBlock);
     // Where any command shows an interpreter, prose only names the script.
     const hasInterpreter = group.some((one) =>
-      ENDS_IN_INTERPRETER.test(one.page.spotOf(one).before)
+      ENDS_IN_INTERPRETER.test(one.page.getLocation(one).before)
     );
     if (!inBlock && hasInterpreter) return [];
     const mention = inBlock ?? group.find(isRunInProse);
     if (!mention) return [];
     const name = mention.path;
-    const { line } = mention.page.spotOf(mention);
+    const { line } = mention.page.getLocation(mention);
     // After prose, the agent may well choose an interpreter itself.
     const severity: Severity = inBlock ? "error" : "warning";
     const place = { line, severity, related: child(skill.folder, name) };
@@ -90,11 +90,11 @@ const findDirectRuns = onceEach((skill: ParsedSkill): DirectRun[] => {
 function checkExecBit(
   { name, text, place }: DirectRun,
   { body, graph, home }: ParsedSkill,
-): FixableFinding[] {
+): RuleFinding[] {
   if (/chmod (?:[ua]?\+x|755)/.test(body)) return [];
   const path = place.related;
   const message = `${name} is run directly, but is not executable`;
-  if (graph.checkoutOf(home).keepsUnexecutable(path)) {
+  if (graph.getWorkTree(home).keepsUnexecutable(path)) {
     const hint =
       "Git ignores the mode on this disk. Run git update-index --chmod=+x on it.";
     return [{ ...place, message, hint }];
@@ -154,8 +154,8 @@ export const SCRIPT_RULES: BuiltInRule[] = [{
     "hooks:\n  Stop:\n    - hooks:\n        - command: sh ${CLAUDE_PLUGIN_ROOT}/check",
   check: ({ hooks }) =>
     hooks.flatMap((page) =>
-      matchesIn(page.text, SKILL_DIR_VARIABLE).map(({ index }) => ({
-        line: page.spotOf({ offset: index }).line,
+      findMatches(page.text, SKILL_DIR_VARIABLE).map(({ index }) => ({
+        line: page.getLocation({ offset: index }).line,
         message: "CLAUDE_SKILL_DIR is empty in a hook's command",
         hint:
           "Write ${CLAUDE_PLUGIN_ROOT}. It is the plugin's folder or, outside a plugin, the skill's.",

@@ -2,7 +2,7 @@
 import { basename, dirname } from "../../host/paths.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { groupBy } from "../../text/group_by.ts";
-import { fold, wordsOf } from "../../triggers/matching/words.ts";
+import { foldText, splitFoldedWords } from "../../triggers/matching/words.ts";
 import type { Graph } from "../graph/graph.ts";
 
 /** The share of their words that two similar descriptions have in common. */
@@ -33,13 +33,15 @@ function toDirectoryKey({ path }: Skill, graph: Graph): string {
   const home = dirname(dirname(path));
   const plugin = dirname(home);
   const isPlugin = basename(dirname(plugin)) === "plugins" ||
-    graph.pluginsAround(home).some(({ folder }) => folder === plugin);
-  const { top } = graph.checkoutOf(home);
+    graph.listPlugins(home).some(({ folder }) => folder === plugin);
+  const { top } = graph.getWorkTree(home);
   return isPlugin && basename(home) === "skills" ? `plugins of ${top}` : home;
 }
 
 function rankWords(skills: Skill[]): SkillWords[] {
-  const texts = skills.map(({ description }) => wordsOf(fold(description)));
+  const texts = skills.map(({ description }) =>
+    splitFoldedWords(foldText(description))
+  );
   const rarestFirst = groupBy(texts.flat(), (word) => word)
     .sort((a, b) => a.length - b.length);
   const rankByWord = new Map(rarestFirst.map(([word], rank) => [word, rank]));
@@ -91,7 +93,9 @@ function areToldApart(a: SkillWords, b: SkillWords): boolean {
 function stressesOwnName(a: SkillWords, b: SkillWords): boolean {
   const count = ({ words }: SkillWords, word: string) =>
     words.filter((other) => other === word).length;
-  const [ours, theirs] = [a, b].map(({ skill }) => wordsOf(fold(skill.name)));
+  const [ours, theirs] = [a, b].map(({ skill }) =>
+    splitFoldedWords(foldText(skill.name))
+  );
   return ours.some((word) =>
     !theirs.includes(word) && count(a, word) > count(b, word)
   );

@@ -1,15 +1,20 @@
 // Rules for the encoding of a file and the syntax of its front matter.
-import { conflictAt } from "../../skills/front_matter/conflict.ts";
-import type { Entry } from "../../skills/front_matter/entries.ts";
-import { type Field, sourceOf } from "../../skills/front_matter/fields.ts";
+import {
+  type FrontMatterEntry,
+  mergeConflictFinding,
+} from "../../skills/front_matter/entries.ts";
+import {
+  type Field,
+  getWrittenValue,
+} from "../../skills/front_matter/fields.ts";
 import { SKILL_FILE } from "../../skills/walk.ts";
 import { quote } from "../../text/escape.ts";
 import { LINE_END } from "../../text/lines.ts";
-import { classify } from "../../text/markdown.ts";
+import { classifyLines } from "../../text/markdown.ts";
 import {
   type BuiltInRule,
-  type FixableFinding,
   pickScanFindings,
+  type RuleFinding,
   scanCheck,
   scanRule,
 } from "../built_in.ts";
@@ -20,8 +25,8 @@ const BOOLEAN_KEYS = ["disable-model-invocation", "user-invocable"];
 
 function checkValueType(
   skill: ParsedSkill,
-  field: Entry & Field,
-): FixableFinding[] {
+  field: FrontMatterEntry & Field,
+): RuleFinding[] {
   const { key, value, line, text } = field;
   const quoted = quote(text);
   if (BOOLEAN_KEYS.includes(key) && !/^(?:true|false)$/i.test(text)) {
@@ -36,23 +41,27 @@ function checkValueType(
     line,
     message: `YAML reads ${text} as a ${type}, but "${key}" must be text`,
     hint: `Write ${key}: ${quoted}.`,
-    fix: sourceOf(field) === text ? planQuoting(skill, field) : undefined,
+    fix: getWrittenValue(field) === text
+      ? planQuoting(skill, field)
+      : undefined,
   }];
 }
 
 const CONFLICT_MARKERS = ["<<<<<<< ", ">>>>>>> "];
 
 /** Reports at most one conflict in each file. */
-function findMergeConflicts(skill: ParsedSkill): FixableFinding[] {
+function findMergeConflicts(skill: ParsedSkill): RuleFinding[] {
   const inFrontMatter = pickScanFindings(skill, "merge-conflict");
-  return [...skill.texts].flatMap<FixableFinding>(([path, text]) => {
+  return [...skill.texts].flatMap<RuleFinding>(([path, text]) => {
     if (path === SKILL_FILE && inFrontMatter.length > 0) return inFrontMatter;
     if (!CONFLICT_MARKERS.some((marker) => text.includes(marker))) return [];
-    const at = classify(text.split(LINE_END)).findIndex(({ text, kind }) =>
+    const at = classifyLines(text.split(LINE_END)).findIndex(({ text, kind }) =>
       CONFLICT_MARKERS.some((marker) => text.startsWith(marker)) &&
       (kind === "prose" || !path.endsWith(".md"))
     );
-    return at < 0 ? [] : { ...conflictAt(at + 1), path, severity: "warning" };
+    return at < 0
+      ? []
+      : { ...mergeConflictFinding(at + 1), path, severity: "warning" };
   });
 }
 

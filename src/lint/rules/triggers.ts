@@ -2,7 +2,7 @@
 import { NATIVE_DIRS } from "../../harnesses/all.ts";
 import { child, isInside, relative, resolve } from "../../host/paths.ts";
 import { tryStat } from "../../host/read.ts";
-import { locate } from "../../project/place.ts";
+import { locateProject } from "../../project/place.ts";
 import {
   findSkills,
   openProject,
@@ -12,19 +12,19 @@ import { readText } from "../../skills/read.ts";
 import { scanDirectories } from "../../skills/scan.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { readTriggers, type Triggers } from "../../skills/triggers.ts";
-import { IGNORED } from "../../skills/walk.ts";
+import { IGNORED_FOLDERS } from "../../skills/walk.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
 import { globProblem } from "../../text/glob.ts";
 import { lineCounter } from "../../text/lines.ts";
-import { onceEach } from "../../text/once_each.ts";
-import { globTest, isBan, plainTextOf } from "../../triggers/matching/files.ts";
-import { isOnlyGrammar } from "../../triggers/matching/phrases.ts";
+import { memoiseByObject } from "../../text/memoise.ts";
 import {
-  type BuiltInRule,
-  type FixableFinding,
-  scanRule,
-} from "../built_in.ts";
+  createTriggerGlobTest,
+  findFixedText,
+  isNegatedGlob,
+} from "../../triggers/matching/files.ts";
+import { isOnlyGrammar } from "../../triggers/matching/phrases.ts";
+import { type BuiltInRule, type RuleFinding, scanRule } from "../built_in.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { LintContext } from "../parsed_skill.ts";
 
@@ -35,7 +35,7 @@ export const TRIGGER_RULES: BuiltInRule[] = [{
   good: 'paths: "src/**/*.{go,mod}, Makefile"',
   check({ front }) {
     const hint = "Write a list of short texts, or one text with commas.";
-    const found: FixableFinding[] = [];
+    const found: RuleFinding[] = [];
     readTriggers(front, (message, line) => found.push({ line, message, hint }));
     return found;
   },
@@ -68,9 +68,9 @@ export const TRIGGER_RULES: BuiltInRule[] = [{
   bad: 'paths: "db/migrations/**" (the project has only migrations/)',
   good: 'paths: "migrations/**"',
   check({ globs, graph, path, folder, text }) {
-    if (!globs || graph.ownerOf(path) !== "project") return [];
+    if (!globs || graph.getOwner(path) !== "project") return [];
     // Outside git, the globs start in the project that lint runs in.
-    const own = locate(folder).root;
+    const own = locateProject(folder).root;
     const root = own === folder ? graph.top : own;
     const found = globs.flatMap((glob) => checkGlob(glob, true, root, graph));
     return addSkillLines(found, text);
@@ -96,7 +96,7 @@ export const TRIGGER_RULES: BuiltInRule[] = [{
     ),
 }];
 
-function findVaguePhrases(phrases: string[] = []): FixableFinding[] {
+function findVaguePhrases(phrases: string[] = []): RuleFinding[] {
   return phrases.filter(isOnlyGrammar).map((phrase) => ({
     subject: phrase,
     message: `The phrase ${quote(phrase)} has only filler words`,
@@ -115,8 +115,8 @@ function checkGlob(
   isInSkill: boolean,
   root: string,
   graph: Graph,
-): FixableFinding[] {
-  if (isBan(glob) || globProblem([glob])) return [];
+): RuleFinding[] {
+  if (isNegatedGlob(glob) || globProblem([glob])) return [];
   const tree = graph.once(`tree ${root}`, () => listGlobTargets(root, graph));
   if (tree.holdsOnlySkills) return [];
   const { files } = tree;
@@ -131,9 +131,9 @@ function checkGlob(
     }];
   }
   const matchesFile = (glob: string, isInSkill = false) => {
-    const text = plainTextOf(glob);
+    const text = findFixedText(glob);
     const likely = files.filter((file) => file.includes(text));
-    const at = likely.findIndex(globTest(glob, isInSkill));
+    const at = likely.findIndex(createTriggerGlobTest(glob, isInSkill));
     tree.tries += TEXT_SEARCH_COST * files.length +
       (at < 0 ? likely.length : at);
     return at >= 0;
@@ -141,8 +141,12 @@ function checkGlob(
   if (matchesFile(glob, isInSkill)) return [];
   // A made-up path that fits the glob shows whether its files could be ignored or not checked out.
   const sample = glob.replace(/^\.?\/|\*\*\//g, "").replace(/\*+/g, "x");
-  if (graph.checkoutOf(root).mayLack(resolve(root, sample))) return [];
-  if (sample.split("/").some((name) => IGNORED.includes(name))) return [];
+  if (graph.getWorkTree(root).mayExistElsewhere(resolve(root, sample))) {
+    return [];
+  }
+  if (sample.split("/").some((name) => IGNORED_FOLDERS.includes(name))) {
+    return [];
+  }
   const meant = [`**/${glob}`, `${glob}/**`].find((one) => matchesFile(one));
   return [{
     subject: glob,
@@ -156,13 +160,13 @@ function checkGlob(
 
 /** `files` is undefined when there are too many to list. `tries` counts the work done on them. */
 function listGlobTargets(root: string, graph: Graph) {
-  const paths = graph.filesBelow(root);
+  const paths = graph.listFilesBelow(root);
   const isInSkills = (path: string) =>
     graph.skills.some(({ dir }) => isInside(path, dir));
   // Outside git, a folder with nothing but skills is not the project that the globs are for.
   const holdsOnlySkills = !tryStat(child(root, ".git")) &&
     paths?.every(isInSkills);
-  const all = paths && [...paths, ...graph.checkoutOf(root).skippedFiles()];
+  const all = paths && [...paths, ...graph.getWorkTree(root).skippedFiles()];
   const files = all?.map((path) => relative(root, path));
   return { holdsOnlySkills, files, tries: 0 };
 }
@@ -187,7 +191,7 @@ function findTriggerInSettings(text: string, name: string, trigger: string) {
 }
 
 /** Puts each finding on the line of the trigger that is its subject. */
-function addSkillLines(found: FixableFinding[], text: string) {
+function addSkillLines(found: RuleFinding[], text: string) {
   return found.map((one) => {
     const line = lineCounter(text)(findTriggerInSkill(text, one.subject!));
     return { ...one, line };
@@ -195,7 +199,7 @@ function addSkillLines(found: FixableFinding[], text: string) {
 }
 
 /** Returns where a skill's glob is declared, or undefined if that is in the user's own settings. */
-export function placeOfGlob(
+export function locateGlob(
   { sources: { triggers: source } }: Project,
   { name, path, globs }: Skill,
   glob: string,
@@ -214,7 +218,7 @@ export function placeOfGlob(
  * Returns the project's file of trigger settings, and the skill names that it may use.
  * Undefined if there is none, or if the run covers only some of the project's skills.
  */
-export const findTriggerSettings = onceEach((context: LintContext) => {
+export const findTriggerSettings = memoiseByObject((context: LintContext) => {
   const { project: { sources, root, cwd }, graph } = context;
   if (sources.triggers?.kind !== "project") return undefined;
   const whole = findSkills(openProject(undefined, { cwd }, { isShared: true }));
@@ -232,8 +236,8 @@ function checkTriggerSettings(
   context: LintContext,
   check: (
     entry: Triggers & { name: string; hasSkill: boolean },
-  ) => FixableFinding[],
-): FixableFinding[] {
+  ) => RuleFinding[],
+): RuleFinding[] {
   const settings = findTriggerSettings(context);
   if (!settings) return [];
   const { path, names } = settings;

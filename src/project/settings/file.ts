@@ -2,21 +2,20 @@
 import { dirname, resolve } from "../../host/paths.ts";
 import { followLinks, stat } from "../../host/read.ts";
 import { errorReason } from "../../host/runtime.ts";
-import { readWhole } from "../../skills/read.ts";
+import { tryReadTextFile } from "../../skills/read.ts";
 import { WriteGuard } from "../../skills/write_guard.ts";
-import { nearest } from "../../text/did_you_mean.ts";
+import { findClosestName } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
-import { readJsonc } from "../../text/jsonc.ts";
-import { isMapping } from "../../text/mapping.ts";
+import { isMapping, readJsonc } from "../../text/data.ts";
 import { byteLength } from "../../text/size.ts";
 import { flagName } from "./flags.ts";
 import {
   checkGlobs,
-  sections,
+  getSetting,
   SETTING_NAMES,
   type SettingName,
-  settingOf,
   type Settings,
+  settingSections,
 } from "./options.ts";
 import { checkTriggerTotals } from "./triggers.ts";
 import { checkValue, refuseValue } from "./validate.ts";
@@ -37,7 +36,7 @@ export interface SettingsFault {
   /** Names the file and, if the fault is in one key, that key. */
   message: string;
   /** What cannot be used because of it. */
-  spoils: "key" | "file";
+  scope: "key" | "file";
 }
 
 /**
@@ -58,7 +57,7 @@ export function readSettings(
     return settings;
   }
   function onFault(error: unknown): void {
-    faults.push({ message: `${path}: ${errorReason(error)}`, spoils: "key" });
+    faults.push({ message: `${path}: ${errorReason(error)}`, scope: "key" });
     if (faults.length < MAX_FAULTS) return;
     throw new Error(`The file has ${MAX_FAULTS} faults or more`);
   }
@@ -67,7 +66,7 @@ export function readSettings(
     if ((stat(path)?.size ?? 0) > MAX_SETTINGS_BYTES) {
       throw new Error("The file is over the limit of 2 MiB");
     }
-    const { text, problem } = readWhole(path);
+    const { text, problem } = tryReadTextFile(path);
     if (problem) throw new Error(problem.message);
     const data = readJsonc(text);
     try {
@@ -78,7 +77,7 @@ export function readSettings(
       return { settings: toSettings(valid), faults };
     }
   } catch (error) {
-    faults.push({ message: `${path}: ${errorReason(error)}`, spoils: "file" });
+    faults.push({ message: `${path}: ${errorReason(error)}`, scope: "file" });
     return { faults };
   }
 }
@@ -119,37 +118,37 @@ function readSection(data: unknown, section: string): [SettingName, unknown][] {
   return Object.entries(data).flatMap(([own, value]) => {
     const key = section ? `${section}.${own}` : own;
     if (key === "$schema") return [];
-    if (sections().includes(key)) return readSection(value, key);
-    const name = SETTING_NAMES.find((name) => settingOf(name).key === key);
+    if (settingSections().includes(key)) return readSection(value, key);
+    const name = SETTING_NAMES.find((name) => getSetting(name).key === key);
     if (!name) throw new Error(`Unknown key ${quote(key)}${keyAdvice(own)}`);
     const isLimited = name !== "triggers";
     if (isLimited && byteLength(JSON.stringify(value)) > MAX_VALUE_BYTES) {
       throw new Error(`${quote(key)} is over the limit of 64 KiB`);
     }
-    checkValue(quote(key), settingOf(name), value, "file");
+    checkValue(quote(key), getSetting(name), value, "file");
     return [[name, value]];
   });
 }
 
 /** Suggests the key that was meant. It may be mistyped, at the wrong level, or written as its flag. */
 function keyAdvice(typed: string): string {
-  const keyBySpelling = new Map(sections().map((key) => [key, key]));
+  const keyBySpelling = new Map(settingSections().map((key) => [key, key]));
   for (const name of SETTING_NAMES) {
-    const setting = settingOf(name);
+    const setting = getSetting(name);
     const lastPart = setting.key.split(".").at(-1)!;
     keyBySpelling.set(lastPart.toLowerCase(), setting.key);
     keyBySpelling.set(flagName(name, setting), setting.key);
   }
-  const spelling = nearest(typed, [...keyBySpelling.keys()]);
+  const spelling = findClosestName(typed, [...keyBySpelling.keys()]);
   if (spelling) return `. Did you mean ${quote(keyBySpelling.get(spelling)!)}?`;
-  const keys = SETTING_NAMES.map((name) => settingOf(name).key);
+  const keys = SETTING_NAMES.map((name) => getSetting(name).key);
   return `. The keys are ${keys.join(", ")}`;
 }
 
 /** A cloned project is untrusted, so its settings may not send writes outside it. */
 function checkConfined(values: Settings, root: string): void {
   for (const name of SETTING_NAMES) {
-    const { isWritten, key } = settingOf(name);
+    const { isWritten, key } = getSetting(name);
     const value = isWritten && values[name];
     if (typeof value !== "string" || staysInside(root, value)) continue;
     const real = value.startsWith("~")

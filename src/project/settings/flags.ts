@@ -8,7 +8,7 @@ import {
   type ValueShape,
 } from "./validate.ts";
 
-export { oneOf, UsageError } from "./validate.ts";
+export { checkChoice, UsageError } from "./validate.ts";
 
 export interface Flag extends ValueShape {
   help: string;
@@ -27,7 +27,7 @@ type FlagValue<F> = F extends { value: readonly (infer Choice)[] } ? Choice
   : boolean;
 
 /** Each option's value, typed by its definition. */
-export type Values<F extends Flags> = {
+export type FlagValues<F extends Flags> = {
   -readonly [K in keyof F]?: F[K] extends { pairs: true }
     ? Record<string, FlagValue<F[K]>>
     : F[K] extends { repeat: true } ? FlagValue<F[K]>[]
@@ -46,7 +46,7 @@ export function flagName(option: string, { flag }: Flag): string {
 export function parseFlags<F extends Flags>(
   args: string[],
   flags: F,
-): { values: Values<F>; operands: string[] } {
+): { values: FlagValues<F>; operands: string[] } {
   if (!args.some((arg) => arg.startsWith("-"))) {
     return { values: {}, operands: args };
   }
@@ -76,7 +76,7 @@ export function parseFlags<F extends Flags>(
     values[option] = parseFlagValue(shape, parsed[name]);
     checkValue(`--${name}`, shape, values[option], "flag");
   }
-  return { values: values as Values<F>, operands: parsed._.map(String) };
+  return { values: values as FlagValues<F>, operands: parsed._.map(String) };
 }
 
 function unknownFlag(arg: string, known: string[]): UsageError {

@@ -2,7 +2,7 @@
 import { absolute, DELIMITER, dirname, resolve } from "../../host/paths.ts";
 import { envIfAllowed, HOME } from "../../host/process.ts";
 import { tryStat } from "../../host/read.ts";
-import { isMapping } from "../../text/mapping.ts";
+import { isMapping } from "../../text/data.ts";
 import {
   readSettings,
   SETTINGS_FILE,
@@ -10,9 +10,9 @@ import {
   type SettingsFault,
 } from "./file.ts";
 import {
+  getSetting,
   SETTING_NAMES,
   type SettingName,
-  settingOf,
   type Settings,
 } from "./options.ts";
 
@@ -43,7 +43,7 @@ export function mergeLayers(layers: SettingsLayer[]): MergedSettings {
     for (const name of SETTING_NAMES) {
       const value = values[name];
       if (value === undefined || value === null) continue;
-      settings[name] = settingOf(name).pairs && isMapping(value)
+      settings[name] = getSetting(name).pairs && isMapping(value)
         ? { ...settings[name] as object, ...value }
         : value;
       sources[name] = source;
@@ -54,7 +54,7 @@ export function mergeLayers(layers: SettingsLayer[]): MergedSettings {
 
 export function readVariableLayers(base: string): SettingsLayer[] {
   return SETTING_NAMES.flatMap((option) => {
-    const { variable: name, repeat } = settingOf(option);
+    const { variable: name, repeat } = getSetting(option);
     const text = name && envIfAllowed(name);
     if (!text) return [];
     const value = repeat ? text.split(DELIMITER).filter(Boolean) : text;

@@ -5,7 +5,7 @@ import { absolute } from "../../host/paths.ts";
 import { pathGlobProblem } from "../../skills/path_globs.ts";
 import type { Triggers } from "../../skills/triggers.ts";
 import { globProblem } from "../../text/glob.ts";
-import type { Flag, Flags, Values } from "./flags.ts";
+import type { Flag, Flags, FlagValues } from "./flags.ts";
 import { checkTriggers } from "./triggers.ts";
 import { checkValue, UsageError } from "./validate.ts";
 
@@ -19,7 +19,7 @@ export interface Setting extends Flag {
   default?: unknown;
 }
 
-export const LEVELS = ["off", "info", "warning", "error"] as const;
+export const RULE_LEVELS = ["off", "info", "warning", "error"] as const;
 
 export const SETTINGS = {
   dirs: {
@@ -114,7 +114,7 @@ export const SETTINGS = {
   severities: {
     key: "lint.severities",
     flag: "rule",
-    value: LEVELS,
+    value: RULE_LEVELS,
     repeat: true,
     pairs: true,
     help: "Set a rule's level",
@@ -122,7 +122,7 @@ export const SETTINGS = {
   },
 } as const satisfies Record<string, Setting>;
 
-export type Settings = Omit<Values<typeof SETTINGS>, "triggers"> & {
+export type Settings = Omit<FlagValues<typeof SETTINGS>, "triggers"> & {
   triggers?: Record<string, Triggers>;
 };
 export type SettingName = keyof Settings;
@@ -130,18 +130,18 @@ export type SettingName = keyof Settings;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
 /** A row of the table, with its `key` filled in. */
-export function settingOf(name: SettingName): Setting & { key: string } {
+export function getSetting(name: SettingName): Setting & { key: string } {
   return { key: name, ...SETTINGS[name] };
 }
 
 /** The keys that hold other keys, such as `lint`. */
-export function sections(): string[] {
-  const keys = SETTING_NAMES.map((name) => settingOf(name).key);
+export function settingSections(): string[] {
+  const keys = SETTING_NAMES.map((name) => getSetting(name).key);
   return [...new Set(keys.flatMap((key) => key.split(".").slice(0, -1)))];
 }
 
 /** The flags for some settings, and `--no-settings`. */
-export function flagsFor<Name extends SettingName>(
+export function pickSettingFlags<Name extends SettingName>(
   ...names: Name[]
 ): Pick<typeof SETTINGS, Name> & typeof NO_SETTINGS_FLAG {
   const flags = Object.fromEntries(names.map((name) => [name, SETTINGS[name]]));
@@ -155,7 +155,12 @@ const NO_SETTINGS_FLAG = {
   },
 } as const;
 
-export const SCAN_FLAGS = flagsFor("recursive", "ignore", "include", "exclude");
+export const SCAN_FLAGS = pickSettingFlags(
+  "recursive",
+  "ignore",
+  "include",
+  "exclude",
+);
 
 export const RENDER_FLAGS = {
   format: { value: ["text", "xml", "json"], help: "Default: text" },
@@ -163,7 +168,7 @@ export const RENDER_FLAGS = {
     value: "TEXT",
     help: "When shortening, keep the skills that match this",
   },
-  ...flagsFor("budget", "lang", "header", "findWith"),
+  ...pickSettingFlags("budget", "lang", "header", "findWith"),
   ...SCAN_FLAGS,
 } as const;
 

@@ -1,15 +1,15 @@
 // Checks the setting `triggers`, and applies it to skills.
 import type { Skill } from "../../skills/skill.ts";
 import {
-  listProblem,
+  estimateExpandedLength,
   TRIGGER_KINDS,
+  triggerListProblem,
   triggerProblem,
   type Triggers,
-  writtenLength,
 } from "../../skills/triggers.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
-import { isMapping } from "../../text/mapping.ts";
+import { isMapping } from "../../text/data.ts";
 import { refuseValue, UsageError } from "./validate.ts";
 
 const TRIGGER_ENTRY_KEYS = [...TRIGGER_KINDS, "guess"];
@@ -29,7 +29,7 @@ export function checkTriggers(name: string, entry: unknown): void {
     if (kind) {
       if (!Array.isArray(value)) refuseValue(place, "a list", value);
       const problems = value.map((item) => triggerProblem(kind, item, false));
-      const problem = problems.find(Boolean) ?? listProblem(kind, value);
+      const problem = problems.find(Boolean) ?? triggerListProblem(kind, value);
       if (problem) throw new UsageError(`${place} cannot have ${problem}`);
     } else if (key === "guess") {
       if (typeof value !== "boolean") {
@@ -48,7 +48,10 @@ export function checkTriggerTotals(
   bySkill: Record<string, Triggers> = {},
 ): void {
   const entries = Object.values(bySkill);
-  if (writtenLength(entries.flatMap(({ files }) => files ?? [])) > 256 * 1024) {
+  if (
+    estimateExpandedLength(entries.flatMap(({ files }) => files ?? [])) >
+      256 * 1024
+  ) {
     throw new UsageError(
       '"triggers" cannot have over 256 KiB of globs. A glob counts once for each of its alternatives',
     );

@@ -1,7 +1,7 @@
 // Checks an option's value, whether it comes from a flag, a script or a file.
 import { didYouMean } from "../../text/did_you_mean.ts";
-import { printable, quote } from "../../text/escape.ts";
-import { isMapping } from "../../text/mapping.ts";
+import { escapeForTerminal, quote } from "../../text/escape.ts";
+import { isMapping } from "../../text/data.ts";
 
 /** The command line, or an option, is wrong. */
 export class UsageError extends RangeError {}
@@ -67,7 +67,7 @@ function checkItem(
     shape.check(name, value);
   } else if (typeof shape.value === "object") {
     const text = typeof value === "string" ? value : formatValue(value);
-    oneOf(name, text, shape.value);
+    checkChoice(name, text, shape.value);
   } else if (isNumeric(shape)) {
     checkNumber(name, value, origin);
   } else if (origin === "file") {
@@ -113,7 +113,7 @@ export function refuseValue(
   expected: string,
   value: unknown,
 ): never {
-  const shown = printable(formatValue(value).slice(0, 80));
+  const shown = escapeForTerminal(formatValue(value).slice(0, 80));
   throw new UsageError(`${name} must be ${expected}, not ${shown}`);
 }
 
@@ -124,7 +124,7 @@ function formatValue(value: unknown): string {
 }
 
 /** Returns `value` if it is among the choices, and throws otherwise. */
-export function oneOf<T extends string>(
+export function checkChoice<T extends string>(
   name: string,
   value: string,
   choices: readonly T[],

@@ -1,22 +1,22 @@
 // Doctor's checks of the set-ups in each harness.
 import { DEFAULT_BUDGET } from "../../catalogue/budget.ts";
 import {
-  isEmpty,
+  isCatalogueEmpty,
   renderWithinBudget,
   visibleSkills,
 } from "../../catalogue/render.ts";
 import { HARNESSES } from "../../harnesses/all.ts";
-import { type Harness, signalEvent } from "../../harnesses/harness.ts";
-import { type HookContext, load } from "../../hook/load.ts";
+import { findCompactionEvent, type Harness } from "../../harnesses/harness.ts";
+import { type HookContext, loadHookContext } from "../../hook/load.ts";
 import { isInside, shortPath } from "../../host/paths.ts";
 import { CWD_VARIABLE } from "../../host/process.ts";
 import { errorMessage, errorReason } from "../../host/runtime.ts";
 import { configHome } from "../../project/directories.ts";
-import { filesOf } from "../../project/harness_files.ts";
+import { openHarnessFiles } from "../../project/harness_files.ts";
 import type { Project } from "../../project/project.ts";
 import { readText } from "../../skills/read.ts";
 import type { Skill } from "../../skills/skill.ts";
-import { plural } from "../../text/plural.ts";
+import { plural } from "../../text/format.ts";
 import {
   badCheck,
   type Check,
@@ -24,12 +24,12 @@ import {
   goodCheck,
   listWithLabel,
   noteCheck,
-} from "../check.ts";
+} from "./check.ts";
 import { COMMITTED_HOOK } from "../command_line.ts";
 import { checkHookFile } from "../hook_file.ts";
-import { committedHarnesses } from "../init.ts";
-import { isAvailable } from "../runtime.ts";
-import { findSetups, optionsOf, type Setup } from "../setups.ts";
+import { findCommittedHarnesses } from "../init.ts";
+import { isRuntimeAvailable } from "../runtime.ts";
+import { findSetups, readSetupOptions, type Setup } from "../setups.ts";
 import { checkForComments } from "../steps.ts";
 import { checkCommitted, type SetupDifference } from "../verify.ts";
 
@@ -47,7 +47,7 @@ export function checkHooks(
   verbose: boolean,
 ): { checks: Check[]; contexts: HookContext[] } {
   const { root } = project;
-  const differences = checkCommitted(root, committedHarnesses(root));
+  const differences = checkCommitted(root, findCommittedHarnesses(root));
   const contexts: HookContext[] = [];
 
   function checkHarness(harness: Harness): Check[] {
@@ -59,7 +59,9 @@ export function checkHooks(
       );
     for (const setup of findSetups(harness, project, { onBroken })) {
       try {
-        const context = load(harness, optionsOf(setup), { isLenient: true });
+        const context = loadHookContext(harness, readSetupOptions(setup), {
+          isLenient: true,
+        });
         const loaded = { harness, setup, context };
         const check = summariseSetup(harness, setup, [
           ...checkRuntime(loaded),
@@ -148,7 +150,7 @@ function checkRuntime(loaded: LoadedSetup): Check[] {
     return startsBunInProject ? [noteCheck(text)] : [];
   }
   const [first] = runtimes;
-  const found = runtimes.find(isAvailable);
+  const found = runtimes.find(isRuntimeAvailable);
   if (kind === "personal" && found !== first) {
     const gone = `Its runtime is gone: ${first}.`;
     if (found) return [noteCheck(`${gone} It runs on the ${found} in PATH.`)];
@@ -204,7 +206,7 @@ function checkEvents(loaded: LoadedSetup): Check[] {
   }
   need(events.prompt ?? events.start, "it may send nothing");
   if (options.onChange) {
-    need(signalEvent(harness), "a compaction loses the catalogue");
+    need(findCompactionEvent(harness), "a compaction loses the catalogue");
   }
   // Whoever writes the entries by hand may have left out the rest on purpose.
   const toCheck = isOurs ? badCheck : noteCheck;
@@ -221,7 +223,7 @@ function checkIfBlocked(
   { harness, setup }: LoadedSetup,
   project: Project,
 ): Check[] {
-  const files = filesOf(harness, project, []);
+  const files = openHarnessFiles(harness, project, []);
   const isPlugin = setup.kind === "plugin";
   const reasons = (isPlugin ? [undefined] : setup.entries)
     .flatMap((entry) => harness.readBlock?.(files, entry) ?? []);
@@ -258,7 +260,9 @@ function checkListedSkills(
 
 /** For each two set-ups that work in one harness, says whether the model gets skills twice. */
 function checkPairs(setups: LoadedSetup[]): Check[] {
-  const sending = setups.filter(({ context }) => !isEmpty(context.catalogue));
+  const sending = setups.filter(({ context }) =>
+    !isCatalogueEmpty(context.catalogue)
+  );
   return sending.flatMap((first, at) =>
     sending.slice(at + 1).map((second) => checkPair([first, second]))
   );

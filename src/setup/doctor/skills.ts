@@ -8,28 +8,31 @@ import {
   tryListFolder,
   tryStat,
 } from "../../host/read.ts";
-import { discover } from "../../lint/targets.ts";
-import { USUAL } from "../../project/directories.ts";
+import { walkWithNearMisses } from "../../lint/targets.ts";
+import { DEFAULT_DIRS } from "../../project/directories.ts";
 import { HarnessView } from "../../project/harness_view.ts";
-import { submodulesOf } from "../../project/ignored.ts";
 import {
   hasNamedDirs,
-  personalDirectories,
+  personalPaths,
   type Project,
 } from "../../project/project.ts";
 import { SETTINGS_FILE } from "../../project/settings/file.ts";
-import { asGlobs, findStrays } from "../../project/strays.ts";
-import { judgeStrays } from "../../project/unread.ts";
+import {
+  classifyStrays,
+  collapseToGlobs,
+  findStrays,
+} from "../../project/strays.ts";
+import { listSubmodules } from "../../project/work_tree.ts";
 import type { Diagnostic } from "../../skills/diagnostic.ts";
-import { nearMisses } from "../../skills/near_misses.ts";
-import { expand } from "../../skills/path_globs.ts";
+import { findNearMisses } from "../../skills/near_misses.ts";
+import { expandDirectoryGlob } from "../../skills/path_globs.ts";
 import type { SkillSet } from "../../skills/scan.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type Directory, type Folder, SKILL_FILE } from "../../skills/walk.ts";
 import { isGlob } from "../../text/glob.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import { plural } from "../../text/plural.ts";
-import { shellWord } from "../../text/shell.ts";
+import { plural } from "../../text/format.ts";
+import { quoteForShell } from "../../text/shell_quote.ts";
 import {
   badCheck,
   type Check,
@@ -38,7 +41,7 @@ import {
   goodCheck,
   listWithLabel,
   noteCheck,
-} from "../check.ts";
+} from "./check.ts";
 
 /** Everything that the commands and the hooks of a project read. */
 interface MergedScan {
@@ -62,7 +65,7 @@ export function mergeScans(
   const all = scans.map(({ project: { dirs, settings }, found }) => ({
     dirs,
     found,
-    ...discover(dirs, settings.recursive),
+    ...walkWithNearMisses(dirs, settings.recursive),
   }));
   const merge = <T extends { path: string }>(
     pick: (scan: typeof all[0]) => T[],
@@ -89,7 +92,10 @@ export function mergeScans(
 export function checkDirectories(scan: MergedScan): Check[] {
   const { project: { settings, sources }, dirs, skillFolders, verbose } = scan;
   const globs = (verbose ? [] : settings.dirs ?? []).filter(isGlob)
-    .map((glob) => ({ glob, paths: expand(glob, sources.dirs!.base) }));
+    .map((glob) => ({
+      glob,
+      paths: expandDirectoryGlob(glob, sources.dirs!.base),
+    }));
   const toLabel = (path: string) =>
     globs.find(({ paths }) => paths.includes(path))?.glob ?? path;
   const paths = dirs.map(({ path }) => path);
@@ -157,7 +163,7 @@ function explainPersonalFirst(
   const [shadowedDir, listedDir] = [path, related].map((file) =>
     dirname(dirname(file))
   );
-  if (personalDirectories(project).includes(listedDir)) return diagnostic;
+  if (personalPaths(project).includes(listedDir)) return diagnostic;
   const harness = Object.values(HARNESSES).find((harness) =>
     harness.native.personalFirst &&
     new HarnessView(harness, project).personalDirectories().includes(
@@ -175,7 +181,7 @@ function findEmptySubmodules(
   { project, dirs, otherFolders, diagnostics }: MergedScan,
 ): string[] {
   const searched = [...dirs, ...otherFolders, ...diagnostics];
-  return submodulesOf(realPath(project.top)).filter((folder) =>
+  return listSubmodules(realPath(project.top)).filter((folder) =>
     tryListFolder(folder).length === 0 &&
     searched.some(({ path }) => leadsInto(path, [folder]))
   );
@@ -194,7 +200,7 @@ function reportEmptySubmodule(folder: string): Check {
   const path = relative(realPath("."), folder);
   return badCheck(
     `${path} is a submodule that was never initialised, so its skills are missing`,
-    `Run: git submodule update --init -- ${shellWord(path)}`,
+    `Run: git submodule update --init -- ${quoteForShell(path)}`,
   );
 }
 
@@ -228,14 +234,14 @@ function checkUnreadSkills(
   const search = findStrays(project, known);
   const isUnreported = ({ path }: { path: string }) =>
     !diagnostics.some((diagnostic) => isInside(diagnostic.path, path));
-  const unread = judgeStrays(root, search).filter(({ skills }) =>
+  const unread = classifyStrays(root, search).filter(({ skills }) =>
     skills.some(isUnreported)
   );
   const checks = groupBy(unread, ({ excuse = "" }) => excuse).map((group) => {
     const [{ excuse }] = group;
     const skills = group.flatMap(({ skills }) => skills);
     const count = plural(skills.length, "skill");
-    const globs = asGlobs(group.map(({ dir }) => dir), root);
+    const globs = collapseToGlobs(group.map(({ dir }) => dir), root);
     const list = quoteGlobs(globs);
     if (excuse) {
       return noteCheck(
@@ -245,7 +251,7 @@ function checkUnreadSkills(
     }
     const where = globs.length > 3 ? `${group.length} directories` : list;
     // A new `dirs` setting replaces the default directories, so it must repeat them.
-    const withDefaults = quoteGlobs([...USUAL, ...globs]);
+    const withDefaults = quoteGlobs([...DEFAULT_DIRS, ...globs]);
     return badCheck(
       `No hook reads ${count} in ${where}`,
       ...listWithLabel("Not read", skills, verbose),
@@ -256,7 +262,7 @@ function checkUnreadSkills(
     );
   });
   const top = { path: root, isNamed: false, ignores: dirs[0]?.ignores };
-  const misses = nearMisses([top], search.found, true).filter(isUnreported);
+  const misses = findNearMisses([top], search.found, true).filter(isUnreported);
   return [...checks, ...misses.map(diagnosticToCheck)];
 }
 

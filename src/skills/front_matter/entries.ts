@@ -3,13 +3,12 @@
 import { LINE_END } from "../../text/lines.ts";
 import { byteLength } from "../../text/size.ts";
 import { NOT_UTF8, type ScanFinding } from "../diagnostic.ts";
-import { conflictAt, firstSide, isMarker } from "./conflict.ts";
 
 /** The most bytes that may precede the closing fence. */
 export const FRONT_MATTER_LIMIT = 16 * 1024;
 
 /** One top-level `key: value`, with the lines that continue it. */
-export interface Entry {
+export interface FrontMatterEntry {
   key: string;
   /** The key's line in the file, from 1. */
   line: number;
@@ -22,7 +21,7 @@ export interface Entry {
 export interface FrontMatter {
   /** The text between the fences. */
   block: string;
-  entries: Entry[];
+  entries: FrontMatterEntry[];
   /** The lines that belong to no entry and are not comments. */
   strays: number[];
   /** The line of the opening fence, or 0 when there is no front matter. */
@@ -49,13 +48,13 @@ const UTF16_START = /^[\ufffd\0]|^.\0/;
 const lenientDecoder = new TextDecoder();
 
 /** Reads the front matter from the first bytes of a file. */
-export function parseFrontMatter(bytes: Uint8Array): FrontMatter {
+export function decodeFrontMatter(bytes: Uint8Array): FrontMatter {
   const start = bytes.subarray(0, 2 * FRONT_MATTER_LIMIT);
   return splitFrontMatter(lenientDecoder.decode(start), bytes);
 }
 
 /** Reads the front matter from the text of a file. */
-export function frontMatterOf(text: string): FrontMatter {
+export function readFrontMatter(text: string): FrontMatter {
   const start = text.startsWith("\ufeff") ? 1 : 0;
   return splitFrontMatter(text.slice(start, 2 * FRONT_MATTER_LIMIT));
 }
@@ -65,7 +64,9 @@ function splitFrontMatter(text: string, bytes?: Uint8Array): FrontMatter {
   const opening = OPENING_FENCE.exec(text)?.[0];
   if (opening === undefined) {
     const [firstLine] = text.split(LINE_END, 1);
-    if (isMarker(firstLine)) return emptyFrontMatter(conflictAt(1));
+    if (isConflictMarker(firstLine)) {
+      return emptyFrontMatter(mergeConflictFinding(1));
+    }
     return emptyFrontMatter(UTF16_START.test(text) ? NOT_UTF8 : NO_FENCE);
   }
   const opens = opening.trimEnd().split(LINE_END).length;
@@ -84,17 +85,20 @@ function splitFrontMatter(text: string, bytes?: Uint8Array): FrontMatter {
 
   const lines = block.split(LINE_END);
   const closes = opens + lines.length;
-  const hasMarker = /^(?:<{7}|={7}|>{7})/m.test(block) && lines.some(isMarker);
+  const hasMarker = /^(?:<{7}|={7}|>{7})/m.test(block) &&
+    lines.some(isConflictMarker);
   if (!hasMarker) {
     return { block, ...splitEntries(lines, opens + 1), opens, closes };
   }
-  const kept = firstSide(lines);
+  const kept = keepFirstSide(lines);
   return {
     block: kept.join("\n"),
     ...splitEntries(kept, opens + 1),
     opens,
     closes,
-    conflict: conflictAt(opens + 1 + lines.findIndex(isMarker)),
+    conflict: mergeConflictFinding(
+      opens + 1 + lines.findIndex(isConflictMarker),
+    ),
   };
 }
 
@@ -102,10 +106,10 @@ function splitEntries(
   lines: string[],
   firstLine: number,
 ): Pick<FrontMatter, "entries" | "strays"> {
-  const entries: Entry[] = [];
+  const entries: FrontMatterEntry[] = [];
   const strays: number[] = [];
   let margin: number | undefined;
-  let open: Entry | undefined;
+  let open: FrontMatterEntry | undefined;
   lines.forEach((text, index) => {
     const line = firstLine + index;
     const indent = text.length - text.trimStart().length;
@@ -131,7 +135,10 @@ function splitEntries(
 }
 
 /** A value other than the name may continue with no indent, up to a blank line. */
-function isWrapped({ key, line, lines }: Entry, next: number): boolean {
+function isWrapped(
+  { key, line, lines }: FrontMatterEntry,
+  next: number,
+): boolean {
   return next === line + lines.length && key !== "name";
 }
 
@@ -165,3 +172,25 @@ const BLOCK_TOO_LARGE: ScanFinding = {
   message: "The front matter has no closing fence within the limit of 16 KiB",
   hint: "Add the missing --- line, or move the long text into the body.",
 };
+
+export function isConflictMarker(line: string): boolean {
+  return /^(?:[<>|]{7}(?: |$)|={7}$)/.test(line);
+}
+
+/** Keeps the first side of each conflict. The rest is blanked, so that each line keeps its number. */
+export function keepFirstSide(lines: string[]): string[] {
+  let isOther = false;
+  return lines.map((line) => {
+    if (isConflictMarker(line)) isOther = line[0] === "=" || line[0] === "|";
+    return isOther || isConflictMarker(line) ? "" : line;
+  });
+}
+
+export function mergeConflictFinding(line: number): ScanFinding {
+  return {
+    rule: "merge-conflict",
+    line,
+    message: "The file has the markers of a merge conflict",
+    hint: "Keep one side, or join the two, and remove the markers.",
+  };
+}

@@ -1,10 +1,10 @@
 // Reads one value of the front matter as its author meant it.
 import { quote } from "../../text/escape.ts";
-import { isMapping, valueAt } from "../../text/mapping.ts";
-import { onceEach } from "../../text/once_each.ts";
-import { oneLine } from "../../text/one_line.ts";
+import { oneLine } from "../../text/lines.ts";
+import { getValue, isMapping } from "../../text/data.ts";
+import { memoiseByObject } from "../../text/memoise.ts";
 import type { ScanFinding } from "../diagnostic.ts";
-import type { Entry, FrontMatter } from "./entries.ts";
+import type { FrontMatter, FrontMatterEntry } from "./entries.ts";
 import { readSimpleCollection, readSimpleValue } from "./simple_yaml.ts";
 import { type ParsedYaml, parseYaml } from "./yaml.ts";
 
@@ -19,17 +19,21 @@ export interface Field {
 }
 
 /** Parses the whole block as YAML, once. */
-export const parseWhole: (front: FrontMatter) => ParsedYaml = onceEach(
-  (front) => parseYaml(front.block),
-);
+export const parseWholeBlock: (front: FrontMatter) => ParsedYaml =
+  memoiseByObject(
+    (front) => parseYaml(front.block),
+  );
 
 /**
  * Finds the entry for a lower-case key, in any case. An entry with a value beats an
  * empty one, then `name` beats `Name`, and then the last one wins.
  */
-export function findEntry(front: FrontMatter, key: string): Entry | undefined {
-  const rank = (entry: Entry) =>
-    (sourceOf(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
+export function findEntry(
+  front: FrontMatter,
+  key: string,
+): FrontMatterEntry | undefined {
+  const rank = (entry: FrontMatterEntry) =>
+    (getWrittenValue(entry) === "" ? 0 : 2) + (entry.key === key ? 1 : 0);
   return front.entries.filter((entry) => entry.key.toLowerCase() === key)
     .sort((a, b) => rank(a) - rank(b)).at(-1);
 }
@@ -57,7 +61,7 @@ export function readScannedKey(
   // A nested value needs the YAML parser, so its key is first looked for as text.
   if (!front.block.includes(inner)) return undefined;
   const field = readField(front, outer);
-  return field && { ...field, value: valueAt(field.value, inner) };
+  return field && { ...field, value: getValue(field.value, inner) };
 }
 
 /** Reads the field with a lower-case key, if there is one. */
@@ -66,21 +70,21 @@ export function readField(front: FrontMatter, key: string): Field | undefined {
   if (entry) return readEntry(front, entry);
   if (front.strays.length === 0) return undefined;
   // `{name: x}` is a mapping that has no entries.
-  const { value: whole } = parseWhole(front);
+  const { value: whole } = parseWholeBlock(front);
   if (!isMapping(whole) || !Object.hasOwn(whole, key)) return undefined;
   const value = whole[key];
   const text = typeof value === "object" ? "" : oneLine(String(value));
   return { value, text, line: front.strays[0] };
 }
 
-export function readEntry(front: FrontMatter, entry: Entry): Field {
+export function readEntry(front: FrontMatter, entry: FrontMatterEntry): Field {
   const { key, line } = entry;
   const simple = readSimpleValue(entry);
   if (simple !== undefined) {
     return { value: simple, text: oneLine(String(simple)), line };
   }
 
-  const source = sourceOf(entry);
+  const source = getWrittenValue(entry);
   const { value, error } = parseEntryValue(front, entry);
   if (error !== undefined) return recoverInvalidValue(entry, source, error);
 
@@ -105,7 +109,7 @@ export function readEntry(front: FrontMatter, entry: Entry): Field {
 
 /** Takes the text of a value that is not valid YAML as it is written, without its quotes or block mark. */
 function recoverInvalidValue(
-  { key, line }: Entry,
+  { key, line }: FrontMatterEntry,
   source: string,
   error: string,
 ): Field {
@@ -118,45 +122,48 @@ function recoverInvalidValue(
   if (/^[-?,[\]{}&*!|>'"%@`]/.test(source)) {
     cause = `YAML gives the ${source[0]} at its start a meaning`;
   } else if (/:(?: |$)/.test(source)) cause = "it has a colon outside quotes";
-  const finding = invalidYaml(line, `The value of "${key}"`, cause);
+  const finding = invalidYamlFinding(line, `The value of "${key}"`, cause);
   return { value: text, text, line, finding };
 }
 
-export function readEntries(front: FrontMatter): (Entry & Field)[] {
+export function readEntries(front: FrontMatter): (FrontMatterEntry & Field)[] {
   return front.entries.map((entry) =>
     Object.assign(readEntry(front, entry), entry)
   );
 }
 
 /** Turns the front matter into an object. Passing `fields` saves reading the entries again. */
-export function toObject(
+export function frontMatterToObject(
   front: FrontMatter,
   fields = readEntries(front),
 ): Record<string, unknown> {
   // `{name: x}` is a mapping that has no entries.
-  const whole = fields.length === 0 && parseWhole(front).value;
+  const whole = fields.length === 0 && parseWholeBlock(front).value;
   if (isMapping(whole)) return whole;
   return Object.fromEntries(fields.map(({ key, value }) => [key, value]));
 }
 
 /** Returns an entry's value as it is written, on one line. */
-export function sourceOf({ lines, column }: Entry): string {
+export function getWrittenValue({ lines, column }: FrontMatterEntry): string {
   return oneLine(lines.join("\n").slice(column));
 }
 
-function parseEntryValue(front: FrontMatter, entry: Entry): ParsedYaml {
+function parseEntryValue(
+  front: FrontMatter,
+  entry: FrontMatterEntry,
+): ParsedYaml {
   const simple = readSimpleCollection(entry);
   if (simple) return { value: simple };
   const { key, lines, column } = entry;
   const own = [`${key}: ${lines[0].slice(column)}`, ...lines.slice(1)];
   const alone = parseYaml(own.join("\n"));
   // An alias is valid only together with its anchor, so the whole block is tried next.
-  const { value } = alone.error === undefined ? alone : parseWhole(front);
+  const { value } = alone.error === undefined ? alone : parseWholeBlock(front);
   if (!isMapping(value)) return alone;
   return { value: key in value ? value[key] : Object.values(value)[0] };
 }
 
-export function invalidYaml(
+export function invalidYamlFinding(
   line: number,
   what: string,
   cause: string,
@@ -169,7 +176,10 @@ export function invalidYaml(
   };
 }
 
-function cutByComment({ key, line }: Entry, lost: string): ScanFinding {
+function cutByComment(
+  { key, line }: FrontMatterEntry,
+  lost: string,
+): ScanFinding {
   return {
     rule: "text-cut-by-comment",
     line,

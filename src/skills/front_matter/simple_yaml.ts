@@ -1,7 +1,7 @@
 // Reads the common forms of a YAML value without the parser, which would take a
 // third of a hook's time. Anything doubtful is left to the parser.
 import { quote } from "../../text/escape.ts";
-import type { Entry } from "./entries.ts";
+import type { FrontMatterEntry } from "./entries.ts";
 
 /** The characters that YAML does not read as themselves, for use inside `[…]`. */
 export const YAML_UNSAFE_CHARACTERS =
@@ -11,7 +11,7 @@ const YAML_KEYWORDS = ["true", "false", "null"];
 
 /** Reads a text or a boolean exactly as YAML would. Returns undefined for any other form. */
 export function readSimpleValue(
-  { lines, column }: Entry,
+  { lines, column }: FrontMatterEntry,
 ): string | boolean | undefined {
   const first = lines[0].slice(column);
   const gap = lines[0].slice(lines[0].indexOf(":") + 1, column);
@@ -45,7 +45,7 @@ const COLLECTION_ITEM = /^( +)(?:-|([a-z][\w-]*):) (.*)$/;
 
 /** Like {@linkcode readSimpleValue}, for a list or a mapping of one level, with one item on each line. */
 export function readSimpleCollection(
-  { lines: [first, ...rest], column }: Entry,
+  { lines: [first, ...rest], column }: FrontMatterEntry,
 ): object | undefined {
   const isKeyAlone = /^\S+:$/.test(first) && column === first.length;
   if (!isKeyAlone || rest.length > MAX_SIMPLE_ITEMS) return undefined;
@@ -95,7 +95,7 @@ function isPlainScalar(text: string): boolean {
 }
 
 /** Writes `text` as a YAML value on one line, in quotes only where it needs them. */
-export function yamlText(text: string): string {
+export function formatYamlText(text: string): string {
   const isOldBoolean = /^(?:y|n|yes|no|on|off)$/i.test(text);
   const isSafe = isPlainScalar(text) && text.isWellFormed() && !isOldBoolean;
   return isSafe ? text : quote(text);

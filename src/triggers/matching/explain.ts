@@ -1,14 +1,19 @@
 // Explains why a match was or was not suggested, and proposes a phrase that would match.
 import { quote } from "../../text/escape.ts";
 import { createPhraseTest, isGrammar, segmentWords } from "./phrases.ts";
-import { findSentences, splitBans, typedIn } from "./typed.ts";
-import { type Judged, MOST, SHARE, type Verdict } from "./verdict.ts";
-import { fold, isUnspaced, LITERAL } from "./words.ts";
+import { findSentences, removeHarnessText, splitBans } from "./prompt.ts";
+import {
+  type JudgedMatch,
+  MAX_SUGGESTIONS,
+  MIN_SHARE_OF_BEST,
+  type Verdict,
+} from "./verdict.ts";
+import { foldText, isUnspaced, LITERAL } from "./words.ts";
 
 /** `all` is every match for the prompt, best first. */
-export function reasonFor(
-  { verdict, score, words, fired }: Judged,
-  all: Judged[],
+export function describeVerdict(
+  { verdict, score, words, fired }: JudgedMatch,
+  all: JudgedMatch[],
   threshold: number,
 ): string {
   const best =
@@ -18,7 +23,7 @@ export function reasonFor(
     .map((value) => value.toFixed(2));
   const trigger = quote(fired?.trigger ?? "");
   const file = quote(fired?.file ?? "");
-  const share = `${100 * SHARE}%`;
+  const share = `${100 * MIN_SHARE_OF_BEST}%`;
   const reasons: Record<Verdict, string> = {
     named: "the prompt names it",
     phrase: `the prompt has its phrase ${trigger}`,
@@ -33,14 +38,14 @@ export function reasonFor(
     thin: `it has only one everyday word, ${quote(words[0]?.text ?? "")}`,
     behind:
       `it has under ${share} of the ${top} that ${best.skill.name} scores`,
-    crowded: `${MOST} other skills come first`,
+    crowded: `${MAX_SUGGESTIONS} other skills come first`,
   };
   return reasons[verdict];
 }
 
 /** Proposes a phrase that would match the prompt, from a sentence that has `word` if possible. */
-export function phraseFor(prompt: string, word = ""): string | undefined {
-  const sentences = findSentences(splitBans(typedIn(prompt)).wanted);
+export function proposePhrase(prompt: string, word = ""): string | undefined {
+  const sentences = findSentences(splitBans(removeHarnessText(prompt)).wanted);
   const best = sentences.filter((text) => text.toLowerCase().includes(word));
   return [...best, ...sentences].slice(0, 20)
     .map((sentence) => pickWordPair(sentence, word)).find(Boolean);
@@ -51,7 +56,7 @@ function pickWordPair(sentence: string, near: string): string | undefined {
   const prose = sentence.split(LITERAL).filter((_, at) => at % 2 === 0);
   const words = segmentWords(prose.join(" ").slice(0, 2000).toLowerCase())
     .filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment)
-    .filter((word) => !/\d/.test(word) && !isGrammar(fold(word)));
+    .filter((word) => !/\d/.test(word) && !isGrammar(foldText(word)));
   const at = Math.max(0, Math.min(words.indexOf(near), words.length - 2));
   const pair = words.slice(at, at + 2);
   const phrase = pair.join(pair.every(isUnspaced) ? "" : " ");

@@ -1,8 +1,8 @@
 // Finds the files that a prompt names, and matches files against a skill's globs.
 import type { Skill } from "../../skills/skill.ts";
 import { globMatcher } from "../../text/glob.ts";
-import { oncePerText } from "../../text/once_each.ts";
-import { findUnpastedLines } from "./typed.ts";
+import { memoiseByText } from "../../text/memoise.ts";
+import { findUnpastedLines } from "./prompt.ts";
 
 const OUTSIDE_ROOT = /^(?:\.\.\/|~?\/|\w:\/)/;
 
@@ -13,20 +13,21 @@ export function matchFiles(
 ): { glob: string; file: string } | undefined {
   const globs = triggers?.files;
   if (!globs || files.length === 0) return undefined;
-  const createTest = (glob: string) => globTest(glob, own?.includes(glob));
-  const negated = globs.filter(isBan).map(createTest);
+  const createTest = (glob: string) =>
+    createTriggerGlobTest(glob, own?.includes(glob));
+  const negated = globs.filter(isNegatedGlob).map(createTest);
   const allowed = files.filter((file) =>
     !OUTSIDE_ROOT.test(file) && !negated.some((matches) => matches(file))
   );
   if (allowed.length === 0) return undefined;
-  for (const glob of globs.filter((glob) => !isBan(glob))) {
+  for (const glob of globs.filter((glob) => !isNegatedGlob(glob))) {
     const file = allowed.find(createTest(glob));
     if (file) return { glob, file };
   }
 }
 
 /** Whether a glob starts with `!`, and so leaves files out. `!(` starts a group instead. */
-export function isBan(glob: string): boolean {
+export function isNegatedGlob(glob: string): boolean {
   return /^!(?!\()/.test(glob);
 }
 
@@ -36,36 +37,38 @@ export function isBan(glob: string): boolean {
  * `paths`: with no folder in it, it matches at any depth, and a folder matches
  * all that it holds.
  */
-export function globTest(
+export function createTriggerGlobTest(
   glob: string,
   isInSkill = false,
 ): (file: string) => boolean {
-  const written = isBan(glob) ? glob.slice(1) : glob;
+  const written = isNegatedGlob(glob) ? glob.slice(1) : glob;
   const isAnywhere = isInSkill && !written.slice(0, -1).includes("/");
   const rooted = isAnywhere ? `**/${written}` : written;
   const forms = isInSkill ? [rooted, `${rooted}/`] : [rooted];
   // Most globs fail on their fixed text, and then need not be compiled.
-  const text = plainTextOf(written);
+  const text = findFixedText(written);
   return (file) =>
     file.includes(text) && forms.some((form) => compileTriggerGlob(form)(file));
 }
 
 /** Returns the longest piece of text that every match of the glob has. */
-export function plainTextOf(glob: string): string {
+export function findFixedText(glob: string): string {
   const beforeGroups = glob.split(/[@!+]?[[{(\\]/, 1)[0];
   const texts = beforeGroups.replace(/^\.\//, "").split(/[*?/]/);
   return texts.reduce((best, text) => text.length > best.length ? text : best);
 }
 
 /** A malformed glob, which lint reports, matches nothing. */
-const compileTriggerGlob = oncePerText((written): (file: string) => boolean => {
-  const glob = written.replace(/^\.?\//, "").replace(/\/$/, "/**");
-  try {
-    return globMatcher([glob]);
-  } catch {
-    return () => false;
-  }
-});
+const compileTriggerGlob = memoiseByText(
+  (written): (file: string) => boolean => {
+    const glob = written.replace(/^\.?\//, "").replace(/\/$/, "/**");
+    try {
+      return globMatcher([glob]);
+    } catch {
+      return () => false;
+    }
+  },
+);
 
 /** Nobody names more paths by hand, and each is tried on every glob. */
 const MAX_NAMED_PATHS = 20;
@@ -87,7 +90,7 @@ const JS_PRODUCT_NAME =
   /^(?:node|next|nuxt|nest|vue|react|express|angular|ember|three|chart|d3)\.js$/i;
 
 /** Finds the paths that a request names, with or without `@`, outside code blocks and logs. */
-export function pathsNamedIn(request: string): string[] {
+export function findNamedPaths(request: string): string[] {
   const text = findUnpastedLines(request).join("\n").replace(URL_OR_EMAIL, " ");
   const words = (text.match(PATH_CANDIDATE) ?? []).flatMap((word) => {
     if (!ASIAN_CHARACTER.test(word)) return word;

@@ -2,13 +2,13 @@
 // description and phrases) and the start of its body, with a bonus for pairs of
 // words. docs/architecture.md explains the scale.
 import { readHead } from "../../host/read.ts";
-import { type Skill, summaryOf } from "../../skills/skill.ts";
-import { exclusionsIn } from "../../text/exclusion.ts";
+import { getFullDescription, type Skill } from "../../skills/skill.ts";
+import { findExclusions } from "../../text/exclusion.ts";
 import { removeSignedWords } from "./phrases.ts";
 import { decodePair, parseQuery, type Query, type QueryWord } from "./query.ts";
 import { createWordCounter, type WordCounts } from "./word_counts.ts";
-import { findRequests, typedIn } from "./typed.ts";
-import { fold } from "./words.ts";
+import { findRequests, removeHarnessText } from "./prompt.ts";
+import { foldText } from "./words.ts";
 
 export interface Match {
   skill: Skill;
@@ -30,7 +30,7 @@ export const HEADS_ONLY: BodyReader = { limit: 0, read: () => "" };
 const bodyBuffer = new Uint8Array(8192);
 
 /** Reads as much as a hook can afford on every prompt. */
-export const QUICK: BodyReader = {
+export const BEST_BODIES: BodyReader = {
   limit: 16,
   read({ path }) {
     try {
@@ -103,7 +103,7 @@ export class Matcher {
 
   /** Returns the skills that match at all, best first. Ties keep their order. */
   rank(prompt: string): Match[] {
-    const matches = findRequests(typedIn(prompt)).map(parseQuery)
+    const matches = findRequests(removeHarnessText(prompt)).map(parseQuery)
       .filter(({ words }) => words.length > 0)
       .flatMap((query) => scoreSkills(this.count(query)));
     const best = new Map<Skill, Match>();
@@ -125,7 +125,7 @@ export class Matcher {
     let skills: SkillCounts[] = [];
     this.skills.forEach((skill, at) => {
       if (!heads[at] && !readsAll) return;
-      const name = fold(skill.name);
+      const name = foldText(skill.name);
       skills.push({
         skill,
         head: heads[at],
@@ -152,7 +152,7 @@ export class Matcher {
   /** The text starts with the head, so that a short body does not lower a skill's score. */
   #readBody(skill: Skill): string {
     const body = this.#bodies.get(skill) ??
-      `${buildHead(skill)}\n${fold(this.#reader.read(skill))}`;
+      `${buildHead(skill)}\n${foldText(this.#reader.read(skill))}`;
     this.#bodies.set(skill, body);
     return body;
   }
@@ -160,12 +160,12 @@ export class Matcher {
 
 /** Joins and folds the name, the description without what it rules out, and the phrases. */
 function buildHead(skill: Skill): string {
-  let summary = summaryOf(skill);
-  for (const [clause] of exclusionsIn(summary)) {
+  let summary = getFullDescription(skill);
+  for (const [clause] of findExclusions(summary)) {
     summary = summary.replace(clause, "");
   }
   const phrases = skill.triggers?.phrases?.map(removeSignedWords).join("; ");
-  return fold(`${skill.name} ${summary}${phrases ? `; ${phrases}` : ""}`);
+  return foldText(`${skill.name} ${summary}${phrases ? `; ${phrases}` : ""}`);
 }
 
 function measureRarities(

@@ -1,7 +1,7 @@
 // Finds the skills that a prompt names.
-import { bareName, type Skill } from "../../skills/skill.ts";
-import { registerOf } from "./vocabulary.ts";
-import { fold, LITERAL, namesIn } from "./words.ts";
+import { getBareName, type Skill } from "../../skills/skill.ts";
+import { classifyWord } from "./vocabulary.ts";
+import { createNameTest, foldText, LITERAL } from "./words.ts";
 
 /**
  * `asked` can only mean the skill: a name of several words, `/name`, `$name` or
@@ -19,13 +19,13 @@ export function findNamedSkills(
     !skills.some(({ name }) => name === literal.replace(/^\//, ""));
   const text = prompt.split(LITERAL)
     .filter((piece, at) => at % 2 === 0 || !isPath(piece)).join("");
-  const hasName = namesIn(text);
+  const hasName = createNameTest(text);
   const named = new Map<Skill, Naming>();
   for (const skill of skills) {
     // A plugin's skill may be called without the plugin's name.
-    const name = bareName(skill);
+    const name = getBareName(skill);
     if (!hasName(name)) continue;
-    if (/[-_ ]/.test(name) || isCalledAsSkill(fold(name), fold(text))) {
+    if (/[-_ ]/.test(name) || isCalledAsSkill(foldText(name), foldText(text))) {
       named.set(skill, "asked");
     } else if (!isEverydayName(skill, skills)) named.set(skill, "mentioned");
   }
@@ -46,11 +46,11 @@ function isCalledAsSkill(name: string, prompt: string): boolean {
 
 /** Whether a name is also an ordinary word, judging by its form, our lists and the other descriptions. */
 function isEverydayName(skill: Skill, skills: Skill[]): boolean {
-  const word = fold(bareName(skill));
+  const word = foldText(getBareName(skill));
   const isNotEnglish = /^[^ -~]/.test(word);
   const isCommonNoun = /(?:ing|tion|ment|ity)s?$/.test(word);
   return isNotEnglish || isCommonNoun || word.length === 1 ||
-    registerOf(word) !== "special" ||
+    classifyWord(word) !== "special" ||
     skills.some((other) =>
       other !== skill && other.description.includes(` ${word} `)
     );

@@ -1,11 +1,11 @@
 // Finds the skills' declared phrases in a prompt. It ranks nothing and reads no file.
 import type { Skill } from "../../skills/skill.ts";
 import { distinctBy, indexBy } from "../../text/group_by.ts";
-import { oncePerText } from "../../text/once_each.ts";
+import { memoiseByText } from "../../text/memoise.ts";
 import { stemWord } from "./stem.ts";
-import { findSentences, splitBans, typedIn } from "./typed.ts";
-import { registerOf } from "./vocabulary.ts";
-import { fold, isUnspaced, LITERAL, splitRuns } from "./words.ts";
+import { findSentences, removeHarnessText, splitBans } from "./prompt.ts";
+import { classifyWord } from "./vocabulary.ts";
+import { foldText, isUnspaced, LITERAL, splitRuns } from "./words.ts";
 
 /** A skill, and the first of its phrases that a prompt has. */
 interface PhraseMatch {
@@ -31,10 +31,11 @@ interface SentenceTerm extends Term {
 }
 
 /** Returns a function that finds the skills whose phrases a whole prompt has. */
-export function phraseMatcher(
+export function createPhraseMatcher(
   skills: Skill[],
 ): (prompt: string) => PhraseMatch[] {
-  return (prompt) => findPhrases(splitBans(typedIn(prompt)).wanted, skills);
+  return (prompt) =>
+    findPhrases(splitBans(removeHarnessText(prompt)).wanted, skills);
 }
 
 /** `request` is what the person typed, without what they forbid. */
@@ -101,7 +102,7 @@ export function createPhraseTest(request: string): (phrase: string) => boolean {
   const isInRequest = (term: Term) =>
     byFirstLetter.get(term.word[0])?.some((other) => isSameWord(term, other));
   const hasUnspaced = isUnspaced(request);
-  const mayMatch = oncePerText((word) =>
+  const mayMatch = memoiseByText((word) =>
     isGrammar(word) || (byFirstLetter.has(word[0]) && isInRequest(toTerm(word)))
   );
   return (phrase) => {
@@ -114,15 +115,15 @@ export function createPhraseTest(request: string): (phrase: string) => boolean {
     const keywords = words.filter((word) => !isGrammar(word));
     // "Did you test" must not shrink to "test", which any request may have.
     const keywordsSuffice = keywords.length > 1 ||
-      keywords.some((word) => registerOf(word) === "special") ||
+      keywords.some((word) => classifyWord(word) === "special") ||
       words.every((word) => keywords.includes(word) || isArticle(word));
     const terms = (keywordsSuffice ? keywords : words).map(toTerm);
     if (terms.length === 0 || !terms.every(isInRequest)) return false;
     const hasTerms = keywordsSuffice ? hasCloseTogether : hasInSequence;
-    const signed = fold(phrase).match(SIGNED_WORD) ?? [];
+    const signed = foldText(phrase).match(SIGNED_WORD) ?? [];
     return sentences.some((sentence, at) =>
       hasTerms(sentence, terms) &&
-      signed.every((word) => fold(texts[at]).includes(word))
+      signed.every((word) => foldText(texts[at]).includes(word))
     );
   };
 }
@@ -165,7 +166,7 @@ function measureWidth(word: string): number {
 function splitTokens(text: string): string[] {
   if (/^[a-z ]*$/.test(text)) return splitRuns(text);
   return text.split(LITERAL).flatMap((piece, at) =>
-    at % 2 ? [fold(piece)] : splitRuns(fold(piece))
+    at % 2 ? [foldText(piece)] : splitRuns(foldText(piece))
   );
 }
 
@@ -194,7 +195,7 @@ function splitPhrase(phrase: string): string[] {
     const roots = segmentWords(token.normalize())
       .map(({ segment }) => segment.replace(/[\u3041-\u3096]+$/, ""))
       .filter(Boolean);
-    return (roots.length > 0 ? roots : [token]).map(fold);
+    return (roots.length > 0 ? roots : [token]).map(foldText);
   });
 }
 
@@ -203,7 +204,7 @@ export function segmentWords(text: string): Intl.SegmentData[] {
 }
 
 export function isGrammar(word: string): boolean {
-  return registerOf(word) === "grammar" || isArticle(word);
+  return classifyWord(word) === "grammar" || isArticle(word);
 }
 
 /** Articles are known in more languages than vocabulary.ts has lists for. */

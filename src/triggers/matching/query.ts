@@ -1,7 +1,7 @@
 // Turns a request into the words, and pairs of words, to look for.
 import { stemWord } from "./stem.ts";
-import { registerOf, type WordClass } from "./vocabulary.ts";
-import { fold, isUnspaced, wordsOf } from "./words.ts";
+import { classifyWord, type WordClass } from "./vocabulary.ts";
+import { foldText, isUnspaced, splitFoldedWords } from "./words.ts";
 
 /** Text to look for at the start of a word, or anywhere in unspaced text. */
 interface Prefix {
@@ -51,8 +51,8 @@ export function parseQuery(request: string): Query {
   // A token is a span of inline code, or the text between two spaces.
   for (const token of joined.match(/`[^`\n]{1,200}`|[^\s`]+/g) ?? []) {
     const typed = token.toLowerCase();
-    const folded = fold(token);
-    for (const word of wordsOf(folded)) {
+    const folded = foldText(token);
+    for (const word of splitFoldedWords(folded)) {
       const kind = classifyQueryWord(word, token);
       if (!kind) continue;
       const stem = stemWord(word);
@@ -84,10 +84,10 @@ function classifyQueryWord(
   word: string,
   token: string,
 ): QueryWord["kind"] | undefined {
-  const kind = registerOf(word);
+  const kind = classifyWord(word);
   if (kind === "grammar" || /^\d\d?$/.test(word)) return undefined;
   if (isUnspaced(word)) {
-    const hasGrammar = [...word].some((one) => registerOf(one) === "grammar");
+    const hasGrammar = [...word].some((one) => classifyWord(one) === "grammar");
     if (hasGrammar) return undefined;
   } else if (looksLikeCode(token) || /^\d+$/.test(word)) return "fragment";
   return word.length === 1 ? "fragment" : kind;

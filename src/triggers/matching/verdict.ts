@@ -1,24 +1,28 @@
 // The one place that decides whether a match is good enough to act on.
-import { bareName, type Skill, summaryOf } from "../../skills/skill.ts";
-import { exclusionsIn } from "../../text/exclusion.ts";
-import { matchFiles, pathsNamedIn } from "./files.ts";
+import {
+  getBareName,
+  getFullDescription,
+  type Skill,
+} from "../../skills/skill.ts";
+import { findExclusions } from "../../text/exclusion.ts";
+import { findNamedPaths, matchFiles } from "./files.ts";
 import type { Match, Matcher } from "./matcher.ts";
 import { findNamedSkills, type Naming } from "./naming.ts";
 import { createPhraseTest, findPhrases } from "./phrases.ts";
-import { findTypedLines, splitBans, typedIn } from "./typed.ts";
-import { namesIn } from "./words.ts";
+import { findTypedLines, removeHarnessText, splitBans } from "./prompt.ts";
+import { createNameTest } from "./words.ts";
 
 /** The score that the best match needs among a few skills. Chosen by `deno task tune`. */
 const BASE_THRESHOLD = 1.1;
 /** The share of the best match's score that another match needs. */
-export const SHARE = 0.5;
+export const MIN_SHARE_OF_BEST = 0.5;
 /** The most skills that are suggested at once. */
-export const MOST = 3;
+export const MAX_SUGGESTIONS = 3;
 /** Before a skill is edited, it must score this many times as much as the next. */
 const CLEAR_LEAD = 1.5;
 
 /** More skills bring more chance matches, so the threshold rises between 100 and 800 skills. */
-export function thresholdAmong(skillCount: number): number {
+export function getScoreThreshold(skillCount: number): number {
   const doublings = Math.min(3, Math.max(0, Math.log2(skillCount / 100)));
   return Math.round(100 * BASE_THRESHOLD + 10 * doublings) / 100;
 }
@@ -39,7 +43,7 @@ export type Verdict =
   | "loaded"
   | "twin";
 
-export interface Judged extends Match {
+export interface JudgedMatch extends Match {
   verdict: Verdict;
   fired?: FiredTrigger;
 }
@@ -60,18 +64,18 @@ export interface JudgeOptions {
   ranksAlways?: boolean;
 }
 
-export function isSuggested({ verdict }: Judged): boolean {
+export function isSuggested({ verdict }: JudgedMatch): boolean {
   return SUGGESTED.some((kind) => kind === verdict);
 }
 
 /** Returns every match for a prompt with its verdict, best first. */
-export function judge(
+export function judgePrompt(
   matcher: Matcher,
   prompt: string,
   { mayGuess = () => true, placeFiles, ranksAlways }: JudgeOptions = {},
-): Judged[] {
+): JudgedMatch[] {
   const { skills } = matcher;
-  const { wanted, banned } = splitBans(typedIn(prompt));
+  const { wanted, banned } = splitBans(removeHarnessText(prompt));
   const named = findNamedSkills(findTypedLines(wanted).join("\n"), skills);
   const fired = findFiredTriggers(wanted, skills, placeFiles);
   const forbidden = new Set<Skill>();
@@ -86,11 +90,11 @@ export function judge(
     skill.triggers?.guess !== false && mayGuess(skill);
   const needsRanking = ranksAlways || skills.some(isGuessable);
   const matches = needsRanking ? matcher.rank(wanted) : [];
-  const threshold = thresholdAmong(skills.length);
+  const threshold = getScoreThreshold(skills.length);
   const findObjection = ({ skill, score }: Match) => {
     if (forbidden.has(skill)) return "banned";
     if (!isGuessable(skill)) return "unguessed";
-    const isNear = score >= SHARE * threshold;
+    const isNear = score >= MIN_SHARE_OF_BEST * threshold;
     if (isNear && isRuledOut(skill, wanted)) return "excluded";
   };
   return judgeMatches(matches, named, threshold, fired, findObjection);
@@ -108,7 +112,7 @@ function findFiredTriggers(
   const withGlobs = skills.filter((skill) =>
     skill.triggers?.files && !fired.has(skill)
   );
-  const paths = withGlobs.length > 0 ? pathsNamedIn(request) : [];
+  const paths = withGlobs.length > 0 ? findNamedPaths(request) : [];
   if (paths.length === 0) return fired;
   const files = placeFiles(paths);
   for (const skill of withGlobs) {
@@ -124,7 +128,7 @@ const ITEM_SEPARATOR = /,| or | или |[，、或]/;
 
 /** Whether the request has one of the things that the description says the skill is not for. */
 function isRuledOut(skill: Skill, request: string): boolean {
-  return exclusionsIn(summaryOf(skill)).some(([, clause]) =>
+  return findExclusions(getFullDescription(skill)).some(([, clause]) =>
     clause.replace(ALTERNATIVE, "").split(ITEM_SEPARATOR)
       // A single English word is too broad to rule anything out.
       .filter((item) => /\S \S|[^ -~]/.test(item.trim()))
@@ -142,9 +146,9 @@ export function judgeMatches(
   threshold: number = BASE_THRESHOLD,
   triggered: Map<Skill, FiredTrigger> = new Map(),
   findObjection?: (match: Match) => Verdict | undefined,
-): Judged[] {
+): JudgedMatch[] {
   const certain = new Set([...named.keys(), ...triggered.keys()]);
-  const raised = [...certain].map((skill): Judged => {
+  const raised = [...certain].map((skill): JudgedMatch => {
     const match = matches.find((match) => match.skill === skill);
     const { score = 0, words = [] } = match ?? {};
     const fired = triggered.get(skill);
@@ -166,7 +170,7 @@ export function judgeMatches(
     for (const match of judged.filter(({ verdict }) => verdict === kind)) {
       if (chosen.some((skill) => isInstalledTwice(skill, match.skill))) {
         match.verdict = "twin";
-      } else if (chosen.length === MOST) match.verdict = "crowded";
+      } else if (chosen.length === MAX_SUGGESTIONS) match.verdict = "crowded";
       else chosen.push(match.skill);
     }
   }
@@ -178,8 +182,8 @@ function judgeGuesses(
   matches: Match[],
   threshold: number,
   findObjection?: (match: Match) => Verdict | undefined,
-): Judged[] {
-  const judged = matches.map((match): Judged => ({
+): JudgedMatch[] {
+  const judged = matches.map((match): JudgedMatch => ({
     ...match,
     verdict: findObjection?.(match) ?? (isThin(match) ? "thin" : "fits"),
   }));
@@ -187,14 +191,14 @@ function judgeGuesses(
   const best = matches.find((match) => !isThin(match))?.score ?? 0;
   for (const match of fitting) {
     if (fitting[0].score < threshold) match.verdict = "weak";
-    else if (match.score < SHARE * best) match.verdict = "behind";
+    else if (match.score < MIN_SHARE_OF_BEST * best) match.verdict = "behind";
   }
   return judged;
 }
 
 /** Whether two skills are the same one, installed by itself and in a plugin, for example. */
 function isInstalledTwice(a: Skill, b: Skill): boolean {
-  return bareName(a) === bareName(b) && a.description === b.description;
+  return getBareName(a) === getBareName(b) && a.description === b.description;
 }
 
 /** Whether a match has only one everyday word, which happens by chance too often to count. */
@@ -203,18 +207,57 @@ function isThin({ words }: Match): boolean {
 }
 
 /** Returns the best suggestion if it is far enough ahead of the rest to be edited. */
-export function clearWinner([best, next]: Judged[]): Skill | undefined {
+export function findClearWinner(
+  [best, next]: JudgedMatch[],
+): Skill | undefined {
   const isClear = best && isSuggested(best) &&
     best.score >= CLEAR_LEAD * (next?.score ?? 0);
   return isClear ? best.skill : undefined;
 }
 
 /** A ticket is about skills, so a skill's name counts there even if it is an everyday word. */
-export function judgeTicket(matcher: Matcher, text: string): Judged[] {
-  const hasName = namesIn(text);
+export function judgeTicket(matcher: Matcher, text: string): JudgedMatch[] {
+  const hasName = createNameTest(text);
   const named = findNamedSkills(text, matcher.skills);
   for (const skill of matcher.skills) {
     if (!named.has(skill) && hasName(skill.name)) named.set(skill, "mentioned");
   }
   return judgeMatches(matcher.rank(text), named);
+}
+
+/** A skill that is due. */
+export interface Suggestion {
+  /** The skill, as the catalogue has it. */
+  skill: Skill;
+  /** The scale is the same for any number of skills. About 1 is a fair match, 2 a strong one. */
+  score: number;
+  /** The words of the prompt that the skill has, the most important first, or else the file that matched. */
+  words: string[];
+  /** The prompt names it, one of its triggers matched, or it only shares words with the prompt. */
+  reason: "name" | "phrase" | "file" | "command" | "guess";
+  /** The phrase, glob or command that matched. */
+  trigger?: string;
+}
+
+/** Returns at most three suggestions, best first. */
+export function suggestSkills(
+  matcher: Matcher,
+  prompt: string,
+  options?: JudgeOptions,
+): Suggestion[] {
+  return judgePrompt(matcher, prompt, options).filter(isSuggested).map(
+    toSuggestion,
+  );
+}
+
+export function toSuggestion(match: JudgedMatch): Suggestion {
+  const { skill, verdict, fired } = match;
+  const score = Math.round(match.score * 1000) / 1000;
+  const words = match.words.map(({ text }) => text);
+  if (fired && verdict === fired.reason) {
+    const { reason, trigger, file } = fired;
+    return { skill, score, words: file ? [file] : words, reason, trigger };
+  }
+  const reason = verdict === "named" ? "name" : "guess";
+  return { skill, score, words, reason };
 }

@@ -135,7 +135,7 @@ wrapper year yesterday zero
 /** A `special` word is on none of the lists, and so says the most. */
 export type WordClass = "grammar" | "work" | "everyday" | "special";
 
-export function registerOf(word: string): WordClass {
+export function classifyWord(word: string): WordClass {
   if (GRAMMAR_WORDS.includes(` ${word} `)) return "grammar";
   if (hasWord(WORK_WORDS, word)) return "work";
   return hasWord(EVERYDAY_WORDS, word) ? "everyday" : "special";

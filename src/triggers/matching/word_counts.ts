@@ -1,7 +1,7 @@
 // Counts a query's words in texts. To keep a hook fast, a text is not split into
 // words: one pattern finds the few words that could match.
 import { indexBy } from "../../text/group_by.ts";
-import { matchesIn } from "../../text/matches.ts";
+import { findMatches } from "../../text/regex.ts";
 import { encodePair, type Query } from "./query.ts";
 import { buildPrefixFinder, countWords } from "./words.ts";
 
@@ -30,7 +30,7 @@ export function createWordCounter(
   const finder = buildPrefixFinder(all.map(({ start }) => start));
   return (text) => {
     const found: WordOccurrence[] = [];
-    for (const { 0: candidate, index: at } of matchesIn(text, finder)) {
+    for (const { 0: candidate, index: at } of findMatches(text, finder)) {
       // Only the first prefix of a word that matches, its strongest, is counted.
       let matched;
       for (const prefix of byFirstLetter.get(text[at])!) {

@@ -35,7 +35,7 @@ export const LITERAL = new RegExp(
 );
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
-export function fold(text: string): string {
+export function foldText(text: string): string {
   return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "");
 }
 
@@ -50,7 +50,7 @@ export function splitRuns(folded: string): string[] {
 }
 
 /** Splits folded text into words. In unspaced text, each character and each pair is one. */
-export function wordsOf(folded: string): string[] {
+export function splitFoldedWords(folded: string): string[] {
   const words = [];
   for (const run of splitRuns(folded)) {
     if (!isUnspaced(run)) words.push(run);
@@ -88,17 +88,17 @@ export function buildPrefixFinder(prefixes: string[]): RegExp {
 }
 
 /** Returns a test of whether the prompt has the whole of a name. */
-export function namesIn(prompt: string): (name: string) => boolean {
-  const text = fold(prompt);
+export function createNameTest(prompt: string): (name: string) => boolean {
+  const text = foldText(prompt);
   // Some languages, such as Korean, attach their particles to a Latin name.
   const latin = text.replace(/[\u0370-\u1fff]+/g, " ");
   const searched = latin === text ? text : `${text} ${latin}`;
   const compounds = new Set(searched.match(COMPOUND));
   return (name) => {
-    const folded = fold(name);
+    const folded = foldText(name);
     if (WHOLE_COMPOUND.test(folded)) return compounds.has(folded);
     if (folded === "" || !text.includes(folded)) return false;
-    const words = new Set(wordsOf(text));
-    return wordsOf(folded).every((word) => words.has(word));
+    const words = new Set(splitFoldedWords(text));
+    return splitFoldedWords(folded).every((word) => words.has(word));
   };
 }

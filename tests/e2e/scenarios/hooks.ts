@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { scan } from "../../../mod.ts";
 import { renderWithinBudget } from "../../../src/catalogue/render.ts";
-import { budgetFor } from "../../../src/hook/load.ts";
+import { limitBudgetToCap } from "../../../src/hook/load.ts";
 import { HARNESSES } from "../../../src/harnesses/all.ts";
 import { put, skill } from "../../support.ts";
 import { copies, scenario } from "../conversation.ts";
@@ -42,9 +42,11 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       await at.install("--user", "--every-turn");
       const prompt = "put the giraffes in the ledger";
       const request = await at.turn(prompt);
-      const sent =
-        renderWithinBudget(scan(at.dir), { ...budgetFor(harness), prompt })
-          .text;
+      const sent = renderWithinBudget(scan(at.dir), {
+        ...limitBudgetToCap(harness),
+        prompt,
+      })
+        .text;
       assert.ok(request.includes(sent.trimEnd()));
       assert.ok(request.includes(`- zoo: ${zoo}`));
     },

@@ -1,7 +1,7 @@
 // What each real harness sends to its model after a tool call.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { READERS } from "../../../src/history/readers.ts";
+import { READERS } from "../../../src/history/readers/all.ts";
 import { put, read, skill } from "../../support.ts";
 import { scenario } from "../conversation.ts";
 import { DRIVERS, TOOLS, WRITES } from "../drivers.ts";
