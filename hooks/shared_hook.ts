@@ -1,8 +1,6 @@
 // The one hook file that `install` and `init` copy, and that the plugins ship.
 // Its file name says how it was set up. Under any other name it runs nothing, so
 // that the in-process plugins can import it.
-import openCodePlugin from "./opencode.ts";
-import piPlugin from "./pi.ts";
 import { HARNESSES } from "../src/harnesses/all.ts";
 import {
   type Harness,
@@ -13,7 +11,9 @@ import { SETUP_DEFAULTS } from "../src/hook/read_call.ts";
 import { runHook } from "../src/hook/run.ts";
 import { basename } from "../src/host/paths.ts";
 import { args, envIfAllowed, mainScript } from "../src/host/process.ts";
-import { checkChoice } from "../src/project/settings/flags.ts";
+import { checkChoice } from "../src/project/settings/validate.ts";
+import openCodePlugin from "./opencode.ts";
+import piPlugin from "./pi.ts";
 
 export const plugins = { opencode: openCodePlugin, pi: piPlugin };
 

@@ -2,7 +2,7 @@
 import { CLAUDE_CODE } from "../src/harnesses/claude_code.ts";
 import { CODEX } from "../src/harnesses/codex.ts";
 import { GEMINI } from "../src/harnesses/gemini.ts";
-import { type Harness, withMatcher } from "../src/harnesses/harness.ts";
+import type { Harness } from "../src/harnesses/harness.ts";
 import { runInFolder, tryRuntimesInSh } from "../src/setup/command_line.ts";
 import { buildEventItems } from "../src/setup/entries.ts";
 import { toJson } from "../src/text/escape.ts";
@@ -43,7 +43,7 @@ export function buildPluginFiles(hook: string): Record<string, string> {
     }),
     "plugin/skillcat/hooks/hooks.json": buildHooksFile({
       ...CLAUDE_CODE,
-      ...withMatcher({ ...CLAUDE_CODE.tools, ...CODEX.tools }),
+      tools: { ...CLAUDE_CODE.tools, ...CODEX.tools },
     }, "${CLAUDE_PLUGIN_ROOT}"),
     "plugin/skillcat/hook.mjs": hook,
     // Gemini CLI warns about the other harnesses' events, so it has its own folder.

@@ -1,6 +1,5 @@
 // Writes docs/rules.md from the rules themselves.
-import { describeRule } from "../src/lint/explain.ts";
-import { GROUPS } from "../src/lint/rules/all.ts";
+import { describeRule, GROUPS } from "../src/lint/rules/all.ts";
 
 const sections = Object.entries(GROUPS).flatMap(([title, rules]) => [
   `## ${title}`,

@@ -1,7 +1,7 @@
 // Decides how much of each skill stays when the catalogue is over its budget.
 import { getFullDescription, type Skill } from "../skills/skill.ts";
-import { addRelatedSkills } from "../triggers/matching/related.ts";
 import { HEADS_ONLY, Matcher } from "../triggers/matching/matcher.ts";
+import { addRelatedSkills } from "../triggers/matching/related.ts";
 import { createNameTest } from "../triggers/matching/words.ts";
 import type { CatalogueLayout } from "./layout.ts";
 import { shorten } from "./shorten.ts";

@@ -1,5 +1,5 @@
 // Writes a handover: a skill's own text, sent when its pointer was ignored.
-import { dirname } from "../host/paths.ts";
+import { basename, dirname } from "../host/paths.ts";
 import { realPath } from "../host/read.ts";
 import { extractBody } from "../skills/contents.ts";
 import { tryReadTextFile } from "../skills/read.ts";
@@ -40,7 +40,7 @@ export interface Handover extends Suggestion {
 export function readBody({ path }: Skill): string | undefined {
   const { text } = tryReadTextFile(path);
   // A cloned project's link could otherwise send any of the user's files to the model.
-  if (text === undefined || !realPath(path).endsWith(SKILL_FILE)) {
+  if (text === undefined || basename(realPath(path)) !== SKILL_FILE) {
     return undefined;
   }
   const body = extractBody(text).replace(/^\n+/, "").trimEnd();

@@ -2,12 +2,12 @@
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import {
-  checkChoice,
   type Flags,
   type FlagValues,
   toArgs,
 } from "../project/settings/flags.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
+import { checkChoice } from "../project/settings/validate.ts";
 import { quoteForShell } from "../text/shell_quote.ts";
 
 export interface CliCommand<F extends Flags = Flags> {

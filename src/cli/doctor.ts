@@ -1,4 +1,3 @@
-// `skillcat doctor` prints the checks of a project's set-up, with the failed ones first.
 import { RENDER_FLAGS, SCAN_FLAGS } from "../project/settings/options.ts";
 import type { Check } from "../setup/doctor/check.ts";
 import { runDoctor } from "../setup/doctor/doctor.ts";

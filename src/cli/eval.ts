@@ -1,11 +1,10 @@
-// `skillcat eval` runs the skills' trigger tests, and prints the failures and the scores.
 import { shorten } from "../catalogue/shorten.ts";
 import { openProject } from "../project/project.ts";
-import { UsageError } from "../project/settings/flags.ts";
 import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { quote } from "../text/escape.ts";
-import { oneLine } from "../text/lines.ts";
 import { plural } from "../text/format.ts";
+import { oneLine } from "../text/lines.ts";
 import {
   evaluate,
   type Evaluation,
@@ -23,7 +22,7 @@ import {
 } from "./output.ts";
 
 /** Without `--skill`, each list in the report stops after this many lines. */
-const MAX_LIST_LINES = 20;
+const LINES_SHOWN = 20;
 
 export default defineCommand({
   operands: "[DIR…]",
@@ -52,7 +51,7 @@ export default defineCommand({
     const { cases, diagnostics } = result;
     if (values.format === "json") printJson(result);
     else if (cases.length > 0) {
-      const maxLines = values.skill ? Infinity : MAX_LIST_LINES;
+      const maxLines = values.skill ? Infinity : LINES_SHOWN;
       printEvaluation(result, maxLines, getGuessSetting(project));
     }
 

@@ -6,7 +6,7 @@ import { HOOK_FLAGS } from "../hook/read_call.ts";
 import { respondInProcess, runHook } from "../hook/run.ts";
 import { warn } from "../hook/warn.ts";
 import { write } from "../host/process.ts";
-import { checkChoice } from "../project/settings/flags.ts";
+import { checkChoice } from "../project/settings/validate.ts";
 import { defineCommand } from "./command.ts";
 
 export default defineCommand({

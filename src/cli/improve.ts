@@ -1,8 +1,7 @@
-// `skillcat improve` adds the lessons of ripe tickets to skills, or prints a brief for an agent to do it.
 import { groupNotUnderstood } from "../history/files.ts";
 import { openProject } from "../project/project.ts";
-import { UsageError } from "../project/settings/flags.ts";
 import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { chooseTicketsPath } from "../project/writing.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { maskSecrets } from "../text/secrets.ts";

@@ -1,4 +1,3 @@
-// `skillcat init` sets a project up in files that a team commits, and says what to do next.
 import { visibleSkills } from "../catalogue/render.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
@@ -6,7 +5,7 @@ import { type HookContext, loadHookContext } from "../hook/load.ts";
 import { absolute, relative, shortPath } from "../host/paths.ts";
 import { askLine } from "../host/process.ts";
 import { openProject } from "../project/project.ts";
-import { UsageError } from "../project/settings/flags.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { ignoredByGit } from "../project/work_tree.ts";
 import { COMMITTED_HOOK, worksOnWindows } from "../setup/command_line.ts";
 import { applyChanges, isEdit } from "../setup/engine.ts";
@@ -30,8 +29,8 @@ import { listStepsLeft } from "../setup/steps.ts";
 import { checkCommitted } from "../setup/verify.ts";
 import { hasTriggers } from "../skills/triggers.ts";
 import type { Change } from "../skills/write_guard.ts";
-import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/format.ts";
+import { groupBy } from "../text/group_by.ts";
 import { quoteForShell } from "../text/shell_quote.ts";
 import { FILING_SKILL } from "../tickets/init.ts";
 import { VERSION } from "../version.ts";

@@ -1,4 +1,3 @@
-// `skillcat install` adds a hook to the user's own settings of each harness.
 import { renderWithinBudget } from "../catalogue/render.ts";
 import { type Harness, HARNESS_NAMES } from "../harnesses/harness.ts";
 import { type HookContext, loadHookContext } from "../hook/load.ts";
@@ -11,11 +10,8 @@ import { absolute, isInside, relative } from "../host/paths.ts";
 import { tryStat } from "../host/read.ts";
 import { configHome, ROOT_MARK } from "../project/directories.ts";
 import { locateProject } from "../project/place.ts";
-import {
-  type FlagValues,
-  toArgs,
-  UsageError,
-} from "../project/settings/flags.ts";
+import { type FlagValues, toArgs } from "../project/settings/flags.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { install, type InstalledSetup } from "../setup/install.ts";
 import { RUNTIMES } from "../setup/runtime.ts";
 import { findSetups } from "../setup/setups.ts";

@@ -1,35 +1,36 @@
-// `skillcat lint` checks skills, fixes what it can, and prints the report in the chosen format.
 import { absolute, shortPath } from "../host/paths.ts";
 import { write } from "../host/process.ts";
 import { fileUrl } from "../host/programs.ts";
 import { errorReason } from "../host/runtime.ts";
-import { groupByCause } from "../lint/causes.ts";
-import { toDiagnostic } from "../lint/diagnostic.ts";
-import { explainRule } from "../lint/explain.ts";
-import { addFingerprints, type Fingerprinted } from "../lint/fingerprint.ts";
+import {
+  addFingerprints,
+  type Fingerprinted,
+  toDiagnostic,
+} from "../lint/diagnostic.ts";
 import { applyFixes } from "../lint/fix.ts";
 import { lintWithFingerprints, type Report } from "../lint/lint.ts";
 import {
   countByRule,
   describeHiddenFindings,
   formatSummaryLines,
+  groupByCause,
   toGitHub,
   toMarkdown,
   toSarif,
 } from "../lint/reports.ts";
 import type { Rule } from "../lint/rule.ts";
-import { RULES } from "../lint/rules/all.ts";
+import { explainRule, RULES } from "../lint/rules/all.ts";
 import type { Project } from "../project/project.ts";
-import { UsageError } from "../project/settings/flags.ts";
 import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { tryReadTextFile } from "../skills/read.ts";
 import type { Change } from "../skills/write_guard.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { escapeLineForTerminal, escapeUnit, quote } from "../text/escape.ts";
+import { plural } from "../text/format.ts";
 import { groupBy } from "../text/group_by.ts";
 import { LINE_END } from "../text/lines.ts";
-import { plural } from "../text/format.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { defineCommand, DRY_RUN_FLAG } from "./command.ts";
 import { printDiff } from "./diff.ts";

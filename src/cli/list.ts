@@ -1,4 +1,3 @@
-// `skillcat list` shows every skill that a model can see, who lists it, and what the catalogue costs.
 import { DEFAULT_BUDGET } from "../catalogue/budget.ts";
 import { renderTextEntry } from "../catalogue/layout.ts";
 import {
@@ -27,8 +26,8 @@ import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Catalogue } from "../skills/scan.ts";
 import { getFullDescription, type Skill } from "../skills/skill.ts";
 import { escapeLineForTerminal, markdownTable } from "../text/escape.ts";
-import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/format.ts";
+import { groupBy } from "../text/group_by.ts";
 import { byteLength, estimateTokens } from "../text/size.ts";
 import { defineCommand } from "./command.ts";
 import { print, printJson, printNote, reportDiagnostics } from "./output.ts";

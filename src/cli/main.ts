@@ -5,7 +5,8 @@ import {
   NO_ENV_PERMISSION_NOTE,
 } from "../project/directories.ts";
 import { SettingsError } from "../project/settings/file.ts";
-import { parseFlags, UsageError } from "../project/settings/flags.ts";
+import { parseFlags } from "../project/settings/flags.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { didYouMean } from "../text/did_you_mean.ts";
 import { quote } from "../text/escape.ts";
 import { VERSION } from "../version.ts";

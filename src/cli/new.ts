@@ -1,4 +1,3 @@
-// `skillcat new` creates a skill from a template.
 import { createSkill } from "../project/library.ts";
 import { pickSettingFlags } from "../project/settings/options.ts";
 import { defineCommand } from "./command.ts";

@@ -1,8 +1,7 @@
-// `skillcat render` prints the catalogue.
 import { renderWithinBudget } from "../catalogue/render.ts";
 import { write } from "../host/process.ts";
-import { RENDER_FLAGS } from "../project/settings/options.ts";
 import { findSkills, openProject } from "../project/project.ts";
+import { RENDER_FLAGS } from "../project/settings/options.ts";
 import { defineCommand } from "./command.ts";
 import { reportDiagnostics } from "./output.ts";
 

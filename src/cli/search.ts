@@ -1,7 +1,6 @@
-// `skillcat search` prints the skills that best match a query.
 import { shortPath } from "../host/paths.ts";
-import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { openProject } from "../project/project.ts";
+import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { getFullDescription } from "../skills/skill.ts";
 import { search } from "../triggers/search.ts";
 import { defineCommand, FORMAT_FLAG } from "./command.ts";

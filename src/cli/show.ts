@@ -1,4 +1,3 @@
-// `skillcat show` prints one skill's body, files and triggers.
 import { basename, dirname } from "../host/paths.ts";
 import { describeSkillSource, takeInventory } from "../project/inventory.ts";
 import { findPackageFolder, openProject } from "../project/project.ts";
@@ -29,7 +28,7 @@ export default defineCommand({
       all.find(hasName) ?? [...skills, ...shadowed].find(hasPackageName);
     if (!skill && excluded.some(hasName)) {
       const why = 'is left out by "include" or "exclude"';
-      throw new Error(`${quote(name)} ${why}; --no-settings shows it`);
+      throw new Error(`${quote(name)} ${why}, as a flag or in skillcat.json`);
     }
     if (!skill) {
       reportDiagnostics(diagnostics);

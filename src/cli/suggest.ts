@@ -1,4 +1,3 @@
-// `skillcat suggest` shows which skills a prompt, an edited file or a shell command brings up, and why.
 import { explainWhyDue, type Pointer } from "../catalogue/pointers.ts";
 import { visibleSkills } from "../catalogue/render.ts";
 import { shorten } from "../catalogue/shorten.ts";
@@ -20,8 +19,9 @@ import { promptFileLocator } from "../project/checkouts.ts";
 import { withNativeSkills } from "../project/harness_view.ts";
 import { findSkills, openProject, type Project } from "../project/project.ts";
 import { withPublished } from "../project/published.ts";
-import { type FlagValues, UsageError } from "../project/settings/flags.ts";
+import type { FlagValues } from "../project/settings/flags.ts";
 import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
 import type { SkillSet } from "../skills/scan.ts";
 import { getFullDescription, type Skill } from "../skills/skill.ts";
@@ -194,7 +194,7 @@ function tryPrompt(
     if (why) print(why);
     else if (chosen.length === 0) {
       print(
-        `To get a skill suggested, ${adviseTrigger("NAME", prompt, all[0])}`,
+        `To get a skill suggested, ${adviseOnMiss("NAME", prompt, all[0])}`,
       );
     }
   } else if (chosen.length === 0) {
@@ -261,10 +261,10 @@ function explainVerdict(
   if (match && ["banned", "loaded", "twin"].includes(match.verdict)) {
     return text;
   }
-  return `${text}\nTo change that, ${adviseTrigger(name, prompt, match)}`;
+  return `${text}\nTo change that, ${adviseOnMiss(name, prompt, match)}`;
 }
 
-function adviseTrigger(
+function adviseOnMiss(
   name: string,
   prompt: string,
   match?: JudgedMatch,

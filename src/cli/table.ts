@@ -69,7 +69,7 @@ function cutCell(cell: string, width: number, keepsEnd: boolean): string {
   return keepsEnd ? `…${kept}` : `${kept}…`;
 }
 
-const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/gu;
+const TAKES_NO_COLUMN = /[\p{Mn}\p{Me}\p{Cf}]/gu;
 const WIDE_RANGES = [
   "\\p{Emoji_Presentation}",
   "\u1100-\u115f\uac00-\ud7a3", // Hangul
@@ -80,5 +80,6 @@ const DOUBLE_WIDTH = new RegExp(`[${WIDE_RANGES.join("")}]`, "gu");
 
 /** Counts terminal cells. `@std/cli/unicode-width` would do it, but its npm build lacks its data. */
 function displayWidth(text: string): number {
-  return [...text.replace(ZERO_WIDTH, "").replace(DOUBLE_WIDTH, "  ")].length;
+  return [...text.replace(TAKES_NO_COLUMN, "").replace(DOUBLE_WIDTH, "  ")]
+    .length;
 }

@@ -7,8 +7,8 @@ import {
 import { HISTORY_FLAGS } from "../history/scope.ts";
 import { dirname } from "../host/paths.ts";
 import { pickSettingFlags, SCAN_FLAGS } from "../project/settings/options.ts";
-import { oneLine } from "../text/lines.ts";
 import { localDate, plural } from "../text/format.ts";
+import { oneLine } from "../text/lines.ts";
 import { quoteForShell } from "../text/shell_quote.ts";
 import {
   type Failure,

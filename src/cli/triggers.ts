@@ -1,4 +1,3 @@
-// `skillcat triggers` prints a brief from which the user's agent writes triggers.
 import { findSkills, openProject } from "../project/project.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { writeTriggerBrief } from "../triggers/brief.ts";

@@ -1,4 +1,3 @@
-// `skillcat uninstall` removes the hooks that `init` or `install` added.
 import { absolute } from "../host/paths.ts";
 import { locateProject } from "../project/place.ts";
 import { uninstall } from "../setup/uninstall.ts";
@@ -27,7 +26,9 @@ export default defineCommand({
       print(`Left as it is: the ${what} in ${path}`);
     }
     for (const path of result.unread) {
-      print(`Kept any hook file: ${path} cannot be read, and may still run it`);
+      print(
+        `The hook file stays: ${path} cannot be read, and may still run it`,
+      );
     }
     return 0;
   },

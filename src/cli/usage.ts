@@ -1,4 +1,3 @@
-// `skillcat usage` reports which skills agents open, which can be switched off, and which need work.
 import { HARNESSES } from "../harnesses/all.ts";
 import {
   countNotUnderstood,
@@ -13,8 +12,8 @@ import type { Owner } from "../project/owner.ts";
 import { openProject } from "../project/project.ts";
 import { SCAN_FLAGS } from "../project/settings/options.ts";
 import { quote } from "../text/escape.ts";
-import { indexBy } from "../text/group_by.ts";
 import { formatNameList, localDate, plural } from "../text/format.ts";
+import { indexBy } from "../text/group_by.ts";
 import { estimateTokens } from "../text/size.ts";
 import { defineCommand, FORMAT_FLAG } from "./command.ts";
 import {

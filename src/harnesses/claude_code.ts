@@ -15,7 +15,6 @@ import {
   CLAUDE_EVENTS,
   CLAUDE_HOME,
   type Harness,
-  withMatcher,
 } from "./harness.ts";
 
 /** Its own list of skills gets this many characters with the smallest model: by default, 1% of the window. */
@@ -29,7 +28,7 @@ export const CLAUDE_CODE: Harness = {
   tested: "2.1.358",
   events: CLAUDE_EVENTS,
   failureEvent: "PostToolUseFailure",
-  ...withMatcher({
+  tools: {
     Read: ["read", "file_path"],
     Write: ["edit", "file_path"],
     Edit: ["edit", "file_path"],
@@ -38,7 +37,7 @@ export const CLAUDE_CODE: Harness = {
     Bash: ["shell", "command"],
     PowerShell: ["shell", "command"],
     Skill: ["skill", "skill"],
-  }),
+  },
   typedSkill: /^\s*\/(\S+)/g,
   envelope: "hookSpecificOutput",
   notice: "systemMessage",

@@ -2,15 +2,10 @@
 import { parse } from "@std/toml/parse";
 import { parse as parseYaml } from "@std/yaml/parse";
 import { compareVersions } from "../text/compare.ts";
-import { LINE_END } from "../text/lines.ts";
 import { getList, getString, getValue } from "../text/data.ts";
+import { LINE_END } from "../text/lines.ts";
 import { type HarnessFiles, type HookEntry, skillFolderPath } from "./files.ts";
-import {
-  AGENTS_DIR,
-  CLAUDE_EVENTS,
-  type Harness,
-  withMatcher,
-} from "./harness.ts";
+import { AGENTS_DIR, CLAUDE_EVENTS, type Harness } from "./harness.ts";
 
 const IMPLICIT_KEY = "allow_implicit_invocation";
 
@@ -19,10 +14,10 @@ export const CODEX: Harness = {
   title: "Codex",
   tested: "0.177.3",
   events: CLAUDE_EVENTS,
-  ...withMatcher({
+  tools: {
     Bash: ["shell", "command"],
     apply_patch: ["patch", "command"],
-  }),
+  },
   typedSkill: /(?<!\S)\$([\w:-]*\w)/g,
   envelope: "hookSpecificOutput",
   notice: "systemMessage",
@@ -91,9 +86,10 @@ export const CODEX: Harness = {
     );
   },
   readBlock(files, entry) {
-    const off = readTomlSetting(files, "features", "hooks")
-      .findLast(({ value }) => value === false);
-    if (off) return `features.hooks is false in ${off.path}`;
+    const hooks = readTomlSetting(files, "features", "hooks").at(-1);
+    if (hooks?.value === false) {
+      return `features.hooks is false in ${hooks.path}`;
+    }
     // With no configuration, Codex has not been used yet and has approved nothing.
     const config = files.data(userConfigPath(files), "", readToml);
     if (!config || !entry || isApproved(config, entry)) return undefined;
@@ -163,7 +159,7 @@ function isApproved(config: unknown, entry: HookEntry): boolean {
 }
 
 /** Parses TOML. The format allows `[a]` after `[a.b]` but the parser does not, so `[a]` is moved up first. */
-export function readToml(text: string): unknown {
+function readToml(text: string): unknown {
   const tables: string[] = [];
   for (const table of `${text}\n`.split(/^(?=\[)/m)) {
     const name = /^\[([^[\]\n]+)\]/.exec(table)?.[1];

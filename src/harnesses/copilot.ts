@@ -7,7 +7,6 @@ import {
   type Harness,
   type Moment,
   type Payload,
-  withMatcher,
 } from "./harness.ts";
 
 export const COPILOT: Harness = {
@@ -20,7 +19,7 @@ export const COPILOT: Harness = {
     tool: "postToolUse",
   },
   failureEvent: "postToolUseFailure",
-  ...withMatcher({
+  tools: {
     view: ["read", "path"],
     create: ["edit", "path"],
     edit: ["edit", "path"],
@@ -28,7 +27,7 @@ export const COPILOT: Harness = {
     bash: ["shell", "command"],
     powershell: ["shell", "command"],
     skill: ["skill", "skill"],
-  }),
+  },
   envelope: "additionalContext",
   notice: "progress",
   startVariable: "COPILOT_PROJECT_DIR",

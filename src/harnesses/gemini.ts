@@ -6,20 +6,20 @@ import {
   readLastValue,
   settingsFiles,
 } from "./files.ts";
-import { AGENTS_DIR, type Harness, withMatcher } from "./harness.ts";
+import { AGENTS_DIR, type Harness } from "./harness.ts";
 
 export const GEMINI: Harness = {
   name: "gemini",
   title: "Gemini CLI",
   tested: "0.72.0",
   events: { prompt: "BeforeAgent", tool: "AfterTool" },
-  ...withMatcher({
+  tools: {
     read_file: ["read", "file_path"],
     write_file: ["edit", "file_path"],
     replace: ["edit", "file_path"],
     run_shell_command: ["shell", "command"],
     activate_skill: ["skill", "name"],
-  }),
+  },
   envelope: "hookSpecificOutput",
   notice: "systemMessage",
   startVariable: "GEMINI_PROJECT_DIR",

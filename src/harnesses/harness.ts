@@ -85,8 +85,6 @@ export interface Harness {
   failureEvent?: string;
   /** The tools after which a skill may be due, or has been opened. */
   tools?: HarnessTools;
-  /** The pattern of those tools' names, for the hook's entries in the settings. */
-  toolMatcher?: string;
   /** Matches where a prompt makes the harness load a skill. Its first group is the skill's name. */
   typedSkill?: RegExp;
   /**
@@ -258,13 +256,6 @@ export const CLAUDE_EVENTS = {
   compaction: "PreCompact",
   tool: "PostToolUse",
 };
-
-/** Returns a harness's tools, with the pattern that matches their names. */
-export function withMatcher(
-  tools: HarnessTools,
-): Pick<Harness, "tools" | "toolMatcher"> {
-  return { tools, toolMatcher: Object.keys(tools).join("|") };
-}
 
 /** The skills in Claude Code's folder count as personal skills in every harness. */
 export const CLAUDE_HOME = { path: "~/.claude", variable: "CLAUDE_CONFIG_DIR" };

@@ -1,6 +1,6 @@
 // The facts about OpenCode.
-import { globFinder } from "../text/glob.ts";
 import { getValue, isMapping, readJsonc } from "../text/data.ts";
+import { globFinder } from "../text/glob.ts";
 import { AGENTS_DIR, CLAUDE_DIR, type Harness } from "./harness.ts";
 
 export const OPENCODE: Harness = {

@@ -1,11 +1,6 @@
 // The facts about Qwen Code.
 import { explainIfSetTo, readDisabledNames, settingsFiles } from "./files.ts";
-import {
-  AGENTS_DIR,
-  CLAUDE_EVENTS,
-  type Harness,
-  withMatcher,
-} from "./harness.ts";
+import { AGENTS_DIR, CLAUDE_EVENTS, type Harness } from "./harness.ts";
 
 export const QWEN: Harness = {
   name: "qwen",
@@ -13,14 +8,14 @@ export const QWEN: Harness = {
   tested: "0.24.4",
   events: { ...CLAUDE_EVENTS, stop: "Stop" },
   failureEvent: "PostToolUseFailure",
-  ...withMatcher({
+  tools: {
     read_file: ["read", "file_path"],
     write_file: ["edit", "file_path"],
     edit: ["edit", "file_path"],
     notebook_edit: ["edit", "notebook_path"],
     run_shell_command: ["shell", "command"],
     skill: ["skill", "skill"],
-  }),
+  },
   envelope: "hookSpecificOutput",
   notice: "systemMessage",
   startVariable: "QWEN_PROJECT_DIR",

@@ -1,8 +1,8 @@
 // Joins tool calls with their results, and turns them into events.
 import { absolute, resolveSteps } from "../host/paths.ts";
 import { programName } from "../text/command_words.ts";
-import { distinctBy } from "../text/group_by.ts";
 import { getString } from "../text/data.ts";
+import { distinctBy } from "../text/group_by.ts";
 import {
   commandsRunBy,
   filesInPatch,

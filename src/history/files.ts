@@ -15,8 +15,8 @@ import { listFolder, stat, tryListFolder, tryStat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { configHome } from "../project/directories.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/format.ts";
+import { groupBy } from "../text/group_by.ts";
 import { READERS } from "./readers/all.ts";
 
 const MAX_TRANSCRIPT_DEPTH = 7;

@@ -5,13 +5,13 @@ import {
   HARNESS_NAMES,
   type HarnessName,
 } from "../harnesses/harness.ts";
-import { quote } from "../text/escape.ts";
 import {
   listCheckoutRoots,
   removedCheckoutMatcher,
 } from "../project/checkouts.ts";
 import type { Place } from "../project/place.ts";
 import type { ScanOptions } from "../project/project.ts";
+import { quote } from "../text/escape.ts";
 import { READERS } from "./readers/all.ts";
 
 /** Which of the harnesses' conversations to read. */

@@ -17,8 +17,8 @@ import {
   RENDER_FLAGS,
   type Settings,
 } from "../project/settings/options.ts";
-import { digest } from "../text/digest.ts";
 import { getString } from "../text/data.ts";
+import { digest } from "../text/digest.ts";
 import { readToolUse, type ToolUse } from "./tool_use.ts";
 import { warn } from "./warn.ts";
 

@@ -3,8 +3,8 @@
 // while the harness's transcript shows it. Without a transcript, it counts until
 // an event reports a compaction or a new start.
 import type { Harness } from "../harnesses/harness.ts";
-import type { TranscriptReader } from "../history/readers/reader.ts";
 import { READERS } from "../history/readers/all.ts";
+import type { TranscriptReader } from "../history/readers/reader.ts";
 import { absolute } from "../host/paths.ts";
 import { digest } from "../text/digest.ts";
 import { distinctBy } from "../text/group_by.ts";

@@ -11,8 +11,8 @@ import {
 import type { Place } from "../project/place.ts";
 import type { Skill } from "../skills/skill.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import { digest } from "../text/digest.ts";
 import { getString } from "../text/data.ts";
+import { digest } from "../text/digest.ts";
 import { filesInPatch, filesUsedBy, type FileUse } from "../text/shell_line.ts";
 import { findSkillsDueAfterTool } from "../triggers/matching/after_tool.ts";
 import type { Suggestion } from "../triggers/matching/verdict.ts";

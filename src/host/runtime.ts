@@ -65,3 +65,9 @@ export function isAllowed(permission: Deno.PermissionDescriptor): boolean {
   isFullyGranted[name] ??= isGranted({ name });
   return isFullyGranted[name] || isGranted(permission);
 }
+
+/** Hashes a text, in hexadecimal. This uses Node's module, because the web API is asynchronous. */
+export function sha256(text: string): string {
+  return globalThis.process.getBuiltinModule("node:crypto").createHash("sha256")
+    .update(text).digest("hex");
+}

@@ -68,7 +68,8 @@ export function writeAtomic(path: string, text: string, mode?: number): void {
   try {
     const old = stat(path);
     if (old) checkReplaceable(path);
-    createFile(draft, text, old?.mode ?? mode);
+    // Nobody else may read the draft until it has the old file's group.
+    createFile(draft, text, old ? old.mode & 0o700 : mode);
     if (old) {
       keepOwner(draft, old.owner);
       setMode(draft, old.mode);

@@ -11,11 +11,11 @@ import {
 import { FILE_LIMIT, readText, readTextIfExists } from "../skills/read.ts";
 import type { Change } from "../skills/write_guard.ts";
 import { compare } from "../text/compare.ts";
+import { getString, getValue, readJsonc } from "../text/data.ts";
 import { toJson } from "../text/escape.ts";
 import { LINE_END, matchLineEnds } from "../text/lines.ts";
-import { getString, getValue, readJsonc } from "../text/data.ts";
 import { byteLength } from "../text/size.ts";
-import { findBaselineRoot, type Fingerprinted } from "./fingerprint.ts";
+import { findBaselineRoot, type Fingerprinted } from "./diagnostic.ts";
 
 export const BASELINE_FILE = "skillcat-baseline.json";
 

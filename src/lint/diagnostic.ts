@@ -1,6 +1,10 @@
-// A diagnostic inside lint, and the form in which users get it.
+// A diagnostic inside lint, the form in which users get it, and its fingerprint,
+// by which a baseline or the base revision recognises it.
+import { child, dirname, relative } from "../host/paths.ts";
+import { locateProject, type Place } from "../project/place.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
+import { digest } from "../text/digest.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import type { RuleFinding } from "./built_in.ts";
 
@@ -24,4 +28,50 @@ export function toDiagnostic(found: LintDiagnostic): Diagnostic {
 
 export function byPathAndLine(a: Diagnostic, b: Diagnostic): number {
   return compare(a.path, b.path) || a.line - b.line;
+}
+
+export interface Fingerprinted {
+  diagnostic: Diagnostic;
+  /** Its file, from the root of the project, with `/`. */
+  file: string;
+  subject: string;
+  cited?: string;
+  /** The same after lines move, counts change, or the project is cloned elsewhere. */
+  fingerprint: string;
+}
+
+/** With a baseline, paths are relative to the root of the project that holds it. */
+export function addFingerprints(
+  diagnostics: LintDiagnostic[],
+  project: Place,
+  baseline?: string,
+): Fingerprinted[] {
+  const root = baseline ? findBaselineRoot(baseline) : project.root;
+  const counts = new Map<string, number>();
+  return diagnostics.map((found) => {
+    const diagnostic = toDiagnostic(found);
+    const file = relative(root, found.path);
+    const subject = toSubject(found, root);
+    const key = digest(`${found.rule}\0${file}\0${subject}`);
+    const occurrence = (counts.get(key) ?? 0) + 1;
+    counts.set(key, occurrence);
+    const fingerprint = `${key}:${occurrence}`;
+    return { diagnostic, file, subject, cited: found.cited, fingerprint };
+  });
+}
+
+/**
+ * Returns the finding's subject. Without one, its message stands in, less this machine's
+ * paths and any counts. Users' baselines store that text, so it must not change: before
+ * you reword a message, give the finding its old text as `subject`.
+ */
+export function toSubject(found: LintDiagnostic, root: string): string {
+  return found.subject ?? maskSecrets(found.message)
+    .replaceAll(child(root, ""), "")
+    .replaceAll("\\", "/")
+    .replace(/(?<=^| )\d+ (?=\w)/g, "N ");
+}
+
+export function findBaselineRoot(path: string): string {
+  return locateProject(dirname(path)).root;
 }

@@ -1,7 +1,7 @@
 // Runs users' own rules, validates what they return, and names the rule that fails.
 import { errorReason } from "../host/runtime.ts";
-import { checkChoice, UsageError } from "../project/settings/flags.ts";
 import { RULE_LEVELS } from "../project/settings/options.ts";
+import { checkChoice, UsageError } from "../project/settings/validate.ts";
 import type { Skill } from "../skills/skill.ts";
 import { quote } from "../text/escape.ts";
 import type { RunnableRule } from "./built_in.ts";

@@ -8,7 +8,7 @@ import type { Change } from "../skills/write_guard.ts";
 import { compareWithBase } from "./base/compare.ts";
 import type { Comparison } from "./base/summary.ts";
 import { applyBaseline, BASELINE_FILE, planBaseline } from "./baseline.ts";
-import { addFingerprints, type Fingerprinted } from "./fingerprint.ts";
+import { addFingerprints, type Fingerprinted } from "./diagnostic.ts";
 import { type LintOptions, type LintRun, runAllRules } from "./run.ts";
 
 /** The result of {@linkcode lint}. */

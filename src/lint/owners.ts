@@ -5,8 +5,7 @@ import { isFixture } from "../project/fixtures.ts";
 import type { Project } from "../project/project.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { NEVER_HIDDEN_RULES } from "./baseline.ts";
-import type { LintDiagnostic } from "./diagnostic.ts";
-import { toSubject } from "./fingerprint.ts";
+import { type LintDiagnostic, toSubject } from "./diagnostic.ts";
 import type { Graph } from "./graph/graph.ts";
 import type { LintContext } from "./parsed_skill.ts";
 

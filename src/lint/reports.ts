@@ -1,14 +1,14 @@
-// Formats a report as SARIF 2.1.0, as GitHub's workflow commands, or as Markdown.
+// Sums a report up, and formats it as SARIF 2.1.0, GitHub's workflow commands or Markdown.
 import { isInside, relative, SEPARATOR } from "../host/paths.ts";
 import { RULE_LEVELS } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import { compare } from "../text/compare.ts";
 import { escapeForTerminal, markdownTable, toJson } from "../text/escape.ts";
-import { groupBy } from "../text/group_by.ts";
 import { plural } from "../text/format.ts";
+import { groupBy } from "../text/group_by.ts";
 import { VERSION } from "../version.ts";
 import type { Comparison } from "./base/summary.ts";
-import type { Fingerprinted } from "./fingerprint.ts";
+import type { Fingerprinted } from "./diagnostic.ts";
 import type { Report } from "./lint.ts";
 import { RULES } from "./rules/all.ts";
 
@@ -204,4 +204,45 @@ function describeStale(count: number): string {
   if (count === 0) return "";
   const [occur, them] = count === 1 ? ["occurs", "it"] : ["occur", "them"];
   return `; ${count} of its entries no longer ${occur}, and --update-baseline removes ${them}`;
+}
+
+/** A group must be in this many files, or have this many findings. */
+const MIN_GROUP_FILES = 5;
+const MIN_GROUP_FINDINGS = 10;
+
+/** Groups the findings that have one cause, such as a moved folder, so that they are shown once. */
+export function groupByCause(all: Fingerprinted[]): Diagnostic[][] {
+  const byFolder = findLargeGroups(all, guessMovedFolder);
+  const grouped = new Set(byFolder.flat());
+  const rest = all.filter(({ diagnostic }) => !grouped.has(diagnostic));
+  return [...byFolder, ...findLargeGroups(rest, ({ subject }) => subject)];
+}
+
+function findLargeGroups(
+  all: Fingerprinted[],
+  findCause: (one: Fingerprinted) => string | undefined,
+): Diagnostic[][] {
+  const withCause = all.filter((one) => findCause(one) !== undefined);
+  const groups = groupBy(withCause, (one) => {
+    const { rule, severity, installed } = one.diagnostic;
+    return [rule, severity, installed, findCause(one)].join("\0");
+  });
+  return groups.map((group) => group.map(({ diagnostic }) => diagnostic))
+    .filter((group) =>
+      group.length >= MIN_GROUP_FINDINGS ||
+      new Set(group.map(({ path }) => path)).size >= MIN_GROUP_FILES
+    );
+}
+
+/** Returns a key for the folder whose move would have broken the cited path. */
+function guessMovedFolder({ cited = "", file }: Fingerprinted) {
+  // Any leading `../`, and then up to two folders.
+  const folder = /^(?:\.\.\/)*(?:[^/]+\/){1,2}/.exec(cited)?.[0];
+  if (!folder) return undefined;
+  if (folder.startsWith("../../")) return /^(?:\.\.\/)+[^/]*/.exec(folder)![0];
+  // The sibling skills have moved.
+  if (folder.startsWith("../")) return "../";
+  // A single folder, such as `references/`, is a different one in each skill.
+  const isNested = /\/./.test(folder);
+  return isNested ? folder : `${file}\0${folder}`;
 }

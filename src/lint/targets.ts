@@ -113,7 +113,12 @@ function findPublishedTargets(
     return { skills: [toFolder(root), ...skills], misses: dangling };
   }
   if (skills.length === 0) return { skills, misses: dangling };
-  const whole = { path: root, isNamed: false, ignores: dirs[0]?.ignores };
+  const whole = {
+    path: root,
+    isNamed: false,
+    ignores: dirs[0]?.ignores,
+    project: root,
+  };
   const misses = findNearMisses([whole], found, true).filter(isOutsideDefaults)
     .filter(({ path }) => isTaken(toDirectory(path)));
   return { skills, misses: [...misses, ...dangling] };
@@ -211,7 +216,7 @@ function diagnoseNoSkills({ dirs, root }: Project, misses: Diagnostic[]) {
 }
 
 /** The further directories that the harnesses named by `--harness` read in a project. */
-export function findNativeDirectories(project: Project): Directory[] {
+function findNativeDirectories(project: Project): Directory[] {
   const { settings, folders, dirs } = project;
   if (hasNamedDirs(project)) return [];
   const paths = [settings.harness ?? []].flat()

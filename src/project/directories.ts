@@ -63,9 +63,9 @@ export function findDirectories(
     )
     : defaultDirectories(place.folders, "default");
   const outer = source ? [] : defaultDirectories(place.outer, "borrowed");
+  const inProject = [...own.map((dir) => borrowIfEmpty(dir, place)), ...outer];
   const all = [
-    ...own.map((dir) => borrowIfEmpty(dir, place)),
-    ...outer,
+    ...inProject.map((dir) => ({ ...dir, project: place.top })),
     ...findPersonalDirs().map((path) => toDirectory(path, "personal")),
   ];
   return distinctBy(all, ({ path }) => path)

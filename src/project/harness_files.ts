@@ -7,8 +7,8 @@ import { realPath, tryListFolder, tryStat } from "../host/read.ts";
 import { errorReason, SYSTEM } from "../host/runtime.ts";
 import { diagnoseUnreadable, type Diagnostic } from "../skills/diagnostic.ts";
 import { tryReadTextFile } from "../skills/read.ts";
-import { oneLine } from "../text/lines.ts";
 import { readJsonc } from "../text/data.ts";
+import { oneLine } from "../text/lines.ts";
 import { configHome } from "./directories.ts";
 import type { Place } from "./place.ts";
 

@@ -171,9 +171,11 @@ export class HarnessView {
 
   #scan(dirs: string[], plugin?: InstalledPlugin): NativeSkill[] {
     const { title, native, loader, readListing } = this.#harness;
+    const { top } = this.#place;
     const directories = dirs.map((dir) => ({
       path: dir,
       isNamed: false,
+      project: isInside(dir, top) ? top : undefined,
       // Harnesses skip hidden folders.
       ignores: (path: string) => path.includes(`${SEPARATOR}.`, dir.length),
     }));

@@ -6,7 +6,6 @@ import { formatYamlText } from "../skills/front_matter/simple_yaml.ts";
 import { type Catalogue, scanDirectories } from "../skills/scan.ts";
 import { MAX_FIELD_LENGTH, nameProblem } from "../skills/specification.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
-import type { WriteGuard } from "../skills/write_guard.ts";
 import { quote } from "../text/escape.ts";
 import { oneLine } from "../text/lines.ts";
 import { countCodePoints } from "../text/size.ts";
@@ -68,6 +67,21 @@ export function render(
   return renderWithinBudget(catalogue, merged).text;
 }
 
+const SKILL_TEMPLATES = {
+  en: {
+    description: (topic: string) =>
+      `How to work on ${topic}. Use for ${topic} tasks.`,
+    body:
+      "## Procedure\n\n1. Read the code and documents that the task touches before changing them.\n\n## Pitfalls",
+  },
+  ru: {
+    description: (topic: string) =>
+      `Как работать с темой «${topic}». Используй в задачах по ней.`,
+    body:
+      "## Порядок действий\n\n1. Прежде чем менять код и документы, которых касается задача, прочитай их.\n\n## Подводные камни",
+  },
+};
+
 /** Where a new skill goes and what it says. */
 export interface CreateOptions extends ProjectOptions {
   /** Default: the project's skills directory, or `.agents/skills`. */
@@ -91,41 +105,12 @@ export interface CreateOptions extends ProjectOptions {
 export function createSkill(name: string, options: CreateOptions = {}): string {
   const project = openProject(options.dir, options);
   const dir = directoryForNewSkill(project);
-  return writeSkill(skillsGuard(project), name, dir, {
-    description: options.description,
-    lang: project.settings.lang,
-  });
-}
-
-const SKILL_TEMPLATES = {
-  en: {
-    description: (topic: string) =>
-      `How to work on ${topic}. Use for ${topic} tasks.`,
-    body:
-      "## Procedure\n\n1. Read the code and documents that the task touches before changing them.\n\n## Pitfalls",
-  },
-  ru: {
-    description: (topic: string) =>
-      `Как работать с темой «${topic}». Используй в задачах по ней.`,
-    body:
-      "## Порядок действий\n\n1. Прежде чем менять код и документы, которых касается задача, прочитай их.\n\n## Подводные камни",
-  },
-};
-
-/** Writes a new skill into `dir`, and returns the path of its `SKILL.md`. */
-export function writeSkill(
-  guard: WriteGuard,
-  name: string,
-  dir: string,
-  { description: text, lang = "en" }: {
-    description?: string;
-    lang?: keyof typeof SKILL_TEMPLATES;
-  },
-): string {
   const refusal = `Cannot create the skill ${quote(name)}`;
   const topic = name.replaceAll("-", " ");
-  const template = SKILL_TEMPLATES[lang];
-  const description = oneLine(text ?? template.description(topic));
+  const template = SKILL_TEMPLATES[project.settings.lang ?? "en"];
+  const description = oneLine(
+    options.description ?? template.description(topic),
+  );
   const problem = nameProblem(name);
   if (problem) throw new RangeError(`${refusal}: the name ${problem}`);
   if (
@@ -142,7 +127,7 @@ export function writeSkill(
       .find((skill) => skill.name === name)?.path;
   const taken = stat(path) || linkTarget(path) ? path : findNamesake();
   if (taken) throw new Error(`${refusal}: it exists at ${taken}`);
-  guard.write(
+  skillsGuard(project).write(
     path,
     `---
 name: ${formatYamlText(name)}

@@ -18,14 +18,13 @@ import {
   FRONT_MATTER_LIMIT,
 } from "../skills/front_matter/entries.ts";
 import { readField } from "../skills/front_matter/fields.ts";
-import { tryReadTextFile } from "../skills/read.ts";
+import { tryReadText, tryReadTextFile } from "../skills/read.ts";
 import type { Skill } from "../skills/skill.ts";
 import { getValue, tryJsonc } from "../text/data.ts";
 import { memoiseByText } from "../text/memoise.ts";
 import { configHome, findPersonalDirs } from "./directories.ts";
 import { locateProject, type Place } from "./place.ts";
 import { readDeclaredPlugins } from "./plugins.ts";
-import { tryReadText } from "./work_tree.ts";
 
 /**
  * The `project`'s own skill may cite the project's files. A `published` one is

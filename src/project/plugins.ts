@@ -1,9 +1,9 @@
 // Finds the plugins that a repository holds, by their manifests and marketplaces.
 import { dirname, folderAndParents, isInside, resolve } from "../host/paths.ts";
 import { isFile, tryListFolder, tryStat } from "../host/read.ts";
+import { tryReadText } from "../skills/read.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
 import { getList, getString, getValue, tryJsonc } from "../text/data.ts";
-import { tryReadText } from "./work_tree.ts";
 
 const MANIFESTS = [
   ".claude-plugin/plugin.json",

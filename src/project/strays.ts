@@ -28,7 +28,7 @@ import type { Settings } from "./settings/options.ts";
 import { ignoredByGit } from "./work_tree.ts";
 
 /** A directory whose skills are not read. */
-export interface Stray {
+interface Stray {
   /** Relative to the root, with `/`. */
   dir: string;
   skills: Folder[];
@@ -50,7 +50,7 @@ export function findStrays(
   const isSearched = !home || !isInside(absolute(home), root);
   const ignores = (path: string) =>
     Boolean(isSkipped?.(path) || dirs[0]?.ignores?.(path));
-  const whole = { path: root, isNamed: false, ignores };
+  const whole = { path: root, isNamed: false, ignores, project: root };
   const found = walkDirectories(isSearched ? [whole] : [], true);
   const knownFiles = new Set(known.map(({ path }) => realPath(path)));
   const unread = found.skills.filter(({ path }) =>

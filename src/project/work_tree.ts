@@ -4,7 +4,7 @@ import { child, isInside, relative, resolve } from "../host/paths.ts";
 import { ExitError } from "../host/programs.ts";
 import { realPath, tryStat } from "../host/read.ts";
 import { isAllowed } from "../host/runtime.ts";
-import { tryReadTextFile } from "../skills/read.ts";
+import { tryReadText } from "../skills/read.ts";
 import { globMatcher, globProblem } from "../text/glob.ts";
 import { LINE_END } from "../text/lines.ts";
 import { memoiseByText } from "../text/memoise.ts";
@@ -124,7 +124,7 @@ function tryReadIndex(top: string): GitIndex | undefined {
 }
 
 /** Undefined when git is not installed, or Deno may not run it. */
-export function gitIfAllowed(top: string): Git | undefined {
+function gitIfAllowed(top: string): Git | undefined {
   const mayRun = isAllowed({ name: "run" }) && isAllowed({ name: "env" });
   return mayRun ? openGit(top) : undefined;
 }
@@ -154,7 +154,7 @@ export function ignoredByGit(root: string, paths: string[]): string[] {
  * `root`. The answer is the same on every machine. The path need not exist, so
  * patterns for folders match any path.
  */
-export function gitignoreMatcher(root: string): (path: string) => boolean {
+function gitignoreMatcher(root: string): (path: string) => boolean {
   const getPatterns = memoiseByText((folder) =>
     readGitignore(resolve(root, folder))
   );
@@ -188,9 +188,4 @@ export function listSubmodules(top: string): string[] {
   const listed = tryReadText(resolve(top, ".gitmodules"))
     .match(/(?<=^[ \t]{0,9}path ?= ?)\S.*/gm) ?? [];
   return listed.map((folder) => resolve(top, folder.trim()));
-}
-
-/** A file's text, or `""` when it is missing or cannot be read. */
-export function tryReadText(path: string): string {
-  return (tryStat(path) && tryReadTextFile(path).text) || "";
 }

@@ -8,8 +8,8 @@ import {
   tryStat,
 } from "../host/read.ts";
 import { readCheckout } from "../skills/checkout.ts";
-import { WriteGuard } from "../skills/write_guard.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
+import { WriteGuard } from "../skills/write_guard.ts";
 import { isGlob } from "../text/glob.ts";
 import { DEFAULT_DIRS, findPersonalDirs } from "./directories.ts";
 import type { Place } from "./place.ts";

@@ -65,8 +65,8 @@ export function withValue(
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }
 
-const SPACE_OR_COMMENT = /\s|\/\/[^\n]*\n|\/\*[^]*?\*\//;
-const LEADING_COMMA = new RegExp(`^((?:${SPACE_OR_COMMENT.source})*),`);
+const JSONC_GAP = /\s|\/\/[^\n]*\n|\/\*[^]*?\*\//;
+const LEADING_COMMA = new RegExp(`^((?:${JSONC_GAP.source})*),`);
 
 /**
  * Removes the value at a path, and the lists and objects that this leaves empty.

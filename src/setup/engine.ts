@@ -6,7 +6,7 @@ import { containsHome, linkTarget, tryStat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { checkReplaceable } from "../host/write.ts";
 import { configHome, dataHome } from "../project/directories.ts";
-import { UsageError } from "../project/settings/flags.ts";
+import { UsageError } from "../project/settings/validate.ts";
 import { readTextIfExists, tryReadTextFile } from "../skills/read.ts";
 import { type Change, WriteGuard } from "../skills/write_guard.ts";
 import { digest } from "../text/digest.ts";

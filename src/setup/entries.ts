@@ -11,10 +11,10 @@ import {
 import { findCompactionEvent, type Harness } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
 import { isWindows } from "../host/runtime.ts";
+import { getList } from "../text/data.ts";
 import { toJson } from "../text/escape.ts";
 import { distinctBy } from "../text/group_by.ts";
 import { LINE_END, matchLineEnds } from "../text/lines.ts";
-import { getList } from "../text/data.ts";
 import {
   buildCommittedFields,
   buildLineWithShell,
@@ -127,7 +127,12 @@ export function buildEventItems(
     else items[signal] = { matcher: "compact", ...buildItem(SIGNAL_ONLY) };
   }
   for (const event of [events.tool, harness.failureEvent]) {
-    if (event) items[event] = { matcher: harness.toolMatcher, ...item };
+    if (event) {
+      items[event] = {
+        matcher: Object.keys(harness.tools!).join("|"),
+        ...item,
+      };
+    }
   }
   return items;
 }

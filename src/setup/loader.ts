@@ -34,10 +34,10 @@ export default async function skillcat(harness, options) {
 `;
 }
 
-const JS_STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
-const SCRIPT_FIELD = String.raw`["']?script["']?:\s*(${JS_STRING.source})`;
+const STRING_LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+const SCRIPT_FIELD = String.raw`["']?script["']?:\s*(${STRING_LITERAL.source})`;
 const ARGS_FIELD = String
-  .raw`["']?args["']?:\s*\[((?:[\s,]|${JS_STRING.source})*)\]`;
+  .raw`["']?args["']?:\s*\[((?:[\s,]|${STRING_LITERAL.source})*)\]`;
 
 /** Matches the `hook` constant as we wrote it, or with a formatter's quotes and line breaks. */
 const HOOK_CONSTANT = new RegExp(
@@ -50,16 +50,17 @@ export function recogniseLoader(
   name: HarnessName,
   text: string,
 ): RecognisedHook | undefined {
-  const literals = HOOK_CONSTANT.exec(text)?.slice(1).join().match(JS_STRING) ??
-    [];
-  const [script = "", ...args] = literals.map(parseJsString);
+  const literals =
+    HOOK_CONSTANT.exec(text)?.slice(1).join().match(STRING_LITERAL) ??
+      [];
+  const [script = "", ...args] = literals.map(parseStringLiteral);
   const kind = classifyScript(name, script);
   if (!kind || kind === "manual") return undefined;
   return { kind, script, args, runtimes: [], isOurs: true };
 }
 
 /** Reads a literal in either kind of quotes, by turning it into JSON. */
-function parseJsString(literal: string): string {
+function parseStringLiteral(literal: string): string {
   const inner = literal.slice(1, -1).replace(/\\.|"/g, (part) => {
     if (part === '"') return '\\"';
     return part === "\\'" ? "'" : part;

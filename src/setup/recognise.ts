@@ -47,7 +47,7 @@ const SUPPORTING_COMMANDS = [
 ];
 
 /** Linux refuses a longer argument, so a longer line could never reach a shell. */
-const MAX_COMMAND_LENGTH = 128 * 1024;
+const MAX_HOOK_LINE_LENGTH = 128 * 1024;
 
 /** A line with one half for sh and one for PowerShell. */
 const LINE_FOR_BOTH_SHELLS = /^echo `# <#` >\/dev\/null; (.*) #> \| (.*)$/s;
@@ -57,7 +57,7 @@ export function recogniseCommand(
   name: HarnessName,
   line: string,
 ): RecognisedHook | undefined {
-  if (line.length > MAX_COMMAND_LENGTH || !line.includes("skillcat")) return;
+  if (line.length > MAX_HOOK_LINE_LENGTH || !line.includes("skillcat")) return;
   const halves = LINE_FOR_BOTH_SHELLS.exec(line)?.slice(1) ?? [line];
   const hooks: RecognisedHook[] = [];
   let isOurs = true;

@@ -1,5 +1,5 @@
 // Reads a whole text file, within a limit on its size.
-import { readHead, stat } from "../host/read.ts";
+import { readHead, stat, tryStat } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import {
   diagnose,
@@ -66,4 +66,9 @@ function fileTooLarge(path: string): Diagnostic {
 /** Like {@linkcode readText}, but returns undefined for a missing file. */
 export function readTextIfExists(path: string): string | undefined {
   return stat(path) && readText(path);
+}
+
+/** A file's text, or `""` when it is missing or cannot be read. */
+export function tryReadText(path: string): string {
+  return (tryStat(path) && tryReadTextFile(path).text) || "";
 }

@@ -1,7 +1,7 @@
 // Defines a skill, and reads what the front matter of its SKILL.md says about it.
 import { readHead, tryReadHead } from "../host/read.ts";
-import { oneLine } from "../text/lines.ts";
 import { isMapping } from "../text/data.ts";
+import { oneLine } from "../text/lines.ts";
 import type { ScanFinding } from "./diagnostic.ts";
 import {
   decodeFrontMatter,

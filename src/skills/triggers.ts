@@ -1,8 +1,8 @@
 // Defines triggers and their limits, and reads those in a skill's front matter.
 import { quote } from "../text/escape.ts";
+import { plural } from "../text/format.ts";
 import { globProblem } from "../text/glob.ts";
 import { oneLine } from "../text/lines.ts";
-import { plural } from "../text/format.ts";
 import { diagnose, type Diagnostic } from "./diagnostic.ts";
 import type { FrontMatter } from "./front_matter/entries.ts";
 import { readScannedKey } from "./front_matter/fields.ts";

@@ -10,6 +10,7 @@ import {
 } from "../host/read.ts";
 import { errorReason } from "../host/runtime.ts";
 import { quote } from "../text/escape.ts";
+import { memoiseByText } from "../text/memoise.ts";
 import { readCheckout } from "./checkout.ts";
 import { diagnose, diagnoseUnreadable, type Diagnostic } from "./diagnostic.ts";
 import { type Description, DescriptionCache } from "./skill.ts";
@@ -30,7 +31,7 @@ export interface Directory {
   isNamed: boolean;
   /** Whether a folder or a `SKILL.md` below it is to be left out. */
   ignores?(path: string): boolean;
-  /** The real path of the project that asks for it. Few folders outside that are searched. */
+  /** The top of the project that leads to it. Few folders outside that are searched. */
   project?: string;
 }
 
@@ -65,6 +66,7 @@ export function walkDirectories(
   const found: Walk = { skills: [], others: [], diagnostics: [] };
   const { diagnostics } = found;
   const entered = new Set<string>();
+  const getRealPath = memoiseByText(realPath);
   const tooDeep: string[] = [];
   let visited = 0;
   let outside = 0;
@@ -107,7 +109,8 @@ export function walkDirectories(
     const real = realPath(path);
     if (entered.has(real)) return;
     entered.add(real);
-    const isOutside = directory.project && !isInside(real, directory.project);
+    const { project } = directory;
+    const isOutside = project && !isInside(real, getRealPath(project));
     if (isOutside && ++outside > MAX_OUTSIDE_FOLDERS) {
       diagnostics.push(folderLimit(dir, "5,000 folders outside the project"));
       queue.length = 0;

@@ -152,20 +152,20 @@ interface Alternatives {
 }
 
 /** Whether a glob matches only its own text. */
-export function isPlainName(glob: string): boolean {
+function isPlainName(glob: string): boolean {
   return !/[*?[{(\\/]/.test(glob);
 }
 
-export function tokeniseGlob(glob: string): string[] {
+function tokeniseGlob(glob: string): string[] {
   return glob.match(GLOB_TOKEN) ?? [];
 }
 
-export function isClass(token: string): boolean {
+function isClass(token: string): boolean {
   return token.length > 1 && token[0] === "[";
 }
 
 /** Returns a test of one character against a class such as `[!a-z]`. */
-export function compileClass(token: string): (character: string) => boolean {
+function compileClass(token: string): (character: string) => boolean {
   const isNegated = "!^".includes(token[1]);
   const members = token.slice(isNegated ? 2 : 1, -1).replace(
     /\[:([a-z]+):\]/g,

@@ -3,8 +3,8 @@ import { readFrontMatter } from "../skills/front_matter/entries.ts";
 import { findEntry } from "../skills/front_matter/fields.ts";
 import { formatYamlText } from "../skills/front_matter/simple_yaml.ts";
 import { quote } from "../text/escape.ts";
-import { detectLineEnd, lineStart } from "../text/lines.ts";
 import { localDate } from "../text/format.ts";
+import { detectLineEnd, lineStart } from "../text/lines.ts";
 import { byteLength } from "../text/size.ts";
 import { type Lesson, LESSON_KEYS, type Ticket } from "./ticket.ts";
 

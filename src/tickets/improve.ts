@@ -31,8 +31,8 @@ import {
 } from "./choose_target.ts";
 import { groupDuplicates } from "./duplicates.ts";
 import { setKeys } from "./edit.ts";
-import { addDetails } from "./hits.ts";
 import { readTickets, readTicketsFolder } from "./folder.ts";
+import { addDetails } from "./hits.ts";
 import {
   insertIntoFile,
   insertIntoSkill,

@@ -1,5 +1,4 @@
 // Sets a project up for tickets: their folder, and the skill on filing them.
-import russian from "./filing_tickets.ru.md" with { type: "text" };
 import english from "../../.agents/skills/filing-tickets/SKILL.md" with {
   type: "text",
 };
@@ -14,6 +13,7 @@ import {
   skillsGuard,
 } from "../project/writing.ts";
 import { SKILL_FILE } from "../skills/walk.ts";
+import russian from "./filing_tickets.ru.md" with { type: "text" };
 import type { TicketOptions } from "./store.ts";
 
 /** The name of the skill that teaches an agent to file tickets. */

@@ -1,9 +1,9 @@
 // Merges tickets about one problem in memory. Nothing here writes a file.
 import { extractBody } from "../skills/contents.ts";
 import { quote } from "../text/escape.ts";
+import { plural } from "../text/format.ts";
 import { groupBy } from "../text/group_by.ts";
 import { matchLineEnds, oneLine } from "../text/lines.ts";
-import { plural } from "../text/format.ts";
 import {
   markReopened,
   setKeys,

@@ -2,14 +2,14 @@
 import { child } from "../host/paths.ts";
 import { linkTarget, stat } from "../host/read.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
-import { oneLine } from "../text/lines.ts";
 import { localDate } from "../text/format.ts";
+import { oneLine } from "../text/lines.ts";
 import { byteLength } from "../text/size.ts";
 import { addFailure, findByFailure, loadFailure } from "./collect.ts";
 import { createDuplicateFinder } from "./duplicates.ts";
 import { setKeys } from "./edit.ts";
-import { addHits, addNote, type HitOptions, readLessonOption } from "./hits.ts";
 import { readTicketsFolder } from "./folder.ts";
+import { addHits, addNote, type HitOptions, readLessonOption } from "./hits.ts";
 import { type SaveFile, withTicketsLock } from "./lock.ts";
 import {
   changeTicket,

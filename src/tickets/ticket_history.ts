@@ -1,7 +1,7 @@
 // Writes and reads a ticket's history: the dated lines at the end of its file.
 import { quote } from "../text/escape.ts";
-import { detectLineEnd, LINE_END, oneLine } from "../text/lines.ts";
 import { localDate } from "../text/format.ts";
+import { detectLineEnd, LINE_END, oneLine } from "../text/lines.ts";
 
 /** Adds a dated line at the end of the file. */
 export function appendHistory(text: string, entry: string): string {

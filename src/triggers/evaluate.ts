@@ -14,9 +14,9 @@ import { noSuchSkillMessage } from "../skills/no_such_skill.ts";
 import { tryReadTextFile } from "../skills/read.ts";
 import { getBareName, type Skill } from "../skills/skill.ts";
 import type { Directory } from "../skills/walk.ts";
-import { groupBy } from "../text/group_by.ts";
 import { getList, getString, getValue, readJsonc } from "../text/data.ts";
 import { plural } from "../text/format.ts";
+import { groupBy } from "../text/group_by.ts";
 import { BEST_BODIES, Matcher } from "./matching/matcher.ts";
 import { type Suggestion, suggestSkills } from "./matching/verdict.ts";
 import { getJudgeOptions } from "./suggest.ts";
@@ -162,7 +162,7 @@ function skippedWarning({ path }: Skill, count: number): Diagnostic {
   };
 }
 
-export interface WrittenCase {
+interface WrittenCase {
   prompt: string;
   shouldTrigger: boolean;
   /** The skill that it expects, if it names one. Null means that it expects no skill. */
@@ -175,7 +175,7 @@ export const EXAMPLE_TRIGGER_TEST =
   '[{ "query": "ship version 2", "should_trigger": true }]';
 
 /** A file with anything wrong in it gives a diagnostic and no cases. */
-export function readCases(
+function readCases(
   skill: Skill,
   diagnostics: Diagnostic[],
   ignores?: Directory["ignores"],

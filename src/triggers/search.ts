@@ -5,8 +5,8 @@ import { withPublished } from "../project/published.ts";
 import { checkOptions } from "../project/settings/options.ts";
 import type { Diagnostic } from "../skills/diagnostic.ts";
 import type { Skill } from "../skills/skill.ts";
-import { findNamedSkills } from "./matching/naming.ts";
 import { createFullTextMatcher } from "./matching/full_text.ts";
+import { findNamedSkills } from "./matching/naming.ts";
 import { judgeMatches, toSuggestion } from "./matching/verdict.ts";
 import { foldText } from "./matching/words.ts";
 

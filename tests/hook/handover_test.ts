@@ -180,7 +180,11 @@ test("a body stays text, and nothing in it runs", () => {
 });
 
 test("a link does not send a file that is no skill, and a broken file is not sent in part", () => {
-  const outside = tree({ "key": "SECRET", "SKILL.md": "Shared rules" });
+  const outside = tree({
+    "key": "SECRET",
+    "mySKILL.md": "SECRET",
+    "SKILL.md": "Shared rules",
+  });
   const broken = Buffer.concat([
     Buffer.from(skill("golang", "How we write Go")),
     Buffer.from([0xff]),
@@ -188,6 +192,7 @@ test("a link does not send a file that is no skill, and a broken file is not sen
   for (
     const [content, expected] of [
       [{ link: `${outside}/key` }, "reminder"],
+      [{ link: `${outside}/mySKILL.md` }, "reminder"],
       [{ link: `${outside}/SKILL.md` }, "body"],
       [broken, "reminder"],
     ]

@@ -350,6 +350,13 @@ test("a problem in one harness is reported only for that harness", () => {
   assert.equal(lintFor("codex", "Steps.", {}, hidden).length, 1);
 });
 
+// A pattern that backtracks would take hours on this, so the test would not end.
+test("many colons before a skill's name do not stall lint", () => {
+  const line = `skills: ${"a:".repeat(45)}! \`web-deplyo\``;
+  const cwd = tree({ ...SIBLINGS, ...mailSkill(line) });
+  assert.equal(lint("skills", { cwd }).checked, 3);
+});
+
 test("long runs of any kind of character leave a real fault reported", () => {
   const run = fc.tuple(
     fc.constantFrom(...PIECES),

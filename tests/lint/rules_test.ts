@@ -5,8 +5,7 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { test } from "node:test";
 import { lint } from "../../mod.ts";
-import { describeRule } from "../../src/lint/explain.ts";
-import { RULES } from "../../src/lint/rules/all.ts";
+import { describeRule, RULES } from "../../src/lint/rules/all.ts";
 import { BODY, read, ROOT, rules, skill, TOKEN, tree } from "../support.ts";
 
 const TEXT = "How to ship a new build to the servers";

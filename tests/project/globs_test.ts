@@ -11,6 +11,7 @@ import {
   injected,
   listedIn,
   names,
+  rules,
   run,
   SEEDED,
   skillsAt,
@@ -204,6 +205,16 @@ test("a glob in dirs searches at most 5,000 folders outside the project", () => 
     () => scan(undefined, { cwd }),
     /"out\/\*\*\/skills".*limit of 5,000 folders/,
   );
+});
+
+test("a link in the project leads a search through at most 5,000 folders outside it", () => {
+  const outside = tree(
+    Object.fromEntries(Array.from({ length: 5001 }, (_, at) => [`${at}/`, ""])),
+  );
+  const link = { ".agents/skills/out": { link: outside } };
+  const cwd = project({ recursive: true }, link);
+  assert.deepEqual(rules(scan(undefined, { cwd })), ["folder-limit"]);
+  assert.deepEqual(rules(scan(".agents/skills", { cwd, recursive: true })), []);
 });
 
 test("a harness's file that would be slow to use is named, and the skills stay", () => {

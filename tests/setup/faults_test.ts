@@ -249,3 +249,14 @@ test("Copilot CLI's documented event gets the prompt back, with the text after i
     /^<now\/>\n\nhi\n\n<system_reminder>\nSkills[^]*\n<\/system_reminder>$/,
   );
 });
+
+test("a project can switch Codex's hooks on again", () => {
+  const { HOME, skillcat } = team({
+    ".codex/config.toml": "features.hooks = true",
+  });
+  put(HOME, { ".codex/config.toml": "features.hooks = false" });
+  skillcat("init", "codex");
+  const { stdout } = skillcat("doctor");
+  assert.match(stdout, /not approved/);
+  assert.doesNotMatch(stdout, /features\.hooks/);
+});

@@ -4,6 +4,11 @@ import { child, fromFileUrl, resolve } from "../../host/paths.ts";
 import { tryListFolder } from "../../host/read.ts";
 import { getString, getValue } from "../../text/data.ts";
 import {
+  argvToShellLine,
+  isLegacyCodex,
+  LegacyCodexParser,
+} from "./codex_legacy.ts";
+import {
   findHookEvents,
   findTypedSkill,
   type HistoryChange,
@@ -13,11 +18,6 @@ import {
   requireParts,
   type TranscriptReader,
 } from "./reader.ts";
-import {
-  isLegacyCodex,
-  LegacyCodexParser,
-  unwrapShell,
-} from "./codex_legacy.ts";
 
 export const CODEX_READER: TranscriptReader = {
   folders: ["sessions", "archived_sessions"],
@@ -127,7 +127,7 @@ function readCodexItem(item: unknown): RawEvent[] {
   const code = getValue(item, "exit_code");
   return [{
     kind: "command",
-    command: unwrapShell(words),
+    command: argvToShellLine(words),
     cwd: cwd?.startsWith("file:") ? fromFileUrl(new URL(cwd)) : cwd,
     failed: getString(item, "status") !== "completed" || Boolean(code),
     exitCode: typeof code === "number" ? code : undefined,

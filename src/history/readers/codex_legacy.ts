@@ -3,18 +3,18 @@
 import { getList, getString, getValue } from "../../text/data.ts";
 import { quoteForShell } from "../../text/shell_quote.ts";
 import {
+  type CodexScript,
+  parseCodexScript,
+  readScriptEvents,
+  tryParseCollection,
+} from "./codex_script.ts";
+import {
   type CallEvent,
   joinParts,
   type ParsedRow,
   type RawEvent,
   toResultEvent,
 } from "./reader.ts";
-import {
-  type CodexScript,
-  parseCodexScript,
-  readScriptEvents,
-  tryParseCollection,
-} from "./codex_script.ts";
 
 export function isLegacyCodex(meta: unknown): boolean {
   const mode = getString(meta, "history_mode");
@@ -23,7 +23,7 @@ export function isLegacyCodex(meta: unknown): boolean {
 }
 
 /** Returns the command line without the shell that Codex wraps it in. */
-export function unwrapShell(words: string[]): string {
+export function argvToShellLine(words: string[]): string {
   const isWrapped = words.length === 1 ||
     /^-(?:l?c|command)$/i.test(words.at(-2) ?? "");
   return isWrapped ? words.at(-1)! : words.map(quoteForShell).join(" ");
@@ -85,7 +85,7 @@ export class LegacyCodexParser {
       this.#polls.set(id, String(getValue(input, "session_id")));
     }
     const words = getValue(input, "command");
-    const cmd = Array.isArray(words) && unwrapShell(words.map(String));
+    const cmd = Array.isArray(words) && argvToShellLine(words.map(String));
     if (cmd) input = { ...input as object, cmd };
     return { kind: "call", id, tool, input };
   }

@@ -6,7 +6,7 @@ import {
   folderAndParents,
   resolve,
 } from "../../host/paths.ts";
-import { sha256 } from "../../host/sha256.ts";
+import { sha256 } from "../../host/runtime.ts";
 import { tryReadTextFile } from "../../skills/read.ts";
 import { getList, getString, getValue, readJsonc } from "../../text/data.ts";
 import {

@@ -1,17 +1,17 @@
 // Replays the skills' triggers over past conversations.
 import { isInside, resolveSteps } from "../../host/paths.ts";
-import { findSkillsDueAfterTool } from "../../triggers/matching/after_tool.ts";
-import { findNamedPaths } from "../../triggers/matching/files.ts";
-import { createPhraseMatcher } from "../../triggers/matching/phrases.ts";
-import {
-  removeHarnessText,
-  splitBans,
-} from "../../triggers/matching/prompt.ts";
 import { type UsedFile, usedFileLocator } from "../../project/checkouts.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { hasTriggers } from "../../skills/triggers.ts";
 import { distinctBy } from "../../text/group_by.ts";
 import { filesUsedBy } from "../../text/shell_line.ts";
+import { findSkillsDueAfterTool } from "../../triggers/matching/after_tool.ts";
+import { findNamedPaths } from "../../triggers/matching/files.ts";
+import { findPhrases } from "../../triggers/matching/phrases.ts";
+import {
+  removeHarnessText,
+  splitBans,
+} from "../../triggers/matching/prompt.ts";
 import { type ConversationEvent, uniqueConversationId } from "../events.ts";
 
 /** A phrase that fires so often that it says little. */
@@ -93,13 +93,12 @@ export class TriggerReplay {
       this.#due.set(skill, conversations.add(uniqueConversationId(first)));
     };
 
-    const matchPhrases = createPhraseMatcher(
-      [...this.#phrases.keys()].filter(applies),
-    );
+    const withPhrases = [...this.#phrases.keys()].filter(applies);
     for (const event of events) {
       if (event.kind !== "prompt" || !event.text) continue;
       this.#prompts++;
-      for (const { skill } of matchPhrases(event.text)) {
+      const { wanted } = splitBans(removeHarnessText(event.text));
+      for (const { skill } of findPhrases(wanted, withPhrases)) {
         const count = this.#phrases.get(skill)!;
         count.prompts++;
         markDue(count.owner);

@@ -13,8 +13,11 @@ import { SETTINGS_FILE, SettingsError } from "../../project/settings/file.ts";
 import { ancestorFolders } from "../../project/work_tree.ts";
 import { indexBy } from "../../text/group_by.ts";
 import { NEVER_HIDDEN_RULES } from "../baseline.ts";
-import { byPathAndLine, type LintDiagnostic } from "../diagnostic.ts";
-import { addFingerprints } from "../fingerprint.ts";
+import {
+  addFingerprints,
+  byPathAndLine,
+  type LintDiagnostic,
+} from "../diagnostic.ts";
 import { type LintOptions, type LintRun, runAllRules } from "../run.ts";
 import { type BaseCopy, withBaseCopy } from "./copy.ts";
 import {

@@ -105,7 +105,7 @@ function listSearchedFiles(diff: BaseDiff, words: string[]): SearchedFile[] {
 }
 
 /** It accepts invalid UTF-8, so a name is found in any encoding that includes ASCII. */
-const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const searchDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Returns `""` for a link, and for a binary or huge file. */
 function readSearchableText(top: string, gitPath: string): string {
@@ -114,7 +114,7 @@ function readSearchableText(top: string, gitPath: string): string {
   if (info?.kind !== "file" || info.size > FILE_LIMIT) return "";
   if (toGitPath(top, path) !== gitPath) return "";
   const bytes = readBytes(path);
-  return bytes.includes(0) ? "" : lenientDecoder.decode(bytes);
+  return bytes.includes(0) ? "" : searchDecoder.decode(bytes);
 }
 
 function searchFile(

@@ -4,8 +4,8 @@ import { isAbsent, tryStat } from "../../host/read.ts";
 import type { Severity } from "../../skills/diagnostic.ts";
 import { memoiseByObject } from "../../text/memoise.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
-import { findPathMentions, type PathMention } from "./mentions.ts";
 import { rateMention } from "./mention_severity.ts";
+import { findPathMentions, type PathMention } from "./mentions.ts";
 
 export interface BrokenMention {
   path: string;

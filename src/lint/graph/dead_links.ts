@@ -10,9 +10,9 @@ import { memoiseByObject } from "../../text/memoise.ts";
 import { anyOf, findMatches } from "../../text/regex.ts";
 import type { RuleFinding } from "../built_in.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
+import { canRelyOn, findBrokenMentions, hasFile } from "./broken_mentions.ts";
 import { isPlainProse, Page } from "./page.ts";
 import { findPaths, type FoundPath, looksAbsolute } from "./paths.ts";
-import { canRelyOn, findBrokenMentions, hasFile } from "./broken_mentions.ts";
 import type { PageScope } from "./stale_paths.ts";
 import { isPlaceholder } from "./wording.ts";
 

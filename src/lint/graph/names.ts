@@ -81,7 +81,7 @@ const SKILL_AFTER = sequence([
 
 /** A key or a tool, such as `skills:`, `skill_name=` or `Skill(`. */
 const SKILL_KEY = /\bskill(?:[_-]?name)?s?["']?[:=(][ {]*/;
-const EARLIER_LIST_ITEMS = /(?:["'[]*[\w:-]+["']?[,:] *)*/;
+const EARLIER_LIST_ITEMS = /(?:["'[]*[\w-]+["']?[,:] *)*/;
 const SKILL_NOUN = anyOf(
   /\bskills?|Skill tool with/,
   /навык[а-я]*|скилл?[а-я]*/,

@@ -5,9 +5,9 @@ import { distinctBy, groupBy } from "../../text/group_by.ts";
 import { anyOf } from "../../text/regex.ts";
 import type { RuleFinding } from "../built_in.ts";
 import type { Graph } from "./graph.ts";
+import { AUTHORED_FILE } from "./mention_severity.ts";
 import { isShell, type Page } from "./page.ts";
 import { DEEP_PATH, findPaths, looksAbsolute } from "./paths.ts";
-import { AUTHORED_FILE } from "./mention_severity.ts";
 import * as wording from "./wording.ts";
 
 /** The pages of a skill, or an instruction file, with the folders that their paths start from. */

@@ -8,9 +8,8 @@ import {
   resolve,
 } from "../../host/paths.ts";
 import { isFile, linkTarget, tryStat } from "../../host/read.ts";
-import { copyFinder } from "../../project/copies.ts";
+import { copyFinder, findCopyDifferences } from "../../project/copies.ts";
 import { findPersonalDirs } from "../../project/directories.ts";
-import { findCopyDifferences } from "../../project/drift.ts";
 import {
   type DeclaredPlugin,
   listPluginSkills,

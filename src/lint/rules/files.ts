@@ -5,22 +5,22 @@ import { SKILL_FILE } from "../../skills/walk.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
 import type { BuiltInRule, RuleFinding } from "../built_in.ts";
 import {
+  type BrokenMention,
+  findBrokenMentions,
+} from "../graph/broken_mentions.ts";
+import {
   findDeadAnchors,
   findDeadInstructionLinks,
   findDeadLinks,
 } from "../graph/dead_links.ts";
-import { findPathMentions, type PathMention } from "../graph/mentions.ts";
-import {
-  type BrokenMention,
-  findBrokenMentions,
-} from "../graph/broken_mentions.ts";
-import { findMissingSiblings } from "../graph/missing_siblings.ts";
-import { findStalePaths } from "../graph/stale_paths.ts";
 import {
   AUTHORED_FILE,
   BUILD_OUTPUT,
   isWrittenBySkill,
 } from "../graph/mention_severity.ts";
+import { findPathMentions, type PathMention } from "../graph/mentions.ts";
+import { findMissingSiblings } from "../graph/missing_siblings.ts";
+import { findStalePaths } from "../graph/stale_paths.ts";
 import { checkInstructions } from "../instructions.ts";
 import type { ParsedSkill } from "../parsed_skill.ts";
 

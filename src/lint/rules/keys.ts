@@ -3,9 +3,9 @@ import { levenshteinDistance } from "@std/text/levenshtein-distance";
 import { getWrittenValue } from "../../skills/front_matter/fields.ts";
 import { formatYamlText } from "../../skills/front_matter/simple_yaml.ts";
 import { MAX_FIELD_LENGTH, nameProblem } from "../../skills/specification.ts";
+import { isMapping } from "../../text/data.ts";
 import { quote } from "../../text/escape.ts";
 import { detectLineEnd, lineStart } from "../../text/lines.ts";
-import { isMapping } from "../../text/data.ts";
 import type { BuiltInRule, Edit } from "../built_in.ts";
 import {
   findKeyLine,

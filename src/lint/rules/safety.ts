@@ -2,10 +2,10 @@
 import { isInside } from "../../host/paths.ts";
 import { realPath } from "../../host/read.ts";
 import { isFixture } from "../../project/fixtures.ts";
+import { plural } from "../../text/format.ts";
 import { groupBy } from "../../text/group_by.ts";
 import { findInvisibleRuns } from "../../text/invisible.ts";
 import { lineCounter } from "../../text/lines.ts";
-import { plural } from "../../text/format.ts";
 import { anyOf, findMatches, sequence } from "../../text/regex.ts";
 import { findSecrets, maskSecrets } from "../../text/secrets.ts";
 import { countCodePoints } from "../../text/size.ts";
@@ -159,7 +159,7 @@ const WARNING_WORDS = [
 ];
 
 /** The `source` of each result is its URL or, if it has none, the start of the command. */
-export function findPipedDownloads(
+function findPipedDownloads(
   text: string,
 ): { index: number; source: string }[] {
   return findMatches(text, PIPE_OR_SUBSTITUTION).flatMap(

@@ -30,7 +30,7 @@ const RUN_BEFORE_SPAN = /(?:\b(?:run|execute)|запусти):? `"?$/i;
 const RUN_STARTING_CLAUSE =
   /(?:^|[.:*-] |\b(?:then|and|to|first) )(?:run|execute|запусти):? "?$/i;
 /** Does not match `${CLAUDE_SKILL_DIR:-other}`, which has a fallback. */
-const SKILL_DIR_VARIABLE = /\$\{?CLAUDE_SKILL_DIR\b(?!:?-)/g;
+const CLAUDE_SKILL_DIR_USE = /\$\{?CLAUDE_SKILL_DIR\b(?!:?-)/g;
 
 /** Whether the path starts a command in a code block. */
 function isRunInBlock(mention: PathMention): boolean {
@@ -154,7 +154,7 @@ export const SCRIPT_RULES: BuiltInRule[] = [{
     "hooks:\n  Stop:\n    - hooks:\n        - command: sh ${CLAUDE_PLUGIN_ROOT}/check",
   check: ({ hooks }) =>
     hooks.flatMap((page) =>
-      findMatches(page.text, SKILL_DIR_VARIABLE).map(({ index }) => ({
+      findMatches(page.text, CLAUDE_SKILL_DIR_USE).map(({ index }) => ({
         line: page.getLocation({ offset: index }).line,
         message: "CLAUDE_SKILL_DIR is empty in a hook's command",
         hint:

@@ -4,9 +4,9 @@ import { followLinks, stat } from "../../host/read.ts";
 import { errorReason } from "../../host/runtime.ts";
 import { tryReadTextFile } from "../../skills/read.ts";
 import { WriteGuard } from "../../skills/write_guard.ts";
+import { isMapping, readJsonc } from "../../text/data.ts";
 import { findClosestName } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
-import { isMapping, readJsonc } from "../../text/data.ts";
 import { byteLength } from "../../text/size.ts";
 import { flagName } from "./flags.ts";
 import {

@@ -8,8 +8,6 @@ import {
   type ValueShape,
 } from "./validate.ts";
 
-export { checkChoice, UsageError } from "./validate.ts";
-
 export interface Flag extends ValueShape {
   help: string;
   /** A switch that is on by default, so that help shows its `--no-` form. */

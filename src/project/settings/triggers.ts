@@ -7,9 +7,9 @@ import {
   triggerProblem,
   type Triggers,
 } from "../../skills/triggers.ts";
+import { isMapping } from "../../text/data.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { quote } from "../../text/escape.ts";
-import { isMapping } from "../../text/data.ts";
 import { refuseValue, UsageError } from "./validate.ts";
 
 const TRIGGER_ENTRY_KEYS = [...TRIGGER_KINDS, "guess"];

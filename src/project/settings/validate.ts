@@ -1,7 +1,7 @@
 // Checks an option's value, whether it comes from a flag, a script or a file.
+import { isMapping } from "../../text/data.ts";
 import { didYouMean } from "../../text/did_you_mean.ts";
 import { escapeForTerminal, quote } from "../../text/escape.ts";
-import { isMapping } from "../../text/data.ts";
 
 /** The command line, or an option, is wrong. */
 export class UsageError extends RangeError {}

@@ -17,6 +17,13 @@ import type { Project } from "../../project/project.ts";
 import { readText } from "../../skills/read.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { plural } from "../../text/format.ts";
+import { COMMITTED_HOOK } from "../command_line.ts";
+import { checkHookFile } from "../hook_file.ts";
+import { findCommittedHarnesses } from "../init.ts";
+import { isRuntimeAvailable } from "../runtime.ts";
+import { findSetups, readSetupOptions, type Setup } from "../setups.ts";
+import { checkForComments } from "../steps.ts";
+import { checkCommitted, type SetupDifference } from "../verify.ts";
 import {
   badCheck,
   type Check,
@@ -25,13 +32,6 @@ import {
   listWithLabel,
   noteCheck,
 } from "./check.ts";
-import { COMMITTED_HOOK } from "../command_line.ts";
-import { checkHookFile } from "../hook_file.ts";
-import { findCommittedHarnesses } from "../init.ts";
-import { isRuntimeAvailable } from "../runtime.ts";
-import { findSetups, readSetupOptions, type Setup } from "../setups.ts";
-import { checkForComments } from "../steps.ts";
-import { checkCommitted, type SetupDifference } from "../verify.ts";
 
 /** A set-up, with what its hook finds when it runs. */
 interface LoadedSetup {

@@ -29,9 +29,9 @@ import { expandDirectoryGlob } from "../../skills/path_globs.ts";
 import type { SkillSet } from "../../skills/scan.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type Directory, type Folder, SKILL_FILE } from "../../skills/walk.ts";
+import { plural } from "../../text/format.ts";
 import { isGlob } from "../../text/glob.ts";
 import { distinctBy, groupBy } from "../../text/group_by.ts";
-import { plural } from "../../text/format.ts";
 import { quoteForShell } from "../../text/shell_quote.ts";
 import {
   badCheck,

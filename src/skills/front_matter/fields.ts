@@ -1,7 +1,7 @@
 // Reads one value of the front matter as its author meant it.
+import { getValue, isMapping } from "../../text/data.ts";
 import { quote } from "../../text/escape.ts";
 import { oneLine } from "../../text/lines.ts";
-import { getValue, isMapping } from "../../text/data.ts";
 import { memoiseByObject } from "../../text/memoise.ts";
 import type { ScanFinding } from "../diagnostic.ts";
 import type { FrontMatter, FrontMatterEntry } from "./entries.ts";

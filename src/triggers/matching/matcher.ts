@@ -5,9 +5,9 @@ import { readHead } from "../../host/read.ts";
 import { getFullDescription, type Skill } from "../../skills/skill.ts";
 import { findExclusions } from "../../text/exclusion.ts";
 import { removeSignedWords } from "./phrases.ts";
+import { findRequests, removeHarnessText } from "./prompt.ts";
 import { decodePair, parseQuery, type Query, type QueryWord } from "./query.ts";
 import { createWordCounter, type WordCounts } from "./word_counts.ts";
-import { findRequests, removeHarnessText } from "./prompt.ts";
 import { foldText } from "./words.ts";
 
 export interface Match {

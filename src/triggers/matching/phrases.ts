@@ -2,8 +2,8 @@
 import type { Skill } from "../../skills/skill.ts";
 import { distinctBy, indexBy } from "../../text/group_by.ts";
 import { memoiseByText } from "../../text/memoise.ts";
+import { findSentences } from "./prompt.ts";
 import { stemWord } from "./stem.ts";
-import { findSentences, removeHarnessText, splitBans } from "./prompt.ts";
 import { classifyWord } from "./vocabulary.ts";
 import { foldText, isUnspaced, LITERAL, splitRuns } from "./words.ts";
 
@@ -28,14 +28,6 @@ interface Term {
 interface SentenceTerm extends Term {
   /** How many words come before it, not counting words of grammar. */
   position: number;
-}
-
-/** Returns a function that finds the skills whose phrases a whole prompt has. */
-export function createPhraseMatcher(
-  skills: Skill[],
-): (prompt: string) => PhraseMatch[] {
-  return (prompt) =>
-    findPhrases(splitBans(removeHarnessText(prompt)).wanted, skills);
 }
 
 /** `request` is what the person typed, without what they forbid. */

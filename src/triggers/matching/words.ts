@@ -15,8 +15,8 @@ const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`);
 const COMPOUND = new RegExp(`[${SPACED}]+(?:[-_]+[${SPACED}]+)*`, "g");
 const WHOLE_COMPOUND = new RegExp(`^${COMPOUND.source}$`);
 
-const PATH_CHARACTER = "[\\w\\xc0-\\u052f~%+=&#-]";
-const PATH_PART = `${PATH_CHARACTER}+`;
+const LITERAL_CHARACTER = "[\\w\\xc0-\\u052f~%+=&#-]";
+const PATH_PART = `${LITERAL_CHARACTER}+`;
 /** A slash, a backslash, an `@`, or the dot before an extension. */
 const PATH_SEPARATOR = "(?:[/\\\\@]\\.?|\\.(?=[a-z]))";
 /** `/name` is not among these, because it calls a skill. */
@@ -31,7 +31,7 @@ const LITERAL_FORMS = {
 };
 /** Splitting by this leaves prose at the even indexes, and paths and the like at the odd ones. */
 export const LITERAL = new RegExp(
-  `(?<!${PATH_CHARACTER})(${Object.values(LITERAL_FORMS).join("|")})`,
+  `(?<!${LITERAL_CHARACTER})(${Object.values(LITERAL_FORMS).join("|")})`,
 );
 
 /** Drops case and accents: `Café` is `cafe`, and `ё` is `е`. */
