@@ -13,8 +13,14 @@ async function bundle(entry: string, ...flags: string[]): Promise<string> {
   return new TextDecoder().decode(stdout);
 }
 
+/**
+ * For the default platform, `yaml` is CommonJS. That would load `node:module`,
+ * which costs Deno 25 ms on every command.
+ */
 async function bundleMinified(entry: string): Promise<string> {
-  return markAsTranspiled(await bundle(entry, "--minify"));
+  return markAsTranspiled(
+    await bundle(entry, "--minify", "--platform=browser"),
+  );
 }
 
 /** Reads a bundled package's licence from Deno's cache, because a fresh clone has no node_modules. */

@@ -1,2 +1,2 @@
 /** The same as in deno.json and package.json. */
-export const VERSION = "0.3.5";
+export const VERSION = "0.4.0";

@@ -258,6 +258,21 @@ const PERSONAL = [
   "0.3.4",
 ];
 
+function installFor(harness, HOME) {
+  const args = ["install", harness, "--user", "--runtime=node"];
+  assert.equal(run("dist/cli.js", args, { env: { HOME } }).code, 0);
+  const text = read(HOME, USER_FILES[harness]);
+  return USER_FILES[harness].endsWith(".ts") ? text : parseYaml(text);
+}
+
+const freshInstalls = {};
+
+/** A home, and the settings that a first install wrote in it. */
+function freshInstall(harness) {
+  const HOME = tree();
+  return freshInstalls[harness] ??= { HOME, fresh: installFor(harness, HOME) };
+}
+
 for (const version of PERSONAL) {
   const stored = JSON.parse(read(ROOT, `tests/stored/install-${version}.json`));
 
@@ -276,17 +291,9 @@ for (const version of PERSONAL) {
 
   test(`one install turns the hooks of version ${version} into new ones`, () => {
     for (const { harness, text } of stored) {
-      const [HOME, file] = [tree(), USER_FILES[harness]];
-      const install = () => {
-        const args = ["install", harness, "--user", "--runtime=node"];
-        assert.equal(run("dist/cli.js", args, { env: { HOME } }).code, 0);
-        return file.endsWith(".ts")
-          ? read(HOME, file)
-          : parseYaml(read(HOME, file));
-      };
-      const fresh = install();
-      put(HOME, { [file]: text });
-      assert.deepEqual(install(), fresh);
+      const { HOME, fresh } = freshInstall(harness);
+      put(HOME, { [USER_FILES[harness]]: text });
+      assert.deepEqual(installFor(harness, HOME), fresh);
     }
   });
 }

@@ -73,6 +73,8 @@ export function commandsIn(path, event) {
   ).map(({ command, bash }) => command ?? bash);
 }
 
+const cache = tree();
+
 /** Runs a hook's command as a harness does, and returns the text that it adds. */
 export function fire(command, cwd, env, payload = {}) {
   // From a file, because Deno's spawnSync fails when a command leaves a pipe unread.
@@ -83,7 +85,7 @@ export function fire(command, cwd, env, payload = {}) {
   const line = 'exec /bin/sh "$0/command" < "$0/input"';
   const result = spawnSync("/bin/sh", ["-c", line, folder], {
     cwd,
-    env: { PATH: bin, XDG_CACHE_HOME: tree(), ...env },
+    env: { PATH: bin, XDG_CACHE_HOME: cache, ...env },
     encoding: "utf8",
   });
   assert.equal(result.status, 0, String(result.error ?? result.stderr));

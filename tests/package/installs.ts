@@ -5,7 +5,16 @@ import { test } from "node:test";
 import { render, scan } from "../../mod.ts";
 import { repository } from "./repository.ts";
 import { commandsIn, fire } from "../team.ts";
-import { exec, OUTER_ENV, read, ROOT, skillsDir, tree } from "../support.ts";
+import {
+  exec,
+  OUTER_ENV,
+  put,
+  read,
+  ROOT,
+  skillsAt,
+  skillsDir,
+  tree,
+} from "../support.ts";
 
 const dir = skillsDir({ deploy: "How to ship", отчёт: "Как собрать отчёт" });
 const expected = render(scan(dir));
@@ -65,6 +74,12 @@ function check(specifier) {
   ) {
     assert.equal(read(cwd, "node_modules/skillcat", file), read(ROOT, file));
   }
+  const [, audit] = /^```ts\n([^]*?)^```/m.exec(read(ROOT, "docs/library.md"));
+  put(cwd, { "audit.ts": audit, ...skillsAt(".agents/skills/audited") });
+  for (const runtime of [["deno", "run", "--allow-read"], ["bun"]]) {
+    const [program, ...args] = [...runtime, "audit.ts"];
+    assert.match(exec(program, args, { cwd, env }), /^audited /m);
+  }
   here("deno", "check", "typed.ts");
   const tsc = `${ROOT}/node_modules/typescript/bin/tsc`;
   const flags = ["--noEmit", "--strict", "--skipDefaultLibCheck"];
@@ -79,6 +94,23 @@ test("a tarball gives the command and the typed library on each runtime", () => 
 
 test("a git URL gives the command and the typed library on each runtime", () => {
   check(`git+file://${repository()}`);
+});
+
+test("the README's way in gives a command whose init writes a hook that runs", () => {
+  const [, install] = /^(npm install --global .*?)(?: +#.*)?$/m
+    .exec(read(ROOT, "README.md"));
+  const prefix = tree();
+  const withPrefix = { ...OUTER_ENV, npm_config_prefix: prefix };
+  exec("sh", ["-c", install], { cwd: repository(), env: withPrefix });
+
+  const cwd = tree(skillsAt(".agents/skills/deploy"));
+  const env = { HOME: tree(), PATH: OUTER_ENV.PATH };
+  exec(`${prefix}/bin/skillcat`, ["init", "claude-code"], { cwd, env });
+  const [command] = commandsIn(`${cwd}/.claude/settings.json`);
+  assert.match(
+    fire(command, cwd, { ...env, CLAUDE_PROJECT_DIR: cwd }),
+    /- deploy/,
+  );
 });
 
 test("the package can be published to JSR", () => {
