@@ -97,8 +97,10 @@ async function runNamed(name: string, args: string[]): Promise<number> {
       `Unexpected argument "${extra}"; put text with spaces in quotes`,
     );
   }
-  const usesDefaultDirs = omitted === "[DIR…]" || omitted === "[PATH…]";
-  if (usesDefaultDirs && !canFindPersonalDirs()) {
+  const usesDefaultDirs = /^\[(?:DIR|PATH)/.test(omitted ?? "");
+  const usesDefaultTickets = name.startsWith("ticket ") &&
+    !("tickets" in values);
+  if ((usesDefaultDirs || usesDefaultTickets) && !canFindPersonalDirs()) {
     printNote(NO_ENV_PERMISSION_NOTE);
   }
   // Unlike the library, a command reads skillcat.json even when directories are named.

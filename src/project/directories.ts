@@ -130,7 +130,7 @@ export function canFindPersonalDirs(): boolean {
 }
 
 export const NO_ENV_PERMISSION_NOTE =
-  "Without --allow-env, personal skills directories and SKILLS_DIR are left out.";
+  "Without --allow-env, personal directories, SKILLS_DIR and TICKETS_DIR are left out.";
 
 /** The user's own skills directories, whether they exist or not. */
 export function findPersonalDirs(): string[] {

@@ -17,7 +17,7 @@ const cwd = commitAll(tree(skillsAt(".agents/skills/deploy")));
 const env = { HOME: tree(skillsAt(".agents/skills/private")) };
 const readOnly = { cwd, env, allow: ["--allow-read"] };
 const NOTE =
-  "Without --allow-env, personal skills directories and SKILLS_DIR are left out.\n";
+  "Without --allow-env, personal directories, SKILLS_DIR and TICKETS_DIR are left out.\n";
 
 test("with every permission, personal skills are listed and nothing is noted", () => {
   const { stdout, stderr } = cli(["render"], { cwd, env });
@@ -42,6 +42,16 @@ if (IS_DENO) {
       const { code, stdout } = cli([name], { cwd, env, allow });
       assert.equal(code, 0, name);
       assert.match(stdout, /deploy|1 skill/, name);
+    }
+  });
+
+  test("a command that writes to a default place says so too", () => {
+    const allow = ["--allow-read", "--allow-write"];
+    for (
+      const args of [["new", "a", "--description=A"], ["ticket", "add", "A"]]
+    ) {
+      const { code, stderr } = cli(args, { cwd: commitAll(tree()), allow });
+      assert.deepEqual([code, stderr], [0, NOTE]);
     }
   });
 
