@@ -14,9 +14,12 @@
  */
 
 // Skills
-export { type CreateOptions, createSkill } from "./src/project/library.ts";
-export { render } from "./src/project/library.ts";
-export { scan } from "./src/project/library.ts";
+export {
+  type CreateOptions,
+  createSkill,
+  render,
+  scan,
+} from "./src/project/library.ts";
 export {
   search,
   type SearchOptions,

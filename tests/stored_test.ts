@@ -269,8 +269,11 @@ const freshInstalls = {};
 
 /** A home, and the settings that a first install wrote in it. */
 function freshInstall(harness) {
-  const HOME = tree();
-  return freshInstalls[harness] ??= { HOME, fresh: installFor(harness, HOME) };
+  if (!freshInstalls[harness]) {
+    const HOME = tree();
+    freshInstalls[harness] = { HOME, fresh: installFor(harness, HOME) };
+  }
+  return freshInstalls[harness];
 }
 
 for (const version of PERSONAL) {

@@ -1,10 +1,10 @@
 // Recognises by their paths the files that are not meant for use: fixtures,
 // examples, templates and changelogs.
+import { anyOf, sequence } from "../text/regex.ts";
 
 /** Matches a whole name against any of the patterns, ignoring case. */
 function wholeName(...patterns: RegExp[]): RegExp {
-  const sources = patterns.map(({ source }) => source);
-  return new RegExp(`^(?:${sources.join("|")})$`, "i");
+  return sequence([/^/, anyOf(...patterns), /$/], "i");
 }
 
 const FIXTURE_FOLDER = wholeName(

@@ -2,6 +2,7 @@
 // and whether we may change it.
 import type { HarnessName } from "../harnesses/harness.ts";
 import { SIGNAL_ONLY } from "../hook/read_call.ts";
+import { anyOf } from "../text/regex.ts";
 import { RUNTIMES } from "./runtime.ts";
 
 /** A hook that a command line or a loader runs. */
@@ -146,7 +147,7 @@ const STARTS_SHELL = new RegExp(
 );
 
 function matchAny(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"), "g");
+  return new RegExp(anyOf(...patterns), "g");
 }
 
 /** If a line only starts a shell, returns the line that this shell runs. */

@@ -2,6 +2,7 @@
 import type { Skill } from "../../skills/skill.ts";
 import { distinctBy, indexBy } from "../../text/group_by.ts";
 import { memoiseByText } from "../../text/memoise.ts";
+import { anyOf } from "../../text/regex.ts";
 import { findSentences } from "./prompt.ts";
 import { stemWord } from "./stem.ts";
 import { classifyWord } from "./vocabulary.ts";
@@ -53,10 +54,7 @@ const QUOTATION_FORMS = {
   single: /(?<![^\s(:])['‘](?:[^'‘’\n]|['’](?=\w)){1,300}['’](?!\w)/,
   block: /(?<=^ {0,3})>.+/,
 };
-const QUOTATION = new RegExp(
-  Object.values(QUOTATION_FORMS).map(({ source }) => source).join("|"),
-  "gm",
-);
+const QUOTATION = new RegExp(anyOf(...Object.values(QUOTATION_FORMS)), "gm");
 
 /** Like {@linkcode createPhraseTest}, but a phrase that is only quoted does not count. */
 function createUnquotedTest(request: string): (phrase: string) => boolean {
