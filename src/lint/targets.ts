@@ -113,12 +113,7 @@ function findPublishedTargets(
     return { skills: [toFolder(root), ...skills], misses: dangling };
   }
   if (skills.length === 0) return { skills, misses: dangling };
-  const whole = {
-    path: root,
-    isNamed: false,
-    ignores: dirs[0]?.ignores,
-    project: root,
-  };
+  const whole = { path: root, isNamed: false, ignores: dirs[0]?.ignores };
   const misses = findNearMisses([whole], found, true).filter(isOutsideDefaults)
     .filter(({ path }) => isTaken(toDirectory(path)));
   return { skills, misses: [...misses, ...dangling] };
@@ -226,5 +221,5 @@ function findNativeDirectories(project: Project): Directory[] {
   return [...new Set(paths)]
     .filter((path) => !ignores?.(path))
     .filter((path) => !dirs.some((dir) => dir.path === path))
-    .map((path) => ({ path, isNamed: false, ignores }));
+    .map((path) => ({ path, isNamed: false, ignores, project: project.top }));
 }

@@ -28,14 +28,13 @@ export function findNearMisses(
   recursive = false,
 ): Diagnostic[] {
   const parents = new Set(found.skills.map(getParentPath));
-  const getIgnores = (dir: string) =>
-    dirs.find(({ path }) => path === dir)?.ignores;
+  const findDirectory = (dir: string) => dirs.find(({ path }) => path === dir);
   const linkedDirs = dirs.flatMap(({ path }) =>
     diagnoseTextLink(path) ?? diagnoseTextLink(dirname(path)) ?? []
   );
   const misnamed = found.others.flatMap((folder) =>
     findMisnamedFiles(folder, parents, recursive)
-      .filter(({ path }) => !getIgnores(folder.dir)?.(path))
+      .filter(({ path }) => !findDirectory(folder.dir)?.ignores?.(path))
   );
   // A link to a skill's folder has no dot at its start and no extension.
   const linkedSkills = found.others
@@ -47,11 +46,7 @@ export function findNearMisses(
     );
   const notEntered = found.others
     .filter(({ depth }) => depth === 1 && !recursive)
-    .map(({ path, dir }) => ({
-      path,
-      isNamed: false,
-      ignores: getIgnores(dir),
-    }));
+    .map(({ path, dir }) => ({ ...findDirectory(dir), path, isNamed: false }));
   const tooDeep = walkDirectories(notEntered, true).skills.map(diagnoseTooDeep);
   return [...linkedDirs, ...misnamed, ...linkedSkills, ...tooDeep];
 }

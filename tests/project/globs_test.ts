@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { render, scan } from "../../mod.ts";
+import { lint, render, scan } from "../../mod.ts";
 import { CODEX } from "../../src/harnesses/codex.ts";
 import { openHarnessFiles } from "../../src/project/harness_files.ts";
 import { globMatcher } from "../../src/text/glob.ts";
@@ -215,6 +215,20 @@ test("a link in the project leads a search through at most 5,000 folders outside
   const cwd = project({ recursive: true }, link);
   assert.deepEqual(rules(scan(undefined, { cwd })), ["folder-limit"]);
   assert.deepEqual(rules(scan(".agents/skills", { cwd, recursive: true })), []);
+});
+
+test("lint's search for misplaced skills stops at that limit too", () => {
+  const outside = tree({
+    ...Object.fromEntries(
+      Array.from({ length: 5001 }, (_, at) => [`${at}/`, ""]),
+    ),
+    ...skillsAt("last/deep"),
+  });
+  const cwd = project({}, { ".agents/skills/out": { link: outside } });
+  const findsDeep = (dir) =>
+    lint(dir, { cwd }).diagnostics.some(({ path }) => path.includes("/deep/"));
+  assert.equal(findsDeep(undefined), false);
+  assert.equal(findsDeep(".agents/skills"), true);
 });
 
 test("a harness's file that would be slow to use is named, and the skills stay", () => {

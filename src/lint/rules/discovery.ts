@@ -229,7 +229,8 @@ function findUnloadedSkills(
   const loaded = new Set(
     entries.flatMap((entry) => listPluginSkills(resolve(folder, entry))),
   );
-  const lost = walkDirectories([{ path: dir, isNamed: false }], true).skills
+  const skillsDir = { path: dir, isNamed: false, project: folder };
+  const lost = walkDirectories([skillsDir], true).skills
     .filter(({ path }) => !loaded.has(path));
   if (lost.length > 0 && hasLooseFile) {
     const message = "Claude Code loads this in place of the skills below it";

@@ -225,7 +225,11 @@ export const findTriggerSettings = memoiseByObject((context: LintContext) => {
   const linted = new Set(graph.skills.map(({ path }) => path));
   if (!whole.skills.every(({ path }) => linted.has(path))) return undefined;
   const dirs = NATIVE_DIRS
-    .map((dir) => ({ path: resolve(root, dir), isNamed: false }));
+    .map((dir) => ({
+      path: resolve(root, dir),
+      isNamed: false,
+      project: root,
+    }));
   const natives = scanDirectories(dirs, { recursive: true }).skills;
   const all = [...graph.skills, ...whole.excluded, ...natives];
   return { path: sources.triggers.name, names: all.map(({ name }) => name) };
